@@ -1,0 +1,62 @@
+package price
+
+import "testing"
+
+const bedrock = "arn:aws:bedrock:us-east-1:123456789012:"
+
+var spellings = []struct {
+	id, want string
+	regional bool
+}{
+	{"claude-opus-4-6", "claude-opus-4-6", false},
+	{"claude-opus-4-6[1m]", "claude-opus-4-6", false},
+	{"claude-opus-4-20250514", "claude-opus-4", false},
+	{"claude-opus-4-0", "claude-opus-4", false},
+	{"claude-4-opus-20250514", "claude-opus-4", false},
+	{"claude-3-5-haiku-latest", "claude-3-5-haiku", false},
+	{"claude-3-5-sonnet-v2@20241022", "claude-3-5-sonnet", false},
+	{"claude-sonnet-4-5@20250929", "claude-sonnet-4-5", false},
+	{"anthropic/Claude-Opus-4.6", "claude-opus-4-6", false},
+	{"acme-gateway-claude-opus-4-6", "claude-opus-4-6", false},
+	{"anthropic.claude-opus-4-6-v1", "claude-opus-4-6", false},
+	{"global.anthropic.claude-sonnet-4-5-20250929-v1:0", "claude-sonnet-4-5", false},
+	{"us.anthropic.claude-sonnet-4-5-20250929-v1:0[1m]", "claude-sonnet-4-5", true},
+	{bedrock + "inference-profile/eu.anthropic.claude-opus-4-6-v1", "claude-opus-4-6", true},
+	{"projects/acme/locations/global/publishers/anthropic/models/claude-haiku-4-5", "claude-haiku-4-5", false},
+
+	{"claude-opus-4-99-20270101", "claude-opus-4-99", false},
+	{"claude-mythos-preview", "claude-mythos-preview", false},
+	{"z-ai/GLM-4.6", "glm-4.6", false},
+	{"qwen3-coder:30b", "qwen3-coder:30b", false},
+
+	{"", unnamed, false},
+	{bedrock + "application-inference-profile/a1b2c3d4e5f6", profile, false},
+	{"/home/dev/models/secret-project", private, false},
+	{`C:\Users\dev\model`, private, false},
+	{"https://llm.example.com/v1", private, false},
+	{"ft:gpt-4o:acme:support", private, false},
+	{"claude-opus-123456789012", private, false},
+	{"<script>", private, false},
+}
+
+func TestNormalizeAndRegional(t *testing.T) {
+	for _, tt := range spellings {
+		if got := Normalize(tt.id); got != tt.want {
+			t.Errorf("Normalize(%q) = %q, want %q", tt.id, got, tt.want)
+		}
+		if got := Regional(tt.id); got != tt.regional {
+			t.Errorf("Regional(%q) = %v, want %v", tt.id, got, tt.regional)
+		}
+	}
+}
+
+func FuzzNormalize(f *testing.F) {
+	for _, tt := range spellings {
+		f.Add(tt.id)
+	}
+	f.Fuzz(func(t *testing.T, id string) {
+		if got := Normalize(id); !isPlainName(got) && got != "<synthetic>" {
+			t.Errorf("Normalize(%q) = %q, not a plain name", id, got)
+		}
+	})
+}

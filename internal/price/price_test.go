@@ -1,0 +1,58 @@
+package price
+
+import (
+	"math"
+	"slices"
+	"testing"
+	"time"
+)
+
+func TestUSD(t *testing.T) {
+	const m = 1_000_000
+	october := func(day int) time.Time { return time.Date(2026, time.October, day, 0, 0, 0, 0, time.UTC) }
+	for _, tt := range []struct {
+		name string
+		req  Request
+		want float64
+	}{
+		{"input and output", Request{Model: "claude-opus-4-6", Input: m, Output: m}, 30},
+		{"cache read", Request{Model: "claude-opus-4-6", CacheRead: m}, 0.5},
+		{"five-minute write", Request{Model: "claude-opus-4-6", CacheWrite5m: m}, 6.25},
+		{"one-hour write", Request{Model: "claude-opus-4-6", CacheWrite1h: m}, 10},
+		{"fast", Request{Model: "claude-opus-4-6", Fast: true, Input: m, Output: m, CacheRead: m}, 183},
+		{"no fast mode", Request{Model: "claude-haiku-4-5", Fast: true, Input: m}, 1},
+		{"at the long-context limit", Request{Model: "claude-sonnet-4-5", Context: 200_000, Input: m}, 3},
+		{"past it", Request{Model: "claude-sonnet-4-5", Context: 200_001, Input: m, Output: m, CacheRead: m}, 29.1},
+		{"no long-context price", Request{Model: "claude-sonnet-4-6", Context: 900_000, Input: m}, 3},
+		{"regional, but not its searches", Request{Model: "claude-opus-4-6", Regional: true, Input: m, WebSearches: 100}, 6.5},
+		{"older than the surcharge", Request{Model: "claude-sonnet-4", Regional: true, Input: m}, 3},
+		{"before a price cut", Request{Model: "claude-sonnet-5-5", Day: october(6), CacheRead: m}, 0.2},
+		{"on its day", Request{Model: "claude-sonnet-5-5", Day: october(7), CacheRead: m}, 0.1},
+	} {
+		if got, known := USD(tt.req); !known || math.Abs(got-tt.want) > 1e-9 {
+			t.Errorf("%s: USD = %v, %v; want %v", tt.name, got, known, tt.want)
+		}
+	}
+}
+
+func TestUnknownModelIsNotPricedAsItsNamesake(t *testing.T) {
+	for _, id := range []string{"claude-opus-4-99", "claude-opus-4-6-turbo", "claude-opus", ""} {
+		if usd, known := USD(Request{Model: Normalize(id), Input: 1}); known {
+			t.Errorf("%q costs %v, want unknown", id, usd)
+		}
+	}
+}
+
+func TestTierKeepsEveryPrice(t *testing.T) {
+	for id, m := range table {
+		if m.longAbove > 0 && !slices.Contains(thresholds[:], m.longAbove) {
+			t.Errorf("%s: %d is missing from thresholds", id, m.longAbove)
+		}
+		for _, context := range []int64{0, 99_999, 100_000, 100_001, 200_000, 200_001, 1e6} {
+			want, _ := USD(Request{Model: id, Context: context, Input: 1000})
+			if got, _ := USD(Request{Model: id, Context: Tier(context), Input: 1000}); got != want {
+				t.Errorf("%s at %d tokens: %v by tier, want %v", id, context, got, want)
+			}
+		}
+	}
+}
