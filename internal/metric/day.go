@@ -1,0 +1,87 @@
+package metric
+
+// A Day is what happened on one active day in the user's time zone.
+type Day struct {
+	Date Date
+
+	// Cells, Tools, Words and Hours are behaviour: the main thread, and the
+	// subagents too where the caller asked for them.
+	Cells []Cell
+	Tools [NumTools]int64
+	Words []int64 // occurrences in typed prompts, indexed like phrase.Vocabulary
+	Hours []Hour
+
+	Main      Counts // the main thread alone, as logged
+	MainTools [NumTools]int64
+
+	CostUSD      float64          // of the priced models, subagents included
+	AgentCostUSD float64          // the subagents' part of that
+	AgentReplies int64            // the subagents' replies
+	Unpriced     map[string]int64 // replies by models without a price
+}
+
+// A Cell is the part of one session's day that was spent under one Context.
+type Cell struct {
+	Session int // the same number on every day of a session; it names nothing
+	Context
+	Counts Counts
+
+	// Outdated holds the counters that were stored under another definition,
+	// from logs that are gone. They can't be compared with today's.
+	Outdated Set
+}
+
+// Context is the circumstances of some work: what could explain a change in it.
+// A prompt has the model and effort of the reply before it, which it reacts to.
+type Context struct {
+	Project string // the project's folder: private, never to be put in a report
+	Task    Task
+	Model   string // canonical, as from price.Normalize; empty if no model replied
+	Client  string // digits and dots; empty if unknown
+	Effort  string // empty where the client does not log it
+}
+
+// An Hour is one model's thinking in one hour of a day.
+type Hour struct {
+	Hour            int // 0 to 23
+	Model           string
+	Replies         int64
+	ThinkingReplies int64
+	Thinking        [NumBases]Ratio
+}
+
+// Task is the kind of work that a turn is. It comes from what the user chose,
+// never from what the model then did.
+type Task uint8
+
+// The kinds of task. Histories store these numbers.
+const (
+	OtherTask    Task = iota // the log does not show what started the work
+	ShortPrompt              // under 10 words
+	MediumPrompt             // under 50 words
+	LongPrompt
+	SlashCommand
+	Planning
+	PlannedWork
+	ScriptedTask
+	AgentTask
+
+	NumTasks
+)
+
+// String returns the task's name, as a report shows it.
+func (t Task) String() string {
+	return [NumTasks]string{
+		"other", "short prompt", "medium prompt", "long prompt", "slash command",
+		"plan mode", "accepted plan", "scripted", "subagent",
+	}[t]
+}
+
+// Total returns the sum of the day's cells.
+func (d *Day) Total() Counts {
+	var total Counts
+	for i := range d.Cells {
+		total.Add(&d.Cells[i].Counts)
+	}
+	return total
+}

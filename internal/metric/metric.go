@@ -1,0 +1,100 @@
+package metric
+
+// ID is a metric's name in JSON.
+type ID string
+
+// Direction says which way a metric moves when things get worse.
+type Direction int8
+
+// The directions. Multiplying a change by one gives its harm.
+const (
+	Lower   Direction = -1
+	Neither Direction = 0
+	Higher  Direction = 1
+)
+
+// Signal groups the metrics that tend to move for the same reason, and so are
+// not independent evidence.
+type Signal string
+
+// The kinds of signal.
+const (
+	Thinking Signal = "thinking"
+	Care     Signal = "care in editing"
+	Outcomes Signal = "outcomes"
+	Volume   Signal = "cost and volume"
+	Logging  Signal = "logging"
+)
+
+// Unit says how a metric's value is shown.
+type Unit uint8
+
+// The units.
+const (
+	Plain       Unit = iota // so many per one
+	Share                   // a fraction of 1, shown as a percentage
+	PerThousand             // so many per 1,000
+)
+
+// A Metric is a ratio of sums of counters.
+type Metric struct {
+	ID       ID
+	Name     string
+	Meaning  string
+	Num, Den []Counter
+	Unit     Unit
+	Worse    Direction
+	Signal   Signal
+	Headline bool
+	Weak     bool // the user's tasks move it as easily as the model does
+
+	// Trusted, where set, reports whether the phrase list behind the metric is
+	// precise enough for it to be scored.
+	Trusted func() bool
+}
+
+// Scored reports whether a change in the metric may count as evidence.
+func (m *Metric) Scored() bool {
+	return m.Worse != Neither && (m.Trusted == nil || m.Trusted())
+}
+
+// Of returns the metric's sums in one cell. They are zero where the cell was
+// counted under an older definition, so that a new one never looks like drift.
+func (m *Metric) Of(c *Cell) Ratio {
+	if c.Outdated != 0 && c.Outdated&(SetOf(m.Num...)|SetOf(m.Den...)) != 0 {
+		return Ratio{}
+	}
+	return Ratio{Num: c.Counts.Sum(m.Num...), Den: c.Counts.Sum(m.Den...)}
+}
+
+// Over returns the metric's sums over some days.
+func (m *Metric) Over(days []Day) Ratio {
+	var sum Ratio
+	for d := range days {
+		for c := range days[d].Cells {
+			sum.Add(m.Of(&days[d].Cells[c]))
+		}
+	}
+	return sum
+}
+
+// Value returns a ratio in the metric's unit, or false if there is no data.
+func (m *Metric) Value(r Ratio) (float64, bool) {
+	if r.Den == 0 {
+		return 0, false
+	}
+	value := float64(r.Num) / float64(r.Den)
+	if m.Unit == PerThousand {
+		value *= 1000
+	}
+	return value, true
+}
+
+// A Ratio is a numerator and a denominator, kept apart so that they can be summed.
+type Ratio struct{ Num, Den int64 }
+
+// Add adds other's sums to r.
+func (r *Ratio) Add(other Ratio) {
+	r.Num += other.Num
+	r.Den += other.Den
+}

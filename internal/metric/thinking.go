@@ -1,0 +1,40 @@
+package metric
+
+// A Basis is one way to tell how long the model thought. Lengths on different
+// bases can't be compared, nor can signatures or tokens of different models.
+type Basis uint8
+
+// The bases, best first. One block can have all three.
+const (
+	ByTokens    Basis = iota // logged thinking tokens per reply that thinks
+	ByText                   // characters per visible block
+	BySignature              // signature characters per block: an estimate, but hidden blocks have it too
+
+	NumBases
+)
+
+// String returns the unit of a length on this basis.
+func (b Basis) String() string {
+	return [NumBases]string{"tokens", "characters", "signature characters"}[b]
+}
+
+// Measured reports whether the basis measures thinking, rather than estimates it.
+func (b Basis) Measured() bool { return b != BySignature }
+
+// On returns the metric [ThinkingLength] on the given basis.
+func (b Basis) On(m Metric) Metric {
+	length, count := b.counters()
+	m.Num, m.Den = []Counter{length}, []Counter{count}
+	return m
+}
+
+func (b Basis) counters() (length, count Counter) {
+	switch b {
+	case ByTokens:
+		return ThinkingTokens, MeasuredReplies
+	case ByText:
+		return VisibleChars, VisibleBlocks
+	default:
+		return SignatureChars, SignedBlocks
+	}
+}
