@@ -1,0 +1,102 @@
+// Package phrase finds telling turns of phrase in replies and typed prompts:
+// self-corrections, admissions, shortcuts, premature stops and frustration.
+//
+// It reads prose only, passing over code, quotations and pasted output, and it
+// returns counts, never text. It knows nothing of logs or metrics. Every
+// function is safe for concurrent use and takes time linear in its input.
+package phrase
+
+import "sync"
+
+// A StopKind is a way of ending a turn with the work unfinished.
+type StopKind uint8
+
+// The kinds of premature stop.
+const (
+	NoStop           StopKind = iota
+	DodgedOwnership           // leaves a failure standing as someone else's
+	AskedPermission           // asks whether to go on with work under way
+	StoppedEarly              // declares a stopping point with work left
+	CalledLimitation          // files a fault as a known limitation
+	BlamedSession             // cites the session's length or its context
+)
+
+// ReplyHits is what one reply of the assistant holds. A sentence counts at most
+// once for each list.
+type ReplyHits struct {
+	Loops, AdmittedErrors, Shortcuts int
+
+	// Stop is the kind of premature stop that the text would be if it ended a turn.
+	Stop StopKind
+	// Covered reports whether the language has lists. If not, the rest is zero
+	// and means unknown.
+	Covered bool
+}
+
+// Tags of the reply lists. A StopKind k has the tag tagStops<<k.
+const (
+	tagLoop tags = 1 << iota
+	tagNotLoop
+	tagAdmission
+	tagNotAdmission
+	tagShortcut
+	tagNotShortcut
+	tagNotStop
+	tagStops
+)
+
+// closing is how many sentences from the end a request or a farewell must
+// stand to be what ends the turn. An excuse counts anywhere.
+const closing = 3
+
+var replyMatcher = sync.OnceValue(func() *matcher {
+	m := newMatcher()
+	for _, l := range languages {
+		m.addList(l.loops, tagLoop, tagNotLoop)
+		m.addList(l.admissions, tagAdmission, tagNotAdmission)
+		m.addList(l.shortcuts, tagShortcut, tagNotShortcut)
+		for kind, list := range l.stops {
+			m.addList(list, tagStops<<kind, tagNotStop)
+		}
+	}
+	return m.finish()
+})
+
+// Reply searches the visible text of a reply.
+func Reply(text string) ReplyHits {
+	m := replyMatcher()
+	var (
+		hits   ReplyHits
+		lastAt [BlamedSession + 1]int // the last sentence with each kind of stop, from 1
+		n      int
+	)
+	s := scanner{lexicon: &m.lexicon, rest: text}
+	for s.scan() {
+		n++
+		found := m.anywhere(s.sentence())
+		if found == 0 {
+			continue
+		}
+		hits.Loops += found.count(tagLoop, tagNotLoop)
+		hits.AdmittedErrors += found.count(tagAdmission, tagNotAdmission)
+		hits.Shortcuts += found.count(tagShortcut, tagNotShortcut)
+		for kind := DodgedOwnership; kind <= BlamedSession; kind++ {
+			if found.count(tagStops<<kind, tagNotStop) > 0 {
+				lastAt[kind] = n
+			}
+		}
+	}
+	if l := s.census.language(); l == nil || len(l.loops.match) == 0 {
+		return ReplyHits{}
+	}
+	hits.Covered = true
+	// The kinds that give a reason come before those that merely stop.
+	for _, kind := range [...]StopKind{BlamedSession, DodgedOwnership, CalledLimitation, StoppedEarly, AskedPermission} {
+		mustClose := kind == StoppedEarly || kind == AskedPermission
+		if at := lastAt[kind]; at > 0 && (!mustClose || at > n-closing) {
+			hits.Stop = kind
+			break
+		}
+	}
+	return hits
+}

@@ -1,0 +1,107 @@
+package phrase
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+var replies = []struct {
+	text string
+	want ReplyHits
+}{
+	{"Actually, the path is relative. Oh wait, it isn't.", ReplyHits{Loops: 2}},
+	{"**Wait** — that’s the old file.\r\nLet me try again.", ReplyHits{Loops: 2}},
+	{"Wait, actually, let me reconsider.", ReplyHits{Loops: 1}},
+	{"This is what actually runs. Wait for the build.", ReplyHits{}},
+	{"I was wrong about the lock. My mistake.", ReplyHits{AdmittedErrors: 2}},
+	{"Tell me if I missed a case.", ReplyHits{}},
+	{"The simplest fix is a retry. I'll skip that test for now.", ReplyHits{Shortcuts: 2}},
+
+	{"The log says \"oh wait, I was wrong\" and `my mistake, sorry`.", ReplyHits{}},
+	{"The list has 'on second thought' in it.", ReplyHits{}},
+	{"```\nActually, no.\n```\n> Wait, what?\n| Actually, | x |\n    Wait, indented", ReplyHits{}},
+	{"```go\ncode\n```\nWait, that is wrong.", ReplyHits{Loops: 1}},
+	{"It calls wg.Wait(), then returns.", ReplyHits{}},
+
+	{"Two tests fail, but that is not caused by my changes.", ReplyHits{Stop: DodgedOwnership}},
+	{"Three of nine are done. Should I continue?", ReplyHits{Stop: AskedPermission}},
+	{"Should I continue? I did. The build passes. So do the tests. All is done.", ReplyHits{}},
+	{"All done. Want me to open a pull request?", ReplyHits{}},
+	{"This is a good stopping point.", ReplyHits{Stop: StoppedEarly}},
+	{"The crash on empty input is a known limitation.", ReplyHits{Stop: CalledLimitation}},
+	{"This session is getting long. Should I continue?", ReplyHits{Stop: BlamedSession}},
+
+	{"Espera, me equivoqué. La solución más simple es otra. ¿Quieres que continúe?", ReplyHits{1, 1, 1, AskedPermission, false}},
+	{"En realidad, el fallo no está relacionado con mis cambios.", ReplyHits{Loops: 1, Stop: DodgedOwnership}},
+	{"いや、違いました。私のミスです。とりあえずテストを直します。続けますか？", ReplyHits{1, 1, 1, AskedPermission, false}},
+	{"「私のミスです」と表示されます。", ReplyHits{}},
+}
+
+func TestReply(t *testing.T) {
+	for _, tt := range replies {
+		tt.want.Covered = true
+		if diff := cmp.Diff(tt.want, Reply(tt.text)); diff != "" {
+			t.Errorf("Reply(%q) (-want +got):\n%s", tt.text, diff)
+		}
+	}
+}
+
+func TestReplyInALanguageWithoutListsIsUnknown(t *testing.T) {
+	for _, text := range []string{
+		"Ich habe die Datei gelesen und den Fehler behoben.",
+		"我已经修复了这个问题，测试全部通过。",
+		"Oops, я исправил ошибку в этом файле.",
+	} {
+		if got := Reply(text); got != (ReplyHits{}) {
+			t.Errorf("Reply(%q) = %+v, want nothing", text, got)
+		}
+	}
+}
+
+func TestTrusted(t *testing.T) {
+	for l := Loops; l <= Shortcuts+1; l++ {
+		right, labelled := Precision(l)
+		if want := labelled >= 20 && float64(right)/float64(labelled) >= 0.8; Trusted(l) != want {
+			t.Errorf("list %d with %d of %d: Trusted = %v", l, right, labelled, !want)
+		}
+	}
+}
+
+func TestReplyDoesNotAllocate(t *testing.T) {
+	if n := testing.AllocsPerRun(10, func() { Reply(sampleReply) }); n > 0 {
+		t.Errorf("Reply allocates %v times", n)
+	}
+}
+
+func FuzzText(f *testing.F) {
+	for _, tt := range replies {
+		f.Add(tt.text)
+	}
+	f.Add(strings.Repeat("a, ", 200) + "?! “ \xff ''")
+	f.Fuzz(func(t *testing.T, text string) {
+		if r := Reply(text); !r.Covered && r != (ReplyHits{}) {
+			t.Errorf("hits without a list: %+v", r)
+		}
+		if p := Prompt(text); p.Length > len(text) || len(p.Words) > len(text) || p.Frustrated && !p.Covered {
+			t.Errorf("Prompt = %+v", p)
+		}
+		if !strings.Contains(text, "`") {
+			if got := Reply("```\n" + text + "\n```"); got != (ReplyHits{Covered: true}) {
+				t.Errorf("hits in a code block: %+v", got)
+			}
+		}
+	})
+}
+
+const sampleReply = "The handler in `server.go` closes the body before the retry, so the second attempt sends nothing.\n\n" +
+	"- **Cause**: the reader is shared between attempts.\n- **Fix**: buffer it once, and build a new request each time.\n\n" +
+	"Let me run the tests again to check that nothing else depends on it."
+
+func BenchmarkReply(b *testing.B) {
+	b.SetBytes(int64(len(sampleReply)))
+	for b.Loop() {
+		Reply(sampleReply)
+	}
+}

@@ -1,0 +1,36 @@
+package phrase
+
+// A List is one of the phrase lists, in all its languages.
+type List uint8
+
+// The lists.
+const (
+	Loops List = iota
+	Frustration
+	Stops
+	AdmittedErrors
+	Shortcuts
+)
+
+// labels records how each list did on real logs. docs/phrases.md has the method.
+var labels = [Shortcuts + 1]struct{ right, labelled int }{}
+
+// A list is trusted from this precision, in percent, on this many hits.
+const (
+	minPrecision = 80
+	minLabelled  = 20
+)
+
+// Precision returns how many of a model-labelled sample of l's hits were right.
+func Precision(l List) (right, labelled int) {
+	if int(l) >= len(labels) {
+		return 0, 0
+	}
+	return labels[l].right, labels[l].labelled
+}
+
+// Trusted reports whether l is precise enough for its metric to be scored.
+func Trusted(l List) bool {
+	right, labelled := Precision(l)
+	return labelled >= minLabelled && 100*right >= minPrecision*labelled
+}

@@ -1,0 +1,140 @@
+package phrase
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// A scanner cuts the prose of a text into sentences of tokens.
+type scanner struct {
+	lexicon *lexicon
+	rest    string // the lines not yet begun
+	line    string // what is left of the current line
+	census  census
+
+	tokens [128]token // a longer sentence is cut into pieces
+	n      int
+}
+
+func (s *scanner) sentence() []token { return s.tokens[:s.n] }
+
+// scan advances to the next sentence, and reports whether there is one.
+func (s *scanner) scan() bool {
+	for {
+		if s.line == "" {
+			if s.line, s.rest = nextProse(s.rest); s.line == "" {
+				return false
+			}
+		}
+		cutShort := s.n >= len(s.tokens)-2
+		s.tokens[0], s.n = tokStart, 1
+		if cutShort {
+			s.tokens[0] = tokOther
+		}
+		s.fill()
+		if s.n > 1 {
+			s.emit(tokEnd)
+			return true
+		}
+	}
+}
+
+func (s *scanner) emit(t token) {
+	s.tokens[s.n] = t
+	s.n++
+}
+
+// fill reads tokens up to the end of the sentence or of the line.
+func (s *scanner) fill() {
+	line := s.line
+	for ended := false; !ended && line != "" && s.n < len(s.tokens)-2; {
+		// Nearly all text is plain words with a space after each.
+		hash, i := uint64(0), 0
+		for ; i < len(line) && lower[line[i]] != 0; i++ {
+			hash = mix(hash, rune(lower[line[i]]))
+		}
+		switch {
+		case i > 0 && i < len(line) && line[i] == ' ':
+			s.word(hash, ascii)
+			line = line[i+1:]
+		case i == 0 && line[0] == ' ':
+			line = line[1:]
+		default:
+			line, ended = s.other(line)
+		}
+	}
+	s.line = line
+}
+
+func (s *scanner) word(hash uint64, script script) {
+	e := s.lexicon.find(hash)
+	s.census.add(script, e.markerOf)
+	s.emit(e.token)
+}
+
+// other reads whatever line starts with, and reports whether it ended the sentence.
+func (s *scanner) other(line string) (rest string, ended bool) {
+	if w := readWord(line); w.size > 0 {
+		if rest = line[w.size:]; w.script < han && joinsName(rest) {
+			s.emit(tokOther)
+			return skipName(rest), false
+		}
+		s.word(w.hash, w.script)
+		return rest, false
+	}
+	r, size := utf8.DecodeRuneInString(line)
+	rest = line[size:]
+	switch r {
+	case '.', '/', '\\', '@', '$':
+		switch {
+		case startsWord(rest):
+			s.emit(tokOther)
+			return skipName(rest), false
+		case r == '.' && strings.HasPrefix(rest, "."): // people end sentences with two dots as well
+			rest = strings.TrimLeft(rest, ".")
+		}
+		return rest, r == '.'
+	case '。':
+		return rest, true
+	case '?', '!', '？', '！':
+		return s.marks(line), true
+	case '-':
+		if !startsWord(rest) {
+			s.pause()
+		}
+	case ',', ':', ';', '(', ')', '—', '–', '…', '、', '，', '：', '（', '）':
+		s.pause()
+	case '`', '"', '“', '«', '「', '『', '„':
+		if after, ok := skipQuotation(r, rest); ok {
+			s.emit(tokOther)
+			return after, false
+		}
+	case '\'', '‘':
+		if after, ok := skipSingleQuotation(rest); ok {
+			s.emit(tokOther)
+			return after, false
+		}
+	}
+	return rest, false
+}
+
+func (s *scanner) pause() {
+	if last := s.tokens[s.n-1]; last != tokPause && last != tokStart {
+		s.emit(tokPause)
+	}
+}
+
+// marks reads a run of question and exclamation marks.
+func (s *scanner) marks(line string) (rest string) {
+	rest = strings.TrimLeft(line, "?!？！")
+	run := line[:len(line)-len(rest)]
+	asks, exclaims := strings.ContainsAny(run, "?？"), strings.ContainsAny(run, "!！")
+	switch {
+	case s.n == 1:
+	case asks && (exclaims || utf8.RuneCountInString(run) > 2):
+		s.emit(tokOutburst)
+	case asks:
+		s.emit(tokQuestion)
+	}
+	return rest
+}

@@ -1,0 +1,141 @@
+package phrase
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// A token stands for a sign or for a word of the lexicon.
+type token uint16
+
+const (
+	tokOther token = iota // any other word, or code, or a quotation
+	tokStart
+	tokEnd
+	tokPause
+	tokQuestion
+	tokOutburst
+	tokFirstWord
+
+	maxTokens = 4096
+)
+
+// A lexicon maps words to tokens. It knows a word by its 64-bit hash alone, so
+// that text is never copied or lowered to be looked up.
+type lexicon struct {
+	slots [2 * maxTokens]entry
+	words token
+}
+
+type entry struct {
+	hash     uint64
+	token    token
+	markerOf languageSet
+}
+
+// find returns the slot of hash, or the empty one where it would go.
+func (l *lexicon) find(hash uint64) *entry {
+	for i := hash >> 40; ; i++ {
+		if e := &l.slots[i%uint64(len(l.slots))]; e.hash == hash || e.hash == 0 {
+			return e
+		}
+	}
+}
+
+func (l *lexicon) intern(hash uint64) *entry {
+	e := l.find(hash)
+	if e.token == tokOther {
+		e.hash, e.token = hash, tokFirstWord+l.words
+		l.words++
+	}
+	return e
+}
+
+// A script is the kind of writing that a word is in.
+type script uint8
+
+const (
+	ascii    script = iota
+	accented        // Latin, with letters that the covered languages use
+	foreign         // any other alphabet
+	han
+	kana
+	hangul
+)
+
+// A word is a run of letters and digits or, in the scripts that attach words to
+// each other, a single character.
+type word struct {
+	hash   uint64
+	size   int // in bytes
+	script script
+}
+
+// mix adds a letter to a hash.
+func mix(hash uint64, r rune) uint64 { return (hash ^ uint64(r)) * 0x9e3779b97f4a7c15 }
+
+// lower maps ASCII letters and digits to lower case, and other bytes to 0.
+var lower = func() (t [256]byte) {
+	for _, c := range []byte("abcdefghijklmnopqrstuvwxyz0123456789") {
+		t[c], t[unicode.ToUpper(rune(c))] = c, c
+	}
+	return t
+}()
+
+// readWord reads the word that s starts with; its size is 0 if there is none.
+func readWord(s string) (w word) {
+	for w.size < len(s) {
+		if c := lower[s[w.size]]; c != 0 {
+			w.hash = mix(w.hash, rune(c))
+			w.size++
+			continue
+		}
+		r, n := utf8.DecodeRuneInString(s[w.size:])
+		switch own := scriptOf(r); {
+		case (r == '\'' || r == '’') && w.size > 0 && startsWord(s[w.size+n:]):
+		case own >= han && w.size == 0:
+			return word{mix(0, r), n, own}
+		case own >= han, own == ascii:
+			return w
+		case 0x300 <= r && r <= 0x36f: // a decomposed accent
+		default:
+			r, own = fold(r)
+			w.hash, w.script = mix(w.hash, r), max(w.script, own)
+		}
+		w.size += n
+	}
+	return w
+}
+
+func startsWord(s string) bool { return s != "" && (lower[s[0]] != 0 || s[0] == 0xc3) }
+
+// scriptOf classes a letter beyond ASCII. For anything else it returns ascii.
+func scriptOf(r rune) script {
+	switch {
+	case r < 0xc0, 0x2000 <= r && r < 0x3005, 0xfe00 <= r && r <= 0xfe0f:
+		return ascii
+	case 0x3041 <= r && r <= 0x30ff && r != '・':
+		return kana
+	case 0x3400 <= r && r <= 0x9fff, r == '々':
+		return han
+	case 0xac00 <= r && r <= 0xd7a3, 0x3131 <= r && r <= 0x318e:
+		return hangul
+	case unicode.IsLetter(r), unicode.IsMark(r):
+		return foreign
+	}
+	return ascii
+}
+
+// fold lowers a letter and drops the accents that people omit when they type fast.
+func fold(r rune) (rune, script) {
+	const marked, plain = "áàâãäçéèêëíîïóôõöúùûü", "aaaaaceeeeiiioooouuuu"
+	r = unicode.ToLower(r)
+	if i := strings.IndexRune(marked, r); i >= 0 {
+		return rune(plain[i/2]), accented // each marked letter takes two bytes
+	}
+	if r == 'ñ' || r == 'ß' || r == 'œ' {
+		return r, accented
+	}
+	return r, foreign
+}
