@@ -23,6 +23,7 @@ const (
 	Notice                     // a message from the client or a teammate that may wake the model
 	Interrupt                  // the user stopped the model
 	Compaction                 // the conversation was replaced by a summary
+	Attached                   // the client showed the model a file; Text is its path
 )
 
 // An Event is what one log line says.

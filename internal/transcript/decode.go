@@ -1,0 +1,130 @@
+package transcript
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	json "github.com/goccy/go-json"
+)
+
+// quietTypes are the types of line that are known to hold nothing that counts.
+var quietTypes = []string{
+	"file-history-snapshot", "last-prompt", "queue-operation", "permission-mode", "ai-title",
+	"mode", "pr-link", "custom-title", "agent-name", "agent-color", "agent-setting", "summary",
+	"tag", "worktree-state", "bridge-session", "frame-link", "attribution-snapshot",
+	"content-replacement",
+}
+
+// A decoder turns JSON objects into events, reusing its memory.
+type decoder struct {
+	visit  func(*Event)
+	faults Faults
+	wire   wireLine
+	event  Event
+
+	// unmarshal is fastUnmarshal, but for the test that holds it to the plain one.
+	unmarshal func(object []byte, w *wireLine) error
+}
+
+func fastUnmarshal(object []byte, w *wireLine) error {
+	w.reset()
+	return json.UnmarshalWithOption(object, w, json.DecodeNoCopyString())
+}
+
+// parse fills d.wire. mistyped says that some field had an unexpected type and
+// was left empty, which is routine: a message's content can be a string.
+func (d *decoder) parse(object []byte) (valid, mistyped bool) {
+	err := d.unmarshal(object, &d.wire)
+	if err == nil {
+		return true, false
+	}
+	_, mistyped = errors.AsType[*json.UnmarshalTypeError](err)
+	return mistyped, mistyped
+}
+
+// interpret visits the event in d.wire, if there is one, and reports whether
+// the line has what its type requires.
+func (d *decoder) interpret(object []byte, mistyped bool) bool {
+	w := &d.wire
+	switch w.Type {
+	case "assistant":
+		return (!mistyped || soundBill(object, false)) && d.reply(&w.wireReply, object, mistyped)
+	case "progress":
+		if w.Data.Message.Type != "assistant" {
+			return true
+		}
+		return (!mistyped || soundBill(object, true)) && d.reply(&w.Data.Message, nil, false)
+	case "user":
+		return d.user(object, mistyped)
+	case "attachment":
+		return d.attachment(object)
+	case "system":
+		return d.system()
+	case "":
+		return false
+	}
+	if !slices.Contains(quietTypes, w.Type) {
+		d.faults.noteUnknown("line", w.Type)
+	}
+	return true
+}
+
+// begin starts an event from the fields that all lines share.
+func (d *decoder) begin(kind Kind, own *wireReply) (*Event, bool) {
+	w, e := &d.wire, &d.event
+	stamp := own.Timestamp
+	if stamp == "" {
+		stamp = w.Timestamp
+	}
+	at, err := time.Parse(time.RFC3339, stamp)
+	// A clock that was never set would stretch the window "all" over decades.
+	const year2020, year2200 = 1_577_836_800, 7_258_118_400
+	if err != nil || at.Unix() < year2020 || at.Unix() >= year2200 {
+		return nil, false
+	}
+	nested := own != &w.wireReply
+	*e = Event{
+		Kind: kind, UUID: own.UUID, Session: w.SessionID, Time: at, Cwd: w.Cwd, Client: w.Version,
+		Agent: w.IsSidechain || nested, Nested: nested, PlanMode: w.PermissionMode == "plan",
+		Message: Message{Blocks: e.Message.Blocks[:0]}, Results: e.Results[:0],
+	}
+	return e, true
+}
+
+// emit visits an event that has nothing but text.
+func (d *decoder) emit(kind Kind, text string) bool {
+	e, ok := d.begin(kind, &d.wire.wireReply)
+	if ok {
+		e.Text = text
+		d.visit(e)
+	}
+	return ok
+}
+
+func (d *decoder) attachment(object []byte) bool {
+	a := &d.wire.Attachment
+	switch {
+	case a.Type == "file" || a.Type == "already_read_file":
+		return d.emit(Attached, a.Filename)
+	case a.Type == "queued_command" && (a.CommandMode == "prompt" || a.CommandMode == "") && a.Origin.human():
+		if kind, text := classify(queuedPrompt(object)); kind == Prompt {
+			return d.emit(Queued, text)
+		}
+	}
+	return true
+}
+
+func (d *decoder) system() bool {
+	switch d.wire.Subtype {
+	case "compact_boundary":
+		return d.emit(Compaction, "")
+	case "local_command":
+		if kind, text := classify(d.wire.Content); kind == Command {
+			return d.emit(Command, text)
+		}
+	}
+	return true
+}
+
+func (o wireOrigin) human() bool { return o.Kind == "" || o.Kind == "human" }

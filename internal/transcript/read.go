@@ -1,0 +1,114 @@
+package transcript
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"math"
+)
+
+// The limits of a line. One that is past either is skipped and counted.
+const (
+	MaxLine  = 64 << 20 // bytes
+	MaxDepth = 10_000   // levels of nesting
+)
+
+// bufferSize keeps what was just read in the processor's cache while it is decoded.
+const bufferSize = 256 << 10
+
+// ErrUTF16 says that a log was saved again in an encoding that the client never writes.
+var ErrUTF16 = errors.New("the file is UTF-16: save it as UTF-8")
+
+// Read calls visit for each event of a whole log, in order.
+func Read(log io.ReaderAt, visit func(*Event)) (Faults, error) {
+	return NewReader().Read(log, 0, math.MaxInt64, visit)
+}
+
+// A Reader reads logs, or parts of them, one after another, in the same memory.
+type Reader struct {
+	buffer  []byte
+	decoder decoder
+}
+
+// NewReader returns a Reader for use by one goroutine.
+func NewReader() *Reader {
+	return &Reader{buffer: make([]byte, bufferSize), decoder: decoder{unmarshal: fastUnmarshal}}
+}
+
+// Read calls visit for the events of the lines that start in the byte range
+// [from, to). Adjoining ranges share no line and miss none, so that several
+// readers can work on one file.
+func (r *Reader) Read(log io.ReaderAt, from, to int64, visit func(*Event)) (Faults, error) {
+	r.decoder.visit, r.decoder.faults = visit, Faults{}
+	var err error
+	if from > 0 {
+		from, err = r.nextLine(log, from-1, to)
+	}
+	for err == nil && from < to {
+		from, err = r.readBuffer(log, from, to)
+	}
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return r.decoder.faults, err
+}
+
+// readBuffer decodes the lines in one buffer's worth from pos on, and returns
+// where the next line starts.
+func (r *Reader) readBuffer(log io.ReaderAt, pos, to int64) (int64, error) {
+	n, err := log.ReadAt(r.buffer, pos)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return pos, err
+	}
+	data, atEnd := r.buffer[:n], err != nil
+	if pos == 0 && (bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff"))) {
+		return pos, ErrUTF16
+	}
+	for len(data) > 0 && pos < to {
+		line, rest, whole := bytes.Cut(data, []byte("\n"))
+		if !whole && !atEnd {
+			if len(data) == n {
+				return r.readLongLine(log, pos)
+			}
+			break
+		}
+		r.decoder.line(line)
+		pos += int64(len(data) - len(rest))
+		data = rest
+	}
+	return pos, err
+}
+
+// readLongLine decodes a line that does not fit the buffer. It measures the line
+// first, so as to take no more memory than that, and none for one past the limit.
+func (r *Reader) readLongLine(log io.ReaderAt, pos int64) (int64, error) {
+	next, err := r.nextLine(log, pos+int64(len(r.buffer)), math.MaxInt64)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return pos, err
+	}
+	if next-pos > MaxLine+int64(len("\r\n")) {
+		r.decoder.faults.Lines++
+		r.decoder.faults.noteBad(&r.decoder.faults.Oversized)
+		return next, err
+	}
+	line := make([]byte, next-pos)
+	n, err := log.ReadAt(line, pos)
+	r.decoder.line(bytes.TrimSuffix(line[:n], []byte("\n")))
+	return next, err
+}
+
+// nextLine returns the position after the first newline from pos on. It gives up
+// at the end of the log, and once it has passed limit.
+func (r *Reader) nextLine(log io.ReaderAt, pos, limit int64) (int64, error) {
+	for pos < limit {
+		n, err := log.ReadAt(r.buffer, pos)
+		if i := bytes.IndexByte(r.buffer[:n], '\n'); i >= 0 {
+			return pos + int64(i) + 1, nil
+		}
+		pos += int64(n)
+		if err != nil {
+			return pos, err
+		}
+	}
+	return pos, nil
+}

@@ -1,0 +1,97 @@
+package transcript
+
+import (
+	"cmp"
+	"strings"
+)
+
+// maxCount is far above any real token count, and low enough that sums of
+// counts can't overflow.
+const maxCount = 1 << 32
+
+// reply visits an assistant line. If mistyped, its content may be a string.
+func (d *decoder) reply(w *wireReply, object []byte, mistyped bool) bool {
+	m := &w.Message
+	if m.Model == "<synthetic>" {
+		return true // The client's own notice, such as of an API error.
+	}
+	e, ok := d.begin(Reply, w)
+	if !ok || m.ID == "" && m.Model == "" {
+		return false
+	}
+	out := &e.Message
+	out.ID, out.RequestID, out.Final = m.ID, w.RequestID, m.StopReason != ""
+	out.Model, out.Requested, out.Effort = m.Model, w.RequestedModel, w.Effort
+	if !m.Usage.bill(out) {
+		return false
+	}
+	for i := range m.Content {
+		if block, ok := d.block(&m.Content[i]); ok {
+			out.Blocks = append(out.Blocks, block)
+		}
+	}
+	if mistyped && len(m.Content) == 0 {
+		out.Blocks = append(out.Blocks, Block{Kind: TextBlock, Text: plainContent(object)})
+	}
+	d.visit(e)
+	return true
+}
+
+func (d *decoder) block(b *wireBlock) (Block, bool) {
+	switch b.Type {
+	case "text":
+		return Block{Kind: TextBlock, Text: b.Text}, true
+	case "thinking", "redacted_thinking":
+		return Block{Kind: ThinkingBlock, Text: b.Thinking, Signature: len(b.Signature)}, true
+	case "tool_use":
+		return Block{Kind: CallBlock, Call: Call{
+			ID: b.ID, Tool: b.Name, Command: b.Input.Command,
+			Path: cmp.Or(b.Input.FilePath, b.Input.NotebookPath),
+		}}, true
+	case "server_tool_use", "fallback": // The API's own doing; the bill has what they cost.
+	default:
+		if !strings.HasSuffix(b.Type, "_tool_result") {
+			d.faults.noteUnknown("block", b.Type)
+		}
+	}
+	return Block{}, false
+}
+
+// bill fills in the message's usage and advice, and reports whether the counts
+// can be real.
+func (u *wireUsage) bill(m *Message) bool {
+	m.Usage = u.usage()
+	m.Usage.Thinking = max(u.ThinkingTokens, u.OutputDetails.ThinkingTokens)
+	m.Usage.WebSearches = u.ServerToolUse.WebSearchRequests
+	m.Usage.Fast = u.Speed == "fast"
+	m.Usage.Regional = u.InferenceGeo == "us"
+	sound := m.Usage.plausible()
+	for i := range u.Iterations {
+		// The reply's own counts include every other kind of iteration.
+		if it := &u.Iterations[i]; it.Type == "advisor_message" {
+			advice := Advice{Model: it.Model, Usage: it.usage()}
+			advice.Usage.Regional = m.Usage.Regional
+			sound = sound && advice.Usage.plausible()
+			m.Advice = append(m.Advice, advice)
+		}
+	}
+	return sound
+}
+
+func (t *wireTokens) usage() Usage {
+	// Old clients log only the total, and had only the five-minute cache.
+	total := t.CacheWrite
+	if total == 0 {
+		total = t.CacheCreation.FiveMinutes + t.CacheCreation.OneHour
+	}
+	hour := min(t.CacheCreation.OneHour, total)
+	return Usage{
+		Input: t.Input, Output: t.Output, CacheRead: t.CacheRead,
+		CacheWrite5m: total - hour, CacheWrite1h: hour,
+	}
+}
+
+func (u *Usage) plausible() bool {
+	all := u.Input | u.Output | u.CacheRead | u.CacheWrite5m | u.CacheWrite1h | u.Thinking | u.WebSearches
+	return all >= 0 && all < maxCount
+}

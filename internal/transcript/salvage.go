@@ -1,0 +1,99 @@
+package transcript
+
+import "bytes"
+
+// padding is what may stand between the objects of a line: white space, the
+// NULs that a crash leaves, and a byte order mark.
+const padding = " \t\r\x00\uFEFF"
+
+// line decodes one line of a log.
+func (d *decoder) line(line []byte) {
+	d.faults.Lines++
+	if valid, mistyped := d.parse(line); !valid {
+		d.salvage(line)
+	} else if !d.interpret(line, mistyped) {
+		d.faults.noteBad(&d.faults.Damaged)
+	}
+}
+
+// salvage decodes the whole objects on a line that is not one JSON value.
+func (d *decoder) salvage(line []byte) {
+	sound := true
+	for {
+		line = bytes.TrimLeft(line, padding)
+		if len(line) == 0 {
+			break
+		}
+		end, tooDeep := objectEnd(line)
+		if tooDeep {
+			d.faults.noteBad(&d.faults.Oversized)
+			return
+		}
+		valid, mistyped := d.parse(line[:end])
+		if !valid {
+			d.salvageTail(bytes.TrimRight(line, padding))
+			sound = false
+			break
+		}
+		sound = d.interpret(line[:end], mistyped) && sound
+		line = line[end:]
+	}
+	if !sound {
+		d.faults.noteBad(&d.faults.Damaged)
+	}
+}
+
+// salvageTail decodes the object that was appended to a cut-off line.
+func (d *decoder) salvageTail(line []byte) {
+	object := line[objectStart(line):]
+	// A line may be cut just after an object nested in it, but none of those
+	// names a session.
+	if valid, mistyped := d.parse(object); valid && d.wire.SessionID != "" {
+		d.interpret(object, mistyped)
+	}
+}
+
+// objectEnd returns where the object that starts line ends, or 0 if it doesn't.
+func objectEnd(line []byte) (end int, tooDeep bool) {
+	depth, quoted := 0, false
+	for i := 0; i < len(line); i++ {
+		switch c := line[i]; {
+		case c == '"':
+			quoted = !quoted
+		case quoted:
+			if c == '\\' {
+				i++
+			}
+		case c == '{' || c == '[':
+			if depth++; depth > MaxDepth {
+				return 0, true
+			}
+		case c == '}' || c == ']':
+			if depth--; depth <= 0 {
+				return i + 1, false
+			}
+		}
+	}
+	return 0, false
+}
+
+// objectStart returns where the object that ends line starts, or len(line).
+func objectStart(line []byte) int {
+	depth, quoted := 0, false
+	for i := len(line) - 1; i >= 0; i-- {
+		switch c := line[i]; {
+		case c == '"':
+			if backslashes := i - len(bytes.TrimRight(line[:i], `\`)); backslashes%2 == 0 {
+				quoted = !quoted
+			}
+		case quoted:
+		case c == '}':
+			depth++
+		case c == '{':
+			if depth--; depth <= 0 {
+				return i
+			}
+		}
+	}
+	return len(line)
+}
