@@ -1,0 +1,35 @@
+// Package atomicfile replaces a file so that a reader, or the next run after a
+// crash, sees either the old contents or the new, never a mixture.
+package atomicfile
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// Write replaces the file at path with data, creating its folder if needed.
+// A file that exists keeps its permissions; a new one gets perm.
+func Write(path string, data []byte, perm fs.FileMode) error {
+	dir := filepath.Dir(path)
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	if old, err := os.Stat(path); err == nil {
+		perm = old.Mode().Perm()
+	}
+	f, err := os.CreateTemp(dir, ".tmp-*")
+	if err != nil {
+		return err
+	}
+	_, err = f.Write(data)
+	err = errors.Join(err, f.Sync(), f.Close(), os.Chmod(f.Name(), perm))
+	if err == nil {
+		err = os.Rename(f.Name(), path)
+	}
+	if err != nil {
+		_ = os.Remove(f.Name()) // the first failure is the one to report
+	}
+	return err
+}

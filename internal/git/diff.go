@@ -1,0 +1,77 @@
+package git
+
+import (
+	"context"
+	"strings"
+)
+
+// A Change is a file before and after.
+type Change struct{ Old, New Entry }
+
+// Changes lists the files at or under paths (any, without paths) that differ
+// between two commits or trees.
+func (r *Repo) Changes(ctx context.Context, from, to ID, paths ...string) ([]Change, error) {
+	if from == to {
+		return nil, nil
+	}
+	out, err := r.run(ctx, append([]string{"diff-tree", "-r", "-z", "--no-renames", string(from), string(to)}, literal(paths)...)...)
+	return parseRaw(out), err
+}
+
+// History lists every change that the commits in span made, newest first.
+// Merges make none.
+func (r *Repo) History(ctx context.Context, span Span, paths ...string) ([]Change, error) {
+	out, err := r.log(ctx, span, append([]string{"--format=", "--raw", "-z", "--no-abbrev", "--no-renames", "--full-history"}, literal(paths)...)...)
+	return parseRaw(out), err
+}
+
+func parseRaw(out string) []Change {
+	entry := func(path, mode, id string) Entry {
+		if mode == "000000" {
+			return Entry{Path: path}
+		}
+		return Entry{path, mode, ID(id)}
+	}
+	var changes []Change
+	for f := fields(out); len(f) >= 2; f = f[2:] {
+		if m := strings.Fields(strings.TrimLeft(f[0], "\n:")); len(m) == 5 {
+			changes = append(changes, Change{entry(f[1], m[0], m[2]), entry(f[1], m[1], m[3])})
+		}
+	}
+	return changes
+}
+
+// Diff returns the difference between two commits or trees, for people to read.
+func (r *Repo) Diff(ctx context.Context, from, to ID) (string, error) {
+	return r.do(ctx, call{config: patchConfig(), args: []string{"diff-tree", "-p", string(from), string(to)}})
+}
+
+// Uncommitted returns how the tracked files differ from head, staged or not.
+func (r *Repo) Uncommitted(ctx context.Context, head ID) ([]Patch, error) {
+	out, err := r.do(ctx, call{config: patchConfig(), args: []string{"diff-index", "-p", "-M", "--ignore-submodules=dirty", string(head), "--"}})
+	return parsePatches(out), err
+}
+
+// Untracked lists the files that git neither tracks nor ignores.
+func (r *Repo) Untracked(ctx context.Context) ([]string, error) {
+	out, err := r.run(ctx, "ls-files", "-z", "--others", "--exclude-standard")
+	return fields(out), err
+}
+
+// Generated returns those of paths that .gitattributes marks as generated or vendored.
+func (r *Repo) Generated(ctx context.Context, paths []string) (map[string]bool, error) {
+	if len(paths) == 0 {
+		return nil, nil
+	}
+	out, err := r.do(ctx, call{
+		args:  []string{"check-attr", "-z", "--stdin", "linguist-generated", "linguist-vendored"},
+		stdin: strings.Join(paths, "\x00") + "\x00",
+	})
+	marked := map[string]bool{}
+	for f := fields(out); len(f) >= 3; f = f[3:] {
+		if f[2] == "set" || f[2] == "true" {
+			marked[f[0]] = true
+		}
+	}
+	return marked, err
+}

@@ -1,0 +1,152 @@
+// Package git is a thin typed wrapper over the git command, version 2.31 or
+// later. No other package builds git arguments, and this one knows nothing of
+// notes or of the buffer.
+//
+// Git never gets to ask a question: a command that needs a password fails.
+package git
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+// A Repo is one worktree of a repository.
+type Repo struct {
+	Root      string // the worktree's top folder
+	GitDir    string // the worktree's own git folder
+	CommonDir string // the git folder that all worktrees share
+	Shallow   bool
+	env       []string
+}
+
+// Open returns the worktree that holds dir. Git runs with the variables of
+// environ, less those that would point it at another repository.
+func Open(ctx context.Context, dir string, environ []string) (*Repo, error) {
+	r := &Repo{Root: dir, env: unattended(environ)}
+	out, err := r.line(ctx, "rev-parse", "--path-format=absolute",
+		"--show-toplevel", "--git-dir", "--git-common-dir", "--is-shallow-repository")
+	if err != nil {
+		return nil, err
+	}
+	f := strings.Split(out, "\n")
+	if len(f) != 4 {
+		return nil, errors.New("git 2.31 or later is needed")
+	}
+	r.Root, r.GitDir, r.CommonDir = filepath.Clean(f[0]), filepath.Clean(f[1]), filepath.Clean(f[2])
+	r.Shallow = f[3] == "true"
+	return r, nil
+}
+
+// Linked returns another worktree of the same repository.
+func (r *Repo) Linked(root, gitDir string) *Repo {
+	linked := *r
+	linked.Root, linked.GitDir = root, gitDir
+	return &linked
+}
+
+func unattended(environ []string) []string {
+	env := slices.DeleteFunc(slices.Clone(environ), func(v string) bool {
+		name, _, _ := strings.Cut(v, "=")
+		switch name {
+		case "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX", "GIT_DIFF_OPTS":
+			return true
+		}
+		return false
+	})
+	return append(env,
+		"GIT_TERMINAL_PROMPT=0", "GIT_ASKPASS=", "SSH_ASKPASS_REQUIRE=never", "GCM_INTERACTIVE=never",
+		"GIT_OPTIONAL_LOCKS=0", // reading must not rewrite the user's index
+		"LANGUAGE=en",          // a few of git's messages are matched
+	)
+}
+
+// An Error is a git command that failed.
+type Error struct {
+	Verb   string
+	Status int    // the exit status, or -1
+	Stderr string // may quote a remote's address
+	Err    error
+}
+
+func (e *Error) Error() string {
+	if e.Stderr == "" {
+		return fmt.Sprintf("git %s: %v", e.Verb, e.Err)
+	}
+	return fmt.Sprintf("git %s: %s", e.Verb, e.Stderr)
+}
+
+func (e *Error) Unwrap() error { return e.Err }
+
+// exited reports whether err is git ending with the given status.
+func exited(err error, status int) bool {
+	e, ok := errors.AsType[*Error](err)
+	return ok && e.Status == status
+}
+
+// A call is one run of git.
+type call struct {
+	config []string // name=value, for this run alone
+	args   []string
+	env    []string
+	stdin  string
+}
+
+func (r *Repo) do(ctx context.Context, c call) (string, error) {
+	var args []string
+	for _, setting := range c.config {
+		args = append(args, "-c", setting)
+	}
+	cmd := exec.CommandContext(ctx, "git", append(args, c.args...)...)
+	cmd.Dir = r.Root
+	cmd.Env = slices.Concat(r.env, c.env)
+	if c.stdin != "" {
+		cmd.Stdin = strings.NewReader(c.stdin)
+	}
+	var stdout strings.Builder
+	var stderr bytes.Buffer
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	// An ssh master or a hook's daemon may keep the pipes open for hours.
+	cmd.WaitDelay = time.Second
+	detach(cmd)
+	err := cmd.Run()
+	if err == nil || errors.Is(err, exec.ErrWaitDelay) {
+		return stdout.String(), nil
+	}
+	if ctx.Err() != nil {
+		err = ctx.Err()
+	}
+	return stdout.String(), &Error{c.args[0], cmd.ProcessState.ExitCode(), strings.TrimSpace(stderr.String()), err}
+}
+
+func (r *Repo) run(ctx context.Context, args ...string) (string, error) {
+	return r.do(ctx, call{args: args})
+}
+
+func (r *Repo) line(ctx context.Context, args ...string) (string, error) {
+	out, err := r.run(ctx, args...)
+	return strings.TrimSuffix(out, "\n"), err
+}
+
+// fields splits output whose records each end with NUL.
+func fields(out string) []string {
+	if out == "" {
+		return nil
+	}
+	return strings.Split(strings.TrimSuffix(out, "\x00"), "\x00")
+}
+
+// literal makes pathspecs in which no character is a wildcard.
+func literal(paths []string) []string {
+	specs := []string{"--"}
+	for _, p := range paths {
+		specs = append(specs, ":(literal)"+p)
+	}
+	return specs
+}

@@ -1,0 +1,120 @@
+package git
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+)
+
+// The modes of a tree's entries.
+const (
+	ModeFile      = "100644"
+	ModeSubmodule = "160000"
+)
+
+// An Entry is a file in a tree. One without an ID is a file that is not there.
+type Entry struct {
+	Path string
+	Mode string
+	ID   ID
+}
+
+// Regular reports whether e is an ordinary file: no symlink and no submodule.
+func (e Entry) Regular() bool { return strings.HasPrefix(e.Mode, "100") }
+
+// Tree lists the files of commit that are at or under paths.
+func (r *Repo) Tree(ctx context.Context, commit ID, paths ...string) ([]Entry, error) {
+	out, err := r.run(ctx, append([]string{"ls-tree", "-r", "-z", string(commit)}, literal(paths)...)...)
+	var entries []Entry
+	for _, f := range fields(out) {
+		meta, path, _ := strings.Cut(f, "\t")
+		if m := strings.Fields(meta); len(m) == 3 {
+			entries = append(entries, Entry{path, m[0], ID(m[2])})
+		}
+	}
+	return entries, err
+}
+
+// In names the file at path in commit, for Read.
+func In(commit ID, path string) ID { return commit + ID(":"+path) }
+
+// Read returns the contents of the named objects, with one run of git. Those
+// that do not exist are missing from the result.
+func (r *Repo) Read(ctx context.Context, names ...ID) (map[ID]string, error) {
+	contents := make(map[ID]string, len(names))
+	var asked []ID
+	var stdin strings.Builder
+	for _, name := range names {
+		if _, repeated := contents[name]; !repeated && name != "" && !strings.Contains(string(name), "\n") {
+			contents[name] = ""
+			asked = append(asked, name)
+			stdin.WriteString(string(name) + "\n")
+		}
+	}
+	if len(asked) == 0 {
+		return contents, nil
+	}
+	out, err := r.do(ctx, call{args: []string{"cat-file", "--batch=%(objectsize)", "--buffer"}, stdin: stdin.String()})
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range asked {
+		var header string
+		header, out, _ = strings.Cut(out, "\n")
+		size, err := strconv.Atoi(header)
+		switch {
+		case err != nil: // "NAME missing"
+			delete(contents, name)
+		case size >= len(out):
+			return nil, fmt.Errorf("git cat-file: %s is cut short", name)
+		default:
+			contents[name], out = out[:size], out[size+1:]
+		}
+	}
+	return contents, nil
+}
+
+// WriteBlob stores text, byte for byte.
+func (r *Repo) WriteBlob(ctx context.Context, text string) (ID, error) {
+	out, err := r.do(ctx, call{args: []string{"hash-object", "-w", "--stdin"}, stdin: text})
+	return ID(strings.TrimSpace(out)), err
+}
+
+// WriteTree stores the tree of commit with the given entries replaced. It
+// touches no worktree's index.
+func (r *Repo) WriteTree(ctx context.Context, commit ID, entries []Entry) (ID, error) {
+	dir, err := os.MkdirTemp("", "harvest-index")
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(dir) //nolint:errcheck // only a temporary folder is left
+	var out string
+	for _, c := range []call{
+		{args: []string{"read-tree", string(commit)}},
+		{args: []string{"update-index", "-z", "--index-info"}, stdin: indexInfo(commit, entries)},
+		{args: []string{"write-tree"}},
+	} {
+		c.env = []string{"GIT_INDEX_FILE=" + filepath.Join(dir, "index")}
+		c.config = []string{"core.splitIndex=false", "core.sparseCheckout=false"}
+		if out, err = r.do(ctx, c); err != nil {
+			return "", err
+		}
+	}
+	return ID(strings.TrimSpace(out)), nil
+}
+
+// indexInfo is the input of update-index. Any ID of the repository tells how
+// long the null ID is that marks a removal.
+func indexInfo(sample ID, entries []Entry) string {
+	var b strings.Builder
+	for _, e := range entries {
+		if e.ID == "" {
+			e.Mode, e.ID = "0", ID(strings.Repeat("0", len(sample)))
+		}
+		fmt.Fprintf(&b, "%s %s\t%s\x00", e.Mode, e.ID, e.Path)
+	}
+	return b.String()
+}

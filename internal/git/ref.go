@@ -1,0 +1,73 @@
+package git
+
+import (
+	"context"
+	"strings"
+)
+
+// An ID names an object. The empty ID stands for one that does not exist.
+type ID string
+
+// Short returns the ID as people write it.
+func (id ID) Short() string { return string(id[:min(len(id), 7)]) }
+
+// A Ref is a branch or a remote-tracking branch.
+type Ref struct {
+	ID      ID
+	Target  string // the ref that a symbolic ref points to
+	Current bool   // checked out in this worktree
+}
+
+// Refs returns the refs that match the patterns, by full name.
+func (r *Repo) Refs(ctx context.Context, patterns ...string) (map[string]Ref, error) {
+	args := []string{"for-each-ref", "--format=%(refname)%00%(objectname)%00%(symref)%00%(HEAD)"}
+	out, err := r.run(ctx, append(args, patterns...)...)
+	refs := map[string]Ref{}
+	for line := range strings.Lines(out) {
+		if f := strings.Split(line, "\x00"); len(f) == 4 {
+			refs[f[0]] = Ref{ID(f[1]), f[2], strings.HasPrefix(f[3], "*")}
+		}
+	}
+	return refs, err
+}
+
+// Resolve returns the commit that rev names, or "" if it names none.
+func (r *Repo) Resolve(ctx context.Context, rev string) (ID, error) {
+	return r.optional(ctx, "rev-parse", "--quiet", "--verify", "--end-of-options", rev+"^{commit}")
+}
+
+// MergeBase returns the best common ancestor of a and b, or "" if the history
+// at hand holds none.
+func (r *Repo) MergeBase(ctx context.Context, a, b ID) (ID, error) {
+	if a == b {
+		return a, nil
+	}
+	return r.optional(ctx, "merge-base", string(a), string(b))
+}
+
+// optional runs a command that prints an ID, or exits with 1 if there is none.
+func (r *Repo) optional(ctx context.Context, args ...string) (ID, error) {
+	out, err := r.line(ctx, args...)
+	if exited(err, 1) {
+		return "", nil
+	}
+	return ID(out), err
+}
+
+// UpdateRef points ref at next, provided that it is still at old. With an
+// empty old, the ref must not exist. A symbolic ref is replaced, not followed.
+func (r *Repo) UpdateRef(ctx context.Context, ref string, next, old ID) error {
+	_, err := r.run(ctx, "update-ref", "--no-deref", "-m", "session-harvest", ref, string(next), string(old))
+	return err
+}
+
+// SetHead puts the worktree on the branch named by ref, leaving its files alone.
+func (r *Repo) SetHead(ctx context.Context, ref string) error {
+	_, err := r.run(ctx, "symbolic-ref", "HEAD", ref)
+	return err
+}
+
+// ValidBranch reports whether name is safe to use as a branch in a refspec.
+func ValidBranch(name string) bool {
+	return name != "" && name[0] != '-' && !strings.Contains(name, "..") && !strings.ContainsAny(name, " \t\r\n~^:?*[\\")
+}

@@ -1,0 +1,49 @@
+package git
+
+import (
+	"context"
+	"errors"
+	"strconv"
+	"strings"
+)
+
+// ErrNoSuchBranch is Fetch's error when the remote lacks a branch.
+var ErrNoSuchBranch = errors.New("the remote has no such branch")
+
+// Fetch updates the remote-tracking refs of the given branches and no others.
+// A name that ends in * may match nothing, and drops the refs of branches that
+// the remote has deleted. With deepen, a shallow clone gains that many commits.
+func (r *Repo) Fetch(ctx context.Context, remote string, deepen int, branches ...string) error {
+	args := []string{"fetch", "--quiet", "--prune", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc"}
+	if deepen > 0 {
+		args = append(args, "--deepen="+strconv.Itoa(deepen))
+	}
+	args = append(args, "--", remote)
+	for _, b := range branches {
+		args = append(args, "+refs/heads/"+b+":refs/remotes/"+remote+"/"+b)
+	}
+	_, err := r.do(ctx, call{config: []string{"fetch.pruneTags=false", "remote." + remote + ".pruneTags=false"}, args: args})
+	if e, ok := errors.AsType[*Error](err); ok && strings.Contains(e.Stderr, "couldn't find remote ref") {
+		return ErrNoSuchBranch
+	}
+	return err
+}
+
+// Push moves the remote's branch forward to commit. It never forces.
+func (r *Repo) Push(ctx context.Context, remote string, commit ID, branch string) error {
+	_, err := r.do(ctx, call{
+		config: []string{"advice.pushUpdateRejected=false"},
+		args:   []string{"push", "--quiet", "--no-follow-tags", "--recurse-submodules=no", "--", remote, string(commit) + ":refs/heads/" + branch},
+	})
+	return err
+}
+
+// DefaultBranch asks the remote which branch it checks out; "" if it has none.
+func (r *Repo) DefaultBranch(ctx context.Context, remote string) (string, error) {
+	out, err := r.run(ctx, "ls-remote", "--symref", "--", remote, "HEAD")
+	if rest, ok := strings.CutPrefix(out, "ref: refs/heads/"); ok {
+		branch, _, _ := strings.Cut(rest, "\t")
+		return branch, err
+	}
+	return "", err
+}
