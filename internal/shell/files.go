@@ -1,0 +1,196 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+)
+
+// described runs a program of the table.
+func (r *runner) described(p *program, a arguments, name string, args []string, c *command) (wrapped []string) {
+	switch p.role {
+	case wrapper:
+		return a.operands
+	case viewer:
+		r.view(a.operands, c)
+	case filter, query:
+		r.filter(p, a, args, c)
+	case grep, treeGrep:
+		r.grep(a, c, p.role == treeGrep && !c.piped || p.role == grep && (a.has('r') || a.has('R')))
+	case lister:
+		r.search(firstOr(a.operands, "."))
+	case interpreter:
+		r.interpret(a, name == "perl" || name == "ruby", c)
+	case other:
+	}
+	return nil
+}
+
+func firstOr(words []string, fallback string) string {
+	if len(words) == 0 {
+		return fallback
+	}
+	return words[0]
+}
+
+func (r *runner) noteAll(kind Kind, words []string) {
+	for _, word := range words {
+		r.note(kind, word)
+	}
+}
+
+func (r *runner) view(files []string, c *command) {
+	for _, file := range files {
+		if !strings.HasPrefix(file, "+") { // tail +2
+			r.note(Read, file)
+		}
+	}
+	if len(files) == 0 && c.input != "" {
+		r.note(Read, c.input)
+	}
+}
+
+func (r *runner) filter(p *program, a arguments, args []string, c *command) {
+	if p.role == query {
+		if a.has('n') {
+			return
+		}
+		// Each of jq's --arg, --argjson and the like has a name and a value.
+		for _, arg := range args {
+			if strings.HasPrefix(arg, "--arg") && len(a.operands) > 2 {
+				a.operands = a.operands[2:]
+			}
+		}
+	}
+	if first := firstOr(a.operands, ""); p != sed && (first == "e" || first == "eval") { // yq's verb
+		a.operands = a.operands[1:]
+	} else if p == sed && a.has('i') && (first == ".bak" || first == ".orig") { // BSD's suffix
+		a.operands = a.operands[1:]
+	}
+	a.dropCode()
+	if p.role == filter && a.has('i') {
+		r.noteAll(Edit, a.operands)
+		return
+	}
+	if p == awk {
+		a.operands = slices.DeleteFunc(a.operands, func(s string) bool { return strings.Contains(s, "=") })
+	}
+	r.view(a.operands, c)
+}
+
+func (r *runner) grep(a arguments, c *command, recursive bool) {
+	a.dropCode()
+	switch {
+	case len(a.operands) > 0 && !recursive && (a.code == "" || a.code == "^") && !a.has('c'):
+		r.view(a.operands, c) // every line matches
+	case len(a.operands) > 0:
+		r.search(a.operands[0])
+	case c.input != "":
+		r.search(c.input)
+	case recursive:
+		r.search(".")
+	case r.pipe.source == fromFile && !r.pipe.searched: // cat file | grep
+		r.unsee(Read)
+		r.notePath(Search, r.pipe.content)
+		r.pipe.searched = true
+	}
+}
+
+func (r *runner) tee(a arguments) {
+	for _, file := range a.operands {
+		if r.pipe.source == fromFile && r.path(file) == r.pipe.content { // as with sponge
+			r.unsee(Read)
+			r.note(Edit, file)
+		} else {
+			r.save(file, a.has('a'))
+		}
+	}
+}
+
+// find notes a search, and returns the command that is run on each result.
+func (r *runner) find(name string, args []string) (wrapped []string) {
+	dir := "."
+	if first := firstOr(args, ""); first != "" && first[0] != '-' && !strings.HasPrefix(name, "fd") {
+		dir = first
+	}
+	if !slices.Contains(args, "-delete") {
+		r.search(dir)
+	}
+	start := slices.IndexFunc(args, func(s string) bool { return s == "-exec" || s == "-execdir" || s == "--exec" })
+	if start < 0 {
+		return nil
+	}
+	wrapped = args[start+1:]
+	if end := slices.IndexFunc(wrapped, func(s string) bool { return s == ";" || s == "+" }); end >= 0 {
+		wrapped = wrapped[:end]
+	}
+	return wrapped
+}
+
+func (r *runner) git(a arguments) {
+	if len(a.operands) == 0 {
+		return
+	}
+	dir, input := r.dir, r.pipe.source
+	if a.hasCode {
+		r.dir = r.path(a.code)
+	}
+	r.pipe.source = fromProgram
+	switch args := a.operands[1:]; a.operands[0] {
+	case "grep":
+		a = r.parse(args, &grepLike.syntax)
+		a.dropCode()
+		r.search(firstOr(a.operands, "."))
+	case "ls-files", "ls-tree":
+		r.search(".")
+	case "show", "cat-file":
+		for _, object := range r.parse(args, &flagsOnly).operands {
+			if _, file, _ := strings.Cut(object, ":"); file != "" {
+				r.note(Read, file)
+			}
+		}
+	case "blame":
+		if files := r.parse(args, &blameSyntax).operands; len(files) > 0 {
+			r.note(Read, files[len(files)-1])
+		}
+	case "apply":
+		a = r.parse(args, &applySyntax)
+		a.operands, r.pipe.source = nil, input // they name patches, not targets
+		r.patch(a)
+		r.pipe.source = fromProgram
+	}
+	r.dir = dir
+}
+
+// patch notes an edit of each file that the patch is seen to change, or else of one.
+func (r *runner) patch(a arguments) {
+	if a.has('n') {
+		return
+	}
+	r.unsee(Read)
+	before := len(r.actions)
+	if r.pipe.source == fromHere && len(a.operands) == 0 {
+		r.patchText(r.pipe.content)
+	}
+	if len(r.actions) == before {
+		r.note(Edit, firstOr(a.operands, unknown))
+	}
+}
+
+func (r *runner) patchText(patch string) {
+	previous := ""
+	for line := range strings.Lines(patch) {
+		line = strings.TrimRight(line, "\r\n")
+		if file, ok := strings.CutPrefix(line, "+++ "); ok && strings.HasPrefix(previous, "--- ") {
+			kind := Edit
+			if strings.HasPrefix(previous, "--- /dev/null") {
+				kind = Write
+			}
+			r.note(kind, strings.TrimPrefix(file[:indexOrEnd(file, '\t')], "b/"))
+		} else if file, ok := strings.CutPrefix(line, "*** Update File: "); ok {
+			r.note(Edit, file)
+		} else if file, ok := strings.CutPrefix(line, "*** Add File: "); ok {
+			r.note(Write, file)
+		}
+		previous = line
+	}
+}

@@ -1,0 +1,155 @@
+package shell
+
+import "strings"
+
+// A command is a simple command, or the start or end of a subshell.
+type command struct {
+	words   []string
+	scope   int8   // +1 enters a subshell and -1 leaves it
+	piped   bool   // its input is the previous command's output
+	appends bool   // to output
+	here    int    // its here-document: an index into heres, from 1
+	input   string // the file on its standard input
+	output  string // the file on its standard output
+}
+
+// A here is a here-document or here-string.
+type here struct {
+	delimiter, body string
+	pending         bool // its body starts on the next line
+}
+
+// A lexer flattens source text into commands, in the order in which they run.
+// Keywords stay in as words, and no input is an error.
+type lexer struct {
+	src      string // what is left to read
+	commands []command
+	heres    []here
+	filled   int      // heres before this one have their bodies
+	words    []string // of the finished commands
+	open     []string // of the commands being read, innermost last
+	depth    int
+	tooDeep  bool
+}
+
+// nested reads a subshell or a substitution with list, up to closer.
+func (l *lexer) nested(list func(*lexer, byte), closer byte) {
+	if l.depth >= MaxDepth {
+		l.src, l.tooDeep = "", true
+		return
+	}
+	l.depth++
+	l.commands = append(l.commands, command{scope: +1})
+	list(l, closer)
+	l.commands = append(l.commands, command{scope: -1})
+	l.depth--
+}
+
+// finish ends c, whose words are l.open[base:], and starts the next command in it.
+func (l *lexer) finish(c *command, base int, pipe bool) {
+	if len(l.open) > base || c.output != "" {
+		start := len(l.words)
+		l.words = append(l.words, l.open[base:]...)
+		c.words = l.words[start:len(l.words):len(l.words)]
+		l.commands = append(l.commands, *c)
+		clear(l.open[base:])
+		l.open = l.open[:base]
+		*c = command{}
+	}
+	c.piped = c.piped || pipe
+}
+
+// take consumes prefix if the source starts with it.
+func (l *lexer) take(prefix string) (ok bool) {
+	l.src, ok = strings.CutPrefix(l.src, prefix)
+	return ok
+}
+
+// until consumes and returns the source before end, then consumes end.
+func (l *lexer) until(end string) (text string) {
+	text, l.src, _ = strings.Cut(l.src, end)
+	return text
+}
+
+func (l *lexer) skipBlanks() {
+	for l.src != "" && (l.src[0] == ' ' || l.src[0] == '\t') {
+		l.src = l.src[1:]
+	}
+}
+
+func (l *lexer) skipComment() { l.src = l.src[indexOrEnd(l.src, '\n'):] }
+
+func indexOrEnd(s string, c byte) int {
+	if i := strings.IndexByte(s, c); i >= 0 {
+		return i
+	}
+	return len(s)
+}
+
+// A byteSet is a set of bytes.
+type byteSet [256]bool
+
+func newByteSet(members string) (set byteSet) {
+	for _, c := range []byte(members) {
+		set[c] = true
+	}
+	return set
+}
+
+// span consumes and returns the source up to the first byte in stop.
+func (l *lexer) span(stop *byteSet) string {
+	s, i := l.src, 0
+	for i < len(s) && !stop[s[i]] {
+		i++
+	}
+	l.src = s[i:]
+	return s[:i]
+}
+
+// A text joins the pieces of a word, and copies nothing while there is only one.
+type text struct {
+	first string
+	all   []byte
+}
+
+func (t *text) add(piece string) {
+	switch {
+	case piece == "":
+	case t.first == "":
+		t.first = piece
+	case t.all == nil:
+		t.all = append(append(make([]byte, 0, 2*(len(t.first)+len(piece))), t.first...), piece...)
+	default:
+		t.all = append(t.all, piece...)
+	}
+}
+
+func (t *text) String() string {
+	if t.all == nil {
+		return t.first
+	}
+	return string(t.all)
+}
+
+// In a word, a variable is its name between two marks. No shell passes a NUL on.
+const (
+	mark     = "\x00"
+	unknown  = mark + mark // an expansion whose value can't be known
+	tempFile = mark + "TMPDIR" + mark + "/mktemp"
+)
+
+func (t *text) addVariable(name string) {
+	t.add(mark)
+	t.add(name)
+	t.add(mark)
+}
+
+// nameLength returns the length of the identifier that s starts with.
+func nameLength(s string) int {
+	for i, c := range []byte(s) {
+		if letter := c | 0x20; c != '_' && (letter < 'a' || letter > 'z') && (c < '0' || c > '9') {
+			return i
+		}
+	}
+	return len(s)
+}

@@ -1,0 +1,94 @@
+package shell
+
+import "strings"
+
+// A syntax describes a program's options, as far as is needed to find its operands.
+type syntax struct {
+	valued   string   // the letters that take a value
+	attached string   // the letters that take the rest of their word, which may be nothing
+	code     string   // of valued, those whose value is a program or a pattern
+	long     []string // long options, each after the letter it acts as; "=" takes a value
+	leading  bool     // options end at the first operand
+}
+
+// arguments are a program's parsed arguments.
+type arguments struct {
+	letters  uint64
+	code     string
+	hasCode  bool
+	operands []string // valid until the next parse, unless the syntax is leading
+}
+
+func (a *arguments) has(letter byte) bool { return a.letters&(1<<(letter%64)) != 0 }
+
+// dropCode removes the first operand if, for want of an option, it is the program.
+func (a *arguments) dropCode() {
+	if !a.hasCode && len(a.operands) > 0 {
+		a.code, a.operands = a.operands[0], a.operands[1:]
+	}
+}
+
+func (r *runner) parse(words []string, s *syntax) (a arguments) {
+	r.operands = emptied(r.operands)
+	for len(words) > 0 {
+		word := words[0]
+		isOption := len(word) > 1 && word[0] == '-'
+		if s.leading && !isOption {
+			break
+		}
+		words = words[1:]
+		if word == "--" {
+			break
+		}
+		if !isOption {
+			if word != "" { // as after BSD's sed -i
+				r.operands = append(r.operands, word)
+			} else if s.code != "" && s.attached == "" && len(r.operands) == 0 {
+				a.hasCode = true // an empty pattern
+			}
+			continue
+		}
+		letter, value, wantsValue := a.option(word, s)
+		if wantsValue && len(words) > 0 {
+			value, words = words[0], words[1:]
+		}
+		if strings.IndexByte(s.code, letter) >= 0 {
+			a.code, a.hasCode = value, true
+		}
+	}
+	if s.leading {
+		a.operands = words
+		return a
+	}
+	r.operands = append(r.operands, words...)
+	a.operands = r.operands
+	return a
+}
+
+// option notes the letters of one word, and returns the one with a value, if any.
+func (a *arguments) option(word string, s *syntax) (letter byte, value string, wantsValue bool) {
+	if name, ok := strings.CutPrefix(word, "--"); ok {
+		name, value, hasValue := strings.Cut(name, "=")
+		for _, long := range s.long {
+			if letter := long[0]; long[2:] == name {
+				a.set(letter)
+				return letter, value, !hasValue && (letter == '=' || strings.IndexByte(s.valued, letter) >= 0)
+			}
+		}
+		return 0, "", false
+	}
+	for i := 1; i < len(word); i++ {
+		letter := word[i]
+		a.set(letter)
+		if valued := strings.IndexByte(s.valued, letter) >= 0; valued || strings.IndexByte(s.attached, letter) >= 0 {
+			return letter, word[i+1:], valued && i+1 == len(word)
+		}
+	}
+	return 0, "", false
+}
+
+func (a *arguments) set(letter byte) {
+	if 'A' <= letter && letter <= 'z' {
+		a.letters |= 1 << (letter % 64)
+	}
+}
