@@ -1,0 +1,173 @@
+package secret
+
+import (
+	"encoding/base64"
+	"math/rand/v2"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+// generate makes up n bytes of a class. Secrets in these tests are generated or
+// joined from pieces, so that the repository holds nothing for a scanner to find.
+func generate(seed uint64, n int, class func(byte) bool) string {
+	r := rand.New(rand.NewPCG(seed, 0))
+	var b []byte
+	for len(b) < n {
+		if c := byte(r.IntN(128)); class(c) && (isAlnum(c) || len(b) > 0 && len(b) < n-1) {
+			b = append(b, c)
+		}
+	}
+	return string(b)
+}
+
+func keyBlock(label, body string) string {
+	return "-----BEGIN " + label + "-----" + body + "-----END " + label + "-----"
+}
+
+func TestEveryShapeIsFound(t *testing.T) {
+	for _, s := range shapes {
+		missed := 0
+		for seed := range uint64(200) {
+			token := s.prefix + generate(seed, s.length+16, s.class)
+			text := "one\r\ntwo (" + token + "), three"
+			if !cmp.Equal(Find(text), []Match{{s.kind, 2}}) || Mask(text) != "one\r\ntwo ([redacted]), three" {
+				missed++
+			}
+		}
+		if missed > 0 {
+			t.Errorf("%s: missed %d of 200", s.prefix, missed)
+		}
+	}
+}
+
+func TestSecrets(t *testing.T) {
+	key, line := generate(1, 32, isAlnum), generate(2, 64, isBase64)
+	password := "hunter" + "2!x"
+	const rsa = "RSA PRIVATE" + " KEY"
+	tests := []struct{ kind, before, secret, after string }{
+		{"GitHub token", `"out":"ok\n`, "ghp" + "_" + key, `\n"`},
+		{"GitHub token", "トークンは", "ghp" + "_" + key, "です"},
+		{"GitHub token", "GH_TOKEN=", "ghp" + "_" + key, ""},
+		{"GitHub token", "https://", "ghp" + "_" + key, "@github.com/a/b"},
+		{"AWS access key", "id ", "AKIA" + generate(3, 16, isUpperOrDigit), "."},
+		{"JSON Web Token", "cookie ", "eyJ" + key + ".eyJ" + key + "." + key, "."},
+		{"private key", "", keyBlock(rsa, "\n"+line+"\n"+line+"\nAb==\n"), "\nnext"},
+		{"private key", "+", keyBlock("OPENSSH PRIVATE"+" KEY", "\r\n+"+line+"\r\n+"), ""},
+		{"private key", `{"k":"`, keyBlock("PRIVATE"+" KEY", `\n`+line+`\n`), `"}`},
+		{"private key", "", keyBlock(rsa, "\nProc-Type: 4,ENCRYPTED\n\n"+line+"\n"), ""},
+		{"private key", "", keyBlock(rsa, "\nMIIEow\n"), ""},
+		{"private key", "", "-----BEGIN " + rsa + "-----\n" + line + "\n" + line, "\nThe rest was cut off."},
+		{"URL with a password", "postgres://app:", password, "@db.internal:5432/app"},
+		{"URL with a password", "redis://:", "p@ss" + "w0rd", "@cache"},
+		{"URL with a password", "https://ci:", "sword" + "fish", "@host/x"},
+		{"password", "password = ", password, ""},
+		{"password", `password := "`, "sword" + "fish", `"`},
+		{"password", `{\"password\": \"`, password, `\"}`},
+		{"password", "'db_password' => '", password, "',"},
+		{"password", "export PGPASSWORD=", "sword" + "fish", " && psql"},
+		{"password", "DB_PASS=", password, ""},
+		{"password", "**Password:** `", password, "`"},
+		{"password", "Server=db;Password=", password, ";Pooling=true"},
+		{"password", "The staging password is ", "hunter" + "2", "."},
+		{"password", "パスワードは", password, "です"},
+		{"password", "mysql --password ", password, " app"},
+		{"password", "curl -u ", "me:" + password, " localhost"},
+		{"secret value", "aws_secret_access_key = ", generate(4, 40, isBase64), ""},
+		{"secret value", "X-Api-Key: ", generate(5, 32, isHex), ""},
+		{"secret value", `env["CLIENT_SECRET"] = "`, key, `"`},
+		{"secret value", "/hook?page=2&access_token=", key, " next"},
+		{"secret value", "API key: ", key, ""},
+		{"secret value", "Authorization: token ", key, ""},
+		{"bearer token", `-H "Authorization: Bearer `, key, `"`},
+		{"basic credentials", "Authorization: Basic ", base64.StdEncoding.EncodeToString([]byte("me:" + password)), ""},
+	}
+	for _, tt := range tests {
+		text := tt.before + tt.secret + tt.after
+		if diff := cmp.Diff([]Match{{tt.kind, 1}}, Find(text)); diff != "" {
+			t.Errorf("Find(%q) (-want +got):\n%s", text, diff)
+		}
+		masked := Mask(text)
+		if want := tt.before + Redacted + tt.after; masked != want {
+			t.Errorf("Mask(%q) = %q, want %q", text, masked, want)
+		}
+		if got := Find(masked); got != nil {
+			t.Errorf("Find(%q) = %v, but it is masked", masked, got)
+		}
+	}
+}
+
+func TestHonestText(t *testing.T) {
+	for _, text := range []string{
+		"Fixed in " + generate(1, 40, isHex) + ", see sha256:" + generate(2, 64, isHex),
+		"cache_key = " + generate(3, 40, isHex),
+		"session 3f2b8c1e-9d4a-4c6b-8e2f-7a1b5c9d0e3f",
+		"Password: required, and at least 12 characters.",
+		"password: 12-character minimum",
+		"password: argon2id with a salt for each user",
+		"The password is hashed. The password is SHA-256 hashed, the password is base64-encoded.",
+		"パスワードは bcrypt でハッシュ化する。パスワード: 8文字以上",
+		`password = os.Getenv("DB_PASSWORD")`,
+		"password: process.env.DB_PASSWORD2,",
+		`password: "Enter your password"`,
+		`if password == "" { return errors.New("no password: " + name + " is locked") }`,
+		"PASSWORD=${DB_PASSWORD} TOKEN=$GITHUB_TOKEN API_KEY=<your key> SECRET=changeme",
+		"token: ${{ secrets.GITHUB_TOKEN }}",
+		"password = hashedPassword",
+		"token = oauth2Token.AccessToken",
+		"secret: payments-tls-v2",
+		"credentials: ~/.config/gcloud/key2.json",
+		`token: "GITHUB_TOKEN_V2"`,
+		"max_tokens = 128000, second pass: 1200ms",
+		"Send Authorization: Bearer <token>, or Bearer authentication fails. Basic auth is off.",
+		"Keys start with sk-ant- or ghp_, as in sk-ant-api03-your-key-goes-here.",
+		"ghp" + "_" + strings.Repeat("x", 36),
+		"task-" + generate(4, 32, isAlnum),
+		"sk-learn-compatible-estimator-interface and npm_config_registry",
+		"postgres://user:password@host, postgres://postgres:postgres@localhost, mysql://app:${PASS}@db",
+		"ssh://git@github.com:22/a/b, http://localhost:8080/@me, http://host:80?to=a@b.c",
+		"docker run --user 1000:100000 app",
+		"A key starts with -----BEGIN RSA PRIVATE" + " KEY----- and is kept in internal/transport/certificates.",
+		keyBlock("PRIVATE"+" KEY", "\n...\n"),
+		keyBlock("CERTIFICATE", "\n"+generate(5, 64, isBase64)+"\n"),
+	} {
+		if got := Find(text); got != nil {
+			t.Errorf("Find(%q) = %v, masked as %q", text, got, Mask(text))
+		}
+	}
+}
+
+func FuzzMask(f *testing.F) {
+	f.Add("password = \"a1" + "b2c3\" Bearer x://a:b@c")
+	f.Add("sk-" + generate(1, 30, isAlnum) + " eyJ.. token=")
+	f.Add(keyBlock("PRIVATE"+" KEY", generate(2, 30, isBase64)))
+	f.Fuzz(func(t *testing.T, text string) {
+		found, masked := Find(text), Mask(text)
+		if len(found) == 0 && masked != text || strings.Count(masked, Redacted) < len(found) {
+			t.Errorf("Find gives %v, but Mask gives %q", found, masked)
+		}
+	})
+}
+
+// BenchmarkFind reads a megabyte of source code, beside one regular expression
+// for a few of the same secrets, and then texts that are nothing but near misses.
+func BenchmarkFind(b *testing.B) {
+	megabyte := func(s string) string { return strings.Repeat(s, 1<<20/len(s)) }
+	code := megabyte("+\tresponse, err := client.DoWithRetries(ctx, Request{URL: \"https://host/a\", Token: token}) // the cache key\n")
+	run := func(name, text string, find func(string)) {
+		b.Run(name, func(b *testing.B) {
+			b.SetBytes(int64(len(text)))
+			for b.Loop() {
+				find(text)
+			}
+		})
+	}
+	peer := regexp.MustCompile(`(?i)(sk-|ghp_|AKIA)\w{16,}|(password|token)\s*[:=]\s*\S{12,}`)
+	run("regexp", code, func(s string) { peer.FindAllStringIndex(s, -1) })
+	run("code", code, func(s string) { Find(s) })
+	for _, miss := range []string{"sk-", "eyJ-", "token=", "token='", "Bearer ", "a://", "= ", "-----BEGIN ", "SG.."} {
+		run(miss, megabyte(miss), func(s string) { Find(s) })
+	}
+}

@@ -1,0 +1,187 @@
+package secret
+
+import (
+	"encoding/base64"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// longestWord bounds what is taken for a word, a name or a password.
+const longestWord = 128
+
+// A value is what stands where a secret could. Its methods judge whether it is one.
+type value struct {
+	text    string
+	start   int
+	literal bool // quoted, so neither prose nor a variable
+}
+
+func (v value) span(kind string) span { return span{v.start, v.start + len(v.text), kind} }
+
+// valueAt reads the quoted string or the bare word at i, after any blanks.
+func valueAt(text string, i int) value {
+	i = skip(text, i, isBlank)
+	if strings.HasPrefix(text[i:], "** ") { // the end of a bold label
+		i += len("** ")
+	}
+	if strings.HasPrefix(text[i:], `\"`) {
+		i++
+	}
+	if i < len(text) && isQuote(text[i]) {
+		quote := text[i]
+		i++
+		end := skip(text, i, func(c byte) bool { return c != quote && c != '\n' })
+		if end < len(text) && text[end] == quote && !strings.HasPrefix(text[i:], " ") {
+			// Backticks mark code in prose at least as often as they quote a string.
+			return value{strings.TrimSuffix(text[i:end], `\`), i, quote != '`'}
+		}
+	}
+	end := skip(text, i, func(c byte) bool {
+		return c > ' ' && c < utf8.RuneSelf && !isQuote(c) && c != ',' && c != ';' && c != '\\'
+	})
+	return value{text: strings.TrimRight(text[i:end], ".:)}"), start: i}
+}
+
+// isPassword is the looser test, as people choose short passwords made of words.
+func (v value) isPassword() bool {
+	s := v.text
+	if len(s) < 6 || isPlaceholder(s) || isReference(s) || !all(s, func(c byte) bool { return c < utf8.RuneSelf }) {
+		return false
+	}
+	if v.literal {
+		// With spaces and no digit it is a label or an error message.
+		return !strings.Contains(s, " ") || has(s, isDigit) && strings.Count(s, " ") < 3
+	}
+	if isCode(s) || strings.Contains(s, "-char") {
+		return false
+	}
+	return has(s, isDigit) || strings.ContainsAny(strings.TrimRight(s, "!"), "!@#$%^")
+}
+
+// isPasswordInProse wants more than "the password is SHA-256 hashed" offers.
+func (v value) isPasswordInProse() bool {
+	return v.isPassword() && (v.literal || !isName(v.text))
+}
+
+// isKey is the test for values that a machine generated.
+func (v value) isKey() bool {
+	s := v.text
+	if len(s) < 12 || !all(s, func(c byte) bool { return c > ' ' && c < utf8.RuneSelf }) {
+		return false
+	}
+	if isPlaceholder(s) || isReference(s) || isName(s) || !v.literal && isCode(s) {
+		return false
+	}
+	return has(s, isDigit) && has(s, isLetter) || len(s) >= 24 && all(s, isBase64)
+}
+
+// isLogin tests the user:password that curl takes.
+func (v value) isLogin() bool {
+	user, password, _ := strings.Cut(v.text, ":")
+	return password != user && !all(password, isDigit) && value{text: password, literal: true}.isPassword()
+}
+
+// isBasicAuth tests for user:password in base64.
+func (v value) isBasicAuth() bool {
+	login, err := base64.StdEncoding.DecodeString(v.text)
+	_, password, _ := strings.Cut(string(login), ":")
+	return err == nil && utf8.Valid(login) && !isPlaceholder(password)
+}
+
+// standIns are whole values that stand for a secret or describe one.
+var standIns = [...]string{
+	"", "pass", "password", "passwd", "pw", "pwd", "secret", "token", "key", "test", "xxx", "x-oauth-basic",
+	"string", "required", "optional", "hidden", "masked", "undefined", "postgres", "current-password", "new-password",
+	"argon2", "argon2i", "argon2id", "pbkdf2", "sha256", "sha-256", "sha512", "sha-512", "base64", "scram-sha-256",
+}
+
+// standInParts mark a value as made up wherever they occur in it.
+var standInParts = [...]string{
+	"xxxx", "***", "...", "your_", "your-", "yourpass", "mypassword", "_here", "-here",
+	"example", "placeholder", "redacted", "changeme", "change-me", "change_me", "dummy",
+}
+
+func isPlaceholder(s string) bool {
+	for _, start := range [...]string{"<", "[", "{", "${", "$(", "%s", "%v", "%q", "%(", "#{"} {
+		if strings.HasPrefix(s, start) {
+			return true
+		}
+	}
+	if len(s) > 1 && (s[0] == '$' || s[0] == '%') && isName(strings.Trim(s, "$%")) {
+		return true
+	}
+	s = strings.ToLower(s)
+	return slices.Contains(standIns[:], s) ||
+		slices.ContainsFunc(standInParts[:], func(part string) bool { return strings.Contains(s, part) })
+}
+
+// isReference reports whether s says where a secret is kept: a variable, a path or an address.
+func isReference(s string) bool {
+	variable := strings.Contains(s, "_") && !has(s, isLower)
+	path := strings.ContainsAny(s[:1], "/.~") && strings.Contains(s, "/")
+	return (variable || path) && isName(strings.TrimPrefix(s, "~")) ||
+		strings.Contains(s, "://") || strings.HasPrefix(s, "arn:")
+}
+
+// isCode reports whether an unquoted value is an expression: a call, an index or a field.
+func isCode(s string) bool {
+	s = strings.TrimLeft(s, "&*!(")
+	head := skip(s, 0, isDotted)
+	if head < len(s) && strings.IndexByte("([{<:", s[head]) >= 0 {
+		return true
+	}
+	return strings.ContainsAny(s, "._") && isName(s)
+}
+
+// isName reports whether s is made of words, as identifiers and paths are.
+// Generated text changes between digits, capitals and small letters every
+// byte or two, or else has runs longer than any word.
+func isName(s string) bool {
+	const longestRun = 14
+	if len(s) > longestWord {
+		return false
+	}
+	letters, runs, numbers, loners := 0, 0, 0, 0
+	for i := 0; i < len(s); {
+		start := i
+		switch c := s[i]; {
+		case isDigit(c):
+			if i = skip(s, i, isDigit); i-start > 4 {
+				return false
+			}
+			numbers++
+		case isLetter(c):
+			if i = skip(s, i+1, isLower); i == start+1 && isUpper(c) {
+				i = skip(s, i, isUpper)
+			}
+			if i-start > longestRun {
+				return false
+			}
+			letters += i - start
+			runs++
+			if i == start+1 {
+				loners++
+			}
+		case strings.IndexByte("-_./", c) >= 0:
+			i++
+		default:
+			return false
+		}
+	}
+	if all(s, isAlnum) && (runs == 1 && numbers > 0 || !isPronounceable(s)) {
+		return false
+	}
+	return numbers <= 2 && loners <= 1 && letters >= 3*runs && runs > 0
+}
+
+// isPronounceable reports whether s has as many vowels as words have.
+func isPronounceable(s string) bool {
+	vowels := 0
+	for i := range len(s) {
+		if strings.IndexByte("aeiouy", s[i]|0x20) >= 0 {
+			vowels++
+		}
+	}
+	return 4*vowels >= len(s)
+}
