@@ -62,6 +62,9 @@ const (
 	ModelChoices       // the user ran /model
 	EffortChoices      // the user ran /effort
 	Compactions
+	VisibleLogs // this and the next two sum the logarithms of lengths: see Basis.Logs
+	SignatureLogs
+	ThinkingTokenLogs
 	AttendedReplies // replies outside scripted sessions, which have no user turns
 	AttendedTokens  // all tokens of those replies
 

@@ -32,7 +32,7 @@ type Cell struct {
 }
 
 // Context is the circumstances of some work: what could explain a change in it.
-// A prompt has the model and effort of the reply before it, which it reacts to.
+// A prompt has the model and effort of the reply that answers it.
 type Context struct {
 	Project string // the project's folder: private, never to be put in a report
 	Task    Task

@@ -1,5 +1,7 @@
 package metric
 
+import "math"
+
 // A Basis is one way to tell how long the model thought. Lengths on different
 // bases can't be compared, nor can signatures or tokens of different models.
 type Basis uint8
@@ -37,4 +39,21 @@ func (b Basis) counters() (length, count Counter) {
 	default:
 		return SignatureChars, SignedBlocks
 	}
+}
+
+// LogScale is what logarithms are multiplied by, to be counted as whole numbers.
+const LogScale = 1000
+
+// Logs returns the counter that sums LogScale times the natural logarithm of each
+// length. A few very long thoughts sway a mean; a geometric mean is steadier.
+func (b Basis) Logs() Counter {
+	return [NumBases]Counter{ThinkingTokenLogs, VisibleLogs, SignatureLogs}[b]
+}
+
+// countThinking counts one length, which is above zero, on a basis.
+func (t *Tally) countThinking(b Basis, n int64) {
+	length, count := b.counters()
+	t.count(count, 1)
+	t.count(length, n)
+	t.count(b.Logs(), int64(math.Round(LogScale*math.Log(float64(n)))))
 }

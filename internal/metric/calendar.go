@@ -1,0 +1,168 @@
+package metric
+
+import (
+	"strings"
+	"time"
+)
+
+// A Selection says which records a calendar takes, and how it dates them.
+type Selection struct {
+	Zone          *time.Location
+	From, Until   Date   // both included; 0 for no limit
+	Project       string // if set, only projects whose folder contains it, in any letter case
+	IncludeAgents bool
+}
+
+// A Calendar sums records into days. It sums whole numbers only, so the order
+// of the records does not matter, nor whether some were summed before.
+type Calendar struct {
+	selection Selection
+	changes   []Set // see redefined
+	pages     map[Date]*page
+	projects  map[string]bool // whether each one is selected
+
+	oldest, newest Date
+
+	// Where the last record went. The next one mostly goes there too.
+	origin  *Origin
+	quarter Quarter
+	to      target
+}
+
+// A page is a day in the making.
+type page struct {
+	day   Day
+	words [maxWords]int64
+	cells map[cellKey]*Cell
+	hours map[hourKey]*Hour
+	bills map[billKey]*bill
+}
+
+type cellKey struct {
+	session uint64
+	Context
+	outdated Set
+}
+
+type hourKey struct {
+	hour  int
+	model string
+}
+
+// A target is the sums that a record goes to.
+type target struct {
+	date Date  // 0 in a project that is not selected
+	page *page // nil outside the selection
+	cell *Cell // nil, like hour, for what is not behaviour
+	hour *Hour
+	bill *bill
+}
+
+// NewCalendar returns an empty calendar.
+func NewCalendar(s Selection) *Calendar {
+	s.Project = strings.ToLower(strings.TrimRight(strings.ReplaceAll(s.Project, `\`, "/"), "/"))
+	return &Calendar{selection: s, changes: redefined[:], pages: map[Date]*page{}, projects: map[string]bool{}}
+}
+
+// Add adds a record, which must not be a copy of an earlier one.
+func (c *Calendar) Add(r *Record) {
+	if r.Origin != c.origin || r.Quarter != c.quarter {
+		c.origin, c.quarter, c.to = r.Origin, r.Quarter, c.target(r.Origin, r.Quarter)
+	}
+	to := &c.to
+	if to.date != 0 && (to.date > c.newest || to.date < c.oldest) && r.Tally.active() {
+		if c.oldest == 0 || to.date < c.oldest {
+			c.oldest = to.date
+		}
+		c.newest = max(c.newest, to.date)
+	}
+	if to.page == nil {
+		return
+	}
+	day, main := &to.page.day, !r.Origin.Agent
+	for _, e := range r.Tally {
+		switch {
+		case e.Slot < Slot(NumCounters):
+			to.count(Counter(e.Slot), e.N)
+			if main {
+				day.Main[e.Slot] += e.N
+			}
+		case e.Slot >= firstWordSlot:
+			to.page.words[e.Slot-firstWordSlot] += e.N
+		case e.Slot >= firstToolSlot && int(e.Slot-firstToolSlot) < NumTools:
+			if main {
+				day.MainTools[e.Slot-firstToolSlot] += e.N
+			}
+			if to.cell != nil {
+				day.Tools[e.Slot-firstToolSlot] += e.N
+			}
+		}
+	}
+}
+
+// Span returns the first and last active day in the selected projects, within the
+// selected dates or not. Both are 0 if there is none.
+func (c *Calendar) Span() (oldest, newest Date) { return c.oldest, c.newest }
+
+func (t Tally) active() bool { return t.Get(Replies) > 0 || t.Get(Turns) > 0 }
+
+func (t *target) count(counter Counter, n int64) {
+	t.bill.count(counter, n)
+	if t.cell == nil {
+		return
+	}
+	t.cell.Counts[counter] += n
+	switch counter {
+	case Replies:
+		t.hour.Replies += n
+	case ThinkingReplies:
+		t.hour.ThinkingReplies += n
+	default:
+		for basis := range NumBases {
+			switch length, count := basis.counters(); counter {
+			case length:
+				t.hour.Thinking[basis].Num += n
+			case count:
+				t.hour.Thinking[basis].Den += n
+			default:
+			}
+		}
+	}
+}
+
+func (c *Calendar) target(o *Origin, q Quarter) target {
+	s := &c.selection
+	selected, known := c.projects[o.Project]
+	if !known {
+		selected = strings.Contains(strings.ToLower(o.Project), s.Project)
+		c.projects[o.Project] = selected
+	}
+	if !selected {
+		return target{}
+	}
+	local := q.Time().In(s.Zone)
+	to := target{date: DateOf(local)}
+	if to.date < s.From || s.Until != 0 && to.date > s.Until {
+		return to
+	}
+	to.page = entry(&c.pages, to.date)
+	to.bill = entry(&to.page.bills, billKey{o.Model, DateOf(q.Time()), o.Tier, o.Fast, o.Regional, o.Agent})
+	if !o.Agent || s.IncludeAgents {
+		to.cell = entry(&to.page.cells, cellKey{o.Session, o.Context, outdatedSince(o.Revision, c.changes)})
+		to.hour = entry(&to.page.hours, hourKey{local.Hour(), o.Model})
+	}
+	return to
+}
+
+// entry returns a map's value for a key, making the map and the value if need be.
+func entry[K comparable, V any](m *map[K]*V, key K) *V {
+	value := (*m)[key]
+	if value == nil {
+		if *m == nil {
+			*m = map[K]*V{}
+		}
+		value = new(V)
+		(*m)[key] = value
+	}
+	return value
+}

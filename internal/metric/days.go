@@ -1,0 +1,70 @@
+package metric
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"cc-canary/internal/phrase"
+)
+
+// Days returns the active days, oldest first: those with a reply or a turn. It
+// also returns the number of sessions that had either on their main thread. The
+// calendar takes no more records afterwards.
+func (c *Calendar) Days() (days []Day, sessions int) {
+	numbers := map[uint64]int{}
+	worked := map[uint64]bool{}
+	words := len(phrase.Vocabulary())
+	for _, date := range slices.Sorted(maps.Keys(c.pages)) {
+		p := c.pages[date]
+		day := p.day
+		day.Date, day.Words, day.Hours = date, p.words[:words], p.sortedHours()
+		day.charge(p.bills)
+		if day.Main[Replies]+day.Main[Turns]+day.AgentReplies == 0 {
+			continue
+		}
+		day.Cells = make([]Cell, 0, len(p.cells))
+		for _, key := range slices.SortedFunc(maps.Keys(p.cells), compareCells) {
+			if _, ok := numbers[key.session]; !ok {
+				numbers[key.session] = len(numbers)
+			}
+			cell := p.cells[key]
+			cell.Session, cell.Context, cell.Outdated = numbers[key.session], key.Context, key.outdated
+			if key.Task != ScriptedTask {
+				cell.Counts[AttendedReplies], cell.Counts[AttendedTokens] = cell.Counts[Replies], cell.Counts.Tokens()
+			}
+			if key.Task != AgentTask && cell.Counts.Sum(Replies, Turns) > 0 {
+				worked[key.session] = true
+			}
+			day.Cells = append(day.Cells, *cell)
+		}
+		p.cells = nil
+		days = append(days, day)
+	}
+	return days, len(worked)
+}
+
+// Projects returns the folder of every project seen, selected or not, in order.
+func (c *Calendar) Projects() []string { return slices.Sorted(maps.Keys(c.projects)) }
+
+func (p *page) sortedHours() []Hour {
+	var hours []Hour
+	for key, hour := range p.hours {
+		if hour.Replies > 0 {
+			hour.Hour, hour.Model = key.hour, key.model
+			hours = append(hours, *hour)
+		}
+	}
+	slices.SortFunc(hours, func(a, b Hour) int { return cmp.Or(a.Hour-b.Hour, cmp.Compare(a.Model, b.Model)) })
+	return hours
+}
+
+func compareCells(a, b cellKey) int {
+	if a.session != b.session {
+		return cmp.Compare(a.session, b.session)
+	}
+	return cmp.Or(
+		cmp.Compare(a.Project, b.Project), cmp.Compare(a.Task, b.Task), cmp.Compare(a.Model, b.Model),
+		cmp.Compare(a.Client, b.Client), cmp.Compare(a.Effort, b.Effort), cmp.Compare(a.outdated, b.outdated),
+	)
+}

@@ -1,0 +1,78 @@
+package metric
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+// Paths in a log are those of the machine that wrote it, so nothing here may
+// depend on the system that reads it.
+
+// cleanPath spells a path with forward slashes and an upper-case drive letter.
+func cleanPath(p string) string {
+	if p == "" {
+		return ""
+	}
+	p = path.Clean(strings.ReplaceAll(p, `\`, "/"))
+	if hasDrive(p) {
+		return strings.ToUpper(p[:1]) + p[1:]
+	}
+	return p
+}
+
+func hasDrive(p string) bool { return len(p) >= 2 && p[1] == ':' }
+
+// fileID is the same for the ways that tools and shells spell one file.
+func fileID(cwd, file string) uint64 {
+	file = cleanPath(file)
+	switch {
+	case hasDrive(cwd) && len(file) > 2 && file[0] == '/' && file[2] == '/': // Git Bash's /c/...
+		file = file[1:2] + ":" + file[2:]
+	case strings.HasPrefix(file, "~/"):
+		file = homeAbove(cwd) + file[1:]
+	case !path.IsAbs(file) && !hasDrive(file):
+		file = path.Join(cwd, file)
+	}
+	if hasDrive(cwd) {
+		file = strings.ToLower(file)
+	}
+	return xxhash.Sum64String(file)
+}
+
+// homeAbove guesses the home folder from a folder inside it.
+func homeAbove(cwd string) string {
+	parts := strings.SplitN(cwd, "/", 4)
+	if len(parts) > 1 && parts[1] == "root" {
+		return "/root"
+	}
+	return strings.Join(parts[:min(3, len(parts))], "/")
+}
+
+func within(dir, root string) bool {
+	rest, ok := strings.CutPrefix(dir, root)
+	return ok && (rest == "" || rest[0] == '/')
+}
+
+// nestedWorktrees are the folders of a repository that tools keep its worktrees in.
+var nestedWorktrees = []string{".claude", ".worktrees", ".conductor"}
+
+// repositoryOf returns the repository that a folder is a worktree of, where its
+// name tells, and else the folder. Most worktrees are gone by the time that
+// their logs are read.
+func repositoryOf(dir string) string {
+	parts := strings.Split(dir, "/")
+	for i, part := range parts {
+		switch {
+		case slices.Contains(nestedWorktrees, part) && i > 1 && i+1 < len(parts):
+			return strings.Join(parts[:i], "/")
+		case part == ".claude-worktrees" && i+2 < len(parts): // .claude-worktrees/<repository>/<name>
+			return strings.Join(parts[:i+2], "/")
+		case part == "conductor" && i+3 < len(parts): // conductor/workspaces/<repository>/<name>
+			return strings.Join(parts[:i+3], "/")
+		}
+	}
+	return dir
+}

@@ -1,0 +1,100 @@
+package metric
+
+import (
+	"slices"
+	"time"
+)
+
+// A Record is what one reply, prompt, interrupt or failure adds to the counts.
+// It holds no text, and nothing that depends on a time zone or a price.
+type Record struct {
+	ID      RecordID
+	Quarter Quarter
+	Origin  *Origin
+	Tally   Tally
+}
+
+// A RecordID tells a record from all but its copies in other logs. The upper 48
+// bits hash the message or line. The lower 16 hash a main-thread reply's request,
+// and are 0 otherwise.
+type RecordID uint64
+
+const requestBits = 16
+
+// Message returns the part of the id that stands for the message or line.
+func (id RecordID) Message() RecordID { return id >> requestBits << requestBits }
+
+// Request returns the part that stands for the request, or 0. Two records of one
+// message are copies unless each has a request and those differ: a side question
+// replays replies under new requests, but only in a subagent's log.
+func (id RecordID) Request() uint16 { return uint16(id) }
+
+// A Quarter is a quarter of an hour, counted from 1970. That is as exact as a
+// time has to be to fall on the right day and hour in every time zone.
+type Quarter int32
+
+const secondsPerQuarter = 15 * 60
+
+// Time returns the start of the quarter in UTC.
+func (q Quarter) Time() time.Time { return time.Unix(int64(q)*secondsPerQuarter, 0).UTC() }
+
+// An Origin is what many records have in common.
+type Origin struct {
+	Context
+
+	Session  uint64 // a hash of the session's id
+	Agent    bool
+	Fast     bool
+	Regional bool
+	Tier     int64 // the size of the request, as far as a price depends on it
+	Revision int   // of the definitions that the record was counted under
+}
+
+// A Slot is a Counter, a Tool or a word of the vocabulary, in one range of numbers.
+type Slot uint8
+
+const (
+	firstToolSlot = 64
+	firstWordSlot = 160
+	maxWords      = 256 - firstWordSlot
+)
+
+// The tools must fit their range; if they don't, this does not compile.
+const _ = uint(firstWordSlot - firstToolSlot - NumTools)
+
+// An Entry is one count.
+type Entry struct {
+	Slot Slot
+	N    int64
+}
+
+// A Tally is the counts that are not zero, in the order of their slots.
+type Tally []Entry
+
+// Add adds n to a slot's count.
+func (t *Tally) Add(slot Slot, n int64) {
+	if n == 0 {
+		return
+	}
+	i := len(*t)
+	for i > 0 && (*t)[i-1].Slot > slot {
+		i--
+	}
+	if i > 0 && (*t)[i-1].Slot == slot {
+		(*t)[i-1].N += n
+		return
+	}
+	*t = slices.Insert(*t, i, Entry{slot, n})
+}
+
+func (t *Tally) count(c Counter, n int64) { t.Add(Slot(c), n) }
+
+// Get returns a counter's value.
+func (t Tally) Get(c Counter) int64 {
+	for _, e := range t {
+		if e.Slot == Slot(c) {
+			return e.N
+		}
+	}
+	return 0
+}

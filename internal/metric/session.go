@@ -1,0 +1,206 @@
+package metric
+
+import (
+	"slices"
+
+	"cc-canary/internal/phrase"
+	"cc-canary/internal/transcript"
+)
+
+// openRecords is how many records stay open for more lines of their reply. Those
+// lines are a few apart; the limit keeps memory flat in a log of any length.
+const openRecords = 512
+
+// A Session turns the steps of one log file, in order, into records.
+type Session struct {
+	emit       func(*Record)
+	repository func(dir string) string
+
+	main, agents thread
+	open         []*draft // oldest first
+	spare        []*draft
+	origins      map[Origin]*Origin
+	record       Record
+}
+
+// A thread is the state of one conversation.
+type thread struct {
+	workspace
+
+	session       uint64
+	root, project string
+	task          Task
+	model, effort string
+	replies       map[RecordID]*draft // the open ones, by message
+	waiting       []*draft            // the user's records that no reply has answered
+	command       *draft              // a slash command that has not started work yet
+	compacted     bool
+	prose         int64 // positive while most prose is in a language with phrase lists
+	cache         cacheState
+}
+
+// A draft is a record that later lines may add to.
+type draft struct {
+	id      RecordID
+	seconds int64
+	origin  Origin
+	tally   Tally
+
+	reply, final, substituted, compacted bool
+
+	lines  []uint64
+	stop   phrase.StopKind
+	usage  transcript.Usage
+	advice []transcript.Advice
+}
+
+// NewSession returns a session that passes each record to emit, which must not
+// keep the record or its tally. repository, which may be nil, returns the
+// repository that a folder is a git worktree of, or else the folder.
+func NewSession(emit func(*Record), repository func(dir string) string) *Session {
+	return &Session{emit: emit, repository: repository, origins: map[Origin]*Origin{}}
+}
+
+// Add takes the file's next step, and keeps nothing of its memory.
+func (s *Session) Add(step *Step) {
+	t := s.thread(step.agent)
+	s.locate(t, step)
+	switch step.kind {
+	case transcript.Reply:
+		s.addReply(t, step)
+	case transcript.Attached:
+		t.apply(step.actions, nil)
+	case transcript.Results:
+		if len(step.tally) > 0 {
+			s.start(t, step)
+		}
+	case transcript.Compaction:
+		// The client logs both a boundary and a summary.
+		if !t.compacted {
+			s.start(t, step).tally.count(Compactions, 1)
+		}
+		t.compacted = true
+	case transcript.Interrupt:
+		s.start(t, step)
+	default:
+		s.addMessage(t, step)
+	}
+}
+
+// Close emits the records that are still open.
+func (s *Session) Close() {
+	for len(s.open) > 0 {
+		s.settleOldest()
+	}
+}
+
+func (s *Session) thread(agent bool) *thread {
+	if agent {
+		return &s.agents
+	}
+	return &s.main
+}
+
+// locate keeps track of the project. The working folder follows the model's own
+// "cd", so it only counts at the start of a session or when the user speaks.
+func (s *Session) locate(t *thread, step *Step) {
+	moved := step.task != OtherTask && !within(step.cwd, t.root)
+	if step.cwd == "" || t.root != "" && step.session == t.session && !moved {
+		return
+	}
+	t.session = step.session
+	if step.cwd != t.root {
+		t.root, t.project = step.cwd, repositoryOf(step.cwd)
+		if s.repository != nil {
+			t.project = cleanPath(s.repository(t.project))
+		}
+	}
+}
+
+// addMessage takes what was said to the model.
+func (s *Session) addMessage(t *thread, step *Step) {
+	t.command = nil
+	t.newTurn()
+	if step.task != OtherTask && step.task != SlashCommand {
+		t.task = step.task
+	}
+	d := s.start(t, step)
+	t.waiting = append(t.waiting, d)
+	if step.task == SlashCommand {
+		t.command = d
+	}
+}
+
+func (s *Session) addReply(t *thread, step *Step) {
+	d := t.replies[step.id.Message()]
+	if d == nil || d.id != step.id && d.id.Request() != 0 && step.id.Request() != 0 {
+		d = s.startReply(t, step)
+	} else {
+		if step.line != 0 && slices.Contains(d.lines, step.line) {
+			return
+		}
+		for _, e := range step.tally {
+			d.tally.Add(e.Slot, e.N)
+		}
+	}
+	if len(d.lines) < openRecords { // Past that, looking for repeats would take quadratic time.
+		d.lines = append(d.lines, step.line)
+	}
+	t.apply(step.actions, &d.tally)
+	t.prose += int64(step.prose)
+	if step.prose != 0 {
+		d.stop = step.stop
+	}
+	d.final = d.final || step.final
+	d.substituted = d.substituted || step.substituted
+	if step.usage.Output >= d.usage.Output {
+		d.usage, d.advice, d.origin.Model = step.usage, step.advice, step.model
+	}
+}
+
+func (s *Session) startReply(t *thread, step *Step) *draft {
+	t.model, t.effort = step.model, step.effort
+	if t.command != nil {
+		// Only now is it known that the command was work, not /clear or /status.
+		t.task, t.command.origin.Task = SlashCommand, SlashCommand
+		t.command.tally.count(Turns, 1)
+		t.command = nil
+	}
+	for _, d := range t.waiting {
+		d.origin.Model, d.origin.Effort = t.model, t.effort
+	}
+	t.waiting = t.waiting[:0]
+
+	d := s.start(t, step)
+	d.reply, d.compacted, t.compacted = true, t.compacted, false
+	if t.replies == nil {
+		t.replies = map[RecordID]*draft{}
+	}
+	t.replies[step.id.Message()] = d
+	return d
+}
+
+// start opens a record for a step.
+func (s *Session) start(t *thread, step *Step) *draft {
+	if len(s.open) == openRecords {
+		s.settleOldest()
+	}
+	var d *draft
+	if n := len(s.spare); n > 0 {
+		d, s.spare = s.spare[n-1], s.spare[:n-1]
+	} else {
+		d = &draft{tally: make(Tally, 0, 8)}
+	}
+	*d = draft{
+		id: step.id, seconds: step.seconds, tally: append(d.tally[:0], step.tally...), lines: d.lines[:0],
+		origin: Origin{
+			Context: Context{Project: t.project, Task: t.task, Model: t.model, Client: step.client, Effort: t.effort},
+			Session: step.session, Agent: step.agent, Revision: Revision,
+		},
+	}
+	if step.agent {
+		d.origin.Task = AgentTask
+	}
+	s.open = append(s.open, d)
+	return d
+}
