@@ -1,6 +1,10 @@
 package metric
 
-import "strings"
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
 
 // A memo remembers what a function made of the strings that it was given.
 type memo struct {
@@ -43,4 +47,11 @@ func cleanEffort(effort string) string {
 		return effort
 	}
 	return "other"
+}
+
+// CompareClients orders client versions by their numbers, oldest first.
+func CompareClients(a, b string) int {
+	return slices.CompareFunc(strings.Split(a, "."), strings.Split(b, "."), func(x, y string) int {
+		return cmp.Or(len(x)-len(y), strings.Compare(x, y))
+	})
 }

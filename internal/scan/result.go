@@ -67,8 +67,16 @@ type Problem struct {
 }
 
 // NoLogsError says that there are neither logs nor a history of any.
-type NoLogsError struct{ Roots []string }
+type NoLogsError struct {
+	Roots    []string
+	Problems []Problem // folders that could not be searched
+	Warnings []string  // trouble with a history
+}
 
 func (e *NoLogsError) Error() string {
-	return "no Claude Code logs (*.jsonl) found in " + strings.Join(e.Roots, ", ")
+	reasons := []string{"no Claude Code logs (*.jsonl) found in " + strings.Join(e.Roots, ", ")}
+	for _, p := range e.Problems {
+		reasons = append(reasons, p.Path+": "+p.What)
+	}
+	return strings.Join(append(reasons, e.Warnings...), "; ")
 }

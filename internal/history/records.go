@@ -1,0 +1,199 @@
+package history
+
+import (
+	"bytes"
+	"encoding/binary"
+
+	"cc-canary/internal/metric"
+)
+
+// A log's records are one stream of varints. Each record is its origin, the
+// change in its quarter, its shape, and the counts that the shape leaves open.
+// A shape lists a record's slots, with their counts where those are small: most
+// replies look like some earlier one but for their tokens.
+//
+// An origin, a shape or a string is a number in a table that the stream builds
+// as it goes: the next free number is followed by the new entry.
+
+// smallCount is the largest count that is part of a shape.
+const smallCount = 3
+
+const (
+	agentFlag = 1 << iota
+	fastFlag
+	regionalFlag
+)
+
+// A predictor guesses the cache counts, which are large but follow from the
+// reply before. Only the error is stored.
+type predictor struct{ cached int64 }
+
+func (p *predictor) guess(slot metric.Slot) int64 {
+	if c := metric.Counter(slot); c == metric.CacheReadTokens || c == metric.CacheExpectedTokens {
+		return p.cached
+	}
+	return 0
+}
+
+func (p *predictor) learn(tally metric.Tally) {
+	if tally.Get(metric.Replies) > 0 {
+		p.cached = tally.Get(metric.CacheReadTokens) + tally.Get(metric.CacheWrite5mTokens) + tally.Get(metric.CacheWrite1hTokens)
+	}
+}
+
+// A Builder encodes records into a Log. Its zero value is ready for use.
+type Builder struct {
+	ids, out []byte
+	origins  map[*metric.Origin]int
+	shapes   map[string]int
+	strings  map[string]int
+	shape    []byte
+	quarter  metric.Quarter
+	cache    predictor
+}
+
+// Add appends a record. Equal origins should be the same pointer.
+func (b *Builder) Add(r *metric.Record) {
+	b.addID(r.ID)
+	b.addCounts(r)
+}
+
+// Log returns the log of the records that were added.
+func (b *Builder) Log() *Log {
+	// The copies give back what growing the slices took too much.
+	return &Log{Revision: metric.Revision, ids: bytes.Clone(b.ids), records: bytes.Clone(b.out)}
+}
+
+func (b *Builder) addID(id metric.RecordID) {
+	b.ids = binary.LittleEndian.AppendUint64(b.ids, uint64(id))
+}
+
+func (b *Builder) addCounts(r *metric.Record) {
+	if refer(b, &b.origins, r.Origin) {
+		b.addOrigin(r.Origin)
+	}
+	b.out = binary.AppendVarint(b.out, int64(r.Quarter-b.quarter))
+	b.quarter = r.Quarter
+
+	b.shape = b.shape[:0]
+	for _, e := range r.Tally {
+		if e.N > 0 && e.N <= smallCount {
+			b.shape = append(b.shape, byte(e.Slot), byte(e.N))
+		} else {
+			b.shape = append(b.shape, byte(e.Slot), 0)
+		}
+	}
+	if i, ok := b.shapes[string(b.shape)]; ok { // This spares the allocation of a key.
+		b.out = appendInt(b.out, i)
+	} else {
+		b.addString(&b.shapes, string(b.shape))
+	}
+	for i, e := range r.Tally {
+		if b.shape[2*i+1] == 0 {
+			b.out = binary.AppendVarint(b.out, e.N-b.cache.guess(e.Slot))
+		}
+	}
+	b.cache.learn(r.Tally)
+}
+
+func (b *Builder) addOrigin(o *metric.Origin) {
+	session := string(binary.LittleEndian.AppendUint64(nil, o.Session))
+	for _, s := range [...]string{session, o.Project, o.Model, o.Client, o.Effort} {
+		b.addString(&b.strings, s)
+	}
+	flags := flag(o.Agent, agentFlag) | flag(o.Fast, fastFlag) | flag(o.Regional, regionalFlag)
+	for _, n := range [...]int64{int64(o.Task), flags, o.Tier, int64(o.Revision)} {
+		b.out = appendInt(b.out, n)
+	}
+}
+
+func (b *Builder) addString(table *map[string]int, s string) {
+	if refer(b, table, s) {
+		b.out = appendBytes(b.out, s)
+	}
+}
+
+// refer writes a key's number, and reports whether its entry must follow.
+func refer[K comparable](b *Builder, table *map[K]int, key K) (isNew bool) {
+	i, ok := (*table)[key]
+	if !ok {
+		if *table == nil {
+			*table = map[K]int{}
+		}
+		i = len(*table)
+		(*table)[key] = i
+	}
+	b.out = appendInt(b.out, i)
+	return !ok
+}
+
+func flag(set bool, bit int64) int64 {
+	if set {
+		return bit
+	}
+	return 0
+}
+
+// each calls visit with each record and its index. An archive's have no id.
+func (l *Log) each(visit func(i int, r *metric.Record)) error {
+	var (
+		in      = cursor{data: l.records}
+		origins []*metric.Origin
+		shapes  []string
+		strings []string
+		cache   predictor
+		r       = metric.Record{Tally: make(metric.Tally, 0, 24)}
+	)
+	readString := func() string { return lookUp(&in, &strings, in.string) }
+	readOrigin := func() *metric.Origin { return in.origin(readString) }
+	for i := 0; len(in.data) > 0; i++ {
+		r.Origin = lookUp(&in, &origins, readOrigin)
+		r.Quarter += metric.Quarter(in.signed())
+		r.Tally = r.Tally[:0]
+		for shape := lookUp(&in, &shapes, in.string); len(shape) >= 2; shape = shape[2:] {
+			e := metric.Entry{Slot: metric.Slot(shape[0]), N: int64(shape[1])}
+			if e.N == 0 {
+				e.N = in.signed() + cache.guess(e.Slot)
+			}
+			r.Tally = append(r.Tally, e)
+		}
+		cache.learn(r.Tally)
+		if in.broken || !l.Archive && i >= l.numIDs() {
+			return errDamaged
+		}
+		if !l.Archive {
+			r.ID = l.id(i)
+		}
+		visit(i, &r)
+	}
+	return nil
+}
+
+func (c *cursor) origin(readString func() string) *metric.Origin {
+	var o metric.Origin
+	if session := readString(); len(session) == 8 {
+		o.Session = binary.LittleEndian.Uint64([]byte(session))
+	}
+	o.Project, o.Model, o.Client, o.Effort = readString(), readString(), readString(), readString()
+	task, flags := c.int(), c.int()
+	if task >= int64(metric.NumTasks) {
+		c.fail()
+	}
+	o.Task, o.Tier, o.Revision = metric.Task(task), c.int(), int(c.int())
+	o.Agent, o.Fast, o.Regional = flags&agentFlag != 0, flags&fastFlag != 0, flags&regionalFlag != 0
+	return &o
+}
+
+// lookUp is the inverse of refer.
+func lookUp[T any](c *cursor, table *[]T, read func() T) (entry T) {
+	switch i := c.int(); {
+	case i < int64(len(*table)):
+		return (*table)[i]
+	case i == int64(len(*table)):
+		entry = read()
+		*table = append(*table, entry)
+	default:
+		c.fail()
+	}
+	return entry
+}

@@ -1,0 +1,45 @@
+package scan
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+)
+
+// worktrees finds out which folders are git worktrees, once for each.
+type worktrees struct{ known sync.Map }
+
+// repository returns the repository that dir is a linked worktree of, or else dir.
+func (w *worktrees) repository(dir string) string {
+	known, ok := w.known.Load(dir)
+	if !ok {
+		known, _ = w.known.LoadOrStore(dir, linkedRepository(dir))
+	}
+	repository, _ := known.(string)
+	return repository
+}
+
+func linkedRepository(dir string) string {
+	const longestLink = 4096
+	link := filepath.Join(dir, ".git")
+	if !filepath.IsAbs(dir) {
+		return dir
+	}
+	if info, err := os.Stat(link); err != nil || !info.Mode().IsRegular() || info.Size() > longestLink {
+		return dir
+	}
+	content, err := os.ReadFile(link)
+	gitDir, isLink := strings.CutPrefix(strings.TrimSpace(string(content)), "gitdir: ")
+	if err != nil || !isLink {
+		return dir
+	}
+	if !filepath.IsAbs(gitDir) {
+		gitDir = filepath.Join(dir, gitDir)
+	}
+	// A submodule has such a file too, but is a project of its own.
+	if common := filepath.Dir(gitDir); filepath.Base(common) == "worktrees" {
+		return strings.TrimSuffix(filepath.ToSlash(filepath.Dir(common)), "/.git")
+	}
+	return dir
+}
