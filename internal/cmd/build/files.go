@@ -1,0 +1,94 @@
+package main
+
+import (
+	"bytes"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"cc-canary/internal/atomicfile"
+)
+
+// A file is one file of a bundle, with a slash-separated path from its root.
+type file struct {
+	path       string
+	data       []byte
+	executable bool
+}
+
+func writeFiles(root string, files []file) error {
+	for _, f := range files {
+		name := filepath.Join(root, f.path)
+		mode := fs.FileMode(0o644)
+		if f.executable {
+			mode = 0o755
+		}
+		if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
+			return err
+		}
+		// By rename, as a helper that is running can't be overwritten.
+		if err := atomicfile.Write(name, f.data, mode); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// staleFiles names each file under root that is not as a fresh build has it, and why.
+func staleFiles(root string, m manifest, fresh []file) []string {
+	var stale []string
+	for _, f := range fresh {
+		name := filepath.Join(root, f.path)
+		data, err := os.ReadFile(name)
+		switch {
+		case err != nil:
+			stale = append(stale, f.path+" (missing)")
+		case !bytes.Equal(data, f.data):
+			stale = append(stale, f.path+" (stale)")
+		case f.executable && !hasRunBit(name):
+			stale = append(stale, f.path+" (no run bit)")
+		}
+	}
+	for _, s := range m.Skills {
+		binaries, _ := fs.Glob(os.DirFS(root), s.launcher()+"-*-*")
+		for _, path := range binaries {
+			if !slices.ContainsFunc(fresh, func(f file) bool { return f.path == path }) {
+				stale = append(stale, path+" (not in "+manifestName+": delete it)")
+			}
+		}
+	}
+	return stale
+}
+
+func hasRunBit(name string) bool {
+	info, err := os.Stat(name)
+	return err == nil && (info.Mode()&0o100 != 0 || runtime.GOOS == "windows")
+}
+
+// sourceFiles returns what an installable bundle needs beside the derived files.
+func sourceFiles(root string, m manifest) ([]file, error) {
+	var files []file
+	tree := os.DirFS(root)
+	tops := []string{".claude-plugin", ".gitattributes", "LICENSE"}
+	for _, s := range m.Skills {
+		tops = append(tops, s.Path)
+	}
+	for _, top := range tops {
+		err := fs.WalkDir(tree, top, func(path string, entry fs.DirEntry, err error) error {
+			isBinary := func(s skill) bool { return strings.HasPrefix(path, s.launcher()+"-") }
+			if err != nil || entry.IsDir() || slices.ContainsFunc(m.Skills, isBinary) {
+				return err
+			}
+			data, err := fs.ReadFile(tree, path)
+			files = append(files, file{path, data, hasRunBit(filepath.Join(root, path))})
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return files, nil
+}
