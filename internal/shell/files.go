@@ -89,7 +89,7 @@ func (r *runner) grep(a arguments, c *command, recursive bool) {
 	case recursive:
 		r.search(".")
 	case r.pipe.source == fromFile && !r.pipe.searched: // cat file | grep
-		r.unsee(Read)
+		r.unread()
 		r.notePath(Search, r.pipe.content)
 		r.pipe.searched = true
 	}
@@ -98,7 +98,7 @@ func (r *runner) grep(a arguments, c *command, recursive bool) {
 func (r *runner) tee(a arguments) {
 	for _, file := range a.operands {
 		if r.pipe.source == fromFile && r.path(file) == r.pipe.content { // as with sponge
-			r.unsee(Read)
+			r.unread()
 			r.note(Edit, file)
 		} else {
 			r.save(file, a.has('a'))
@@ -166,7 +166,7 @@ func (r *runner) patch(a arguments) {
 	if a.has('n') {
 		return
 	}
-	r.unsee(Read)
+	r.unread()
 	before := len(r.actions)
 	if r.pipe.source == fromHere && len(a.operands) == 0 {
 		r.patchText(r.pipe.content)

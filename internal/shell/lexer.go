@@ -8,6 +8,7 @@ type command struct {
 	scope   int8   // +1 enters a subshell and -1 leaves it
 	piped   bool   // its input is the previous command's output
 	appends bool   // to output
+	merges  bool   // errors into output, as only a log does
 	here    int    // its here-document: an index into heres, from 1
 	input   string // the file on its standard input
 	output  string // the file on its standard output

@@ -71,7 +71,7 @@ func (r *runner) step(words []string, c *command) (wrapped []string) {
 			r.move(files[0], files[1])
 		}
 	case "wc":
-		r.unsee(Read)
+		r.unread()
 	case "git":
 		r.git(r.parse(args, &gitSyntax))
 		return nil
@@ -111,7 +111,7 @@ func (r *runner) launcher(name string, args []string) (wrapped []string) {
 		}
 	case "xargs":
 		a := r.parse(args, &xargsSyntax)
-		r.unsee(Read) // it was a list of names
+		r.unread() // it was a list of names
 		r.pipe.source = fromProgram
 		if a.hasCode || len(a.operands) == 0 {
 			return a.operands

@@ -84,7 +84,7 @@ func (l *lexer) redirection(c *command, closer byte) bool {
 		l.heres = append(l.heres, here{delimiter: delimiter, pending: true})
 		c.here = len(l.heres)
 	case l.take(">&") || l.take("<&"):
-		target()
+		c.merges = target() == "1" || c.merges
 	case l.take("<"):
 		c.input = target()
 	default:
@@ -93,7 +93,7 @@ func (l *lexer) redirection(c *command, closer byte) bool {
 			l.src = l.src[1:]
 		}
 		if file := target(); stream == '1' || stream == '&' {
-			c.output, c.appends = file, appends
+			c.output, c.appends, c.merges = file, appends, c.merges || stream == '&'
 		}
 	}
 	return true

@@ -70,7 +70,7 @@ func (r *runner) cmdlet(name string, args []string, c *command) bool {
 		}
 	case "select-object", "select", "where-object", "where", "?", "sort-object", "sort", "out-string":
 	case "measure-object", "measure":
-		r.unsee(Read)
+		r.unread()
 	case "write-output":
 		r.pipe.source = fromEcho
 	default:

@@ -25,6 +25,7 @@ func (l *lexer) powerShellList(closer byte) {
 			l.src = l.src[1:]
 			l.finish(&c, base, next == '|')
 		case l.take("2>&1") || l.take("*>&1"):
+			c.merges = true
 		case l.take("2>>") || l.take("2>"):
 			l.skipBlanks()
 			l.powerShellWord()

@@ -68,6 +68,7 @@ var programs = map[string]*program{
 	"export": plain, "local": plain, "readonly": plain, "declare": plain, "npx": plain, "bunx": plain,
 	"sudo":   {wrapper, syntax{valued: "ugCD", leading: true}},
 	"env":    {wrapper, syntax{valued: "uC", leading: true}},
+	"wsl":    {wrapper, syntax{valued: "du", leading: true}},
 	"nice":   {wrapper, syntax{valued: "n", leading: true}},
 	"stdbuf": {wrapper, syntax{valued: "ioe", leading: true}},
 }
@@ -82,7 +83,7 @@ var (
 	runSyntax     = syntax{valued: "p", long: []string{"= with", "p python", "= project", "= directory", "= group", "= extra"}, leading: true}
 	gitSyntax     = syntax{valued: "Cc", code: "C", long: []string{"= git-dir", "= work-tree"}, leading: true}
 	blameSyntax   = syntax{valued: "LS"}
-	applySyntax   = syntax{valued: "pC", long: []string{"n check", "n stat", "n numstat"}}
+	applySyntax   = syntax{valued: "pC", long: []string{"n check", "n stat", "n numstat", "n cached"}}
 	patchSyntax   = syntax{valued: "pidFor", long: []string{"n dry-run", "i input"}}
 	sdSyntax      = syntax{valued: "nf", long: []string{"p preview"}}
 )

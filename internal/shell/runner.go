@@ -28,6 +28,7 @@ type pipe struct {
 	content  string // for fromHere the text, and for fromFile the last path
 	first    int    // the index of the pipeline's first action
 	searched bool
+	isLog    bool
 }
 
 type source uint8
@@ -86,9 +87,10 @@ func (r *runner) script(src string, list func(*lexer, byte), run func(*runner, *
 			if c.here > 0 {
 				r.pipe.source, r.pipe.content = fromHere, r.heres[c.here-1].body
 			}
+			r.pipe.isLog = r.pipe.isLog || c.merges
 			run(r, c)
 			if c.output != "" {
-				r.unsee(Read)
+				r.unread()
 				r.save(c.output, c.appends)
 			}
 		}
@@ -123,10 +125,10 @@ func (r *runner) search(word string) {
 	r.pipe.searched, r.pipe.source = true, fromProgram
 }
 
-// unsee withdraws the pipeline's actions of a kind, as their output was never shown.
-func (r *runner) unsee(kind Kind) {
+// unread withdraws the pipeline's reads, as their content was never shown.
+func (r *runner) unread() {
 	first := min(r.pipe.first, len(r.actions))
-	kept := slices.DeleteFunc(r.actions[first:], func(a Action) bool { return a.Kind == kind })
+	kept := slices.DeleteFunc(r.actions[first:], func(a Action) bool { return a.Kind == Read })
 	r.actions = r.actions[:first+len(kept)]
 }
 
@@ -149,7 +151,7 @@ func (r *runner) save(word string, appends bool) {
 		default:
 			r.saved = saved{path: path}
 		}
-		if !isScratch(path) && !strings.HasPrefix(path, mark) {
+		if !r.pipe.isLog && !isScratch(path) && !strings.HasPrefix(path, mark) {
 			r.notePath(kind, path)
 		}
 	}

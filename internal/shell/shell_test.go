@@ -54,6 +54,7 @@ var posixExamples = []example{
 	{"make >/dev/null 2>errors.txt", ""},
 	{"go test > /tmp/out; tail /tmp/out", ""},
 	{"npm test 2>&1 | tee test.log", ""},
+	{"pytest > results.txt 2>&1; make 2>&1 | tee build.txt", ""},
 	{"cd /tmp && curl example.com > page.html", ""},
 	{"cat a.go | wc -l", ""},
 	{"git apply --check fix.diff; git show HEAD; command -v cat", ""},
