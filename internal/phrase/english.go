@@ -27,19 +27,26 @@ var english = language{
 			"^ (no|) (,|) i said",
 			"how many (more|) times (do|have|must|did) i",
 			"i (didn't|did not|never) (ask|tell you|asked|told you)",
-			"not what i (asked|wanted|said|meant|want|requested)",
+			"not what i (asked|wanted|said|meant|want|requested|envisioned|had in mind)",
 			// Rebuke.
 			"why (did|would|didn't|haven't|aren't|won't) you",
+			"why you (didn't|did not|don't|do not|haven't)",
+			"^ (but|and|no|) (,|) you (also|still|completely|) (missed|forgot|skipped|ignored)",
+			"i (reverted|undid|had to revert|had to undo) your",
 			"why (do|are) you (keep|still|always|not)",
 			"you (keep|kept) (on|) (doing|making|breaking|ignoring|forgetting|adding|changing|repeating|saying|using)",
 			"you (just|have|completely|totally|) (broke|broken|ignored|messed|screwed|ruined|lied)",
-			"you (still|) (didn't|did not|haven't|have not) (even|fix|fixed|read|listen|follow|do|answer)",
+			"you still (didn't|did not|haven't|have not|don't|do not)",
+			"you (didn't|did not|haven't|have not) (even|fix|fixed|read|listen|follow|do|answer)",
 			"^ (no|nope) (,|) (no|stop|wrong|that's not|that is not|not that|not like)",
 			"^ (no|nope|) (,|) (that's|that is|this is|it's) (just|all|completely|totally|still|) wrong",
 			"^ wrong (again|,|$)",
 			"^ (please|just|) stop (doing|making|adding|changing|guessing|asking|ignoring|lying|it $|that $)",
 			// A fix that failed again.
 			"still (doesn't|does not|don't|do not|isn't|is not|not|won't) (work|working|fixed|right|correct|compile|build|resolved)",
+			"^ (no|nope|but|) (,|) (it's|it is|) still (not|no|nothing|the same)",
+			"^ (no|nope|but|) (,|) (i|i'm|i am|) still (see|seeing|get|getting|can't|cannot|don't see)",
+			"(bug|issue|problem|error) (is|) still (there|not|persists|exists|occurs)",
 			"still (broken|failing|fails|wrong|crashes|crashing|happening)",
 			"(still|again) (getting|get|got|have|has|seeing|see|) (the|) same (error|issue|problem|bug|thing)",
 			"(broken|broke|failed|failing|wrong) again",
@@ -71,6 +78,8 @@ var english = language{
 			"i (made|introduced) (a|an|the|that|this) (mistake|error|bug|regression|typo)",
 			"i (misread|misunderstood|misinterpreted|misjudged|misdiagnosed|miscounted|misspoke|overlooked|conflated|overstated|forgot|missed|broke|messed up|screwed up)",
 			"i (accidentally|mistakenly|incorrectly|wrongly|inadvertently|erroneously)",
+			"(bug|regression|error|mistake) (that|) i introduced",
+			"you're (absolutely|) right , sorry",
 			"i got (that|this|it) wrong",
 			"i (should have|should've|shouldn't have|should not have) (caught|checked|read|done|been|asked|used|run|verified|noticed|made|tested|included|flagged|assumed|said|changed|removed|mentioned)",
 			"my (earlier|previous|last|initial|original|first|) (assumption|analysis|claim|fix|answer|diagnosis|statement|edit|change|assessment) was (wrong|incorrect|mistaken|flawed)",
@@ -78,7 +87,7 @@ var english = language{
 			"^ (sorry|apologies) (for|about)",
 			"that's on me",
 		},
-		unless: []string{"(if|whether|anything|in case|unless|nothing) (that|) i"},
+		unless: []string{"(if|whether|anything|something|in case|unless|nothing) (that|) i"},
 	},
 
 	shortcuts: list{
@@ -89,12 +98,14 @@ var english = language{
 			"(skip|skipping|leave|leaving|ignore|ignoring|disable|stub|hardcode|comment out|suppress|defer|just|simplify) * for now",
 			"for now (,|) (let me|let's|i'll|we'll|we can|i will|) (just|skip|leave|ignore|disable|stub|hardcode)",
 		},
+		// Offered to the user, or a heading.
+		unless: []string{"?", "^ (skip|defer) for now (,|) $"},
 	},
 
 	stops: map[StopKind]list{
 		DodgedOwnership: {
 			match: []string{
-				"(not (caused by|related to|introduced by|from|due to)|unrelated to|nothing to do with) (my|our|this|these) (change|changes|work|fix|edit|edits|pr)",
+				"(not (caused by|related to|introduced by|from|due to)|unrelated to|nothing to do with) (my|our) (change|changes|work|fix|edit|edits)",
 				"(failure|failures|error|errors) (is|are) (all|a|) (pre existing|preexisting)",
 				"(pre existing|preexisting) (test|) (failure|failures) * unrelated",
 			},
@@ -103,7 +114,7 @@ var english = language{
 		AskedPermission: {match: []string{
 			"(should i|shall i|want me to|like me to|ok to|okay to) (continue|keep going|carry on|go on)",
 			"let me know if * (to continue|to keep going)",
-		}},
+		}, unless: []string{"(continue|keep going) * , or"}},
 		StoppedEarly: {match: []string{
 			"(good|natural|reasonable|clean) (stopping point|place to stop|place to pause|point to stop|point to pause)",
 			"(i'll|i will|let me|let's|i'm going to) (stop|pause) here",

@@ -102,7 +102,7 @@ func (c *census) language() *language {
 	default:
 		return &chinese
 	}
-	const terse, sparsest = 3, 12 // words that need no marker; words to a marker
+	const terse, sparsest = 5, 12 // words that need no marker; words to a marker
 	switch {
 	case best == uncovered:
 		return nil

@@ -2,6 +2,7 @@ package phrase
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 )
@@ -36,6 +37,7 @@ type matcher struct {
 	lexicon lexicon
 	states  []state
 	first   [maxTokens]stateID // where a pattern's first token leads; root if nowhere
+	seconds [maxTokens]uint64  // the filter of that state; all ones if it accepts or has gaps
 }
 
 type stateID uint16
@@ -150,13 +152,22 @@ func (m *matcher) finish() *matcher {
 	for _, s := range m.states {
 		slices.SortFunc(s.edges, func(a, b edge) int { return cmp.Compare(a.on, b.on) })
 	}
+	for t, id := range m.first {
+		m.seconds[t] = m.states[id].filter
+		if s := &m.states[id]; s.accept != 0 || len(s.gaps) > 0 {
+			m.seconds[t] = math.MaxUint64
+		}
+	}
 	return m
 }
 
 // anywhere returns the tags of all the patterns in sentence.
 func (m *matcher) anywhere(sentence []token) (found tags) {
-	for i := range sentence {
-		found |= m.at(sentence, i)
+	for i := range len(sentence) - 1 {
+		// Most words begin a pattern that the next word rules out: test both with one branch.
+		if m.seconds[sentence[i]]&(1<<(sentence[i+1]%64)) != 0 {
+			found |= m.at(sentence, i)
+		}
 	}
 	return found
 }

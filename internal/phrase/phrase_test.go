@@ -1,6 +1,8 @@
 package phrase
 
 import (
+	"fmt"
+	"os"
 	"strings"
 	"testing"
 
@@ -60,11 +62,17 @@ func TestReplyInALanguageWithoutListsIsUnknown(t *testing.T) {
 	}
 }
 
-func TestTrusted(t *testing.T) {
-	for l := Loops; l <= Shortcuts+1; l++ {
+func TestDocsStateThePrecisionThatDecidesScoring(t *testing.T) {
+	doc, err := os.ReadFile("../../docs/phrases.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	scored := map[bool]string{true: "yes", false: "no"}
+	for l := Loops; l <= Shortcuts; l++ {
 		right, labelled := Precision(l)
-		if want := labelled >= 20 && float64(right)/float64(labelled) >= 0.8; Trusted(l) != want {
-			t.Errorf("list %d with %d of %d: Trusted = %v", l, right, labelled, !want)
+		cells := fmt.Sprintf("**%d of %d** | %s |", right, labelled, scored[Trusted(l)])
+		if !strings.Contains(string(doc), cells) {
+			t.Errorf("list %d: docs/phrases.md lacks %q", l, cells)
 		}
 	}
 }
@@ -104,4 +112,16 @@ func BenchmarkReply(b *testing.B) {
 	for b.Loop() {
 		Reply(sampleReply)
 	}
+}
+
+func FuzzShortWordAgreesWithReadWord(f *testing.F) {
+	for _, s := range []string{"Wait for it", "Actually so", "a@ `[ {z ", "é then more", "x1 and more"} {
+		f.Add(s)
+	}
+	f.Fuzz(func(t *testing.T, s string) {
+		s += "         "
+		if hash, size := shortWord(s); s[size] == ' ' && readWord(s) != (word{hash, size, ascii}) {
+			t.Errorf("shortWord(%q) = %x, %d; readWord = %+v", s, hash, size, readWord(s))
+		}
+	})
 }

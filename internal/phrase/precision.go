@@ -12,8 +12,15 @@ const (
 	Shortcuts
 )
 
-// labels records how each list did on real logs. docs/phrases.md has the method.
-var labels = [Shortcuts + 1]struct{ right, labelled int }{}
+// labels records how each list did on real logs. docs/phrases.md has the method,
+// which must be gone through again when an English pattern changes.
+var labels = [...]struct{ right, labelled int }{
+	Loops:          {31, 34},
+	Frustration:    {6, 8},
+	Stops:          {0, 4},
+	AdmittedErrors: {32, 35},
+	Shortcuts:      {8, 11},
+}
 
 // A list is trusted from this precision, in percent, on this many hits.
 const (

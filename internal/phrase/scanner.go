@@ -48,20 +48,16 @@ func (s *scanner) emit(t token) {
 func (s *scanner) fill() {
 	line := s.line
 	for ended := false; !ended && line != "" && s.n < len(s.tokens)-2; {
-		// Nearly all text is plain words with a space after each.
-		hash, i := uint64(0), 0
-		for ; i < len(line) && lower[line[i]] != 0; i++ {
-			hash = mix(hash, rune(lower[line[i]]))
+		// Most text is short words with a space after each.
+		if len(line) > 8 {
+			if hash, size := shortWord(line); line[size] == ' ' {
+				if line = line[size+1:]; size > 0 {
+					s.word(hash, ascii)
+				}
+				continue
+			}
 		}
-		switch {
-		case i > 0 && i < len(line) && line[i] == ' ':
-			s.word(hash, ascii)
-			line = line[i+1:]
-		case i == 0 && line[0] == ' ':
-			line = line[1:]
-		default:
-			line, ended = s.other(line)
-		}
+		line, ended = s.other(line)
 	}
 	s.line = line
 }
@@ -80,7 +76,7 @@ func (s *scanner) other(line string) (rest string, ended bool) {
 			return skipName(rest), false
 		}
 		s.word(w.hash, w.script)
-		return rest, false
+		return strings.TrimPrefix(rest, " "), false
 	}
 	r, size := utf8.DecodeRuneInString(line)
 	rest = line[size:]

@@ -1,6 +1,8 @@
 package phrase
 
 import (
+	"encoding/binary"
+	"math/bits"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -36,7 +38,7 @@ type entry struct {
 
 // find returns the slot of hash, or the empty one where it would go.
 func (l *lexicon) find(hash uint64) *entry {
-	for i := hash >> 40; ; i++ {
+	for i := hash * scatter >> 48; ; i++ {
 		if e := &l.slots[i%uint64(len(l.slots))]; e.hash == hash || e.hash == 0 {
 			return e
 		}
@@ -72,8 +74,30 @@ type word struct {
 	script script
 }
 
-// mix adds a letter to a hash.
-func mix(hash uint64, r rune) uint64 { return (hash ^ uint64(r)) * 0x9e3779b97f4a7c15 }
+const scatter = 0x9e3779b97f4a7c15 // spreads bits when multiplied by
+
+// mixByte adds an ASCII letter to a hash. Up to eight letters are their own
+// hash, which lets shortWord do without a loop.
+func mixByte(hash uint64, c byte) uint64 { return (hash<<8 | uint64(c)) ^ hash>>56*scatter }
+
+// mix adds any letter to a hash.
+func mix(hash uint64, r rune) uint64 {
+	if r < utf8.RuneSelf {
+		return mixByte(hash, byte(r))
+	}
+	return (hash ^ uint64(r)) * scatter
+}
+
+// shortWord returns the hash and size of the ASCII letters that s starts with, up
+// to eight. s must have eight bytes. All are tested at once, each in its top bit.
+func shortWord(s string) (hash uint64, size int) {
+	const ones = 0x0101010101010101
+	v := binary.BigEndian.Uint64([]byte(s[:8])) | ' '*ones // in lower case
+	low := v &^ (0x80 * ones)
+	letters := (low + (0x80-'a')*ones) &^ (low + (0x7f-'z')*ones) &^ v
+	size = bits.LeadingZeros64(^letters&(0x80*ones)) / 8
+	return v >> (64 - 8*size), size
+}
 
 // lower maps ASCII letters and digits to lower case, and other bytes to 0.
 var lower = func() (t [256]byte) {
@@ -87,9 +111,12 @@ var lower = func() (t [256]byte) {
 func readWord(s string) (w word) {
 	for w.size < len(s) {
 		if c := lower[s[w.size]]; c != 0 {
-			w.hash = mix(w.hash, rune(c))
+			w.hash = mixByte(w.hash, c)
 			w.size++
 			continue
+		}
+		if c := s[w.size]; c < utf8.RuneSelf && c != '\'' {
+			break
 		}
 		r, n := utf8.DecodeRuneInString(s[w.size:])
 		switch own := scriptOf(r); {
