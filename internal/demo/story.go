@@ -1,0 +1,94 @@
+package demo
+
+// habits are how the model works, and how its user takes it.
+type habits struct {
+	readsPerEdit float64
+	thinking     float64 // characters in a block
+
+	writes, blind                         float64 // shares of changes
+	loops, admissions, errors, interrupts float64 // for each tool call
+	shortcuts                             float64 // for each change
+	stops, frustration                    float64 // for each turn
+}
+
+// Where the public report anthropics/claude-code#42796 gives a figure, these follow it.
+var (
+	careful = habits{
+		readsPerEdit: 6.6, thinking: 1500, writes: 0.049, blind: 0.06,
+		loops: 0.008, admissions: 0.001, errors: 0.03, interrupts: 0.0009,
+		shortcuts: 0.03, stops: 0.005, frustration: 0.04,
+	}
+	careless = habits{
+		readsPerEdit: 2, thinking: 450, writes: 0.10, blind: 0.34,
+		loops: 0.021, admissions: 0.005, errors: 0.06, interrupts: 0.0059,
+		shortcuts: 0.07, stops: 0.07, frustration: 0.13,
+	}
+)
+
+// When things happen, as fractions of the history.
+const (
+	changeAt   = 0.56
+	recoveryAt = 0.8
+)
+
+// A client is a version of Claude Code, and how it logs.
+type client struct {
+	from    float64
+	version string
+	hidden  float64 // the share of sessions whose thinking is hidden
+	shell   bool    // it has no search tools
+}
+
+var clients = [...]client{
+	{0, "2.1.63", 0, false},
+	{0.2, "2.1.69", 0.5, false},
+	{0.35, "2.1.81", 1, false},
+	{changeAt, "2.1.98", 1, false},
+	{recoveryAt, "2.1.117", 1, true},
+}
+
+// A project has its own files, and takes more or less reading than the others.
+type project struct {
+	dir, extension, test string
+	reading              float64
+}
+
+var (
+	api     = project{"/home/dev/orders-api", ".go", "go test ./... 2>&1 | tail -20", 1.1}
+	web     = project{"/home/dev/storefront", ".ts", "npm test 2>&1 | tail -20", 0.95}
+	jobs    = project{"/home/dev/nightly-jobs", ".py", "pytest -q | tail -20", 0.85}
+	content = project{"/home/dev/handbook", ".md", "npm run build > /tmp/build.log", 0.3}
+)
+
+// An era is all that holds on a day, chance aside.
+type era struct {
+	habits
+	client   client
+	projects []project // each as often as it is worked on
+}
+
+type day struct {
+	era
+	mood mood
+}
+
+func (o Options) era(day int) era {
+	e := era{habits: careful, projects: []project{api, api, api, web, web, jobs}}
+	for _, c := range clients {
+		if day >= o.dayAt(c.from) {
+			e.client = c
+		}
+	}
+	changed := day >= o.dayAt(changeAt)
+	switch s := o.Scenario; {
+	case s == Regression && changed, s == Improvement && !changed, s == Dip && changed && day < o.dayAt(recoveryAt):
+		e.habits = careless
+	case s == ThinkingCut && changed:
+		e.thinking = careless.thinking
+	case s == ProjectShift && changed:
+		e.projects = []project{api, content, content, content, content, content}
+	case s == ProjectShift:
+		e.projects = []project{api, api, api, api, api, content}
+	}
+	return e
+}
