@@ -1,8 +1,95 @@
 package drift
 
-import "cc-canary/internal/metric"
+import (
+	"slices"
+
+	"cc-canary/internal/metric"
+)
 
 // Analyze tests days, which are the active days of a window, oldest first.
 func Analyze(days []metric.Day, opts Options) Result {
-	return Result{Verdict: Inconclusive, P: 1, Shortfall: &Shortfall{Reason: TooFewDays, ActiveDays: len(days)}, Split: Split{Date: opts.Split, Rule: Median}}
+	a := &analysis{work: newWork(days), opts: opts, metrics: metric.All()}
+	a.channels = channelsOf(a.work, a.metrics)
+	health, composite := a.health()
+	allot(a.channels, composite)
+	a.test(append(slices.Clone(a.channels), composite))
+
+	r := Result{
+		Health: health, Timeline: a.timeline(), Models: a.modelUses(),
+		Visibility: a.visibility(), Evidence: a.evidence(),
+	}
+	r.Comparisons = a.comparisons(r.Models)
+	r.Findings = a.findings(r.Timeline)
+	at := a.split(&r, composite)
+	r.Metrics = a.table(at, r.Findings)
+	a.judge(&r)
+	r.Advice = a.advise(&r)
+	return r
+}
+
+// An analysis is the state of one call of Analyze.
+type analysis struct {
+	*work
+	opts     Options
+	metrics  []metric.Metric
+	channels []*channel
+
+	strongest map[metric.ID]change // each metric's likeliest change, significant or not
+	worst     change               // the likeliest regression that falls short of significance
+	episodes  []episode            // those that raise an alarm first
+}
+
+// given returns the span of the date that the user named, if any.
+func (a *analysis) given() (span, bool) {
+	return step(0, a.indexOf(a.opts.Split), len(a.days)), a.opts.Split != 0
+}
+
+// test looks for changes in every channel, at the given date or at any.
+func (a *analysis) test(channels []*channel) {
+	at, given := a.given()
+	a.strongest, a.worst = map[metric.ID]change{}, change{p: 1}
+	var significant []change
+	for _, c := range channels {
+		if c.series == nil {
+			continue
+		}
+		var candidates []change
+		if !given {
+			candidates = c.candidates(0, len(a.days), c.budget)
+			significant = append(significant, c.search(candidates)...)
+		} else if found, ok := c.testAt(at, c.budget); ok {
+			candidates = []change{found}
+			if found.p <= suspectLevel {
+				significant = append(significant, found)
+			}
+		}
+		if len(candidates) == 0 {
+			continue
+		}
+		best := candidates[0]
+		if old, ok := a.strongest[c.ID]; !ok || best.p < old.p {
+			a.strongest[c.ID] = best
+		}
+		if best.alarming() && best.p > suspectLevel && best.p < a.worst.p && c.ID != "" {
+			a.worst = best
+		}
+	}
+	a.episodes = episodes(significant, a.channels, !given)
+}
+
+// channelsFor returns a metric's channels.
+func (a *analysis) channelsFor(id metric.ID) []*channel {
+	return slices.DeleteFunc(slices.Clone(a.channels), func(c *channel) bool { return c.ID != id })
+}
+
+// deciding returns the series of each metric that can raise the verdict.
+func (a *analysis) deciding() []*channel {
+	var deciding []*channel
+	for _, m := range a.metrics {
+		c := plainest(a.channelsFor(m.ID), step(0, len(a.days)/2, len(a.days)))
+		if c.role == Decides && c.series != nil {
+			deciding = append(deciding, c)
+		}
+	}
+	return deciding
 }

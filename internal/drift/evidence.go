@@ -1,6 +1,11 @@
 package drift
 
-import "cc-canary/internal/metric"
+import (
+	"math"
+	"slices"
+
+	"cc-canary/internal/metric"
+)
 
 // EvidenceVersion is the version of [Evidence] that this package writes.
 const EvidenceVersion = 1
@@ -25,3 +30,27 @@ type EvidenceDay struct {
 	Scores  []float64 `json:"scores"`
 	Weights []float64 `json:"weights"`
 }
+
+func (a *analysis) evidence() Evidence {
+	deciding := a.deciding()
+	e := Evidence{Version: EvidenceVersion, Metrics: []metric.ID{}, Scales: []float64{}, Days: make([]EvidenceDay, len(a.days))}
+	for d := range e.Days {
+		e.Days[d] = EvidenceDay{
+			Date: a.days[d].Date, Model: a.model[d], Client: a.client[d],
+			Scores: make([]float64, len(deciding)), Weights: make([]float64, len(deciding)),
+		}
+	}
+	for m, c := range deciding {
+		scores, sd := c.series.standardised()
+		e.Metrics, e.Scales = append(e.Metrics, c.ID), append(e.Scales, rounded(sd, 1000))
+		heaviest := slices.Max(c.series.w)
+		for i, d := range c.series.day {
+			e.Days[d].Scores[m] = rounded(-scores[i], 100)
+			e.Days[d].Weights[m] = rounded(c.series.w[i]/heaviest, 100)
+		}
+	}
+	return e
+}
+
+// rounded returns x to the nearest 1/parts, and never as -0.
+func rounded(x, parts float64) float64 { return float64(int64(math.Round(x*parts))) / parts }

@@ -179,8 +179,8 @@ type Band string
 
 // The bands.
 const (
-	Red    Band = "red"    // worse, with evidence: it has a finding
-	Yellow Band = "yellow" // worse by a size that matters but within chance; for hidden thinking, changed
+	Red    Band = "red"    // worse, with evidence: it has a decisive finding
+	Yellow Band = "yellow" // worse by a size that matters, but within chance or not decisive; for hidden thinking, changed
 	Green  Band = "green"
 	NoBand Band = "none" // no data on one side
 )
@@ -220,9 +220,10 @@ type Sensitivity struct {
 type Thinking struct {
 	Basis metric.Basis
 
-	// Models are those that the figures come from. Signatures and tokens can't
-	// be compared between models, so on those bases Overall, Before and After
-	// are on the scale of Models[0], and Change is within each model.
+	// Models are those that thought. Signatures can't be compared between
+	// models, so on that basis Overall, Before and After are those of Models[0],
+	// which did most on both sides, and Change is within each model. Change is
+	// that of the typical length, the geometric mean, which is the steadier.
 	Models []string
 
 	// Comparable is false if no model thought on both sides of the split, on a

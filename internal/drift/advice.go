@@ -1,0 +1,76 @@
+package drift
+
+import (
+	"slices"
+
+	"cc-canary/internal/metric"
+)
+
+// advise returns the steps that the evidence suggests, each kind once.
+func (a *analysis) advise(r *Result) []Advice {
+	var all []Advice
+	add := func(advice Advice) {
+		if !slices.ContainsFunc(all, func(o Advice) bool { return o.Kind == advice.Kind }) {
+			all = append(all, advice)
+		}
+	}
+	for _, f := range r.Findings {
+		// What is over needs no remedy, nor does more or less work for each turn.
+		m := a.channelsFor(f.Metric)[0]
+		if f.Direction != Worse || !f.Ongoing() || m.Weak {
+			continue
+		}
+		for _, advice := range remedies(&f) {
+			advice.Date, advice.Metric = f.Date, f.Metric
+			add(advice)
+		}
+	}
+	if i := slices.IndexFunc(r.Findings, func(f Finding) bool { return f.Decisive && f.Class == ModelSide }); i >= 0 && r.Verdict == Confirmed {
+		add(Advice{Kind: ReportIt, Date: r.Findings[i].Date, Metric: r.Findings[i].Metric})
+	}
+	if r.Ongoing && slices.Contains(r.Unmet, StrongEvidence) {
+		add(Advice{Kind: Wait, Days: MinDays})
+	}
+	if s := r.Shortfall; s != nil {
+		if s.Window > 0 {
+			add(Advice{Kind: WidenWindow, Days: s.Window})
+		}
+		if s.MoreDays > 0 {
+			add(Advice{Kind: Wait, Days: s.MoreDays})
+		}
+	}
+	if !r.Verdict.Alarm() && a.opts.Split == 0 && len(a.days) >= 2*MinSide {
+		add(Advice{Kind: NameDate})
+	}
+	return all
+}
+
+// remedies returns what might undo a change for the worse.
+func remedies(f *Finding) []Advice {
+	var steps []Advice
+	if f.Resolve != nil {
+		steps = append(steps, *f.Resolve)
+	}
+	undo := func(kind AdviceKind) {
+		if from := f.Coincides[0].From; from != "" {
+			steps = append(steps, Advice{Kind: kind, Value: from})
+		}
+	}
+	switch f.Cause {
+	case CauseMix, CauseProject:
+		steps = append(steps, Advice{Kind: CheckProject, Project: f.Project})
+	case CauseModel, CauseServedModel:
+		undo(PinModel)
+	case CauseEffort:
+		undo(RestoreEffort)
+	case CauseClient:
+		undo(PinClient)
+	case CauseUnseen:
+		if f.Signal == metric.Thinking {
+			steps = append(steps, Advice{Kind: RaiseEffort})
+		}
+		steps = append(steps, Advice{Kind: ReportIt})
+	case CauseLogging:
+	}
+	return steps
+}

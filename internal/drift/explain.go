@@ -1,0 +1,77 @@
+package drift
+
+import (
+	"cmp"
+	"slices"
+
+	"cc-canary/internal/metric"
+)
+
+// findings describes and explains every episode's changes.
+func (a *analysis) findings(timeline []Event) []Finding {
+	var findings []Finding
+	for _, e := range a.episodes {
+		for _, c := range e.changes {
+			c.at = e.at
+			if f, ok := a.finding(&c, timeline); ok {
+				findings = append(findings, f)
+			}
+		}
+	}
+	order := func(f Finding) int { return slices.Index([]bool{f.Decisive, f.Direction == Worse, true}, true) }
+	slices.SortStableFunc(findings, func(a, b Finding) int {
+		return cmp.Or(order(a)-order(b), cmp.Compare(a.P, b.P))
+	})
+	return findings
+}
+
+// dateOf returns the date of a span's first changed day: the user's, if given.
+func (a *analysis) dateOf(at span) metric.Date {
+	return cmp.Or(a.opts.Split, a.days[at.from].Date)
+}
+
+func (a *analysis) finding(c *change, timeline []Event) (Finding, bool) {
+	sides := a.sides(c.at)
+	raw, ok := c.contrast(c.loosest(), sides)
+	if !ok || c.sign*c.harm(raw.change) <= 0 {
+		return Finding{}, false // the episode's date is not this metric's after all
+	}
+	f := Finding{
+		Metric: c.ID, Signal: c.Signal, Direction: directionOf(c.sign), Decisive: c.alarming(),
+		Date: a.dateOf(c.at), Days: c.at.to - c.at.from, P: c.p, Supporting: c.supporting,
+		Coincides: a.eventsNear(timeline, c.at.from, nearby),
+	}
+	_, f.End = a.dates(c.at)
+	before, after, _, _ := c.figures(c.at)
+	f.Before, _ = c.Value(before)
+	f.After, _ = c.Value(after)
+	inflation := c.inflation(c.at)
+	f.Change = *raw.widened(inflation).estimate()
+
+	q := inquiry{change: c, sides: sides, raw: raw, finding: &f}
+	if q.adjusted, q.shared = c.within(c.sameWork(), sides, raw); q.shared {
+		f.Adjusted = q.adjusted.widened(inflation).estimate()
+	}
+	q.breakDown(a.suspects(timeline, c.at.from))
+	q.classify()
+	return f, true
+}
+
+// suspects returns the kinds of event that came with a change on a day. Someone
+// who updates the client every few days always has an update nearby, so for them
+// only one on the very day counts.
+func (a *analysis) suspects(timeline []Event, day int) map[EventKind]bool {
+	updates := 0
+	for _, e := range timeline {
+		if e.Kind == ClientChange {
+			updates++
+		}
+	}
+	suspects := map[EventKind]bool{}
+	for _, e := range a.eventsNear(timeline, day, nearby) {
+		if e.Kind != ClientChange || updates <= max(2, len(a.days)/10) || e.Date == a.days[day].Date {
+			suspects[e.Kind] = true
+		}
+	}
+	return suspects
+}

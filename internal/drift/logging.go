@@ -1,0 +1,94 @@
+package drift
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"cc-canary/internal/metric"
+)
+
+// A loggingChange is a known change in what the client records. It is dated from
+// the user's own logs, since people update at different times.
+type loggingChange struct {
+	logging Logging
+
+	// share returns how much of a cell is logged in the new way, and of how much.
+	share func(*metric.Cell) (part, whole int64)
+
+	// blurs holds the counters that it can move though behaviour stays the same.
+	blurs metric.Set
+}
+
+var loggingChanges = []loggingChange{
+	{ThinkingHidden, shareOf(metric.HiddenBlocks, metric.ThinkingBlocks), 0},
+	{ThinkingShown, shareOf(metric.VisibleBlocks, metric.ThinkingBlocks), 0},
+	{OutputCorrected, func(c *metric.Cell) (int64, int64) {
+		return c.Counts[metric.Replies] - c.Counts[metric.PlaceholderReplies], c.Counts[metric.Replies]
+	}, metric.SetOf(metric.AttendedTokens)},
+	{SearchInShell, repliesIf(func(c *metric.Cell) bool { return compareVersions(c.Client, "2.1.117") >= 0 }), 0},
+	{ReadsInShell, shareOf(metric.ShellReads, metric.Reads), metric.SetOf(metric.Reads, metric.BlindEdits)},
+	{NewTokenizer, repliesIf(func(c *metric.Cell) bool {
+		return strings.HasPrefix(c.Model, "claude-") && compareVersions(c.Model, "4.7") >= 0
+	}), metric.SetOf(metric.AttendedTokens)},
+	{EffortLogged, repliesIf(func(c *metric.Cell) bool { return c.Effort != "" }), 0},
+	{ThinkingCounted, shareOf(metric.MeasuredReplies, metric.ThinkingReplies), 0},
+}
+
+func shareOf(part, whole metric.Counter) func(*metric.Cell) (int64, int64) {
+	return func(c *metric.Cell) (int64, int64) { return c.Counts[part], c.Counts[whole] }
+}
+
+func repliesIf(holds func(*metric.Cell) bool) func(*metric.Cell) (int64, int64) {
+	return func(c *metric.Cell) (part, whole int64) {
+		if holds(c) {
+			part = c.Counts[metric.Replies]
+		}
+		return part, c.Counts[metric.Replies]
+	}
+}
+
+func (w *work) loggingEvents() []Event {
+	const rise = 0.45
+	var events []Event
+	for _, l := range loggingChanges {
+		daily := func(d int) (part, whole int64) {
+			for _, c := range w.between(d, d+1) {
+				p, n := l.share(c.Cell)
+				part, whole = part+p, whole+n
+			}
+			return part, whole
+		}
+		if d, ok := w.onset(daily, rise); ok {
+			events = append(events, Event{
+				Date: w.days[d].Date, Kind: LoggingChange, Logging: l.logging, From: w.client[d-1], To: w.client[d],
+			})
+		}
+	}
+	return events
+}
+
+// compareVersions orders two names by the numbers in them, so that 2.1.99 comes
+// before 2.1.117.
+func compareVersions(a, b string) int {
+	for {
+		x, restA := nextNumber(a)
+		y, restB := nextNumber(b)
+		if x != y || x < 0 {
+			return cmp.Compare(x, y)
+		}
+		a, b = restA, restB
+	}
+}
+
+// nextNumber returns the first number in s, or -1, and what follows it.
+func nextNumber(s string) (int, string) {
+	isDigit := func(r rune) bool { return '0' <= r && r <= '9' }
+	s = strings.TrimLeftFunc(s, func(r rune) bool { return !isDigit(r) })
+	if s == "" {
+		return -1, ""
+	}
+	rest := strings.TrimLeftFunc(s, isDigit)
+	n, _ := strconv.Atoi(s[:len(s)-len(rest)]) // too large a number becomes the largest
+	return n, rest
+}

@@ -1,0 +1,112 @@
+package drift
+
+import "cc-canary/internal/metric"
+
+// The chances of error that are allowed, each over all dates and metrics.
+const (
+	suspectLevel    = 0.05
+	confirmLevel    = 0.01
+	borderlineLevel = 0.10
+)
+
+// The error budget. Each noisy metric in the test costs power, so the steady
+// ones that real incidents moved get most of it. A metric that is not named
+// here shares otherBudget, or informBudget if it doesn't decide.
+var budgets = map[metric.ID]float64{
+	metric.ThinkingLength: 0.38,
+	metric.ReadShare:      0.32,
+	metric.ReadEdit:       0.08,
+	metric.ThinkingShare:  0.04,
+}
+
+const (
+	healthBudget = 0.05
+	otherBudget  = 0.13
+	informBudget = 0.40 // on top of the rest: these findings raise no alarm
+
+	// dipBudget is the part of each metric's budget that goes to changes that
+	// end, rather than last.
+	dipBudget = 0.15
+)
+
+// leads reports whether Holding has to rule out a large change in the metric.
+func leads(m *metric.Metric) bool { return budgets[m.ID] >= 0.25 }
+
+func roleOf(m *metric.Metric) Role {
+	switch {
+	case !m.Scored():
+		return Shown
+	case m.Weak || m.Signal == metric.Volume:
+		return Informs
+	default:
+		return Decides
+	}
+}
+
+// The least factors of change that matter. The larger is for rates of rare
+// events, which swing more, and for anything that tasks or a new tokenizer's 30%
+// can move.
+const (
+	smallChange = 1.25
+	largeChange = 1.5
+)
+
+func leastChange(m *metric.Metric) float64 {
+	if m.Worse == metric.Higher || m.Weak {
+		return largeChange
+	}
+	return smallChange
+}
+
+// Holding must rule out that a leading metric fell by holdingFactor, and must
+// have been able to flag one that fell by incidentFactor.
+const (
+	holdingFactor  = 2.0
+	incidentFactor = 4.0
+)
+
+// nearby is how many active days apart two things may be and still coincide.
+const nearby = 2
+
+// allot divides the error budget among the channels that can be tested. What a
+// metric without data would have had goes to the others.
+func allot(channels []*channel, health *channel) {
+	cover := map[metric.ID]float64{}
+	var others, informers float64
+	for _, c := range channels {
+		if c.series == nil {
+			continue
+		}
+		if _, seen := cover[c.ID]; !seen && budgets[c.ID] == 0 {
+			if c.role == Decides {
+				others++
+			} else {
+				informers++
+			}
+		}
+		cover[c.ID] += c.merit
+	}
+	total := healthBudget
+	for _, c := range channels {
+		if c.series == nil {
+			continue
+		}
+		part := c.merit / cover[c.ID]
+		switch {
+		case c.role == Informs:
+			c.budget = part * informBudget / informers
+			continue
+		case budgets[c.ID] > 0:
+			c.budget = part * budgets[c.ID]
+		default:
+			c.budget = part * otherBudget / others
+		}
+		total += c.budget
+	}
+	for _, c := range channels {
+		if c.role == Decides {
+			c.budget /= total
+		}
+	}
+	health.budget = healthBudget / total
+}

@@ -1,0 +1,82 @@
+package drift
+
+import (
+	"math"
+	"slices"
+
+	"cc-canary/internal/metric"
+)
+
+// table returns every metric on both sides of a span.
+func (a *analysis) table(at span, findings []Finding) []MetricResult {
+	rows := make([]MetricResult, 0, len(a.metrics))
+	for _, m := range a.metrics {
+		c, found := a.channelFor(m.ID, at)
+		before, after, overall, models := c.figures(at)
+		row := MetricResult{
+			Metric: c.Metric, Role: c.role, Sensitivity: c.sensitivity(a.yardstick()),
+			Before: c.value(before), After: c.value(after), Overall: c.value(overall),
+		}
+		if m.ID == metric.ThinkingLength {
+			row.Thinking = &Thinking{Basis: c.basis, Models: models, Comparable: before.Den > 0 && after.Den > 0}
+		}
+		if raw, adjusted, ok, okAdjusted := c.estimates(at); ok {
+			if row.Change = raw.estimate(); okAdjusted {
+				row.Adjusted = adjusted.estimate()
+			}
+		}
+		switch strongest, ok := a.strongest[m.ID]; {
+		case found != nil:
+			row.P = new(found.p)
+		case ok:
+			row.P = new(strongest.p)
+		case row.Sensitivity != nil:
+			row.P = new(1.0)
+		}
+		row.Band = c.band(before, after, findings)
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+// channelFor returns the channel that shows a metric, and its change if it has one.
+func (a *analysis) channelFor(id metric.ID, at span) (*channel, *change) {
+	for i := range a.episodes {
+		if c := a.episodes[i].find(id); c != nil {
+			return c.channel, c
+		}
+	}
+	return plainest(a.channelsFor(id), at), nil
+}
+
+func (c *channel) value(r metric.Ratio) *float64 {
+	if v, ok := c.Value(r); ok {
+		return &v
+	}
+	return nil
+}
+
+func (c *channel) band(before, after metric.Ratio, findings []Finding) Band {
+	const changedShare = 0.2
+	i := slices.IndexFunc(findings, func(f Finding) bool { return f.Metric == c.ID && f.Direction == Worse })
+	switch {
+	case i >= 0 && findings[i].Decisive:
+		return Red
+	case i >= 0:
+		return Yellow
+	case before.Den == 0 || after.Den == 0:
+		return NoBand
+	}
+	old, now := float64(before.Num)/float64(before.Den), float64(after.Num)/float64(after.Den)
+	if c.Worse == metric.Neither {
+		if math.Abs(now-old) >= changedShare {
+			return Yellow
+		}
+		return Green
+	}
+	// A stray event or two, where there were none, is no rise of any size.
+	if max(before.Num, after.Num) > 2 && c.harm(math.Log(now/old)) >= c.least {
+		return Yellow
+	}
+	return Green
+}
