@@ -1,0 +1,121 @@
+package chart
+
+import (
+	"slices"
+	"unicode"
+)
+
+// A tier is a range of widths. Labels are laid out for its narrowest plot, and
+// can only move apart in a wider one.
+type tier struct {
+	class string
+	width float64 // in pixels
+}
+
+// tiers are narrowest first. The style sheet's container queries match them.
+func tiers() []tier { return []tier{{"", 200}, {"sm", 280}, {"md", 440}, {"lg", 640}} }
+
+// textWidth is a generous guess at a label's width in pixels, as the reader's
+// fonts are unknown.
+func textWidth(text string) float64 {
+	width := 0.0
+	for _, r := range text {
+		switch {
+		case r > unicode.MaxLatin1, r == '%', r == 'm', r == 'w', r == 'M', r == 'W':
+			width += 11.5
+		case r == ' ', r == '.', r == ',', r == '-', r == 'i', r == 'l':
+			width += 4
+		case unicode.IsUpper(r):
+			width += 8.5
+		default:
+			width += 7
+		}
+	}
+	return width
+}
+
+// clip shortens a label to at most n characters. The readout has all of it.
+func clip(text string, n int) string {
+	if runes := []rune(text); len(runes) > n {
+		return string(runes[:n-1]) + "…"
+	}
+	return text
+}
+
+// A label is a text that competes with others for room on one line.
+type label struct {
+	x, y   float64
+	text   string
+	anchor anchor
+}
+
+// beside returns a label to the right of x, or to its left near the edge.
+func beside(x, y float64, text string) label {
+	l := label{x, y, text, rightOf}
+	width := tiers()[0].width
+	if _, right := l.extent(width); right > width && x > 0.5 {
+		l.anchor = leftOf
+	}
+	return l
+}
+
+// extent returns the label's ends in a plot of the given width.
+func (l label) extent(width float64) (left, right float64) {
+	at, w := l.x*width, textWidth(l.text)
+	switch l.anchor {
+	case rightOf, starting:
+		return at, at + offset + w
+	case leftOf, ending:
+		return at - offset - w, at
+	default:
+		return at - w/2, at + w/2
+	}
+}
+
+// collides reports whether two labels touch in a plot of the given width, or
+// would have to cross as it widens.
+func (l label) collides(other label, width float64) bool {
+	const gap = 4
+	if other.x < l.x {
+		l, other = other, l
+	}
+	_, end := l.extent(width)
+	start, _ := other.extent(width)
+	return end+gap > start
+}
+
+// place calls draw for each label, with the class of the narrowest tier in
+// which it has room. Earlier labels come first, and one that never has room is
+// left out.
+func place(wanted []label, draw func(l label, tier string)) {
+	var shown []label
+	wanted = slices.Clone(wanted)
+	for _, t := range tiers() {
+		wanted = slices.DeleteFunc(wanted, func(l label) bool {
+			left, right := l.extent(t.width)
+			crowded := slices.ContainsFunc(shown, func(other label) bool { return l.collides(other, t.width) })
+			if crowded || left < -overhang || right > t.width+overhang {
+				return false
+			}
+			shown = append(shown, l)
+			draw(l, t.class)
+			return true
+		})
+	}
+}
+
+// labels draws the labels that have room.
+func (c *canvas) labels(class string, wanted []label) {
+	place(wanted, func(l label, tier string) { c.text(class+" "+tier, l.anchor, l.x, l.y, l.text) })
+}
+
+// flags draws the labels that have room, each on a pole that ties it to its mark.
+func (c *canvas) flags(wanted []label) {
+	place(wanted, func(l label, tier string) {
+		c.line("event "+tier, l.x, l.y-10, l.x, l.y+4)
+		c.text("ink "+tier, l.anchor, l.x, l.y, l.text)
+	})
+}
+
+// overhang is how far a label may reach past a plot's side, in pixels.
+const overhang = 12

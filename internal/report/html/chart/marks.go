@@ -1,0 +1,64 @@
+package chart
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+)
+
+// slotUnits is the width of a slot in the coordinates of the marks, which keeps
+// them whole numbers.
+const slotUnits = 10
+
+// drawValues draws all marks of one look as one path, in a nested picture that
+// stretches with the chart. An element for each would take most of the page.
+func (p *Plot) drawValues(c *canvas, s scale) {
+	paths := map[string][]byte{}
+	for _, v := range p.Values {
+		class := string(v.Tone)
+		if v.Thin {
+			class += " thin"
+		}
+		x, y := v.Slot*slotUnits+slotUnits/2, s.y(v.Y)
+		switch {
+		case v.Missing:
+		case p.Form == Columns:
+			// A few slots don't make a few slabs.
+			half := min(4, max(1, p.Axis.Slots/2))
+			zero := s.y(0)
+			if y > zero-1 && y < zero+1 { // so that zero is told from a gap
+				y = zero - 1.5
+			}
+			paths["cols "+class] = fmt.Appendf(paths["cols "+class], "M%d %sV%sh%dV%sz", x-half, number(zero), number(y), 2*half, number(zero))
+		case s.covers(v.Y):
+			// A line of no length with round ends stays round when stretched.
+			paths["dots "+class] = fmt.Appendf(paths["dots "+class], "M%d %.0fh0", x, y)
+		}
+	}
+
+	fmt.Fprintf(c, `<svg viewBox="0 0 %d %s" height="%[2]s" preserveAspectRatio="none"%s>`, p.Axis.Slots*slotUnits, number(s.bottom), classes(p.density()))
+	for _, class := range slices.Sorted(maps.Keys(paths)) {
+		fmt.Fprintf(c, `<path%s d="%s"/>`, classes(class), paths[class])
+	}
+	c.WriteString("</svg>")
+
+	for _, v := range p.Values {
+		switch x := p.Axis.middle(v.Slot); {
+		case v.Missing:
+			c.text("", centred, x, s.y(0)-4, "×")
+		case v.Y > 0 && !s.covers(v.Y):
+			c.text("off", centred, x, s.top+3, "▲")
+		case !s.covers(v.Y):
+			c.text("off", centred, x, s.bottom+3, "▼")
+		}
+	}
+	c.labels("ink halo", p.valueLabels(s))
+}
+
+// density returns the class that makes dots smaller where they crowd.
+func (p *Plot) density() string {
+	if p.Axis.Slots > 70 {
+		return "dense"
+	}
+	return ""
+}

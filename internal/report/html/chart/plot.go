@@ -1,0 +1,203 @@
+package chart
+
+import (
+	"cmp"
+	"fmt"
+	"html/template"
+	"slices"
+
+	"cc-canary/internal/report/slot"
+)
+
+// A Plot is values along an axis, with what is needed to read them.
+type Plot struct {
+	Description string // for those who can't see it
+	Form        Form
+	Height      float64 // of the data, in pixels
+	Axis        Axis
+	Format      func(float64) string // writes a tick of the scale
+	Values      []Value              // by slot
+
+	// Robust keeps a few extreme values from flattening the rest: they are
+	// marked at the edge of the scale instead.
+	Robust bool
+
+	Levels  []Level
+	Split   *Split
+	Lanes   []Lane
+	Readout Readout
+}
+
+// A Form is the way that values are drawn.
+type Form int
+
+// The forms.
+const (
+	Dots Form = iota
+	Columns
+)
+
+// A Value is what one slot holds.
+type Value struct {
+	Slot    int
+	Y       float64
+	Tone    Tone
+	Thin    bool   // it rests on little data, and is drawn fainter
+	Missing bool   // there is no value, and the slot is marked as empty
+	Label   string // shown above it, where there is room
+}
+
+// A Level is a horizontal line over the slots from From up to To, such as an average.
+type Level struct {
+	From, To int
+	Y        float64
+	Tone     Tone
+	Label    string
+}
+
+// A Split marks the slots from From up to To as a period apart.
+type Split struct {
+	From, To int
+	Tone     Tone // if set, the period is shaded
+	Label    string
+}
+
+// A Lane is a row of events under the plot. Where labels collide, the earlier
+// marks in the list keep theirs.
+type Lane struct {
+	Name  string
+	Marks []Tick
+}
+
+// Heights, in pixels.
+const (
+	lineHeight = 14
+	axisHeight = 24
+	laneHeight = 25
+)
+
+// SVG draws the plot.
+func (p *Plot) SVG() template.HTML {
+	top := 8.0
+	if p.Split != nil && p.Split.Label != "" || slices.ContainsFunc(p.Values, func(v Value) bool { return v.Label != "" }) {
+		top += lineHeight
+	}
+	low, high := p.extent()
+	s := newScale(low, high, max(2, int(p.Height/30)), top, top+p.Height)
+	height := s.bottom + axisHeight + laneHeight*float64(len(p.Lanes))
+
+	c := &canvas{}
+	fmt.Fprintf(c, `<svg class="plot" height="%s" role="img" aria-label="%s"%s>`,
+		number(height), slot.HTML.Escape(p.Description), p.Readout.attributes())
+	if p.Split != nil && p.Split.Tone != "" {
+		c.rect("wash "+string(p.Split.Tone), p.Axis.edge(p.Split.From), s.top, p.Axis.edge(p.Split.To), s.bottom)
+	}
+	for _, tick := range s.ticks() {
+		class := "grid"
+		if tick == 0 {
+			class = "zero"
+		}
+		c.line(class, 0, s.y(tick), 1, s.y(tick))
+		c.text("", leftOf, 0, s.y(tick)+4, p.Format(tick))
+	}
+	p.Axis.draw(c, s.bottom)
+	p.drawValues(c, s)
+	p.drawSplit(c, s)
+	p.drawLevels(c, s)
+	p.drawLanes(c, s.bottom+axisHeight)
+	c.WriteString("</svg>")
+	return template.HTML(c.String())
+}
+
+// extent returns the range that the scale must cover.
+func (p *Plot) extent() (low, high float64) {
+	var solid []float64
+	for _, v := range p.Values {
+		low, high = min(low, v.Y), max(high, v.Y)
+		if !v.Thin && !v.Missing {
+			solid = append(solid, v.Y)
+		}
+	}
+	if p.Robust && len(solid) >= 5 {
+		slices.Sort(solid)
+		trim := len(solid) / 20
+		const margin = 1.3
+		if usual := solid[len(solid)-1-trim]; usual > 0 {
+			high = min(high, margin*usual)
+		}
+		if usual := solid[trim]; usual < 0 {
+			low = max(low, margin*usual)
+		}
+	}
+	for _, l := range p.Levels {
+		low, high = min(low, l.Y), max(high, l.Y)
+	}
+	return low, high
+}
+
+func (p *Plot) drawSplit(c *canvas, s scale) {
+	if p.Split == nil {
+		return
+	}
+	x, top := p.Axis.edge(p.Split.From), s.top
+	if p.Split.Label != "" {
+		top = 2
+		l := beside(x, 13, p.Split.Label)
+		c.text("key", l.anchor, l.x, l.y, l.text)
+	}
+	c.line("split", x, top, x, s.bottom)
+	if end := p.Split.To; end < p.Axis.Slots {
+		c.line("split", p.Axis.edge(end), s.top, p.Axis.edge(end), s.bottom)
+	}
+}
+
+func (p *Plot) drawLevels(c *canvas, s scale) {
+	var labels []label
+	for i, l := range p.Levels {
+		from, to, y := p.Axis.edge(l.From), p.Axis.edge(l.To), s.y(l.Y)
+		c.line("level "+string(l.Tone), from, y, to, y)
+		if l.Label == "" {
+			continue
+		}
+		// The label goes on the side away from zero, where columns thin out.
+		at := label{from, y - 7, l.Label, rightOf}
+		if l.Y < 0 && y+lineHeight+3 < s.bottom || y-lineHeight-7 < s.top {
+			at.y = y + lineHeight + 2
+		}
+		if i > 0 {
+			at.x, at.anchor = to, leftOf
+		}
+		labels = append(labels, at)
+	}
+	c.labels("key halo", labels)
+}
+
+func (p *Plot) drawLanes(c *canvas, top float64) {
+	for _, lane := range p.Lanes {
+		y := top + laneHeight - 2
+		c.line("grid", 0, y, 1, y)
+		c.text("", leftOf, 0, y, lane.Name)
+		var labels []label
+		for _, m := range lane.Marks {
+			x := p.Axis.edge(m.Slot)
+			c.line("event", x, y-4, x, y+2)
+			labels = append(labels, beside(x, y-7, clip(m.Text, 22)))
+		}
+		c.flags(labels)
+		top += laneHeight
+	}
+}
+
+// valueLabels returns the labels of values, the largest first, so that a chart
+// with room for only a few names its peaks.
+func (p *Plot) valueLabels(s scale) []label {
+	values := slices.Clone(p.Values)
+	slices.SortStableFunc(values, func(a, b Value) int { return cmp.Compare(b.Y, a.Y) })
+	var labels []label
+	for _, v := range values {
+		if v.Label != "" {
+			labels = append(labels, label{p.Axis.middle(v.Slot), s.y(v.Y) - 5, v.Label, centred})
+		}
+	}
+	return labels
+}

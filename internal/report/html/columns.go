@@ -1,0 +1,83 @@
+package html
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"cc-canary/internal/report"
+	"cc-canary/internal/report/html/chart"
+)
+
+// weekFigures returns a chart of each weekly series, and how to read them.
+func weekFigures(c *report.Charts) (figures []figure, key string) {
+	if len(c.Weeks) < 2 {
+		return nil, ""
+	}
+	axis := chart.Axis{Slots: len(c.Weeks)}
+	for i, week := range c.Weeks {
+		axis.Ticks = append(axis.Ticks, chart.Tick{Slot: i, Text: week.Label})
+	}
+	for _, series := range c.Weekly {
+		p := &chart.Plot{
+			Description: series.Name + " by week.",
+			Form:        chart.Columns, Height: 110, Axis: axis, Format: tidy(report.Number),
+			Readout: chart.Readout{Sample: "active days"},
+		}
+		for i, value := range series.Values {
+			week := c.Weeks[i]
+			v := chart.Value{Slot: i, Y: value.Value, Tone: afterTone, Thin: week.Partial, Missing: !value.Known || week.ActiveDays == 0}
+			if !v.Missing {
+				v.Label = value.Text
+			}
+			if strings.Contains(value.Text, "$") {
+				p.Format = func(usd float64) string { return "$" + tidy(report.Number)(usd) }
+			}
+			p.Values = append(p.Values, v)
+			p.Readout.Entries = append(p.Readout.Entries, chart.Entry{
+				Value: value.Text, N: count(week.ActiveDays), Notes: []string{"Week of " + week.Label, week.Note},
+			})
+		}
+		figures = append(figures, figure{Title: series.Name, Plot: p.SVG()})
+	}
+	return figures, "Weeks start on Monday. A fainter bar is a week that the window cuts short; × is a week without data."
+}
+
+// hourFigures returns thinking by hour of the day, over the size of its sample.
+func hourFigures(c *report.Charts) []figure {
+	if !slices.ContainsFunc(c.Hours, func(h report.Hour) bool { return h.Depth.Known }) {
+		return nil
+	}
+	const sample = "replies that think"
+	axis := chart.Axis{Slots: len(c.Hours)}
+	var sizes []int64
+	for i, h := range c.Hours {
+		if h.Hour%3 == 0 {
+			axis.Ticks = append(axis.Ticks, chart.Tick{Slot: i, Text: fmt.Sprintf("%02d:00", h.Hour)})
+		}
+		sizes = append(sizes, h.N)
+	}
+	depth := &chart.Plot{
+		Description: "Thinking depth by hour of the day.",
+		Form:        chart.Columns, Height: 130, Axis: axis, Format: tidy(report.Number),
+		Readout: chart.Readout{Sample: sample},
+	}
+	size := &chart.Plot{
+		Description: "Replies that think, by hour of the day.",
+		Form:        chart.Columns, Height: 44, Axis: axis, Format: tidy(report.Number),
+	}
+	thin := thinBelow(sizes)
+	for i, h := range c.Hours {
+		span := []string{fmt.Sprintf("%02d:00 to %02[1]d:59", h.Hour)}
+		depth.Readout.Entries = append(depth.Readout.Entries, chart.Entry{Value: h.Depth.Text, N: sampleSize(h.N), Notes: span})
+		size.Readout.Entries = append(size.Readout.Entries, chart.Entry{Value: count(h.N), Notes: span})
+		if h.Depth.Known {
+			depth.Values = append(depth.Values, chart.Value{Slot: i, Y: h.Depth.Value, Tone: afterTone, Thin: h.N < thin})
+			size.Values = append(size.Values, chart.Value{Slot: i, Y: float64(h.N)})
+		}
+	}
+	return []figure{
+		{Title: "Thinking depth", Subtitle: c.HourUnit, Plot: depth.SVG()},
+		{Title: "Sample", Subtitle: sample, Plot: size.SVG(), Note: "Fainter bars rest on few replies. An hour without a bar had none."},
+	}
+}

@@ -1,0 +1,201 @@
+package html
+
+import (
+	"cmp"
+	"fmt"
+	"html/template"
+	"slices"
+
+	"cc-canary/internal/metric"
+	"cc-canary/internal/report"
+	"cc-canary/internal/report/html/chart"
+)
+
+// The tones of the two sides of the split, where no band colours them.
+const (
+	beforeTone chart.Tone = ""
+	afterTone  chart.Tone = "after"
+)
+
+// toneOf colours only what got worse, so that colour draws the eye to it.
+func toneOf(band report.Band) chart.Tone {
+	if band == report.Red || band == report.Yellow {
+		return chart.Tone(band)
+	}
+	return afterTone
+}
+
+// dailyPlot returns a plot of points on the report's days, with its split.
+func dailyPlot(c *report.Charts, points []report.Point, sample string, after chart.Tone) *chart.Plot {
+	p := &chart.Plot{Axis: chart.Days(c.From, c.Until), Robust: true}
+	p.Readout = chart.Readout{From: c.From, Sample: sample, Entries: make([]chart.Entry, p.Axis.Slots)}
+	if c.Split > c.From && c.Split <= c.Until {
+		p.Split = &chart.Split{From: int(c.Split - c.From), To: p.Axis.Slots}
+	}
+	var sizes []int64
+	for _, point := range points {
+		sizes = append(sizes, point.N)
+	}
+	thin := thinBelow(sizes)
+	for _, point := range points {
+		if !point.Known || point.Date < c.From || point.Date > c.Until {
+			continue
+		}
+		v := chart.Value{Slot: int(point.Date - c.From), Y: point.Value, Thin: point.N < thin}
+		if p.Split != nil && v.Slot >= p.Split.From && v.Slot < p.Split.To {
+			v.Tone = after
+		}
+		p.Values = append(p.Values, v)
+		p.Readout.Entries[v.Slot] = chart.Entry{Value: point.Text, N: sampleSize(point.N)}
+	}
+	return p
+}
+
+// thinBelow returns the sample size under which a value is drawn fainter: a
+// third of the median.
+func thinBelow(sizes []int64) int64 {
+	sizes = slices.DeleteFunc(slices.Sorted(slices.Values(sizes)), func(n int64) bool { return n == 0 })
+	if len(sizes) == 0 {
+		return 0
+	}
+	return (sizes[len(sizes)/2] + 2) / 3
+}
+
+// A card shows one metric before and after, and by day.
+type card struct {
+	*report.Metric
+	Anchor string
+	Split  bool // it has a before or an after
+	Tone   chart.Tone
+	Plot   template.HTML
+	Size   string // of the whole sample
+}
+
+func cardAnchor(id metric.ID) string { return "metric-" + string(id) }
+
+// drawn reports whether a metric has days enough for a chart.
+func drawn(c *report.Charts, m *report.Metric) bool {
+	return c.Until > c.From && slices.ContainsFunc(m.Days, func(p report.Point) bool { return p.Known })
+}
+
+// metricCards returns the cards of the headline metrics or of the others, and
+// how to read them.
+func metricCards(c *report.Charts, headline bool) (cards []card, key string) {
+	if c.From == 0 {
+		return nil, ""
+	}
+	for i := range c.Metrics {
+		m := &c.Metrics[i]
+		if m.Headline != headline {
+			continue
+		}
+		shown := card{Metric: m, Anchor: cardAnchor(m.ID), Split: m.Before.Known || m.After.Known, Tone: toneOf(m.Band)}
+		var size int64
+		for _, day := range m.Days {
+			size += day.N
+		}
+		shown.Size = sampleSize(size)
+		if drawn(c, m) {
+			shown.Plot = metricPlot(c, m).SVG()
+			key = "Each dot is an active day, fainter if it holds little data; ▲ is off the scale."
+			if c.Split != 0 {
+				key += " The two lines are the values before and after " + shortDate(c.Split) + "."
+			}
+		}
+		cards = append(cards, shown)
+	}
+	return cards, key
+}
+
+func metricPlot(c *report.Charts, m *report.Metric) *chart.Plot {
+	p := dailyPlot(c, m.Days, m.Sample, toneOf(m.Band))
+	p.Height, p.Format = 92, tidy(m.Format)
+	p.Description = fmt.Sprintf("%s by day: %s before, %s after.", m.Name, m.Before.Text, m.After.Text)
+	if p.Split == nil {
+		p.Description = fmt.Sprintf("%s by day: %s overall.", m.Name, m.Overall.Text)
+		return p
+	}
+	if m.Before.Known {
+		p.Levels = append(p.Levels, chart.Level{To: p.Split.From, Y: m.Before.Value, Tone: beforeTone})
+	}
+	if m.After.Known {
+		p.Levels = append(p.Levels, chart.Level{From: p.Split.From, To: p.Split.To, Y: m.After.Value, Tone: toneOf(m.Band)})
+	}
+	return p
+}
+
+// healthFigure returns the first screen's chart, or nil with too few days.
+func healthFigure(r *report.Report) *figure {
+	c := &r.Charts
+	if c.Until <= c.From {
+		return nil
+	}
+	tone := toneOf(r.Verdict.Band)
+	p := dailyPlot(c, c.Health, "replies", tone)
+	if len(p.Values) < 2 {
+		return nil
+	}
+	p.Form, p.Height = chart.Columns, 180
+	p.Format = signed(tidy(report.Number))
+	p.Description = fmt.Sprintf("Daily health score from %s to %s.", c.From, c.Until)
+	if p.Split != nil {
+		p.Description += " " + c.SplitLabel + "."
+		p.Split.Label = c.SplitLabel
+		if tone != afterTone {
+			p.Split.Tone = tone
+		}
+		p.Levels = slices.Concat(
+			averageLevel(c, chart.Level{To: p.Split.From, Tone: beforeTone, Label: "average before"}),
+			averageLevel(c, chart.Level{From: p.Split.From, To: p.Split.To, Tone: tone, Label: "average after"}))
+	}
+	addEvents(p, c)
+	return &figure{
+		Title:    "Daily health",
+		Subtitle: "The scored metrics as one score, in standard deviations from the usual day. Higher is better.",
+		Plot:     p.SVG(),
+		Note:     "Fainter bars hold little data. A day without a bar had no activity to score.",
+	}
+}
+
+// averageLevel returns the level at the mean health of its days, weighted by
+// their size, or nothing if it has none.
+func averageLevel(c *report.Charts, l chart.Level) []chart.Level {
+	var sum, weight float64
+	for _, point := range c.Health {
+		if slot := int(point.Date - c.From); point.Known && slot >= l.From && slot < l.To {
+			sum += point.Value * float64(max(point.N, 1))
+			weight += float64(max(point.N, 1))
+		}
+	}
+	if weight == 0 {
+		return nil
+	}
+	l.Y = sum / weight
+	return []chart.Level{l}
+}
+
+// addEvents gives each kind of event a lane. The events nearest to the split
+// are the likeliest causes, so they keep their labels in a crowd.
+func addEvents(p *chart.Plot, c *report.Charts) {
+	events := slices.DeleteFunc(slices.Clone(c.Events), func(e report.Event) bool { return e.Date < c.From || e.Date > c.Until })
+	for _, e := range events {
+		entry := &p.Readout.Entries[e.Date-c.From]
+		entry.Notes = append(entry.Notes, e.Text)
+	}
+	distance := func(e report.Event) metric.Date { return max(e.Date-c.Split, c.Split-e.Date) }
+	slices.SortStableFunc(events, func(a, b report.Event) int { return cmp.Compare(distance(a), distance(b)) })
+	for _, kind := range []report.EventKind{report.ModelEvent, report.ClientEvent, report.EffortEvent, report.LoggingEvent} {
+		lane := chart.Lane{Name: string(kind)}
+		if kind == report.LoggingEvent {
+			lane.Name = "logs"
+		}
+		for _, e := range events {
+			if e.Kind == kind {
+				lane.Marks = append(lane.Marks, chart.Tick{Slot: int(e.Date - c.From), Text: e.Label})
+			}
+		}
+		if len(lane.Marks) > 0 {
+			p.Lanes = append(p.Lanes, lane)
+		}
+	}
+}

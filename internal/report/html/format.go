@@ -1,0 +1,59 @@
+package html
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"cc-canary/internal/metric"
+	"cc-canary/internal/report"
+)
+
+// tidy returns a format for round ticks, which need no zeros after the point.
+func tidy(format func(float64) string) func(float64) string {
+	return func(v float64) string {
+		text := format(v)
+		whole, rest, ok := strings.Cut(text, ".")
+		if !ok {
+			return text
+		}
+		unit := strings.TrimLeft(rest, "0123456789")
+		decimals := strings.TrimRight(strings.TrimSuffix(rest, unit), "0")
+		return strings.TrimSuffix(whole+"."+decimals, ".") + unit
+	}
+}
+
+// signed returns a format that gives every value but zero its sign.
+func signed(format func(float64) string) func(float64) string {
+	return func(v float64) string {
+		switch {
+		case v > 0:
+			return "+" + format(v)
+		case v < 0:
+			return "−" + format(-v)
+		}
+		return format(v)
+	}
+}
+
+func wholePercent(share float64) string { return count(int(math.Round(share*100))) + "%" }
+
+// sampleSize writes the size of a sample, or nothing if it isn't known.
+func sampleSize(n int64) string {
+	switch {
+	case n == 0:
+		return ""
+	case n >= 1e5:
+		return report.Number(float64(n))
+	}
+	return count(n)
+}
+
+func count[N int | int64](n N) string {
+	if n < 100 && n > -100 {
+		return strconv.Itoa(int(n))
+	}
+	return report.Number(float64(n))
+}
+
+func shortDate(d metric.Date) string { return d.Time().Format("2 Jan") }
