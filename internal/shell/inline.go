@@ -106,12 +106,12 @@ func (s *inline) call(name, subject, args string) (result string) {
 // open reads Python's open(path, mode) and Perl's open(handle, mode, path).
 func (s *inline) open(args string) {
 	file, rest := s.argument(args)
-	mode, rest := s.argument(strings.TrimPrefix(strings.TrimLeft(rest, " "), "mode="))
+	mode, rest := s.argument(strings.TrimPrefix(nextArgument(rest), "mode="))
 	if isMode(file) && file[0] != '+' { // Path.open(mode)
 		file, mode = unknown, file
 	}
 	if strings.IndexAny(mode, "<>") == 0 {
-		file, _ = s.argument(rest)
+		file, _ = s.argument(nextArgument(rest))
 	}
 	switch {
 	case strings.HasPrefix(mode, ">>"), isMode(mode) && (mode[0] == 'a' || strings.HasPrefix(mode, "r+")):
@@ -148,7 +148,7 @@ func (s *inline) access(kind Kind, word string) {
 }
 
 // argument evaluates an expression that is a string, a name, or Path of either.
-// It returns what follows its comma.
+// It returns what follows that too.
 func (s *inline) argument(code string) (value, rest string) {
 	code = strings.TrimLeft(code[:min(len(code), maxPath)], " \n$")
 	code, wrapped := strings.CutPrefix(strings.TrimPrefix(code, "pathlib."), "Path(")
@@ -167,6 +167,11 @@ func (s *inline) argument(code string) (value, rest string) {
 	if rest != "" && strings.IndexByte(",);\r\n#", rest[0]) < 0 || strings.ContainsAny(value, "\n\"'") {
 		value = unknown // only part of the expression, or text
 	}
+	return value, rest
+}
+
+// nextArgument returns what follows the comma that ends the current argument.
+func nextArgument(rest string) string {
 	for i, depth := 0, 0; i < len(rest) && depth >= 0 && rest[i] != '\n'; i++ {
 		switch rest[i] {
 		case '(', '[':
@@ -175,11 +180,11 @@ func (s *inline) argument(code string) (value, rest string) {
 			depth--
 		case ',':
 			if depth == 0 {
-				return value, rest[i+1:]
+				return strings.TrimLeft(rest[i+1:], " ")
 			}
 		}
 	}
-	return value, ""
+	return ""
 }
 
 // literal splits code, which starts with a quote, after its string. A string in

@@ -30,13 +30,21 @@ type lexer struct {
 	words    []string // of the finished commands
 	open     []string // of the commands being read, innermost last
 	depth    int
-	tooDeep  bool
+	refused  bool // it is past a limit
+}
+
+// more reports whether there is source left to read, within the limit.
+func (l *lexer) more() bool {
+	if len(l.commands)+len(l.words)+len(l.open)+len(l.heres) > MaxWords {
+		l.src, l.refused = "", true
+	}
+	return l.src != ""
 }
 
 // nested reads a subshell or a substitution with list, up to closer.
 func (l *lexer) nested(list func(*lexer, byte), closer byte) {
 	if l.depth >= MaxDepth {
-		l.src, l.tooDeep = "", true
+		l.src, l.refused = "", true
 		return
 	}
 	l.depth++

@@ -6,7 +6,7 @@ import "strings"
 func (l *lexer) powerShellList(closer byte) {
 	var c command
 	base := len(l.open)
-	for l.src != "" {
+	for l.more() {
 		switch next := l.src[0]; {
 		case next == ' ', next == '\t', next == '\r', next == ',':
 			l.src = l.src[1:]

@@ -66,7 +66,7 @@ func (r *runner) posix(src string) { r.script(src, (*lexer).posixList, (*runner)
 
 // script runs src in a shell of its own.
 func (r *runner) script(src string, list func(*lexer, byte), run func(*runner, *command)) {
-	if r.tooDeep = r.tooDeep || len(r.outer) >= MaxDepth; r.tooDeep {
+	if r.refused = r.refused || len(r.outer) >= MaxDepth; r.refused {
 		return
 	}
 	start := len(r.commands)
@@ -75,6 +75,8 @@ func (r *runner) script(src string, list func(*lexer, byte), run func(*runner, *
 	commands := r.commands[start:]
 	for i := range commands {
 		switch c := &commands[i]; {
+		case r.refused:
+			return
 		case c.scope > 0:
 			r.outer = append(r.outer, r.frame)
 		case c.scope < 0:

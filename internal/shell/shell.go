@@ -17,9 +17,10 @@ import (
 	"sync"
 )
 
-// Limits. A command past MaxSize or MaxDepth has no actions.
+// Limits. A command past MaxSize, MaxWords or MaxDepth has no actions.
 const (
 	MaxSize    = 4 << 20 // bytes in a command
+	MaxWords   = 20_000  // words and commands in it, here-documents' text aside
 	MaxDepth   = 32      // nested subshells, substitutions and shells
 	MaxActions = 256     // actions of one command; the rest are dropped
 )
@@ -67,7 +68,7 @@ func analyze(command string, run func(*runner, string)) (actions []Action) {
 	}
 	r := runners.Get().(*runner)
 	run(r, command)
-	if len(r.actions) > 0 && !r.tooDeep {
+	if len(r.actions) > 0 && !r.refused {
 		actions = slices.Clone(r.actions)
 	}
 	r.reset()

@@ -132,6 +132,7 @@ func TestLimits(t *testing.T) {
 		{"cat b; " + nest(MaxDepth), ""},
 		{strings.Repeat("eval ", 2*MaxDepth) + "cat a", ""},
 		{"cat a #" + strings.Repeat("x", MaxSize), ""},
+		{"cat a; echo" + strings.Repeat(" x", MaxWords), ""},
 		{"a=x; " + strings.Repeat("a=$a$a; ", 100) + "cat $a", "read"},
 	})
 	if n := len(Actions(strings.Repeat("cat a;", 2*MaxActions))); n != MaxActions {
