@@ -6,11 +6,14 @@ import "cc-canary/internal/metric"
 type Charts struct {
 	From, Until metric.Date // the first and last active day; both 0 if there is none
 	Split       metric.Date // the first day of "after"; 0 if the days can't be split
+	SplitEnd    metric.Date // the first day past "after", if a dip recovered; else 0
+	SplitTested bool        // the split is a finding's date, rather than a mere divider
 	SplitLabel  string      // such as "Inflection, 8 Mar"
 
-	Health  []Point  // each active day's composite score, in standard deviations; higher is better
-	Events  []Event  // oldest first
-	Metrics []Metric // in the order of metric.All
+	Health       []Point  // each active day's composite score, in standard deviations; higher is better
+	HealthSample string   // what the N of those points counts
+	Events       []Event  // oldest first
+	Metrics      []Metric // in the order of metric.All
 
 	Weeks  []Week
 	Weekly []WeeklySeries // cost, reads per edit, reasoning loops, tokens per turn
@@ -89,8 +92,10 @@ type Week struct {
 
 // A WeeklySeries has one value for each of Charts.Weeks.
 type WeeklySeries struct {
-	Name   string
-	Values []Figure
+	Name     string
+	UnitText string
+	Format   func(float64) string // writes a value, as for an axis
+	Values   []Figure
 }
 
 // A Comparison sets one model version against another, on the projects and

@@ -26,7 +26,7 @@ func quotient(num, den int64, format func(float64) string) Figure {
 
 func inUnit(unit metric.Unit, value float64) string {
 	if unit == metric.Share {
-		return percent(value)
+		return Percent(value)
 	}
 	return Number(value)
 }
@@ -43,7 +43,7 @@ func Number(value float64) string {
 	case size >= 99.5e3:
 		return decimals(value/1e3, 0) + "k"
 	case size >= 99.95:
-		return count(int64(math.Round(value)))
+		return Count(int64(math.Round(value)))
 	case size >= 0.995:
 		return decimals(value, 1)
 	default:
@@ -51,9 +51,9 @@ func Number(value float64) string {
 	}
 }
 
-// percent writes a fraction of 1. Neither a little nor nearly all is rounded
+// Percent writes a fraction of 1. Neither a little nor nearly all is rounded
 // to none or all.
-func percent(share float64) string {
+func Percent(share float64) string {
 	switch size := math.Abs(share * 100); {
 	case size == 0:
 		return "0%"
@@ -64,24 +64,25 @@ func percent(share float64) string {
 	case size < 9.95, size >= 99.5 && size < 100:
 		return decimals(share*100, 1) + "%"
 	default:
-		return wholePercent(share)
+		return WholePercent(share)
 	}
 }
 
-func wholePercent(share float64) string { return count(int64(math.Round(share*100))) + "%" }
+// WholePercent writes a fraction of 1 without decimals.
+func WholePercent(share float64) string { return Count(int64(math.Round(share*100))) + "%" }
 
-// signedPercent writes a relative change.
-func signedPercent(change float64) string {
+// SignedPercent writes a relative change.
+func SignedPercent(change float64) string {
 	if change >= 0.005 {
-		return "+" + wholePercent(change)
+		return "+" + WholePercent(change)
 	}
-	return wholePercent(change)
+	return WholePercent(change)
 }
 
 func dollars(usd float64) string {
 	switch {
 	case usd >= 99.995:
-		return "$" + count(int64(math.Round(usd)))
+		return "$" + Count(int64(math.Round(usd)))
 	case usd > 0 && usd < 0.005:
 		return "<$0.01"
 	default:
@@ -97,8 +98,8 @@ func decimals(value float64, places int) string {
 	return s
 }
 
-// count writes a whole number with its thousands apart.
-func count[N int | int64](n N) string {
+// Count writes a whole number with its thousands apart.
+func Count[N int | int64](n N) string {
 	s := strconv.FormatInt(int64(n), 10)
 	for i := len(s) - 3; i > 0 && s[i-1] != '-'; i -= 3 {
 		s = s[:i] + "," + s[i:]
@@ -106,8 +107,8 @@ func count[N int | int64](n N) string {
 	return s
 }
 
-// counted writes a count and its noun, which is given in the singular.
-func counted[N int | int64](n N, noun string) string {
+// Counted writes a count and its noun, which is given in the singular.
+func Counted[N int | int64](n N, noun string) string {
 	switch {
 	case n == 1:
 	case strings.HasSuffix(noun, "ly"):
@@ -115,14 +116,14 @@ func counted[N int | int64](n N, noun string) string {
 	default:
 		noun += "s"
 	}
-	return count(n) + " " + noun
+	return Count(n) + " " + noun
 }
 
-// shortDate writes a date for a label, where the year goes without saying.
-func shortDate(d metric.Date) string { return d.Time().Format("2 Jan") }
+// ShortDate writes a date for a label, where the year goes without saying.
+func ShortDate(d metric.Date) string { return d.Time().Format("2 Jan") }
 
-// series joins words as in "a, b and c".
-func series(words []string) string {
+// Series joins words as in "a, b and c".
+func Series(words []string) string {
 	if len(words) < 2 {
 		return strings.Join(words, "")
 	}

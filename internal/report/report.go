@@ -120,11 +120,12 @@ type Finding struct {
 	Metric metric.ID
 	Title  string // such as "Reads per edit fell from 6.6 to 2.0"
 	Date   metric.Date
-	Band   Band      // red if worse, green if better
-	Class  string    // "model-side", "user-side" or "ambiguous"
-	Slot   slot.Slot // only the first few have a Name; show its Text all the same
-	Facts  []Fact    // size, evidence, whether it goes on, what coincides
-	Causes []Cause   // may be empty
+	End    metric.Date // the first day back at the old level; 0 while the change lasts
+	Band   Band        // red if behind the verdict, green if better, else yellow
+	Class  string      // "model-side", "user-side" or "ambiguous"
+	Slot   slot.Slot
+	Facts  []Fact  // size, evidence, whether it goes on, what coincides
+	Causes []Cause // may be empty
 }
 
 // A Cause is one part of a finding's change.

@@ -48,9 +48,6 @@ func (r *Report) Slots() []slot.Slot {
 func (s *Section) appendText(text []string) []string {
 	for _, f := range s.Findings {
 		text = appendFacts(append(text, f.Title), f.Facts)
-		if f.Slot.Name == "" {
-			text = append(text, f.Slot.Text)
-		}
 		for _, c := range f.Causes {
 			text = append(text, c.Share.Text)
 		}

@@ -1,0 +1,112 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"cc-canary/internal/drift"
+)
+
+// causeLine gives a finding's likeliest cause in a sentence.
+func (b *builder) causeLine(f *drift.Finding) string {
+	switch {
+	case f.Cause == drift.CauseMix && f.Project != "":
+		return "It came as your work moved to " + b.alias(f.Project) + "."
+	case f.Cause == drift.CauseMix:
+		return "It came as your mix of projects and tasks changed."
+	case f.Cause == drift.CauseProject:
+		return "It is confined to " + b.alias(f.Project) + "."
+	case len(f.Coincides) == 0 && f.Cause == drift.CauseUnseen:
+		return "The logs show no change of model, effort or client version at that time."
+	case len(f.Coincides) == 0:
+		return "It goes with the " + map[drift.Cause]string{
+			drift.CauseModel: "model", drift.CauseServedModel: "model that served the replies", drift.CauseEffort: "effort setting",
+			drift.CauseClient: "client version", drift.CauseLogging: "way the client logs",
+		}[f.Cause] + ", which varied over those days."
+	case f.Cause == drift.CauseUnseen:
+		return "Nothing in the logs accounts for it, though about then " + happened(f.Coincides[0]) + "."
+	}
+	return "It began when " + happened(f.Coincides[0]) + "."
+}
+
+// happened tells an event as a clause.
+func happened(e drift.Event) string {
+	from, to := logged(e.From), logged(e.To)
+	switch e.Kind {
+	case drift.ModelChange, drift.EffortChange:
+		if e.ByUser {
+			return fmt.Sprintf("you changed the %s from %s to %s", e.Kind, from, to)
+		}
+		return fmt.Sprintf("the %s changed from %s to %s", e.Kind, from, to)
+	case drift.ClientChange:
+		return fmt.Sprintf("the client went from %s to %s", from, to)
+	case drift.ServedModelChange:
+		return "replies started to come from " + to + ", which you had not asked for"
+	default:
+		_, clause := logging(e.Logging)
+		return clause
+	}
+}
+
+// logging returns a label and a clause for a change in what the client records.
+func logging(l drift.Logging) (label, clause string) {
+	switch l {
+	case drift.ThinkingHidden:
+		return "thinking hidden", "the client stopped logging the text of thinking"
+	case drift.ThinkingShown:
+		return "thinking shown", "the client started to log the text of thinking"
+	case drift.OutputCorrected:
+		return "output counted", "the client started to log true counts of output tokens"
+	case drift.SearchInShell:
+		return "search in shell", "searches moved from Grep and Glob to the shell"
+	case drift.ReadsInShell:
+		return "reads in shell", "most file reads moved to the shell"
+	case drift.NewTokenizer:
+		return "new tokenizer", "a new tokenizer started to make more tokens of the same text"
+	case drift.EffortLogged:
+		return "effort logged", "the client started to log the effort setting"
+	case drift.ThinkingCounted:
+		return "thinking counted", "the client started to log thinking tokens"
+	}
+	return string(l), "the client changed what it logs"
+}
+
+func (b *builder) rootCause() Section {
+	s := section(CauseSection, "Likely cause", "There is no regression to explain.")
+	if b.Verdict == drift.Inconclusive {
+		s.Slot.Text = "No regression is established, so none is explained."
+	}
+	if lead := b.leading(); len(lead) > 0 {
+		s.Slot.Text = b.explanation(&lead[0])
+	}
+	if mix := b.workMix(); b.hasSides() && len(mix.Rows) > 0 {
+		s.Tables = []Table{mix}
+	}
+	return s
+}
+
+func (b *builder) explanation(f *drift.Finding) string {
+	var side, resolve, others string
+	switch f.Class {
+	case drift.ModelSide:
+		side = "The change holds within the same projects and kinds of task, so a shift in your work doesn't explain it."
+	case drift.UserSide:
+		side = "The change follows your own work or settings, so it is no evidence against the model."
+	default:
+		side = "The logs can't tell whether the model or something on your side is behind the change."
+	}
+	if f.Resolve != nil {
+		resolve = "To tell them apart: " + lower(b.advice(*f.Resolve).Label) + "."
+	}
+	var clauses []string
+	for _, e := range f.Coincides {
+		if clause := happened(e); !strings.Contains(b.causeLine(f), clause) && !slices.Contains(clauses, clause) {
+			clauses = append(clauses, clause)
+		}
+	}
+	if len(clauses) > 0 {
+		others = "About then, too, " + Series(clauses[:min(len(clauses), 3)]) + "."
+	}
+	return sentences(side, b.causeLine(f), others, resolve)
+}

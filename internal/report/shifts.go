@@ -1,0 +1,195 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"cc-canary/internal/metric"
+	"cc-canary/internal/phrase"
+)
+
+// A tally is how often one thing occurred on each side, and in the whole window.
+type tally struct {
+	name  string
+	sides []metric.Ratio // as builder.sides
+	total int64
+}
+
+// tallyOf sums a count, and what it is a part of, over the days.
+func (b *builder) tallyOf(name string, of func(*metric.Day) metric.Ratio) tally {
+	t := tally{name: name}
+	for _, side := range b.sides() {
+		var sum metric.Ratio
+		for d := range side {
+			sum.Add(of(&side[d]))
+		}
+		t.sides = append(t.sides, sum)
+	}
+	for d := range b.days {
+		t.total += of(&b.days[d]).Num
+	}
+	return t
+}
+
+// figures returns the rate on each side, times scale.
+func (t tally) figures(scale int64, format func(float64) string) []Figure {
+	var figures []Figure
+	for _, r := range t.sides {
+		figures = append(figures, quotient(r.Num*scale, r.Den, format))
+	}
+	return figures
+}
+
+func (t tally) row(scale int64, format func(float64) string) []Cell {
+	row := cells(t.name)
+	for _, f := range t.figures(scale, format) {
+		row = append(row, Cell{Text: f.Text})
+	}
+	return append(row, Cell{Text: Count(t.total)})
+}
+
+// surprise is how far the two sides are from sharing one rate, so that a
+// doubling of 100 ranks above a tripling of 2. It only orders a list.
+func (t tally) surprise() float64 {
+	if len(t.sides) < 2 || t.sides[0].Den == 0 || t.sides[1].Den == 0 {
+		return 0
+	}
+	before, after := t.sides[0], t.sides[1]
+	n, share := float64(before.Num+after.Num), float64(after.Den)/float64(before.Den+after.Den)
+	return math.Abs(float64(after.Num)-n*share) / math.Sqrt(max(n, 1)*share*(1-share))
+}
+
+func bySurprise(a, b tally) int {
+	return cmp.Or(cmp.Compare(b.surprise(), a.surprise()), cmp.Compare(b.total, a.total))
+}
+
+// shifts returns the tallies to draw, if there are two sides to draw.
+func (b *builder) shifts(tallies []tally, scale int64, format func(float64) string) []Shift {
+	var all []Shift
+	for _, t := range tallies {
+		if f := t.figures(scale, format); b.hasSides() {
+			all = append(all, Shift{Name: t.name, Before: f[0], After: f[1], N: t.total})
+		}
+	}
+	return all
+}
+
+func (b *builder) tallyTable(caption, first, last string, tallies []tally, scale int64, format func(float64) string) Table {
+	t := Table{Caption: caption, Columns: append(b.sideColumns(first), numeric(last)...)}
+	for _, tally := range tallies {
+		t.Rows = append(t.Rows, tally.row(scale, format))
+	}
+	return t
+}
+
+// largestShift tells the tally that moved most, in a sentence that starts with
+// lead, which has a %s for its name.
+func largestShift(lead string, tallies []tally, scale int64, format func(float64) string) (string, bool) {
+	top := slices.MinFunc(tallies, bySurprise)
+	if top.surprise() == 0 {
+		return "", false
+	}
+	f := top.figures(scale, format)
+	return fmt.Sprintf(lead, top.name) + fmt.Sprintf(", from %s to %s", f[0].Text, f[1].Text), true
+}
+
+func (b *builder) words() Section {
+	const fewUses = 5
+	s := section(WordsSection, "Word shift", fmt.Sprintf("No word of the fixed vocabulary occurs %d times in your prompts.", fewUses))
+	prompts := make(map[metric.Date]int64, len(b.days))
+	for d := range b.days {
+		prompts[b.days[d].Date] = b.days[d].Total()[metric.TypedPrompts]
+	}
+	var tallies []tally
+	for i, word := range phrase.Vocabulary() {
+		t := b.tallyOf(word, func(d *metric.Day) metric.Ratio {
+			r := metric.Ratio{Den: prompts[d.Date]}
+			if i < len(d.Words) {
+				r.Num = d.Words[i]
+			}
+			return r
+		})
+		if t.total >= fewUses {
+			tallies = append(tallies, t)
+		}
+	}
+	if len(tallies) == 0 {
+		return s
+	}
+	slices.SortStableFunc(tallies, bySurprise)
+	tallies = tallies[:min(len(tallies), maxListed)]
+	s.Slot.Text = "No shift can be shown; these are the words that you used most."
+	if text, ok := largestShift(`In your prompts, "%s" shifted most`, tallies, 1000, Number); ok {
+		s.Slot.Text = text + " uses per 1,000 prompts."
+	}
+	b.charts.Words = b.shifts(tallies, 1000, Number)
+	s.Tables = []Table{b.tallyTable("Uses per 1,000 typed prompts", "Word", "Uses", tallies, 1000, Number)}
+	s.Notes = []string{"Only a fixed vocabulary of everyday words is counted, so nothing of your own wording can appear. Word shifts are not tested."}
+	return s
+}
+
+func (b *builder) tools() Section {
+	s := section(ToolsSection, "Tool mix", "No tool was called.")
+	var tallies []tally
+	for tool := range metric.NumTools {
+		t := b.tallyOf(metric.Tool(tool).String(), func(d *metric.Day) metric.Ratio {
+			r := metric.Ratio{Num: d.Tools[tool]}
+			for _, calls := range d.Tools {
+				r.Den += calls
+			}
+			return r
+		})
+		if t.total > 0 {
+			tallies = append(tallies, t)
+		}
+	}
+	if len(tallies) == 0 {
+		return s
+	}
+	slices.SortStableFunc(tallies, func(a, b tally) int { return cmp.Compare(b.total, a.total) })
+	caption := "Share of all tool calls"
+	if len(tallies) > maxListed {
+		tallies, caption = tallies[:maxListed], caption+fmt.Sprintf(", for the %d most used tools", maxListed)
+	}
+	s.Slot.Text = tallies[0].name + " was called most."
+	if text, ok := largestShift("The share of %s shifted most", tallies, 1, Percent); ok {
+		s.Slot.Text = text + " of calls."
+	}
+	b.charts.Tools = b.shifts(tallies, 1, Percent)
+	s.Tables = []Table{b.tallyTable(caption, "Tool", "Calls", tallies, 1, Percent)}
+
+	var shell []tally
+	for _, action := range []struct {
+		name      string
+		part, all metric.Counter
+	}{
+		{"Reads", metric.ShellReads, metric.Reads}, {"Searches", metric.ShellSearches, metric.Searches},
+		{"Edits", metric.ShellEdits, metric.Edits}, {"Writes", metric.ShellWrites, metric.Writes},
+	} {
+		if b.total[action.part] > 0 {
+			shell = append(shell, b.rateOf(action.name, []metric.Counter{action.part}, action.all))
+		}
+	}
+	if len(shell) > 0 {
+		s.Tables = append(s.Tables, b.tallyTable("Share of each action that went through the shell", "Action", "By shell", shell, 1, Percent))
+		s.Notes = []string{"The metrics count an action the same by tool or by shell, so a move to the shell is not taken for drift."}
+	}
+	return s
+}
+
+// rateOf tallies some counters against another.
+func (b *builder) rateOf(name string, num []metric.Counter, den metric.Counter) tally {
+	m := metric.Metric{Num: num, Den: []metric.Counter{den}}
+	return b.tallyOf(name, func(d *metric.Day) metric.Ratio {
+		var r metric.Ratio
+		for c := range d.Cells {
+			// A script's session has no turns to divide by.
+			if den != metric.Turns || d.Cells[c].Task != metric.ScriptedTask {
+				r.Add(m.Of(&d.Cells[c]))
+			}
+		}
+		return r
+	})
+}

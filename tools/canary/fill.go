@@ -1,0 +1,108 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"cc-canary/internal/report"
+	"cc-canary/internal/report/slot"
+)
+
+// Far more than a report or its narrative can take, and quick to read.
+const (
+	maxReport    = 32 << 20
+	maxNarrative = 1 << 20
+)
+
+var errRefused = errors.New("refused")
+
+type fillCmd struct {
+	Report string `arg:"" type:"path" help:"A Markdown or HTML file that canary report wrote."`
+	From   string `placeholder:"FILE" type:"path" help:"Read the narrative from this file instead of stdin."`
+	NoOpen bool   `help:"Don't open an HTML report in the browser."`
+}
+
+// Help returns the long help.
+func (*fillCmd) Help() string {
+	return `A line "@@ NAME" starts each slot's plain text. A slot is refused if the report lacks it, or if its text has a figure that the report doesn't, another verdict, or a path or project's name. The other slots are kept, and the exit code is 4. It can be run again.
+
+Example:
+
+    canary fill cc-canary-2026-03-20.md <<'END'
+    @@ summary
+    Since 8 March the model reads far less before it edits.
+    @@ what-would-help
+    Go back to the earlier client first.
+    END`
+}
+
+// Run fills the report.
+func (c *fillCmd) Run(e *env) error {
+	saved, err := readFile(c.Report, maxReport)
+	if err != nil {
+		return fmt.Errorf("can't read the report %s: %w; give the path that `canary report` printed", c.Report, cause(err))
+	}
+	doc, err := slot.Open(saved)
+	if err != nil {
+		return fmt.Errorf("can't fill %s: %w", c.Report, err)
+	}
+	narrative, err := c.narrative(e)
+	if err != nil {
+		return fmt.Errorf("can't use the narrative from %s: %w", cmp.Or(c.From, "stdin"), cause(err))
+	}
+
+	result := doc.Fill(narrative, privateNames(e))
+	if result.Filled > 0 {
+		if err := replace(c.Report, result.Saved); err != nil {
+			return fmt.Errorf("can't write %s, which is as it was: %w", c.Report, cause(err))
+		}
+	}
+	fmt.Fprintf(e.stdout, "Filled %s in %s\nVerdict: %s\n", report.Counted(result.Filled, "slot"), c.Report, doc.Verdict())
+	for _, r := range result.Refused {
+		e.warn("refused %.40q: %s", r.Slot, r.Reason)
+	}
+	if n := len(result.Refused); n > 0 {
+		return fmt.Errorf("%s %w, and left unchanged; correct and send only what was refused", report.Counted(n, "slot"), errRefused)
+	}
+	if doc.Format() == slot.HTML && !c.NoOpen {
+		open(e, c.Report)
+	}
+	return nil
+}
+
+func (c *fillCmd) narrative(e *env) ([]slot.Slot, error) {
+	var data []byte
+	var err error
+	switch {
+	case c.From != "" && c.From != "-":
+		data, err = readFile(c.From, maxNarrative)
+	case isTerminal(e.stdin):
+		err = errors.New("it is a terminal; pipe the narrative in, or use --from FILE")
+	default:
+		data, err = readAtMost(e.stdin, maxNarrative)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return slot.ParseNarrative(data)
+}
+
+func readFile(path string, limit int64) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close() //nolint:errcheck // it was only read
+	return readAtMost(f, limit)
+}
+
+func readAtMost(r io.Reader, limit int64) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(r, limit+1))
+	if int64(len(data)) > limit {
+		return nil, fmt.Errorf("it is larger than the limit of %d MB", limit>>20)
+	}
+	return data, err
+}

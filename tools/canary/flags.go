@@ -1,0 +1,97 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"cc-canary/internal/metric"
+)
+
+// A window is a number of days, or 0 for all.
+type window int
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (w *window) UnmarshalText(text []byte) error {
+	s := strings.ToLower(strings.TrimSpace(string(text)))
+	if s == "all" {
+		*w = 0
+		return nil
+	}
+	days, err := strconv.ParseInt(strings.TrimSuffix(s, "d"), 10, 32)
+	if err != nil || days < 1 {
+		return fmt.Errorf("%q is not a window: use 7d, 14d, 30d, 60d, 90d, 180d, any other number of days, or all", text)
+	}
+	*w = window(days)
+	return nil
+}
+
+// start returns the first day of the window that ends on until, or 0 for all.
+func (w window) start(until metric.Date) metric.Date {
+	if w == 0 {
+		return 0
+	}
+	return max(until-metric.Date(w)+1, 0)
+}
+
+// A date is 0 unless it was given.
+type date metric.Date
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (d *date) UnmarshalText(text []byte) error {
+	parsed, err := metric.ParseDate(strings.TrimSpace(string(text)))
+	if err == nil && parsed <= 0 {
+		return fmt.Errorf("%s is before any log: write a later date as YYYY-MM-DD", text)
+	}
+	*d = date(parsed)
+	return err
+}
+
+// A zone is the local one unless another was given.
+type zone struct{ given *time.Location }
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (z *zone) UnmarshalText(text []byte) error {
+	name := strings.TrimSpace(string(text))
+	switch strings.ToLower(name) {
+	case "local":
+		z.given = nil
+		return nil
+	case "utc":
+		name = "UTC"
+	}
+	if location, err := time.LoadLocation(name); err == nil && name != "" {
+		z.given = location
+		return nil
+	}
+	if t, err := time.Parse("-07:00", strings.TrimPrefix(name, "UTC")); err == nil {
+		_, offset := t.Zone()
+		z.given = time.FixedZone(offsetName(t), offset)
+		return nil
+	}
+	return fmt.Errorf("%q is not a time zone: use an IANA name such as Europe/Madrid or Asia/Tokyo, UTC, local, or an offset such as UTC+09:00", text)
+}
+
+// resolve returns the zone, and a name for it that --tz accepts.
+func (z zone) resolve(e *env) (*time.Location, string) {
+	if z.given != nil {
+		return z.given, z.given.String()
+	}
+	// Go calls the local zone "Local", so the name comes from where Go got the
+	// zone: a variable or a link, either of which can be a path.
+	name := strings.TrimPrefix(e.getenv("TZ"), ":")
+	if name == "" {
+		name, _ = os.Readlink("/etc/localtime")
+	}
+	if _, short, ok := strings.Cut(name, "zoneinfo/"); ok {
+		name = short
+	}
+	if location, err := time.LoadLocation(name); err == nil && name != "" && offsetName(e.now.In(location)) == offsetName(e.now) {
+		return e.now.Location(), strings.Replace(name, "Etc/UTC", "UTC", 1)
+	}
+	return e.now.Location(), offsetName(e.now)
+}
+
+func offsetName(t time.Time) string { return strings.TrimSuffix(t.Format("UTC-07:00"), "+00:00") }

@@ -1,0 +1,89 @@
+// Canary tells whether Claude Code has got worse on your own work.
+//
+// It reads the client's logs on disk, tests each metric for a change, and
+// writes a report that is safe to share:
+//
+//	canary report 60d
+//
+// The report is complete as it is. The cc-canary skills then have a model
+// reword its narrative, which `canary fill` checks against the figures.
+// docs/reference.md lists the commands, flags and exit codes.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"time"
+	_ "time/tzdata" // Windows has no database of zones
+
+	"github.com/alecthomas/kong"
+	"golang.org/x/term"
+)
+
+var version = "dev"
+
+// The exit codes, beside 0 and kong's 80 for bad usage.
+const (
+	exitFailure = 1
+	exitRefused = 4
+)
+
+type cli struct {
+	Report reportCmd `cmd:"" help:"Scan the logs, decide, and write a report."`
+	Fill   fillCmd   `cmd:"" help:"Put narrative into the slots of a saved report."`
+
+	Version kong.VersionFlag `help:"Print the version."`
+}
+
+const description = `Tells whether Claude Code has got worse on your own work, from the logs on this computer. Nothing is sent anywhere.
+
+Examples:
+
+    canary report                 the last 60 days, as Markdown
+    canary report --demo          try it on generated logs`
+
+// An env is all that a command knows of the process that runs it.
+type env struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	getenv         func(string) string
+	home           string // empty if unknown
+	tempDir        string
+	now            time.Time
+}
+
+func main() {
+	home, _ := os.UserHomeDir() // without one, the logs must be named
+	args := os.Args[1:]
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	parser := kong.Must(&cli{},
+		kong.Name("canary"), kong.Description(description), kong.Vars{"version": "canary " + version},
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}))
+	command, err := parser.Parse(args)
+	if err != nil {
+		parser.FatalIfErrorf(fmt.Errorf("%w\nSee `canary --help`", err))
+	}
+	e := &env{os.Stdin, os.Stdout, os.Stderr, os.Getenv, home, os.TempDir(), time.Now()}
+	if err := command.Run(e); err != nil {
+		e.warn("%v", err)
+		if errors.Is(err, errRefused) {
+			os.Exit(exitRefused)
+		}
+		os.Exit(exitFailure)
+	}
+}
+
+// warn prints a line on stderr.
+func (e *env) warn(format string, args ...any) {
+	fmt.Fprintf(e.stderr, "canary: "+format+"\n", args...)
+}
+
+// isTerminal reports whether a person is at the other end of a stream.
+func isTerminal(stream any) bool {
+	f, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(f.Fd()))
+}

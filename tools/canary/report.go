@@ -1,0 +1,153 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"cc-canary/internal/demo"
+	"cc-canary/internal/drift"
+	"cc-canary/internal/metric"
+	"cc-canary/internal/report"
+	"cc-canary/internal/report/brief"
+	"cc-canary/internal/report/html"
+	"cc-canary/internal/report/jsonreport"
+	"cc-canary/internal/report/markdown"
+	"cc-canary/internal/scan"
+)
+
+type reportCmd struct {
+	Window window `arg:"" optional:"" default:"60d" help:"Whole days, ending today: 7d, 30d, 60d (the default), any other number, or all."`
+
+	Format  *format  `placeholder:"md|html|json" enum:"md,html,json" help:"Default: by the extension of --out, else md. JSON goes to stdout."`
+	Out     string   `placeholder:"PATH" type:"path" help:"A file to write or replace, a folder, or - for stdout. Default: a new ./cc-canary-YYYY-MM-DD.md or .html."`
+	Until   date     `placeholder:"YYYY-MM-DD" help:"The window's last day."`
+	Zone    zone     `placeholder:"ZONE" name:"tz" help:"The time zone that days and hours are counted in. Default: local."`
+	Project string   `placeholder:"TEXT" help:"Only projects whose folder's path contains this."`
+	Split   date     `placeholder:"YYYY-MM-DD" help:"Test only this date, the first day after a change that you know of."`
+	Sources logFlags `embed:""`
+
+	IncludeAgents bool `help:"Count subagents in the behaviour metrics too."`
+	NoOpen        bool `help:"Don't open an HTML report in the browser."`
+	Demo          bool `help:"Report on generated logs with a regression in them."`
+}
+
+// Help returns the long help.
+func (*reportCmd) Help() string {
+	return `Exits with 0 whenever a report is written, whatever its verdict.
+
+Examples:
+
+    canary report 30d --format html       a page, opened in the browser
+    canary report --split 2026-03-10      did anything change on that day?
+    canary report all --project billing   all that is known of one project
+    canary report --format json | jq .verdict`
+}
+
+// Validate rejects flags that contradict each other.
+func (c *reportCmd) Validate() error {
+	if c.Demo && len(c.Sources.Logs) > 0 {
+		return errors.New("--demo makes its own logs, so it can't be used with --logs")
+	}
+	return nil
+}
+
+// Run makes the report.
+func (c *reportCmd) Run(e *env) error {
+	location, zoneName := c.Zone.resolve(e)
+	today := metric.DateOf(e.now.In(location))
+
+	opts := c.Sources.options(e)
+	opts.Zone, opts.Project, opts.IncludeAgents = location, c.Project, c.IncludeAgents
+	opts.Until = cmp.Or(metric.Date(c.Until), today)
+	opts.From = c.Window.start(opts.Until)
+	scanned, err := c.scan(e, opts)
+	if err != nil {
+		return err
+	}
+
+	in := &report.Input{
+		Scan: scanned, From: opts.From, Until: opts.Until, Zone: zoneName,
+		Demo: c.Demo, Filtered: c.Project != "", IncludeAgents: c.IncludeAgents, Version: version,
+	}
+	if days := scanned.Days; opts.From == 0 {
+		// "All" is as long as the logs, so that it gives the same report tomorrow.
+		in.From = in.Until
+		if len(days) > 0 {
+			in.From, in.Until = days[0].Date, cmp.Or(metric.Date(c.Until), days[len(days)-1].Date)
+		}
+	}
+	in.Analysis = drift.Analyze(scanned.Days, drift.Options{
+		Split: metric.Date(c.Split), From: in.From, Until: in.Until, Oldest: scanned.Oldest,
+	})
+	return c.deliver(e, in, today)
+}
+
+func (c *reportCmd) scan(e *env, opts scan.Options) (scan.Result, error) {
+	if c.Demo {
+		dir, err := os.MkdirTemp(e.tempDir, "cc-canary-demo-")
+		if err != nil {
+			return scan.Result{}, fmt.Errorf("can't make a folder for the demo's logs: %w; set TMPDIR to a writable folder", err)
+		}
+		defer os.RemoveAll(dir) //nolint:errcheck // the system clears its temporary folder in time
+		year, month, day := opts.Until.Time().Date()
+		if err := demo.Write(dir, time.Date(year, month, day, 12, 0, 0, 0, opts.Zone)); err != nil {
+			return scan.Result{}, fmt.Errorf("can't write the demo's logs: %w", err)
+		}
+		opts.Roots, opts.HistoryDir = []string{dir}, ""
+	}
+	return c.Sources.runScan(e, opts)
+}
+
+// deliver renders the report, puts it where it was asked for, and says so.
+func (c *reportCmd) deliver(e *env, in *report.Input, today metric.Date) error {
+	r, kind := report.Build(*in), formatOf(c.Format, c.Out)
+	var rendered bytes.Buffer
+	var err error
+	switch kind {
+	case formatJSON:
+		err = jsonreport.Render(&rendered, in, r)
+	case formatHTML:
+		err = html.Render(&rendered, r)
+	default:
+		err = markdown.Render(&rendered, r)
+	}
+	if err != nil {
+		return fmt.Errorf("can't render the report: %w", err)
+	}
+
+	piped := c.Out == "-" || c.Out == "" && kind == formatJSON
+	if piped || kind == formatJSON {
+		for _, problem := range brief.Problems(in) {
+			e.warn("%s", problem)
+		}
+	}
+	if piped {
+		_, err = rendered.WriteTo(e.stdout)
+		return err
+	}
+	path, err := save(c.Out, "cc-canary-"+today.String(), kind, rendered.Bytes())
+	if err != nil {
+		return err
+	}
+	if kind == formatJSON {
+		e.warn("wrote %s", path)
+		return nil
+	}
+	if !c.Demo {
+		notePrivateNames(e, in.Scan.Projects)
+	}
+	if !isTerminal(e.stdout) {
+		_, err = io.WriteString(e.stdout, brief.ForModel(in, r, path))
+		return err
+	}
+	_, err = io.WriteString(e.stdout, brief.ForPerson(in, r, path))
+	if kind == formatHTML && !c.NoOpen {
+		open(e, path)
+	}
+	return err
+}
