@@ -13,6 +13,8 @@ type episode struct {
 	at      span
 	lead    change
 	changes []change // strongest first; health is never one of them
+
+	findings []Finding // the changes, once they are explained
 }
 
 // episodes groups changes, those that raise an alarm first. With a date that was

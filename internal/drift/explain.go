@@ -10,13 +10,15 @@ import (
 // findings describes and explains every episode's changes.
 func (a *analysis) findings(timeline []Event) []Finding {
 	var findings []Finding
-	for _, e := range a.episodes {
+	for i := range a.episodes {
+		e := &a.episodes[i]
 		for _, c := range e.changes {
 			c.at = e.at
 			if f, ok := a.finding(&c, timeline); ok {
-				findings = append(findings, f)
+				e.findings = append(e.findings, f)
 			}
 		}
+		findings = append(findings, e.findings...)
 	}
 	order := func(f Finding) int { return slices.Index([]bool{f.Decisive, f.Direction == Worse, true}, true) }
 	slices.SortStableFunc(findings, func(a, b Finding) int {

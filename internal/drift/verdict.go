@@ -21,9 +21,7 @@ func (a *analysis) judge(r *Result) {
 	}
 	for i := range a.episodes {
 		e := &a.episodes[i]
-		found := slices.DeleteFunc(slices.Clone(r.Findings), func(f Finding) bool {
-			return !f.Decisive || f.Date != a.dateOf(e.at)
-		})
+		found := slices.DeleteFunc(slices.Clone(e.findings), func(f Finding) bool { return !f.Decisive })
 		if !e.lead.alarming() || len(found) == 0 {
 			continue
 		}
