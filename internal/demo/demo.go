@@ -62,6 +62,7 @@ func (o Options) Write(dir string, until time.Time) error {
 }
 
 // Change returns the start of the day on which the scenario's change begins.
+// That may be a quiet day, so the first log that shows it may be later.
 func (o Options) Change(until time.Time) time.Time { return o.date(until, o.dayAt(changeAt), 0) }
 
 func (o Options) days() int { return cmp.Or(o.Days, 60) }

@@ -14,12 +14,15 @@ func (r *runner) interpret(a arguments, loops bool, c *command) {
 		return
 	case ok:
 		s := inline{runner: r, first: len(r.actions)}
-		s.scan(code)
+		s.scan(s.define(code))
 	case a.has('m') && len(a.operands) == 1 && strings.HasSuffix(a.operands[0], ".json"): // json.tool
 		r.view(a.operands, c)
 	}
 	r.pipe.source = fromProgram
 }
+
+// rubyFile stands for the class in File.read(path).
+const rubyFile = mark + "File" + mark
 
 // An inline scans a script for the calls that touch files. The languages are
 // alike enough at this depth to share one scanner.
@@ -29,6 +32,8 @@ type inline struct {
 	// The latest assignments of a string to a name.
 	names [16]struct{ name, value string }
 	count int
+
+	functions []function
 }
 
 func (s *inline) scan(code string) {
@@ -42,6 +47,9 @@ func (s *inline) scan(code string) {
 		case c == '#' || c == '/' && strings.HasPrefix(code, "// "):
 			code = code[indexOrEnd(code, '\n'):]
 			continue
+		case c == '\n':
+			code = s.define(code[1:])
+			continue
 		case n == 0:
 			code = code[1:]
 			continue
@@ -51,10 +59,14 @@ func (s *inline) scan(code string) {
 		switch after := strings.TrimLeft(code, " "); {
 		case strings.HasPrefix(code, "("):
 			subject = s.call(name, subject, code[1:])
-		case strings.HasPrefix(code, "."):
+		case strings.HasPrefix(code, ".") && name != "File":
 			subject = s.valueOf(name)
 		case strings.HasPrefix(after, "=") && !strings.HasPrefix(after, "=="):
 			s.remember(name, after[1:])
+		case name == "for":
+			s.listLoop(after)
+		case name == "File" && strings.HasPrefix(after, "."):
+			subject = rubyFile
 		case name == "open" && strings.HasPrefix(after, "my "):
 			s.open(after)
 		}
@@ -64,10 +76,14 @@ func (s *inline) scan(code string) {
 // remember records "name = expression" if it gives, or takes away, a path.
 func (s *inline) remember(name, expression string) {
 	if value, _ := s.argument(expression); value != unknown || s.valueOf(name) != unknown {
-		entry := &s.names[s.count%len(s.names)]
-		entry.name, entry.value = name, value
-		s.count++
+		s.bind(name, value)
 	}
+}
+
+func (s *inline) bind(name, value string) {
+	entry := &s.names[s.count%len(s.names)]
+	entry.name, entry.value = name, value
+	s.count++
 }
 
 func (s *inline) valueOf(name string) string {
@@ -99,6 +115,14 @@ func (s *inline) call(name, subject, args string) (result string) {
 		s.accessArgument(Edit, args)
 	case "glob", "rglob", "iglob", "listdir", "scandir", "iterdir", "readdirSync", "globSync":
 		s.search(unknown)
+	case "read", "readlines", "write":
+		if subject == rubyFile && name == "write" {
+			s.accessArgument(Write, args)
+		} else if subject == rubyFile {
+			s.accessArgument(Read, args)
+		}
+	default:
+		s.replay(name, args)
 	}
 	return unknown
 }
@@ -132,76 +156,22 @@ func (s *inline) accessArgument(kind Kind, args string) {
 	}
 }
 
-// access notes an action. Reading a file and writing it back is one edit, and the
-// read may well come second, among the arguments of the write.
 func (s *inline) access(kind Kind, word string) {
 	for value := range s.values(word) {
-		path, kind := s.locate(value), kind
-		had := func(k Kind) bool { return s.withdraw(Action{k, known(path)}, s.first) }
-		if kind == Write && had(Read) || kind == Read && had(Write) {
-			kind = Edit
-		}
-		if kind != Write || !isScratch(path) {
-			s.notePath(kind, path)
+		if !strings.Contains(value, "://") {
+			s.accessPath(kind, s.locate(value), isScratch(value))
 		}
 	}
 }
 
-// argument evaluates an expression that is a string, a name, or Path of either.
-// It returns what follows that too.
-func (s *inline) argument(code string) (value, rest string) {
-	code = strings.TrimLeft(code[:min(len(code), maxPath)], " \n$")
-	code, wrapped := strings.CutPrefix(strings.TrimPrefix(code, "pathlib."), "Path(")
-	switch n := nameLength(code); {
-	case n <= 2 && n < len(code) && strings.IndexByte("'\"`", code[n]) >= 0: // with a prefix such as r or f
-		value, rest = literal(code[n:])
-	case n > 0:
-		value, rest = s.valueOf(code[:n]), code[n:]
-	default:
-		value, rest = unknown, code
+// accessPath notes an action. Reading a file and writing it back is one edit, and
+// the read may well come second, among the arguments of the write.
+func (s *inline) accessPath(kind Kind, path string, scratch bool) {
+	had := func(k Kind) bool { return s.withdraw(Action{k, known(path)}, s.first) }
+	if kind == Write && had(Read) || kind == Read && had(Write) {
+		kind = Edit
 	}
-	if wrapped {
-		rest = strings.TrimPrefix(rest, ")")
+	if kind != Write || !scratch {
+		s.notePath(kind, path)
 	}
-	rest = strings.TrimLeft(rest, " ")
-	if rest != "" && strings.IndexByte(",);\r\n#", rest[0]) < 0 || strings.ContainsAny(value, "\n\"'") {
-		value = unknown // only part of the expression, or text
-	}
-	return value, rest
-}
-
-// nextArgument returns what follows the comma that ends the current argument.
-func nextArgument(rest string) string {
-	for i, depth := 0, 0; i < len(rest) && depth >= 0 && rest[i] != '\n'; i++ {
-		switch rest[i] {
-		case '(', '[':
-			depth++
-		case ')', ']':
-			depth--
-		case ',':
-			if depth == 0 {
-				return strings.TrimLeft(rest[i+1:], " ")
-			}
-		}
-	}
-	return ""
-}
-
-// literal splits code, which starts with a quote, after its string. A string in
-// single marks ends with its line, so a stray quote in a pattern hides little.
-func literal(code string) (value, rest string) {
-	quote := code[:1]
-	if strings.HasPrefix(code, `"""`) || strings.HasPrefix(code, "'''") {
-		value, rest, _ = strings.Cut(code[3:], code[:3])
-		return value, rest
-	}
-	for i := 1; i < len(code); i++ {
-		switch c := code[i]; {
-		case c == '\\':
-			i++
-		case c == quote[0], c == '\n' && quote != "`":
-			return code[1:i], code[i+1:]
-		}
-	}
-	return unknown, ""
 }

@@ -87,6 +87,12 @@ var posixExamples = []example{
 	{`node -e 'const f="a.js"; fs.writeFileSync(f, fs.readFileSync(f,"utf8").trim())'`, "edit a.js"},
 	{`curl x | node -e 'JSON.parse(fs.readFileSync(0))'`, ""},
 	{`perl -e 'open(my $h, ">", "a.txt")'`, "write a.txt"},
+	{"python3 - <<E\ndef sub(p, a, b):\n  s = open(p).read()\n  open(p, 'w').write(s)\n\nsub('a', 'x', 'y')\nsub('b', 'x', 'y')\nE", "edit a, edit b"},
+	{"python3 - <<E\ndef get(p): return open(p).read()\ndef put(p, s): open(p, 'w').write(s)\nput('a', get('a'))\nget('b')\nE", "edit a, read b"},
+	{"python3 - <<E\nfor p in ['a',\n  'b']:\n  s = open(p).read()\n  open(p, 'w').write(s)\nE", "edit a, edit b"},
+	{"python3 - <<E\nroot = Path('src')\np = root / 'a.py'\nprint(p.read_text())\nE", "read src/a.py"},
+	{`ruby -e 'File.write("a", File.read("a").upcase)'`, "edit a"},
+	{`python -c "webbrowser.open('https://example.com')"`, ""},
 	{"python3 tool.py <<E\nopen('a')\nE", ""},
 }
 
