@@ -22,6 +22,8 @@ func (b *builder) help() Section {
 	switch {
 	case b.Verdict == drift.Inconclusive:
 		s.Slot.Text = "Change nothing on this evidence: a verdict needs more to go on."
+	case b.Verdict.Alarm() && !b.Ongoing:
+		s.Slot.Text = "It has recovered, so nothing needs changing now. Work from those days may deserve a second look."
 	case b.Verdict.Alarm() && len(s.Items) > 1:
 		s.Slot.Text = "Try these in order, one at a time, so that a later report can tell which one worked."
 	case b.Verdict.Alarm():
@@ -55,7 +57,7 @@ func (b *builder) advice(a drift.Advice) Fact {
 	case drift.RestoreEffort:
 		return Fact{"Set the effort back to " + value, fmt.Sprintf("Run %s. If it doesn't stay, see whether CLAUDE_CODE_EFFORT_LEVEL is set, as that overrides it.", command("/effort", value))}
 	case drift.RaiseEffort:
-		return Fact{"Set the effort yourself", "Run /effort high, or a higher level, so that a change of default can't lower it."}
+		return Fact{"Set the effort yourself", `Run /effort high, or set "effortLevel" in ~/.claude/settings.json, so that a change of default can't lower it.`}
 	case drift.CheckProject:
 		if a.Project == "" {
 			return Fact{"Look at how your tasks changed", fmt.Sprintf("Around %s you started to ask for other kinds of work.", b.date(a.Date))}
@@ -68,7 +70,7 @@ func (b *builder) advice(a drift.Advice) Fact {
 		}
 		return Fact{fmt.Sprintf("Work %s for %s", where, days), "If the figures go back to what they were, the work changed, and the model did not."}
 	case drift.ReportIt:
-		return Fact{"Report it", "Nothing on your side explains it. Send the draft at the end of this report with /feedback, or file it as an issue on anthropics/claude-code."}
+		return Fact{"Report it", "If you changed nothing then that the logs can't show, such as CLAUDE.md, send the draft at the end of this report with /feedback or file it as an issue on anthropics/claude-code."}
 	case drift.Wait:
 		return Fact{"Run this again after " + Counted(a.Days, "more active day"), "That should be enough for a clearer answer."}
 	case drift.WidenWindow:

@@ -21,6 +21,9 @@ func (b *builder) answers() []Fact {
 	if len(b.days) > 0 {
 		facts = append(facts, Fact{"What could be seen", b.couldSee()})
 	}
+	if b.Verdict == drift.Inconclusive && len(b.days) > 0 && len(b.Advice) > 0 {
+		facts = append(facts, Fact{"What next", b.advice(b.Advice[0]).Label + "."})
+	}
 	return facts
 }
 
@@ -43,6 +46,14 @@ func (b *builder) certainty() string {
 		return odds + " It shows in separate kinds of signal (" + Series(signals) + "), and within the same projects."
 	case drift.Suspected:
 		return odds + " It is not confirmed, as " + Series(b.unmet()) + "."
+	case drift.Holding:
+		tested := 0
+		for _, r := range b.Metrics {
+			if r.Role == drift.Decides && r.P != nil {
+				tested++
+			}
+		}
+		return "Of " + Counted(tested, "metric") + " tested, none got worse by more than its ups and downs from day to day explain."
 	default:
 		return ""
 	}
@@ -95,16 +106,40 @@ func (b *builder) summary() string {
 		return label + ": " + Series(names) + "."
 	}
 	return sentences(
+		b.plainly(),
 		listed("Worse beyond chance", worse),
 		listed("Better beyond chance", better),
 		listed("Changed, but no measure of quality", aside),
 		listed("Worse, but within what chance gives", watch),
+		b.caveat(),
 		b.workload(),
 	)
 }
 
+// plainly says what a regression would feel like, with no metric's name.
+func (b *builder) plainly() string {
+	var effects []string
+	for _, signal := range b.Signals {
+		effects = append(effects, map[metric.Signal]string{
+			metric.Thinking: "less thinking", metric.Care: "less care before editing", metric.Outcomes: "more work that goes wrong",
+		}[signal])
+	}
+	if effects = slices.DeleteFunc(effects, func(s string) bool { return s == "" }); !b.Verdict.Alarm() || len(effects) == 0 {
+		return ""
+	}
+	return "The logs point to " + Series(effects) + "."
+}
+
+// caveat keeps a reader from taking untested figures for a clean bill of health.
+func (b *builder) caveat() string {
+	if b.Sensitivity == nil {
+		return "The figures below describe your work, and are no evidence either way."
+	}
+	return ""
+}
+
 func (b *builder) workload() string {
-	text := fmt.Sprintf("The window holds %s and %s", Counted(b.total[metric.Turns], "turn"), Counted(b.total[metric.ToolCalls], "tool call"))
+	text := fmt.Sprintf("The window holds %s of yours and %s", Counted(b.total[metric.Turns], "turn"), Counted(b.total[metric.ToolCalls], "tool call"))
 	switch usd, unpriced := Cost(b.days); {
 	case unpriced && usd == 0:
 		return text + ", at an unknown cost."

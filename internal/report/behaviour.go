@@ -17,7 +17,7 @@ type counting struct {
 func countingOf(name string, num ...metric.Counter) counting { return counting{name, num} }
 
 func (b *builder) rates() Section {
-	s := section(RatesSection, "Behaviour per turn", "The logs hold no turn of yours: scripts started all the work.")
+	s := section(RatesSection, "Behaviour per turn", "The logs show no turn of yours, as when scripts start all the work.")
 	if b.total[metric.Turns] == 0 {
 		return s
 	}
@@ -27,7 +27,9 @@ func (b *builder) rates() Section {
 		countingOf("Edits", metric.Edits), countingOf("Whole-file writes", metric.Writes), countingOf("Tool errors", metric.ToolErrors),
 		countingOf("Calls that you refused", metric.Refusals), countingOf("Compactions", metric.Compactions),
 	} {
-		tallies = append(tallies, b.rateOf(c.name, c.num, metric.Turns))
+		if t := b.rateOf(c.name, c.num, metric.Turns); t.total > 0 || len(tallies) == 0 {
+			tallies = append(tallies, t)
+		}
 	}
 	s.Slot.Text = "There are no turns on one side of the split."
 	switch calls := tallies[0].figures(1, Number); {

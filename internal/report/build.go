@@ -127,6 +127,9 @@ func (b *builder) date(d metric.Date) string {
 
 func (b *builder) subtitle() string {
 	text := fmt.Sprintf("%s to %s (%s)", b.in.From, b.in.Until, b.in.Zone)
+	if b.in.From == b.in.Until {
+		text = fmt.Sprintf("%s (%s)", b.in.From, b.in.Zone)
+	}
 	if len(b.days) == 0 {
 		return text + ": no activity"
 	}

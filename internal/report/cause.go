@@ -2,8 +2,6 @@ package report
 
 import (
 	"fmt"
-	"slices"
-	"strings"
 
 	"cc-canary/internal/drift"
 )
@@ -75,13 +73,16 @@ func logging(l drift.Logging) (label, clause string) {
 func (b *builder) rootCause() Section {
 	s := section(CauseSection, "Likely cause", "There is no regression to explain.")
 	if b.Verdict == drift.Inconclusive {
-		s.Slot.Text = "No regression is established, so none is explained."
+		s.Slot.Text = "No regression has been shown, so there is no cause to name."
 	}
 	if lead := b.leading(); len(lead) > 0 {
 		s.Slot.Text = b.explanation(&lead[0])
 	}
 	if mix := b.workMix(); b.hasSides() && len(mix.Rows) > 0 {
 		s.Tables = []Table{mix}
+		if !b.Verdict.Alarm() {
+			s.Slot.Text += " A change in your own work can move the figures too, so here is how it differs across the split."
+		}
 	}
 	return s
 }
@@ -100,13 +101,30 @@ func (b *builder) explanation(f *drift.Finding) string {
 		resolve = "To tell them apart: " + lower(b.advice(*f.Resolve).Label) + "."
 	}
 	var clauses []string
-	for _, e := range f.Coincides {
-		if clause := happened(e); !strings.Contains(b.causeLine(f), clause) && !slices.Contains(clauses, clause) {
-			clauses = append(clauses, clause)
+	told := map[drift.EventKind]bool{}
+	for i, e := range f.Coincides {
+		if i > 0 && (!told[e.Kind] || e.Kind == drift.LoggingChange) && len(clauses) < 3 {
+			clauses = append(clauses, happened(e))
 		}
+		told[e.Kind] = true
 	}
 	if len(clauses) > 0 {
-		others = "About then, too, " + Series(clauses[:min(len(clauses), 3)]) + "."
+		others = "At about the same time, " + Series(clauses) + "."
 	}
-	return sentences(side, b.causeLine(f), others, resolve)
+	return sentences(side, b.causeLine(f), b.coincidence(f), others, resolve)
+}
+
+// coincidence warns that a client update near a change is a weak clue, when
+// there is one near most days.
+func (b *builder) coincidence(f *drift.Finding) string {
+	updates := 0
+	for _, e := range b.Timeline {
+		if e.Kind == drift.ClientChange {
+			updates++
+		}
+	}
+	if f.Cause != drift.CauseClient || updates < 3 || updates*5 < len(b.days) {
+		return ""
+	}
+	return fmt.Sprintf("But the client changed %d times in the window, so that may be a coincidence.", updates)
 }

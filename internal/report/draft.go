@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -28,34 +29,35 @@ func (b *builder) draft() *Draft {
 	add("")
 	add("Verdict: %s (%s), by cc-canary %s", b.Verdict, f.Class, b.in.Version)
 	add("Logs: %s to %s, %s, %s", b.charts.From, b.charts.Until, Counted(len(b.days), "active day"), Counted(b.total[metric.Replies], "reply"))
-	start, end := b.dayIndex(f.Date), len(b.days)
 	if f.Ongoing() {
 		add("Changed: %s, and still so on %s", f.Date, b.charts.Until)
 	} else {
 		add("Changed: %s, and recovered on %s", f.Date, f.End)
-		end = b.dayIndex(f.End)
 	}
-
-	// The days next to the change say more of its cause than those weeks away.
-	const near = 3
-	before, after := b.days[max(0, start-near):start], b.days[start:min(end, start+near)]
-	var same []string
+	var same, unlogged []string
 	for _, setting := range []struct {
 		name string
+		kind drift.EventKind
+		part float64
 		of   func(*metric.Cell) string
 	}{
-		{"model", func(c *metric.Cell) string { return c.Model }},
-		{"client version", func(c *metric.Cell) string { return c.Client }},
-		{"effort", func(c *metric.Cell) string { return c.Effort }},
+		{"model", drift.ModelChange, f.Breakdown.Model, func(c *metric.Cell) string { return c.Model }},
+		{"client version", drift.ClientChange, f.Breakdown.Client, func(c *metric.Cell) string { return c.Client }},
+		{"effort", drift.EffortChange, f.Breakdown.Effort, func(c *metric.Cell) string { return c.Effort }},
 	} {
-		switch was, is := mostUsed(before, setting.of), mostUsed(after, setting.of); {
-		case was == "" && is == "":
-			add("%s: not logged", upper(setting.name))
-		case was == is:
-			add("%s: %s, just before and after", upper(setting.name), logged(is))
+		if i := slices.IndexFunc(f.Coincides, func(e drift.Event) bool { return e.Kind == setting.kind }); i >= 0 {
+			e := f.Coincides[i]
+			add("%s: %s, then %s from %s", upper(setting.name), logged(e.From), logged(e.To), e.Date)
+			continue
+		}
+		used := b.usedAround(f.Date, setting.of)
+		if len(used) == 0 {
+			unlogged = append(unlogged, setting.name)
+			continue
+		}
+		add("%s: %s", upper(setting.name), someOf(used))
+		if math.Abs(setting.part) < 0.25 {
 			same = append(same, setting.name)
-		default:
-			add("%s: %s before, %s after", upper(setting.name), logged(was), logged(is))
 		}
 	}
 
@@ -63,7 +65,7 @@ func (b *builder) draft() *Draft {
 	add("What changed (on a typical day, with the 95%% interval):")
 	decisive := b.decisive()
 	for i := range decisive[:min(len(decisive), toldInFull)] {
-		add("- %s on %s: %s", b.title(&decisive[i]), decisive[i].Date, estimate(decisive[i].Change))
+		add("- %s, %s: %s", decisive[i].Date, lower(b.title(&decisive[i])), estimate(decisive[i].Change))
 	}
 	add("")
 	add("Ruled out:")
@@ -77,17 +79,24 @@ func (b *builder) draft() *Draft {
 	if len(same) > 0 {
 		add("- A change of %s on that date.", strings.Replace(Series(same), " and ", " or ", 1))
 	}
-	if b.Verdict == drift.Suspected {
+	if len(unlogged) > 0 || b.Verdict == drift.Suspected {
 		add("")
+	}
+	if len(unlogged) > 0 {
+		add("Not ruled out, as the logs don't record it: a change of %s.", strings.Join(unlogged, " or "))
+	}
+	if b.Verdict == drift.Suspected {
 		add("Not confirmed, as %s.", strings.ReplaceAll(Series(b.unmet()), "of yours", "of mine"))
 	}
 	return d
 }
 
-// mostUsed returns the value that most replies on some days have.
-func mostUsed(days []metric.Day, of func(*metric.Cell) string) string {
-	if values := byCount(repliesBy(days, of)); len(values) > 0 {
-		return values[0]
-	}
-	return ""
+// usedAround returns the values that a tenth or more of the replies had in the
+// active days next to a date, the commonest first.
+func (b *builder) usedAround(date metric.Date, of func(*metric.Cell) string) []string {
+	const near = 5
+	at := b.dayIndex(date)
+	days := b.days[max(0, at-near):min(len(b.days), at+near)]
+	replies, total := repliesBy(days, of), sum(days)
+	return slices.DeleteFunc(byCount(replies), func(value string) bool { return value == "" || replies[value]*10 < total[metric.Replies] })
 }

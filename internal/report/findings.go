@@ -5,8 +5,10 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"cc-canary/internal/drift"
+	"cc-canary/internal/metric"
 	"cc-canary/internal/report/slot"
 )
 
@@ -30,8 +32,8 @@ func (b *builder) findings() Section {
 		f := &b.Findings[i]
 		shown := Finding{
 			Metric: f.Metric, Title: b.title(f), Date: f.Date, End: f.End, Band: findingBand(f), Class: string(f.Class),
-			Slot:  slot.Slot{Name: "finding-" + strconv.Itoa(i+1), Text: sentences(b.judgement(f), b.causeLine(f))},
-			Facts: b.facts(f), Causes: causes(f.Breakdown),
+			Slot:  slot.Slot{Name: "finding-" + strconv.Itoa(i+1), Text: b.reading(i)},
+			Facts: b.facts(i), Causes: causes(f.Breakdown),
 		}
 		if i < toldInFull {
 			s.Findings = append(s.Findings, shown)
@@ -52,7 +54,7 @@ func (b *builder) findings() Section {
 		s.Tables = []Table{rest}
 	}
 	s.Notes = []string{"Model-side: it holds within the same projects and tasks. User-side: it goes away when those are held fixed, or follows a setting of yours. " +
-		"Ambiguous: the logs can't part the two. A cause's part is negative where it worked against the change."}
+		"Ambiguous: the logs can't tell which. A range in brackets is a 95% interval, and a cause's part is negative where it worked against the change."}
 	return s
 }
 
@@ -68,37 +70,67 @@ func findingBand(f *drift.Finding) Band {
 }
 
 func (b *builder) title(f *drift.Finding) string {
-	def := &b.result(f.Metric).Metric
-	verb := "rose"
+	r := b.result(f.Metric)
+	verb, unit := "rose", ""
 	if f.After < f.Before {
 		verb = "fell"
 	}
-	return fmt.Sprintf("%s %s from %s to %s", def.Name, verb, inUnit(def.Unit, f.Before), inUnit(def.Unit, f.After))
+	switch {
+	case r.Thinking != nil && !r.Thinking.Basis.Measured() && f.Before > 0:
+		// A signature's length means nothing to a reader; its change does.
+		return fmt.Sprintf("%s %s by an estimated %s", r.Metric.Name, verb, WholePercent(math.Abs(f.After/f.Before-1)))
+	case r.Thinking != nil:
+		unit = " " + r.Thinking.Basis.String()
+	case r.Metric.Unit == metric.PerThousand:
+		unit = " per 1,000 calls"
+	}
+	return fmt.Sprintf("%s %s from %s to %s%s", r.Metric.Name, verb, inUnit(r.Metric.Unit, f.Before), inUnit(r.Metric.Unit, f.After), unit)
 }
 
-// judgement says what a finding means for the verdict, where that isn't plain.
-func (b *builder) judgement(f *drift.Finding) string {
+// sibling returns the index of the first finding on the same days as finding i,
+// which may be i itself. One incident moves many metrics, and is told once.
+func (b *builder) sibling(i int) int {
+	return slices.IndexFunc(b.Findings, func(f drift.Finding) bool { return f.Date == b.Findings[i].Date && f.End == b.Findings[i].End })
+}
+
+// reading says what finding i measures, what it counts for, and why it came.
+func (b *builder) reading(i int) string {
+	f := &b.Findings[i]
+	def := &b.result(f.Metric).Metric
+	what, _, _ := strings.Cut(def.Meaning, ". ")
+	what, _, _ = strings.Cut(strings.TrimSuffix(what, "."), ": ")
+
+	weight := ""
 	switch {
 	case b.result(f.Metric).Role != drift.Decides:
-		return "This is more than chance, but it is no measure of quality and doesn't count toward the verdict."
+		weight = "It is no measure of quality, and doesn't count toward the verdict."
 	case f.Direction == drift.Better:
-		return "This is a change for the better."
+		weight = "It moved the right way."
 	case !f.Decisive:
-		return "This doesn't count toward the verdict."
+		weight = "It doesn't count toward the verdict."
 	}
-	return ""
+	cause := b.causeLine(f)
+	if first := b.sibling(i); first < i && b.causeLine(&b.Findings[first]) == cause {
+		cause = fmt.Sprintf("The date and the cause are those of finding %d.", first+1)
+	}
+	return sentences("This measures "+lower(strings.Replace(what, "API", "the API's", 1))+".", weight, cause)
 }
 
-func (b *builder) facts(f *drift.Finding) []Fact {
-	size := "On a typical day, " + estimate(f.Change) + "."
+func (b *builder) facts(i int) []Fact {
+	f := &b.Findings[i]
+	var facts []Fact
+	if first := b.sibling(i); first == i || b.causeLine(&b.Findings[first]) != b.causeLine(f) {
+		facts = append(facts, Fact{"When", b.duration(f)})
+	}
+	size := estimate(f.Change) + " on a typical day"
 	if f.Adjusted != nil {
-		size += " Within the same projects and tasks, " + estimate(*f.Adjusted) + "."
+		size += ", and " + estimate(*f.Adjusted) + " within the same projects and tasks"
 	}
 	evidence := "Chance gives a change this large in " + Chance(f.P) + " of histories"
 	if f.Supporting {
-		evidence += ", at the date that another finding gave"
+		evidence += ", at a date that another finding gave"
 	}
-	return []Fact{{"When", b.duration(f)}, {"Size", size}, {"Evidence", evidence + "."}}
+	return append(facts, Fact{"Size", size + "."}, Fact{"Evidence", evidence + "."})
 }
 
 // estimate writes a change and its 95% interval.

@@ -36,11 +36,13 @@ func Number(value float64) string {
 	switch size := math.Abs(value); {
 	case size == 0:
 		return "0"
+	case value > 0 && value < 0.005:
+		return "<0.01"
 	case size >= 999.5e6:
 		return decimals(value/1e9, 1) + "B"
 	case size >= 999.5e3:
 		return decimals(value/1e6, 1) + "M"
-	case size >= 99.5e3:
+	case size >= 9999.5:
 		return decimals(value/1e3, 0) + "k"
 	case size >= 99.95:
 		return Count(int64(math.Round(value)))

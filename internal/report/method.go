@@ -8,7 +8,7 @@ import (
 )
 
 func (b *builder) limits() Section {
-	s := section(LimitsSection, "Limits", "This compares one person's work with their own past. It measures habits, such as reading before editing, and can't tell whether the code was right.")
+	s := section(LimitsSection, "Limits", "This compares one person's work with their own past. It measures habits, such as reading before editing, and can't tell whether the code was right, or see an edit to CLAUDE.md.")
 	add := func(label, format string, args ...any) {
 		s.Items = append(s.Items, Fact{label, fmt.Sprintf(format, args...)})
 	}
@@ -32,23 +32,40 @@ func (b *builder) limits() Section {
 		add("Effort", "The client logged no effort setting for most replies, so a change in it can't be ruled out.")
 	}
 
-	t := Table{Caption: "For each metric behind the verdict, the worst lasting change that is ruled out, and the smallest that would show", Columns: append([]Column{{Name: "Metric"}}, numeric("Ruled out beyond", "Would show")...)}
+	b.addSensitivity(&s)
+	return s
+}
+
+// addSensitivity adds what the logs could have shown of each deciding metric.
+func (b *builder) addSensitivity(s *Section) {
+	const blind = 5 // a factor of change that should be plain to see
+	t := Table{Caption: "The smallest lasting change that would show, four times in five", Columns: append([]Column{{Name: "Metric"}}, numeric("Change")...)}
+	var noisy []string
 	for _, r := range b.Metrics {
-		if r.Role == drift.Decides && r.Sensitivity != nil {
-			t.Rows = append(t.Rows, cells(r.Metric.Name, SignedPercent(r.Sensitivity.RuledOut-1), SignedPercent(r.Sensitivity.Detectable-1)))
+		switch {
+		case r.Role != drift.Decides || b.Sensitivity == nil:
+		case r.Sensitivity == nil || r.Sensitivity.Detectable > blind || r.Sensitivity.Detectable < 1.0/blind:
+			if b.finding(r.Metric.ID) == nil {
+				noisy = append(noisy, lower(r.Metric.Name))
+			}
+		default:
+			t.Rows = append(t.Rows, cells(r.Metric.Name, SignedPercent(r.Sensitivity.Detectable-1)))
 		}
 	}
 	if len(t.Rows) > 0 {
 		s.Tables = []Table{t}
 	}
-	return s
+	if len(noisy) > 0 {
+		s.Notes = []string{"Too rare or too uneven in your logs for even a fivefold change to be sure to show: " + Series(noisy) + "."}
+	}
 }
 
 func (b *builder) method() Section {
-	s := section(MethodSection, "Method", "A program computed every figure and the verdict. A model may have reworded the sentence that opens each part, and can't add a figure or change the verdict.")
+	s := section(MethodSection, "Method", "Each metric is a ratio of sums over your own logs, and is compared with your own past.")
 	s.Notes = []string{
-		"Rates are ratios of sums. The test compares days, not single events, weighs thin days less, and allows for having tried every date and metric. " +
-			"A range in brackets is a 95% interval. A figure shown as n/a can't be computed.",
+		"A program computed every figure and the verdict. A model may have reworded the text that opens each part; its figures and verdict were checked against the report's.",
+		"The test compares days, not single events, weighs thin days less, and allows for having tried every date and metric. " +
+			"A figure shown as n/a can't be computed.",
 		"A regression is suspected at the 5% level. It is confirmed at the 1% level, if it is of a size that matters in two independent kinds of signal, " +
 			"holds within the same projects, and no setting of yours or change in logging explains it. " +
 			"The verdict is holding only if the logs could have shown a regression, and otherwise inconclusive.",

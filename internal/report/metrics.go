@@ -89,7 +89,7 @@ func (b *builder) status(r *drift.MetricResult) string {
 		return "worse"
 	case r.Band == drift.Yellow && r.Metric.Worse == metric.Neither:
 		return "changed by the client"
-	case r.Band == drift.Yellow && found != nil && found.Direction == drift.Worse:
+	case found != nil && r.Role != drift.Decides:
 		return "changed, not scored"
 	case r.Role == drift.Shown:
 		return "not scored"
@@ -97,6 +97,8 @@ func (b *builder) status(r *drift.MetricResult) string {
 		return "too little to test"
 	case r.Band == drift.Yellow:
 		return "worse, within chance"
+	case found != nil && found.Direction == drift.Better && found.Date != b.Split.Date:
+		return "better from " + ShortDate(found.Date)
 	case found != nil && found.Direction == drift.Better:
 		return "better"
 	}
@@ -128,6 +130,9 @@ func (b *builder) metricTable(headline bool) Table {
 	t := Table{Columns: b.sideColumns("Metric")}
 	if b.hasSides() {
 		t.Caption = fmt.Sprintf("Before: %s. After: %s.", b.stretch(b.before), b.stretch(b.after))
+		if rest := len(b.days) - len(b.before) - len(b.after); rest > 0 {
+			t.Caption += " The " + Counted(rest, "active day") + " since the recovery are left out."
+		}
 		t.Columns = append(t.Columns, Column{Name: "Change", Numeric: true}, Column{Name: "Band"})
 	}
 	for i, m := range b.charts.Metrics {
@@ -167,6 +172,15 @@ func (b *builder) span(from, until metric.Date) string {
 
 func (b *builder) headline() Section {
 	s := Section{ID: HeadlineSection, Title: "Headline metrics", Tables: []Table{b.metricTable(true)}}
+	var elsewhere []string
+	for _, m := range b.charts.Metrics {
+		if m.Band == Red && !m.Headline {
+			elsewhere = append(elsewhere, lower(m.Name))
+		}
+	}
+	if len(elsewhere) > 0 {
+		s.Notes = append(s.Notes, "Red among the other metrics, in the appendix: "+Series(elsewhere)+".")
+	}
 	if b.hasSides() {
 		s.Notes = append(s.Notes, "Red is worse, with evidence. Yellow is worse by a size that matters, but is no evidence of a regression. Green is the rest.")
 	} else {

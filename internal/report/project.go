@@ -61,7 +61,8 @@ func byCount(counts map[string]int64) []string {
 func (b *builder) workMix() Table {
 	t := Table{Caption: "What the work was, as a share of replies", Columns: b.sideColumns("Work")}
 	add := func(key func(*metric.Cell) string, name func(string) string) {
-		keys := byCount(repliesBy(b.days, key))
+		all := repliesBy(b.days, key)
+		keys := slices.DeleteFunc(byCount(all), func(k string) bool { return all[k]*100 < b.total[metric.Replies] }) // under 1%
 		if len(keys) < 2 {
 			return
 		}

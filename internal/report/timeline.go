@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"cc-canary/internal/drift"
 	"cc-canary/internal/metric"
@@ -57,19 +58,21 @@ func (b *builder) splitLine() string {
 	if b.Split.Shift < 0 {
 		way = "fell"
 	}
-	shift := fmt.Sprintf("daily health, the mean of the scored metrics, %s by %s standard deviations", way, decimals(math.Abs(b.Split.Shift), 2))
+	shift := fmt.Sprintf("Daily health, the mean of the scored metrics, %s by %s standard deviations there", way, decimals(math.Abs(b.Split.Shift), 2))
 	switch {
 	case !b.hasSides() && b.Split.Rule == drift.Given:
 		return fmt.Sprintf("You named %s, but all the active days are on one side of it.", date)
 	case !b.hasSides():
 		return "One active day can't be split into a before and an after."
 	case b.Split.Rule == drift.Given:
-		return fmt.Sprintf("You named %s, so no other date was tested. There %s.", date, shift)
+		return fmt.Sprintf("You named %s, so no other date was tested. %s.", date, shift)
+	case b.Split.Tested && math.Abs(b.Split.Shift) < drift.InflectionFloor:
+		return fmt.Sprintf("The inflection is on %s, where the test dates a change. %s, which is little: most metrics did not move with it.", date, shift)
 	case b.Split.Tested:
-		return fmt.Sprintf("The inflection is on %s, where the test dates the change. There %s.", date, shift)
+		return fmt.Sprintf("The inflection is on %s, where the test dates a change. %s.", date, shift)
 	case b.Split.Rule == drift.Inflection:
-		return fmt.Sprintf("The inflection is on %s: there %s. Most histories have such a day by chance, so it only divides the tables and is no evidence of a change.", date, shift)
-	case len(b.days) < 2*drift.MinSide:
+		return fmt.Sprintf("The inflection is on %s. %s. Most histories have such a day by chance, so it only divides the tables and is no evidence of a change.", date, shift)
+	case len(b.days) < drift.MinDays:
 		return fmt.Sprintf("There are too few days to look for an inflection, so the tables are split at the median, %s.", date)
 	}
 	return fmt.Sprintf("There is no inflection: at no date does daily health shift by %v standard deviations. The tables are split at the median, %s.", drift.InflectionFloor, date)
@@ -87,14 +90,14 @@ func (b *builder) timelineTable() Table {
 	var entries []entry
 	for i, e := range b.Timeline {
 		en := entry{date: e.Date, text: b.charts.Events[i].Text}
-		suspect := slices.ContainsFunc(b.Findings, func(f drift.Finding) bool { return slices.Contains(f.Coincides, e) })
+		suspect := slices.ContainsFunc(b.Findings, func(f drift.Finding) bool { return len(f.Coincides) > 0 && f.Coincides[0] == e })
 		if e.Kind == drift.ClientChange && !suspect {
 			en.update = &b.Timeline[i]
 		}
 		entries = append(entries, en)
 	}
 	add := func(date metric.Date, label string, id metric.ID) {
-		i := slices.IndexFunc(entries, func(e entry) bool { return e.date == date && len(e.text) > len(label) && e.text[:len(label)] == label })
+		i := slices.IndexFunc(entries, func(e entry) bool { return e.date == date && strings.HasPrefix(e.text, label) })
 		if i < 0 {
 			entries = append(entries, entry{date: date, text: label + b.name(id)})
 		} else {

@@ -2,11 +2,11 @@ package report
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
 	"cc-canary/internal/drift"
-	"cc-canary/internal/metric"
 )
 
 func verdictBand(v drift.Verdict) Band {
@@ -61,17 +61,19 @@ func (b *builder) verdictLine() string {
 	what, f := strings.Join(changes, ", and "), &lead[0]
 	when := "since " + b.date(f.Date)
 	if !f.Ongoing() {
-		when = "from " + b.date(f.Date) + " until it recovered on " + b.date(f.End)
+		when = "from " + b.date(f.Date) + " until " + b.date(f.End)
 	}
 	switch {
 	case b.Verdict == drift.Confirmed && f.Ongoing():
 		return fmt.Sprintf("Claude Code has been worse on your work %s: %s.", when, what)
 	case b.Verdict == drift.Confirmed:
-		return fmt.Sprintf("Claude Code was worse on your work %s: %s.", when, what)
+		return fmt.Sprintf("Claude Code was worse on your work %s, when it recovered: %s.", when, what)
 	case f.Class == drift.UserSide:
 		return fmt.Sprintf("The figures look worse %s (%s), but a change on your side explains it.", when, what)
+	case f.Ongoing():
+		return fmt.Sprintf("Claude Code may have been worse %s: %s, but %s.", when, what, b.unmet()[0])
 	}
-	return fmt.Sprintf("Claude Code may have been worse %s: %s, but %s.", when, what, b.unmet()[0])
+	return fmt.Sprintf("Claude Code may have been worse %s, when it recovered: %s, but %s.", when, what, b.unmet()[0])
 }
 
 func (b *builder) holdingLine() string {
@@ -79,19 +81,18 @@ func (b *builder) holdingLine() string {
 	if b.Split.Rule == drift.Given {
 		line = "Nothing shows that Claude Code got worse on " + b.date(b.Split.Date)
 	}
-	if b.Sensitivity == nil {
+	s := b.Sensitivity
+	if s == nil {
 		return line + "."
 	}
-	return line + ", and " + b.ruledOut(b.Sensitivity) + "."
-}
-
-func (b *builder) ruledOut(s *drift.Sensitivity) string {
-	way, size := movement(s.RuledOut)
-	if size == "0%" {
-		way = map[metric.Direction]string{metric.Lower: "fall", metric.Higher: "rise"}[b.result(s.Metric).Metric.Worse]
-		return fmt.Sprintf("a %s in %s is ruled out", way, b.name(s.Metric))
+	// Lucky days can rule out more than the logs could reliably show. The one
+	// sentence that everyone reads claims the weaker of the two.
+	bound := s.Detectable
+	if math.Abs(s.RuledOut-1) > math.Abs(bound-1) {
+		bound = s.RuledOut
 	}
-	return fmt.Sprintf("a %s of more than %s in %s is ruled out", way, size, b.name(s.Metric))
+	way, size := movement(bound)
+	return fmt.Sprintf("%s, and a lasting %s of more than %s in %s is ruled out.", line, way, size, b.name(s.Metric))
 }
 
 // movement puts a factor into words, as in a "fall" of "40%".
@@ -161,7 +162,7 @@ func (b *builder) unmet() []string {
 		case drift.StrongEvidence:
 			clauses = append(clauses, "the evidence is only moderate")
 		case drift.TwoSignals:
-			clauses = append(clauses, "no second kind of signal backs it up")
+			clauses = append(clauses, "only one kind of signal clearly shows it")
 		case drift.WithinProjects:
 			clauses = append(clauses, "it isn't clear within the same projects and tasks")
 		case drift.NotOwnSetting:

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"cc-canary/internal/drift"
 )
@@ -35,73 +36,98 @@ func (b *builder) versions() Section {
 	}
 	s.Tables = []Table{use}
 
-	var lines []string
+	var lines, apart []string
 	for i := range b.Comparisons {
-		c, table, line := b.comparison(&b.Comparisons[i])
+		c, table := b.comparison(&b.Comparisons[i])
 		b.charts.Comparisons = append(b.charts.Comparisons, c)
-		lines = append(lines, line)
+		if c.Comparable {
+			lines = append(lines, comparisonLine(&c))
+		} else {
+			apart = append(apart, c.Other+" with "+c.Base)
+		}
 		if len(table.Rows) > 0 {
 			s.Tables = append(s.Tables, table)
 		}
 	}
+	if len(apart) > 0 {
+		s.Notes = []string{"Not comparable, as they share too little work: " + strings.Join(apart, "; ") + "."}
+	}
 	if s.Slot.Text = sentences(lines...); s.Slot.Text == "" {
-		s.Slot.Text = "The models are not comparable: no two of them did enough work."
+		s.Slot.Text = "The models are not comparable: no two did enough of the same projects and kinds of task."
 	}
 	if len(s.Tables) > 1 {
-		s.Notes = []string{"Adjusted is the difference within the same projects and kinds of task, with its 95% interval. " +
-			"You chose when to use each model, so this is no controlled trial, and it has no part in the verdict."}
+		s.Notes = append(s.Notes, "Adjusted is the difference within the same projects and kinds of task, with its 95% interval. "+
+			"The last column also allows for the number of metrics tried. Metrics too rare to estimate are left out. "+
+			"You chose when to use each model, so this is no controlled trial, and it has no part in the verdict.")
 	}
 	return s
 }
 
-// comparison returns two models' differences to draw, as a table, and in a sentence.
-func (b *builder) comparison(c *drift.Comparison) (Comparison, Table, string) {
-	base, other := logged(c.A), logged(c.B)
-	shown := Comparison{Base: base, Other: other, Comparable: c.Comparable && len(c.Differences) > 0}
+// comparison returns two models' differences, to draw and as a table.
+func (b *builder) comparison(c *drift.Comparison) (Comparison, Table) {
+	shown := Comparison{Base: logged(c.A), Other: logged(c.B), Comparable: c.Comparable && len(c.Differences) > 0}
 	if !shown.Comparable {
 		shown.Text = "Not comparable: they share too little work."
-		return shown, Table{}, fmt.Sprintf("%s and %s are not comparable, as they share too little work.", other, base)
+		return shown, Table{}
 	}
-	shown.Text = fmt.Sprintf("On the %s and %s of task that both worked on, over %d and %d active days.",
+	shown.Text = fmt.Sprintf("Shared work: %s and %s of task, over %d and %d active days.",
 		Counted(c.SharedProjects, "project"), Counted(c.SharedTasks, "kind"), c.DaysB, c.DaysA)
+	short := func(model string) string { return strings.TrimPrefix(model, "claude-") }
 	t := Table{
-		Caption: fmt.Sprintf("%s (new) against %s (old). %s", other, base, shown.Text),
-		Columns: slices.Concat([]Column{{Name: "Metric"}}, numeric("Old", "New", "Adjusted"), []Column{{Name: "Difference"}}),
+		Caption: fmt.Sprintf("%s against %s. %s", shown.Other, shown.Base, shown.Text),
+		Columns: slices.Concat([]Column{{Name: "Metric"}}, numeric(short(shown.Base), short(shown.Other), "Adjusted"), []Column{{Name: "Difference"}}),
 	}
-	moved := map[string][]string{}
 	for _, d := range c.Differences {
 		r := b.result(d.Metric)
-		relative := func(factor float64) Figure { return figure(factor-1, true, SignedPercent) }
-		diff := Difference{
-			Metric: d.Metric, Name: r.Metric.Name, Band: Green, Status: "within chance",
-			Change: relative(d.Adjusted.Factor), Low: relative(d.Adjusted.Low), High: relative(d.Adjusted.High),
+		// An interval that spans a factor of ten says nothing.
+		telling := (r.Metric.Headline || r.Role == drift.Decides) && d.Adjusted.High < 10*d.Adjusted.Low
+		if d.Direction == "" && !telling {
+			continue
 		}
-		// Red is kept for the evidence behind a verdict.
-		if d.Direction == drift.Worse {
-			diff.Band = Yellow
-		}
-		switch {
-		case d.Direction == "":
-		case r.Role == drift.Decides:
-			diff.Status = string(d.Direction)
-		case d.Adjusted.Factor > 1:
-			diff.Status = "higher"
-		default:
-			diff.Status = "lower"
-		}
-		moved[diff.Status] = append(moved[diff.Status], lower(diff.Name))
+		diff := difference(r, d)
 		shown.Differences = append(shown.Differences, diff)
 		row := cells(diff.Name, inUnit(r.Metric.Unit, d.A), inUnit(r.Metric.Unit, d.B), estimate(d.Adjusted))
 		t.Rows = append(t.Rows, append(row, Cell{Text: diff.Status, Band: diff.Band}))
 	}
-	line := ""
+	return shown, t
+}
+
+func difference(r *drift.MetricResult, d drift.Difference) Difference {
+	relative := func(factor float64) Figure { return figure(factor-1, true, SignedPercent) }
+	diff := Difference{
+		Metric: d.Metric, Name: r.Metric.Name, Band: Green, Status: "within chance",
+		Change: relative(d.Adjusted.Factor), Low: relative(d.Adjusted.Low), High: relative(d.Adjusted.High),
+	}
+	if d.Direction == drift.Worse {
+		diff.Band = Yellow // red is kept for the evidence behind a verdict
+	}
+	switch {
+	case d.Direction == "":
+	case r.Role == drift.Decides:
+		diff.Status = string(d.Direction)
+	case d.Adjusted.Factor > 1:
+		diff.Status = "higher"
+	default:
+		diff.Status = "lower"
+	}
+	return diff
+}
+
+func comparisonLine(c *Comparison) string {
+	var parts []string
 	for _, status := range []string{"worse", "better", "higher", "lower"} {
-		if names := moved[status]; len(names) > 0 {
-			line += "; " + status + " on " + Series(names)
+		var names []string
+		for _, d := range c.Differences {
+			if d.Status == status {
+				names = append(names, lower(d.Name)+" ("+d.Change.Text+")")
+			}
+		}
+		if len(names) > 0 {
+			parts = append(parts, status+" on "+Series(names))
 		}
 	}
-	if line == "" {
-		return shown, t, fmt.Sprintf("On shared work, %s differs from %s by no more than chance.", other, base)
+	if len(parts) == 0 {
+		return fmt.Sprintf("On like work, %s differs from %s by no more than chance.", c.Other, c.Base)
 	}
-	return shown, t, fmt.Sprintf("On shared work, against %s, %s is %s.", base, other, line[len("; "):])
+	return fmt.Sprintf("Against %s on like work, %s is %s.", c.Base, c.Other, strings.Join(parts, "; "))
 }

@@ -93,7 +93,7 @@ func (w *writer) figures(r *report.Report) {
 			case last.Band == "":
 				w.line(row[0].Text + ": " + last.Text)
 			default:
-				w.line(fmt.Sprintf("%s: %s to %s (%s), %s", row[0].Text, row[1].Text, row[2].Text, row[3].Text, last.Text))
+				w.line(fmt.Sprintf("%s: %s to %s (%s); %s", row[0].Text, row[1].Text, row[2].Text, row[3].Text, last.Text))
 			}
 		}
 	}

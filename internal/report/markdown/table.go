@@ -57,7 +57,7 @@ func columnTexts(t *report.Table, c int) []string {
 			cell = row[c]
 		}
 		s := mark(cell.Band) + text(cell.Text)
-		if t.Columns[c].Bars && s != "" {
+		if t.Columns[c].Bars && s != "" && len(t.Rows) > 1 {
 			s = bar(cell.Bar, max(6, 20/barred)) + " " + s
 		}
 		texts = append(texts, s)

@@ -32,6 +32,7 @@ func escapeMarkdown(text string) string {
 		return runes[i]
 	}
 	digits := len(text) - len(strings.TrimLeft(text, "0123456789"))
+	tildes := strings.Count(text, "~")
 	for i, r := range runes {
 		before, after := at(i-1), at(i+1)
 		escape := false
@@ -42,8 +43,10 @@ func escapeMarkdown(text string) string {
 				b.WriteString("&lt;")
 				continue
 			}
-		case '\\', '`', '*', '[', ']', '|', '~':
+		case '\\', '`', '*', '[', ']', '|':
 			escape = true
+		case '~':
+			escape = tildes > 1 // it takes two to strike text out
 		case '_':
 			escape = !isAlphanumeric(before) || !isAlphanumeric(after)
 		case '&':
