@@ -9,8 +9,8 @@ import (
 	"cc-canary/internal/git"
 )
 
-// Fork returns the commit at which side, a buffer, left other.
-func (b *Buffer) Fork(ctx context.Context, side, other git.ID) (git.ID, error) {
+// fork returns the commit at which side, a buffer, left other.
+func (b *Buffer) fork(ctx context.Context, side, other git.ID) (git.ID, error) {
 	fork, err := b.repo.MergeBase(ctx, side, other)
 	if err != nil || fork != "" {
 		return fork, err
@@ -33,7 +33,7 @@ func (b *Buffer) Fork(ctx context.Context, side, other git.ID) (git.ID, error) {
 // carry returns the entries that give target what side changed since fork, in
 // the files that are wanted.
 func (b *Buffer) carry(ctx context.Context, fork, side, target git.ID, wanted func(path string) bool) ([]git.Entry, error) {
-	changes, err := b.Undelivered(ctx, fork, side, target)
+	changes, err := b.undelivered(ctx, fork, side, target)
 	if err != nil {
 		return nil, err
 	}
@@ -72,12 +72,12 @@ func (b *Buffer) carry(ctx context.Context, fork, side, target git.ID, wanted fu
 	return entries, nil
 }
 
-// Undelivered lists what side changed since fork and target has never had.
+// undelivered lists what side changed since fork and target has never had.
 //
 // A squash merge leaves no trace in the graph, but it does put one of side's
 // versions of a file into target's history. The change is counted from that
 // version, so a note that was merged and later deleted stays deleted.
-func (b *Buffer) Undelivered(ctx context.Context, fork, side, target git.ID) ([]git.Change, error) {
+func (b *Buffer) undelivered(ctx context.Context, fork, side, target git.ID) ([]git.Change, error) {
 	changes, err := b.repo.Changes(ctx, fork, side)
 	if err != nil || len(changes) == 0 {
 		return nil, err
@@ -108,4 +108,36 @@ func (b *Buffer) Undelivered(ctx context.Context, fork, side, target git.ID) ([]
 		}
 	}
 	return slices.DeleteFunc(changes, func(c git.Change) bool { return c.Old == c.New }), nil
+}
+
+// Waiting lists what the buffer has changed and the base has not received:
+// first the remote's changes, then those of the local branch if it has any more.
+func (b *Buffer) Waiting(ctx context.Context) ([]git.Change, error) {
+	sides := []git.ID{b.Tips.Remote, b.Tips.Local}
+	if b.Tips.Remote != "" && b.Tips.Local != "" {
+		switch fork, err := b.repo.MergeBase(ctx, b.Tips.Remote, b.Tips.Local); {
+		case err != nil:
+			return nil, err
+		case fork == b.Tips.Local:
+			sides = sides[:1]
+		case fork == b.Tips.Remote:
+			sides = sides[1:]
+		}
+	}
+	var all []git.Change
+	for _, side := range sides {
+		if side == "" {
+			continue
+		}
+		fork, err := b.fork(ctx, side, b.Tips.Base)
+		if err != nil {
+			return nil, err
+		}
+		changes, err := b.undelivered(ctx, fork, side, b.Tips.Base)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, changes...)
+	}
+	return all, nil
 }

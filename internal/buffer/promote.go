@@ -18,7 +18,7 @@ func (w *Worktree) Promote(ctx context.Context, name, message string) (string, e
 	if err != nil {
 		return "", err
 	}
-	fork, err := w.Fork(ctx, tip, w.Tips.Base)
+	fork, err := w.fork(ctx, tip, w.Tips.Base)
 	if err != nil {
 		return "", err
 	}

@@ -110,7 +110,7 @@ func (w *Worktree) Plan(ctx context.Context, writing bool) (git.ID, error) {
 // squash merge it has, and without this the next pull request would show the
 // merged notes again, and conflict.
 func (b *Buffer) withBase(ctx context.Context, tip git.ID) (git.ID, error) {
-	fork, err := b.Fork(ctx, tip, b.Tips.Base)
+	fork, err := b.fork(ctx, tip, b.Tips.Base)
 	if err != nil || fork == b.Tips.Base {
 		return tip, err
 	}
@@ -127,7 +127,7 @@ func (b *Buffer) withBase(ctx context.Context, tip git.ID) (git.ID, error) {
 // replay returns tip with one more commit that holds what only side has, or
 // tip itself if that is nothing.
 func (b *Buffer) replay(ctx context.Context, side, tip git.ID) (git.ID, error) {
-	fork, err := b.Fork(ctx, side, tip)
+	fork, err := b.fork(ctx, side, tip)
 	if err != nil {
 		return "", err
 	}

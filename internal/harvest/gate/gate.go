@@ -1,0 +1,155 @@
+// Package gate decides whether a proposal may become a note. Everything that
+// is pushed passes here first: its area, its evidence, that it is new, short
+// and free of secrets. It writes nothing.
+package gate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"cc-canary/internal/git"
+	"cc-canary/internal/harvest/article"
+	"cc-canary/internal/harvest/ledger"
+	"cc-canary/internal/harvest/library"
+	"cc-canary/internal/harvest/plaintext"
+	"cc-canary/internal/harvest/proposal"
+	"cc-canary/internal/harvest/role"
+	"cc-canary/internal/secret"
+)
+
+// The limits of what one role may record in one run. Sizes are in characters.
+const (
+	MaxNotes = 10
+	MaxNote  = 4000
+	MaxRule  = 1000
+	// MaxReplaced is the longest section, not written by harvest, that a note
+	// may supersede. A longer one likely says more than the note corrects.
+	MaxReplaced = 1200
+)
+
+// A Gate checks one role's proposals.
+type Gate struct {
+	Role    role.Role
+	Library *library.Library
+	Now     time.Time
+
+	// Evidence may be in the worktree, in the base or among the run's files.
+	Repo  *git.Repo
+	Base  git.ID
+	Files []string
+}
+
+// Screen checks what applies to every proposal, "none" included. It comes
+// before anything of the proposal is printed or stored.
+func Screen(p proposal.Proposal) error {
+	if found := secret.Find(p.Raw); len(found) > 0 {
+		return fmt.Errorf("line %d holds a secret (%s): describe it without its value", p.Line+found[0].Line-1, found[0].Kind)
+	}
+	hidden := func(r rune) bool {
+		return unicode.IsControl(r) && r != '\n' && r != '\t' || unicode.Is(unicode.Bidi_Control, r) && r > 0x200f || r >= 0xe0000 && r <= 0xe007f
+	}
+	if i := strings.IndexFunc(p.Raw, hidden); i >= 0 {
+		r, _ := utf8.DecodeRuneInString(p.Raw[i:])
+		return fmt.Errorf("line %d holds the invisible character %U: remove it", p.Line+strings.Count(p.Raw[:i], "\n"), r)
+	}
+	if p.Fault != "" {
+		return errors.New(p.Fault)
+	}
+	return nil
+}
+
+// Draft returns the note that a screened proposal would become, if it is aimed
+// at the role's own area.
+func (g Gate) Draft(p proposal.Proposal) (ledger.Entry, error) {
+	e := ledger.Entry{Scope: p.Paths}
+	var err error
+	if e.Path, e.Index, err = g.place(p); err != nil {
+		return e, err
+	}
+	e.ID, e.Role, e.Date, e.Text = article.ID(e.Path, p.Text), g.Role.Name, g.Now.Format(time.DateOnly), p.Text
+	return e, nil
+}
+
+// Admit checks the rest, and completes the draft of p.
+func (g Gate) Admit(ctx context.Context, p proposal.Proposal, e *ledger.Entry) (err error) {
+	if err := checkText(p); err != nil {
+		return err
+	}
+	if e.Evidence, err = g.evidence(ctx, p.Evidence); err != nil {
+		return err
+	}
+	if p.Supersedes != "" {
+		old, err := g.superseded(p.Supersedes)
+		if err != nil {
+			return err
+		}
+		e.Supersedes, e.Replaces = old.ID, old.Path
+	}
+	if err := g.checkNew(e.Note); err != nil {
+		return err
+	}
+	if p.Decision == proposal.Rule {
+		return g.checkScope(*e)
+	}
+	return nil
+}
+
+func checkText(p proposal.Proposal) error {
+	limit := MaxNote
+	if p.Decision == proposal.Rule {
+		limit = MaxRule
+	}
+	if size := utf8.RuneCountInString(p.Text); size > limit {
+		return fmt.Errorf("it has %d characters, and a %s may have %d: keep the lesson and its reason, and drop the story", size, p.Decision, limit)
+	}
+	for line := range strings.Lines(p.Text) {
+		for _, mark := range []string{"<!-- note ", "<!-- /note", "<<<<<<< ", ">>>>>>> "} {
+			if strings.HasPrefix(strings.TrimSpace(line), mark) {
+				return fmt.Errorf("a line starts with %q, which tools take for a marker: reword it", mark)
+			}
+		}
+	}
+	return nil
+}
+
+// superseded finds the note that ref names, by ID or by title.
+func (g Gate) superseded(ref string) (library.Note, error) {
+	ref = strings.Trim(ref, "`\"[]# ")
+	found := slices.DeleteFunc(slices.Clone(g.Library.Notes), func(n library.Note) bool {
+		return n.ID != ref && !strings.EqualFold(n.Title(), ref) && !strings.EqualFold(n.Path+"#"+n.Title(), ref)
+	})
+	switch {
+	case len(found) != 1:
+		return library.Note{}, fmt.Errorf("\"supersedes: %s\" matches %d notes: give the id of one, as the brief lists it", ref, len(found))
+	case !g.Role.Owns(found[0].Path):
+		return library.Note{}, fmt.Errorf("the note to supersede is in %s, outside the %s's area", found[0].Path, g.Role.Title())
+	case !article.Has(g.Library.Texts[found[0].Path], found[0].ID) && utf8.RuneCountInString(found[0].Text) > MaxReplaced:
+		return library.Note{}, errors.New(`the section to supersede is too long to replace whole: drop "supersedes:", and say in the note what no longer holds`)
+	}
+	return found[0], nil
+}
+
+func (g Gate) checkNew(n article.Note) error {
+	flat := func(s string) string { return strings.ToLower(strings.Join(strings.Fields(s), " ")) }
+	others := slices.DeleteFunc(slices.Clone(g.Library.Notes), func(old library.Note) bool {
+		// A correction is meant to resemble what it corrects.
+		return old.ID == n.Supersedes && flat(old.Text) != flat(n.Text)
+	})
+	at := slices.IndexFunc(others, func(old library.Note) bool { return old.ID == n.ID || flat(old.Text) == flat(n.Text) })
+	if at < 0 {
+		hit, ok := g.Library.Index(others).Duplicate(n.Text)
+		if !ok {
+			return nil
+		}
+		at = hit.Doc
+	}
+	old := others[at]
+	return fmt.Errorf("it is a duplicate of what %s already records (%s, %q): leave it out, or if that note is wrong, add \"supersedes: %s\"",
+		old.Path, old.ID, plaintext.Clip(secret.Mask(old.Title()), 60), old.ID)
+}

@@ -1,0 +1,110 @@
+package gate
+
+import (
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"cc-canary/internal/harvest/article"
+	"cc-canary/internal/harvest/proposal"
+	"cc-canary/internal/harvest/role"
+)
+
+// place returns the file that p goes to, and the index that must list it, if any.
+func (g Gate) place(p proposal.Proposal) (file, index string, err error) {
+	name := strings.Trim(p.Target, "`\"")
+	if !fs.ValidPath(name) || strings.ContainsAny(name, `\:~`) {
+		return "", "", fmt.Errorf("%s is outside the %s's area: give a plain file name, with no \"..\" and no absolute path", name, g.Role.Title())
+	}
+	if path.Ext(name) == "" {
+		name += ".md"
+	}
+	switch p.Decision {
+	case proposal.Doc:
+		at := slices.IndexFunc(g.Role.Docs, func(doc string) bool { return doc == name || doc == "docs/"+name })
+		if at < 0 {
+			return "", "", fmt.Errorf("%s is outside the %s's area: it owns %s, spelled exactly so", name, g.Role.Title(), strings.Join(g.Role.Docs, " and "))
+		}
+		file = g.Role.Docs[at]
+	case proposal.Rule:
+		if !g.Role.Rules {
+			return "", "", fmt.Errorf("only the CTO writes rules: as the %s, make it knowledge or a doc", g.Role.Title())
+		}
+		file, err = g.within(role.RulesDir, name)
+	default:
+		index = g.Role.Dir() + "/" + article.IndexName
+		if _, logged := g.Library.Texts[index]; logged {
+			rel := strings.TrimPrefix(name, g.Role.Dir()+"/")
+			_, exists := g.Library.Entries[g.Role.Dir()+"/"+rel]
+			if strings.HasPrefix(rel, "decisions") || !exists && !strings.Contains(rel, "/") {
+				file = fmt.Sprintf("%s/decisions/%d-Q%d.md", g.Role.Dir(), g.Now.Year(), (g.Now.Month()+2)/3)
+				break
+			}
+		}
+		index = ""
+		file, err = g.within(g.Role.Dir(), name)
+	}
+	if err != nil {
+		return "", "", err
+	}
+	return file, index, g.checkFile(file)
+}
+
+// within returns the file that name means in dir. A new file goes in a folder
+// that exists, under a name that every system can check out.
+func (g Gate) within(dir, name string) (string, error) {
+	file := dir + "/" + strings.TrimPrefix(name, dir+"/")
+	if _, exists := g.Library.Texts[file]; exists {
+		return file, nil
+	}
+	known := path.Dir(file) == dir
+	for other := range g.Library.Texts {
+		known = known || path.Dir(other) == path.Dir(file)
+		if path.Dir(other) == path.Dir(file) && topic(other) == topic(file) {
+			return "", fmt.Errorf("%s already covers that topic: append to it, by that exact name", other)
+		}
+	}
+	if !known {
+		return "", fmt.Errorf("%s is outside the %s's area, or in a folder that does not exist: give a plain file name, which goes in %s/", name, g.Role.Title(), dir)
+	}
+	stem, ok := strings.CutSuffix(path.Base(file), ".md")
+	odd := func(r rune) bool {
+		return !unicode.In(r, unicode.L, unicode.N, unicode.M) && !strings.ContainsRune("-_. ", r)
+	}
+	// Windows keeps the first names for devices; agents load the last two unasked.
+	first, _, _ := strings.Cut(strings.ToLower(stem), ".")
+	reserved := slices.Contains([]string{"", "con", "prn", "aux", "nul", "claude", "agents"}, first) ||
+		len(first) == 4 && (first[:3] == "com" || first[:3] == "lpt") && unicode.IsDigit(rune(first[3]))
+	if !ok || reserved || len(stem) > 120 || strings.ContainsFunc(stem, odd) {
+		return "", fmt.Errorf("%s can't be the name of an article: name it for its topic, as in build-cache.md", name)
+	}
+	return file, nil
+}
+
+// topic returns a file's name without what tells two spellings of it apart.
+func topic(file string) string {
+	stem := strings.TrimSuffix(strings.ToLower(path.Base(file)), ".md")
+	return strings.TrimSuffix(strings.Join(strings.FieldsFunc(stem, func(r rune) bool { return strings.ContainsRune("-_ ", r) }), ""), "s")
+}
+
+// checkFile makes sure that writing to file changes that file and no other, on
+// any file system.
+func (g Gate) checkFile(file string) error {
+	for other, e := range g.Library.Entries {
+		switch {
+		case other == file && e.Regular():
+		case other == file || strings.HasPrefix(file, other+"/") || strings.HasPrefix(other, file+"/"):
+			return fmt.Errorf("%s is a symlink, or otherwise not what the path needs, and may lead outside the %s's area: choose another file", other, g.Role.Title())
+		case strings.EqualFold(other, file):
+			return fmt.Errorf("%s differs from %s only in letter case, and many systems can't hold both: choose another file", file, other)
+		}
+	}
+	if text := g.Library.Texts[file]; !utf8.ValidString(text) || strings.Contains(text, "\x00") {
+		return fmt.Errorf("%s is not UTF-8, and a note would corrupt it: choose another file", file)
+	}
+	return nil
+}

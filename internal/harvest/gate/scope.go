@@ -1,0 +1,45 @@
+package gate
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"cc-canary/internal/harvest/article"
+	"cc-canary/internal/harvest/ledger"
+	"cc-canary/internal/harvest/library"
+)
+
+// checkScope makes sure that a rule will load where it is meant to, and that
+// the rules which load everywhere stay within their budget. A file that exists
+// keeps its front matter.
+func (g Gate) checkScope(e ledger.Entry) error {
+	text, exists := g.Library.Texts[e.Path]
+	scope := e.Scope
+	if exists {
+		scope = article.Scope(text)
+	}
+	if len(scope) > 0 {
+		for _, glob := range e.Scope {
+			if !slices.ContainsFunc(scope, func(outer string) bool { return covers(outer, glob) }) {
+				return fmt.Errorf("%s loads only for %s, which leaves out %s: put the rule in another file", e.Path, strings.Join(scope, ", "), glob)
+			}
+		}
+		return nil
+	}
+	growth := utf8.RuneCountInString(article.Add(text, e.Note)) - utf8.RuneCountInString(text)
+	if size := g.Library.AlwaysLoaded() + growth; growth > 0 && size > library.RuleBudget {
+		return fmt.Errorf("the rules that load in every session would come to %d characters, over their budget of %d: "+
+			`put this one in a new file with a "paths:" line, or make it knowledge`, size, library.RuleBudget)
+	}
+	return nil
+}
+
+// covers reports whether the glob outer matches the glob inner, taken as a path.
+func covers(outer, inner string) bool {
+	pattern := strings.NewReplacer(`\*\*/`, `(.*/)?`, `\*\*`, `.*`, `\*`, `[^/]*`, `\?`, `.`, `\{`, `(`, `\}`, `)`, `,`, `|`).Replace(regexp.QuoteMeta(outer))
+	matched, err := regexp.MatchString("^(?:"+pattern+")$", inner)
+	return outer == inner || err == nil && matched
+}

@@ -1,0 +1,73 @@
+package ledger
+
+import (
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"cc-canary/internal/harvest/article"
+)
+
+// An Answer is all that one role has submitted to a run.
+type Answer struct {
+	// Done says that a submission went through with nothing refused.
+	Done     bool     `json:"done"`
+	Accepted []Entry  `json:"accepted,omitempty"`
+	Declined []Remark `json:"declined,omitempty"` // the role's own "none"
+	Refused  []Remark `json:"refused,omitempty"`  // and not corrected since
+}
+
+// An Entry is an accepted note, with what it takes to write it on any commit.
+type Entry struct {
+	article.Note
+	Scope    []string `json:"scope,omitempty"`    // for a rule file that does not exist yet
+	Index    string   `json:"index,omitempty"`    // the index of decisions that must list it
+	Replaces string   `json:"replaces,omitempty"` // the file of the note that it supersedes
+}
+
+// A Remark is a lesson that was not recorded, and why.
+type Remark struct {
+	Summary string `json:"summary"`
+	Reason  string `json:"reason"`
+}
+
+const answerSuffix = ".answer.json"
+
+// Answer stores a role's answer to a run.
+func (l Ledger) Answer(run *Run, role string, a Answer) error {
+	return write(l.File(run.ID, role+answerSuffix), a)
+}
+
+func (l Ledger) readAnswers(run *Run) error {
+	files, err := os.ReadDir(l.File(run.ID, ""))
+	run.Answers = map[string]Answer{}
+	for _, f := range files {
+		if role, ok := strings.CutSuffix(f.Name(), answerSuffix); ok {
+			var a Answer
+			if err := read(l.File(run.ID, f.Name()), &a); err != nil {
+				return err
+			}
+			run.Answers[role] = a
+		}
+	}
+	return err
+}
+
+// Silent returns the roles that were given material and are not done.
+func (r *Run) Silent() []string {
+	return slices.DeleteFunc(slices.Clone(r.Roles), func(role string) bool { return r.Answers[role].Done })
+}
+
+// Unshared returns the accepted notes for which the ledger is still responsible.
+func (r *Run) Unshared() []Entry {
+	var entries []Entry
+	for _, role := range slices.Sorted(maps.Keys(r.Answers)) {
+		for _, e := range r.Answers[role].Accepted {
+			if l := r.Landed[e.ID]; !l.Shared && !l.Withdrawn {
+				entries = append(entries, e)
+			}
+		}
+	}
+	return entries
+}

@@ -1,0 +1,123 @@
+package ledger
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"cc-canary/internal/git"
+	"cc-canary/internal/harvest/material"
+)
+
+// A Run is one harvest, from prepare on.
+type Run struct {
+	ID       string    `json:"id"`
+	Created  time.Time `json:"created"`
+	Worktree string    `json:"worktree"`
+	Base     string    `json:"base"`
+	Lang     string    `json:"lang,omitempty"` // as given to prepare
+	Roles    []string  `json:"roles"`          // those that have something to read
+	Files    []string  `json:"files"`          // those in the material
+	Tokens   int       `json:"tokens"`
+	Cut      int       `json:"cut"` // tokens that did not fit
+
+	// Held keeps other runs from taking this one's notes along before it finishes.
+	Held bool `json:"held,omitempty"`
+	// Local says that the user asked for the commit not to be pushed.
+	Local    bool `json:"local,omitempty"`
+	Finished bool `json:"finished,omitempty"`
+	// Inherited says that a later run has taken over the material.
+	Inherited bool `json:"inherited,omitempty"`
+
+	Landed  map[string]Landing `json:"landed,omitempty"` // by note
+	Answers map[string]Answer  `json:"-"`                // by role; each has its own file
+}
+
+// A Landing is how far an accepted note has come.
+type Landing struct {
+	Commit    git.ID `json:"commit"` // one that holds it
+	Shared    bool   `json:"shared,omitempty"`
+	Withdrawn bool   `json:"withdrawn,omitempty"` // removed or superseded before it was shared
+}
+
+// Material is what a run's roles were given, and what did not fit.
+type Material struct {
+	Chosen []material.Item `json:"chosen"`
+	Cut    []material.Item `json:"cut"`
+}
+
+// File returns the path of a file in the folder of the run with this id.
+func (l Ledger) File(id, name string) string { return filepath.Join(l.Dir, "runs", id, name) }
+
+// Begin stores a new run. It exists once this returns, and not before.
+func (l Ledger) Begin(run *Run, m Material) error {
+	if err := write(l.File(run.ID, "material.json"), m); err != nil {
+		return err
+	}
+	return l.Save(run)
+}
+
+// Save stores the run, but not its answers.
+func (l Ledger) Save(run *Run) error { return write(l.File(run.ID, "run.json"), run) }
+
+// Material returns a run's material.
+func (l Ledger) Material(run *Run) (Material, error) {
+	var m Material
+	err := read(l.File(run.ID, "material.json"), &m)
+	return m, err
+}
+
+// Run returns the run with this id, with its answers.
+func (l Ledger) Run(id string) (*Run, error) {
+	run := &Run{}
+	err := fs.ErrNotExist
+	if filepath.IsLocal(id) && filepath.Base(id) == id {
+		err = read(l.File(id, "run.json"), run)
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("this repository has no run %q: give the one that prepare printed, with the same --worktree", id)
+	} else if err != nil {
+		return nil, err
+	}
+	if run.ID = id; run.Landed == nil {
+		run.Landed = map[string]Landing{}
+	}
+	return run, l.readAnswers(run)
+}
+
+// Runs returns the runs that can be read, oldest first, and an error for each
+// that can't. Those are left as they are.
+func (l Ledger) Runs() (runs []*Run, faults []error) {
+	dirs, err := os.ReadDir(filepath.Join(l.Dir, "runs"))
+	if optional(err) != nil {
+		return nil, []error{err}
+	}
+	for _, d := range dirs {
+		if _, err := os.Stat(l.File(d.Name(), "run.json")); err != nil {
+			continue // prepare is at work, or was killed
+		}
+		if run, err := l.Run(d.Name()); err != nil {
+			faults = append(faults, err)
+		} else {
+			runs = append(runs, run)
+		}
+	}
+	slices.SortStableFunc(runs, func(a, b *Run) int { return a.Created.Compare(b.Created) })
+	return runs, faults
+}
+
+// Prune deletes the runs that are a week old and have nothing left to give.
+func (l Ledger) Prune(runs []*Run, now time.Time) error {
+	var err error
+	for _, run := range runs {
+		if now.Sub(run.Created) > 7*24*time.Hour && (run.Finished || run.Inherited) && len(run.Unshared()) == 0 {
+			// Without run.json, what a kill leaves of the folder is no run.
+			err = errors.Join(err, os.Remove(l.File(run.ID, "run.json")), os.RemoveAll(l.File(run.ID, "")))
+		}
+	}
+	return err
+}

@@ -1,0 +1,128 @@
+// Package library is one view of all that is recorded: the base's notes, with
+// what the buffer has added and superseded, here and on the remote. It only
+// reads, and needs neither the buffer's worktree nor its lock.
+package library
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"cc-canary/internal/buffer"
+	"cc-canary/internal/git"
+	"cc-canary/internal/harvest/article"
+	"cc-canary/internal/harvest/role"
+)
+
+// A Library holds the files in and around the notes' areas.
+type Library struct {
+	Entries map[string]git.Entry
+	Texts   map[string]string // of the files that hold notes
+	Notes   []Note            // by file, then in the file's order
+}
+
+// A Note is a note and where it stands.
+type Note struct {
+	article.Note
+	Waiting bool `json:"waiting"` // the base does not have it yet
+}
+
+// Load reads the library as of buf's tips.
+func Load(ctx context.Context, repo *git.Repo, buf *buffer.Buffer, team role.Team) (*Library, error) {
+	lib := &Library{Entries: map[string]git.Entry{}, Texts: map[string]string{}}
+	var changes []git.Change
+	var edits map[git.ID]string
+	var g errgroup.Group
+	g.Go(func() error { return lib.loadBase(ctx, repo, buf.Tips.Base, team) })
+	g.Go(func() (err error) {
+		if changes, err = buf.Waiting(ctx); err != nil {
+			return err
+		}
+		var ids []git.ID
+		for _, c := range changes {
+			if team.Holds(c.New.Path) {
+				ids = append(ids, c.Old.ID, c.New.ID)
+			}
+		}
+		edits, err = repo.Read(ctx, ids...)
+		return err
+	})
+	if err := g.Wait(); err != nil {
+		return nil, err
+	}
+	base := maps.Clone(lib.Texts)
+	for _, c := range changes {
+		path := c.New.Path
+		if c.New.ID != "" {
+			lib.Entries[path] = c.New
+		}
+		if team.Holds(path) && (c.New.ID == "" || c.New.Regular()) {
+			lib.Texts[path] = article.Merge(edits[c.Old.ID], edits[c.New.ID], lib.Texts[path])
+		}
+	}
+	for _, path := range slices.Sorted(maps.Keys(lib.Texts)) {
+		lib.addFile(path, base[path], team.Owner(path))
+	}
+	return lib, nil
+}
+
+func (lib *Library) loadBase(ctx context.Context, repo *git.Repo, base git.ID, team role.Team) error {
+	// Whole top folders, so that a symlink on the way to an area is seen.
+	var tops []string
+	for _, area := range team.Areas() {
+		top, _, _ := strings.Cut(area, "/")
+		tops = append(tops, top)
+	}
+	entries, err := repo.Tree(ctx, base, slices.Compact(tops)...)
+	if err != nil {
+		return err
+	}
+	var held []git.Entry
+	var ids []git.ID
+	for _, e := range entries {
+		if lib.Entries[e.Path] = e; e.Regular() && team.Holds(e.Path) {
+			held, ids = append(held, e), append(ids, e.ID)
+		}
+	}
+	texts, err := repo.Read(ctx, ids...)
+	for _, e := range held {
+		lib.Texts[e.Path] = texts[e.ID]
+	}
+	return err
+}
+
+func (lib *Library) addFile(path, baseText, owner string) {
+	if strings.HasSuffix(path, "/"+article.IndexName) {
+		return // it only repeats the titles of notes
+	}
+	changed := lib.Texts[path] != baseText
+	merged := map[string]string{}
+	if changed {
+		for _, n := range article.Notes(path, baseText) {
+			merged[n.ID] = n.Text
+		}
+	}
+	for _, n := range article.Notes(path, lib.Texts[path]) {
+		if n.Role == "" {
+			n.Role = owner
+		}
+		lib.Notes = append(lib.Notes, Note{n, changed && merged[n.ID] != n.Text})
+	}
+}
+
+// Add puts in a note that was accepted but may not be committed yet.
+func (lib *Library) Add(n article.Note, scope []string) {
+	text, exists := lib.Texts[n.Path]
+	if article.Has(text, n.ID) {
+		return
+	}
+	if !exists {
+		text = article.New(n.Path, scope)
+		lib.Entries[n.Path] = git.Entry{Path: n.Path, Mode: git.ModeFile}
+	}
+	lib.Texts[n.Path] = article.Add(text, n)
+	lib.Notes = append(slices.DeleteFunc(lib.Notes, func(old Note) bool { return old.ID == n.Supersedes }), Note{n, true})
+}

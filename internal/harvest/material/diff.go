@@ -1,0 +1,124 @@
+package material
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"cc-canary/internal/git"
+	"cc-canary/internal/harvest/plaintext"
+	"cc-canary/internal/secret"
+)
+
+// pieceSize is the size in bytes at which a file's diff goes on in a new item.
+const pieceSize = 2000
+
+// commitItems returns the items of one commit; without an ID, of uncommitted work.
+func commitItems(c git.Commit, noise filter) []Item {
+	model := Item{Kind: Diff, Time: c.Time, Label: "uncommitted"}
+	if c.ID != "" {
+		model.Label = "commit " + c.ID.Short()
+	}
+	var items []Item
+	var named []string
+	list := model
+	for _, p := range c.Patches {
+		if ignored(p.Path) {
+			continue
+		}
+		if reason := noise.reason(p); reason != "" {
+			named = append(named, secret.Mask(p.Path)+" ("+reason+")")
+			list.Keys = list.Keys.with(p.Path, p.OldPath)
+		} else {
+			items = append(items, pieces(model, p)...)
+		}
+	}
+	if len(named) > 0 {
+		const most = 20
+		if len(named) > most {
+			named = append(named[:most], fmt.Sprintf("and %d more", len(named)-most))
+		}
+		list.Text = "Also changed, not shown:\n" + strings.Join(named, "\n")
+		items = append(items, list)
+	}
+	if c.ID == "" || len(items) == 0 && len(c.Patches) > 0 {
+		return items
+	}
+	// A new message on lines that were already read, as a squash has, is no news.
+	message := model
+	message.Kind, message.Passive = Message, len(items) > 0
+	message.Text = excerpt(c.Message)
+	message.Keys = message.Keys.with(string(Message), c.Message)
+	if !message.Passive {
+		message.Keys = message.Keys.with(string(c.ID))
+	}
+	return append([]Item{message}, items...)
+}
+
+// pieces splits one file's diff into items.
+func pieces(model Item, p git.Patch) []Item {
+	model.Path = secret.Mask(p.Path)
+	var items []Item
+	var text strings.Builder
+	var keys Keys
+	flush := func() {
+		if len(keys) > 0 {
+			model.Text, model.Keys = strings.TrimSuffix(text.String(), "\n"), keys
+			items = append(items, model)
+		}
+		text.Reset()
+		keys = nil
+	}
+	repeats := map[string]int{}
+	// Masking comes first, as a private key spans lines that may be parted.
+	for line := range strings.Lines(secret.Mask(strings.ToValidUTF8(p.Hunks, "\ufffd"))) {
+		line = strings.TrimRight(line, "\r\n")
+		if text.Len()+len(line) > pieceSize || strings.HasPrefix(line, "@@") && text.Len() > pieceSize/2 {
+			flush()
+		}
+		if strings.HasPrefix(line, "+") || strings.HasPrefix(line, "-") {
+			repeats[line]++
+			keys = keys.with(p.Path, line, strconv.Itoa(repeats[line]))
+		}
+		text.WriteString(wrap(line) + "\n")
+	}
+	flush()
+	return items
+}
+
+// newFiles returns the untracked files as patches that add them.
+func newFiles(ctx context.Context, repo *git.Repo) ([]git.Patch, error) {
+	paths, err := repo.Untracked(ctx)
+	var patches []git.Patch
+	for _, path := range paths {
+		if strings.HasSuffix(path, "/") {
+			continue // another repository
+		}
+		p := git.Patch{Path: path}
+		if byName(path) == "" && !ignored(path) {
+			data, ok := readText(filepath.Join(repo.Root, path))
+			if p.Binary = !ok; len(data) > 0 {
+				p.Hunks = "@@ new file @@\n+" + strings.ReplaceAll(strings.TrimSuffix(strings.TrimPrefix(string(data), plaintext.BOM), "\n"), "\n", "\n+") + "\n"
+			}
+		}
+		patches = append(patches, p)
+	}
+	return patches, err
+}
+
+// readText reads an ordinary text file. It follows no symlink, as that may
+// lead out of the repository.
+func readText(file string) ([]byte, bool) {
+	if info, err := os.Lstat(file); err != nil || !info.Mode().IsRegular() || info.Size() > git.MaxText {
+		return nil, false
+	}
+	data, err := os.ReadFile(file)
+	if err != nil || bytes.IndexByte(data, 0) >= 0 {
+		return nil, false
+	}
+	return data, true
+}

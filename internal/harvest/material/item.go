@@ -1,0 +1,138 @@
+// Package material collects what the roles read, the session's changes and its
+// conversation, as small items, and chooses those that fit the budget. It
+// knows nothing of notes, and stores nothing.
+package material
+
+import (
+	"encoding/binary"
+	"hash/fnv"
+	"iter"
+	"strings"
+	"time"
+	"unicode/utf8"
+)
+
+// Kind says what an item is.
+type Kind string
+
+// The kinds of item.
+const (
+	Talk    Kind = "talk"    // something said or done in the conversation
+	Message Kind = "message" // a commit's message
+	Diff    Kind = "diff"    // part of the change to a file
+)
+
+// An Item is the unit that is shown to a role or carried over. Its text has
+// had its secrets masked.
+type Item struct {
+	Kind  Kind      `json:"kind"`
+	Time  time.Time `json:"time"`
+	Label string    `json:"label"` // who spoke, or which commit
+	Path  string    `json:"path,omitempty"`
+	Text  string    `json:"text"`
+	Rank  int       `json:"rank,omitempty"` // talk of a lower rank is chosen first
+	// Passive is set on what is no reason to start a harvest by itself.
+	Passive bool `json:"passive,omitempty"`
+	Keys    Keys `json:"keys"`
+}
+
+// Keys are 8-byte hashes, end to end, of what an item says. A diff has one for
+// each changed line, so it is known again once committed, rebased or squashed.
+// They are stored: changing how they are made would harvest everything anew.
+type Keys []byte
+
+const keySize = 8
+
+// All yields each key.
+func (k Keys) All() iter.Seq[uint64] {
+	return func(yield func(uint64) bool) {
+		for rest := k; len(rest) >= keySize && yield(binary.BigEndian.Uint64(rest)); {
+			rest = rest[keySize:]
+		}
+	}
+}
+
+func (k Keys) with(parts ...string) Keys {
+	h := fnv.New64a()
+	for _, part := range parts {
+		h.Write([]byte(part))
+		h.Write([]byte{0})
+	}
+	return h.Sum(k)
+}
+
+// A Set holds the keys of items.
+type Set map[uint64]struct{}
+
+// Add puts keys in the set.
+func (s Set) Add(keys Keys) {
+	for key := range keys.All() {
+		s[key] = struct{}{}
+	}
+}
+
+// Covers reports whether the set holds all that item says.
+func (s Set) Covers(item Item) bool {
+	for key := range item.Keys.All() {
+		if _, ok := s[key]; !ok {
+			return false
+		}
+	}
+	return true
+}
+
+// Take returns the items that say something the set lacks, and adds them to it.
+func (s Set) Take(items []Item) []Item {
+	var fresh []Item
+	for _, item := range items {
+		if !s.Covers(item) {
+			s.Add(item.Keys)
+			fresh = append(fresh, item)
+		}
+	}
+	return fresh
+}
+
+// Heading returns the line that introduces the item in a brief.
+func (it Item) Heading() string {
+	if it.Path != "" {
+		return "[" + it.Path + ", " + it.Label + "]"
+	}
+	return "[" + it.Label + "]"
+}
+
+// Chars returns the length of the item in a brief.
+func (it Item) Chars() int {
+	return utf8.RuneCountInString(it.Heading()) + utf8.RuneCountInString(it.Text) + len("\n\n\n")
+}
+
+// maxLine is in bytes. The client's file reader cuts lines off at 2,000 characters.
+const maxLine = 1800
+
+// prefix returns at most n bytes from the start of text, in whole characters.
+func prefix(text string, n int) string {
+	if len(text) <= n {
+		return text
+	}
+	for n > 0 && !utf8.RuneStart(text[n]) {
+		n--
+	}
+	return text[:n]
+}
+
+// wrap breaks the lines of text that are longer than maxLine.
+func wrap(text string) string {
+	var b strings.Builder
+	for line := range strings.Lines(text) {
+		for len(line) > maxLine {
+			head := prefix(line, maxLine)
+			if space := strings.LastIndexByte(head, ' '); space > 0 {
+				head = head[:space+1]
+			}
+			b.WriteString(head + "\n")
+			line = line[max(len(head), 1):]
+		}
+		b.WriteString(line)
+	}
+	return b.String()
+}

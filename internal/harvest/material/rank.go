@@ -1,0 +1,67 @@
+package material
+
+import (
+	"slices"
+	"strings"
+
+	"cc-canary/internal/phrase"
+)
+
+// The ranks of talk, best first. They only set the order: all but narration is
+// shown in the end, so the cues below can afford to be loose.
+const (
+	rankCorrection = iota // the user set the model right
+	rankReason            // a decision with its reason, a cause, a failure that was fixed
+	rankPrompt            // anything else that the user said
+	rankContext           // what the user was answering
+	rankOther
+	rankNarration // "Let me read the file", before doing so
+)
+
+// narration is the length in bytes under which a remark before a call is only that.
+const narration = 200
+
+var (
+	correctionCues = [...]string{
+		"no,", "no.", "don't", "do not", "never", "always", "instead", "wrong", "not what", "shouldn't", "should not", "must ",
+		"actually", "rather than", "i said", "i told", "revert", "because", "prefer", "remember",
+		"違う", "ちがう", "ではなく", "じゃなく", "しないで", "やめて", "禁止", "必ず", "ダメ", "べき", "なぜなら",
+	}
+	reasonCues = [...]string{
+		"because", "root cause", "the cause", "the reason", "the problem", "the issue", "the bug", "turns out", "turned out", "instead of",
+		"rather than", "trade-off", "tradeoff", "decided", "decision", "so that", "otherwise", "fixed by", "the fix",
+		"原因", "理由", "ため", "なぜなら", "判断", "方針", "代わりに", "ではなく",
+	}
+)
+
+func mentions(text string, cues []string) bool {
+	text = strings.ToLower(prefix(text, 6000))
+	return slices.ContainsFunc(cues, func(cue string) bool { return strings.Contains(text, cue) })
+}
+
+func corrects(prompt string) bool {
+	return mentions(prompt, correctionCues[:]) || phrase.Prompt(prefix(prompt, 6000)).Frustrated
+}
+
+func rankOfReply(text string) int {
+	if mentions(text, reasonCues[:]) || phrase.Reply(prefix(text, 6000)).AdmittedErrors > 0 {
+		return rankReason
+	}
+	return rankOther
+}
+
+// commandKey returns what a failed command and its retry have in common, or ""
+// for a command that fails merely by finding nothing.
+func commandKey(command string) string {
+	words := strings.Fields(prefix(command, 300))
+	if then := slices.Index(words, "&&"); then > 0 && words[0] == "cd" {
+		words = words[then+1:]
+	}
+	for len(words) > 1 && strings.Contains(words[0], "=") {
+		words = words[1:]
+	}
+	if len(words) == 0 || slices.Contains([]string{"ls", "cat", "grep", "rg", "find", "test", "which", "head", "tail", "sed", "diff", "echo"}, words[0]) {
+		return ""
+	}
+	return strings.Join(words[:min(len(words), 2)], " ")
+}

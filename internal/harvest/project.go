@@ -1,0 +1,159 @@
+// Package harvest turns a session's lessons into notes on the buffer branch.
+//
+// Prepare gathers the material and writes a brief for each role. Submit checks
+// a role's proposals and puts the good ones in the ledger. Finish commits and
+// pushes whatever the ledger holds. A note leaves the ledger's care only once it
+// is shared, and writing it is idempotent, so any step may be killed and run again.
+//
+// The package returns values and prints nothing: the wording is in render.
+package harvest
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"cc-canary/internal/buffer"
+	"cc-canary/internal/git"
+	"cc-canary/internal/harvest/article"
+	"cc-canary/internal/harvest/ledger"
+	"cc-canary/internal/harvest/library"
+	"cc-canary/internal/harvest/settings"
+)
+
+// Env is the world outside the repository.
+type Env struct {
+	Environ []string
+	Dir     string // the current folder
+	Now     func() time.Time
+	Helper  string       // the path by which printed commands call this program
+	Warn    func(string) // takes what the user should know, though the work goes on
+}
+
+// Getenv returns the value of an environment variable.
+func (e Env) Getenv(name string) string {
+	for _, v := range slices.Backward(e.Environ) {
+		if value, ok := strings.CutPrefix(v, name+"="); ok {
+			return value
+		}
+	}
+	return ""
+}
+
+func (e Env) home() string { return cmp.Or(e.Getenv("HOME"), e.Getenv("USERPROFILE")) }
+
+// abs returns the path that a user means. A quoted ~ reaches us unexpanded.
+func (e Env) abs(path string) string {
+	if path == "~" || strings.HasPrefix(path, "~/") {
+		return filepath.Join(e.home(), path[1:])
+	}
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(e.Dir, path)
+}
+
+// A Project is a repository, as seen from one of its worktrees.
+type Project struct {
+	env      Env
+	repo     *git.Repo
+	mainRoot string
+	settings settings.Settings
+	tuning   settings.Tuning
+	ledger   ledger.Ledger
+	lang     string
+}
+
+// Open returns the project that holds the folder worktree ("" for the current
+// one). lang, if set, is the language of results.
+func Open(ctx context.Context, env Env, worktree, lang string) (*Project, error) {
+	tuning, err := settings.Tune(env.Getenv)
+	if err != nil {
+		return nil, err
+	}
+	dir := env.abs(worktree)
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return nil, fmt.Errorf("%s is not a folder: give --worktree the path of a git checkout", dir)
+	}
+	repo, err := git.Open(ctx, dir, env.Environ)
+	if errors.Is(err, exec.ErrNotFound) {
+		return nil, errors.New("git is not on the PATH: install git 2.31 or later")
+	} else if err != nil {
+		return nil, fmt.Errorf("%s is not a git repository that can be harvested: run in one, or name one with --worktree (%w)", dir, err)
+	}
+	p := &Project{env: env, repo: repo, tuning: tuning, lang: lang}
+	p.ledger.Dir = filepath.Join(repo.CommonDir, "session-harvest")
+	if p.mainRoot, err = repo.MainRoot(ctx); err != nil {
+		return nil, err
+	}
+	// Where .claude is ignored, only the main worktree has the file.
+	var file string
+	var data []byte
+	for _, root := range []string{repo.Root, p.mainRoot} {
+		file = filepath.Join(root, settings.File)
+		if data, err = os.ReadFile(file); !errors.Is(err, fs.ErrNotExist) {
+			break
+		}
+	}
+	if err == nil || errors.Is(err, fs.ErrNotExist) {
+		p.settings, err = settings.Parse(data)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("fix the settings in %s: %w", file, err)
+	}
+	return p, nil
+}
+
+// Japanese reports whether results should be in Japanese.
+func (p *Project) Japanese() bool {
+	return settings.Japanese(p.lang, p.settings.Language, p.env.Getenv("LC_ALL"), p.env.Getenv("LC_MESSAGES"), p.env.Getenv("LANG"))
+}
+
+func (p *Project) warn(format string, args ...any) { p.env.Warn(fmt.Sprintf(format, args...)) }
+
+func (p *Project) openBuffer(ctx context.Context, base string) (*buffer.Buffer, error) {
+	cache, err := buffer.CacheDir(p.env.Getenv("XDG_CACHE_HOME"), p.env.home())
+	if err != nil {
+		return nil, err
+	}
+	return buffer.Open(ctx, p.repo, buffer.Options{
+		Cache: cache, StateDir: p.ledger.Dir, MainRoot: p.mainRoot,
+		Base: cmp.Or(base, p.settings.Base), Areas: p.settings.Team.Areas(), Merge: article.Merge,
+	})
+}
+
+// runs returns the ledger's runs, and names those that it can't read.
+func (p *Project) runs() []*ledger.Run {
+	runs, faults := p.ledger.Runs()
+	for _, fault := range faults {
+		p.warn("A run is left untouched, with any notes in it: %v", fault)
+	}
+	return runs
+}
+
+// library returns what is recorded, with the notes of runs that are on their way.
+func (p *Project) library(ctx context.Context, buf *buffer.Buffer, runs []*ledger.Run) (*library.Library, error) {
+	if err := buf.NeedBase(); err != nil {
+		return nil, err
+	}
+	lib, err := library.Load(ctx, p.repo, buf, p.settings.Team)
+	if err != nil {
+		return nil, err
+	}
+	for _, run := range runs {
+		for _, e := range run.Unshared() {
+			if !run.Held && run.Landed[e.ID].Commit == "" {
+				lib.Add(e.Note, e.Scope)
+			}
+		}
+	}
+	return lib, nil
+}

@@ -1,0 +1,162 @@
+// Package proposal parses what a role submits. It checks the form alone, and
+// knows nothing of the repository.
+//
+// Proposals are plain text, because the client asks for permission before it
+// runs a command that holds JSON:
+//
+//	@@ knowledge build-cache.md
+//	evidence: internal/cache/key.go
+//	## The cache key must include GOFLAGS
+//	...
+//	@@ none Typo in the usage text
+//	A one-off.
+package proposal
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"cc-canary/internal/harvest/plaintext"
+)
+
+// A Decision is what a role chose to do with a lesson.
+type Decision string
+
+// The four decisions.
+const (
+	Knowledge Decision = "knowledge"
+	Rule      Decision = "rule"
+	Doc       Decision = "doc"
+	None      Decision = "none"
+)
+
+// MaxSize is the most bytes that one submission may have.
+const MaxSize = 256 << 10
+
+// A Proposal is one decision.
+type Proposal struct {
+	Line       int // where it starts, from 1
+	Decision   Decision
+	Target     string // a file, or for None what was considered
+	Evidence   []string
+	Paths      []string
+	Supersedes string
+	Text       string
+	Raw        string // all of it, as submitted
+	Fault      string // what is wrong with its form, if anything
+}
+
+// Parse reads a submission. One proposal's fault does not spoil the others.
+func Parse(r io.Reader) ([]Proposal, error) {
+	data, err := io.ReadAll(io.LimitReader(r, MaxSize+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(data) > MaxSize {
+		return nil, fmt.Errorf("the submission is over %d KB: send a few short notes", MaxSize>>10)
+	}
+	text, err := plaintext.Decode(data)
+	if err != nil {
+		return nil, err
+	}
+	lines := unwrap(strings.Split(text, "\n"))
+	var proposals []Proposal
+	var fence plaintext.Fence
+	start := -1
+	end := func(at int) {
+		if start >= 0 {
+			proposals = append(proposals, parseOne(start+1, lines[start:at]))
+		}
+	}
+	for i, line := range lines {
+		// In a code block, "@@" is likelier to be part of a diff.
+		header := !fence.Code(line) && strings.HasPrefix(strings.TrimSpace(line), "@@")
+		if header || start < 0 && strings.TrimSpace(line) != "" {
+			end(i)
+			start = i
+		}
+	}
+	if end(len(lines)); len(proposals) == 0 {
+		return nil, errors.New(`the submission is empty: if nothing is worth keeping, send "@@ none" and the reason`)
+	}
+	if fence.Open() {
+		proposals[len(proposals)-1].Fault = "a code block is never closed, so it takes in all that follows: close it"
+	}
+	return proposals, nil
+}
+
+// unwrap blanks a code fence that encloses the whole submission.
+func unwrap(lines []string) []string {
+	first, last := -1, -1
+	for i, line := range lines {
+		if strings.TrimSpace(line) != "" {
+			if last = i; first < 0 {
+				first = i
+			}
+		}
+	}
+	if first < last && strings.HasPrefix(lines[first], "```") && strings.HasPrefix(lines[last], "```") {
+		lines[first], lines[last] = "", ""
+	}
+	return lines
+}
+
+func parseOne(number int, lines []string) Proposal {
+	p := Proposal{Line: number, Raw: strings.Join(lines, "\n")}
+	indent, header, ok := strings.Cut(lines[0], "@@")
+	if !ok || strings.TrimSpace(indent) != "" {
+		p.Fault = `this text is in no proposal: each starts with a line such as "@@ knowledge FILE.md"`
+		return p
+	}
+	if words := strings.Fields(header); len(words) > 0 {
+		p.Decision, p.Target = Decision(strings.ToLower(words[0])), strings.Join(words[1:], " ")
+	}
+	var body []string
+	for _, line := range lines[1:] {
+		line = strings.TrimRight(strings.TrimPrefix(line, indent), " \t\u00a0")
+		if len(body) > 0 || line != "" && !p.setField(line) {
+			body = append(body, line)
+		}
+	}
+	p.Text = strings.TrimRight(strings.Join(body, "\n"), "\n")
+	switch {
+	case p.Decision == None:
+	case p.Decision != Knowledge && p.Decision != Rule && p.Decision != Doc:
+		p.Fault = `"@@" must be followed by knowledge, rule, doc or none; put a diff in a code block`
+	case p.Target == "":
+		p.Fault = fmt.Sprintf(`name the file, as in "@@ %s FILE.md"`, p.Decision)
+	case len(p.Evidence) == 0:
+		p.Fault = `add a line "evidence:" right after the "@@" line, naming files, commits or conversation`
+	case p.Text == "":
+		p.Fault = "it has no text"
+	case len(p.Paths) > 0 && p.Decision != Rule:
+		p.Fault = `only a rule takes "paths:"`
+	}
+	return p
+}
+
+// setField reports whether line is one of the fields that precede the text.
+func (p *Proposal) setField(line string) bool {
+	name, value, ok := strings.Cut(strings.Replace(line, "：", ":", 1), ":")
+	if !ok {
+		return false
+	}
+	value = strings.TrimSpace(value)
+	list := value
+	if strings.HasPrefix(list, "[") && strings.HasSuffix(list, "]") {
+		list = list[1 : len(list)-1] // as in YAML
+	}
+	switch strings.ToLower(strings.TrimSpace(name)) {
+	case "evidence":
+		p.Evidence = append(p.Evidence, plaintext.List(list)...)
+	case "paths":
+		p.Paths = append(p.Paths, plaintext.List(list)...)
+	case "supersedes":
+		p.Supersedes = value
+	default:
+		return false
+	}
+	return true
+}

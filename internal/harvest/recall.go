@@ -1,0 +1,87 @@
+package harvest
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"cc-canary/internal/buffer"
+	"cc-canary/internal/harvest/library"
+	"cc-canary/internal/harvest/plaintext"
+	"cc-canary/internal/secret"
+)
+
+const (
+	// fetchEvery is how stale teammates' notes may be in a look-up.
+	fetchEvery = 10 * time.Minute
+	// patience is how long a command that only reads waits for the remote.
+	patience = 5 * time.Second
+)
+
+// A Query asks for notes: by words, or about a file.
+type Query struct {
+	Words []string
+	File  string
+	Limit int
+	Fetch bool // ask the remote even if it was asked a moment ago
+}
+
+// Recall returns the notes that best answer q, from the base and the buffer.
+func (p *Project) Recall(ctx context.Context, q Query) ([]library.Note, error) {
+	buf, err := p.openBuffer(ctx, "")
+	if err != nil {
+		return nil, err
+	}
+	if info, err := os.Stat(p.fetchMark()); q.Fetch || err != nil || time.Since(info.ModTime()).Abs() > fetchEvery {
+		p.glance(ctx, buf)
+	}
+	lib, err := p.library(ctx, buf, p.runs())
+	if err != nil {
+		return nil, err
+	}
+	notes := lib.Notes
+	if q.File != "" {
+		notes = library.Pick(notes, lib.Index(notes).ForFile(p.relative(q.File), 0))
+	}
+	if len(q.Words) > 0 {
+		notes = library.Pick(notes, lib.Index(notes).Search(strings.Join(q.Words, " "), q.Limit))
+	}
+	return notes[:min(len(notes), q.Limit)], nil
+}
+
+// relative returns file's path from the repository's root. It may be given
+// from there, from the current folder, or whole.
+func (p *Project) relative(file string) string {
+	full := p.env.abs(file)
+	if dir, err := filepath.EvalSymlinks(filepath.Dir(full)); err == nil {
+		full = filepath.Join(dir, filepath.Base(full))
+	}
+	_, missing := os.Lstat(full)
+	if rel, err := filepath.Rel(p.repo.Root, full); err == nil && filepath.IsLocal(rel) && (missing == nil || filepath.IsAbs(file)) {
+		file = rel
+	}
+	return filepath.ToSlash(filepath.Clean(file))
+}
+
+// fetchMark is a file as old as the last attempt to fetch.
+func (p *Project) fetchMark() string { return filepath.Join(p.ledger.Dir, "fetched") }
+
+// fetch updates buf from the remote, or says why it could not.
+func (p *Project) fetch(ctx context.Context, buf *buffer.Buffer) {
+	if err := buf.Fetch(ctx); err != nil {
+		p.warn("The remote could not be read, so teammates' latest notes may be missing (%s)", plaintext.Clip(secret.Mask(err.Error()), 200))
+	}
+	// Without the mark, the next look-up merely fetches again.
+	if os.MkdirAll(p.ledger.Dir, 0o700) == nil {
+		_ = os.WriteFile(p.fetchMark(), []byte("\n"), 0o600)
+	}
+}
+
+// glance is fetch for a command that only reads.
+func (p *Project) glance(ctx context.Context, buf *buffer.Buffer) {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	p.fetch(ctx, buf)
+}

@@ -1,0 +1,104 @@
+// Package role is the table of the five readers: what each looks for and which
+// files it owns. It knows nothing of git or of how notes are written.
+package role
+
+import (
+	"slices"
+	"strings"
+)
+
+// The folders that hold notes, from the repository's root.
+const (
+	KnowledgeDir = ".claude/knowledge"
+	RulesDir     = ".claude/rules"
+)
+
+// A Role is one reader of a session.
+type Role struct {
+	Name  string   // in lower case
+	Remit string   // what it looks for
+	Docs  []string // the documents that it owns
+	Rules bool     // it may write rules
+}
+
+// A Team is all the roles, in the order in which they are reported.
+type Team []Role
+
+// Default returns the team as it is without settings.
+func Default() Team {
+	return Team{
+		{"cto", "design decisions, patterns and anti-patterns, corrections that the user had to make, and findings from debugging",
+			[]string{"docs/design-philosophy.md"}, true},
+		{"cpo", "how the product should behave, what is in and out of scope, and what its users need",
+			[]string{"docs/specification.md", "docs/screen-flow.md"}, false},
+		{"ciso", "threats, the handling of secrets, and permissions",
+			[]string{"docs/SECURITY.md"}, false},
+		{"cfo", "cost, quotas and billing",
+			[]string{"docs/cost-analysis.md"}, false},
+		{"clo", "licences, privacy and terms of use",
+			[]string{"docs/POLICY.md"}, false},
+	}
+}
+
+// Title returns the role's name as it is printed.
+func (r Role) Title() string { return strings.ToUpper(r.Name) }
+
+// Dir returns the role's own folder of articles.
+func (r Role) Dir() string { return KnowledgeDir + "/" + r.Name }
+
+// Owns reports whether the role may write to path.
+func (r Role) Owns(path string) bool {
+	return strings.HasPrefix(path, r.Dir()+"/") || r.Rules && IsRule(path) || slices.Contains(r.Docs, path)
+}
+
+// IsRule reports whether the file at path is one that Claude Code loads as a rule.
+func IsRule(path string) bool { return strings.HasPrefix(path, RulesDir+"/") }
+
+// Find returns the role with the given name, in any letter case.
+func (t Team) Find(name string) (Role, bool) {
+	for _, r := range t {
+		if strings.EqualFold(r.Name, name) {
+			return r, true
+		}
+	}
+	return Role{}, false
+}
+
+// Names returns the roles' names.
+func (t Team) Names() []string {
+	var names []string
+	for _, r := range t {
+		names = append(names, r.Name)
+	}
+	return names
+}
+
+// Owner returns the name of the role that owns path, or "".
+func (t Team) Owner(path string) string {
+	if rest, ok := strings.CutPrefix(path, KnowledgeDir+"/"); ok {
+		// Other tools have roles beyond our five.
+		if name, _, ok := strings.Cut(rest, "/"); ok {
+			return name
+		}
+	}
+	for _, r := range t {
+		if r.Owns(path) {
+			return r.Name
+		}
+	}
+	return ""
+}
+
+// Areas returns every folder and file that holds notes.
+func (t Team) Areas() []string {
+	areas := []string{KnowledgeDir, RulesDir}
+	for _, r := range t {
+		areas = append(areas, r.Docs...)
+	}
+	return areas
+}
+
+// Holds reports whether the file at path holds notes.
+func (t Team) Holds(path string) bool {
+	return strings.HasSuffix(path, ".md") && (strings.HasPrefix(path, KnowledgeDir+"/") || t.Owner(path) != "")
+}

@@ -1,0 +1,217 @@
+package harvest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"cc-canary/internal/buffer"
+	"cc-canary/internal/git"
+	"cc-canary/internal/harvest/article"
+	"cc-canary/internal/harvest/ledger"
+	"cc-canary/internal/harvest/role"
+)
+
+// A shipment takes the unshared notes of some runs to the buffer.
+type shipment struct {
+	p       *Project
+	w       *buffer.Worktree
+	parcels []*parcel
+}
+
+// A parcel is one note on its way.
+type parcel struct {
+	ledger.Entry
+	run     *ledger.Run
+	blocked bool // its file can't be written; it stays in the ledger
+}
+
+func newShipment(p *Project, w *buffer.Worktree, runs []*ledger.Run) *shipment {
+	s := &shipment{p: p, w: w}
+	for _, run := range runs {
+		for _, e := range run.Unshared() {
+			s.parcels = append(s.parcels, &parcel{Entry: e, run: run})
+		}
+	}
+	return s
+}
+
+func (c *parcel) due() bool { return !c.blocked && !c.run.Landed[c.ID].Withdrawn }
+
+// ship commits and pushes the notes, and reports on run.
+func (s *shipment) ship(ctx context.Context, run *ledger.Run, sharing Sharing) (*Result, error) {
+	if err := s.commit(ctx); err != nil {
+		return nil, err
+	}
+	state := Pushed
+	var failure error
+	switch {
+	case s.w.Remote == "":
+		state = NoRemote
+	case !s.w.Ahead():
+		state = UpToDate
+	case sharing.NoPush:
+		state = Committed
+	default:
+		// A kill during the push must find the commit on record.
+		if err := s.record(ctx, false); err != nil {
+			return nil, err
+		}
+		if failure = s.w.Push(ctx); failure != nil {
+			state = PushFailed
+		}
+	}
+	// On a detached HEAD, a commit is no safer than the cache that it is in.
+	shared := state == Pushed || state == UpToDate || state == NoRemote && s.w.Elsewhere == ""
+	if err := s.record(context.WithoutCancel(ctx), shared); err != nil {
+		return nil, err
+	}
+	result := s.result(run)
+	if result.State = state; state == Committed || state == PushFailed {
+		result.Next = s.p.finishCommand(run.ID, Sharing{})
+	}
+	result.Pushed = state == Pushed || state == UpToDate && len(result.Recorded) > 0
+	return result, failure
+}
+
+func (s *shipment) commit(ctx context.Context) error {
+	if err := s.dropWithdrawn(ctx); err != nil {
+		return err
+	}
+	if err := s.w.Sync(ctx, slices.ContainsFunc(s.parcels, (*parcel).due)); err != nil {
+		return err
+	}
+	for _, c := range s.parcels {
+		c.blocked = slices.ContainsFunc(c.files(), func(file string) bool { return !s.w.Writable(file) })
+	}
+	texts, err := s.write(ctx, s.w.Head)
+	if err != nil || len(texts) == 0 {
+		return err
+	}
+	if s.w.Anonymous() {
+		s.p.warn("Git has no user.name and user.email here, so the commit is by \"session-harvest\".")
+	}
+	if err := s.w.Commit(ctx, texts, buffer.SubjectPrefix+": harvest session "+s.p.today()); err != nil {
+		return fmt.Errorf("the commit failed, perhaps in a hook or in signing: %w", err)
+	}
+	return nil
+}
+
+func (s *shipment) preview(ctx context.Context) (string, error) {
+	tip, err := s.w.Plan(ctx, true)
+	if err != nil {
+		return "", err
+	}
+	texts, err := s.write(ctx, tip)
+	if err != nil || len(texts) == 0 {
+		return "", err
+	}
+	return s.w.Preview(ctx, tip, texts)
+}
+
+// dropWithdrawn gives up the notes that were committed here and then removed by
+// a later commit: someone read them before the push, and said no.
+func (s *shipment) dropWithdrawn(ctx context.Context) error {
+	landed := slices.DeleteFunc(slices.Clone(s.parcels), func(c *parcel) bool { return c.run.Landed[c.ID].Commit == "" })
+	texts, err := s.read(ctx, s.w.Head, landed)
+	if err != nil {
+		return err
+	}
+	for _, c := range s.parcels {
+		gone := slices.ContainsFunc(s.parcels, func(other *parcel) bool { return other.Supersedes == c.ID })
+		if commit := c.run.Landed[c.ID].Commit; commit != "" && !article.Has(texts[c.Path], c.ID) {
+			// If the commit has been collected, the note is simply written again.
+			fork, _ := s.p.repo.MergeBase(ctx, commit, s.w.Head)
+			gone = gone || fork == commit
+		}
+		if gone {
+			s.withdraw(c.ID)
+		}
+	}
+	return nil
+}
+
+func (s *shipment) withdraw(id string) {
+	for _, c := range s.parcels {
+		if c.ID == id {
+			c.run.Landed[id] = ledger.Landing{Withdrawn: true}
+		}
+	}
+}
+
+// record tells the ledger how far the notes have come. It believes nothing but
+// the commit itself, which a hook may have changed.
+func (s *shipment) record(ctx context.Context, shared bool) error {
+	texts, err := s.read(ctx, s.w.Head, s.parcels)
+	if err != nil {
+		return err
+	}
+	var runs []*ledger.Run
+	for _, c := range s.parcels {
+		if runs = append(runs, c.run); !c.due() {
+			continue
+		}
+		if !article.Has(texts[c.Path], c.ID) {
+			return fmt.Errorf("the commit %s lacks the note %s in %s: a hook may have changed it", s.w.Head.Short(), c.ID, c.Path)
+		}
+		c.run.Landed[c.ID] = ledger.Landing{Commit: s.w.Head, Shared: shared}
+	}
+	for _, run := range slices.Compact(runs) {
+		err = errors.Join(err, s.p.ledger.Save(run))
+	}
+	return err
+}
+
+// files returns the files that writing the note may change.
+func (c *parcel) files() []string {
+	return slices.DeleteFunc([]string{c.Path, c.Index, c.Replaces}, func(file string) bool { return file == "" })
+}
+
+// read returns the parcels' files that exist in commit, by path.
+func (s *shipment) read(ctx context.Context, commit git.ID, parcels []*parcel) (map[string]string, error) {
+	var names []git.ID
+	for _, c := range parcels {
+		for _, file := range c.files() {
+			names = append(names, git.In(commit, file))
+		}
+	}
+	found, err := s.p.repo.Read(ctx, names...)
+	texts := map[string]string{}
+	for name, text := range found {
+		texts[strings.TrimPrefix(string(name), string(git.In(commit, "")))] = text
+	}
+	return texts, err
+}
+
+// write returns the files that change when the notes that commit lacks are added.
+func (s *shipment) write(ctx context.Context, commit git.ID) (map[string]string, error) {
+	texts, err := s.read(ctx, commit, s.parcels)
+	if err != nil {
+		return nil, err
+	}
+	changed := map[string]string{}
+	set := func(file, text string) {
+		if text != texts[file] {
+			texts[file], changed[file] = text, text
+		}
+	}
+	for _, c := range s.parcels {
+		text, exists := texts[c.Path]
+		if !c.due() || article.Has(text, c.ID) {
+			continue
+		}
+		if !exists {
+			text = article.New(c.Path, c.Scope)
+		}
+		set(c.Path, article.Add(text, c.Note))
+		if c.Replaces != "" && c.Replaces != c.Path {
+			set(c.Replaces, article.Remove(c.Replaces, texts[c.Replaces], c.Supersedes))
+		}
+		if c.Index != "" {
+			set(c.Index, article.Index(texts[c.Index], c.Note, strings.TrimPrefix(c.Path, role.KnowledgeDir+"/"+c.Role+"/")))
+		}
+	}
+	return changed, nil
+}

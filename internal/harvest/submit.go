@@ -1,0 +1,156 @@
+package harvest
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"cc-canary/internal/harvest/article"
+	"cc-canary/internal/harvest/gate"
+	"cc-canary/internal/harvest/ledger"
+	"cc-canary/internal/harvest/plaintext"
+	"cc-canary/internal/harvest/proposal"
+)
+
+// A Receipt is what became of a submission.
+type Receipt struct {
+	Accepted []article.Note
+	Declined int
+	Refused  []ledger.Remark
+	Late     bool // the run has finished, so the notes go with the next one
+}
+
+// Submit checks a role's proposals, and stores those that pass whatever becomes
+// of the others. Submitting the same again changes nothing.
+func (p *Project) Submit(ctx context.Context, id, name string, input io.Reader) (*Receipt, error) {
+	r, ok := p.settings.Team.Find(name)
+	if !ok {
+		return nil, fmt.Errorf("%q is no role: use one of %s", name, strings.Join(p.settings.Team.Names(), ", "))
+	}
+	run, err := p.ledger.Run(id)
+	if err != nil {
+		return nil, err
+	}
+	proposals, err := proposal.Parse(input)
+	if err != nil {
+		return &Receipt{Refused: []ledger.Remark{{Summary: "the submission", Reason: err.Error()}}}, nil //nolint:nilerr // the role can correct it
+	}
+	// One at a time, so that two roles can't both record a lesson. This is not
+	// the buffer's lock, which another tool may hold for minutes.
+	turn := flock.New(filepath.Join(p.ledger.Dir, "submit.lock"))
+	if _, err := turn.TryLockContext(ctx, 5*time.Millisecond); err != nil {
+		return nil, err
+	}
+	defer turn.Unlock() //nolint:errcheck // exiting releases it too
+	if run, err = p.ledger.Run(run.ID); err != nil {
+		return nil, err
+	}
+	s := submission{run: run, answer: run.Answers[r.Name], gate: gate.Gate{Role: r, Now: p.env.Now(), Repo: p.repo, Files: run.Files}}
+	if slices.ContainsFunc(proposals, func(pr proposal.Proposal) bool { return pr.Decision != proposal.None }) {
+		if err := p.loadGate(ctx, &s); err != nil {
+			return nil, err
+		}
+	}
+	for _, pr := range proposals {
+		s.consider(ctx, pr)
+	}
+	s.answer.Done = s.answer.Done || len(s.Refused) == 0
+	s.Late = run.Finished
+	return &s.Receipt, p.ledger.Answer(run, r.Name, s.answer)
+}
+
+type submission struct {
+	Receipt
+	run     *ledger.Run
+	answer  ledger.Answer
+	gate    gate.Gate
+	pending []ledger.Entry // accepted in any run, and not yet shared
+}
+
+func (p *Project) loadGate(ctx context.Context, s *submission) error {
+	// The ledger is read before the branches: a note that a finish moves from
+	// one to the other meanwhile is then seen twice, not missed.
+	runs := p.runs()
+	for _, run := range runs {
+		run.Held = run.Held && run.ID != s.run.ID
+		s.pending = append(s.pending, run.Unshared()...)
+	}
+	buf, err := p.openBuffer(ctx, s.run.Base)
+	if err != nil {
+		return err
+	}
+	s.gate.Base = buf.Tips.Base
+	s.gate.Library, err = p.library(ctx, buf, runs)
+	return err
+}
+
+func (s *submission) consider(ctx context.Context, pr proposal.Proposal) {
+	summary := fmt.Sprintf("the proposal at line %d", pr.Line)
+	err := gate.Screen(pr)
+	if err == nil && pr.Decision == proposal.None {
+		s.Declined++
+		s.answer.Declined = withRemark(s.answer.Declined, ledger.Remark{
+			Summary: plaintext.Clip(cmp.Or(pr.Target, "Nothing to keep"), 160), Reason: plaintext.Clip(pr.Text, 400),
+		})
+		return
+	}
+	if err == nil {
+		summary = article.Note{Text: pr.Text}.Title()
+		err = s.accept(ctx, pr)
+	}
+	if err != nil {
+		remark := ledger.Remark{Summary: summary, Reason: err.Error()}
+		s.Refused, s.answer.Refused = append(s.Refused, remark), withRemark(s.answer.Refused, remark)
+		return
+	}
+	s.answer.Refused = slices.DeleteFunc(s.answer.Refused, func(r ledger.Remark) bool { return r.Summary == summary })
+}
+
+func (s *submission) accept(ctx context.Context, pr proposal.Proposal) error {
+	e, err := s.gate.Draft(pr)
+	if err != nil {
+		return err
+	}
+	same := func(other ledger.Entry) bool { return other.ID == e.ID }
+	if !slices.ContainsFunc(s.answer.Accepted, same) {
+		if len(s.answer.Accepted) >= gate.MaxNotes {
+			return fmt.Errorf("a role may record %d notes in a run: keep those that matter most", gate.MaxNotes)
+		}
+		// A harvest that was begun again proposes what its first attempt did.
+		if at := slices.IndexFunc(s.pending, same); at >= 0 {
+			e = s.pending[at]
+		} else if err := s.gate.Admit(ctx, pr, &e); err != nil {
+			return err
+		}
+		s.answer.Accepted = append(s.answer.Accepted, e)
+		s.gate.Library.Add(e.Note, e.Scope)
+	}
+	s.Accepted = append(s.Accepted, e.Note)
+	return nil
+}
+
+// withRemark returns remarks with r in place of an earlier one on its subject.
+func withRemark(remarks []ledger.Remark, r ledger.Remark) []ledger.Remark {
+	return append(slices.DeleteFunc(remarks, func(old ledger.Remark) bool { return old.Summary == r.Summary }), r)
+}
+
+// Wait returns when every role has submitted, or after timeout with the roles
+// that have not.
+func (p *Project) Wait(ctx context.Context, id string, timeout time.Duration) (pending []string, err error) {
+	for deadline := time.Now().Add(timeout); ; time.Sleep(100 * time.Millisecond) {
+		run, err := p.ledger.Run(id)
+		if err != nil {
+			return nil, err
+		}
+		if pending = run.Silent(); len(pending) == 0 || time.Now().After(deadline) || ctx.Err() != nil {
+			return pending, nil
+		}
+	}
+}

@@ -1,0 +1,153 @@
+// Command harvest turns the lessons of a Claude Code session into notes on the
+// knowledge/buffer branch, and finds them again. The session-harvest skill
+// drives it; docs/harvest.md is its manual.
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/alecthomas/kong"
+
+	"cc-canary/internal/buffer"
+	"cc-canary/internal/harvest"
+	"cc-canary/internal/harvest/render"
+	"cc-canary/internal/secret"
+)
+
+var version = "dev"
+
+// The exit codes. Bad usage is kong's 80.
+const (
+	exitFailed  = 1
+	exitLocked  = 2
+	exitPush    = 3
+	exitRefused = 4
+	exitPending = 5
+)
+
+// An exitError is a failure that has been reported, and needs only its code.
+type exitError int
+
+func (e exitError) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
+
+const description = `Turn a session's lessons into notes on the knowledge/buffer branch, and find them again.
+
+Examples:
+
+	harvest recall cache key         the notes that best match some words
+	harvest recall --for src/db.go   the notes about a file
+	harvest status                   what is waiting for the base branch
+	harvest promote                  a branch and a description for a pull request
+
+A harvest, as /session-harvest runs it:
+
+	harvest prepare
+	harvest submit RUN cto --from proposals.txt
+	harvest wait RUN
+	harvest finish RUN --dry-run
+
+Exit codes: 1 failure, 2 lock timeout, 3 push failed (the commit is kept), 4 proposal refused, 5 roles still pending, 80 bad usage.`
+
+type cli struct {
+	Worktree string           `placeholder:"PATH" help:"A folder of the repository (default: the current one)."`
+	Lang     string           `placeholder:"LANG" help:"Language of results: ja, or en for English (default: the settings, then the locale)."`
+	Helper   string           `placeholder:"PATH" help:"How printed commands call this program (default: as it was started)."`
+	Version  kong.VersionFlag `help:"Print the version."`
+
+	Prepare prepareCmd `cmd:"" help:"Gather the session's changes and conversation, and write a brief for each role."`
+	Submit  submitCmd  `cmd:"" help:"Check one role's proposals, and keep those that pass."`
+	Wait    waitCmd    `cmd:"" help:"Block until every role has submitted."`
+	Finish  finishCmd  `cmd:"" help:"Commit and push the accepted notes, and print the result."`
+	Status  statusCmd  `cmd:"" help:"Show the notes that are waiting, and what needs attention."`
+	Recall  recallCmd  `cmd:"" help:"Find notes in the base and the buffer."`
+	Promote promoteCmd `cmd:"" help:"Make a branch for a pull request with the waiting notes."`
+}
+
+// An app is what a command runs with.
+type app struct {
+	*harvest.Project
+	stdin          io.Reader
+	stdout, stderr io.Writer
+}
+
+func (a *app) language() render.Language { return render.Language{Japanese: a.Japanese()} }
+
+// print writes value as JSON, or else text.
+func (a *app) print(asJSON bool, value any, text string) error {
+	if !asJSON {
+		_, err := io.WriteString(a.stdout, text)
+		return err
+	}
+	encoder := json.NewEncoder(a.stdout)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}
+
+func main() { os.Exit(run()) }
+
+func run() int {
+	var c cli
+	command := kong.Parse(&c, kong.Name("harvest"), kong.Description(description), kong.Vars{"version": "harvest " + version})
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+
+	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	env := harvest.Env{Environ: os.Environ(), Now: time.Now, Helper: c.Helper}
+	// Git's messages may quote a remote's address, password and all.
+	env.Warn = func(message string) { fmt.Fprintln(a.stderr, render.Prefix+secret.Mask(message)) }
+	if env.Helper == "" {
+		env.Helper = self(os.Args[0])
+	}
+	var err error
+	if env.Dir, err = os.Getwd(); err == nil {
+		a.Project, err = harvest.Open(ctx, env, c.Worktree, c.Lang)
+	}
+	if err == nil {
+		command.BindTo(ctx, (*context.Context)(nil))
+		err = command.Run(a)
+	}
+	if code, reported := errors.AsType[exitError](err); reported || err == nil {
+		return int(code)
+	}
+	if _, ok := errors.AsType[*buffer.PushError](err); ok {
+		fmt.Fprint(a.stderr, a.language().PushFailed())
+		env.Warn(err.Error())
+		return exitPush
+	}
+	env.Warn(err.Error())
+	if errors.Is(err, buffer.ErrLocked) {
+		env.Warn("Try again when that process is done. VIBECORP_LOCK_TIMEOUT sets the wait, in seconds.")
+		return exitLocked
+	}
+	return exitFailed
+}
+
+// self returns the path that starts this program: its launcher, if it has one.
+func self(arg0 string) string {
+	path, err := exec.LookPath(arg0)
+	if err == nil {
+		path, err = filepath.Abs(path)
+	}
+	if err != nil {
+		return arg0
+	}
+	launcher := strings.TrimSuffix(strings.TrimSuffix(path, ".exe"), "-"+runtime.GOOS+"-"+runtime.GOARCH)
+	if _, err := os.Stat(launcher); err == nil {
+		path = launcher
+	}
+	return filepath.ToSlash(path)
+}

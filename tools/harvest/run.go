@@ -1,0 +1,119 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"cc-canary/internal/harvest"
+	"cc-canary/internal/harvest/render"
+)
+
+type sharing struct {
+	DryRun bool `help:"Show the diff, and commit nothing."`
+	NoPush bool `help:"Commit, and push nothing."`
+}
+
+type output struct {
+	JSON bool `help:"Print JSON."`
+}
+
+type prepareCmd struct {
+	Base       string `placeholder:"BRANCH" help:"The base branch (default: the settings, then the remote's own)."`
+	Transcript string `placeholder:"FILE" help:"The session's log (default: that of the running session)."`
+	Force      bool   `help:"Harvest the conversation even if nothing has changed."`
+	sharing
+	output
+}
+
+func (c *prepareCmd) Run(ctx context.Context, a *app) error {
+	plan, err := a.Prepare(ctx, harvest.PrepareOptions{Sharing: harvest.Sharing(c.sharing), Base: c.Base, Transcript: c.Transcript, Force: c.Force})
+	if plan == nil {
+		return err
+	}
+	if plan.Skipped && !plan.Off {
+		fmt.Fprint(a.stderr, a.language().NoChanges())
+	}
+	if plan.Off && c.JSON {
+		fmt.Fprint(a.stderr, render.Prefix+a.language().Plan(plan))
+	}
+	if plan.Truncated {
+		fmt.Fprint(a.stderr, a.language().OverBudget())
+	}
+	return errors.Join(err, a.print(c.JSON, plan, a.language().Plan(plan)))
+}
+
+type submitCmd struct {
+	ID   string `arg:"" name:"run" help:"The run that prepare printed."`
+	Role string `arg:"" help:"cto, cpo, ciso, cfo or clo."`
+	From string `placeholder:"FILE" help:"Read the proposals from a file (default: standard input)."`
+}
+
+func (*submitCmd) Help() string {
+	return `Proposals are plain text:
+
+	@@ knowledge build-cache.md
+	evidence: internal/cache/key.go
+	## The cache key must include GOFLAGS
+	Builds that differ only in their flags shared an entry.
+	@@ none Typo in the usage text
+	A one-off.`
+}
+
+func (c *submitCmd) Run(ctx context.Context, a *app) error {
+	input := a.stdin
+	if c.From != "" && c.From != "-" {
+		file, err := os.Open(c.From)
+		if err != nil {
+			return err
+		}
+		defer file.Close() //nolint:errcheck // it was only read
+		input = file
+	}
+	receipt, err := a.Submit(ctx, c.ID, c.Role, input)
+	if err != nil {
+		return err
+	}
+	fmt.Fprint(a.stdout, render.Receipt(receipt))
+	if len(receipt.Refused) > 0 {
+		fmt.Fprint(a.stderr, render.Refusals(receipt))
+		return exitError(exitRefused)
+	}
+	return nil
+}
+
+type waitCmd struct {
+	ID string `arg:"" name:"run" help:"The run that prepare printed."`
+	// The client's shell gives up after two minutes.
+	Timeout time.Duration `default:"90s" help:"How long to wait."`
+}
+
+func (c *waitCmd) Run(ctx context.Context, a *app) error {
+	pending, err := a.Wait(ctx, c.ID, c.Timeout)
+	if err != nil {
+		return err
+	}
+	if len(pending) > 0 {
+		fmt.Fprintf(a.stdout, "Still pending: %s. Wait again, or finish without them: they then get this material next time.\n", strings.Join(pending, ", "))
+		return exitError(exitPending)
+	}
+	fmt.Fprintln(a.stdout, "All roles have submitted.")
+	return nil
+}
+
+type finishCmd struct {
+	ID string `arg:"" name:"run" help:"The run that prepare printed."`
+	sharing
+	output
+}
+
+func (c *finishCmd) Run(ctx context.Context, a *app) error {
+	result, err := a.Finish(ctx, c.ID, harvest.Sharing(c.sharing))
+	if result == nil {
+		return err
+	}
+	return errors.Join(err, a.print(c.JSON, result, a.language().Result(result)))
+}
