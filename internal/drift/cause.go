@@ -190,9 +190,10 @@ func (q *inquiry) promote(match func(Event) bool) bool {
 }
 
 // loggingExplains reports whether an event is a change in the logging of what
-// the metric counts.
+// the metric counts. The counts allow for each of those, so what they miss can't
+// amount to a halving.
 func (q *inquiry) loggingExplains(e Event) bool {
-	return slices.ContainsFunc(loggingChanges, func(l loggingChange) bool {
+	return math.Abs(q.raw.change) < q.damped(math.Log(2), q.at) && slices.ContainsFunc(loggingChanges, func(l loggingChange) bool {
 		return l.logging == e.Logging && l.blurs&metric.SetOf(q.Num...) != 0
 	})
 }

@@ -77,7 +77,8 @@ func (c *channel) weigh(knee float64) (days []int, weights []float64) {
 	if len(days) == 0 {
 		return nil, nil
 	}
-	knee = max(knee, 0.3*median(volumes))
+	typical := median(volumes)
+	knee = clamp(knee, 0.3*typical, typical)
 	for i, d := range days {
 		c.pull[d] = 1 / (volumes[i] + knee)
 		weights = append(weights, volumes[i]*c.pull[d])

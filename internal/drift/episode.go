@@ -125,11 +125,16 @@ func (e *episode) settle() {
 			scanners = append(scanners, newScanner(c.series.within(e.at.lo, e.at.hi)))
 		}
 	}
-	best := 0.0
+	// Of two dates that fit about as well, one with a new model or the like is the likelier.
+	const landmarkSupport = 2
+	best, landmarks := 0.0, e.lead.work.landmarks()
 	try := func(at span) {
 		var support float64
 		for _, s := range scanners {
 			support += s.support(at, e.lead.sign)
+		}
+		if landmarks[at.from] {
+			support += landmarkSupport
 		}
 		if support > best+1e-9 {
 			best, e.at = support, at

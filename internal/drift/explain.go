@@ -71,7 +71,7 @@ func (a *analysis) suspects(timeline []Event, day int) map[EventKind]bool {
 	}
 	suspects := map[EventKind]bool{}
 	for _, e := range a.eventsNear(timeline, day, nearby) {
-		if e.Kind != ClientChange || updates <= max(2, len(a.days)/10) || e.Date == a.days[day].Date {
+		if e.Kind != ClientChange || a.seldom(updates) || e.Date == a.days[day].Date {
 			suspects[e.Kind] = true
 		}
 	}

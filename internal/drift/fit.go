@@ -9,7 +9,7 @@ import (
 // data can't pin down. A fit therefore tries each of these values, and averages
 // over them by prior weight and likelihood.
 var memories = [...]struct{ rho, prior float64 }{
-	{0, 0.30}, {0.15, 0.20}, {0.3, 0.18}, {0.45, 0.18}, {0.6, 0.14},
+	{0, 0.25}, {0.15, 0.15}, {0.3, 0.15}, {0.45, 0.20}, {0.6, 0.25},
 }
 
 // A fit is the shift of a series over a span, by generalised least squares
@@ -44,12 +44,13 @@ func (s *series) regress(x []float64) (fit, bool) {
 	if f.df < 3 || !identified(s.dot(x, x), inside, total) {
 		return fit{}, false
 	}
-	moments := s.moments(append(basis, x, s.residuals(basis)))
+	y := s.residuals(basis)
+	moments, misweighting := s.moments(append(basis, x, y)), s.misweighting(x, y)
 	var logs [len(memories)]float64
 	for m, memory := range memories {
 		shift, information, squares, logDet := moments.solve(memory.rho)
 		squares = max(squares, f.df*leastNoise*leastNoise)
-		f.each[m].shift, f.each[m].se = shift, math.Sqrt(squares/f.df/information)
+		f.each[m].shift, f.each[m].se = shift, math.Sqrt(misweighting*squares/f.df/information)
 		// The restricted likelihood, which allows for the fitted means.
 		logs[m] = math.Log(memory.prior) + (math.Log(1-memory.rho*memory.rho)-logDet-f.df*math.Log(squares))/2
 	}
@@ -65,6 +66,21 @@ func (s *series) regress(x []float64) (fit, bool) {
 	}
 	f.se = math.Sqrt(f.se)
 	return f, true
+}
+
+// misweighting returns how much the weights understate the variance of y's slope
+// on x. They do where busy days are no steadier than thin ones.
+func (s *series) misweighting(x, y []float64) float64 {
+	slope := s.dot(x, y) / s.dot(x, x)
+	var assumed, seen float64
+	for i, w := range s.w {
+		r := y[i] - slope*x[i]
+		assumed, seen = assumed+w*r*r, seen+w*w*r*r
+	}
+	if assumed == 0 {
+		return 1
+	}
+	return max(1, seen/sum(s.w)/(assumed/float64(len(s.w))))
 }
 
 // identified reports whether enough of a contrast is left once the levels are

@@ -24,6 +24,10 @@ const (
 	otherBudget  = 0.13
 	informBudget = 0.40 // on top of the rest: these findings raise no alarm
 
+	// spent is how much of the budget is handed out. The rest is the margin for
+	// days that are less well behaved than the test assumes.
+	spent = 0.75
+
 	// dipBudget is the part of each metric's budget that goes to changes that
 	// end, rather than last.
 	dipBudget = 0.15
@@ -105,8 +109,8 @@ func allot(channels []*channel, health *channel) {
 	}
 	for _, c := range channels {
 		if c.role == Decides {
-			c.budget /= total
+			c.budget *= spent / total
 		}
 	}
-	health.budget = healthBudget / total
+	health.budget = healthBudget * spent / total
 }

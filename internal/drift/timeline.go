@@ -50,6 +50,27 @@ func (w *work) switches(kind EventKind, values []string) []Event {
 	return events
 }
 
+// landmarks returns the active days on which something changed that seldom does.
+func (w *work) landmarks() []bool {
+	marks := make([]bool, len(w.days))
+	for _, values := range [][]string{w.model, w.effort, w.client, w.project} {
+		var changes []int
+		for d := 1; d < len(values); d++ {
+			if values[d] != values[d-1] {
+				changes = append(changes, d)
+			}
+		}
+		for _, d := range changes {
+			marks[d] = marks[d] || w.seldom(len(changes))
+		}
+	}
+	return marks
+}
+
+// seldom reports whether something that happened so many times is rare enough
+// that it means something to find it near a change.
+func (w *work) seldom(times int) bool { return times <= max(2, len(w.days)/10) }
+
 // chose reports whether the user ran the command for a setting on an active day
 // or the one before, when it may have come too late to set the tone.
 func (w *work) chose(kind EventKind, day int) bool {

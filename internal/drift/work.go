@@ -26,7 +26,7 @@ type work struct {
 	strata [numGroupings]int
 
 	// What did most of each day's work.
-	model, client, effort []string
+	project, model, client, effort []string
 }
 
 type cell struct {
@@ -65,6 +65,7 @@ func newWork(days []metric.Day) *work {
 		w.strata[g] = len(ids[g])
 	}
 	for d := range days {
+		w.project = append(w.project, w.shares(d, d+1, projectOf).top())
 		w.model = append(w.model, w.shares(d, d+1, modelOf).top())
 		w.client = append(w.client, w.shares(d, d+1, clientOf).top())
 		w.effort = append(w.effort, w.shares(d, d+1, effortOf).top())
