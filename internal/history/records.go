@@ -9,14 +9,12 @@ import (
 
 // A log's records are one stream of varints. Each record is its origin, the
 // change in its quarter, its shape, and the counts that the shape leaves open.
-// A shape lists a record's slots, with their counts where those are small: most
-// replies look like some earlier one but for their tokens.
+// A shape lists a record's slots, and which of them count just one: most replies
+// look like some earlier one but for their tokens. Each slot in it is twice its
+// distance from the slot before, plus one if the count is 1.
 //
 // An origin, a shape or a string is a number in a table that the stream builds
 // as it goes: the next free number is followed by the new entry.
-
-// smallCount is the largest count that is part of a shape.
-const smallCount = 3
 
 const (
 	agentFlag = 1 << iota
@@ -76,20 +74,18 @@ func (b *Builder) addCounts(r *metric.Record) {
 	b.quarter = r.Quarter
 
 	b.shape = b.shape[:0]
+	var previous metric.Slot
 	for _, e := range r.Tally {
-		if e.N > 0 && e.N <= smallCount {
-			b.shape = append(b.shape, byte(e.Slot), byte(e.N))
-		} else {
-			b.shape = append(b.shape, byte(e.Slot), 0)
-		}
+		b.shape = appendInt(b.shape, 2*int64(e.Slot-previous)+flag(e.N == 1, 1))
+		previous = e.Slot
 	}
 	if i, ok := b.shapes[string(b.shape)]; ok { // This spares the allocation of a key.
 		b.out = appendInt(b.out, i)
 	} else {
 		b.addString(&b.shapes, string(b.shape))
 	}
-	for i, e := range r.Tally {
-		if b.shape[2*i+1] == 0 {
+	for _, e := range r.Tally {
+		if e.N != 1 {
 			b.out = binary.AppendVarint(b.out, e.N-b.cache.guess(e.Slot))
 		}
 	}
@@ -139,7 +135,7 @@ func (l *Log) each(visit func(i int, r *metric.Record)) error {
 	var (
 		in      = cursor{data: l.records}
 		origins []*metric.Origin
-		shapes  []string
+		shapes  [][]byte
 		strings []string
 		cache   predictor
 		r       = metric.Record{Tally: make(metric.Tally, 0, 24)}
@@ -150,9 +146,10 @@ func (l *Log) each(visit func(i int, r *metric.Record)) error {
 		r.Origin = lookUp(&in, &origins, readOrigin)
 		r.Quarter += metric.Quarter(in.signed())
 		r.Tally = r.Tally[:0]
-		for shape := lookUp(&in, &shapes, in.string); len(shape) >= 2; shape = shape[2:] {
-			e := metric.Entry{Slot: metric.Slot(shape[0]), N: int64(shape[1])}
-			if e.N == 0 {
+		var e metric.Entry
+		for shape := (cursor{data: lookUp(&in, &shapes, in.bytes)}); len(shape.data) > 0; {
+			step := shape.int()
+			if e.Slot, e.N = e.Slot+metric.Slot(step/2), step%2; e.N == 0 {
 				e.N = in.signed() + cache.guess(e.Slot)
 			}
 			r.Tally = append(r.Tally, e)

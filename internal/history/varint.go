@@ -23,6 +23,11 @@ type cursor struct {
 func (c *cursor) fail() { c.data, c.broken = nil, true }
 
 func (c *cursor) int() int64 {
+	if len(c.data) > 0 && c.data[0] < 0x80 { // Most numbers are one byte.
+		n := c.data[0]
+		c.data = c.data[1:]
+		return int64(n)
+	}
 	n, size := binary.Uvarint(c.data)
 	if size <= 0 || n > math.MaxInt64 {
 		c.fail()

@@ -41,7 +41,26 @@ func (c *Calendar) Days() (days []Day, sessions int) {
 		p.cells = nil
 		days = append(days, day)
 	}
+	forgetPartialCover(days)
 	return days, len(worked)
+}
+
+// forgetPartialCover makes frustration unknown for someone who mostly writes in
+// a language without a list. Their "ok" and "commit" pass for English, and a rate
+// of those alone would be a false zero.
+func forgetPartialCover(days []Day) {
+	var all Counts
+	for i := range days {
+		all.Add(new(days[i].Total()))
+	}
+	if 2*all[CoveredPrompts] >= all[TypedPrompts] {
+		return
+	}
+	for _, day := range days {
+		for i := range day.Cells {
+			day.Cells[i].Counts[CoveredPrompts], day.Cells[i].Counts[FrustratedPrompts] = 0, 0
+		}
+	}
 }
 
 // Projects returns the folder of every project seen, selected or not, in order.

@@ -13,8 +13,8 @@ const openRecords = 512
 
 // A Session turns the steps of one log file, in order, into records.
 type Session struct {
-	emit       func(*Record)
-	repository func(dir string) string
+	emit      func(*Record)
+	projectOf func(dir string) string
 
 	main, agents thread
 	open         []*draft // oldest first
@@ -55,10 +55,10 @@ type draft struct {
 }
 
 // NewSession returns a session that passes each record to emit, which must not
-// keep the record or its tally. repository, which may be nil, returns the
-// repository that a folder is a git worktree of, or else the folder.
-func NewSession(emit func(*Record), repository func(dir string) string) *Session {
-	return &Session{emit: emit, repository: repository, origins: map[Origin]*Origin{}}
+// keep the record or its tally. projectOf, which may be nil, tells the project
+// that a folder belongs to from what the lines don't say.
+func NewSession(emit func(*Record), projectOf func(dir string) string) *Session {
+	return &Session{emit: emit, projectOf: projectOf, origins: map[Origin]*Origin{}}
 }
 
 // Add takes the file's next step, and keeps nothing of its memory.
@@ -111,8 +111,8 @@ func (s *Session) locate(t *thread, step *Step) {
 	t.session = step.session
 	if step.cwd != t.root {
 		t.root, t.project = step.cwd, repositoryOf(step.cwd)
-		if s.repository != nil {
-			t.project = cleanPath(s.repository(t.project))
+		if s.projectOf != nil {
+			t.project = cleanPath(s.projectOf(t.project))
 		}
 	}
 }

@@ -86,7 +86,9 @@ func (w *worker) read(p *part) {
 		<-p.after
 	} else {
 		p.sums = &sums{}
-		p.sums.session = metric.NewSession(p.sums.builder.Add, w.worktrees.repository)
+		p.sums.session = metric.NewSession(p.sums.builder.Add, func(dir string) string {
+			return w.worktrees.repository(transcript.StartDir(dir, p.file.path))
+		})
 	}
 	s, f := p.sums, p.file
 	for i := range w.steps {

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	json "github.com/goccy/go-json"
+
+	"cc-canary/internal/transcript/skim"
 )
 
 // quietTypes are the types of line that are known to hold nothing that counts.
@@ -13,7 +15,8 @@ var quietTypes = []string{
 	"file-history-snapshot", "last-prompt", "queue-operation", "permission-mode", "ai-title",
 	"mode", "pr-link", "custom-title", "agent-name", "agent-color", "agent-setting", "summary",
 	"tag", "worktree-state", "bridge-session", "frame-link", "attribution-snapshot",
-	"content-replacement",
+	"content-replacement", "atis-latch", "api-request", "api-request-shape", "api-request-blob",
+	"tools-used", "cost-state",
 }
 
 // A decoder turns JSON objects into events, reusing its memory.
@@ -22,20 +25,20 @@ type decoder struct {
 	faults Faults
 	wire   wireLine
 	event  Event
-
-	// unmarshal is fastUnmarshal, but for the test that holds it to the plain one.
-	unmarshal func(object []byte, w *wireLine) error
-}
-
-func fastUnmarshal(object []byte, w *wireLine) error {
-	w.reset()
-	return json.UnmarshalWithOption(object, w, json.DecodeNoCopyString())
+	fast   *skim.Decoder[wireLine] // nil in the test that holds it to the plain decoder
 }
 
 // parse fills d.wire. mistyped says that some field had an unexpected type and
 // was left empty, which is routine: a message's content can be a string.
 func (d *decoder) parse(object []byte) (valid, mistyped bool) {
-	err := d.unmarshal(object, &d.wire)
+	if d.fast != nil {
+		d.wire.reset()
+		if taken, mistyped := d.fast.Decode(object, &d.wire); taken {
+			return true, mistyped
+		}
+	}
+	d.wire = wireLine{}
+	err := json.UnmarshalWithOption(object, &d.wire, json.DecodeNoCopyString())
 	if err == nil {
 		return true, false
 	}

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"io"
 	"math"
+
+	"cc-canary/internal/transcript/skim"
 )
 
 // The limits of a line. One that is past either is skipped and counted.
@@ -32,7 +34,7 @@ type Reader struct {
 
 // NewReader returns a Reader for use by one goroutine.
 func NewReader() *Reader {
-	return &Reader{buffer: make([]byte, bufferSize), decoder: decoder{unmarshal: fastUnmarshal}}
+	return &Reader{buffer: make([]byte, bufferSize), decoder: decoder{fast: skim.NewDecoder[wireLine]()}}
 }
 
 // Read calls visit for the events of the lines that start in the byte range

@@ -31,7 +31,9 @@ func (d *decoder) reply(w *wireReply, object []byte, mistyped bool) bool {
 		}
 	}
 	if mistyped && len(m.Content) == 0 {
-		out.Blocks = append(out.Blocks, Block{Kind: TextBlock, Text: plainContent(object)})
+		if text, _ := plainContent(object); text != "" {
+			out.Blocks = append(out.Blocks, Block{Kind: TextBlock, Text: text})
+		}
 	}
 	d.visit(e)
 	return true

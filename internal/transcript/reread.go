@@ -38,13 +38,16 @@ func reread[T any](line []byte) (value T) {
 	return value
 }
 
-// plainContent returns a message's content where that is a string.
-func plainContent(line []byte) string {
-	return reread[struct {
+// plainContent returns a message's content where that is a string. It fails on
+// a message or content of another type.
+func plainContent(line []byte) (string, bool) {
+	var plain struct {
 		Message struct {
 			Content string `json:"content"`
 		} `json:"message"`
-	}](line).Message.Content
+	}
+	err := json.UnmarshalWithOption(line, &plain, json.DecodeNoCopyString())
+	return plain.Message.Content, err == nil
 }
 
 // queuedPrompt returns the text of a queued command.

@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // Roots returns the folders where Claude Code keeps its logs, whether or not
@@ -31,4 +33,24 @@ func Roots(configDirs, home string) []string {
 		add(filepath.Join(home, ".config", "claude"))
 	}
 	return roots
+}
+
+// StartDir returns the folder that a session was started in, given a folder that
+// it worked in and the path of its log. The client names a log's folder after
+// that, too lossily to be decoded but well enough to be recognised. If neither
+// cwd nor a folder above it fits, the result is cwd.
+func StartDir(cwd, logPath string) string {
+	names := strings.Split(filepath.ToSlash(logPath), "/")
+	for dir := cwd; dir != ""; dir = dir[:max(0, strings.LastIndexAny(dir, `/\`))] {
+		encoded := strings.Map(func(r rune) rune {
+			if r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r)) {
+				return r
+			}
+			return '-'
+		}, dir)
+		if slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, encoded) }) {
+			return dir
+		}
+	}
+	return cwd
 }

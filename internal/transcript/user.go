@@ -51,7 +51,10 @@ func (d *decoder) user(object []byte, mistyped bool) bool {
 	}
 	text := textOf(blocks)
 	if mistyped && len(blocks) == 0 {
-		text = plainContent(object)
+		var ok bool
+		if text, ok = plainContent(object); !ok {
+			return false
+		}
 	}
 	kind, text := classify(text)
 	switch {

@@ -101,19 +101,8 @@ type wireTokens struct {
 
 // reset empties the line, and keeps its slices' memory for the next one.
 func (w *wireLine) reset() {
-	own, nested := w.Message, w.Data.Message.Message
+	own, nested := w.Message.Content[:0], w.Data.Message.Message.Content[:0]
+	iterations := w.Message.Usage.Iterations[:0]
 	*w = wireLine{}
-	w.Message.Content = emptied(own.Content)
-	w.Message.Usage.Iterations = emptied(own.Usage.Iterations)
-	w.Data.Message.Message.Content = emptied(nested.Content)
-}
-
-// emptied clears s first, as the decoder fills reused elements in place.
-func emptied[T any](s []T) []T {
-	const worthKeeping = 8
-	if cap(s) > worthKeeping {
-		return nil
-	}
-	clear(s[:cap(s)])
-	return s[:0]
+	w.Message.Content, w.Data.Message.Message.Content, w.Message.Usage.Iterations = own, nested, iterations
 }

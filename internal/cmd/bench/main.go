@@ -1,0 +1,122 @@
+//go:build unix
+
+// Bench times canary's whole report beside ccusage and beside merely reading the
+// logs, on sets of logs that it builds from real ones. Run it with scripts/bench.
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"time"
+
+	"github.com/alecthomas/kong"
+
+	"cc-canary/internal/transcript"
+	"cc-canary/internal/transcript/logfile"
+)
+
+type set struct {
+	size   int64
+	layout layout
+}
+
+var sets = map[string]set{
+	"1GB":         {gigabyte, asLogged},
+	"10GB":        {10 * gigabyte, asLogged},
+	"one-file":    {gigabyte, oneFile},
+	"small-files": {gigabyte, smallFiles},
+}
+
+type runCmd struct {
+	Sets    []string `arg:"" optional:"" default:"1GB,10GB,one-file,small-files" enum:"1GB,10GB,one-file,small-files" help:"The sets to time."`
+	Logs    string   `required:"" type:"existingdir" help:"Real logs to copy."`
+	Work    string   `required:"" type:"path" help:"Where the sets are built and kept."`
+	Canary  string   `required:"" type:"existingfile" help:"The helper to time."`
+	Ccusage string   `required:"" type:"existingfile" help:"ccusage's native binary."`
+	Rounds  uint     `default:"5" help:"Counted runs of each command."`
+}
+
+type buildCmd struct {
+	Set    string `arg:""`
+	Logs   string `arg:""`
+	Config string `arg:""`
+}
+
+type readCmd struct {
+	Dir string `arg:""`
+}
+
+func main() {
+	var cli struct {
+		Run   runCmd   `cmd:"" default:"withargs" help:"Build the sets and time them."`
+		Build buildCmd `cmd:"" hidden:""`
+		Read  readCmd  `cmd:"" hidden:""`
+	}
+	ctx := kong.Parse(&cli)
+	ctx.FatalIfErrorf(ctx.Run())
+}
+
+func (c *buildCmd) Run() error { return build(c.Config, sets[c.Set].size, c.Logs, sets[c.Set].layout) }
+
+func (c *readCmd) Run() error { return countLines(c.Dir) }
+
+func (c *runCmd) Run() error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	rounds := max(1, int(c.Rounds))
+	fmt.Printf("%s/%s, %d cores, medians of %d runs\n\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), rounds)
+	fmt.Println("| Set | Command | Seconds | Times as fast as ccusage | Cores used | Peak MB |\n|---|---|--:|--:|--:|--:|")
+	for _, name := range c.Sets {
+		config := filepath.Join(c.Work, name)
+		// A child builds the set, as Linux counts a parent's peak memory as its children's.
+		if output, err := exec.Command(self, "build", name, c.Logs, config).CombinedOutput(); err != nil {
+			return fmt.Errorf("building %s: %w\n%s", name, err, output)
+		}
+		contenders := c.contenders(self, config)
+		if err := race(rounds, contenders); err != nil {
+			return err
+		}
+		for _, one := range contenders {
+			fmt.Printf("| %s | %s | %.3f | %.1f | %.1f | %.0f |\n", name, one.name,
+				median(one.wall), one.speedup(contenders[0]), median(one.cores), median(one.megabytes))
+		}
+	}
+	return nil
+}
+
+func (c *runCmd) contenders(self, config string) []*contender {
+	home, projects := filepath.Join(c.Work, "home"), filepath.Join(config, "projects")
+	env := []string{"HOME=" + home, "CLAUDE_CONFIG_DIR=" + config}
+	report := []string{c.Canary, "report", "all", "--tz", "UTC", "--out", filepath.Join(home, "report.md")}
+	emptyHome := func() error {
+		if err := os.RemoveAll(home); err != nil {
+			return err
+		}
+		return os.MkdirAll(home, 0o700)
+	}
+	return []*contender{
+		{name: "ccusage", env: env, prepare: emptyHome, command: []string{
+			c.Ccusage, "claude", "daily", "--offline", "--json", "--mode", "calculate", "-z", "UTC",
+		}},
+		{name: "read the lines only", env: env, command: []string{self, "read", projects}},
+		{name: "canary, first run", env: env, prepare: emptyHome, command: report},
+		{name: "canary, a session appended", env: env, prepare: func() error { return appendSession(projects) }, command: report},
+	}
+}
+
+// appendSession adds a hundred replies, with their tool output, to a session.
+func appendSession(projects string) error {
+	log := logfile.New(fmt.Sprint("appended-", time.Now().UnixNano()), time.Date(2026, 6, 1, 12, 0, 0, 0, time.UTC))
+	log.User("Please fix the failing test.")
+	for range 100 {
+		calls := log.Reply(transcript.Usage{Input: 10, Output: 200}, logfile.Call("Read", "/home/dev/app/main.go"))
+		log.Result(calls[0], strings.Repeat("a line of output\n", 200), false)
+	}
+	return appendTo(filepath.Join(projects, "appended", "session.jsonl"), log.Bytes())
+}

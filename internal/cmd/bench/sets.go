@@ -1,0 +1,123 @@
+//go:build unix
+
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+const gigabyte = 1_000_000_000
+
+// idKeys are what the ids in a log follow.
+var idKeys = []string{`"uuid":"`, `"parentUuid":"`, `"sessionId":"`, `"id":"msg_`, `"requestId":"req_`}
+
+// A sample is a real log, and where its ids start.
+type sample struct {
+	name string
+	data []byte
+	ids  []int
+}
+
+func loadSamples(dir string) ([]sample, error) {
+	var samples []sample
+	err := filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
+		if err != nil || filepath.Ext(path) != ".jsonl" {
+			return err
+		}
+		s := sample{name: fmt.Sprintf("%04d-%s", len(samples), filepath.Base(path))}
+		if s.data, err = os.ReadFile(path); err != nil {
+			return err
+		}
+		for _, key := range idKeys {
+			for rest, found := s.data, true; found; {
+				if _, rest, found = bytes.Cut(rest, []byte(key)); found && !bytes.Contains(rest[:min(8, len(rest))], []byte(`"`)) {
+					s.ids = append(s.ids, len(s.data)-len(rest))
+				}
+			}
+		}
+		samples = append(samples, s)
+		return nil
+	})
+	if err == nil && len(samples) == 0 {
+		err = fmt.Errorf("no logs in %s", dir)
+	}
+	return samples, err
+}
+
+// renumber gives the sample the ids of its nth copy.
+func (s *sample) renumber(n int) {
+	mark := fmt.Sprintf("%03x", n)
+	for _, at := range s.ids {
+		copy(s.data[at:], mark)
+	}
+}
+
+// A layout writes one copy of a sample into a set's projects folder.
+type layout func(projects string, n int, s *sample) error
+
+func asLogged(projects string, n int, s *sample) error {
+	return appendTo(filepath.Join(projects, fmt.Sprint("copy-", n), s.name), s.data)
+}
+
+func oneFile(projects string, _ int, s *sample) error {
+	return appendTo(filepath.Join(projects, "all", "one.jsonl"), s.data)
+}
+
+// smallFiles cuts a sample at the first line end after every few kilobytes,
+// which makes about 50,000 files of a gigabyte.
+func smallFiles(projects string, n int, s *sample) error {
+	const atLeast = 12_000
+	for i, rest := 0, s.data; len(rest) > 0; i++ {
+		end := min(atLeast, len(rest))
+		line, _, _ := bytes.Cut(rest[end:], []byte("\n"))
+		end = min(end+len(line)+1, len(rest))
+		if err := appendTo(filepath.Join(projects, fmt.Sprint("copy-", n, "-", i%50), fmt.Sprint(i, "-", s.name)), rest[:end]); err != nil {
+			return err
+		}
+		rest = rest[end:]
+	}
+	return nil
+}
+
+// build fills a config folder with copies of the samples, unless an earlier run did.
+func build(config string, size int64, from string, write layout) error {
+	done := filepath.Join(config, "complete")
+	if _, err := os.Stat(done); err == nil {
+		return nil
+	}
+	samples, err := loadSamples(from)
+	if err != nil {
+		return err
+	}
+	if err := os.RemoveAll(config); err != nil {
+		return err
+	}
+	for i := 0; size > 0; i++ {
+		// The stride spreads a partial copy over all the histories.
+		const stride = 7919
+		n, s := i/len(samples), &samples[i*stride%len(samples)]
+		s.renumber(n)
+		if err := write(filepath.Join(config, "projects"), n, s); err != nil {
+			return err
+		}
+		size -= int64(len(s.data))
+	}
+	return os.WriteFile(done, nil, 0o600)
+}
+
+func appendTo(path string, data []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = f.Write(data)
+	return errors.Join(err, f.Close())
+}

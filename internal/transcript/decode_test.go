@@ -1,0 +1,117 @@
+package transcript
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+)
+
+// stamped makes a line of some fields. The time comes last, as it does in real logs.
+func stamped(fields string) string { return `{` + fields + `,"timestamp":"2026-03-10T12:00:00.000Z"}` }
+
+func user(content string, more ...string) string {
+	return stamped(strings.Join(append(more, `"message":{"content":`+content+`},"type":"user"`), ","))
+}
+
+func failure(content string) string {
+	return user(`[{"type":"tool_result","tool_use_id":"t","is_error":true,"content":` + content + `}]`)
+}
+
+func assistant(message string) string {
+	return stamped(`"message":{"id":"m","model":"opus",` + message + `},"type":"assistant"`)
+}
+
+func said(kind Kind, text string) *Event { return &Event{Kind: kind, Text: text} }
+
+func outcome(o Outcome, text string) *Event {
+	return &Event{Kind: Results, Results: []Result{{CallID: "t", Outcome: o, Text: text}}}
+}
+
+func replied(m Message) *Event {
+	m.ID, m.Model = "m", "opus"
+	return &Event{Kind: Reply, Message: m}
+}
+
+var lines = []struct {
+	name, line string
+	want       *Event
+	damaged    bool
+}{
+	{name: "prompt", line: user(`"Fix it"`, `"uuid":"u","sessionId":"s","cwd":"C:\\app","version":"2.1.9","permissionMode":"plan"`),
+		want: &Event{Kind: Prompt, Text: "Fix it", UUID: "u", Session: "s", Cwd: `C:\app`, Client: "2.1.9", PlanMode: true}},
+	{name: "prompt in wrappers", want: said(Prompt, "Fix it"),
+		line: user(`[{"type":"text","text":"<ide_opened_file>a</ide_opened_file>"},{"type":"image"},{"type":"text","text":"Fix it<system-reminder>b</system-reminder>"}]`)},
+	{name: "prompt about a wrapper", line: user(`"What is <system-reminder>?"`), want: said(Prompt, "What is <system-reminder>?")},
+	{name: "desktop prompt", line: user(`"Hi"`, `"promptSource":"sdk","origin":{"kind":"human"}`), want: said(Prompt, "Hi")},
+	{name: "wrapper alone", line: user(`"<system-reminder>a</system-reminder>"`)},
+	{name: "meta", line: user(`"Skill text"`, `"isMeta":true`)},
+	{name: "local output", line: user(`"<local-command-stdout>ok</local-command-stdout>"`)},
+	{name: "script", line: user(`"Go"`, `"entrypoint":"sdk-cli"`), want: said(Scripted, "Go")},
+	{name: "subagent's task", line: user(`"Go"`, `"isSidechain":true`), want: &Event{Kind: Scripted, Text: "Go", Agent: true}},
+	{name: "plan", line: user(`"Do"`, `"planContent":"1."`), want: said(Plan, "Do")},
+	{name: "notification", line: user(`"<task-notification>x"`), want: said(Notice, "<task-notification>x")},
+	{name: "other origin", line: user(`"Done"`, `"origin":{"kind":"task-notification"}`), want: said(Notice, "Done")},
+	{name: "interrupt", line: user(`"[Request interrupted by user]"`), want: said(Interrupt, "[Request interrupted by user]")},
+	{name: "summary", line: user(`"So far"`, `"isCompactSummary":true`), want: said(Compaction, "")},
+	{name: "command", want: said(Command, "/review 12"),
+		line: user(`"<command-message>review</command-message>\n<command-name>/review</command-name><command-args>12</command-args>"`)},
+	{name: "local command", want: said(Command, "/model"),
+		line: stamped(`"type":"system","subtype":"local_command","content":"<command-name>/model</command-name>"`)},
+	{name: "queued", want: said(Queued, "Also this"),
+		line: stamped(`"type":"attachment","attachment":{"type":"queued_command","commandMode":"prompt","prompt":[{"type":"text","text":"Also this"}]}`)},
+	{name: "queued notification", line: stamped(`"type":"attachment","attachment":{"type":"queued_command","commandMode":"task-notification","prompt":"x"}`)},
+	{name: "attached file", line: stamped(`"type":"attachment","attachment":{"type":"file","filename":"/a.go"}`), want: said(Attached, "/a.go")},
+
+	{name: "success", line: user(`[{"type":"tool_result","tool_use_id":"t","content":"ok"}]`, `"toolUseResult":{"type":"assistant","usage":1}`), want: outcome(Succeeded, "")},
+	{name: "failure", line: failure(`[{"type":"text","text":"Exit code 1"}]`), want: outcome(Failed, "Exit code 1")},
+	{name: "refusal", line: failure(`"The user doesn't want to proceed"`), want: outcome(Refused, "The user doesn't want to proceed")},
+	{name: "cancelled", line: failure(`"<tool_use_error>Sibling tool call errored"`), want: outcome(Cancelled, "<tool_use_error>Sibling tool call errored")},
+
+	{name: "blocks", line: assistant(`"stop_reason":"tool_use","content":[{"type":"thinking","thinking":"","signature":"abc"},{"type":"redacted_thinking","data":"x"},` +
+		`{"type":"text","text":"Hi"},{"type":"tool_use","id":"t","name":"Bash","input":{"command":"ls"}}]`),
+		want: replied(Message{Final: true, Blocks: []Block{
+			{Kind: ThinkingBlock, Signature: 3}, {Kind: ThinkingBlock}, {Kind: TextBlock, Text: "Hi"},
+			{Kind: CallBlock, Call: Call{ID: "t", Tool: "Bash", Command: "ls"}},
+		}})},
+	{name: "content as a string", line: assistant(`"content":"Hi"`), want: replied(Message{Blocks: []Block{{Kind: TextBlock, Text: "Hi"}}})},
+	{name: "tool input of any type", line: assistant(`"content":[{"type":"tool_use","name":"x","input":{"command":[1],"file_path":2,"model":"m","usage":{}}}],"usage":{"output_tokens":5}`),
+		want: replied(Message{Usage: Usage{Output: 5}, Blocks: []Block{{Kind: CallBlock, Call: Call{Tool: "x"}}}})},
+	{name: "usage", line: assistant(`"usage":{"input_tokens":1,"output_tokens":2,"cache_read_input_tokens":3,"cache_creation_input_tokens":9,` +
+		`"cache_creation":{"ephemeral_1h_input_tokens":5},"output_tokens_details":{"thinking_tokens":6},"server_tool_use":{"web_search_requests":7},` +
+		`"speed":"fast","inference_geo":"us","iterations":[{"type":"message","input_tokens":1},{"type":"advisor_message","model":"big","input_tokens":8}]}`),
+		want: replied(Message{
+			Usage:  Usage{Input: 1, Output: 2, CacheRead: 3, CacheWrite5m: 4, CacheWrite1h: 5, Thinking: 6, WebSearches: 7, Fast: true, Regional: true},
+			Advice: []Advice{{Model: "big", Usage: Usage{Input: 8, Regional: true}}},
+		})},
+	{name: "nested reply", line: stamped(`"type":"progress","uuid":"outer","data":{"message":{"type":"assistant","uuid":"inner","message":{"id":"m","model":"opus"}}}`),
+		want: &Event{Kind: Reply, UUID: "inner", Agent: true, Nested: true, Message: Message{ID: "m", Model: "opus"}}},
+	{name: "other progress", line: stamped(`"type":"progress","data":{"message":"50%"}`)},
+	{name: "client's notice", line: stamped(`"type":"assistant","message":{"id":"m","model":"<synthetic>"}`)},
+	{name: "count as a string", line: assistant(`"usage":{"input_tokens":"many"}`), damaged: true},
+	{name: "negative count", line: assistant(`"usage":{"input_tokens":-5}`), damaged: true},
+	{name: "absurd count", line: assistant(`"usage":{"input_tokens":9000000000000000000}`), damaged: true},
+	{name: "reply without a message", line: stamped(`"type":"assistant"`), damaged: true},
+	{name: "user line without a message", line: stamped(`"type":"user","message":7`), damaged: true},
+}
+
+func TestLines(t *testing.T) {
+	for _, tt := range lines {
+		t.Run(tt.name, func(t *testing.T) {
+			var got *Event
+			faults, err := Read(strings.NewReader(tt.line), func(e *Event) {
+				if got = e; !e.Time.Equal(time.Date(2026, 3, 10, 12, 0, 0, 0, time.UTC)) {
+					t.Errorf("time = %v", e.Time)
+				}
+			})
+			if err != nil || (faults.Damaged > 0) != tt.damaged || faults.Unknown != nil {
+				t.Errorf("faults = %+v, %v", faults, err)
+			}
+			if diff := cmp.Diff(tt.want, got, cmpopts.EquateEmpty(), cmpopts.IgnoreFields(Event{}, "Time")); diff != "" {
+				t.Error(diff)
+			}
+		})
+	}
+}

@@ -1,0 +1,123 @@
+package transcript
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+// promptLine is a line with one prompt.
+func promptLine(text string) string {
+	return `{"type":"user","sessionId":"s","timestamp":"2026-03-10T12:00:00Z","message":{"content":"` + text + `"}}`
+}
+
+func texts(t *testing.T, log io.ReaderAt) ([]string, Faults) {
+	t.Helper()
+	var got []string
+	faults, err := Read(log, func(e *Event) { got = append(got, strings.Clone(e.Text)) })
+	if err != nil {
+		t.Fatal(err)
+	}
+	return got, faults
+}
+
+func TestReadSalvagesWhatIsWhole(t *testing.T) {
+	a, b := promptLine("a"), promptLine(`b \"}\\`)
+	both := []string{"a", `b "}\`}
+	nested := `{"type":"progress","data":{"message":{"type":"user","timestamp":"2026-03-10T12:00:00Z","message":{"content":"x"}}`
+	deep := func(levels int) string {
+		return `{"type":"summary","x":` + strings.Repeat("[", levels-1) + strings.Repeat("]", levels-1) + "}"
+	}
+	tests := []struct {
+		name, log string
+		want      []string
+		faults    Faults
+	}{
+		{"clean", a + "\n" + b + "\n", both, Faults{Lines: 2}},
+		{"no last newline", a + "\n" + b, both, Faults{Lines: 2}},
+		{"CRLF", a + "\r\n" + b + "\r\n", both, Faults{Lines: 2}},
+		{"CR alone", a + "\r" + b + "\r", both, Faults{Lines: 1}},
+		{"BOM", "\uFEFF" + a + "\n" + b, both, Faults{Lines: 2}},
+		{"blank lines", "\n" + a + "\n \t\n" + b, both, Faults{Lines: 4}},
+		{"two on a line", a + b, both, Faults{Lines: 1}},
+		{"NUL padding", a + "\x00\x00\n\x00" + b + "\n\x00\x00", both, Faults{Lines: 3}},
+		{"cut off at the end", a + "\n" + b[:40], both[:1], Faults{Lines: 2, Damaged: 1, FirstBad: 2}},
+		{"cut off, then appended to", a + a[:30] + "\x00" + b, both, Faults{Lines: 1, Damaged: 1, FirstBad: 1}},
+		{"cut off after a nested line", nested, nil, Faults{Lines: 1, Damaged: 1, FirstBad: 1}},
+		{"not log entries", "[1]\n7\nnull\n{}\nhello\n" + a, both[:1], Faults{Lines: 6, Damaged: 5, FirstBad: 1}},
+		{"no time", `{"type":"user","message":{"content":"a"}}`, nil, Faults{Lines: 1, Damaged: 1, FirstBad: 1}},
+		{"clock never set", strings.Replace(a, "2026", "1970", 1), nil, Faults{Lines: 1, Damaged: 1, FirstBad: 1}},
+		{"as deep as allowed", deep(MaxDepth), nil, Faults{Lines: 1}},
+		{"too deep", deep(MaxDepth+1) + "\n" + a, both[:1], Faults{Lines: 2, Oversized: 1, FirstBad: 1}},
+		{
+			"unknown types", `{"type":"novel"}` + "\n" + `{"type":"Some private text"}`, nil,
+			Faults{Lines: 2, Unknown: map[string]int64{"line novel": 1, "line (unnamed)": 1}},
+		},
+	}
+	for _, tt := range tests {
+		t.Run(tt.name, func(t *testing.T) {
+			got, faults := texts(t, strings.NewReader(tt.log))
+			if diff := cmp.Diff(tt.want, got) + cmp.Diff(tt.faults, faults); diff != "" {
+				t.Error(diff)
+			}
+		})
+	}
+}
+
+func TestReadNamesUTF16(t *testing.T) {
+	if _, err := Read(strings.NewReader("\xff\xfe{\x00}\x00"), nil); !errors.Is(err, ErrUTF16) {
+		t.Errorf("got %v, want ErrUTF16", err)
+	}
+}
+
+func TestLongLines(t *testing.T) {
+	lineOf := func(size int) string {
+		const start, end = `{"type":"summary","summary":"`, `"}`
+		return start + strings.Repeat("x", size-len(start)-len(end)) + end + "\n"
+	}
+	got, faults := texts(t, strings.NewReader(lineOf(MaxLine)+promptLine("a")))
+	if diff := cmp.Diff([]string{"a"}, got) + cmp.Diff(Faults{Lines: 2}, faults); diff != "" {
+		t.Errorf("at the limit:\n%s", diff)
+	}
+
+	log := strings.NewReader(lineOf(MaxLine+100) + promptLine("a"))
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	got, faults = texts(t, log)
+	runtime.ReadMemStats(&after)
+	if diff := cmp.Diff([]string{"a"}, got) + cmp.Diff(Faults{Lines: 2, Oversized: 1, FirstBad: 1}, faults); diff != "" {
+		t.Errorf("past the limit:\n%s", diff)
+	}
+	if used := after.TotalAlloc - before.TotalAlloc; used > MaxLine/10 {
+		t.Errorf("skipping a line took %d bytes", used)
+	}
+}
+
+func TestRangesShareNoLineAndMissNone(t *testing.T) {
+	var log bytes.Buffer
+	for _, size := range []int{1, 30, 0, 700, 2, 2, 200} {
+		log.WriteString(promptLine("x"+strings.Repeat("y", size)) + "\n\n{cut\n")
+	}
+	want, wantFaults := texts(t, bytes.NewReader(log.Bytes()))
+	r := NewReader()
+	r.buffer = make([]byte, 150) // Some lines fit, and some don't.
+	for size := int64(1); size < 300; size++ {
+		var got []string
+		var faults Faults
+		for from := int64(0); from < int64(log.Len()); from += size {
+			part, err := r.Read(bytes.NewReader(log.Bytes()), from, from+size, func(e *Event) { got = append(got, strings.Clone(e.Text)) })
+			if err != nil {
+				t.Fatal(err)
+			}
+			faults.Append(part)
+		}
+		if diff := cmp.Diff(want, got) + cmp.Diff(wantFaults, faults); diff != "" {
+			t.Fatalf("in ranges of %d:\n%s", size, diff)
+		}
+	}
+}

@@ -1,0 +1,52 @@
+package skim
+
+func isDigit(c byte) bool { return c-'0' <= 9 }
+
+// integer takes the numbers that are plainly an int64 and not negative.
+func (p *parser) integer(i int, dst *int64) int {
+	const mostDigits = 18
+	end := p.number(i)
+	if end == declined || end-i > mostDigits {
+		return declined
+	}
+	*dst = 0
+	for _, c := range p.data[i:end] {
+		if !isDigit(c) {
+			return declined
+		}
+		*dst = *dst*10 + int64(c-'0')
+	}
+	return end
+}
+
+func (p *parser) number(i int) int {
+	if p.at(i) == '-' {
+		i++
+	}
+	if p.at(i) == '0' {
+		i++
+	} else {
+		i = p.digits(i)
+	}
+	if p.at(i) == '.' {
+		i = p.digits(i + 1)
+	}
+	if p.at(i)|0x20 == 'e' {
+		if i++; p.at(i) == '+' || p.at(i) == '-' {
+			i++
+		}
+		i = p.digits(i)
+	}
+	return i
+}
+
+// digits passes over one digit or more.
+func (p *parser) digits(i int) int {
+	if !isDigit(p.at(i)) {
+		return declined
+	}
+	for isDigit(p.at(i)) {
+		i++
+	}
+	return i
+}

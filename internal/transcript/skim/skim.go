@@ -1,0 +1,205 @@
+// Package skim is the fast path for decoding a log line. Most bytes of a
+// log are in strings that nobody needs, and skim passes over them 64 at a time,
+// without copying the line or allocating.
+//
+// It takes ordinary JSON only, and declines all that is odd or invalid: the
+// caller then turns to the plain decoder. For what it does take, it gives exactly
+// what that would. It knows nothing of the log format.
+package skim
+
+import (
+	"bytes"
+	"reflect"
+	"unsafe"
+)
+
+// maxDepth is the deepest nesting that is taken.
+const maxDepth = 64
+
+// declined is the position that every function returns when it gives up.
+const declined = -1
+
+// A Decoder decodes JSON objects into a struct type, by its json tags. The
+// fields may be strings, booleans, int64s, structs, and slices of structs.
+type Decoder[T any] struct {
+	parser
+
+	plan *plan
+}
+
+// NewDecoder returns a decoder for one goroutine.
+func NewDecoder[T any]() *Decoder[T] {
+	return &Decoder[T]{plan: planFor(reflect.TypeFor[T]())}
+}
+
+// Decode fills in v, which must be zero but for the capacity of its slices. If
+// taken is false, v holds nothing of use. A value of another type than its field
+// is passed over, and sets mistyped.
+//
+// The strings in v point into data, or into memory that the next call reuses.
+func (d *Decoder[T]) Decode(data []byte, v *T) (taken, mistyped bool) {
+	data = bytes.TrimSuffix(data, []byte("\r"))
+	d.data, d.unescaped, d.mistyped = data, d.unescaped[:0], false
+	i := d.space(0)
+	if d.at(i) == '{' && Supported() && d.index() {
+		i = d.object(i, d.plan, unsafe.Pointer(v), 0)
+		taken = i != declined && d.space(i) == len(data)
+	}
+	d.data = nil
+	return taken, d.mistyped
+}
+
+// A parser's methods take the position where something starts, and return the
+// position after it.
+type parser struct {
+	data      []byte
+	marks     []mark // one for each block of data
+	unescaped []byte
+	mistyped  bool
+
+	classes [64]classes
+	tail    [blockSize]byte
+}
+
+// at returns a byte, or 0 past either end.
+func (p *parser) at(i int) byte {
+	if uint(i) < uint(len(p.data)) {
+		return p.data[i]
+	}
+	return 0
+}
+
+func (p *parser) space(i int) int {
+	for p.at(i) == ' ' {
+		i++
+	}
+	return i
+}
+
+// object decodes an object into the struct at dst, or passes over it if plan is nil.
+func (p *parser) object(i int, plan *plan, dst unsafe.Pointer, depth int) int {
+	if i = p.space(i + 1); p.at(i) == '}' {
+		return i + 1
+	}
+	var f *field
+	if plan != nil {
+		f = &plan.start
+	}
+	for depth < maxDepth {
+		if f != nil && f.follower != nil && p.holds(i, f.follower.token) {
+			f, i = f.follower, i+len(f.follower.token)
+		} else if f, i = p.key(i, plan, f); i == declined {
+			break
+		}
+		if i = p.space(i); f == nil || f.kind == reflect.Invalid {
+			i = p.skip(i, depth)
+		} else {
+			i = p.value(i, f, unsafe.Add(dst, f.offset), depth)
+		}
+		if i = p.space(i); p.at(i) == '}' {
+			return i + 1
+		} else if p.at(i) != ',' {
+			break
+		}
+		i = p.space(i + 1)
+	}
+	return declined
+}
+
+// key reads a key and its colon, and remembers that it followed the previous one.
+func (p *parser) key(i int, plan *plan, previous *field) (f *field, next int) {
+	end, plain := p.stringEnd(i + 1)
+	next = p.space(end + 1)
+	if p.at(i) != '"' || end == declined || p.at(next) != ':' {
+		return nil, declined
+	}
+	if plan != nil {
+		// An escape may spell a known key, and two letters outside ASCII are cases of k and s.
+		if !plain {
+			return nil, declined
+		}
+		var sure bool
+		if f, sure = plan.lookup(p.data[i+1 : end]); !sure {
+			return nil, declined
+		}
+		if previous != nil {
+			previous.follower = f
+		}
+	}
+	return f, next + 1
+}
+
+// array decodes an array into the slice at dst, or passes over it if f is nil.
+func (p *parser) array(i int, f *field, dst unsafe.Pointer, depth int) int {
+	if i = p.space(i + 1); p.at(i) == ']' {
+		return i + 1
+	}
+	for depth < maxDepth {
+		if f == nil {
+			i = p.skip(i, depth)
+		} else {
+			i = p.value(i, f.element, f.grow(dst), depth)
+		}
+		if i = p.space(i); p.at(i) == ']' {
+			return i + 1
+		} else if p.at(i) != ',' {
+			break
+		}
+		i = p.space(i + 1)
+	}
+	return declined
+}
+
+// value decodes a value into the field at dst.
+func (p *parser) value(i int, f *field, dst unsafe.Pointer, depth int) int {
+	switch c := p.at(i); {
+	case f.kind == reflect.String && c == '"':
+		return p.string(i, (*string)(dst))
+	case f.kind == reflect.Int64 && (c == '-' || isDigit(c)):
+		return p.integer(i, (*int64)(dst))
+	case f.kind == reflect.Struct && c == '{':
+		return p.object(i, f.plan, dst, depth+1)
+	case f.kind == reflect.Bool && (c == 't' || c == 'f'):
+		*(*bool)(dst) = c == 't'
+	case f.kind == reflect.Slice && (*sliceHeader)(dst).len > 0:
+		return declined // The key is there twice.
+	case f.kind == reflect.Slice && c == '[':
+		return p.array(i, f, dst, depth+1)
+	case c != 'n':
+		p.mistyped = true
+	}
+	return p.skip(i, depth)
+}
+
+// skip passes over a value, checking it all the same.
+func (p *parser) skip(i, depth int) int {
+	switch p.at(i) {
+	case '"':
+		if end, _ := p.stringEnd(i + 1); end != declined {
+			return end + 1
+		}
+		return declined
+	case '{':
+		return p.object(i, nil, nil, depth+1)
+	case '[':
+		return p.array(i, nil, nil, depth+1)
+	case 't':
+		return p.word(i, "true")
+	case 'f':
+		return p.word(i, "false")
+	case 'n':
+		return p.word(i, "null")
+	}
+	return p.number(i)
+}
+
+func (p *parser) word(i int, word string) int {
+	if p.holds(i, word) {
+		return i + len(word)
+	}
+	return declined
+}
+
+func (p *parser) holds(i int, text string) bool {
+	return i+len(text) <= len(p.data) && string(p.data[i:i+len(text)]) == text
+}

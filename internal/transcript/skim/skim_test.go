@@ -1,0 +1,140 @@
+package skim
+
+import (
+	"errors"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	json "github.com/goccy/go-json"
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+)
+
+type Embedded struct {
+	Kind string `json:"kind"`
+}
+
+type sample struct {
+	Embedded
+
+	Text  string `json:"text"`
+	Count int64  `json:"count"`
+	Set   bool   `json:"set"`
+	Inner struct {
+		Text string `json:"text"`
+	} `json:"inner"`
+	Items []struct {
+		Text  string `json:"text"`
+		Count int64  `json:"count"`
+	} `json:"items"`
+}
+
+// agree fails the test if the decoder takes data and differs from the plain one.
+func agree(t *testing.T, d *Decoder[sample], data string) (taken bool) {
+	t.Helper()
+	var got, want sample
+	taken, mistyped := d.Decode([]byte(data), &got)
+	if !taken {
+		return false
+	}
+	err := json.Unmarshal([]byte(data), &want)
+	if _, wantMistyped := errors.AsType[*json.UnmarshalTypeError](err); mistyped != wantMistyped || err != nil && !wantMistyped {
+		t.Fatalf("took %q with mistyped = %v, but the plain decoder says: %v", data, mistyped, err)
+	}
+	if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
+		t.Fatalf("%q (-plain +skim):\n%s", data, diff)
+	}
+	return true
+}
+
+func requireSupport(tb testing.TB) {
+	tb.Helper()
+	if !Supported() {
+		tb.Skip("this processor lacks the vector instructions")
+	}
+}
+
+var examples = []struct {
+	data  string
+	taken bool
+}{
+	{`{}`, true},
+	{` { "text" : "a" , "count" : 12 , "set" : true } ` + "\r", true},
+	{`{"kind":"k","inner":{"text":"b","other":[1,-2.5e+3,null,{"text":7}]}}`, true},
+	{`{"items":[{"text":"a"},null,{"count":0},"mistyped"]}`, true},
+	{`{"text":"a\nb\\\"\/\u00e9\ud83d\ude00 知"}`, true},
+	{`{"text":{"a":1},"count":"1","set":0,"inner":[],"items":"x"}`, true},
+	{`{"text":"first","text":null,"inner":{"text":"a"},"inner":{}}`, true},
+	{`{"other":"` + "\xff" + `\ud83d"}`, true},
+
+	// Valid, but odd.
+	{`{"Text":"a"}`, false},
+	{`{"\u0074ext":"a"}`, false},
+	{`{"` + "\u212a" + `ind":"a"}`, false},
+	{`{"text":"\ud83d"}`, false},
+	{`{"text":"` + "\xff" + `"}`, false},
+	{`{"count":-1}`, false},
+	{`{"count":1e3}`, false},
+	{`{"count":9223372036854775808}`, false},
+	{`{"items":[{}],"items":[]}`, false},
+	{"{\t}", false},
+	{`{"other":` + strings.Repeat("[", 70) + strings.Repeat("]", 70) + `}`, false},
+
+	// Invalid.
+	{``, false},
+	{`{"other":"a`, false},
+	{`{"other":"a\`, false},
+	{`{"other":"\x"}`, false},
+	{`{"other":"\u12g4"}`, false},
+	{`{"other":"` + "\x00" + `"}`, false},
+	{`{"other":01}`, false},
+	{`{"other":1.}`, false},
+	{`{"other":tru}`, false},
+	{`{"other":[1,]}`, false},
+	{`{"other":1,}`, false},
+	{`{}{}`, false},
+}
+
+func TestExamples(t *testing.T) {
+	requireSupport(t)
+	d := NewDecoder[sample]()
+	for _, e := range examples {
+		// Every shift puts another byte at the edge of a block.
+		for shift := range 2 * blockSize {
+			if taken := agree(t, d, strings.Repeat(" ", shift)+e.data); taken != e.taken {
+				t.Fatalf("%q shifted by %d: taken = %v, want %v", e.data, shift, taken, e.taken)
+			}
+		}
+	}
+}
+
+// Runs of backslashes that cross blocks are where the bit arithmetic could err.
+func TestEscapesAgreeWithPlainDecoder(t *testing.T) {
+	requireSupport(t)
+	pieces := []string{`\\`, `\\`, `\\\\\\\\`, `\"`, `\n`, `\b`, `\u0041`, "a", "n", "é", strings.Repeat("x", 60)}
+	faults := []string{`\`, `"`, "\x01", `\u00`}
+	random := rand.New(rand.NewPCG(1, 2))
+	d := NewDecoder[sample]()
+	for range 5000 {
+		var text strings.Builder
+		for range random.IntN(500) {
+			if text.WriteString(pieces[random.IntN(len(pieces))]); random.IntN(400) == 0 {
+				text.WriteString(faults[random.IntN(len(faults))])
+			}
+		}
+		data := `{"other":"` + text.String() + `","text":"` + text.String() + `"}`
+		if !agree(t, d, data) && json.Valid([]byte(data)) {
+			t.Fatalf("declined %q", data)
+		}
+	}
+}
+
+func FuzzDecode(f *testing.F) {
+	requireSupport(f)
+	for _, e := range examples {
+		f.Add(e.data)
+	}
+	d := NewDecoder[sample]()
+	f.Fuzz(func(t *testing.T, data string) { agree(t, d, data) })
+}

@@ -1,0 +1,71 @@
+package skim
+
+import (
+	"bytes"
+	"encoding/hex"
+	"slices"
+	"unicode/utf16"
+	"unicode/utf8"
+	"unsafe"
+)
+
+// unescapes maps the letter after a backslash to the byte that they stand for.
+var unescapes = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
+
+// isEscape reports whether text, which starts with a backslash, starts with an escape.
+func isEscape(text []byte) bool {
+	return len(text) > 1 && unescapes[text[1]] != 0 || codeUnit(text) >= 0
+}
+
+// codeUnit returns the value of the \u escape that text starts with, or -1.
+func codeUnit(text []byte) rune {
+	if len(text) < len(`\u0000`) || text[0] != '\\' || text[1] != 'u' {
+		return -1
+	}
+	var unit [2]byte
+	if _, err := hex.Decode(unit[:], text[2:6]); err != nil {
+		return -1
+	}
+	return rune(unit[0])<<8 | rune(unit[1])
+}
+
+func (p *parser) string(i int, dst *string) int {
+	end, plain := p.stringEnd(i + 1)
+	if end == declined {
+		return declined
+	}
+	text := p.data[i+1 : end]
+	if !plain {
+		var ok bool
+		if text, ok = p.unescape(text); !ok || !utf8.Valid(p.data[i+1:end]) {
+			return declined
+		}
+	}
+	*dst = unsafe.String(unsafe.SliceData(text), len(text))
+	return end + 1
+}
+
+// unescape takes text whose escapes are well formed. It fails on half a surrogate pair.
+func (p *parser) unescape(text []byte) ([]byte, bool) {
+	out, start := slices.Grow(p.unescaped, len(text)), len(p.unescaped)
+	for {
+		i := bytes.IndexByte(text, '\\')
+		if i < 0 {
+			p.unescaped = append(out, text...) //nolint:gocritic // out is p.unescaped, grown.
+			return p.unescaped[start:], true
+		}
+		out, text = append(out, text[:i]...), text[i:]
+		if c := unescapes[text[1]]; c != 0 {
+			out, text = append(out, c), text[2:]
+			continue
+		}
+		r := codeUnit(text)
+		if text = text[6:]; utf16.IsSurrogate(r) {
+			if r = utf16.DecodeRune(r, codeUnit(text)); r == utf8.RuneError {
+				return nil, false
+			}
+			text = text[6:]
+		}
+		out = utf8.AppendRune(out, r)
+	}
+}
