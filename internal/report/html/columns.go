@@ -21,7 +21,7 @@ func weekFigures(c *report.Charts) (figures []figure, key string) {
 	for _, series := range c.Weekly {
 		p := &chart.Plot{
 			Description: series.Name + " by week.",
-			Form:        chart.Columns, Height: 110, Axis: axis, Format: tidy(report.Number),
+			Form:        chart.Columns, Height: 110, Axis: axis, Format: tidy(series.Format),
 			Readout: chart.Readout{Sample: "active days"},
 		}
 		for i, value := range series.Values {
@@ -30,17 +30,18 @@ func weekFigures(c *report.Charts) (figures []figure, key string) {
 			if !v.Missing {
 				v.Label = value.Text
 			}
-			if strings.Contains(value.Text, "$") {
-				p.Format = func(usd float64) string { return "$" + tidy(report.Number)(usd) }
-			}
 			p.Values = append(p.Values, v)
 			p.Readout.Entries = append(p.Readout.Entries, chart.Entry{
-				Value: value.Text, N: count(week.ActiveDays), Notes: []string{"Week of " + week.Label, week.Note},
+				Value: value.Text, N: report.Count(week.ActiveDays), Notes: []string{"Week of " + week.Label, week.Note},
 			})
 		}
-		figures = append(figures, figure{Title: series.Name, Plot: p.SVG()})
+		fig := figure{Title: series.Name, Plot: p.SVG()}
+		if !strings.HasSuffix(series.Name, series.UnitText) {
+			fig.Title += ", " + series.UnitText
+		}
+		figures = append(figures, fig)
 	}
-	return figures, "Weeks start on Monday. A fainter bar is a week that the window cuts short; × is a week without data."
+	return figures, "A fainter bar is a partial week; × is a week without data."
 }
 
 // hourFigures returns thinking by hour of the day, over the size of its sample.
@@ -59,7 +60,7 @@ func hourFigures(c *report.Charts) []figure {
 	}
 	depth := &chart.Plot{
 		Description: "Thinking depth by hour of the day.",
-		Form:        chart.Columns, Height: 130, Axis: axis, Format: tidy(report.Number),
+		Form:        chart.Columns, Height: 130, Axis: axis, Format: report.WholePercent,
 		Readout: chart.Readout{Sample: sample},
 	}
 	size := &chart.Plot{
@@ -70,7 +71,7 @@ func hourFigures(c *report.Charts) []figure {
 	for i, h := range c.Hours {
 		span := []string{fmt.Sprintf("%02d:00 to %02[1]d:59", h.Hour)}
 		depth.Readout.Entries = append(depth.Readout.Entries, chart.Entry{Value: h.Depth.Text, N: sampleSize(h.N), Notes: span})
-		size.Readout.Entries = append(size.Readout.Entries, chart.Entry{Value: count(h.N), Notes: span})
+		size.Readout.Entries = append(size.Readout.Entries, chart.Entry{Value: report.Count(h.N), Notes: span})
 		if h.Depth.Known {
 			depth.Values = append(depth.Values, chart.Value{Slot: i, Y: h.Depth.Value, Tone: afterTone, Thin: h.N < thin})
 			size.Values = append(size.Values, chart.Value{Slot: i, Y: float64(h.N)})

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"html/template"
 	"slices"
+	"strings"
 
 	"cc-canary/internal/metric"
 	"cc-canary/internal/report"
@@ -31,6 +32,9 @@ func dailyPlot(c *report.Charts, points []report.Point, sample string, after cha
 	p.Readout = chart.Readout{From: c.From, Sample: sample, Entries: make([]chart.Entry, p.Axis.Slots)}
 	if c.Split > c.From && c.Split <= c.Until {
 		p.Split = &chart.Split{From: int(c.Split - c.From), To: p.Axis.Slots}
+		if c.SplitEnd > c.Split && c.SplitEnd <= c.Until {
+			p.Split.To = int(c.SplitEnd - c.From)
+		}
 	}
 	var sizes []int64
 	for _, point := range points {
@@ -99,7 +103,7 @@ func metricCards(c *report.Charts, headline bool) (cards []card, key string) {
 			shown.Plot = metricPlot(c, m).SVG()
 			key = "Each dot is an active day, fainter if it holds little data; ▲ is off the scale."
 			if c.Split != 0 {
-				key += " The two lines are the values before and after " + shortDate(c.Split) + "."
+				key += " The two lines are the values before and after " + report.ShortDate(c.Split) + "."
 			}
 		}
 		cards = append(cards, shown)
@@ -124,6 +128,18 @@ func metricPlot(c *report.Charts, m *report.Metric) *chart.Plot {
 	return p
 }
 
+// leadingPlot draws the metric behind a verdict. One metric can fall without
+// moving the health score, and the first screen must still show the fall.
+func leadingPlot(c *report.Charts, f report.Finding) template.HTML {
+	i := slices.IndexFunc(c.Metrics, func(m report.Metric) bool { return m.ID == f.Metric })
+	if i < 0 || f.Band != report.Red || f.Date != c.Split || !drawn(c, &c.Metrics[i]) {
+		return ""
+	}
+	p := metricPlot(c, &c.Metrics[i])
+	p.Height = 64
+	return p.SVG()
+}
+
 // healthFigure returns the first screen's chart, or nil with too few days.
 func healthFigure(r *report.Report) *figure {
 	c := &r.Charts
@@ -131,11 +147,11 @@ func healthFigure(r *report.Report) *figure {
 		return nil
 	}
 	tone := toneOf(r.Verdict.Band)
-	p := dailyPlot(c, c.Health, "replies", tone)
+	p := dailyPlot(c, c.Health, c.HealthSample, tone)
 	if len(p.Values) < 2 {
 		return nil
 	}
-	p.Form, p.Height = chart.Columns, 180
+	p.Form, p.Height = chart.Columns, 200
 	p.Format = signed(tidy(report.Number))
 	p.Description = fmt.Sprintf("Daily health score from %s to %s.", c.From, c.Until)
 	if p.Split != nil {
@@ -145,15 +161,19 @@ func healthFigure(r *report.Report) *figure {
 			p.Split.Tone = tone
 		}
 		p.Levels = slices.Concat(
-			averageLevel(c, chart.Level{To: p.Split.From, Tone: beforeTone, Label: "average before"}),
-			averageLevel(c, chart.Level{From: p.Split.From, To: p.Split.To, Tone: tone, Label: "average after"}))
+			averageLevel(c, chart.Level{To: p.Split.From, Tone: beforeTone}),
+			averageLevel(c, chart.Level{From: p.Split.From, To: p.Split.To, Tone: tone}))
 	}
 	addEvents(p, c)
+	note := "A bar is an active day, fainter if it holds little data."
+	if len(p.Levels) == 2 {
+		note += " The two lines are the averages before and after."
+	}
 	return &figure{
 		Title:    "Daily health",
-		Subtitle: "The scored metrics as one score, in standard deviations from the usual day. Higher is better.",
+		Subtitle: "The mean of the scored metrics, in standard deviations from the usual. Higher is better.",
 		Plot:     p.SVG(),
-		Note:     "Fainter bars hold little data. A day without a bar had no activity to score.",
+		Note:     note,
 	}
 }
 
@@ -191,7 +211,7 @@ func addEvents(p *chart.Plot, c *report.Charts) {
 		}
 		for _, e := range events {
 			if e.Kind == kind {
-				lane.Marks = append(lane.Marks, chart.Tick{Slot: int(e.Date - c.From), Text: e.Label})
+				lane.Marks = append(lane.Marks, chart.Tick{Slot: int(e.Date - c.From), Text: strings.TrimPrefix(e.Label, "claude-")})
 			}
 		}
 		if len(lane.Marks) > 0 {

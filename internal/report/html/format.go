@@ -1,11 +1,8 @@
 package html
 
 import (
-	"math"
-	"strconv"
 	"strings"
 
-	"cc-canary/internal/metric"
 	"cc-canary/internal/report"
 )
 
@@ -36,8 +33,6 @@ func signed(format func(float64) string) func(float64) string {
 	}
 }
 
-func wholePercent(share float64) string { return count(int(math.Round(share*100))) + "%" }
-
 // sampleSize writes the size of a sample, or nothing if it isn't known.
 func sampleSize(n int64) string {
 	switch {
@@ -46,14 +41,5 @@ func sampleSize(n int64) string {
 	case n >= 1e5:
 		return report.Number(float64(n))
 	}
-	return count(n)
+	return report.Count(n)
 }
-
-func count[N int | int64](n N) string {
-	if n < 100 && n > -100 {
-		return strconv.Itoa(int(n))
-	}
-	return report.Number(float64(n))
-}
-
-func shortDate(d metric.Date) string { return d.Time().Format("2 Jan") }

@@ -34,6 +34,7 @@ func Render(w io.Writer, r *report.Report) error {
 	t, err := template.New("page").Funcs(template.FuncMap{
 		"slot":  func(s slot.Slot) template.HTML { return template.HTML(s.Render(slot.HTML)) },
 		"text":  slot.OneLine,
+		"short": func(text string) bool { return len(text) <= 12 && strings.Contains(text, "-") },
 		"meter": chart.Meter,
 	}).Parse(compact(pageTemplate))
 	if err != nil {
@@ -50,6 +51,7 @@ type page struct {
 	Script   template.JS
 	Stamp    template.HTML
 	Health   *figure
+	Leading  template.HTML // the first finding by day, if it is behind the verdict
 	Findings []finding
 	Main     []section
 	Appendix []section
@@ -72,6 +74,9 @@ func newPage(r *report.Report) *page {
 		p.Main = append(p.Main, newSection(r, s))
 		p.Findings = append(p.Findings, p.Main[len(p.Main)-1].Findings...)
 	}
+	if len(p.Findings) > 0 {
+		p.Leading = leadingPlot(&r.Charts, p.Findings[0].Finding)
+	}
 	for _, s := range r.Appendices {
 		p.Appendix = append(p.Appendix, newSection(r, s))
 	}
@@ -83,9 +88,6 @@ const topFindings = 4
 
 // TopFindings returns the findings for the first screen.
 func (p *page) TopFindings() []finding { return p.Findings[:min(len(p.Findings), topFindings)] }
-
-// MoreFindings returns how many findings the first screen leaves out.
-func (p *page) MoreFindings() int { return len(p.Findings) - len(p.TopFindings()) }
 
 // hashSource returns the policy's name for one inline style sheet or script.
 func hashSource(text string) string {

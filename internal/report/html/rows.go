@@ -17,8 +17,8 @@ func causeFigure(f report.Finding) *figure {
 	for _, cause := range f.Causes {
 		low, high = min(low, cause.Share.Value), max(high, cause.Share.Value)
 	}
-	strip := chart.Linear(low, high, wholePercent)
-	fig := &figure{Title: "Where the change comes from", Axis: strip.Axis()}
+	strip := chart.Bare(low, high)
+	fig := &figure{Title: "Where the change comes from"}
 	for _, cause := range f.Causes {
 		tone := beforeTone
 		if cause.Share.Value > 0 {
@@ -29,20 +29,22 @@ func causeFigure(f report.Finding) *figure {
 	return fig
 }
 
-// comparisonFigures returns a chart of intervals for each comparison, or
-// nothing if none has any: the section's text then says why.
-func comparisonFigures(comparisons []report.Comparison) []figure {
+// comparisonFigures returns a chart of intervals for each comparison, and how
+// to read them. If none has any, the section's text says why.
+func comparisonFigures(comparisons []report.Comparison) (figures []figure, key string) {
 	if !slices.ContainsFunc(comparisons, func(c report.Comparison) bool { return len(c.Differences) > 0 }) {
-		return nil
+		return nil, ""
 	}
-	var figures []figure
 	for _, c := range comparisons {
 		fig := intervalFigure(c.Differences)
 		fig.Title, fig.Subtitle = c.Other+" against "+c.Base, c.Text
 		figures = append(figures, fig)
 	}
-	return figures
+	return figures, "The dot is the difference, and the line its 95% interval. A grey one is within chance, given how many were tried."
 }
+
+// withinChance is the usual status, which would bury the others if each row had it.
+const withinChance = "within chance"
 
 func intervalFigure(differences []report.Difference) figure {
 	if len(differences) == 0 {
@@ -52,12 +54,15 @@ func intervalFigure(differences []report.Difference) figure {
 	for _, d := range differences {
 		low, high = min(low, 1+d.Low.Value), max(high, 1+d.High.Value)
 	}
-	strip := chart.Factors(low, high, func(factor float64) string { return signed(wholePercent)(factor - 1) })
-	fig := figure{Axis: strip.Axis(), Note: "The dot is the difference, and the line its 95% interval. Halving and doubling are equally far from 0%."}
+	strip := chart.Factors(low, high, func(factor float64) string { return signed(report.WholePercent)(factor - 1) })
+	fig := figure{Axis: strip.Axis()}
 	for _, d := range differences {
-		r := row{Name: d.Name, Picture: strip.Empty(), Value: d.Change.Text, Band: d.Band, Status: d.Status}
+		r, tone := row{Name: d.Name, Picture: strip.Empty(), Value: d.Change.Text}, beforeTone
+		if d.Status != withinChance {
+			r.Band, r.Status, tone = d.Band, d.Status, toneOf(d.Band)
+		}
 		if d.Change.Known && d.Low.Known && d.High.Known {
-			r.Picture = strip.Interval(1+d.Low.Value, 1+d.Change.Value, 1+d.High.Value, toneOf(d.Band))
+			r.Picture = strip.Interval(1+d.Low.Value, 1+d.Change.Value, 1+d.High.Value, tone)
 			r.Range = d.Low.Text + " to " + d.High.Text
 		}
 		fig.Rows = append(fig.Rows, r)
@@ -67,7 +72,7 @@ func intervalFigure(differences []report.Difference) figure {
 
 // shiftFigures returns a chart of rates before and after the split, or nothing
 // if there are no two sides to compare.
-func shiftFigures(shifts []report.Shift, title, sample string, format func(float64) string) []figure {
+func shiftFigures(shifts []report.Shift, title, noun string, format func(float64) string) []figure {
 	if !slices.ContainsFunc(shifts, func(s report.Shift) bool { return s.Before.Known && s.After.Known }) {
 		return nil
 	}
@@ -78,7 +83,7 @@ func shiftFigures(shifts []report.Shift, title, sample string, format func(float
 	strip := chart.Linear(0, high, tidy(format))
 	fig := figure{Title: title, Subtitle: "○ before, ● after", Axis: strip.Axis()}
 	for _, s := range shifts {
-		r := row{Name: s.Name, Picture: strip.Empty(), Value: s.Before.Text + " → " + s.After.Text, Range: sample + ": " + count(s.N)}
+		r := row{Name: s.Name, Picture: strip.Empty(), Value: s.Before.Text + " → " + s.After.Text, Range: report.Counted(s.N, noun)}
 		if s.Before.Known && s.After.Known {
 			r.Picture = strip.Shift(s.Before.Value, s.After.Value)
 		}
@@ -97,9 +102,9 @@ func visibilityFigures(c *report.Charts) []figure {
 	for _, p := range c.Visibility {
 		r := row{Name: p.Name, Picture: axis.Span(0, 0, afterTone), Range: "not in this window"}
 		if p.From != 0 {
-			r.Detail = fmt.Sprintf("%s to %s", shortDate(p.From), shortDate(p.Until))
+			r.Detail = fmt.Sprintf("%s to %s", report.ShortDate(p.From), report.ShortDate(p.Until))
 			r.Picture = axis.Span(int(p.From-c.From), int(p.Until-c.From)+1, afterTone)
-			r.Value, r.Range = p.Hidden.Text+" hidden", "blocks: "+count(p.Blocks)
+			r.Value, r.Range = p.Hidden.Text+" hidden", "of "+report.Counted(p.Blocks, "block")
 		}
 		fig.Rows = append(fig.Rows, r)
 	}

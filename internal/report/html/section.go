@@ -39,6 +39,7 @@ type row struct {
 // A finding is one with an anchor, and a picture of its causes.
 type finding struct {
 	report.Finding
+	Number    int
 	Anchor    string
 	Card      string // the anchor of its metric's card, if it has one
 	Breakdown *figure
@@ -47,7 +48,7 @@ type finding struct {
 func newSection(r *report.Report, from report.Section) section {
 	s, c := section{Section: from}, &r.Charts
 	for i, f := range from.Findings {
-		shown := finding{Finding: f, Anchor: fmt.Sprintf("%s-%d", s.ID, i+1), Breakdown: causeFigure(f)}
+		shown := finding{Finding: f, Number: i + 1, Anchor: fmt.Sprintf("%s-%d", s.ID, i+1), Breakdown: causeFigure(f)}
 		for _, m := range c.Metrics {
 			if m.ID == f.Metric && drawn(c, &m) {
 				shown.Card = cardAnchor(m.ID)
@@ -62,17 +63,35 @@ func newSection(r *report.Report, from report.Section) section {
 		s.Figures, s.Key = weekFigures(c)
 		s.Grid = "pairs"
 	case report.VersionsSection:
-		s.Figures = comparisonFigures(c.Comparisons)
+		s.Figures, s.Key = comparisonFigures(c.Comparisons)
 	case report.HoursSection:
 		s.Figures = hourFigures(c)
 	case report.VisibilitySection:
 		s.Figures = visibilityFigures(c)
 	case report.WordsSection:
-		s.Figures = shiftFigures(c.Words, "Uses per 1,000 typed prompts", "uses", report.Number)
+		s.Figures = shiftFigures(c.Words, "Uses per 1,000 typed prompts", "use", report.Number)
 	case report.ToolsSection:
-		s.Figures = shiftFigures(c.Tools, "Share of all tool calls", "calls", wholePercent)
+		s.Figures = shiftFigures(c.Tools, "Share of all tool calls", "call", report.WholePercent)
 	}
 	return s
+}
+
+// Course says which way a finding went, and when.
+func (f finding) Course() string {
+	text := "changed"
+	switch f.Band {
+	case report.Red:
+		text = "worse"
+	case report.Green:
+		text = "better"
+	}
+	if f.Date != 0 {
+		text += " from " + report.ShortDate(f.Date)
+	}
+	if f.End != 0 {
+		text += " until " + report.ShortDate(f.End)
+	}
+	return text
 }
 
 // Pictured reports whether the section has pictures of what its tables say.

@@ -54,9 +54,12 @@ func (a Axis) draw(c *canvas, y float64) {
 	if n := len(a.Ticks) - 1; n > 0 {
 		spacing = (a.middle(a.Ticks[n].Slot) - a.middle(a.Ticks[0].Slot)) / float64(n)
 	}
+	var marks []float64
 	for _, t := range a.Ticks {
 		need = max(need, textWidth(t.Text)+6)
+		marks = append(marks, a.middle(t.Slot))
 	}
+	c.rules("tick", marks, y, y+4)
 	drawn := make([]bool, len(a.Ticks))
 	for _, tier := range tiers() {
 		stride := 1
@@ -69,7 +72,6 @@ func (a Axis) draw(c *canvas, y float64) {
 				continue
 			}
 			drawn[i] = true
-			c.line("tick "+tier.class, x, y, x, y+4)
 			c.text(tier.class, centred, x, y+17, a.Ticks[i].Text)
 		}
 	}

@@ -31,6 +31,15 @@ func (c *canvas) line(class string, x1, y1, x2, y2 float64) {
 	fmt.Fprintf(c, `<line%s x1="%s" y1="%s" x2="%s" y2="%s"/>`, classes(class), percent(x1), number(y1), percent(x2), number(y2))
 }
 
+// rules draws a vertical line at each x, as one path that stretches with the chart.
+func (c *canvas) rules(class string, xs []float64, top, bottom float64) {
+	fmt.Fprintf(c, `<svg y="%s" height="%s" viewBox="0 0 100 1" preserveAspectRatio="none"><path%s d="`, number(top), number(bottom-top), classes(class))
+	for _, x := range xs {
+		fmt.Fprintf(c, "M%s 0v1", rounded(x*100, 100))
+	}
+	c.WriteString(`"/></svg>`)
+}
+
 // rect draws the box between two corners, given in any order.
 func (c *canvas) rect(class string, x1, y1, x2, y2 float64) {
 	fmt.Fprintf(c, `<rect%s x="%s" y="%s" width="%s" height="%s"/>`, classes(class),

@@ -13,7 +13,10 @@ type tier struct {
 }
 
 // tiers are narrowest first. The style sheet's container queries match them.
-func tiers() []tier { return []tier{{"", 200}, {"sm", 280}, {"md", 440}, {"lg", 640}} }
+func tiers() []tier { return []tier{{"", narrowest}, {"sm", 280}, {"md", 460}, {"lg", widest}} }
+
+// The widths of the first and last tier.
+const narrowest, widest float64 = 200, 640
 
 // textWidth is a generous guess at a label's width in pixels, as the reader's
 // fonts are unknown.
@@ -47,12 +50,13 @@ type label struct {
 	x, y   float64
 	text   string
 	anchor anchor
+	needs  float64 // the least width of a plot that shows it
 }
 
-// beside returns a label to the right of x, or to its left near the edge.
-func beside(x, y float64, text string) label {
-	l := label{x, y, text, rightOf}
-	width := tiers()[0].width
+// beside returns a label to the right of x, or to its left if a plot of the
+// given width has no room for it there.
+func beside(x, y float64, text string, width float64) label {
+	l := label{x: x, y: y, text: text, anchor: rightOf}
 	if _, right := l.extent(width); right > width && x > 0.5 {
 		l.anchor = leftOf
 	}
@@ -75,13 +79,12 @@ func (l label) extent(width float64) (left, right float64) {
 // collides reports whether two labels touch in a plot of the given width, or
 // would have to cross as it widens.
 func (l label) collides(other label, width float64) bool {
-	const gap = 4
 	if other.x < l.x {
 		l, other = other, l
 	}
 	_, end := l.extent(width)
 	start, _ := other.extent(width)
-	return end+gap > start
+	return end+labelGap > start
 }
 
 // place calls draw for each label, with the class of the narrowest tier in
@@ -94,7 +97,7 @@ func place(wanted []label, draw func(l label, tier string)) {
 		wanted = slices.DeleteFunc(wanted, func(l label) bool {
 			left, right := l.extent(t.width)
 			crowded := slices.ContainsFunc(shown, func(other label) bool { return l.collides(other, t.width) })
-			if crowded || left < -overhang || right > t.width+overhang {
+			if crowded || t.width < l.needs || left < -offset/2 || right > t.width+overhang {
 				return false
 			}
 			shown = append(shown, l)
@@ -117,5 +120,8 @@ func (c *canvas) flags(wanted []label) {
 	})
 }
 
-// overhang is how far a label may reach past a plot's side, in pixels.
-const overhang = 12
+// Distances, in pixels.
+const (
+	labelGap = 4  // between two labels
+	overhang = 10 // of a label, past a plot's right side
+)

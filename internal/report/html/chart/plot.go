@@ -52,7 +52,6 @@ type Level struct {
 	From, To int
 	Y        float64
 	Tone     Tone
-	Label    string
 }
 
 // A Split marks the slots from From up to To as a period apart.
@@ -103,7 +102,9 @@ func (p *Plot) SVG() template.HTML {
 	p.Axis.draw(c, s.bottom)
 	p.drawValues(c, s)
 	p.drawSplit(c, s)
-	p.drawLevels(c, s)
+	for _, l := range p.Levels {
+		c.line("level "+string(l.Tone), p.Axis.edge(l.From), s.y(l.Y), p.Axis.edge(l.To), s.y(l.Y))
+	}
 	p.drawLanes(c, s.bottom+axisHeight)
 	c.WriteString("</svg>")
 	return template.HTML(c.String())
@@ -142,7 +143,7 @@ func (p *Plot) drawSplit(c *canvas, s scale) {
 	x, top := p.Axis.edge(p.Split.From), s.top
 	if p.Split.Label != "" {
 		top = 2
-		l := beside(x, 13, p.Split.Label)
+		l := beside(x, 13, p.Split.Label, narrowest)
 		c.text("key", l.anchor, l.x, l.y, l.text)
 	}
 	c.line("split", x, top, x, s.bottom)
@@ -151,53 +152,51 @@ func (p *Plot) drawSplit(c *canvas, s scale) {
 	}
 }
 
-func (p *Plot) drawLevels(c *canvas, s scale) {
-	var labels []label
-	for i, l := range p.Levels {
-		from, to, y := p.Axis.edge(l.From), p.Axis.edge(l.To), s.y(l.Y)
-		c.line("level "+string(l.Tone), from, y, to, y)
-		if l.Label == "" {
-			continue
-		}
-		// The label goes on the side away from zero, where columns thin out.
-		at := label{from, y - 7, l.Label, rightOf}
-		if l.Y < 0 && y+lineHeight+3 < s.bottom || y-lineHeight-7 < s.top {
-			at.y = y + lineHeight + 2
-		}
-		if i > 0 {
-			at.x, at.anchor = to, leftOf
-		}
-		labels = append(labels, at)
-	}
-	c.labels("key halo", labels)
-}
-
 func (p *Plot) drawLanes(c *canvas, top float64) {
 	for _, lane := range p.Lanes {
 		y := top + laneHeight - 2
 		c.line("grid", 0, y, 1, y)
 		c.text("", leftOf, 0, y, lane.Name)
 		var labels []label
-		for _, m := range lane.Marks {
-			x := p.Axis.edge(m.Slot)
-			c.line("event", x, y-4, x, y+2)
-			labels = append(labels, beside(x, y-7, clip(m.Text, 22)))
+		var marks []float64
+		for i, m := range lane.Marks {
+			// A label left of its mark could be taken for the days before it, so
+			// only the first is put there to fit a narrow chart, and it gets an arrow.
+			width := widest
+			if i == 0 {
+				width = narrowest
+			}
+			l := beside(p.Axis.edge(m.Slot), y-7, clip(m.Text, 22), width)
+			if l.anchor == leftOf {
+				l.text += " →"
+			}
+			labels, marks = append(labels, l), append(marks, l.x)
 		}
+		c.rules("event", marks, y-4, y+2)
 		c.flags(labels)
 		top += laneHeight
 	}
 }
 
-// valueLabels returns the labels of values, the largest first, so that a chart
-// with room for only a few names its peaks.
+// valueLabels returns the labels of values. Where the columns are too narrow
+// for all of them, only the peaks are named, the highest first.
 func (p *Plot) valueLabels(s scale) []label {
-	values := slices.Clone(p.Values)
-	slices.SortStableFunc(values, func(a, b Value) int { return cmp.Compare(b.Y, a.Y) })
-	var labels []label
-	for _, v := range values {
-		if v.Label != "" {
-			labels = append(labels, label{p.Axis.middle(v.Slot), s.y(v.Y) - 5, v.Label, centred})
-		}
+	slotWidth := 0.0
+	for _, v := range p.Values {
+		slotWidth = max(slotWidth, textWidth(v.Label)+labelGap)
 	}
+	var labels []label
+	for i, v := range p.Values {
+		if v.Label == "" {
+			continue
+		}
+		l := label{x: p.Axis.middle(v.Slot), y: s.y(v.Y) - 5, text: v.Label}
+		nearby := p.Values[max(i-2, 0):min(i+3, len(p.Values))]
+		if v.Y == 0 || slices.ContainsFunc(nearby, func(other Value) bool { return other.Y > v.Y }) {
+			l.needs = slotWidth * float64(p.Axis.Slots)
+		}
+		labels = append(labels, l)
+	}
+	slices.SortStableFunc(labels, func(a, b label) int { return cmp.Compare(a.y, b.y) })
 	return labels
 }

@@ -23,6 +23,10 @@ func Linear(low, high float64, format func(float64) string) Strip {
 	return Strip{low: s.low, high: s.high, ticks: s.ticks(), format: format}
 }
 
+// Bare returns a strip from low to high without ticks, for bars that have their
+// values beside them. It must take in zero.
+func Bare(low, high float64) Strip { return Strip{low: low, high: high} }
+
 // Factors returns a strip on which halving and doubling are equally far from 1.
 // It covers low and high, up to a factor of 8 either way.
 func Factors(low, high float64, format func(float64) string) Strip {
@@ -51,7 +55,7 @@ func (s Strip) Axis() template.HTML {
 	c := &canvas{}
 	var labels []label
 	for _, tick := range s.ticks {
-		l := label{s.x(tick), 13, s.format(tick), centred}
+		l := label{x: s.x(tick), y: 13, text: s.format(tick)}
 		switch tick {
 		case s.high:
 			l.anchor = ending
@@ -67,13 +71,14 @@ func (s Strip) Axis() template.HTML {
 // row starts a row with the strip's grid.
 func (s Strip) row() *canvas {
 	c := &canvas{}
+	var grid []float64
 	for _, tick := range s.ticks {
-		class := "grid"
-		if tick == s.origin {
-			class = "zero"
-		}
-		c.line(class, s.x(tick), 0, s.x(tick), rowHeight)
+		grid = append(grid, s.x(tick))
 	}
+	if len(grid) > 0 {
+		c.rules("grid", grid, 0, rowHeight)
+	}
+	c.line("zero", s.x(s.origin), 0, s.x(s.origin), rowHeight)
 	return c
 }
 
