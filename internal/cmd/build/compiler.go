@@ -55,8 +55,8 @@ func target(platform string) []string {
 	return []string{"GOOS=" + goos, "GOARCH=" + goarch}
 }
 
-// compile returns the stripped binary of a main package.
-func (c compiler) compile(pkg, platform, version string) ([]byte, error) {
+// compile returns a helper's stripped binary.
+func (c compiler) compile(h helper, platform, version string) ([]byte, error) {
 	dir, err := os.MkdirTemp("", "cc-canary-build-")
 	if err != nil {
 		return nil, err
@@ -64,9 +64,11 @@ func (c compiler) compile(pkg, platform, version string) ([]byte, error) {
 	defer os.RemoveAll(dir) //nolint:errcheck // The system clears what is left.
 	binary := filepath.Join(dir, "binary")
 	// The commit can't be stamped in: the binary is part of that commit.
-	_, err = c.run(target(platform), "build", "-trimpath", "-buildvcs=false", "-mod=readonly",
-		"-ldflags=-s -w -buildid= -X main.version="+version, "-o", binary, pkg)
-	if err != nil {
+	args := []string{"build", "-trimpath", "-buildvcs=false", "-mod=readonly", "-ldflags=-s -w -buildid= -X main.version=" + version}
+	for _, pattern := range h.NoInlining {
+		args = append(args, "-gcflags="+pattern+"=-l")
+	}
+	if _, err := c.run(target(platform), append(args, "-o", binary, h.Package)...); err != nil {
 		return nil, err
 	}
 	return os.ReadFile(binary)

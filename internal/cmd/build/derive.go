@@ -21,7 +21,7 @@ func derive(m manifest, gc compiler, progress io.Writer) ([]file, error) {
 		users := slices.DeleteFunc(slices.Clone(m.Skills), func(s skill) bool { return s.Helper != h.Name })
 		m.Helpers[i].SHA256 = map[string]string{}
 		for _, platform := range m.Platforms {
-			binary, err := gc.compile(h.Package, platform, m.Version)
+			binary, err := gc.compile(h, platform, m.Version)
 			if err != nil {
 				return nil, err
 			}
