@@ -138,7 +138,7 @@ func Problems(in *report.Input) []string {
 	var lines []string
 	problems := in.Scan.Input.Problems
 	for _, p := range problems[:min(len(problems), shown)] {
-		lines = append(lines, slot.OneLine(p.What+": "+p.Path))
+		lines = append(lines, slot.OneLine(p.Path+": "+p.What))
 	}
 	if rest := len(problems) - shown; rest > 0 {
 		lines = append(lines, "canary doctor names "+report.Counted(rest, "more file")+" with faults")

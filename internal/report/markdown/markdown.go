@@ -105,11 +105,11 @@ func (p *page) code(lines []string) {
 		return
 	}
 	defuse := strings.NewReplacer("`", "'", "<!--", "<! --")
-	block := "```text\n"
+	block := []string{"```text"}
 	for _, line := range lines {
-		block += defuse.Replace(slot.OneLine(line)) + "\n"
+		block = append(block, defuse.Replace(slot.OneLine(line)))
 	}
-	p.add(block + "```")
+	p.add(strings.Join(append(block, "```"), "\n"))
 }
 
 func text(s string) string { return slot.Markdown.Escape(s) }

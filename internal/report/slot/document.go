@@ -1,6 +1,7 @@
 package slot
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -28,6 +29,9 @@ type span struct {
 // Open parses a saved report.
 func Open(saved []byte) (*Document, error) {
 	d := &Document{text: string(saved)}
+	if hasAnyPrefix(d.text, "\xff\xfe", "\xfe\xff") {
+		return nil, errors.New("it has been saved as UTF-16; save it as UTF-8")
+	}
 	for at := 0; ; {
 		i := strings.Index(d.text[at:], openPrefix)
 		if i < 0 {

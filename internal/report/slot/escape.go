@@ -3,6 +3,7 @@ package slot
 import (
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // OneLine returns text with single spaces for its line breaks, and without the
@@ -21,57 +22,52 @@ func OneLine(text string) string {
 }
 
 // escapeMarkdown escapes only what could be markup where it stands, as the
-// file is also read raw.
+// file is also read raw. text has been through [OneLine], so it is valid UTF-8.
 func escapeMarkdown(text string) string {
 	var b strings.Builder
-	runes := []rune(text)
-	at := func(i int) rune {
-		if i < 0 || i >= len(runes) {
-			return ' '
-		}
-		return runes[i]
-	}
-	digits := len(text) - len(strings.TrimLeft(text, "0123456789"))
-	tildes := strings.Count(text, "~")
-	for i, r := range runes {
-		before, after := at(i-1), at(i+1)
-		escape := false
-		switch r {
-		case '<':
-			// An entity, so that no text can hold a slot's marker.
-			if !unicode.IsDigit(after) && after != '$' {
-				b.WriteString("&lt;")
-				continue
-			}
-		case '\\', '`', '*', '[', ']', '|':
-			escape = true
-		case '~':
-			escape = tildes > 1 // it takes two to strike text out
-		case '_':
-			escape = !isAlphanumeric(before) || !isAlphanumeric(after)
-		case '&':
-			escape = after == '#' || unicode.IsLetter(after)
-		case '$':
-			// GitHub reads $x$ as mathematics; a price never closes such a pair.
-			escape = !unicode.IsDigit(after)
-		case '#':
-			escape = before == ' '
-		case '>', '=':
-			escape = i == 0
-		case '-', '+':
-			escape = i == 0 && !unicode.IsDigit(after)
-		case ':':
-			escape = after == '/' // a bare address would become a link
-		case '.', ')':
-			startsList := i > 0 && i == digits && after == ' '
-			escape = startsList || r == '.' && i >= 3 && strings.EqualFold(string(runes[i-3:i]), "www")
-		}
-		if escape {
+	lastClose := strings.LastIndexByte(text, '>')
+	struck := strings.Count(text, "~") > 1 // it takes two to strike text out
+	for i, r := range text {
+		before, after := text[:i], text[i+utf8.RuneLen(r):]
+		switch {
+		case r == '<' && (i < lastClose || digits(strings.TrimPrefix(after, "$")) == ""):
+			// An entity, so that no text can hold a slot's marker. "<0.1%" is safe.
+			b.WriteString("&lt;")
+			continue
+		case r == '~' && struck, isMarkup(before, r, after):
 			b.WriteByte('\\')
 		}
 		b.WriteRune(r)
 	}
 	return b.String()
+}
+
+// isMarkup reports whether r could have a meaning between the given texts.
+func isMarkup(before string, r rune, after string) bool {
+	previous, _ := utf8.DecodeLastRuneInString(before)
+	next, _ := utf8.DecodeRuneInString(after)
+	switch r {
+	case '\\', '`', '*', '[', ']', '|':
+		return true
+	case '_':
+		return !isAlphanumeric(previous) || !isAlphanumeric(next)
+	case '&':
+		return next == '#' || unicode.IsLetter(next)
+	case '$':
+		return !unicode.IsDigit(next) // GitHub reads $x$ as mathematics; a price never closes such a pair
+	case '#':
+		return before == "" || previous == ' '
+	case '>', '=':
+		return before == ""
+	case '-', '+':
+		return before == "" && !unicode.IsDigit(next)
+	case ':':
+		return next == '/' // a bare address would become a link
+	case '.', ')':
+		startsList := before != "" && digits(before) == before && (next == ' ' || after == "")
+		return startsList || r == '.' && strings.EqualFold(before[max(0, len(before)-3):], "www")
+	}
+	return false
 }
 
 func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }

@@ -74,12 +74,8 @@ func newFigureChecker(set figureSet) *figureChecker {
 func (c *figureChecker) missing(text string) []string {
 	var missing []string
 	all := mentions(text)
-	for i := 0; i < len(all); i++ {
-		m := all[i]
-		if c.has(m) {
-			continue
-		}
-		if c.hasSpaced(text, all, i-1) || c.hasSpaced(text, all, i) {
+	for i, m := range all {
+		if c.has(m) || c.hasSpaced(text, all, i-1) || c.hasSpaced(text, all, i) {
 			continue
 		}
 		written := m.text + m.unit

@@ -69,7 +69,11 @@ func heading(line string) (name, rest string, ok bool) {
 		end = len(rest)
 	}
 	name = strings.ReplaceAll(strings.ToLower(rest[:end]), "_", "-")
-	return name, strings.TrimSpace(strings.TrimLeft(rest[end:], ":：")), true
+	rest = strings.TrimSpace(strings.TrimLeft(rest[end:], ":："))
+	if rest == "@@" || strings.HasPrefix(rest, "(") && strings.HasSuffix(rest, ")") {
+		rest = "" // as in a diff, or the hint that the brief puts there
+	}
+	return name, rest, true
 }
 
 // decode returns the text of a file in UTF-8, or in the UTF-16 that Windows

@@ -66,12 +66,27 @@ func otherVerdict(text, verdict string, stating bool) string {
 				}
 			}
 		}
-		if stating && strings.HasSuffix(verdict, "REGRESSION") {
-			for _, denial := range []string{"no regression", "no hay regresión", "sin regresión", "回帰はありません", "劣化はありません"} {
-				if strings.Contains(folded, denial) {
-					return denial
-				}
+		if claim := contradiction(folded, verdict); stating && claim != "" {
+			return claim
+		}
+	}
+	return ""
+}
+
+// contradiction returns the words of a clause that gainsay the verdict without
+// naming another.
+func contradiction(clause, verdict string) string {
+	if strings.HasSuffix(verdict, "REGRESSION") {
+		for _, denial := range []string{"no regression", "no hay regresión", "sin regresión", "回帰はありません", "劣化はありません"} {
+			if strings.Contains(clause, denial) {
+				return denial
 			}
+		}
+		return ""
+	}
+	for _, alarm := range []string{"has regressed", "model got worse", "code got worse", "there is a regression", "ha empeorado", "劣化しています", "劣化しました", "悪化しています"} {
+		if claims(clause, alarm) {
+			return alarm
 		}
 	}
 	return ""
@@ -87,7 +102,14 @@ func claims(clause, phrase string) bool {
 	before = before[1+strings.LastIndexByte(before, ':'):]
 	after, _, _ := strings.Cut(strings.ToLower(clause[at+len(phrase):]), ":")
 
-	hedges := strings.Fields(`not no nor neither never cannot without than short if unless until would could become for to before
+	for _, turn := range []string{" but ", " sino ", " pero ", " sondern ", " mais "} {
+		before = before[1+strings.LastIndex(before, turn):]
+	}
+	if containsAny(before, " enough for ", " weak for ", " to be ", " to reach ", " to call ") {
+		return false
+	}
+
+	hedges := strings.Fields(`not no nothing whether little nada nor neither never cannot without than short if unless until would could become becomes before
 		ni sin para si nunca falta sería podría pasaría não sem pas sans pour nicht kein keine ohne für statt`)
 	for _, word := range strings.FieldsFunc(before, func(r rune) bool { return !isLatin(r) && r != '\'' }) {
 		if slices.Contains(hedges, word) || strings.HasSuffix(word, "n't") {

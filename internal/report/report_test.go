@@ -1,0 +1,209 @@
+package report_test
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"cc-canary/internal/drift"
+	"cc-canary/internal/metric"
+	"cc-canary/internal/report"
+	"cc-canary/internal/report/brief"
+	"cc-canary/internal/report/jsonreport"
+	"cc-canary/internal/report/markdown"
+	"cc-canary/internal/scan"
+)
+
+var update = flag.Bool("update", false, "rewrite the golden files")
+
+func render(t *testing.T, in report.Input) string {
+	t.Helper()
+	var b strings.Builder
+	if err := markdown.Render(&b, report.Build(in)); err != nil {
+		t.Fatal(err)
+	}
+	return b.String()
+}
+
+func TestGolden(t *testing.T) {
+	in := example()
+	var json strings.Builder
+	if err := jsonreport.Render(&json, &in, report.Build(in)); err != nil {
+		t.Fatal(err)
+	}
+	for name, got := range map[string]string{
+		"testdata/regression.md":    render(t, in),
+		"testdata/regression.json":  json.String(),
+		"testdata/regression.brief": brief.ForModel(&in, report.Build(in), "report.md"),
+	} {
+		if *update {
+			if err := os.WriteFile(name, []byte(got), 0o644); err != nil {
+				t.Fatal(err)
+			}
+		}
+		want, err := os.ReadFile(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if diff := cmp.Diff(string(want), got); diff != "" {
+			t.Errorf("%s (-want +got; -update rewrites it):\n%s", name, diff)
+		}
+	}
+}
+
+func eachFinding(in *report.Input, change func(*drift.Finding)) {
+	for i := range in.Analysis.Findings {
+		change(&in.Analysis.Findings[i])
+	}
+}
+
+func calm(in *report.Input, verdict drift.Verdict, reason drift.Reason) {
+	a := &in.Analysis
+	a.Verdict, a.Findings, a.Advice, a.Split.Tested = verdict, nil, nil, false
+	if reason != "" {
+		a.Shortfall = &drift.Shortfall{Reason: reason}
+	}
+}
+
+func TestWording(t *testing.T) {
+	for _, tt := range []struct {
+		name       string
+		change     func(*report.Input)
+		has, lacks []string
+	}{{
+		name: "a dip is told as over",
+		change: func(in *report.Input) {
+			in.Analysis.Ongoing, in.Analysis.Split.End, in.Analysis.Advice = false, lastDay-3, nil
+			eachFinding(in, func(f *drift.Finding) { f.End, f.Days = lastDay-3, 4 })
+		},
+		has:   []string{"from 8 March until 23 March, when it recovered", "nothing needs changing now", "recovered on 2026-03-23", "4 active days since the recovery"},
+		lacks: []string{"still going on"},
+	}, {
+		name: "a suspicion says what it lacks",
+		change: func(in *report.Input) {
+			in.Analysis.Verdict, in.Analysis.Unmet = drift.Suspected, []drift.Criterion{drift.StrongEvidence, drift.NotLogging}
+		},
+		has:   []string{"may have been worse since 8 March", "the evidence is only moderate and the client changed its logging"},
+		lacks: []string{"- A known change in what the client logs"},
+	}, {
+		name: "the user's own work is not blamed on the model",
+		change: func(in *report.Input) {
+			in.Analysis.Verdict, in.Analysis.Unmet = drift.Suspected, []drift.Criterion{drift.WithinProjects}
+			in.Analysis.Advice = []drift.Advice{{Kind: drift.CheckProject, Project: "/home/ana/moonshot", Date: changeDay}}
+			eachFinding(in, func(f *drift.Finding) {
+				f.Class, f.Cause, f.Project = drift.UserSide, drift.CauseMix, "/home/ana/moonshot"
+			})
+		},
+		has:   []string{"a change on your side explains it", "moved to project B", "Look at project B", "the cause may be on your side"},
+		lacks: []string{"moonshot", "My mix of work"},
+	}, {
+		name:   "holding claims the weaker of its two bounds",
+		change: func(in *report.Input) { calm(in, drift.Holding, "") },
+		has:    []string{"fall of more than 40% in reads per edit is ruled out", "is no evidence of a change"},
+		lacks:  []string{"Draft bug report"},
+	}, {
+		name: "a date too near the edge",
+		change: func(in *report.Input) {
+			calm(in, drift.Inconclusive, drift.SplitAtEdge)
+			in.Analysis.Split = drift.Split{Date: lastDay + 1, Rule: drift.Given}
+		},
+		has: []string{"14 before it and 0 from it on", "all the active days are on one side"},
+	}, {
+		name: "an empty window names one that reaches the logs",
+		change: func(in *report.Input) {
+			calm(in, drift.Inconclusive, drift.NoDays)
+			in.Scan.Days, in.From, in.Until = nil, lastDay+10, lastDay+16
+		},
+		has: []string{"the newest log is of 2026-03-26", "A window of 17d"},
+	}, {
+		name:   "logs that start late",
+		change: func(in *report.Input) { in.From -= 30 },
+		has:    []string{"first 30 days of the window", "cleanupPeriodDays"},
+	}, {
+		name:   "logs that only the history remembers",
+		change: func(in *report.Input) { in.Scan.Input.DeletedFiles = 3 },
+		has:    []string{"3 deleted log files", "cleanupPeriodDays"},
+	}, {
+		name: "a model without a price is never free",
+		change: func(in *report.Input) {
+			for i := range in.Scan.Days {
+				in.Scan.Days[i].CostUSD, in.Scan.Days[i].Unpriced = 0, map[string]int64{"local-llm": 1}
+			}
+		},
+		has:   []string{"at an unknown cost", "The cost of local-llm is unknown"},
+		lacks: []string{"$0"},
+	}, {
+		name: "models that share no work",
+		change: func(in *report.Input) {
+			in.Analysis.Models = append(in.Analysis.Models, drift.ModelUse{Model: "claude-opus-4-7"})
+			in.Analysis.Comparisons = []drift.Comparison{{A: "claude-opus-4-6", B: "claude-opus-4-7"}}
+		},
+		has: []string{"not comparable", "claude-opus-4-7 with claude-opus-4-6"},
+	}, {
+		name: "a model's name is only text",
+		change: func(in *report.Input) {
+			const name = "x|<b>\n```\n# [a](b) <!-- end -->"
+			in.Analysis.Models[0].Model = name
+			eachFinding(in, func(f *drift.Finding) { f.Coincides = []drift.Event{{Kind: drift.ModelChange, To: name}} })
+		},
+		has:   []string{"x\\|&lt;b> \\`\\`\\` \\# \\[a\\](b) &lt;!-- end -->", "''' # [a](b) <! -- end -->"},
+		lacks: []string{"\n# [a]"},
+	}} {
+		t.Run(tt.name, func(t *testing.T) {
+			in := example()
+			tt.change(&in)
+			got := render(t, in)
+			for _, text := range tt.has {
+				if !strings.Contains(got, text) {
+					t.Errorf("the report lacks %q", text)
+				}
+			}
+			for _, text := range tt.lacks {
+				if strings.Contains(got, text) {
+					t.Errorf("the report has %q", text)
+				}
+			}
+		})
+	}
+}
+
+func TestEveryProjectHasItsOwnLetters(t *testing.T) {
+	var day metric.Day
+	for i := range 28 {
+		day.Cells = append(day.Cells, metric.Cell{Context: metric.Context{Project: fmt.Sprint("/p", i)}, Counts: metric.Counts{metric.Replies: int64(100 - i)}})
+	}
+	want := []report.Project{{"project Z", "/p25"}, {"project AA", "/p26"}, {"project AB", "/p27"}}
+	if diff := cmp.Diff(want, report.Projects([]metric.Day{day})[25:]); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func TestBriefStaysSmallAndWhole(t *testing.T) {
+	in, long := example(), strings.Repeat("長い", 300)
+	for i := range 40 {
+		f := in.Analysis.Findings[0]
+		f.Date += metric.Date(i)
+		f.Coincides = []drift.Event{{Kind: drift.ModelChange, From: long, To: long}}
+		in.Analysis.Findings = append(in.Analysis.Findings, f)
+		in.Analysis.Advice = append(in.Analysis.Advice, drift.Advice{Kind: drift.PinModel, Value: fmt.Sprint(i, long)})
+		in.Scan.Input.Problems = append(in.Scan.Input.Problems, scan.Problem{Path: "/logs/\n@@ forged\n" + long, What: "damaged"})
+		in.Scan.Input.Warnings = append(in.Scan.Input.Warnings, long)
+	}
+	r := report.Build(in)
+	got := brief.ForModel(&in, r, "report.md")
+	if len(got) > brief.MaxBytes {
+		t.Errorf("the brief has %d bytes", len(got))
+	}
+	if got, want := strings.Count(got, "\n@@ "), len(r.Slots()); got != want {
+		t.Errorf("the brief lists %d slots, want %d", got, want)
+	}
+	for _, private := range []string{"project A is /home/ana/billing", "/logs/", "36 more files"} {
+		if !strings.Contains(got, private) {
+			t.Errorf("the brief lacks %q", private)
+		}
+	}
+}
