@@ -93,7 +93,7 @@ func metricCards(c *report.Charts, headline bool) (cards []card, key string) {
 		if m.Headline != headline {
 			continue
 		}
-		shown := card{Metric: m, Anchor: cardAnchor(m.ID), Split: m.Before.Known || m.After.Known, Tone: toneOf(m.Band)}
+		shown := card{Metric: m, Anchor: cardAnchor(m.ID), Split: c.Split != 0 && (m.Before.Known || m.After.Known), Tone: toneOf(m.Band)}
 		var size int64
 		for _, day := range m.Days {
 			size += day.N
@@ -128,11 +128,11 @@ func metricPlot(c *report.Charts, m *report.Metric) *chart.Plot {
 	return p
 }
 
-// leadingPlot draws the metric behind a verdict. One metric can fall without
+// leadingPlot draws the metric of the first finding. One metric can fall without
 // moving the health score, and the first screen must still show the fall.
 func leadingPlot(c *report.Charts, f report.Finding) template.HTML {
 	i := slices.IndexFunc(c.Metrics, func(m report.Metric) bool { return m.ID == f.Metric })
-	if i < 0 || f.Band != report.Red || f.Date != c.Split || !drawn(c, &c.Metrics[i]) {
+	if i < 0 || f.Date != c.Split || !drawn(c, &c.Metrics[i]) {
 		return ""
 	}
 	p := metricPlot(c, &c.Metrics[i])
@@ -152,6 +152,7 @@ func healthFigure(r *report.Report) *figure {
 		return nil
 	}
 	p.Form, p.Height = chart.Columns, 200
+	p.Reach = 1 // so that a steady history looks steady
 	p.Format = signed(tidy(report.Number))
 	p.Description = fmt.Sprintf("Daily health score from %s to %s.", c.From, c.Until)
 	if p.Split != nil {
@@ -168,6 +169,9 @@ func healthFigure(r *report.Report) *figure {
 	note := "A bar is an active day, fainter if it holds little data."
 	if len(p.Levels) == 2 {
 		note += " The two lines are the averages before and after."
+	}
+	if p.Split != nil && !c.SplitTested {
+		note += " The date only divides the figures: it is no evidence of a change."
 	}
 	return &figure{
 		Title:    "Daily health",

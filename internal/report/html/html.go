@@ -16,7 +16,6 @@ import (
 	"strings"
 
 	"cc-canary/internal/report"
-	"cc-canary/internal/report/html/chart"
 	"cc-canary/internal/report/slot"
 )
 
@@ -35,7 +34,6 @@ func Render(w io.Writer, r *report.Report) error {
 		"slot":  func(s slot.Slot) template.HTML { return template.HTML(s.Render(slot.HTML)) },
 		"text":  slot.OneLine,
 		"short": func(text string) bool { return len(text) <= 12 && strings.Contains(text, "-") },
-		"meter": chart.Meter,
 	}).Parse(compact(pageTemplate))
 	if err != nil {
 		return fmt.Errorf("parse the page's template: %w", err)
@@ -51,7 +49,7 @@ type page struct {
 	Script   template.JS
 	Stamp    template.HTML
 	Health   *figure
-	Leading  template.HTML // the first finding by day, if it is behind the verdict
+	Leading  template.HTML // the first finding by day
 	Findings []finding
 	Main     []section
 	Appendix []section

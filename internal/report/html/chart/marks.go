@@ -24,7 +24,7 @@ func (p *Plot) drawValues(c *canvas, s scale) {
 		case v.Missing:
 		case p.Form == Columns:
 			// A few slots don't make a few slabs.
-			half := min(4, max(1, p.Axis.Slots/2))
+			half := min(4, max(1, (p.Axis.Slots+2)/4))
 			zero := s.y(0)
 			if y > zero-1 && y < zero+1 { // so that zero is told from a gap
 				y = zero - 1.5

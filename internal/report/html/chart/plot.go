@@ -21,6 +21,7 @@ type Plot struct {
 	// Robust keeps a few extreme values from flattening the rest: they are
 	// marked at the edge of the scale instead.
 	Robust bool
+	Reach  float64 // the scale goes at least this far on both sides of zero
 
 	Levels  []Level
 	Split   *Split
@@ -133,7 +134,7 @@ func (p *Plot) extent() (low, high float64) {
 	for _, l := range p.Levels {
 		low, high = min(low, l.Y), max(high, l.Y)
 	}
-	return low, high
+	return min(low, -p.Reach), max(high, p.Reach)
 }
 
 func (p *Plot) drawSplit(c *canvas, s scale) {

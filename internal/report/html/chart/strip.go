@@ -136,10 +136,3 @@ func (a Axis) SVG() template.HTML {
 	a.draw(c, 0)
 	return c.picture(axisHeight)
 }
-
-// Meter draws a bar for a table's cell, filled to a fraction of its width.
-func Meter(fraction float64) template.HTML {
-	c := &canvas{}
-	c.rect("bar after", 0, 0, min(max(fraction, 0), 1), 8)
-	return c.picture(8)
-}
