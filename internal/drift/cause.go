@@ -89,14 +89,15 @@ func (q *inquiry) classify() {
 // holds reports whether the change is there within the same projects and tasks.
 func (q *inquiry) holds() bool {
 	kept := q.adjusted.change / q.raw.change
+	_, _, moved := q.work.swap(q.at, projectOf)
 	switch {
 	case !q.shared || kept <= 0:
 		return false
-	case kept >= 0.75 && q.adjusted.overlap >= 0.6*q.raw.overlap:
+	case kept >= 0.75 && moved < 0.3 && q.adjusted.overlap >= 0.6*q.raw.overlap:
 		return true // the work hardly changed, so the test of the whole stands
 	default:
 		size := math.Abs(q.adjusted.change)
-		return size >= q.leastOver(q.at) && studentTail(size/q.adjusted.se, q.adjusted.df()) <= 0.025
+		return size >= q.leastOver(q.at) && studentTail(size/q.adjusted.se, q.adjusted.df()) <= confirmLevel
 	}
 }
 

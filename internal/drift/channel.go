@@ -78,7 +78,7 @@ func (c *channel) weigh(knee float64) (days []int, weights []float64) {
 		return nil, nil
 	}
 	typical := median(volumes)
-	knee = clamp(knee, 0.3*typical, typical)
+	knee = clamp(knee, 0.3*typical, 2*typical)
 	for i, d := range days {
 		c.pull[d] = 1 / (volumes[i] + knee)
 		weights = append(weights, volumes[i]*c.pull[d])
@@ -89,7 +89,7 @@ func (c *channel) weigh(knee float64) (days []int, weights []float64) {
 // buildRates makes the series of a ratio of counts: the log of each day's count
 // over what its volume would lead one to expect.
 func (c *channel) buildRates() {
-	const kneeEvents = 10
+	const kneeEvents = 20
 	num, den := c.sums(0, len(c.work.days))
 	if num <= 0 || den <= 0 {
 		c.weigh(0)
@@ -148,20 +148,24 @@ func (c *channel) matters(at span, sign float64) bool {
 	if !ok || size < c.leastOver(at) {
 		return false
 	}
-	if leads(&c.Metric) || !slices.ContainsFunc(c.Den, isActivity) {
+	if !slices.ContainsFunc(c.Den, isActivity) {
 		return true
 	}
-	// More reading means more calls and replies, which thins out everything that
-	// is counted per call or per reply. Per turn, those stay as they were.
+	// More searching means more calls and replies, which thins out everything that
+	// is counted per call or per reply. For each piece of work, it stays as it was.
+	yardsticks := []metric.Counter{metric.Turns}
+	if c.Signal == metric.Care {
+		yardsticks = append(yardsticks, metric.Edits)
+	}
 	before, _ := c.sums(at.lo, at.from)
 	after, _ := c.sums(at.from, at.to)
-	turnsBefore := float64(c.work.count(at.lo, at.from, metric.Turns))
-	turnsAfter := float64(c.work.count(at.from, at.to, metric.Turns))
-	if turnsBefore == 0 || turnsAfter == 0 {
-		return true
-	}
-	perTurn := math.Log((after + 0.5) / turnsAfter / ((before + 0.5) / turnsBefore))
-	return sign*c.harm(perTurn) >= min(size/2, 2*c.least)
+	return slices.ContainsFunc(yardsticks, func(work metric.Counter) bool {
+		early, late := float64(c.work.count(at.lo, at.from, work)), float64(c.work.count(at.from, at.to, work))
+		if early == 0 || late == 0 {
+			return true
+		}
+		return sign*c.harm(math.Log((after+0.5)/late*early/(before+0.5))) >= min(size/2, 2*c.least)
+	})
 }
 
 func isActivity(c metric.Counter) bool {

@@ -63,7 +63,7 @@ func (c *channel) contrast(g grouping, sides []side) (contrast, bool) {
 	// cells of one day have in common.
 	influence := make([]float64, len(c.work.days))
 	seen := [2]int{-1, -1}
-	var events [2]float64
+	var events, bursts [2]float64
 	for i, s := range sides {
 		cell := &c.work.cells[i]
 		st := &strata[cell.stratum[g]]
@@ -74,7 +74,7 @@ func (c *channel) contrast(g grouping, sides []side) (contrast, bool) {
 			seen[s] = cell.day
 			e.days[s]++
 		}
-		events[s] += c.num[i]
+		events[s], bursts[s] = events[s]+c.num[i], bursts[s]+min(c.num[i], 1)
 		total, sign := st.den[former]+st.den[latter], float64(2*s-1)
 		var expected, scale float64
 		if c.logged {
@@ -100,8 +100,9 @@ func (c *channel) contrast(g grouping, sides []side) (contrast, bool) {
 		return e, true
 	}
 	for s := range mean {
-		if mean[s] <= 0 { // no event on this side: count half of one
-			mean[s] = mean[1-s] / (2*events[1-s] + 1)
+		if mean[s] <= 0 { // no cell on this side has an event: count half of one
+			mean[s] = mean[1-s] * float64(e.days[1-s]) / float64(e.days[s]) / (2*bursts[1-s] + 1)
+			mean[s] = min(mean[s], mean[1-s])
 		}
 	}
 	if c.counted() || min(events[former], events[latter]) == 0 {

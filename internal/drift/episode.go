@@ -72,7 +72,7 @@ func (e *episode) find(id metric.ID) *change {
 
 // agrees reports whether a span accounts for the change about as well as its own.
 func (c *change) agrees(at span) bool {
-	const slack = 4 // in log likelihood
+	const slack = 5 // in log likelihood
 	if max(c.at.from-at.from, at.from-c.at.from, c.at.to-at.to, at.to-c.at.to) <= nearby {
 		return true
 	}
@@ -97,8 +97,7 @@ func (e *episode) addSupport(channels []*channel, pending []change, earlier []ep
 		if c.series == nil || told(c.ID) || c.role == Decides && e.lead.role != Decides {
 			continue
 		}
-		budget := (c.budget + 1/float64(len(channels))) / 2
-		found, ok := c.testAt(e.at, budget)
+		found, ok := c.testAt(e.at, c.supportBudget())
 		if !ok || found.sign != e.lead.sign || found.p > suspectLevel {
 			continue
 		}
@@ -155,6 +154,6 @@ func (e *episode) strong(c *change) bool {
 	if c.p <= confirmLevel {
 		return true
 	}
-	at, ok := c.testAt(e.at, c.budget)
+	at, ok := c.testAt(e.at, c.supportBudget())
 	return ok && at.sign == c.sign && at.p <= confirmLevel
 }

@@ -20,7 +20,10 @@ func (a *analysis) findings(timeline []Event) []Finding {
 		}
 		findings = append(findings, e.findings...)
 	}
-	order := func(f Finding) int { return slices.Index([]bool{f.Decisive, f.Direction == Worse, true}, true) }
+	order := func(f Finding) int {
+		weak := a.channelsFor(f.Metric)[0].Weak
+		return slices.Index([]bool{f.Decisive, f.Direction == Worse && !weak, !weak, true}, true)
+	}
 	slices.SortStableFunc(findings, func(a, b Finding) int {
 		return cmp.Or(order(a)-order(b), cmp.Compare(a.P, b.P))
 	})

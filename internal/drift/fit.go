@@ -7,9 +7,9 @@ import (
 
 // Each day resembles the one before by an autocorrelation that a few weeks of
 // data can't pin down. A fit therefore tries each of these values, and averages
-// over them by prior weight and likelihood.
+// over them by prior weight and likelihood. The first must be 0.
 var memories = [...]struct{ rho, prior float64 }{
-	{0, 0.25}, {0.15, 0.15}, {0.3, 0.15}, {0.45, 0.20}, {0.6, 0.25},
+	{0, 0.35}, {-0.15, 0.15}, {0.2, 0.2}, {0.4, 0.15}, {0.6, 0.15},
 }
 
 // A fit is the shift of a series over a span, by generalised least squares

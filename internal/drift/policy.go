@@ -24,9 +24,9 @@ const (
 	otherBudget  = 0.13
 	informBudget = 0.40 // on top of the rest: these findings raise no alarm
 
-	// spent is how much of the budget is handed out. The rest is the margin for
-	// days that are less well behaved than the test assumes.
-	spent = 0.75
+	// spent is how much of the budget is handed out. A fit's chances are right on
+	// average over memories; this makes them hold for someone at 0.5 too.
+	spent = 0.42
 
 	// dipBudget is the part of each metric's budget that goes to changes that
 	// end, rather than last.
@@ -72,6 +72,13 @@ const (
 // nearby is how many active days apart two things may be and still coincide.
 const nearby = 2
 
+// supportBudget is the channel's part of a second budget, for the date of a change
+// that is established. It raises no alarm, so it is shared more evenly.
+func (c *channel) supportBudget() float64 {
+	const even = 0.05
+	return (c.budget/spent + even) / 2
+}
+
 // allot divides the error budget among the channels that can be tested. What a
 // metric without data would have had goes to the others.
 func allot(channels []*channel, health *channel) {
@@ -98,7 +105,7 @@ func allot(channels []*channel, health *channel) {
 		part := c.merit / cover[c.ID]
 		switch {
 		case c.role == Informs:
-			c.budget = part * informBudget / informers
+			c.budget = part * informBudget * spent / informers
 			continue
 		case budgets[c.ID] > 0:
 			c.budget = part * budgets[c.ID]

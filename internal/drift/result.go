@@ -52,7 +52,7 @@ type Result struct {
 	Split       Split
 	Health      []Health       // one for each active day
 	Metrics     []MetricResult // in the order of metric.All
-	Findings    []Finding      // worse before better, then those behind the verdict, then the strongest
+	Findings    []Finding      // decisive, other worse, better, then those of weak metrics; the strongest first
 	Timeline    []Event        // oldest first
 	Models      []ModelUse     // in order of first use
 	Comparisons []Comparison   // of each model that did real work with the one before it

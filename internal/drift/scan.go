@@ -8,7 +8,7 @@ import "math"
 type scanner struct {
 	*series
 	weight, value []float64   // running sums of w and of w times the residual
-	basis         [][]float64 // likewise of w times each column
+	columns       [][]float64 // likewise of w times each column of the basis
 	squares       float64
 }
 
@@ -27,7 +27,7 @@ func newScanner(s *series) *scanner {
 	r := s.residuals(basis)
 	sc := &scanner{series: s, weight: running(nil), value: running(r), squares: s.dot(r, r)}
 	for _, q := range basis {
-		sc.basis = append(sc.basis, running(q))
+		sc.columns = append(sc.columns, running(q))
 	}
 	return sc
 }
@@ -37,7 +37,7 @@ func newScanner(s *series) *scanner {
 func (s *scanner) score(a, b int) float64 {
 	inside := s.weight[b] - s.weight[a]
 	left := inside
-	for _, q := range s.basis {
+	for _, q := range s.columns {
 		left -= (q[b] - q[a]) * (q[b] - q[a])
 	}
 	if !identified(left, inside, s.weight[len(s.w)]) {

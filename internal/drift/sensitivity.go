@@ -2,6 +2,9 @@ package drift
 
 import "math"
 
+// fourInFive is the normal score that is exceeded one time in five.
+const fourInFive = 0.8416
+
 // A yardstick is the date at which sensitivity is stated.
 type yardstick struct {
 	at       span
@@ -24,7 +27,6 @@ type reach struct {
 
 // reach returns what the channel could have shown, or false if it has no test.
 func (c *channel) reach(y yardstick) (reach, bool) {
-	const fourInFive = 0.8416 // the normal score
 	if c.series == nil || y.searched && len(c.series.day) < MinDays {
 		return reach{}, false
 	}

@@ -51,7 +51,7 @@ func newSeries(day []int, y, w []float64, levels [][]float64) *series {
 // tame pulls in values far from the median. It keeps their order, so a run of
 // extreme days still stands out, but one such day can't swamp the variance.
 func (s *series) tame() {
-	const knee = 1.5 // in robust standard deviations
+	const knee = 1.0 // in robust standard deviations
 	centre := median(s.y)
 	distances := make([]float64, len(s.y))
 	for i, y := range s.y {

@@ -112,12 +112,12 @@ func (c *channel) models(lo, hi int) []string {
 // buildLengths makes the series of a length: each day's log length, averaged
 // over its models by their blocks.
 func (c *channel) buildLengths(merit float64) {
-	const kneeBlocks = 15
+	const kneeBlocks = 30
 	days, weights := c.weigh(kneeBlocks)
 	if c.role == Shown || len(days) < 2 {
 		return
 	}
-	c.merit = merit * float64(len(days))
+	c.merit = merit * float64(len(days)*len(days))
 	models := []string{""}
 	if c.perModel {
 		models = c.models(0, len(c.work.days))

@@ -1,0 +1,99 @@
+package calibrate
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"cc-canary/internal/drift"
+	"cc-canary/internal/metric"
+)
+
+// small is a regression that one person's logs seldom show.
+var small = Treatment{ReadsCut: 0.25, ThinkingCut: 0.25}
+
+// A team is a scenario for several people's pooled evidence.
+type team struct {
+	name    string
+	people  int
+	source  Source
+	struck  int // how many of them are treated
+	with    Treatment
+	trigger drift.TriggerKind // a date is halfway for all; for the others, each has a day of their own
+	targets []Target
+}
+
+// TeamRows returns the rows for the pooled verdict.
+func TeamRows(histories []*History) []Row {
+	const days = 40
+	quiet := []Target{atMost(Flagged, 0.05), atMost(Confirmed, 0.01)}
+	found := []Target{atLeast(Flagged, 0.8)}
+	usual := Simulated{MinDays: days, MaxDays: days}
+	const shared = "Reads and thinking down 25%"
+	teams := []team{
+		{"No change", 5, usual, 0, Treatment{}, drift.SameDate, quiet},
+		{"No change", 20, usual, 0, Treatment{}, drift.SameDate, quiet},
+		{"No change, autocorrelation 0.5", 5, Simulated{MinDays: days, MaxDays: days, Use: HeavyUse, Memory: new(0.5)}, 0, Treatment{}, drift.SameDate, quiet},
+		{"One person has the incident", 5, usual, 1, incident, drift.SameDate, quiet},
+		{shared + " on one date", 5, usual, 5, small, drift.SameDate, found},
+		{shared + " with a client version", 5, usual, 5, small, drift.SameClient, nil},
+		{"Reads down 35% with a model", 5, usual, 5, Treatment{ReadsCut: 0.35, NewModel: true}, drift.SameModel, nil},
+	}
+	if long := longEnough(histories); len(long) > 0 {
+		shuffled := Shuffled{Histories: long, Days: days}
+		teams = append(teams,
+			team{"No change", 5, shuffled, 0, Treatment{}, drift.SameDate, quiet},
+			team{"One person has the incident", 5, shuffled, 1, incident, drift.SameDate, quiet},
+			team{shared + " on one date", 5, shuffled, 5, small, drift.SameDate, found},
+		)
+	}
+	var rows []Row
+	for _, t := range teams {
+		row := Row{Scenario: t.name, Show: []Outcome{Flagged, Confirmed, Holding}, Targets: t.targets, try: t.try}
+		if row.Source = fmt.Sprint(t.people, " simulated people"); t.isReal() {
+			row.Source = fmt.Sprint(t.people, " real shuffles")
+		}
+		if t.struck == t.people {
+			row.Show = append(row.Show, Explained, Alone)
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+func (t team) isReal() bool { _, ok := t.source.(Shuffled); return ok }
+
+func (t team) try(rng *rand.Rand) trial {
+	const halfway, oldClient, newClient = 29, "2.1.10", "2.1.20"
+	var result trial
+	people := make([]drift.Evidence, t.people)
+	for i := range people {
+		onset := start + halfway
+		if t.trigger != drift.SameDate {
+			onset += metric.Date(rng.IntN(29) - 14)
+		}
+		days := t.source.Draw(rng, func(_ *rand.Rand, date metric.Date, _, _ int) Treatment {
+			if i < t.struck && date >= onset {
+				return t.with
+			}
+			return Treatment{}
+		})
+		r := drift.Analyze(days, drift.Options{})
+		people[i] = r.Evidence
+		for d := range r.Evidence.Days {
+			if day := &r.Evidence.Days[d]; t.trigger == drift.SameClient {
+				if day.Client = oldClient; day.Date >= onset {
+					day.Client = newClient
+				}
+			}
+		}
+		result[Alone] = result[Alone] || i == 0 && r.Verdict.Alarm()
+	}
+	r := drift.Pool(people)
+	result[Flagged], result[Confirmed], result[Holding] = r.Verdict.Alarm(), r.Verdict == drift.Confirmed, r.Verdict == drift.Holding
+	if result[Flagged] {
+		f := r.Findings[0]
+		result[Explained] = slices.ContainsFunc(append(f.Rivals, f.Trigger), func(o drift.Trigger) bool { return o.Kind == t.trigger })
+	}
+	return result
+}
