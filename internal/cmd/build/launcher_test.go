@@ -41,7 +41,7 @@ func TestLauncher(t *testing.T) {
 		{"arguments and input", linux, `echo in | "$L" 'a b' '' '*'`, "linux-amd64[a b][][*]in", 7},
 		{"from its own folder", linux, `cd "${L%/*}" && sh canary`, "linux-amd64", 7},
 		{"chain of symlinks", linux, `ln -s "$L" one && ln -s ../one tools/two && two`, "linux-amd64", 7},
-		{"lost run bits", linux, `chmod -x "$L"* && sh "$L"`, "linux-amd64", 7},
+		{"lost run bits", linux, `chmod -x "$L"* && sh "$L" a; "$L" b`, "linux-amd64[a]linux-amd64[b]", 7},
 		{"run bit can't be set", linux, `chmod -x "$L"-* && cp refuse tools/chmod && echo in | "$L" a`, "linux-amd64[a]in", 7},
 		{"missing binary", linux, `rm "$L"-linux-amd64 && "$L"`, "canary-linux-amd64 is missing", 1},
 		{"unsupported", "FreeBSD amd64", `"$L"`, "no prebuilt helper for this system (FreeBSD amd64)", 1},
