@@ -48,7 +48,7 @@ func (b *builder) reachLogs() string {
 
 // advice returns a step, and how to take it.
 func (b *builder) advice(a drift.Advice) Fact {
-	value, days := logged(a.Value), Counted(a.Days, "active day")
+	value, days := Logged(a.Value), Counted(a.Days, "active day")
 	switch a.Kind {
 	case drift.PinModel:
 		return Fact{"Go back to " + value, fmt.Sprintf(`Choose it with %s, or keep it as "model" in ~/.claude/settings.json.`, command("/model", value))}

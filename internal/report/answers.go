@@ -30,7 +30,7 @@ func (b *builder) answers() []Fact {
 func (b *builder) duration(f *drift.Finding) string {
 	days := Counted(f.Days, "active day")
 	if f.Ongoing() {
-		return fmt.Sprintf("From %s, and still going on at the last log, after %s.", b.date(f.Date), days)
+		return fmt.Sprintf("From %s, and still going on: %s so far.", b.date(f.Date), days)
 	}
 	return fmt.Sprintf("From %s, for %s. It was back at its old level on %s.", b.date(f.Date), days, b.date(f.End))
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"cc-canary/internal/drift"
+	"cc-canary/internal/harvest/plaintext"
 	"cc-canary/internal/metric"
 	"cc-canary/internal/report/slot"
 	"cc-canary/internal/scan"
@@ -187,19 +188,11 @@ func sentences(all ...string) string {
 	return strings.Join(slices.DeleteFunc(all, func(s string) bool { return s == "" }), " ")
 }
 
-// logged returns a name that came from the logs, cut to a length that a table
+// Logged returns a name that came from the logs, cut to a length that a table
 // can hold.
-func logged(name string) string {
+func Logged(name string) string {
 	if name = slot.OneLine(name); name == "" {
 		return "unknown"
 	}
-	return clip(name, 64)
-}
-
-// clip cuts text to at most limit characters.
-func clip(text string, limit int) string {
-	if runes := []rune(text); len(runes) > limit {
-		return string(runes[:limit-1]) + "…"
-	}
-	return text
+	return plaintext.Clip(name, 64)
 }

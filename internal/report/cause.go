@@ -30,7 +30,7 @@ func (b *builder) causeLine(f *drift.Finding) string {
 
 // happened tells an event as a clause.
 func happened(e drift.Event) string {
-	from, to := logged(e.From), logged(e.To)
+	from, to := Logged(e.From), Logged(e.To)
 	switch e.Kind {
 	case drift.ModelChange, drift.EffortChange:
 		if e.ByUser {

@@ -47,7 +47,7 @@ func (b *builder) draft() *Draft {
 	} {
 		if i := slices.IndexFunc(f.Coincides, func(e drift.Event) bool { return e.Kind == setting.kind }); i >= 0 {
 			e := f.Coincides[i]
-			add("%s: %s, then %s from %s", upper(setting.name), logged(e.From), logged(e.To), e.Date)
+			add("%s: %s, then %s from %s", upper(setting.name), Logged(e.From), Logged(e.To), e.Date)
 			continue
 		}
 		used := b.usedAround(f.Date, setting.of)

@@ -113,7 +113,7 @@ func (b *builder) reading(i int) string {
 	if first := b.sibling(i); first < i && b.causeLine(&b.Findings[first]) == cause {
 		cause = fmt.Sprintf("The date and the cause are those of finding %d.", first+1)
 	}
-	return sentences("This measures "+lower(strings.Replace(what, "API", "the API's", 1))+".", weight, cause)
+	return sentences("This measures "+lower(what)+".", weight, cause)
 }
 
 func (b *builder) facts(i int) []Fact {

@@ -207,7 +207,7 @@ func (b *builder) thinkingNote() string {
 	case t.Basis == metric.ByText || len(t.Models) < 2:
 		return note
 	case t.Comparable || !b.hasSides():
-		return note + " That unit differs between models, so each is compared with itself, on the scale of " + logged(t.Models[0]) + "."
+		return note + " That unit differs between models, so each is compared with itself, on the scale of " + Logged(t.Models[0]) + "."
 	}
 	return note + " That unit differs between models, and no model thought on both sides of the split."
 }

@@ -22,13 +22,18 @@ func Projects(days []metric.Day) []Project {
 	replies := repliesBy(days, func(c *metric.Cell) string { return c.Project })
 	var projects []Project
 	for i, folder := range byCount(replies) {
-		letters := ""
-		for n := i + 1; n > 0; n = (n - 1) / 26 {
-			letters = string(rune('A'+(n-1)%26)) + letters
-		}
-		projects = append(projects, Project{"project " + letters, folder})
+		projects = append(projects, Project{"project " + Letters(i), folder})
 	}
 	return projects
+}
+
+// Letters names the things in a list A to Z, then AA and so on, counting from 0.
+func Letters(i int) string {
+	last := string(rune('A' + i%26))
+	if i < 26 {
+		return last
+	}
+	return Letters(i/26-1) + last
 }
 
 // alias returns the shareable name of the project in folder.

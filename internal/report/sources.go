@@ -86,7 +86,7 @@ func UnpricedModels(days []metric.Day) []string {
 func someOf(names []string) string {
 	var shown []string
 	for _, name := range names[:min(len(names), maxListed)] {
-		shown = append(shown, logged(name))
+		shown = append(shown, Logged(name))
 	}
 	if rest := len(names) - len(shown); rest > 0 {
 		return strings.Join(shown, ", ") + " and " + Count(rest) + " more"

@@ -24,7 +24,7 @@ func (b *builder) timeline() Section {
 		b.charts.Health = append(b.charts.Health, p)
 	}
 	for _, e := range b.Timeline {
-		shown := Event{Date: e.Date, Kind: EventKind(e.Kind), Label: logged(e.To), Text: upper(happened(e))}
+		shown := Event{Date: e.Date, Kind: EventKind(e.Kind), Label: Logged(e.To), Text: upper(happened(e))}
 		switch e.Kind {
 		case drift.ServedModelChange:
 			shown.Kind = ModelEvent
@@ -124,7 +124,7 @@ func (b *builder) timelineTable() Table {
 			updates++
 		}
 		if last := entries[i]; updates > 1 {
-			first.text = fmt.Sprintf("The client went from %s to %s in %d steps, the last on %s", logged(first.update.From), logged(last.update.To), updates, ShortDate(last.date))
+			first.text = fmt.Sprintf("The client went from %s to %s in %d steps, the last on %s", Logged(first.update.From), Logged(last.update.To), updates, ShortDate(last.date))
 		}
 		t.Rows = append(t.Rows, cells(first.date.String(), first.text))
 	}

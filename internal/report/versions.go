@@ -21,7 +21,7 @@ func (b *builder) versions() Section {
 	busiest := slices.Clone(b.Models)
 	slices.SortStableFunc(busiest, func(x, y drift.ModelUse) int { return cmp.Compare(y.Replies, x.Replies) })
 	if len(busiest) == 1 {
-		s.Slot.Text = logged(busiest[0].Model) + " wrote every reply, so there is nothing to compare it with."
+		s.Slot.Text = Logged(busiest[0].Model) + " wrote every reply, so there is nothing to compare it with."
 		return s
 	}
 	use := Table{Columns: append([]Column{{Name: "Model"}, {Name: "First"}, {Name: "Last"}}, numeric("Days", "Replies")...)}
@@ -31,7 +31,7 @@ func (b *builder) versions() Section {
 	}
 	for _, m := range b.Models {
 		if slices.Contains(busiest, m) {
-			use.Rows = append(use.Rows, cells(logged(m.Model), m.First.String(), m.Last.String(), Count(m.Days), Count(m.Replies)))
+			use.Rows = append(use.Rows, cells(Logged(m.Model), m.First.String(), m.Last.String(), Count(m.Days), Count(m.Replies)))
 		}
 	}
 	s.Tables = []Table{use}
@@ -56,8 +56,8 @@ func (b *builder) versions() Section {
 		s.Slot.Text = "The models are not comparable: no two did enough of the same projects and kinds of task."
 	}
 	if len(s.Tables) > 1 {
-		s.Notes = append(s.Notes, "Adjusted is the difference within the same projects and kinds of task, with its 95% interval. "+
-			"The last column also allows for the number of metrics tried. Metrics too rare to estimate are left out. "+
+		s.Notes = append(s.Notes, "The adjusted difference is the one within the same projects and kinds of task, with its 95% interval. "+
+			"With so many metrics, an interval can miss 0% and still be within chance. Metrics too rare to estimate are left out. "+
 			"You chose when to use each model, so this is no controlled trial, and it has no part in the verdict.")
 	}
 	return s
@@ -65,7 +65,7 @@ func (b *builder) versions() Section {
 
 // comparison returns two models' differences, to draw and as a table.
 func (b *builder) comparison(c *drift.Comparison) (Comparison, Table) {
-	shown := Comparison{Base: logged(c.A), Other: logged(c.B), Comparable: c.Comparable && len(c.Differences) > 0}
+	shown := Comparison{Base: Logged(c.A), Other: Logged(c.B), Comparable: c.Comparable && len(c.Differences) > 0}
 	if !shown.Comparable {
 		shown.Text = "Not comparable: they share too little work."
 		return shown, Table{}

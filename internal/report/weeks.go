@@ -39,7 +39,7 @@ func (b *builder) weeks() Section {
 
 	s := section(WeeksSection, "Week by week", b.weeksLine())
 	s.Tables = []Table{b.weeksTable()}
-	s.Notes = []string{"Weeks start on Monday, and Days counts the active ones. A partial week is cut short by the window or the start of the logs. " +
+	s.Notes = []string{"Weeks start on Monday, and only active days are counted. A partial week is cut short by the window or the start of the logs. " +
 		"Loops are per 1,000 tool calls. Cost is at API prices, subagents included: on a subscription it is not your bill."}
 	if _, unpriced := Cost(b.days); unpriced {
 		s.Notes = append(s.Notes, "A cost that ends in + leaves out models without a price.")

@@ -1,14 +1,13 @@
 package slot
 
 import (
-	"bytes"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"strings"
 	"unicode"
-	"unicode/utf16"
 	"unicode/utf8"
+
+	"cc-canary/internal/harvest/plaintext"
 )
 
 // maxPieces bounds the work, and the refusals, that a narrative can cause.
@@ -17,7 +16,7 @@ const maxPieces = 200
 // ParseNarrative reads narrative, in which a line "@@ NAME" starts each slot's
 // text. Text that no such line names is returned as a slot without a name.
 func ParseNarrative(data []byte) ([]Slot, error) {
-	text, err := decode(data)
+	text, err := plaintext.Decode(data)
 	if err != nil {
 		return nil, err
 	}
@@ -33,7 +32,7 @@ func ParseNarrative(data []byte) ([]Slot, error) {
 		}
 		body.Reset()
 	}
-	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)) {
+	for line := range strings.Lines(text) {
 		line = strings.TrimSpace(strings.TrimPrefix(line, "\uFEFF"))
 		if strings.HasPrefix(line, "```") && !strings.ContainsFunc(line, unicode.IsSpace) {
 			continue // a code fence that was copied along with the narrative
@@ -74,27 +73,6 @@ func heading(line string) (name, rest string, ok bool) {
 		rest = "" // as in a diff, or the hint that the brief puts there
 	}
 	return name, rest, true
-}
-
-// decode returns the text of a file in UTF-8, or in the UTF-16 that Windows
-// PowerShell writes.
-func decode(data []byte) (string, error) {
-	var order binary.ByteOrder
-	switch {
-	case bytes.HasPrefix(data, []byte{0xFF, 0xFE}):
-		order = binary.LittleEndian
-	case bytes.HasPrefix(data, []byte{0xFE, 0xFF}):
-		order = binary.BigEndian
-	case utf8.Valid(data) && bytes.IndexByte(data, 0) < 0:
-		return string(data), nil
-	default:
-		return "", errors.New("it is not UTF-8 text; save it in that encoding")
-	}
-	units := make([]uint16, len(data)/2)
-	for i := range units {
-		units[i] = order.Uint16(data[2*i:])
-	}
-	return string(utf16.Decode(units)), nil
 }
 
 // plainForms returns text as the checks read it: on one line for each
