@@ -3,7 +3,6 @@ package history
 import (
 	"cmp"
 	"errors"
-	"math"
 	"slices"
 
 	"cc-canary/internal/metric"
@@ -13,7 +12,7 @@ import (
 // its past, and a subagent's replies are echoed in its parent's log.
 type Distinct struct {
 	logs    []*Log
-	dropped [][]bool // by log and record; nil for a log that loses none
+	dropped [][]bool // by log and id; nil for a log that loses none
 
 	// Repeats is the number of copies that were dropped.
 	Repeats int64
@@ -90,6 +89,7 @@ func (d *Distinct) settle(claims []claim, ranks []*ranking) {
 			cmp.Compare(ra.end, rb.end), // The original ends before the session that resumed it.
 			cmp.Compare(len(ra.weights), len(rb.weights)),
 			cmp.Compare(d.logs[a.log].Key, d.logs[b.log].Key),
+			cmp.Compare(a.log, b.log),
 			cmp.Compare(a.record, b.record),
 		)
 	})
@@ -114,21 +114,21 @@ type ranking struct {
 	end     metric.Quarter
 }
 
-// rank prefers an archive's copy, which is summed and can't be taken out; then
-// the main thread's; then the most complete.
+// rank prefers an archive's copy, which can't be taken out of its sum, and of two
+// such the one in the larger sum; then the main thread's; then the most complete.
 func rank(l *Log) *ranking {
 	r := &ranking{weights: make([]int64, l.numIDs())}
-	if l.Archive {
-		for i := range r.weights {
-			r.weights[i] = math.MaxInt64
-		}
-		return r
-	}
 	// Each reports the error, when it comes to the same log.
-	_ = l.each(func(i int, record *metric.Record) {
+	_ = l.each(func(from, to int, record *metric.Record) {
 		t := record.Tally
-		r.weights[i] = flag(!record.Origin.Agent, 1<<62) + t.Get(metric.OutputTokens)<<20 +
-			t.Get(metric.ToolCalls) + t.Get(metric.ThinkingBlocks) + min(t.Get(metric.ReplyChars), 1)
+		weight := 1<<62 + int64(to-from)
+		if !l.Archive {
+			weight = bitIf(!record.Origin.Agent, 1<<61) + t.Get(metric.OutputTokens)<<20 +
+				t.Get(metric.ToolCalls) + t.Get(metric.ThinkingBlocks) + min(t.Get(metric.ReplyChars), 1)
+		}
+		for i := from; i < to; i++ {
+			r.weights[i] = weight
+		}
 		r.end = max(r.end, record.Quarter)
 	})
 	return r
@@ -148,8 +148,8 @@ func (d *Distinct) Each(include func(*Log) bool, visit func(*metric.Record)) err
 
 func (d *Distinct) eachOf(log int, visit func(*metric.Record)) error {
 	l, dropped := d.logs[log], d.dropped[log]
-	return l.each(func(i int, r *metric.Record) {
-		if l.Archive || dropped == nil || !dropped[i] {
+	return l.each(func(from, to int, r *metric.Record) {
+		if dropped == nil || slices.Contains(dropped[from:to], false) {
 			visit(r)
 		}
 	})

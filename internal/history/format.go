@@ -81,7 +81,7 @@ func (l *Log) appendTo(out []byte) []byte {
 	out = binary.AppendVarint(out, l.Modified)
 	f := &l.Faults
 	for _, n := range [...]int64{
-		l.Size, int64(l.Revision), flag(l.Archive, 1), int64(l.DeletedFiles),
+		l.Size, int64(l.Revision), bitIf(l.Archive, 1), int64(l.DeletedFiles),
 		f.Lines, f.Damaged, f.Oversized, f.FirstBad, int64(len(f.Unknown)),
 	} {
 		out = appendInt(out, n)

@@ -80,7 +80,13 @@ type archiver struct {
 	builder Builder
 	files   int
 	quarter metric.Quarter
-	sums    []metric.Record // of that quarter
+	sums    []sum // of that quarter
+}
+
+type sum struct {
+	metric.Record
+
+	ids []metric.RecordID
 }
 
 func (a *archiver) add(r *metric.Record) {
@@ -89,11 +95,11 @@ func (a *archiver) add(r *metric.Record) {
 		a.flush()
 		a.quarter = r.Quarter
 	}
-	a.builder.addID(r.ID)
-	i := slices.IndexFunc(a.sums, func(sum metric.Record) bool { return sum.Origin == r.Origin })
+	i := slices.IndexFunc(a.sums, func(s sum) bool { return s.Origin == r.Origin })
 	if i < 0 {
-		i, a.sums = len(a.sums), append(a.sums, metric.Record{Origin: r.Origin, Quarter: r.Quarter})
+		i, a.sums = len(a.sums), append(a.sums, sum{Record: metric.Record{Origin: r.Origin, Quarter: r.Quarter}})
 	}
+	a.sums[i].ids = append(a.sums[i].ids, r.ID)
 	for _, e := range r.Tally {
 		a.sums[i].Tally.Add(e.Slot, e.N)
 	}
@@ -101,7 +107,7 @@ func (a *archiver) add(r *metric.Record) {
 
 func (a *archiver) flush() {
 	for i := range a.sums {
-		a.builder.addCounts(&a.sums[i])
+		a.builder.addSum(&a.sums[i].Record, a.sums[i].ids)
 	}
 	a.sums = a.sums[:0]
 }

@@ -8,7 +8,8 @@ import (
 )
 
 // A log's records are one stream of varints. Each record is its origin, the
-// change in its quarter, its shape, and the counts that the shape leaves open.
+// change in its quarter, its shape, and the counts that the shape leaves open;
+// in an archive, the number of ids that it is the sum of comes first.
 // A shape lists a record's slots, and which of them count just one: most replies
 // look like some earlier one but for their tokens. Each slot in it is twice its
 // distance from the slot before, plus one if the count is 1.
@@ -56,6 +57,15 @@ func (b *Builder) Add(r *metric.Record) {
 	b.addCounts(r)
 }
 
+// addSum appends an archive's record: the sum of those with the given ids.
+func (b *Builder) addSum(r *metric.Record, ids []metric.RecordID) {
+	for _, id := range ids {
+		b.addID(id)
+	}
+	b.out = appendInt(b.out, len(ids))
+	b.addCounts(r)
+}
+
 // Log returns the log of the records that were added.
 func (b *Builder) Log() *Log {
 	// The copies give back what growing the slices took too much.
@@ -76,7 +86,7 @@ func (b *Builder) addCounts(r *metric.Record) {
 	b.shape = b.shape[:0]
 	var previous metric.Slot
 	for _, e := range r.Tally {
-		b.shape = appendInt(b.shape, 2*int64(e.Slot-previous)+flag(e.N == 1, 1))
+		b.shape = appendInt(b.shape, 2*int64(e.Slot-previous)+bitIf(e.N == 1, 1))
 		previous = e.Slot
 	}
 	if i, ok := b.shapes[string(b.shape)]; ok { // This spares the allocation of a key.
@@ -97,7 +107,7 @@ func (b *Builder) addOrigin(o *metric.Origin) {
 	for _, s := range [...]string{session, o.Project, o.Model, o.Client, o.Effort} {
 		b.addString(&b.strings, s)
 	}
-	flags := flag(o.Agent, agentFlag) | flag(o.Fast, fastFlag) | flag(o.Regional, regionalFlag)
+	flags := bitIf(o.Agent, agentFlag) | bitIf(o.Fast, fastFlag) | bitIf(o.Regional, regionalFlag)
 	for _, n := range [...]int64{int64(o.Task), flags, o.Tier, int64(o.Revision)} {
 		b.out = appendInt(b.out, n)
 	}
@@ -123,15 +133,15 @@ func refer[K comparable](b *Builder, table *map[K]int, key K) (isNew bool) {
 	return !ok
 }
 
-func flag(set bool, bit int64) int64 {
+func bitIf(set bool, bit int64) int64 {
 	if set {
 		return bit
 	}
 	return 0
 }
 
-// each calls visit with each record and its index. An archive's have no id.
-func (l *Log) each(visit func(i int, r *metric.Record)) error {
+// each calls visit with each record and the range of its ids, [from, to).
+func (l *Log) each(visit func(from, to int, r *metric.Record)) error {
 	var (
 		in      = cursor{data: l.records}
 		origins []*metric.Origin
@@ -142,7 +152,11 @@ func (l *Log) each(visit func(i int, r *metric.Record)) error {
 	)
 	readString := func() string { return lookUp(&in, &strings, in.string) }
 	readOrigin := func() *metric.Origin { return in.origin(readString) }
-	for i := 0; len(in.data) > 0; i++ {
+	for from := 0; len(in.data) > 0; {
+		ids := int64(1)
+		if l.Archive {
+			ids = in.int()
+		}
 		r.Origin = lookUp(&in, &origins, readOrigin)
 		r.Quarter += metric.Quarter(in.signed())
 		r.Tally = r.Tally[:0]
@@ -155,13 +169,12 @@ func (l *Log) each(visit func(i int, r *metric.Record)) error {
 			r.Tally = append(r.Tally, e)
 		}
 		cache.learn(r.Tally)
-		if in.broken || !l.Archive && i >= l.numIDs() {
+		if in.broken || ids == 0 || ids > int64(l.numIDs()-from) {
 			return errDamaged
 		}
-		if !l.Archive {
-			r.ID = l.id(i)
-		}
-		visit(i, &r)
+		r.ID = l.id(from)
+		visit(from, from+int(ids), &r)
+		from += int(ids)
 	}
 	return nil
 }

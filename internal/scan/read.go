@@ -114,7 +114,7 @@ func (w *worker) decode(p *part) (transcript.Faults, error) {
 	if err != nil {
 		return transcript.Faults{}, err
 	}
-	defer log.Close()
+	defer log.Close() //nolint:errcheck // It was only read.
 	// What is appended from now on waits for the next run, which sees the new size.
 	return w.reader.Read(io.NewSectionReader(log, 0, p.file.Size), p.from, p.to, func(e *transcript.Event) {
 		w.steps = append(w.steps, w.reducer.Reduce(e))

@@ -1,6 +1,9 @@
 package transcript
 
-import "bytes"
+import (
+	"bytes"
+	"slices"
+)
 
 // padding is what may stand between the objects of a line: white space, the
 // NULs that a crash leaves, and a byte order mark.
@@ -80,8 +83,8 @@ func objectEnd(line []byte) (end int, tooDeep bool) {
 // objectStart returns where the object that ends line starts, or len(line).
 func objectStart(line []byte) int {
 	depth, quoted := 0, false
-	for i := len(line) - 1; i >= 0; i-- {
-		switch c := line[i]; {
+	for i, c := range slices.Backward(line) {
+		switch {
 		case c == '"':
 			if backslashes := i - len(bytes.TrimRight(line[:i], `\`)); backslashes%2 == 0 {
 				quoted = !quoted

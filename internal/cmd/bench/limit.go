@@ -33,7 +33,8 @@ func countLines(dir string) error {
 		group.Go(func() error {
 			defer func() { buffers <- buffer }()
 			f, err := os.Open(path)
-			for n := 0; err == nil; {
+			for err == nil {
+				var n int
 				n, err = f.Read(buffer)
 				lines.Add(int64(bytes.Count(buffer[:n], []byte("\n"))))
 			}
