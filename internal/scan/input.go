@@ -49,13 +49,13 @@ func describe(f *transcript.Faults) string {
 	switch {
 	case f.Damaged+f.Oversized > 1:
 	case f.Damaged == 1:
-		return fmt.Sprintf("line %d is damaged (cut off, or not a log entry)", f.FirstBad)
+		return fmt.Sprintf("line %d is damaged (cut off, not JSON, or without a valid time or token count)", f.FirstBad)
 	default:
 		return fmt.Sprintf("line %d is %s", f.FirstBad, oversized)
 	}
 	var kinds []string
 	if f.Damaged > 0 {
-		kinds = append(kinds, fmt.Sprintf("%d damaged (cut off, or not a log entry)", f.Damaged))
+		kinds = append(kinds, fmt.Sprintf("%d damaged (cut off, not JSON, or without a valid time or token count)", f.Damaged))
 	}
 	if f.Oversized > 0 {
 		kinds = append(kinds, fmt.Sprintf("%d %s", f.Oversized, oversized))

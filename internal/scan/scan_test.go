@@ -207,7 +207,7 @@ func TestProblemsAreNamedAndTheRestIsUsed(t *testing.T) {
 	write(t, cut, session("s")+`{"type":"assi`)
 	write(t, wide, "\xff\xfe{\x00")
 	result := run(t, Options{Roots: []string{root}})
-	want := []Problem{{cut, "line 5 is damaged (cut off, or not a log entry)"}, {wide, transcript.ErrUTF16.Error()}}
+	want := []Problem{{cut, "line 5 is damaged (cut off, not JSON, or without a valid time or token count)"}, {wide, transcript.ErrUTF16.Error()}}
 	if in := result.Input; !cmp.Equal(want, in.Problems) || in.DamagedLines != 1 || in.UnreadableFiles != 1 || summarise(result).Replies != 1 {
 		t.Errorf("got %+v", in)
 	}
