@@ -1,0 +1,123 @@
+package main
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+	"time"
+
+	"cc-canary/internal/transcript"
+	"cc-canary/internal/transcript/logfile"
+)
+
+// BenchmarkHarvest times prepare plus finish beside the plain git commands
+// that would share the same note, turn and turn about.
+func BenchmarkHarvest(b *testing.B) {
+	for _, size := range []struct {
+		name            string
+		lines, logBytes int
+	}{{"ordinary", 200, 1 << 20}, {"huge", 50_000, 100 << 20}} {
+		b.Run(size.name, func(b *testing.B) {
+			w := newWorld(b, b.TempDir())
+			w.write("session.jsonl", string(longSession(size.logBytes)))
+			w.git("app", "worktree", "add", "-q", "-b", "plain", "../plain")
+			var ours, plain time.Duration
+			round := func(i int) {
+				name := fmt.Sprint("round", i)
+				w.git("app", "checkout", "-q", "-b", name, "main")
+				for f := range (size.lines + 499) / 500 {
+					file := fmt.Sprintf("src/%s-%d.go", name, f)
+					w.write("app/"+file, lines(file, min(size.lines, 500)))
+				}
+				w.git("app", "add", ".")
+				// Dated before the session, so that the next round does not count it.
+				commit := w.command("app", "", "git", "commit", "-q", "-m", name)
+				commit.Env = append(commit.Environ(), "GIT_COMMITTER_DATE=2020-01-01T00:00:00Z")
+				w.output(commit)
+				w.write("app/.git/session-harvest/ledger.json", `{"version":1,"data":{}}`)
+
+				start := time.Now()
+				run := w.plan(w.output(w.command("app", "", helper, "prepare", "--json", "--transcript", "../session.jsonl"))).Run
+				ours += time.Since(start)
+				w.output(w.command("app", lesson("topic.md", name), helper, "submit", run, "cto"))
+				start = time.Now()
+				w.output(w.command("app", "", helper, "finish", run))
+				ours += time.Since(start)
+
+				w.write("plain/topic.md", lesson("topic.md", name))
+				start = time.Now()
+				w.git("app", "fetch", "-q")
+				w.git("app", "diff", "origin/main...HEAD")
+				w.git("app", "log", "origin/main..HEAD")
+				w.git("plain", "add", "topic.md")
+				w.git("plain", "commit", "-q", "-m", name)
+				w.git("plain", "push", "-q", "origin", "plain")
+				plain += time.Since(start)
+			}
+			round(0) // creates the worktree, as plain's was above
+			ours, plain = 0, 0
+			for i := 1; b.Loop(); i++ {
+				round(i)
+			}
+			b.ReportMetric(float64(ours.Nanoseconds())/float64(b.N), "ns/op")
+			b.ReportMetric(float64(plain.Nanoseconds())/float64(b.N), "git-ns/op")
+			b.ReportMetric(float64(ours)/float64(plain), "x-git")
+		})
+	}
+}
+
+// longSession returns a log of the given size, most of it tool output, as in real ones.
+func longSession(size int) []byte {
+	log := logfile.New("bench", time.Now().Add(-time.Hour))
+	output := lines("output", 300)
+	for i := 0; len(log.Bytes()) < size; i++ {
+		if i%10 == 0 {
+			log.User(fmt.Sprintf("No, keep step %d as it was, because callers depend on it.", i))
+			log.Reply(transcript.Usage{}, logfile.Text(lines("the model's answer", 15)))
+		}
+		calls := log.Reply(transcript.Usage{}, logfile.Text("Let me run the tests."), logfile.Bash("go test ./..."))
+		log.Result(calls[0], output, i%20 == 0)
+	}
+	return log.Bytes()
+}
+
+// BenchmarkRecall times the whole command on 5,000 notes, beside git grep.
+func BenchmarkRecall(b *testing.B) {
+	for _, files := range []int{250, 5000} {
+		b.Run(fmt.Sprintf("%d-files", files), func(b *testing.B) {
+			w := newWorld(b, b.TempDir())
+			random := rand.NewZipf(rand.New(rand.NewPCG(1, 2)), 1.1, 5, 20_000)
+			words := func(n int) (text string) {
+				for range n {
+					text += fmt.Sprintf(" word%x", random.Uint64())
+				}
+				return text
+			}
+			for f := range files {
+				var text strings.Builder
+				for n := range 5000 / files {
+					fmt.Fprintf(&text, "<!-- note %05d%05d | 2026-01-02 | cto | evidence: main.go -->\n##%s\n%s\n<!-- /note -->\n\n", f, n, words(8), words(50))
+				}
+				w.write(fmt.Sprintf("app/.claude/knowledge/cto/topic-%d.md", f), text.String())
+			}
+			w.git("app", "add", ".")
+			w.git("app", "commit", "-q", "-m", "Add notes")
+			w.git("app", "gc", "-q")
+			w.git("app", "push", "-q", "origin", "main")
+			recall := func() { w.output(w.command("app", "", helper, "recall", "word1f", "word2a0")) }
+			recall() // the first asks the remote
+			var ours, grep time.Duration
+			for b.Loop() {
+				start := time.Now()
+				recall()
+				ours += time.Since(start)
+				start = time.Now()
+				w.git("app", "grep", "-i", "-e", "word1f", "-e", "word2a0", "main")
+				grep += time.Since(start)
+			}
+			b.ReportMetric(float64(ours.Nanoseconds())/float64(b.N), "ns/op")
+			b.ReportMetric(float64(ours)/float64(grep), "x-grep")
+		})
+	}
+}

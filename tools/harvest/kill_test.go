@@ -1,0 +1,214 @@
+package main
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+)
+
+// TestEightAtOnce runs eight harvests at a time from two clones, kills some of
+// their steps, and runs those again. The seed fixes which steps are killed and
+// after how long; what else is running by then is up to the machine.
+func TestEightAtOnce(t *testing.T) {
+	rounds := 25
+	if testing.Short() {
+		rounds = 2
+	}
+	w := newWorld(t, t.TempDir())
+	w.env = append(w.env, "VIBECORP_LOCK_TIMEOUT=300")
+	w.git(".", "clone", "-q", "remote.git", "mate")
+	var checkouts []string
+	for _, clone := range []string{"app", "mate"} {
+		w.git(clone, "checkout", "-q", "-b", "feature")
+		checkouts = append(checkouts, clone)
+		for i := range 3 {
+			name := fmt.Sprint(clone, i)
+			w.git(clone, "worktree", "add", "-q", "-b", name, "../"+name)
+			checkouts = append(checkouts, name)
+		}
+	}
+	var names []string
+	var kills atomic.Int64
+	for round := range rounds {
+		state := func() (all string) {
+			for _, dir := range checkouts {
+				files, err := snapshot(w.path(dir))
+				if err != nil {
+					t.Fatal(err)
+				}
+				all += files + w.git(dir, "rev-parse", "HEAD") + w.git(dir, "ls-files", "--stage", "--debug")
+			}
+			return all
+		}
+		for _, dir := range checkouts {
+			w.commit(dir, fmt.Sprintf("%s-%d.go", dir, round), "package p\n")
+		}
+		before := state()
+		done := make(chan error)
+		for i, dir := range checkouts {
+			name := fmt.Sprintf("r%dh%d", round, i)
+			names = append(names, name)
+			k := killer{w, dir, rand.New(rand.NewPCG(uint64(round), uint64(i))), &kills}
+			go func() { done <- k.harvest(lesson(fmt.Sprintf("topic-%d.md", i%2), name)) }()
+		}
+		for range checkouts {
+			if err := <-done; err != nil {
+				t.Errorf("round %d: %v", round, err)
+			}
+		}
+		if state() != before {
+			t.Errorf("round %d changed a work branch", round)
+		}
+		if w.wantOnce(names...); t.Failed() {
+			return
+		}
+	}
+	if t.Logf("%d notes, %d kills", len(names), kills.Load()); kills.Load() == 0 {
+		t.Error("no step was killed")
+	}
+}
+
+// wantOnce checks that each named lesson is on the remote exactly once.
+func (w *world) wantOnce(names ...string) {
+	w.Helper()
+	text := w.shared()
+	for _, name := range names {
+		if n := strings.Count(text, "## Lesson "+name+"\n"); n != 1 {
+			w.Errorf("lesson %s is on the remote %d times", name, n)
+		}
+	}
+	if strings.Contains(text, "<<<<<<<") {
+		w.Error("the remote has conflict markers")
+	}
+}
+
+type killer struct {
+	*world
+	checkout string
+	random   *rand.Rand
+	kills    *atomic.Int64
+}
+
+func (k killer) harvest(proposal string) error {
+	out, err := k.step("", "prepare", "--json")
+	if err != nil {
+		return err
+	}
+	run := k.plan(out).Run
+	if _, err = k.step(proposal, "submit", run, "cto"); err == nil {
+		_, err = k.step("", "finish", run)
+	}
+	return err
+}
+
+// step runs a command until it is not killed. It must then succeed.
+func (k killer) step(stdin string, args ...string) (string, error) {
+	for {
+		var stdout, stderr strings.Builder
+		cmd := k.command(k.checkout, stdin, helper, args...)
+		cmd.Stdout, cmd.Stderr = &stdout, &stderr
+		if err := cmd.Start(); err != nil {
+			return "", err
+		}
+		delay := time.Hour
+		if k.random.IntN(3) == 0 {
+			delay = time.Duration(k.random.IntN(600)) * time.Millisecond
+		}
+		timer := time.AfterFunc(delay, func() { _ = cmd.Process.Kill() })
+		err := cmd.Wait()
+		switch killed := !timer.Stop(); {
+		case err == nil:
+			return stdout.String(), nil
+		case !killed:
+			return "", fmt.Errorf("%s in %s: %w\n%s", args[0], k.checkout, err, stderr.String())
+		}
+		k.kills.Add(1)
+	}
+}
+
+// shim stands in for git. It lets the real one run, and kills its caller after
+// call number $KILL_AT. Making a folder counts safely when calls overlap.
+const shim = `#!/bin/sh
+n=1
+until mkdir "$CALLS/$n" 2>/dev/null; do n=$((n + 1)); done
+"$REAL_GIT" "$@"
+status=$?
+[ "$n" = "$KILL_AT" ] && kill -9 $PPID
+exit $status
+`
+
+// TestKillAtEveryStep kills a command after its first call of git, then in a
+// fresh world after its second, and so on until it runs to its end.
+func TestKillAtEveryStep(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the stand-in for git is a shell script")
+	}
+	for _, victim := range []string{"prepare", "finish"} {
+		t.Run(victim, func(t *testing.T) {
+			t.Parallel()
+			stride := 1
+			if testing.Short() {
+				stride = 7
+			}
+			n := 1
+			for killAt(t, victim, n) && !t.Failed() {
+				n += stride
+			}
+			if t.Logf("stopped at call %d", n); n < 10 {
+				t.Error("the stand-in for git was hardly called")
+			}
+		})
+	}
+}
+
+func killAt(t *testing.T, victim string, n int) (killed bool) {
+	w := newWorld(t, t.TempDir())
+	realGit, _ := exec.LookPath("git") // newWorld has found it
+	w.write("shim/git", shim)
+	w.write("calls/0", "")
+	run := func(dir, stdin string, args ...string) string {
+		if dir == "app" && args[0] == victim {
+			cmd := w.command(dir, stdin, helper, args...)
+			cmd.Env = append(cmd.Environ(), "REAL_GIT="+realGit, "CALLS="+w.path("calls"), "KILL_AT="+strconv.Itoa(n),
+				"PATH="+w.path("shim")+":"+os.Getenv("PATH"))
+			out, err := cmd.Output()
+			if killed = err != nil; !killed {
+				return string(out)
+			}
+		}
+		return w.output(w.command(dir, stdin, helper, args...))
+	}
+	propose := func(dir, name string) (id, buffer string) {
+		w.write(filepath.Join(dir, name+".go"), "package p\n")
+		plan := w.plan(run(dir, "", "prepare", "--json"))
+		run(dir, lesson("topic.md", name), "submit", plan.Run, "cto")
+		return plan.Run, plan.Buffer
+	}
+	// A teammate is ahead, in the file where another tool has unsaved work.
+	const topic, unsaved = ".claude/knowledge/cto/topic.md", "## Unsaved\nBy another tool.\n"
+	w.commit("app", topic, "# Topic\n\n")
+	w.git("app", "push", "-q", "origin", "main")
+	w.git(".", "clone", "-q", "remote.git", "mate")
+	id, buffer := propose("app", "ours")
+	theirs, _ := propose("mate", "theirs")
+	run("mate", "", "finish", theirs)
+	if err := os.WriteFile(filepath.Join(buffer, topic), []byte("# Topic\n\n"+unsaved), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	run("app", "", "finish", id)
+
+	w.wantOnce("ours", "theirs")
+	left := w.git(".", "-C", buffer, "diff", "HEAD", "--unified=0")
+	if !strings.Contains(left, "+By another tool.") || strings.Contains(left, "Proof") || strings.Contains(w.shared(), "Unsaved") {
+		t.Errorf("after a kill at call %d, the uncommitted changes are not the other tool's alone:\n%s", n, left)
+	}
+	return killed
+}
