@@ -9,11 +9,8 @@ import (
 	"strings"
 )
 
-// The modes of a tree's entries.
-const (
-	ModeFile      = "100644"
-	ModeSubmodule = "160000"
-)
+// ModeFile is the mode of an ordinary file in a tree.
+const ModeFile = "100644"
 
 // An Entry is a file in a tree. One without an ID is a file that is not there.
 type Entry struct {

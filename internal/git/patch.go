@@ -9,7 +9,6 @@ import (
 type Patch struct {
 	Path    string
 	OldPath string // set if the file was renamed
-	Blobs   string // "old..new", as git abbreviates them
 	Deleted bool
 	Binary  bool   // or too large to show
 	Hunks   string // from the first "@@" on
@@ -38,8 +37,6 @@ func parsePatches(diff string) []Patch {
 				p.Path = unquote(name)
 			} else if name, ok := strings.CutPrefix(line, "rename from "); ok {
 				p.OldPath = unquote(name)
-			} else if blobs, ok := strings.CutPrefix(line, "index "); ok {
-				p.Blobs, _, _ = strings.Cut(blobs, " ")
 			}
 			p.Deleted = p.Deleted || strings.HasPrefix(line, "deleted file")
 			p.Binary = p.Binary || strings.HasPrefix(line, "Binary files")

@@ -1,7 +1,9 @@
 package harvest
 
 import (
+	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 )
 
@@ -9,6 +11,9 @@ import (
 // The helper's path is always in double quotes, as the skill pre-approves it so.
 func (p *Project) command(args ...string) string {
 	helper := `"` + strings.NewReplacer(`"`, `\"`, "$", `\$`, "`", "\\`").Replace(p.env.Helper) + `"`
+	if info, err := os.Stat(p.env.Helper); err == nil && info.Mode()&0o111 == 0 && runtime.GOOS != "windows" {
+		helper = "sh " + helper // the launcher has lost its run bit, as in a zip file
+	}
 	return helper + " " + shellWords(append(args, "--worktree", filepath.ToSlash(p.repo.Root))...)
 }
 

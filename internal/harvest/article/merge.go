@@ -35,6 +35,14 @@ func Merge(ancestor, side, target string) string {
 			front = append(front, d.adopt(b.key, b.text))
 		}
 	}
+	if target == "" && len(waiting) > 0 {
+		// The file was deleted and comes back for the new notes, with its scope and title.
+		for _, b := range edited.blocks[:min(2, len(edited.blocks))] {
+			if _, inherited := was[b.key]; inherited && was[b.key] == b.content() && (b.key == frontMatterKey || !b.marked() && b.note("").Body() == "") {
+				front = append(front, d.adopt(b.key, b.text))
+			}
+		}
+	}
 	merged := front
 	for _, b := range d.blocks {
 		merged = append(merged, before[b.key]...)

@@ -114,9 +114,21 @@ func parseOne(number int, lines []string) Proposal {
 		p.Decision, p.Target = Decision(strings.ToLower(words[0])), strings.Join(words[1:], " ")
 	}
 	var body []string
+	var open, marker string // a field with no value on its line, and how the items under it start
 	for _, line := range lines[1:] {
 		line = strings.TrimRight(strings.TrimPrefix(line, indent), " \t\u00a0")
-		if len(body) > 0 || line != "" && !p.setField(line) {
+		lead, item, listed := strings.Cut(line, "- ")
+		switch {
+		case len(body) > 0:
+			body = append(body, line)
+		case open != "" && listed && strings.TrimSpace(lead) == "" && (marker == "" || marker == lead+"-"):
+			marker = lead + "-"
+			p.setField(open + item)
+		case line == "", p.setField(line):
+			if open, marker = "", ""; strings.HasSuffix(line, ":") {
+				open = line
+			}
+		default:
 			body = append(body, line)
 		}
 	}

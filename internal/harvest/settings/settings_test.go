@@ -1,0 +1,56 @@
+package settings_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"cc-canary/internal/harvest/role"
+	"cc-canary/internal/harvest/settings"
+)
+
+func TestParse(t *testing.T) {
+	want := settings.Settings{Base: "develop", Language: "ja", Off: true, Team: role.Default()}
+	want.Team[0].Docs = append(want.Team[0].Docs, "docs/architecture.md")
+	for _, text := range []string{
+		"base_branch: develop\nlanguage: ja\npreset: minimal\nharvest:\n  docs:\n    cto: [docs/architecture.md]\n",
+		"\ufeff# Ours\r\nreview: {base_branch: other}\r\npreset: 'Minimal' # for now\r\nlanguage: \"ja\"\r\nbase_branch: develop\r\n" +
+			"harvest:\r\n  docs:\r\n    CTO:\r\n      - ./docs/architecture.md",
+	} {
+		got, err := settings.Parse([]byte(text))
+		if diff := cmp.Diff(want, got); err != nil || diff != "" {
+			t.Errorf("%q: %v\n%s", text, err, diff)
+		}
+	}
+	for text, want := range map[string]string{
+		"harvest: {docs: {ceo: [a.md]}}":         `"ceo" is no role`,
+		"harvest: {docs: {cto: [../a.md]}}":      "from the repository's root",
+		"harvest: {docs: {cto: [.GIT/a.md]}}":    "from the repository's root",
+		"harvest: {docs: {cto: [Makefile]}}":     "must be a .md file",
+		"base_branch: main\nbase_branch: master": "line 2",
+	} {
+		if _, err := settings.Parse([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q gives %v, want %q in it", text, err, want)
+		}
+	}
+}
+
+func TestJapanese(t *testing.T) {
+	for choices, want := range map[string]bool{",ja_JP.UTF-8": true, "ja-JP": true, "Japanese": true, "en,ja": false, "jav": false, "": false} {
+		if got := settings.Japanese(strings.Split(choices, ",")...); got != want {
+			t.Errorf("Japanese(%s) = %v", choices, got)
+		}
+	}
+}
+
+func TestTuneNamesABadValue(t *testing.T) {
+	for _, name := range []string{"VIBECORP_TOKEN_RATIO", "VIBECORP_LOCK_TIMEOUT"} {
+		for _, value := range []string{"-1", "NaN", "Inf", "0,8", "60s"} {
+			_, err := settings.Tune(func(n string) string { return map[string]string{name: value}[n] })
+			if err == nil || !strings.Contains(err.Error(), name+` is "`+value) {
+				t.Errorf("%s=%s gives %v", name, value, err)
+			}
+		}
+	}
+}
