@@ -9,7 +9,7 @@ import (
 
 	"cc-canary/internal/buffer"
 	"cc-canary/internal/harvest/library"
-	"cc-canary/internal/harvest/plaintext"
+	"cc-canary/internal/plaintext"
 	"cc-canary/internal/secret"
 )
 

@@ -15,8 +15,8 @@ import (
 	"cc-canary/internal/harvest/article"
 	"cc-canary/internal/harvest/gate"
 	"cc-canary/internal/harvest/ledger"
-	"cc-canary/internal/harvest/plaintext"
 	"cc-canary/internal/harvest/proposal"
+	"cc-canary/internal/plaintext"
 )
 
 // A Receipt is what became of a submission.

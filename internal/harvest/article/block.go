@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"strings"
 
-	"cc-canary/internal/harvest/plaintext"
+	"cc-canary/internal/plaintext"
 )
 
 const frontMatterKey = "---"

@@ -8,7 +8,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"cc-canary/internal/harvest/plaintext"
+	"cc-canary/internal/plaintext"
 )
 
 // New returns the start of a file that does not exist yet: the scope of a

@@ -18,7 +18,7 @@ import (
 	"strings"
 	"time"
 
-	"cc-canary/internal/harvest/plaintext"
+	"cc-canary/internal/plaintext"
 )
 
 // A Note is one lesson.

@@ -9,8 +9,8 @@ import (
 	"cc-canary/internal/harvest/article"
 	"cc-canary/internal/harvest/gate"
 	"cc-canary/internal/harvest/library"
-	"cc-canary/internal/harvest/plaintext"
 	"cc-canary/internal/harvest/role"
+	"cc-canary/internal/plaintext"
 	"cc-canary/internal/secret"
 )
 

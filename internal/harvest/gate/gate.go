@@ -17,9 +17,9 @@ import (
 	"cc-canary/internal/harvest/article"
 	"cc-canary/internal/harvest/ledger"
 	"cc-canary/internal/harvest/library"
-	"cc-canary/internal/harvest/plaintext"
 	"cc-canary/internal/harvest/proposal"
 	"cc-canary/internal/harvest/role"
+	"cc-canary/internal/plaintext"
 	"cc-canary/internal/secret"
 )
 

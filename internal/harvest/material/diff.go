@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"cc-canary/internal/git"
-	"cc-canary/internal/harvest/plaintext"
+	"cc-canary/internal/plaintext"
 	"cc-canary/internal/secret"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"cc-canary/internal/harvest/plaintext"
+	"cc-canary/internal/plaintext"
 	"cc-canary/internal/secret"
 	"cc-canary/internal/transcript"
 )

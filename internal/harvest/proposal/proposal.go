@@ -18,7 +18,7 @@ import (
 	"io"
 	"strings"
 
-	"cc-canary/internal/harvest/plaintext"
+	"cc-canary/internal/plaintext"
 )
 
 // A Decision is what a role chose to do with a lesson.

@@ -6,7 +6,7 @@ import (
 
 	"cc-canary/internal/harvest"
 	"cc-canary/internal/harvest/library"
-	"cc-canary/internal/harvest/plaintext"
+	"cc-canary/internal/plaintext"
 )
 
 // Status reports what is waiting, and what needs attention.

@@ -14,8 +14,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"cc-canary/internal/harvest/plaintext"
 	"cc-canary/internal/harvest/role"
+	"cc-canary/internal/plaintext"
 )
 
 // File is where the settings are, from the repository's root.
