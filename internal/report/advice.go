@@ -26,6 +26,8 @@ func (b *builder) help() Section {
 		s.Slot.Text = "It has recovered, so nothing needs changing now. Work from those days may deserve a second look."
 	case b.Verdict.Alarm() && len(s.Items) > 1:
 		s.Slot.Text = "Try these in order, one at a time, so that a later report can tell which one worked."
+	case b.Verdict.Alarm() && len(s.Items) == 1:
+		s.Slot.Text = "Try this. If you change anything, run the report later with --split and that day's date to see whether it worked."
 	case b.Verdict.Alarm():
 		s.Slot.Text = "After any change that you make, run the report with --split and that day's date to see whether it worked."
 	}

@@ -13,7 +13,7 @@ func (b *builder) answers() []Fact {
 	var facts []Fact
 	if lead := b.leading(); len(lead) > 0 {
 		f := &lead[0]
-		facts = append(facts, Fact{"When", b.duration(f)}, Fact{"Why", upper(string(f.Class)) + ". " + b.causeLine(f)})
+		facts = append(facts, Fact{"When", b.duration(f)}, Fact{"Why", Upper(string(f.Class)) + ". " + b.causeLine(f)})
 	}
 	if text := b.certainty(); text != "" {
 		facts = append(facts, Fact{"How sure", text})
@@ -72,8 +72,8 @@ func (b *builder) couldSee() string {
 	if s == nil {
 		return "Nothing yet. No test could run, so even a large change would go unseen."
 	}
-	way, size := movement(s.Detectable)
-	return fmt.Sprintf("The smallest lasting change that these logs would show, four times in five, is a %s of %s in %s.", way, size, b.name(s.Metric))
+	way, size := Movement(s.Detectable)
+	return fmt.Sprintf("The smallest lasting change that these logs would show, four times in five, is a %s of %s in %s.", way, size, b.plainName(s.Metric))
 }
 
 func (b *builder) summary() string {
@@ -96,7 +96,7 @@ func (b *builder) summary() string {
 	}
 	for _, r := range b.Metrics {
 		if r.Band == drift.Yellow && r.Role == drift.Decides && r.P != nil && b.finding(r.Metric.ID) == nil {
-			watch = append(watch, lower(r.Metric.Name))
+			watch = append(watch, Lower(r.Metric.Name))
 		}
 	}
 	listed := func(label string, names []string) string {
@@ -118,13 +118,16 @@ func (b *builder) summary() string {
 
 // plainly says what a regression would feel like, with no metric's name.
 func (b *builder) plainly() string {
+	if lead := b.leading(); len(lead) == 0 || lead[0].Class == drift.UserSide {
+		return ""
+	}
 	var effects []string
 	for _, signal := range b.Signals {
 		effects = append(effects, map[metric.Signal]string{
 			metric.Thinking: "less thinking", metric.Care: "less care before editing", metric.Outcomes: "more work that goes wrong",
 		}[signal])
 	}
-	if effects = slices.DeleteFunc(effects, func(s string) bool { return s == "" }); !b.Verdict.Alarm() || len(effects) == 0 {
+	if effects = slices.DeleteFunc(effects, func(s string) bool { return s == "" }); len(effects) == 0 {
 		return ""
 	}
 	return "The logs point to " + Series(effects) + "."

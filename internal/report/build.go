@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"cc-canary/internal/drift"
-	"cc-canary/internal/harvest/plaintext"
 	"cc-canary/internal/metric"
+	"cc-canary/internal/plaintext"
 	"cc-canary/internal/report/slot"
 	"cc-canary/internal/scan"
 )
@@ -35,7 +35,7 @@ func Build(in Input) *Report {
 		Subtitle:    b.subtitle(),
 		Demo:        in.Demo,
 		Notices:     b.notices(),
-		Verdict:     Verdict{Label: string(b.Verdict), Band: verdictBand(b.Verdict)},
+		Verdict:     Verdict{Label: string(b.Verdict), Band: VerdictBand(b.Verdict)},
 		VerdictLine: slot.Slot{Name: slot.VerdictLine, Text: b.verdictLine()},
 		Answers:     b.answers(),
 		Summary:     slot.Slot{Name: "summary", Text: b.summary()},

@@ -98,7 +98,7 @@ func (b *builder) explanation(f *drift.Finding) string {
 		side = "The logs can't tell whether the model or something on your side is behind the change."
 	}
 	if f.Resolve != nil {
-		resolve = "To tell them apart: " + lower(b.advice(*f.Resolve).Label) + "."
+		resolve = "To tell them apart: " + Lower(b.advice(*f.Resolve).Label) + "."
 	}
 	var clauses []string
 	told := map[drift.EventKind]bool{}

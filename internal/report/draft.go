@@ -47,7 +47,7 @@ func (b *builder) draft() *Draft {
 	} {
 		if i := slices.IndexFunc(f.Coincides, func(e drift.Event) bool { return e.Kind == setting.kind }); i >= 0 {
 			e := f.Coincides[i]
-			add("%s: %s, then %s from %s", upper(setting.name), Logged(e.From), Logged(e.To), e.Date)
+			add("%s: %s, then %s from %s", Upper(setting.name), Logged(e.From), Logged(e.To), e.Date)
 			continue
 		}
 		used := b.usedAround(f.Date, setting.of)
@@ -55,7 +55,7 @@ func (b *builder) draft() *Draft {
 			unlogged = append(unlogged, setting.name)
 			continue
 		}
-		add("%s: %s", upper(setting.name), someOf(used))
+		add("%s: %s", Upper(setting.name), someOf(used))
 		if math.Abs(setting.part) < 0.25 {
 			same = append(same, setting.name)
 		}
@@ -65,7 +65,7 @@ func (b *builder) draft() *Draft {
 	add("What changed (on a typical day, with the 95%% interval):")
 	decisive := b.decisive()
 	for i := range decisive[:min(len(decisive), toldInFull)] {
-		add("- %s, %s: %s", decisive[i].Date, lower(b.title(&decisive[i])), estimate(decisive[i].Change))
+		add("- %s, %s: %s", decisive[i].Date, Lower(b.title(&decisive[i])), Estimate(decisive[i].Change))
 	}
 	add("")
 	add("Ruled out:")

@@ -81,6 +81,8 @@ func (b *builder) title(f *drift.Finding) string {
 		return fmt.Sprintf("%s %s by an estimated %s", r.Metric.Name, verb, WholePercent(math.Abs(f.After/f.Before-1)))
 	case r.Thinking != nil:
 		unit = " " + r.Thinking.Basis.String()
+	case f.Metric == metric.ReadShare:
+		unit = " of tool calls"
 	case r.Metric.Unit == metric.PerThousand:
 		unit = " per 1,000 calls"
 	}
@@ -113,7 +115,7 @@ func (b *builder) reading(i int) string {
 	if first := b.sibling(i); first < i && b.causeLine(&b.Findings[first]) == cause {
 		cause = fmt.Sprintf("The date and the cause are those of finding %d.", first+1)
 	}
-	return sentences("This measures "+lower(what)+".", weight, cause)
+	return sentences("This measures "+Lower(what)+".", weight, cause)
 }
 
 func (b *builder) facts(i int) []Fact {
@@ -122,9 +124,9 @@ func (b *builder) facts(i int) []Fact {
 	if first := b.sibling(i); first == i || b.causeLine(&b.Findings[first]) != b.causeLine(f) {
 		facts = append(facts, Fact{"When", b.duration(f)})
 	}
-	size := estimate(f.Change) + " on a typical day"
+	size := Estimate(f.Change) + " on a typical day"
 	if f.Adjusted != nil {
-		size += ", and " + estimate(*f.Adjusted) + " within the same projects and tasks"
+		size += ", and " + Estimate(*f.Adjusted) + " within the same projects and tasks"
 	}
 	evidence := "Chance gives a change this large in " + Chance(f.P) + " of histories"
 	if f.Supporting {
@@ -133,8 +135,8 @@ func (b *builder) facts(i int) []Fact {
 	return append(facts, Fact{"Size", size + "."}, Fact{"Evidence", evidence + "."})
 }
 
-// estimate writes a change and its 95% interval.
-func estimate(e drift.Estimate) string {
+// Estimate writes a change and its 95% interval.
+func Estimate(e drift.Estimate) string {
 	return fmt.Sprintf("%s (%s to %s)", SignedPercent(e.Factor-1), SignedPercent(e.Low-1), SignedPercent(e.High-1))
 }
 

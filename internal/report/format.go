@@ -132,17 +132,17 @@ func Series(words []string) string {
 	return strings.Join(words[:len(words)-1], ", ") + " and " + words[len(words)-1]
 }
 
-// lower fits one of the report's own phrases for the middle of a sentence. An
+// Lower fits one of the report's own phrases for the middle of a sentence. An
 // initialism such as "API" keeps its capitals.
-func lower(s string) string {
+func Lower(s string) string {
 	if len(s) < 2 || s[1] >= 'A' && s[1] <= 'Z' {
 		return s
 	}
 	return strings.ToLower(s[:1]) + s[1:]
 }
 
-// upper fits one of the report's own phrases for the start of a sentence.
-func upper(s string) string {
+// Upper fits one of the report's own phrases for the start of a sentence.
+func Upper(s string) string {
 	if s == "" {
 		return s
 	}

@@ -46,7 +46,7 @@ func (b *builder) addSensitivity(s *Section) {
 		case r.Role != drift.Decides || b.Sensitivity == nil:
 		case r.Sensitivity == nil || r.Sensitivity.Detectable > blind || r.Sensitivity.Detectable < 1.0/blind:
 			if b.finding(r.Metric.ID) == nil {
-				noisy = append(noisy, lower(r.Metric.Name))
+				noisy = append(noisy, Lower(r.Metric.Name))
 			}
 		default:
 			t.Rows = append(t.Rows, cells(r.Metric.Name, SignedPercent(r.Sensitivity.Detectable-1)))

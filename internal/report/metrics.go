@@ -123,7 +123,7 @@ func (b *builder) result(id metric.ID) *drift.MetricResult {
 }
 
 // name returns a metric's name for the middle of a sentence.
-func (b *builder) name(id metric.ID) string { return lower(b.result(id).Metric.Name) }
+func (b *builder) name(id metric.ID) string { return Lower(b.result(id).Metric.Name) }
 
 // metricTable returns the headline metrics, or the others.
 func (b *builder) metricTable(headline bool) Table {
@@ -175,7 +175,7 @@ func (b *builder) headline() Section {
 	var elsewhere []string
 	for _, m := range b.charts.Metrics {
 		if m.Band == Red && !m.Headline {
-			elsewhere = append(elsewhere, lower(m.Name))
+			elsewhere = append(elsewhere, Lower(m.Name))
 		}
 	}
 	if len(elsewhere) > 0 {
@@ -216,7 +216,7 @@ func (b *builder) allMetrics() Section {
 	var moved []string
 	for _, m := range b.charts.Metrics {
 		if !m.Headline && (m.Band == Red || m.Band == Yellow) {
-			moved = append(moved, lower(m.Name))
+			moved = append(moved, Lower(m.Name))
 		}
 	}
 	text := "None of these is worse by a size that matters."

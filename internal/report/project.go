@@ -83,7 +83,7 @@ func (b *builder) workMix() Table {
 		}
 		t.Rows = append(t.Rows, rows...)
 	}
-	add(func(c *metric.Cell) string { return c.Project }, func(folder string) string { return upper(b.alias(folder)) })
+	add(func(c *metric.Cell) string { return c.Project }, func(folder string) string { return Upper(b.alias(folder)) })
 	add(func(c *metric.Cell) string { return c.Task.String() }, func(task string) string { return "Task: " + task })
 	return t
 }

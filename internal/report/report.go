@@ -80,6 +80,8 @@ const (
 	ToolsSection      SectionID = "tools"
 	SourcesSection    SectionID = "sources"
 	MethodSection     SectionID = "method"
+
+	PeopleSection SectionID = "people" // in a pooled report only
 )
 
 // A Section is one titled part. Its fields are shown in this order, and any of

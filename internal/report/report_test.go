@@ -80,7 +80,7 @@ func TestWording(t *testing.T) {
 			in.Analysis.Ongoing, in.Analysis.Split.End, in.Analysis.Advice = false, lastDay-3, nil
 			eachFinding(in, func(f *drift.Finding) { f.End, f.Days = lastDay-3, 4 })
 		},
-		has:   []string{"from 8 March until 23 March, when it recovered", "nothing needs changing now", "recovered on 2026-03-23", "4 active days since the recovery"},
+		has:   []string{"on 8 March (reads per edit fell", "and recovered on 23 March.", "nothing needs changing now", "recovered on 2026-03-23", "4 active days since the recovery"},
 		lacks: []string{"still going on"},
 	}, {
 		name: "a suspicion says what it lacks",
@@ -105,6 +105,16 @@ func TestWording(t *testing.T) {
 		change: func(in *report.Input) { calm(in, drift.Holding, "") },
 		has:    []string{"fall of more than 40% in reads per edit is ruled out", "is no evidence of a change"},
 		lacks:  []string{"Draft bug report"},
+	}, {
+		name: "an improvement is told as one",
+		change: func(in *report.Input) {
+			in.Analysis.Verdict, in.Analysis.Advice = drift.Holding, nil
+			eachFinding(in, func(f *drift.Finding) {
+				f.Direction, f.Decisive, f.Before, f.After = drift.Better, false, f.After, f.Before
+			})
+		},
+		has:   []string{"Something got better on 8 March (reads per edit rose from 2.0 to 6.6)", "Better: reads per edit and thinking length"},
+		lacks: []string{"Draft bug report"},
 	}, {
 		name: "a date too near the edge",
 		change: func(in *report.Input) {

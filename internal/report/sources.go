@@ -44,7 +44,7 @@ func (b *builder) sources() Section {
 	s := section(SourcesSection, "What was read and skipped", "No line or file had to be skipped.")
 	if len(skipped) > 0 {
 		s.Slot.Text = "All but " + Series(skipped) + " could be used."
-		s.Items = append(s.Items, Fact{"Skipped", upper(Series(skipped)) + "; canary doctor names the files."})
+		s.Items = append(s.Items, Fact{"Skipped", Upper(Series(skipped)) + "; canary doctor names the files."})
 	}
 	add := func(label, format string, args ...any) {
 		s.Items = append(s.Items, Fact{label, fmt.Sprintf(format, args...)})
@@ -100,7 +100,9 @@ func size(bytes int64) string {
 		return Number(n/1e9) + " GB"
 	case n >= 999.5e3:
 		return Number(n/1e6) + " MB"
-	default:
+	case n >= 1e3:
 		return Number(n/1e3) + " kB"
+	default:
+		return Counted(bytes, "byte")
 	}
 }

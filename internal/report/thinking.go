@@ -84,7 +84,7 @@ func (b *builder) visibility() Section {
 	}
 	t := Table{Columns: append([]Column{{Name: "Period"}, {Name: "From"}, {Name: "Until"}}, numeric("Blocks", "Hidden")...)}
 	for _, kind := range []drift.Visibility{drift.Visible, drift.Transition, drift.Hidden} {
-		p := Period{Name: upper(string(kind)), Hidden: Figure{Text: unknown}}
+		p := Period{Name: Upper(string(kind)), Hidden: Figure{Text: unknown}}
 		row := cells(p.Name, "none", "", "", "")
 		if i := slices.IndexFunc(b.Visibility, func(p drift.Period) bool { return p.Visibility == kind }); i >= 0 {
 			found := b.Visibility[i]

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"cc-canary/internal/drift"
 	"cc-canary/internal/metric"
@@ -24,7 +23,7 @@ func (b *builder) timeline() Section {
 		b.charts.Health = append(b.charts.Health, p)
 	}
 	for _, e := range b.Timeline {
-		shown := Event{Date: e.Date, Kind: EventKind(e.Kind), Label: Logged(e.To), Text: upper(happened(e))}
+		shown := Event{Date: e.Date, Kind: EventKind(e.Kind), Label: Logged(e.To), Text: Upper(happened(e))}
 		switch e.Kind {
 		case drift.ServedModelChange:
 			shown.Kind = ModelEvent
@@ -59,6 +58,9 @@ func (b *builder) splitLine() string {
 		way = "fell"
 	}
 	shift := fmt.Sprintf("Daily health, the mean of the scored metrics, %s by %s standard deviations there", way, decimals(math.Abs(b.Split.Shift), 2))
+	if math.Abs(b.Split.Shift) < 0.005 {
+		shift = "Daily health, the mean of the scored metrics, did not move there"
+	}
 	switch {
 	case !b.hasSides() && b.Split.Rule == drift.Given:
 		return fmt.Sprintf("You named %s, but all the active days are on one side of it.", date)
@@ -67,7 +69,7 @@ func (b *builder) splitLine() string {
 	case b.Split.Rule == drift.Given:
 		return fmt.Sprintf("You named %s, so no other date was tested. %s.", date, shift)
 	case b.Split.Tested && math.Abs(b.Split.Shift) < drift.InflectionFloor:
-		return fmt.Sprintf("The inflection is on %s, where the test dates a change. %s, which is little: most metrics did not move with it.", date, shift)
+		return fmt.Sprintf("The inflection is on %s, where the test dates a change. %s: most metrics took no part.", date, shift)
 	case b.Split.Tested:
 		return fmt.Sprintf("The inflection is on %s, where the test dates a change. %s.", date, shift)
 	case b.Split.Rule == drift.Inflection:
@@ -83,9 +85,10 @@ func (b *builder) splitLine() string {
 // that came with a finding.
 func (b *builder) timelineTable() Table {
 	type entry struct {
-		date   metric.Date
-		text   string
-		update *drift.Event // if it may share a row
+		date    metric.Date
+		text    string
+		metrics []string     // that moved, after the text
+		update  *drift.Event // if it may share a row
 	}
 	var entries []entry
 	for i, e := range b.Timeline {
@@ -97,18 +100,17 @@ func (b *builder) timelineTable() Table {
 		entries = append(entries, en)
 	}
 	add := func(date metric.Date, label string, id metric.ID) {
-		i := slices.IndexFunc(entries, func(e entry) bool { return e.date == date && strings.HasPrefix(e.text, label) })
+		i := slices.IndexFunc(entries, func(e entry) bool { return e.date == date && e.text == label })
 		if i < 0 {
-			entries = append(entries, entry{date: date, text: label + b.name(id)})
-		} else {
-			entries[i].text += ", " + b.name(id)
+			i, entries = len(entries), append(entries, entry{date: date, text: label})
 		}
+		entries[i].metrics = append(entries[i].metrics, b.name(id))
 	}
 	for i := range b.Findings {
 		f := &b.Findings[i]
 		label := "Changed: "
 		if b.result(f.Metric).Role == drift.Decides {
-			label = upper(string(f.Direction)) + ": "
+			label = Upper(string(f.Direction)) + ": "
 		}
 		add(f.Date, label, f.Metric)
 		if !f.Ongoing() {
@@ -126,7 +128,10 @@ func (b *builder) timelineTable() Table {
 		if last := entries[i]; updates > 1 {
 			first.text = fmt.Sprintf("The client went from %s to %s in %d steps, the last on %s", Logged(first.update.From), Logged(last.update.To), updates, ShortDate(last.date))
 		}
-		t.Rows = append(t.Rows, cells(first.date.String(), first.text))
+		if rest := len(first.metrics) - 2; rest > 1 {
+			first.metrics = append(first.metrics[:2], Count(rest)+" more metrics")
+		}
+		t.Rows = append(t.Rows, cells(first.date.String(), first.text+Series(first.metrics)))
 	}
 	return t
 }

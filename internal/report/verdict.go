@@ -7,9 +7,11 @@ import (
 	"strings"
 
 	"cc-canary/internal/drift"
+	"cc-canary/internal/metric"
 )
 
-func verdictBand(v drift.Verdict) Band {
+// VerdictBand returns the colour of a verdict.
+func VerdictBand(v drift.Verdict) Band {
 	switch v {
 	case drift.Holding:
 		return Green
@@ -56,30 +58,35 @@ func (b *builder) verdictLine() string {
 	}
 	var changes []string
 	for i := range lead {
-		changes = append(changes, lower(b.title(&lead[i])))
+		changes = append(changes, Lower(b.title(&lead[i])))
 	}
 	what, f := strings.Join(changes, ", and "), &lead[0]
-	when := "since " + b.date(f.Date)
-	if !f.Ongoing() {
-		when = "from " + b.date(f.Date) + " until " + b.date(f.End)
-	}
+	date := b.date(f.Date)
 	switch {
 	case b.Verdict == drift.Confirmed && f.Ongoing():
-		return fmt.Sprintf("Claude Code has been worse on your work %s: %s.", when, what)
+		return fmt.Sprintf("Claude Code has been worse on your work since %s: %s.", date, what)
 	case b.Verdict == drift.Confirmed:
-		return fmt.Sprintf("Claude Code was worse on your work %s, when it recovered: %s.", when, what)
+		return fmt.Sprintf("Claude Code got worse on your work on %s (%s), and recovered on %s.", date, what, b.date(f.End))
 	case f.Class == drift.UserSide:
-		return fmt.Sprintf("The figures look worse %s (%s), but a change on your side explains it.", when, what)
+		return fmt.Sprintf("The figures got worse on %s (%s), but a change on your side explains it.", date, what)
 	case f.Ongoing():
-		return fmt.Sprintf("Claude Code may have been worse %s: %s, but %s.", when, what, b.unmet()[0])
+		return fmt.Sprintf("Claude Code may have been worse since %s: %s, but %s.", date, what, b.unmet()[0])
 	}
-	return fmt.Sprintf("Claude Code may have been worse %s, when it recovered: %s, but %s.", when, what, b.unmet()[0])
+	return fmt.Sprintf("Claude Code may have got worse on %s (%s), but %s, and it recovered on %s.", date, what, b.unmet()[0], b.date(f.End))
 }
 
 func (b *builder) holdingLine() string {
 	line := "Nothing shows that Claude Code got worse in these " + Counted(len(b.days), "active day")
 	if b.Split.Rule == drift.Given {
 		line = "Nothing shows that Claude Code got worse on " + b.date(b.Split.Date)
+	}
+	// An improvement that only other work brought is no news about the model.
+	i := slices.IndexFunc(b.Findings, func(f drift.Finding) bool {
+		return f.Direction == drift.Better && f.Ongoing() && f.Cause != drift.CauseMix && b.result(f.Metric).Role == drift.Decides
+	})
+	if i >= 0 {
+		f := &b.Findings[i]
+		line = fmt.Sprintf("Something got better on %s (%s); nothing shows that Claude Code got worse", b.date(f.Date), Lower(b.title(f)))
 	}
 	s := b.Sensitivity
 	if s == nil {
@@ -91,12 +98,20 @@ func (b *builder) holdingLine() string {
 	if math.Abs(s.RuledOut-1) > math.Abs(bound-1) {
 		bound = s.RuledOut
 	}
-	way, size := movement(bound)
-	return fmt.Sprintf("%s, and a lasting %s of more than %s in %s is ruled out.", line, way, size, b.name(s.Metric))
+	way, size := Movement(bound)
+	return fmt.Sprintf("%s, and a lasting %s of more than %s in %s is ruled out.", line, way, size, b.plainName(s.Metric))
 }
 
-// movement puts a factor into words, as in a "fall" of "40%".
-func movement(factor float64) (way, size string) {
+// plainName names a metric for a reader who has seen no table yet.
+func (b *builder) plainName(id metric.ID) string {
+	if id == metric.ReadShare {
+		return "reads per tool call"
+	}
+	return b.name(id)
+}
+
+// Movement puts a factor into words, as in a "fall" of "40%".
+func Movement(factor float64) (way, size string) {
 	if factor < 1 {
 		return "fall", WholePercent(min(1-factor, 0.99))
 	}
@@ -137,7 +152,7 @@ func (b *builder) borderline() string {
 		return "some figures got worse"
 	}
 	m := &b.charts.Metrics[closest]
-	return fmt.Sprintf("%s went from %s to %s around %s", lower(m.Name), m.Before.Text, m.After.Text, b.date(b.Split.Date))
+	return fmt.Sprintf("%s went from %s to %s around %s", Lower(m.Name), m.Before.Text, m.After.Text, b.date(b.Split.Date))
 }
 
 func (b *builder) emptyLine() string {

@@ -56,7 +56,7 @@ func (b *builder) versions() Section {
 		s.Slot.Text = "The models are not comparable: no two did enough of the same projects and kinds of task."
 	}
 	if len(s.Tables) > 1 {
-		s.Notes = append(s.Notes, "The adjusted difference is the one within the same projects and kinds of task, with its 95% interval. "+
+		s.Notes = append(s.Notes, "The adjusted difference is on a typical day, within the same projects and kinds of task, with its 95% interval. "+
 			"With so many metrics, an interval can miss 0% and still be within chance. Metrics too rare to estimate are left out. "+
 			"You chose when to use each model, so this is no controlled trial, and it has no part in the verdict.")
 	}
@@ -86,7 +86,7 @@ func (b *builder) comparison(c *drift.Comparison) (Comparison, Table) {
 		}
 		diff := difference(r, d)
 		shown.Differences = append(shown.Differences, diff)
-		row := cells(diff.Name, inUnit(r.Metric.Unit, d.A), inUnit(r.Metric.Unit, d.B), estimate(d.Adjusted))
+		row := cells(diff.Name, inUnit(r.Metric.Unit, d.A), inUnit(r.Metric.Unit, d.B), Estimate(d.Adjusted))
 		t.Rows = append(t.Rows, append(row, Cell{Text: diff.Status, Band: diff.Band}))
 	}
 	return shown, t
@@ -119,7 +119,7 @@ func comparisonLine(c *Comparison) string {
 		var names []string
 		for _, d := range c.Differences {
 			if d.Status == status {
-				names = append(names, lower(d.Name)+" ("+d.Change.Text+")")
+				names = append(names, Lower(d.Name)+" ("+d.Change.Text+")")
 			}
 		}
 		if len(names) > 0 {

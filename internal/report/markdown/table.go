@@ -57,6 +57,10 @@ func columnTexts(t *report.Table, c int) []string {
 			cell = row[c]
 		}
 		s := mark(cell.Band) + text(cell.Text)
+		if c > 0 && cell.Band != "" && cell.Band != report.NoBand {
+			// Not every terminal has a font for the mark.
+			s = mark(cell.Band) + string(cell.Band) + ": " + text(cell.Text)
+		}
 		if t.Columns[c].Bars && s != "" && len(t.Rows) > 1 {
 			s = bar(cell.Bar, max(6, 20/barred)) + " " + s
 		}

@@ -3,11 +3,12 @@ package slot
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"cc-canary/internal/harvest/plaintext"
+	"cc-canary/internal/plaintext"
 )
 
 // maxPieces bounds the work, and the refusals, that a narrative can cause.
@@ -20,6 +21,8 @@ func ParseNarrative(data []byte) ([]Slot, error) {
 	if err != nil {
 		return nil, err
 	}
+	// A program that thought it wrote to a terminal may have coloured the text.
+	text = regexp.MustCompile("\x1b\\[[0-9;]*m").ReplaceAllString(text, "")
 	var (
 		slots []Slot
 		name  string

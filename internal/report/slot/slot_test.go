@@ -218,6 +218,7 @@ func TestParseNarrative(t *testing.T) {
 		"UTF-16":        string(utf16),
 		"indented":      "\n\n  @@ summary  \n  Él\n\n\t@@root-cause\n  b",
 		"on one line":   "@@ Summary: Él\n＠＠ root_cause b",
+		"coloured":      "\x1b[1;32m" + plain + "\x1b[0m",
 		"in a fence":    "```text\n" + plain + "```\n",
 		"as in a brief": "@@ summary (50 words: what changed)\nÉl\n@@ root-cause @@\nb",
 	} {
