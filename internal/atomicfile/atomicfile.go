@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
+	"time"
 )
 
 // Write replaces the file at path with data, creating its folder if needed.
@@ -26,10 +28,21 @@ func Write(path string, data []byte, perm fs.FileMode) error {
 	_, err = f.Write(data)
 	err = errors.Join(err, f.Sync(), f.Close(), os.Chmod(f.Name(), perm))
 	if err == nil {
-		err = os.Rename(f.Name(), path)
+		err = rename(f.Name(), path)
 	}
 	if err != nil {
 		_ = os.Remove(f.Name()) // the first failure is the one to report
+	}
+	return err
+}
+
+// rename is patient on Windows, which refuses to replace a file while a reader
+// or a virus scanner has it open.
+func rename(from, to string) error {
+	err := os.Rename(from, to)
+	for try := 0; runtime.GOOS == "windows" && errors.Is(err, fs.ErrPermission) && try < 50; try++ {
+		time.Sleep(10 * time.Millisecond)
+		err = os.Rename(from, to)
 	}
 	return err
 }

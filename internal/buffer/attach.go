@@ -34,14 +34,11 @@ func (b *Buffer) Attach(ctx context.Context) (*Worktree, error) {
 		return nil, err
 	}
 	w := &Worktree{Buffer: b}
-	if gitDir := git.GitDirOf(dir); !b.owns(gitDir) || !same(b.repo.Registered()[dir], gitDir) {
-		if err := w.create(ctx, dir); err != nil {
-			return nil, fmt.Errorf("can't create the buffer's worktree in %s: %w", b.Dir, err)
-		}
+	if err := w.register(ctx, dir); err != nil {
+		return nil, fmt.Errorf("can't create the buffer's worktree in %s: %w", b.Dir, err)
 	}
 	b.tree = b.repo.Linked(dir, git.GitDirOf(dir))
-	fresh := !exists(filepath.Join(b.tree.GitDir, "index")) || exists(b.fillingMark())
-	if fresh {
+	if !exists(filepath.Join(b.tree.GitDir, "index")) || exists(b.fillingMark()) {
 		if err := errors.Join(os.WriteFile(b.fillingMark(), nil, 0o600), os.RemoveAll(b.journalFile())); err != nil {
 			return nil, err
 		}
@@ -58,7 +55,7 @@ func (b *Buffer) Attach(ctx context.Context) (*Worktree, error) {
 	if err := w.recover(ctx); err != nil {
 		return nil, err
 	}
-	if fresh && !w.onBranch && w.Elsewhere == "" {
+	if !w.onBranch && w.Elsewhere == "" {
 		return w, w.Sync(ctx, false)
 	}
 	return w, nil
@@ -97,6 +94,21 @@ func (w *Worktree) locateBranch(ctx context.Context) error {
 		return w.tree.UpdateRef(ctx, "HEAD", w.Head, w.Head)
 	}
 	return nil
+}
+
+// register makes dir a worktree of the repository, unless it is one.
+func (w *Worktree) register(ctx context.Context, dir string) error {
+	gitDir := git.GitDirOf(dir)
+	for root, known := range w.repo.Registered() {
+		switch {
+		case !same(known, gitDir):
+		case same(root, dir):
+			return nil
+		case !exists(root): // the cache has moved
+			return git.Link(dir, gitDir)
+		}
+	}
+	return w.create(ctx, dir)
 }
 
 func (w *Worktree) create(ctx context.Context, dir string) error {

@@ -90,7 +90,7 @@ func (w *Worktree) Plan(ctx context.Context, writing bool) (git.ID, error) {
 			return "", err
 		case fork == tip:
 			tip = side
-		case fork != side:
+		case fork != side && side != w.Tips.Base:
 			strays = append(strays, side)
 		}
 	}

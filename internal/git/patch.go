@@ -14,11 +14,11 @@ type Patch struct {
 	Hunks   string // from the first "@@" on
 }
 
-// MaxText is the size in bytes past which a file counts as binary.
-const MaxText = 8 << 20
+// maxText is the size in bytes past which a file counts as binary.
+const maxText = 8 << 20
 
 func patchConfig() []string {
-	return []string{"core.quotePath=false", "core.bigFileThreshold=" + strconv.Itoa(MaxText), "diff.suppressBlankEmpty=false"}
+	return []string{"core.quotePath=false", "core.bigFileThreshold=" + strconv.Itoa(maxText), "diff.suppressBlankEmpty=false"}
 }
 
 func parsePatches(diff string) []Patch {

@@ -24,7 +24,8 @@ type Receipt struct {
 	Accepted []article.Note
 	Declined int
 	Refused  []ledger.Remark
-	Late     bool // the run has finished, so the notes go with the next one
+	Unscoped []string // rule files that load in every session, whatever "paths:" said
+	Late     bool     // the run has finished, so the notes go with the next one
 }
 
 // Submit checks a role's proposals, and stores those that pass whatever becomes
@@ -131,6 +132,9 @@ func (s *submission) accept(ctx context.Context, pr proposal.Proposal) error {
 		}
 		s.answer.Accepted = append(s.answer.Accepted, e)
 		s.gate.Library.Add(e.Note, e.Scope)
+		if len(e.Scope) > 0 && len(article.Scope(s.gate.Library.Texts[e.Path])) == 0 {
+			s.Unscoped = append(s.Unscoped, e.Path)
+		}
 	}
 	s.Accepted = append(s.Accepted, e.Note)
 	return nil

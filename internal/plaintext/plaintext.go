@@ -7,6 +7,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"strings"
+	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -38,7 +39,8 @@ func Decode(data []byte) (string, error) {
 
 // Clip returns text on one line, cut to at most limit characters.
 func Clip(text string, limit int) string {
-	text = strings.Join(strings.Fields(text), " ")
+	// A control character could drive the terminal that shows it.
+	text = strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
 	if runes := []rune(text); len(runes) > limit {
 		return string(runes[:limit-1]) + "…"
 	}

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strconv"
 	"strings"
@@ -207,7 +208,7 @@ func killAt(t *testing.T, victim string, n int) (killed bool) {
 
 	w.wantOnce("ours", "theirs")
 	left := w.git(".", "-C", buffer, "diff", "HEAD", "--unified=0")
-	if !strings.Contains(left, "+By another tool.") || strings.Contains(left, "Proof") || strings.Contains(w.shared(), "Unsaved") {
+	if !strings.Contains(left, "+By another tool.") || regexp.MustCompile(`\n[-+]Proof`).MatchString(left) || strings.Contains(w.shared(), "Unsaved") {
 		t.Errorf("after a kill at call %d, the uncommitted changes are not the other tool's alone:\n%s", n, left)
 	}
 	return killed

@@ -113,7 +113,7 @@ func newFiles(ctx context.Context, repo *git.Repo) ([]git.Patch, error) {
 // readText reads an ordinary text file. It follows no symlink, as that may
 // lead out of the repository.
 func readText(file string) ([]byte, bool) {
-	if info, err := os.Lstat(file); err != nil || !info.Mode().IsRegular() || info.Size() > git.MaxText {
+	if info, err := os.Lstat(file); err != nil || !info.Mode().IsRegular() || info.Size() > maxUntracked {
 		return nil, false
 	}
 	data, err := os.ReadFile(file)

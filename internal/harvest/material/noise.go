@@ -86,6 +86,8 @@ func (f filter) reason(p git.Patch) string {
 		return reason
 	case p.Binary:
 		return "binary or very large"
+	case len(p.Hunks) > maxData && slices.Contains([]string{".csv", ".tsv", ".jsonl", ".ndjson", ".log", ".ipynb"}, path.Ext(p.Path)):
+		return "data"
 	case p.Deleted:
 		return "deleted"
 	case f.generated[p.Path], strings.HasPrefix(p.Hunks, "@@ -0,0 ") && declaresGenerated(prefix(p.Hunks, headSize)):
@@ -98,7 +100,14 @@ func (f filter) reason(p git.Patch) string {
 	return ""
 }
 
-const headSize = 400
+// Sizes, in bytes.
+const (
+	headSize = 400      // how far into a file it may say that it is generated
+	maxData  = 16 << 10 // the largest change to a table or a log that is shown
+	// An untracked file past this is a download or a dump, which would be
+	// carried over for dozens of runs.
+	maxUntracked = 1 << 20
+)
 
 func declaresGenerated(head string) bool {
 	return strings.Contains(head, "@generated") || strings.Contains(head, "DO NOT EDIT") && strings.Contains(strings.ToLower(head), "generated")

@@ -88,6 +88,9 @@ func Receipt(r *harvest.Receipt) string {
 	for _, n := range r.Accepted {
 		p.line("accepted: %s: %s", n.Path, n.Title())
 	}
+	for _, file := range r.Unscoped {
+		p.line(`%s keeps its front matter and loads in every session, so "paths:" has no effect there.`, file)
+	}
 	if r.Declined > 0 {
 		p.line("noted: %d with the decision none", r.Declined)
 	}
