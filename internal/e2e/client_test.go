@@ -25,7 +25,7 @@ type client struct {
 }
 
 // start opens the client in the default permission mode, with prompt typed in.
-func (u *user) start(prompt string, m *model) *client {
+func (u *user) start(prompt string, m *model, flags ...string) *client {
 	u.Helper()
 	server := httptest.NewServer(&mockapi.Server{Script: m.reply})
 	u.Cleanup(server.Close)
@@ -38,9 +38,11 @@ func (u *user) start(prompt string, m *model) *client {
 		key, quoteJSON(u.dir)), 0o600)
 
 	c := &client{user: u, model: m, socket: filepath.Join(filepath.Dir(u.home), "tmux")}
-	pid := u.run("ANTHROPIC_API_KEY="+key, "ANTHROPIC_BASE_URL="+server.URL,
+	pid := u.run(append([]string{
+		"ANTHROPIC_API_KEY=" + key, "ANTHROPIC_BASE_URL=" + server.URL,
 		"tmux", "-u", "-f", os.DevNull, "-S", c.socket, "new-session", "-d", "-x", "200", "-y", "100", "-P", "-F", "#{pane_pid}",
-		"claude", "--permission-mode", "manual", prompt)
+		"claude", "--permission-mode", "manual", prompt,
+	}, flags...)...)
 	var err error
 	c.pid, err = strconv.Atoi(strings.TrimSpace(pid))
 	u.check(err)
@@ -66,7 +68,7 @@ func (c *client) quit() {
 
 var permissionPrompt = regexp.MustCompile(`Do you want to|Waiting for team lead approval|Tab to amend|1\. Yes`)
 
-// watch returns the screen once done holds or the client asks for permission.
+// watch returns the screen once the turn is over and done holds, or the client asks for permission.
 // Nobody answers, so a prompt that went unrecognised would end in the timeout.
 func (c *client) watch(done func() bool) (screen string, prompted bool) {
 	c.Helper()
@@ -76,6 +78,7 @@ func (c *client) watch(done func() bool) (screen string, prompted bool) {
 		if err := c.model.err(); err != nil {
 			c.Fatalf("%v\n\n%s", err, screen)
 		}
+		finished = finished && strings.Contains(screen, lastWords)
 		if prompted = permissionPrompt.MatchString(screen); prompted || finished {
 			return screen, prompted
 		}
@@ -85,20 +88,23 @@ func (c *client) watch(done func() bool) (screen string, prompted bool) {
 	}
 }
 
-// await fails the test if the client asks for permission before done holds.
-func (c *client) await(done func() bool) {
+// finish quits once done holds. It fails the test if the client asked for
+// permission, or wrote anything to its logs that the helpers don't understand.
+func (c *client) finish(done func() bool) {
 	c.Helper()
 	if screen, prompted := c.watch(done); prompted {
 		c.Fatalf("the client asked for permission:\n%s", screen)
 	}
+	c.quit()
+	version, _, _ := strings.Cut(c.run("claude", "--version"), " ")
+	c.wantIn("canary doctor", c.run(filepath.Join(c.bundle, "skills/cc-canary/bin/canary"), "doctor"),
+		version, "Skipped: none", "left out of the counts: none", "and their replies: none")
 }
 
-// ask types a prompt, lets the model play it to the end, and quits.
-func (u *user) ask(prompt string, m *model) {
+// ask types a prompt, and lets the model play it to the end.
+func (u *user) ask(prompt string, m *model, flags ...string) {
 	u.Helper()
-	c := u.start(prompt, m)
-	c.await(m.finished)
-	c.quit()
+	u.start(prompt, m, flags...).finish(m.finished)
 }
 
 // Without this, "no permission prompt" could hold because none is ever shown or seen.

@@ -21,7 +21,10 @@ func (u *user) publish() string {
 	u.Helper()
 	repo := filepath.Join(filepath.Dir(u.home), "cc-canary.git")
 	u.run("git", "init", "--bare", repo)
-	git := []string{"git", "--git-dir", repo, "--work-tree", u.bundle, "-c", "core.looseCompression=0"}
+	// Compressing the binaries would take most of the test's time.
+	u.run("git", "-C", repo, "config", "core.compression", "0")
+	u.run("git", "-C", repo, "config", "pack.window", "0")
+	git := []string{"git", "--git-dir", repo, "--work-tree", u.bundle}
 	u.run(append(git, "add", "-A")...)
 	u.run(append(git, "commit", "-m", "Release")...)
 	return (&url.URL{Scheme: "file", Path: repo}).String()
@@ -111,14 +114,19 @@ func TestReportWithoutRunBits(t *testing.T) {
 	u.report("/cc-canary 60d", english, ".md")
 }
 
+func (u *user) installPlugin() {
+	u.Helper()
+	u.run("claude", "plugin", "marketplace", "add", u.bundle)
+	u.run("claude", "plugin", "install", "cc-canary@cc-canary")
+}
+
 func TestPlugin(t *testing.T) {
 	u := newUser(t)
 	u.haveHistory()
 	for _, manifest := range []string{"marketplace.json", "plugin.json"} {
 		u.wantIn("validation", u.run("claude", "plugin", "validate", filepath.Join(u.bundle, ".claude-plugin", manifest)), "Validation passed")
 	}
-	u.run("claude", "plugin", "marketplace", "add", u.bundle)
-	u.run("claude", "plugin", "install", "cc-canary@cc-canary")
+	u.installPlugin()
 	u.report("/cc-canary:cc-canary 60d", english, ".md")
 }
 

@@ -1,8 +1,11 @@
 package e2e
 
 import (
+	"encoding/json"
 	"regexp"
 	"strings"
+
+	"cc-canary/internal/e2e/mockapi"
 )
 
 var (
@@ -15,7 +18,7 @@ var (
 // returns its first line with each placeholder replaced, as strings.NewReplacer
 // pairs. Input goes in the here-document that the line opens.
 func (a *agent) command(instructions, verb, input string, pairs ...string) string {
-	pattern := regexp.MustCompile(`(?m)^[ \t]*(["'].*/bin/\w+["'] ` + verb + `\b.*)$`)
+	pattern := regexp.MustCompile(`(?m)^[ \t]*((?:sh )?["'].*/bin/\w+["'] ` + verb + `\b.*)$`)
 	var blocks []string
 	for _, block := range fencedBlock.FindAllStringSubmatch(instructions, -1) {
 		blocks = append(blocks, block[1])
@@ -74,4 +77,13 @@ func (a *agent) arguments() string {
 		a.fatalf("the skill doesn't mention its arguments, %q:\n%s", arguments, skill)
 	}
 	return arguments
+}
+
+// signal reads the JSON of a message of the given type from instructions.
+func (a *agent) signal(kind, instructions string) mockapi.Signal {
+	var s mockapi.Signal
+	if err := json.Unmarshal([]byte(a.find(`(\{"type": ?"`+kind+`"[^{}]*\})`, instructions)), &s); err != nil {
+		a.fatalf("the %s is no JSON: %v", kind, err)
+	}
+	return s
 }

@@ -11,6 +11,9 @@ import (
 	"cc-canary/internal/e2e/mockapi"
 )
 
+// lastWords is what an agent says once its script has ended.
+const lastWords = "That is all."
+
 // A script plays one conversation, as straight-line code.
 type script func(*agent)
 
@@ -20,7 +23,7 @@ type model struct {
 	stopped        chan struct{}
 
 	mu       sync.Mutex
-	agents   map[string]*agent // by the client's id for them; the lead has none
+	agents   map[string]*agent // by conversation
 	leadDone bool
 	errs     []error
 }
@@ -52,16 +55,16 @@ func (m *model) delegations() int {
 
 // reply hands a request to its conversation's script, and returns the script's next move.
 func (m *model) reply(r mockapi.Request) mockapi.Content {
-	idle := mockapi.Content{mockapi.Text("Done.")}
+	idle := mockapi.Content{mockapi.Text(lastWords)}
 	if !r.Offers("Bash", "command") { // The client wants a title or a summary.
 		return idle
 	}
 	m.mu.Lock()
-	a := m.agents[r.Agent]
+	a := m.agents[r.Conversation]
 	if a == nil {
 		a = &agent{model: m, requests: make(chan mockapi.Request), replies: make(chan mockapi.Content), over: make(chan struct{})}
-		m.agents[r.Agent] = a
-		go a.play(r.Agent == "")
+		m.agents[r.Conversation] = a
+		go a.play(len(m.agents) == 1)
 	}
 	m.mu.Unlock()
 	select {

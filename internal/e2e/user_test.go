@@ -55,7 +55,7 @@ func newUser(t *testing.T) *user {
 	}
 	u.write(filepath.Join(u.home, ".gitconfig"), "[user]\nname = Dev\nemail = dev@example.com\n[init]\ndefaultBranch = main\n", 0o644)
 	u.env = []string{
-		"HOME=" + u.home, "TMPDIR=" + tmp, "SHELL=/bin/bash", "LANG=C.UTF-8", "TZ=UTC", "DISPLAY=:e2e", "GIT_CONFIG_NOSYSTEM=1",
+		"HOME=" + u.home, "TMPDIR=" + tmp, "SHELL=/bin/bash", "LANG=C.UTF-8", "TZ=UTC", "NO_COLOR=1", "DISPLAY=:e2e", "GIT_CONFIG_NOSYSTEM=1",
 		"PATH=" + strings.Join([]string{tools, filepath.Join(u.packages, "node_modules/.bin"), "/usr/bin", "/bin"}, ":"),
 		// Nothing may leave this machine.
 		"DO_NOT_TRACK=1", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL=1",

@@ -8,11 +8,11 @@ import (
 
 // Request is the part of a Messages API request that a script needs.
 type Request struct {
-	Agent    string    `json:"-"` // the client's id for a subagent or teammate; empty on the main thread
-	Model    string    `json:"model"`
-	Stream   bool      `json:"stream"`
-	Tools    []Tool    `json:"tools"`
-	Messages []Message `json:"messages"`
+	Conversation string    `json:"-"` // tells the main thread and each subagent or teammate apart
+	Model        string    `json:"model"`
+	Stream       bool      `json:"stream"`
+	Tools        []Tool    `json:"tools"`
+	Messages     []Message `json:"messages"`
 }
 
 // Tool is a tool that the client offers.

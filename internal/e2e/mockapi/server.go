@@ -3,19 +3,18 @@
 package mockapi
 
 import (
+	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
 	"slices"
-	"sync/atomic"
 )
 
 // Server answers each request with what its script returns.
 type Server struct {
 	// Script plays the model. It is called concurrently once subagents run.
 	Script func(Request) Content
-	serial atomic.Int64
 }
 
 type usage struct {
@@ -49,13 +48,13 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.NotFound(w, r)
 		return
 	}
-	request := Request{Agent: r.Header.Get("X-Claude-Code-Agent-Id")}
+	request := Request{Conversation: r.Header.Get("X-Claude-Code-Session-Id") + r.Header.Get("X-Claude-Code-Agent-Id")}
 	if err := json.NewDecoder(r.Body).Decode(&request); err != nil {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
 	answer := s.answer(request)
-	w.Header().Set("Request-Id", "req_"+answer.ID)
+	w.Header().Set("Request-Id", "req_"+rand.Text())
 	if request.Stream {
 		w.Header().Set("Content-Type", "text/event-stream")
 		stream(w, answer)
@@ -67,14 +66,14 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 func (s *Server) answer(request Request) reply {
 	answer := reply{
-		ID: fmt.Sprintf("msg_%024d", s.serial.Add(1)), Type: "message", Role: "assistant",
+		ID: "msg_" + rand.Text(), Type: "message", Role: "assistant",
 		Model: request.Model, Content: slices.Clone(s.Script(request)), StopReason: "end_turn",
 		Usage: usage{InputTokens: 10, OutputTokens: 200, CacheRead: 3000, CacheWrite: 400},
 	}
 	for i, block := range answer.Content {
 		switch block.Type {
 		case "tool_use":
-			answer.Content[i].ID = fmt.Sprintf("toolu_%024d", s.serial.Add(1))
+			answer.Content[i].ID = "toolu_" + rand.Text()
 			answer.StopReason = "tool_use"
 		case "thinking":
 			answer.Usage.Details.ThinkingTokens += 77

@@ -15,12 +15,11 @@ func Bash(command string) Block {
 	}{command})
 }
 
-// Read reads a file from a line on, counted from 1.
-func Read(path string, line int) Block {
+// Read reads a file.
+func Read(path string) Block {
 	return call("Read", struct {
-		Path   string `json:"file_path"`
-		Offset int    `json:"offset"`
-	}{path, line})
+		Path string `json:"file_path"`
+	}{path})
 }
 
 // Skill starts a skill without the user typing its name.
