@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -127,12 +128,12 @@ func (u *user) hasTeammates(started int) bool {
 		return false
 	}
 	rosters, _ := filepath.Glob(filepath.Join(u.home, ".claude/teams/*/config.json"))
-	var listed string
+	var listed []byte
 	for _, roster := range rosters {
 		data, _ := os.ReadFile(roster) // The client may be rewriting it.
-		listed += string(data)
+		listed = append(listed, data...)
 	}
-	return !strings.Contains(listed, `"team-lead"`) || strings.Contains(listed, `"harvest-`)
+	return !bytes.Contains(listed, []byte(`"team-lead"`)) || bytes.Contains(listed, []byte(`"harvest-`))
 }
 
 // wantNotes checks that the buffer branch in a repository has every role's lesson, once.
