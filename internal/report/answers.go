@@ -13,7 +13,7 @@ func (b *builder) answers() []Fact {
 	var facts []Fact
 	if lead := b.leading(); len(lead) > 0 {
 		f := &lead[0]
-		facts = append(facts, Fact{"When", b.duration(f)}, Fact{"Why", Upper(string(f.Class)) + ". " + b.causeLine(f)})
+		facts = append(facts, Fact{"When", b.duration(f)}, Fact{"Why", sentences(Upper(string(f.Class))+".", b.causeLine(f), b.coincidence(f))})
 	}
 	if text := b.certainty(); text != "" {
 		facts = append(facts, Fact{"How sure", text})

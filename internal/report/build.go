@@ -79,17 +79,6 @@ func newBuilder(in Input) *builder {
 	if len(b.days) == 0 {
 		return b
 	}
-	// A real improvement is of more interest than a change that says nothing of quality.
-	var scored, aside []drift.Finding
-	for _, f := range b.Findings {
-		if b.result(f.Metric).Role == drift.Decides {
-			scored = append(scored, f)
-		} else {
-			aside = append(aside, f)
-		}
-	}
-	b.Findings = slices.Concat(scored, aside)
-
 	b.charts.From, b.charts.Until = b.days[0].Date, b.days[len(b.days)-1].Date
 	split, end := b.dayIndex(b.Split.Date), len(b.days)
 	if b.Split.End != 0 {

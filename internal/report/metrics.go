@@ -1,7 +1,6 @@
 package report
 
 import (
-	"fmt"
 	"slices"
 
 	"cc-canary/internal/drift"
@@ -16,6 +15,9 @@ func (b *builder) metric(r *drift.MetricResult) Metric {
 		Band: Band(r.Band), Status: b.status(r),
 	}
 	m.UnitText, m.Sample = Units(r)
+	if t := r.Thinking; t != nil && !t.Basis.Measured() && len(t.Models) > 1 {
+		m.UnitText += ", for " + Logged(t.Models[0])
+	}
 	optional := func(value *float64) Figure {
 		if value == nil {
 			return Figure{Text: unknown}
@@ -25,11 +27,22 @@ func (b *builder) metric(r *drift.MetricResult) Metric {
 	m.Overall, m.Before, m.After = optional(r.Overall), optional(r.Before), optional(r.After)
 	m.Change = change(m.Before, m.After)
 	for i := range b.days {
-		ratio := def.Over(b.days[i : i+1])
+		var ratio metric.Ratio
+		for c := range b.days[i].Cells {
+			if cell := &b.days[i].Cells[c]; onScale(r.Thinking, cell) {
+				ratio.Add(def.Of(cell))
+			}
+		}
 		value, known := def.Value(ratio)
 		m.Days = append(m.Days, Point{Date: b.days[i].Date, Figure: figure(value, known, m.Format), N: ratio.Den})
 	}
 	return m
+}
+
+// onScale reports whether a cell's figures can be drawn beside the metric's.
+// Signatures differ between models, so a change of model would look like a jump.
+func onScale(t *drift.Thinking, cell *metric.Cell) bool {
+	return t == nil || t.Basis.Measured() || len(t.Models) == 0 || cell.Model == t.Models[0]
 }
 
 // change returns the relative change between two figures.
@@ -124,109 +137,3 @@ func (b *builder) result(id metric.ID) *drift.MetricResult {
 
 // name returns a metric's name for the middle of a sentence.
 func (b *builder) name(id metric.ID) string { return Lower(b.result(id).Metric.Name) }
-
-// metricTable returns the headline metrics, or the others.
-func (b *builder) metricTable(headline bool) Table {
-	t := Table{Columns: b.sideColumns("Metric")}
-	if b.hasSides() {
-		t.Caption = fmt.Sprintf("Before: %s. After: %s.", b.stretch(b.before), b.stretch(b.after))
-		if rest := len(b.days) - len(b.before) - len(b.after); rest > 0 {
-			t.Caption += " The " + Counted(rest, "active day") + " since the recovery are left out."
-		}
-		t.Columns = append(t.Columns, Column{Name: "Change", Numeric: true}, Column{Name: "Band"})
-	}
-	for i, m := range b.charts.Metrics {
-		if m.Headline != headline {
-			continue
-		}
-		name := m.Name
-		switch thinking := b.Metrics[i].Thinking; {
-		case m.Unit == metric.PerThousand:
-			name += " per 1,000 calls"
-		case thinking == nil || !m.Overall.Known:
-		case thinking.Basis.Measured():
-			name += " in " + thinking.Basis.String()
-		default:
-			name += ", estimated"
-		}
-		row := cells(name, m.Overall.Text)
-		if b.hasSides() {
-			row = append(cells(name, m.Before.Text, m.After.Text, m.Change.Text), Cell{Text: m.Status, Band: m.Band})
-		}
-		t.Rows = append(t.Rows, row)
-	}
-	return t
-}
-
-// stretch describes some active days.
-func (b *builder) stretch(days []metric.Day) string {
-	return b.span(days[0].Date, days[len(days)-1].Date) + ", " + Counted(len(days), "active day")
-}
-
-func (b *builder) span(from, until metric.Date) string {
-	if from == until {
-		return b.date(from)
-	}
-	return b.date(from) + " to " + b.date(until)
-}
-
-func (b *builder) headline() Section {
-	s := Section{ID: HeadlineSection, Title: "Headline metrics", Tables: []Table{b.metricTable(true)}}
-	var elsewhere []string
-	for _, m := range b.charts.Metrics {
-		if m.Band == Red && !m.Headline {
-			elsewhere = append(elsewhere, Lower(m.Name))
-		}
-	}
-	if len(elsewhere) > 0 {
-		s.Notes = append(s.Notes, "Red among the other metrics, in the appendix: "+Series(elsewhere)+".")
-	}
-	if b.hasSides() {
-		s.Notes = append(s.Notes, "Red is worse, with evidence. Yellow is worse by a size that matters, but is no evidence of a regression. Green is the rest.")
-	} else {
-		s.Notes = append(s.Notes, "There is no before and after to compare, as that takes an active day on each side of a date.")
-	}
-	if note := b.thinkingNote(); note != "" {
-		s.Notes = append(s.Notes, note)
-	}
-	return s
-}
-
-// thinkingNote says what the length of thinking was taken from.
-func (b *builder) thinkingNote() string {
-	r := b.result(metric.ThinkingLength)
-	t := r.Thinking
-	if t == nil || r.Overall == nil {
-		return ""
-	}
-	note := "Thinking length is measured, in " + t.Basis.String() + "."
-	if !t.Basis.Measured() {
-		note = "Thinking length is estimated from the length of each thinking block's signature, in characters."
-	}
-	switch {
-	case t.Basis == metric.ByText || len(t.Models) < 2:
-		return note
-	case t.Comparable || !b.hasSides():
-		return note + " That unit differs between models, so each is compared with itself, on the scale of " + Logged(t.Models[0]) + "."
-	}
-	return note + " That unit differs between models, and no model thought on both sides of the split."
-}
-
-func (b *builder) allMetrics() Section {
-	var moved []string
-	for _, m := range b.charts.Metrics {
-		if !m.Headline && (m.Band == Red || m.Band == Yellow) {
-			moved = append(moved, Lower(m.Name))
-		}
-	}
-	text := "None of these is worse by a size that matters."
-	switch {
-	case !b.hasSides():
-		text = "These are for the whole window."
-	case len(moved) > 0:
-		text = "Of these, " + Series(moved) + " moved the wrong way. Only a red band is evidence."
-	}
-	s := section(MetricsSection, "The other metrics", text)
-	s.Tables = []Table{b.metricTable(false)}
-	return s
-}

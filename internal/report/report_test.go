@@ -181,6 +181,17 @@ func TestWording(t *testing.T) {
 	}
 }
 
+func TestSignaturesOfOtherModelsAreNotDrawn(t *testing.T) {
+	in := example()
+	other := &in.Scan.Days[0].Cells[1]
+	other.Model, other.Counts[metric.SignatureChars] = "claude-sonnet-4-6", 1e6
+	for _, m := range report.Build(in).Charts.Metrics {
+		if m.ID == metric.ThinkingLength && m.Days[0].Value != 1500 {
+			t.Errorf("the first day's thinking is %v, want 1500", m.Days[0].Value)
+		}
+	}
+}
+
 func TestEveryProjectHasItsOwnLetters(t *testing.T) {
 	var day metric.Day
 	for i := range 28 {

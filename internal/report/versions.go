@@ -87,6 +87,9 @@ func (b *builder) comparison(c *drift.Comparison) (Comparison, Table) {
 		diff := difference(r, d)
 		shown.Differences = append(shown.Differences, diff)
 		row := cells(diff.Name, inUnit(r.Metric.Unit, d.A), inUnit(r.Metric.Unit, d.B), Estimate(d.Adjusted))
+		if r.Thinking != nil {
+			row[0].Text += ", measured" // never the headline's estimate, which can't cross models
+		}
 		t.Rows = append(t.Rows, append(row, Cell{Text: diff.Status, Band: diff.Band}))
 	}
 	return shown, t
