@@ -8,7 +8,7 @@ import (
 	"cc-canary/internal/git"
 )
 
-// Refresh reads Tips again, without asking the remote.
+// Refresh finds the base and reads Tips, without asking the remote.
 func (b *Buffer) Refresh(ctx context.Context) error {
 	patterns := []string{"refs/heads", b.tracking("")}
 	if b.Base != "" {

@@ -66,7 +66,8 @@ type Tips struct {
 	Local     git.ID
 }
 
-// Open returns the buffer of repo. It changes nothing.
+// Open returns the buffer of repo. It changes nothing, and leaves Tips to
+// Refresh, which a writer must call once it holds the lock.
 func Open(ctx context.Context, repo *git.Repo, opts Options) (*Buffer, error) {
 	config, err := repo.Config(ctx)
 	if err != nil {
@@ -90,7 +91,7 @@ func Open(ctx context.Context, repo *git.Repo, opts Options) (*Buffer, error) {
 	if b.Base != "" && (!git.ValidBranch(b.Base) || b.Base == Branch) {
 		return nil, fmt.Errorf("%q can't be the base branch", b.Base)
 	}
-	return b, b.Refresh(ctx)
+	return b, nil
 }
 
 // RepoID names the buffer of the repository whose main worktree is at root.

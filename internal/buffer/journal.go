@@ -66,7 +66,7 @@ func (w *Worktree) unsaved(ctx context.Context, paths []string) (map[string][]by
 	if !slices.ContainsFunc(paths, func(p string) bool { return exists(w.file(p)) }) {
 		return saved, nil
 	}
-	dirty, err := w.tree.Dirty(ctx)
+	dirty, err := w.tree.Dirty(ctx, paths)
 	if err != nil {
 		return nil, err
 	}

@@ -18,8 +18,8 @@ const (
 	pushAttempts = 12
 )
 
-// Fetch brings Tips up to date with the remote, if there is one. After a
-// failure they are still usable, as they were last seen.
+// Fetch, after Refresh, brings Tips up to date with the remote, if there is
+// one. After a failure they are still usable, as they were last seen.
 func (b *Buffer) Fetch(ctx context.Context) error { return b.fetch(ctx, 0) }
 
 // Deepen gives a shallow clone enough history to tell a branch from its base.
@@ -31,7 +31,8 @@ func (b *Buffer) fetch(ctx context.Context, deepen int) error {
 	}
 	network, cancel := context.WithTimeout(ctx, fetchTimeout)
 	defer cancel()
-	if b.guessed {
+	guessed := b.guessed
+	if guessed {
 		name, err := b.repo.DefaultBranch(network, b.Remote)
 		if err != nil {
 			return err
@@ -40,12 +41,15 @@ func (b *Buffer) fetch(ctx context.Context, deepen int) error {
 			b.Base = name
 		}
 	}
-	err := git.ErrNoSuchBranch
+	changed, err := true, git.ErrNoSuchBranch
 	if b.Base != "" {
-		err = b.repo.Fetch(network, b.Remote, deepen, Branch+"*", b.Base)
+		changed, err = b.repo.Fetch(network, b.Remote, deepen, Branch+"*", b.Base)
 	}
 	if errors.Is(err, git.ErrNoSuchBranch) {
-		err = b.repo.Fetch(network, b.Remote, deepen, Branch+"*")
+		_, err = b.repo.Fetch(network, b.Remote, deepen, Branch+"*")
+	}
+	if !changed && !guessed {
+		return nil
 	}
 	return errors.Join(err, b.Refresh(context.WithoutCancel(ctx)))
 }
@@ -75,7 +79,7 @@ func (w *Worktree) Push(ctx context.Context) error {
 			time.Sleep(rand.N(time.Duration(attempt) * 50 * time.Millisecond))
 		}
 		contended := strings.Contains(err.Error(), "cannot lock ref")
-		if attempt == pushAttempts || w.Fetch(ctx) != nil || (w.Tips.Remote == before && !contended) {
+		if attempt == pushAttempts || errors.Join(w.Fetch(ctx), w.Refresh(ctx)) != nil || (w.Tips.Remote == before && !contended) {
 			return &PushError{err}
 		}
 		if err := w.Sync(ctx, false); err != nil {

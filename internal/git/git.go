@@ -7,6 +7,7 @@ package git
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -24,12 +26,13 @@ type Repo struct {
 	CommonDir string // the git folder that all worktrees share
 	Shallow   bool
 	env       []string
+	forks     *sync.Map // merge bases already found, by pair of commits
 }
 
 // Open returns the worktree that holds dir. Git runs with the variables of
 // environ, less those that would point it at another repository.
 func Open(ctx context.Context, dir string, environ []string) (*Repo, error) {
-	r := &Repo{Root: dir, env: unattended(environ)}
+	r := &Repo{Root: dir, env: unattended(environ), forks: new(sync.Map)}
 	out, err := r.line(ctx, "rev-parse", "--path-format=absolute",
 		"--show-toplevel", "--git-dir", "--git-common-dir", "--is-shallow-repository")
 	if err != nil {
@@ -96,6 +99,7 @@ type call struct {
 	args   []string
 	env    []string
 	stdin  string
+	stderr *bytes.Buffer // if the caller wants it after a success too
 }
 
 func (r *Repo) do(ctx context.Context, c call) (string, error) {
@@ -110,8 +114,8 @@ func (r *Repo) do(ctx context.Context, c call) (string, error) {
 		cmd.Stdin = strings.NewReader(c.stdin)
 	}
 	var stdout strings.Builder
-	var stderr bytes.Buffer
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	stderr := cmp.Or(c.stderr, new(bytes.Buffer))
+	cmd.Stdout, cmd.Stderr = &stdout, stderr
 	// An ssh master or a hook's daemon may keep the pipes open for hours.
 	cmd.WaitDelay = time.Second
 	detach(cmd)

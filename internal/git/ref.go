@@ -42,7 +42,14 @@ func (r *Repo) MergeBase(ctx context.Context, a, b ID) (ID, error) {
 	if a == b {
 		return a, nil
 	}
-	return r.optional(ctx, "merge-base", string(a), string(b))
+	if fork, ok := r.forks.Load([2]ID{a, b}); ok {
+		return fork.(ID), nil
+	}
+	fork, err := r.optional(ctx, "merge-base", string(a), string(b))
+	if fork != "" {
+		r.forks.Store([2]ID{a, b}, fork)
+	}
+	return fork, err
 }
 
 // optional runs a command that prints an ID, or exits with 1 if there is none.

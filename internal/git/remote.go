@@ -1,6 +1,7 @@
 package git
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"strconv"
@@ -13,8 +14,9 @@ var ErrNoSuchBranch = errors.New("the remote has no such branch")
 // Fetch updates the remote-tracking refs of the given branches and no others.
 // A name that ends in * may match nothing, and drops the refs of branches that
 // the remote has deleted. With deepen, a shallow clone gains that many commits.
-func (r *Repo) Fetch(ctx context.Context, remote string, deepen int, branches ...string) error {
-	args := []string{"fetch", "--quiet", "--prune", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc"}
+// If changed is false, no ref has moved.
+func (r *Repo) Fetch(ctx context.Context, remote string, deepen int, branches ...string) (changed bool, err error) {
+	args := []string{"fetch", "--prune", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc"}
 	if deepen > 0 {
 		args = append(args, "--deepen="+strconv.Itoa(deepen))
 	}
@@ -22,11 +24,12 @@ func (r *Repo) Fetch(ctx context.Context, remote string, deepen int, branches ..
 	for _, b := range branches {
 		args = append(args, "+refs/heads/"+b+":refs/remotes/"+remote+"/"+b)
 	}
-	_, err := r.do(ctx, call{config: []string{"fetch.pruneTags=false", "remote." + remote + ".pruneTags=false"}, args: args})
-	if e, ok := errors.AsType[*Error](err); ok && strings.Contains(e.Stderr, "couldn't find remote ref") {
-		return ErrNoSuchBranch
+	var report bytes.Buffer // git says nothing when there is nothing new
+	_, err = r.do(ctx, call{config: []string{"fetch.pruneTags=false", "remote." + remote + ".pruneTags=false"}, args: args, stderr: &report})
+	if err != nil && strings.Contains(report.String(), "couldn't find remote ref") {
+		err = ErrNoSuchBranch
 	}
-	return err
+	return err != nil || report.Len() > 0, err
 }
 
 // Push moves the remote's branch forward to commit. It never forces.

@@ -150,9 +150,13 @@ func (r *Repo) checkoutIndex(ctx context.Context, paths string) error {
 	return err
 }
 
-// Dirty returns the files that differ from HEAD, untracked and ignored ones included.
-func (r *Repo) Dirty(ctx context.Context) (map[string]bool, error) {
-	out, err := r.run(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignored", "--ignore-submodules")
+// Dirty tells which of paths differ from HEAD, untracked and ignored ones included.
+func (r *Repo) Dirty(ctx context.Context, paths []string) (map[string]bool, error) {
+	args := []string{"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignored", "--ignore-submodules"}
+	if len(paths) <= 50 { // more may not fit a command line, so then all files are looked at
+		args = append(args, literal(paths)...)
+	}
+	out, err := r.run(ctx, args...)
 	dirty := map[string]bool{}
 	for _, f := range fields(out) {
 		dirty[f[min(3, len(f)):]] = true

@@ -118,8 +118,11 @@ func (p *Project) lock(ctx context.Context, base string) (buf *buffer.Buffer, un
 	if unlock, err = buf.Lock(ctx, p.tuning.LockTimeout); err != nil {
 		return nil, nil, err
 	}
-	p.fetch(ctx, buf)
-	if err := errors.Join(ctx.Err(), buf.NeedBase()); err != nil {
+	if err = buf.Refresh(ctx); err == nil {
+		p.fetch(ctx, buf)
+		err = errors.Join(ctx.Err(), buf.NeedBase())
+	}
+	if err != nil {
 		unlock()
 		return nil, nil, err
 	}

@@ -130,6 +130,15 @@ func (p *Project) openBuffer(ctx context.Context, base string) (*buffer.Buffer, 
 	})
 }
 
+// readBuffer returns the buffer for a command that does not write to it.
+func (p *Project) readBuffer(ctx context.Context, base string) (*buffer.Buffer, error) {
+	buf, err := p.openBuffer(ctx, base)
+	if err != nil {
+		return nil, err
+	}
+	return buf, buf.Refresh(ctx)
+}
+
 // runs returns the ledger's runs, and names those that it can't read.
 func (p *Project) runs() []*ledger.Run {
 	runs, faults := p.ledger.Runs()

@@ -30,7 +30,7 @@ type Query struct {
 
 // Recall returns the notes that best answer q, from the base and the buffer.
 func (p *Project) Recall(ctx context.Context, q Query) ([]library.Note, error) {
-	buf, err := p.openBuffer(ctx, "")
+	buf, err := p.readBuffer(ctx, "")
 	if err != nil {
 		return nil, err
 	}

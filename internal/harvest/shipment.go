@@ -19,6 +19,7 @@ type shipment struct {
 	p       *Project
 	w       *buffer.Worktree
 	parcels []*parcel
+	checked git.ID // a commit that is known to hold them all
 }
 
 // A parcel is one note on its way.
@@ -141,22 +142,35 @@ func (s *shipment) withdraw(id string) {
 	}
 }
 
-// record tells the ledger how far the notes have come. It believes nothing but
-// the commit itself, which a hook may have changed.
-func (s *shipment) record(ctx context.Context, shared bool) error {
+// check makes sure that the commit holds the notes: a hook may have changed it.
+func (s *shipment) check(ctx context.Context) error {
+	if s.checked == s.w.Head {
+		return nil
+	}
 	texts, err := s.read(ctx, s.w.Head, s.parcels)
+	if err != nil {
+		return err
+	}
+	for _, c := range s.parcels {
+		if c.due() && !article.Has(texts[c.Path], c.ID) {
+			return fmt.Errorf("the commit %s lacks the note %s in %s: a hook may have changed it", s.w.Head.Short(), c.ID, c.Path)
+		}
+	}
+	s.checked = s.w.Head
+	return nil
+}
+
+// record tells the ledger how far the notes have come.
+func (s *shipment) record(ctx context.Context, shared bool) error {
+	err := s.check(ctx)
 	if err != nil {
 		return err
 	}
 	var runs []*ledger.Run
 	for _, c := range s.parcels {
-		if runs = append(runs, c.run); !c.due() {
-			continue
+		if runs = append(runs, c.run); c.due() {
+			c.run.Landed[c.ID] = ledger.Landing{Commit: s.w.Head, Shared: shared}
 		}
-		if !article.Has(texts[c.Path], c.ID) {
-			return fmt.Errorf("the commit %s lacks the note %s in %s: a hook may have changed it", s.w.Head.Short(), c.ID, c.Path)
-		}
-		c.run.Landed[c.ID] = ledger.Landing{Commit: s.w.Head, Shared: shared}
 	}
 	for _, run := range slices.Compact(runs) {
 		err = errors.Join(err, s.p.ledger.Save(run))

@@ -40,7 +40,7 @@ type Stale struct {
 
 // Status reports what is waiting, and what needs attention.
 func (p *Project) Status(ctx context.Context) (*Status, error) {
-	buf, err := p.openBuffer(ctx, "")
+	buf, err := p.readBuffer(ctx, "")
 	if err != nil {
 		return nil, err
 	}

@@ -83,7 +83,7 @@ func (p *Project) loadGate(ctx context.Context, s *submission) error {
 		run.Held = run.Held && run.ID != s.run.ID
 		s.pending = append(s.pending, run.Unshared()...)
 	}
-	buf, err := p.openBuffer(ctx, s.run.Base)
+	buf, err := p.readBuffer(ctx, s.run.Base)
 	if err != nil {
 		return err
 	}

@@ -11,6 +11,25 @@ import (
 	"cc-canary/internal/transcript/logfile"
 )
 
+// A meter adds up the time that commands take. On a busy machine, processor
+// time is the steadier of the two.
+type meter struct{ wall, cpu time.Duration }
+
+func (m *meter) run(w *world, dir, program string, args ...string) string {
+	cmd, start := w.command(dir, "", program, args...), time.Now()
+	out := w.output(cmd)
+	m.wall += time.Since(start)
+	m.cpu += cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+	return out
+}
+
+func (m *meter) report(b *testing.B, peer meter) {
+	b.ReportMetric(float64(m.wall)/float64(b.N), "ns/op")
+	b.ReportMetric(m.cpu.Seconds()*1000/float64(b.N), "cpu-ms/op")
+	b.ReportMetric(float64(m.wall)/float64(peer.wall), "x-git")
+	b.ReportMetric(float64(m.cpu)/float64(peer.cpu), "x-git-cpu")
+}
+
 // BenchmarkHarvest times prepare plus finish beside the plain git commands
 // that would share the same note, turn and turn about.
 func BenchmarkHarvest(b *testing.B) {
@@ -22,7 +41,7 @@ func BenchmarkHarvest(b *testing.B) {
 			w := newWorld(b, b.TempDir())
 			w.write("session.jsonl", string(longSession(size.logBytes)))
 			w.git("app", "worktree", "add", "-q", "-b", "plain", "../plain")
-			var ours, plain time.Duration
+			var ours, plain meter
 			round := func(i int) {
 				name := fmt.Sprint("round", i)
 				w.git("app", "checkout", "-q", "-b", name, "main")
@@ -37,32 +56,24 @@ func BenchmarkHarvest(b *testing.B) {
 				w.output(commit)
 				w.write("app/.git/session-harvest/ledger.json", `{"version":1,"data":{}}`)
 
-				start := time.Now()
-				run := w.plan(w.output(w.command("app", "", helper, "prepare", "--json", "--transcript", "../session.jsonl"))).Run
-				ours += time.Since(start)
+				run := w.plan(ours.run(w, "app", helper, "prepare", "--json", "--transcript", "../session.jsonl")).Run
 				w.output(w.command("app", lesson("topic.md", name), helper, "submit", run, "cto"))
-				start = time.Now()
-				w.output(w.command("app", "", helper, "finish", run))
-				ours += time.Since(start)
+				ours.run(w, "app", helper, "finish", run)
 
 				w.write("plain/topic.md", lesson("topic.md", name))
-				start = time.Now()
-				w.git("app", "fetch", "-q")
-				w.git("app", "diff", "origin/main...HEAD")
-				w.git("app", "log", "origin/main..HEAD")
-				w.git("plain", "add", "topic.md")
-				w.git("plain", "commit", "-q", "-m", name)
-				w.git("plain", "push", "-q", "origin", "plain")
-				plain += time.Since(start)
+				plain.run(w, "app", "git", "fetch", "-q")
+				plain.run(w, "app", "git", "diff", "origin/main...HEAD")
+				plain.run(w, "app", "git", "log", "origin/main..HEAD")
+				plain.run(w, "plain", "git", "add", "topic.md")
+				plain.run(w, "plain", "git", "commit", "-q", "-m", name)
+				plain.run(w, "plain", "git", "push", "-q", "origin", "plain")
 			}
 			round(0) // creates the worktree, as plain's was above
-			ours, plain = 0, 0
+			ours, plain = meter{}, meter{}
 			for i := 1; b.Loop(); i++ {
 				round(i)
 			}
-			b.ReportMetric(float64(ours.Nanoseconds())/float64(b.N), "ns/op")
-			b.ReportMetric(float64(plain.Nanoseconds())/float64(b.N), "git-ns/op")
-			b.ReportMetric(float64(ours)/float64(plain), "x-git")
+			ours.report(b, plain)
 		})
 	}
 }
@@ -105,19 +116,13 @@ func BenchmarkRecall(b *testing.B) {
 			w.git("app", "commit", "-q", "-m", "Add notes")
 			w.git("app", "gc", "-q")
 			w.git("app", "push", "-q", "origin", "main")
-			recall := func() { w.output(w.command("app", "", helper, "recall", "word1f", "word2a0")) }
-			recall() // the first asks the remote
-			var ours, grep time.Duration
+			w.output(w.command("app", "", helper, "recall", "first")) // this one asks the remote
+			var ours, grep meter
 			for b.Loop() {
-				start := time.Now()
-				recall()
-				ours += time.Since(start)
-				start = time.Now()
-				w.git("app", "grep", "-i", "-e", "word1f", "-e", "word2a0", "main")
-				grep += time.Since(start)
+				ours.run(w, "app", helper, "recall", "word1f", "word2a0")
+				grep.run(w, "app", "git", "grep", "-i", "-e", "word1f", "-e", "word2a0", "main")
 			}
-			b.ReportMetric(float64(ours.Nanoseconds())/float64(b.N), "ns/op")
-			b.ReportMetric(float64(ours)/float64(grep), "x-grep")
+			ours.report(b, grep)
 		})
 	}
 }
