@@ -34,6 +34,7 @@ type cli struct {
 	Report reportCmd `cmd:"" help:"Scan the logs, decide, and write a report."`
 	Fill   fillCmd   `cmd:"" help:"Put narrative into the slots of a saved report."`
 	Doctor doctorCmd `cmd:"" help:"Show what was found, read and not understood."`
+	Pool   poolCmd   `cmd:"" help:"Make one report of several people's JSON reports."`
 
 	Version kong.VersionFlag `help:"Print the version."`
 }

@@ -59,7 +59,7 @@ func TestBrowserAccessibility(t *testing.T) {
 		theme  string
 	}{
 		{"regression", 1440, "light"}, {"regression", 375, "dark"}, {"steady", 375, "light"},
-		{"one day", 1440, "dark"}, {"no days", 1440, "light"},
+		{"one day", 1440, "dark"}, {"no days", 1440, "light"}, {"pool", 375, "light"},
 	} {
 		t.Run(fmt.Sprint(tt), func(t *testing.T) {
 			b.emulate(t, tt.width, "screen", tt.theme)

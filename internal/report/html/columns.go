@@ -21,7 +21,7 @@ func weekFigures(c *report.Charts) (figures []figure, key string) {
 	for _, series := range c.Weekly {
 		p := &chart.Plot{
 			Description: series.Name + " by week.",
-			Form:        chart.Columns, Height: 110, Axis: axis, Format: tidy(series.Format),
+			Form:        chart.Columns, Height: 110, High: 0.1, Axis: axis, Format: tidy(series.Format),
 			Readout: chart.Readout{Sample: "active days"},
 		}
 		for i, value := range series.Values {

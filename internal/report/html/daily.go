@@ -113,7 +113,10 @@ func metricCards(c *report.Charts, headline bool) (cards []card, key string) {
 
 func metricPlot(c *report.Charts, m *report.Metric) *chart.Plot {
 	p := dailyPlot(c, m.Days, m.Sample, toneOf(m.Band))
-	p.Height, p.Format = 92, tidy(m.Format)
+	p.Height, p.Format, p.High = 92, tidy(m.Format), 0.1
+	if m.Unit == metric.Share {
+		p.High = 0.01
+	}
 	p.Description = fmt.Sprintf("%s by day: %s before, %s after.", m.Name, m.Before.Text, m.After.Text)
 	if p.Split == nil {
 		p.Description = fmt.Sprintf("%s by day: %s overall.", m.Name, m.Overall.Text)
@@ -152,7 +155,10 @@ func healthFigure(r *report.Report) *figure {
 		return nil
 	}
 	p.Form, p.Height = chart.Columns, 200
-	p.Reach = 1 // so that a steady history looks steady
+	p.Low, p.High = -1, 1 // so that a steady history looks steady
+	if c.SplitTested {
+		p.Low, p.High = -0.05, 0.05
+	}
 	p.Format = signed(tidy(report.Number))
 	p.Description = fmt.Sprintf("Daily health score from %s to %s.", c.From, c.Until)
 	if p.Split != nil {

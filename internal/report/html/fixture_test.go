@@ -9,8 +9,10 @@ import (
 	"cc-canary/internal/demo"
 	"cc-canary/internal/drift"
 	"cc-canary/internal/metric"
+	"cc-canary/internal/pool"
 	"cc-canary/internal/report"
 	"cc-canary/internal/report/html"
+	"cc-canary/internal/report/jsonreport"
 	"cc-canary/internal/scan"
 )
 
@@ -81,6 +83,26 @@ func withMarkup(t testing.TB) *report.Report {
 	return r
 }
 
+// pooled returns the report on a team of four with a regression in common.
+func pooled(t testing.TB) *report.Report {
+	t.Helper()
+	var team pool.Input
+	for seed := range uint64(4) {
+		in := history(t, demo.Options{Seed: seed, Days: 40})
+		in.Analysis = drift.Analyze(in.Scan.Days, drift.Options{})
+		var saved bytes.Buffer
+		if err := jsonreport.Render(&saved, &in, report.Build(in)); err != nil {
+			t.Fatal(err)
+		}
+		person, err := pool.Read(saved.Bytes())
+		if err != nil {
+			t.Fatal(err)
+		}
+		team.People = append(team.People, person)
+	}
+	return pool.Build(team)
+}
+
 func render(t testing.TB, r *report.Report) string {
 	t.Helper()
 	var page bytes.Buffer
@@ -102,6 +124,7 @@ func samples(t testing.TB) map[string]*report.Report {
 		"one day":    build(lastDays(regression, 1)),
 		"no days":    build(lastDays(regression, 0)),
 		"180 days":   busiest(t),
+		"pool":       pooled(t),
 		"markup":     withMarkup(t),
 	}
 }

@@ -85,6 +85,9 @@ func TestPages(t *testing.T) {
 				}
 			}
 
+			if len(r.Slots()) == 0 {
+				return
+			}
 			saved, err := slot.Open([]byte(page))
 			if err != nil {
 				t.Fatal(err)

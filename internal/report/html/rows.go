@@ -29,19 +29,22 @@ func causeFigure(f report.Finding) *figure {
 	return fig
 }
 
-// comparisonFigures returns a chart of intervals for each comparison, and how
-// to read them. If none has any, the section's text says why.
-func comparisonFigures(comparisons []report.Comparison) (figures []figure, key string) {
+// comparisonFigures returns a chart of intervals for each comparison. If none
+// has any, the section's text says why.
+func comparisonFigures(comparisons []report.Comparison) []figure {
 	if !slices.ContainsFunc(comparisons, func(c report.Comparison) bool { return len(c.Differences) > 0 }) {
-		return nil, ""
+		return nil
 	}
+	var figures []figure
 	for _, c := range comparisons {
 		fig := intervalFigure(c.Differences)
 		fig.Title, fig.Subtitle = c.Other+" against "+c.Base, c.Text
 		figures = append(figures, fig)
 	}
-	return figures, "The dot is the difference, and the line its 95% interval. A grey one is within chance, given how many were tried."
+	return figures
 }
+
+const intervalKey = "The dot is the difference, and the line its 95% interval."
 
 // withinChance is the usual status, which would bury the others if each row had it.
 const withinChance = "within chance"
@@ -58,7 +61,7 @@ func intervalFigure(differences []report.Difference) figure {
 	fig := figure{Axis: strip.Axis()}
 	for _, d := range differences {
 		r, tone := row{Name: d.Name, Picture: strip.Empty(), Value: d.Change.Text}, beforeTone
-		if d.Status != withinChance {
+		if d.Status != "" && d.Status != withinChance {
 			r.Band, r.Status, tone = d.Band, d.Status, toneOf(d.Band)
 		}
 		if d.Change.Known && d.Low.Known && d.High.Known {

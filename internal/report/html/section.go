@@ -63,7 +63,11 @@ func newSection(r *report.Report, from report.Section) section {
 		s.Figures, s.Key = weekFigures(c)
 		s.Grid = "pairs"
 	case report.VersionsSection:
-		s.Figures, s.Key = comparisonFigures(c.Comparisons)
+		if s.Figures = comparisonFigures(c.Comparisons); s.pictured() {
+			s.Key = intervalKey + " A grey one is within chance, given how many were tried."
+		}
+	case report.PeopleSection:
+		s.Figures, s.Key = comparisonFigures(c.Comparisons), intervalKey
 	case report.HoursSection:
 		s.Figures = hourFigures(c)
 	case report.VisibilitySection:
@@ -94,5 +98,12 @@ func (f finding) Course() string {
 	return text
 }
 
-// Pictured reports whether the section has pictures of what its tables say.
-func (s section) Pictured() bool { return len(s.Cards)+len(s.Figures) > 0 }
+// Folded reports whether the section's tables wait behind a click: it has a
+// picture of them, or they are too long to scroll past.
+func (s section) Folded() bool {
+	const longTable = 100
+	return len(s.Tables) > 0 && (s.pictured() || len(s.Tables[0].Rows) > longTable)
+}
+
+// pictured reports whether the section has pictures of what its tables say.
+func (s section) pictured() bool { return len(s.Cards)+len(s.Figures) > 0 }

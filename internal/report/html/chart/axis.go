@@ -24,7 +24,7 @@ type Tick struct {
 func Days(from, until metric.Date) Axis {
 	a := Axis{Slots: int(until-from) + 1}
 	for d := from; d <= until; d++ {
-		t, layout := d.Time(), ""
+		t, layout := d.Time(), "Jan"
 		switch {
 		case a.Slots <= 14, a.Slots <= 120 && t.Weekday() == time.Monday:
 			layout = "2 Jan"
@@ -32,8 +32,6 @@ func Days(from, until metric.Date) Axis {
 			continue
 		case a.Slots > 330:
 			layout = "Jan 2006"
-		default:
-			layout = "Jan"
 		}
 		a.Ticks = append(a.Ticks, Tick{int(d - from), t.Format(layout)})
 	}

@@ -21,7 +21,10 @@ type Plot struct {
 	// Robust keeps a few extreme values from flattening the rest: they are
 	// marked at the edge of the scale instead.
 	Robust bool
-	Reach  float64 // the scale goes at least this far on both sides of zero
+
+	// The scale goes at least this far, so that small values look small and
+	// their ticks differ when written.
+	Low, High float64
 
 	Levels  []Level
 	Split   *Split
@@ -134,7 +137,7 @@ func (p *Plot) extent() (low, high float64) {
 	for _, l := range p.Levels {
 		low, high = min(low, l.Y), max(high, l.Y)
 	}
-	return min(low, -p.Reach), max(high, p.Reach)
+	return min(low, p.Low), max(high, p.High)
 }
 
 func (p *Plot) drawSplit(c *canvas, s scale) {

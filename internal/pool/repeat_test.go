@@ -1,0 +1,35 @@
+package pool
+
+import (
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"cc-canary/internal/demo"
+)
+
+func TestOriginals(t *testing.T) {
+	one, other := reporter(t, demo.Options{Seed: 1}), reporter(t, demo.Options{Seed: 2})
+	long, short, earlier := read(t, one(60, 0)), read(t, one(30, 0)), read(t, one(30, 14))
+	colleague := read(t, other(60, 0))
+
+	twins := team{people: 2, days: 30}.documents()
+	twins[1].Days = twins[0].Days
+
+	for _, tt := range []struct {
+		name   string
+		people []*Person
+		want   []int
+	}{
+		{"two people", []*Person{long, colleague}, []int{0, 1}},
+		{"a copy", []*Person{long, colleague, read(t, one(60, 0))}, []int{0, 1, 0}},
+		{"a copy of one day", []*Person{read(t, one(1, 0)), read(t, one(1, 0))}, []int{0, 0}},
+		{"the longer window stands", []*Person{short, colleague, long, short}, []int{2, 1, 2, 2}},
+		{"windows that half overlap", []*Person{earlier, short, long}, []int{2, 2, 2}},
+		{"equal days with other scores", []*Person{read(t, encode(t, twins[0])), read(t, encode(t, twins[1]))}, []int{0, 1}},
+	} {
+		if diff := cmp.Diff(tt.want, Originals(tt.people)); diff != "" {
+			t.Errorf("%s (-want +got):\n%s", tt.name, diff)
+		}
+	}
+}

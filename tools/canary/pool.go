@@ -1,0 +1,157 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"cc-canary/internal/metric"
+	"cc-canary/internal/pool"
+	"cc-canary/internal/report/html"
+	"cc-canary/internal/report/markdown"
+)
+
+type poolCmd struct {
+	Reports []string `arg:"" name:"report.json" help:"JSON reports, one for each person, or folders of them."`
+
+	Format *format `placeholder:"md|html" enum:"md,html" help:"Default: by the extension of --out, else md."`
+	Out    string  `placeholder:"PATH" type:"path" help:"A file to write or replace, a folder, or - for stdout. Default: a new ./cc-canary-pool-YYYY-MM-DD.md or .html."`
+	NoOpen bool    `help:"Don't open an HTML report in the browser."`
+}
+
+// Help returns the long help.
+func (*poolCmd) Help() string {
+	return `Each person makes a report with:
+
+    canary report 60d --format json --out NAME.json
+
+A file that is no report is named and left out, and a second report on the same logs counts once. The pooled report calls people "person A" and so on; which file is whose is printed here alone.
+
+Examples:
+
+    canary pool a.json b.json c.json
+    canary pool reports --format html`
+}
+
+// Validate keeps the pool from replacing one of its own reports.
+func (c *poolCmd) Validate() error {
+	if formatOf(nil, c.Out) == formatJSON {
+		return errors.New("a pool is written as Markdown or HTML: give --out a name that ends in .md or .html")
+	}
+	return nil
+}
+
+// Run pools the reports.
+func (c *poolCmd) Run(e *env) error {
+	in, files := readPeople(e, reportFiles(c.Reports))
+	if len(in.People) == 0 {
+		return errors.New("there is no report to pool; each person makes one with `canary report --format json --out NAME.json`")
+	}
+	r, kind, render := pool.Build(in), formatOf(c.Format, c.Out), markdown.Render
+	if kind == formatHTML {
+		render = html.Render
+	}
+	var rendered bytes.Buffer
+	if err := render(&rendered, r); err != nil {
+		return fmt.Errorf("can't render the report: %w", err)
+	}
+
+	var key strings.Builder
+	for i, file := range files {
+		fmt.Fprintf(&key, "%s is %s\n", pool.Name(i), file)
+	}
+	if c.Out == "-" {
+		fmt.Fprint(e.stderr, key.String())
+		_, err := rendered.WriteTo(e.stdout)
+		return err
+	}
+	path, err := save(c.Out, "cc-canary-pool-"+metric.DateOf(e.now).String(), kind, rendered.Bytes())
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(e.stdout, "%s\nVerdict: %s\n%s\nReport: %s\n", key.String(), r.Verdict.Label, r.VerdictLine.Text, path)
+	if kind == formatHTML && !c.NoOpen && isTerminal(e.stdout) {
+		open(e, path)
+	}
+	return nil
+}
+
+// reportFiles puts in the place of a folder its JSON files, and in the place of
+// a pattern its matches, as the shells of Windows leave that to the program. An
+// argument that stands for no file is kept, so that it is named.
+func reportFiles(args []string) []string {
+	var files []string
+	for _, arg := range args {
+		var found []string
+		switch info, err := os.Stat(arg); {
+		case err != nil:
+			found, _ = filepath.Glob(arg) // a bad pattern is a name without a file
+		case info.IsDir():
+			entries, _ := os.ReadDir(arg) // reading it as a file gives the error again
+			for _, entry := range entries {
+				if name := entry.Name(); strings.EqualFold(filepath.Ext(name), ".json") && name[0] != '.' {
+					found = append(found, filepath.Join(arg, name))
+				}
+			}
+		}
+		if len(found) == 0 {
+			found = []string{arg}
+		}
+		files = append(files, found...)
+	}
+	return files
+}
+
+// readPeople returns the people in some files, and each one's file. It names
+// every file that it leaves out.
+func readPeople(e *env, files []string) (in pool.Input, kept []string) {
+	read, errs := make([]*pool.Person, len(files)), make([]error, len(files))
+	var readers errgroup.Group
+	readers.SetLimit(runtime.GOMAXPROCS(0))
+	for i, file := range files {
+		readers.Go(func() error {
+			read[i], errs[i] = readPerson(file)
+			return nil
+		})
+	}
+	_ = readers.Wait() // each file has its own error
+
+	in.Version = version
+	var people []*pool.Person
+	var names []string
+	for i, err := range errs {
+		if err != nil {
+			e.warn("left out %s: %v", files[i], err)
+			in.Rejected++
+			continue
+		}
+		people, names = append(people, read[i]), append(names, files[i])
+	}
+	for i, original := range pool.Originals(people) {
+		if original != i {
+			e.warn("left out %s: it is on the same logs as %s, and a person counts once", names[i], names[original])
+			in.Repeats++
+			continue
+		}
+		in.People, kept = append(in.People, people[i]), append(kept, names[i])
+	}
+	return in, kept
+}
+
+func readPerson(file string) (*pool.Person, error) {
+	data, err := readFile(file, pool.MaxBytes)
+	if err == nil {
+		return pool.Read(data)
+	}
+	if info, statErr := os.Stat(file); statErr == nil && info.IsDir() && !errors.Is(err, fs.ErrPermission) {
+		return nil, errors.New("the folder has no .json file")
+	}
+	return nil, cause(err)
+}
