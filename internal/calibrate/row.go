@@ -111,14 +111,22 @@ type scenario struct {
 	before, after Treatment
 	stray         float64 // the chance that a day has the other half's treatment
 	lasts         int     // active days; 0 for good
+	recent        int     // if set, the change is this many active days from the end, not halfway
 	given         bool    // the date is named, as with --split
 	explained     func(drift.Finding) bool
 	show          []Outcome
 	targets       []Target
 }
 
+func (s *scenario) onset(days int) int {
+	if s.recent > 0 {
+		return days - s.recent
+	}
+	return days / 2
+}
+
 func (s *scenario) plan(rng *rand.Rand, _ metric.Date, day, days int) Treatment {
-	since := day - days/2
+	since := day - s.onset(days)
 	if changed := since >= 0 && since < cmp.Or(s.lasts, days); changed != (rng.Float64() < s.stray) {
 		return s.after
 	}
@@ -131,7 +139,7 @@ func (s scenario) on(name string, source Source, more ...Target) Row {
 		Scenario: s.name, Source: name, Show: s.show, Targets: slices.Concat(s.targets, more),
 		try: func(rng *rand.Rand) trial {
 			days := source.Draw(rng, s.plan)
-			return s.judge(days, len(days)/2)
+			return s.judge(days, s.onset(len(days)))
 		},
 	}
 }

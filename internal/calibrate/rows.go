@@ -42,6 +42,7 @@ func scenarios() (steady scenario, others []scenario) {
 			explained: func(f drift.Finding) bool { return f.Cause == drift.CauseModel },
 		},
 		{name: "The incident, for five days", after: incident, lasts: 5, show: []Outcome{Flagged, Confirmed, Holding, Dated, Recovered}},
+		{name: "The incident, in the last five days", after: incident, recent: 5, show: dated},
 		{name: "Thinking halved", after: Treatment{ThinkingCut: 0.5}, show: dated, targets: halved},
 		{name: "Reads halved", after: Treatment{ReadsCut: 0.5}, show: dated, targets: halved},
 		{name: "Reads halved, date given", after: Treatment{ReadsCut: 0.5}, given: true, show: verdicts},
@@ -52,7 +53,7 @@ func scenarios() (steady scenario, others []scenario) {
 
 // Treatments returns every treatment that [Rows] and [TeamRows] need of a real history.
 func Treatments() []Treatment {
-	all := []Treatment{small}
+	all := []Treatment{tiny}
 	_, others := scenarios()
 	for _, s := range others {
 		for _, t := range []Treatment{s.before, s.after} {
@@ -70,17 +71,21 @@ func Rows(histories []*History) []Row {
 	steady, others := scenarios()
 	holds := atLeast(Holding, 0.8)
 	usual := Simulated{MinDays: enoughDays, MaxDays: 90}
+	unlike := Simulated{MinDays: enoughDays, MaxDays: 90, Unlike: true}
 	rows := []Row{
 		steady.on("simulated, 7-29 days", Simulated{MinDays: 7, MaxDays: 29}),
 		steady.on("simulated, 30-90 days", usual, holds),
 		steady.on("simulated, 180 days", Simulated{MinDays: 180, MaxDays: 180}, holds),
 		steady.on("simulated, light use", Simulated{MinDays: enoughDays, MaxDays: 90, Use: LightUse}, holds),
 		steady.on("simulated, heavy use", Simulated{MinDays: enoughDays, MaxDays: 90, Use: HeavyUse}, holds),
+		steady.on("simulated, unlike projects", unlike, holds),
 		steady.on("simulated, autocorrelation 0", Simulated{MinDays: enoughDays, MaxDays: 90, Memory: new(0.0)}, holds),
 		steady.on("simulated, autocorrelation 0.5", Simulated{MinDays: enoughDays, MaxDays: 90, Memory: new(0.5)}, holds),
 		steady.on("simulated, 0.5, heavy, 14-30 days", Simulated{MinDays: 14, MaxDays: 30, Use: HeavyUse, Memory: new(0.5)}),
 		steady.on("simulated, 0.5, heavy, noisy", Simulated{MinDays: enoughDays, MaxDays: 90, Use: HeavyUse, Memory: new(0.5), Noise: 0.8}),
 	}
+	given := others[0]
+	rows = append(rows, given.on("simulated, autocorrelation 0.5", Simulated{MinDays: 14, MaxDays: 60, Use: HeavyUse, Memory: new(0.5)}))
 	long := longEnough(histories)
 	short := slices.DeleteFunc(slices.Clone(histories), func(h *History) bool { return h.Days() >= enoughDays })
 	if len(short) > 0 {
@@ -92,6 +97,11 @@ func Rows(histories []*History) []Row {
 			more = []Target{holds}
 		} else {
 			rows = append(rows, s.on("simulated, 30-90 days", usual))
+		}
+		if s.isPlainCut() {
+			brief := s
+			brief.targets = []Target{atMost(Holding, 0.1)}
+			rows = append(rows, s.on("simulated, unlike projects", unlike), brief.on("simulated, 7-29 days", Simulated{MinDays: 7, MaxDays: 29}))
 		}
 		if len(long) == 0 {
 			continue
@@ -115,5 +125,5 @@ func longEnough(histories []*History) []*History {
 // isPlainCut reports whether the scenario is a lasting cut and nothing else.
 func (s *scenario) isPlainCut() bool {
 	cut := Treatment{ReadsCut: s.after.ReadsCut, ThinkingCut: s.after.ThinkingCut}
-	return s.after == cut && cut != Treatment{} && s.lasts == 0 && !s.given
+	return s.after == cut && cut != Treatment{} && s.lasts == 0 && s.recent == 0 && !s.given
 }

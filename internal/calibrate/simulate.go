@@ -16,6 +16,7 @@ type Simulated struct {
 	Use              Use
 	Memory           *float64 // the autocorrelation of days; 0 to 0.5 if nil
 	Noise            float64  // the days' standard deviation in reads and thinking; 0.15 to 0.4 if 0
+	Unlike           bool     // there are three projects, which differ widely, and a day is spent in one
 }
 
 // Use is how much a person works.
@@ -76,8 +77,12 @@ func (s Simulated) Draw(rng *rand.Rand, plan Plan) []metric.Day {
 		treatment := plan(rng, date, i, len(dates))
 		calls, n := p.calls*math.Exp(0.9*clampShock(p.drift[driftVolume])), 1+rng.IntN(3)
 		days[i].Date = date
+		project := p.project()
 		for range n {
-			cell := p.session(calls/float64(n), treatment)
+			if !s.Unlike {
+				project = p.project()
+			}
+			cell := p.session(project, calls/float64(n), treatment)
 			cell.Session, cell.Client = sessions, fmt.Sprint("2.1.", client)
 			days[i].Cells, sessions = append(days[i].Cells, cell), sessions+1
 		}
@@ -103,18 +108,24 @@ func (s Simulated) person(rng *rand.Rand) *person {
 	for i := range 1 + rng.IntN(3) {
 		p.projects = append(p.projects, project{fmt.Sprint("/work/", i), p.factor(0.15), p.factor(0.15)})
 	}
+	if s.Unlike {
+		p.projects = []project{{"/work/0", 1, 1}, {"/work/1", 0.4, 2}, {"/work/2", 1.5, 0.5}}
+	}
 	for d := range p.drift {
 		p.drift[d] = p.shock()
 	}
 	return p
 }
 
-// session returns the counts of about the given number of tool calls.
-func (p *person) session(calls float64, t Treatment) metric.Cell {
-	project := p.projects[0]
-	if p.drift[driftMix]+p.NormFloat64() > 0 {
-		project = p.projects[p.IntN(len(p.projects))]
+func (p *person) project() project {
+	if p.drift[driftMix]+p.NormFloat64() > -0.5 {
+		return p.projects[p.IntN(len(p.projects))]
 	}
+	return p.projects[0]
+}
+
+// session returns the counts of about the given number of tool calls.
+func (p *person) session(project project, calls float64, t Treatment) metric.Cell {
 	cell := metric.Cell{Context: metric.Context{
 		Project: project.name, Task: metric.ShortPrompt + metric.Task(p.IntN(3)), Model: "claude-opus-4-6",
 	}}

@@ -9,8 +9,11 @@ import (
 	"cc-canary/internal/metric"
 )
 
-// small is a regression that one person's logs seldom show.
-var small = Treatment{ReadsCut: 0.25, ThinkingCut: 0.25}
+// Regressions that one person's logs often miss, and mostly miss.
+var (
+	small = Treatment{ReadsCut: 0.25, ThinkingCut: 0.25}
+	tiny  = Treatment{ReadsCut: 0.15, ThinkingCut: 0.15}
+)
 
 // A team is a scenario for several people's pooled evidence.
 type team struct {
@@ -29,13 +32,15 @@ func TeamRows(histories []*History) []Row {
 	quiet := []Target{atMost(Flagged, 0.05), atMost(Confirmed, 0.01)}
 	found := []Target{atLeast(Flagged, 0.8)}
 	usual := Simulated{MinDays: days, MaxDays: days}
-	const shared = "Reads and thinking down 25%"
+	const shared, slight = "Reads and thinking down 25%", "Reads and thinking down 15% on one date"
 	teams := []team{
 		{"No change", 5, usual, 0, Treatment{}, drift.SameDate, quiet},
 		{"No change", 20, usual, 0, Treatment{}, drift.SameDate, quiet},
 		{"No change, autocorrelation 0.5", 5, Simulated{MinDays: days, MaxDays: days, Use: HeavyUse, Memory: new(0.5)}, 0, Treatment{}, drift.SameDate, quiet},
 		{"One person has the incident", 5, usual, 1, incident, drift.SameDate, quiet},
 		{shared + " on one date", 5, usual, 5, small, drift.SameDate, found},
+		{slight, 5, usual, 5, tiny, drift.SameDate, nil},
+		{slight, 20, usual, 20, tiny, drift.SameDate, found},
 		{shared + " with a client version", 5, usual, 5, small, drift.SameClient, nil},
 		{"Reads down 35% with a model", 5, usual, 5, Treatment{ReadsCut: 0.35, NewModel: true}, drift.SameModel, nil},
 	}
@@ -44,7 +49,7 @@ func TeamRows(histories []*History) []Row {
 		teams = append(teams,
 			team{"No change", 5, shuffled, 0, Treatment{}, drift.SameDate, quiet},
 			team{"One person has the incident", 5, shuffled, 1, incident, drift.SameDate, quiet},
-			team{shared + " on one date", 5, shuffled, 5, small, drift.SameDate, found},
+			team{slight, 5, shuffled, 5, tiny, drift.SameDate, found},
 		)
 	}
 	var rows []Row

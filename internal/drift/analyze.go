@@ -9,18 +9,22 @@ import (
 // Analyze tests days, which are the active days of a window, oldest first.
 func Analyze(days []metric.Day, opts Options) Result {
 	a := &analysis{work: newWork(days), opts: opts, metrics: metric.All()}
-	a.channels = channelsOf(a.work, a.metrics)
-	health, composite := a.health()
-	allot(a.channels, composite)
-	a.test(append(slices.Clone(a.channels), composite))
+	a.channels = withinProjects(channelsOf(a.work, a.metrics), a.yardstick().at)
+	for _, m := range a.metrics {
+		a.plain = append(a.plain, plainest(a.channelsFor(m.ID), a.yardstick().at))
+	}
+	joint := a.jointChannel()
+	allot(a.channels, joint)
+	a.test(append(slices.Clone(a.channels), joint))
 
+	health, healthSeries := a.health()
 	r := Result{
 		Health: health, Timeline: a.timeline(), Models: a.modelUses(),
 		Visibility: a.visibility(), Evidence: a.evidence(),
 	}
 	r.Comparisons = a.comparisons(r.Models)
 	r.Findings = a.findings(r.Timeline)
-	at := a.split(&r, composite)
+	at := a.split(&r, healthSeries)
 	r.Metrics = a.table(at, r.Findings)
 	a.judge(&r)
 	r.Advice = a.advise(&r)
@@ -33,6 +37,7 @@ type analysis struct {
 	opts     Options
 	metrics  []metric.Metric
 	channels []*channel
+	plain    []*channel // for each metric, the one that sensitivity and health use
 
 	strongest map[metric.ID]change // each metric's likeliest change, significant or not
 	worst     change               // the likeliest regression that falls short of significance
@@ -57,7 +62,7 @@ func (a *analysis) test(channels []*channel) {
 		if !given {
 			candidates = c.candidates(0, len(a.days), c.budget)
 			significant = append(significant, c.search(candidates)...)
-		} else if found, ok := c.testAt(at, c.budget); ok {
+		} else if found, ok := c.testAt(at, c.budget*givenBonus); ok {
 			candidates = []change{found}
 			if found.p <= suspectLevel {
 				significant = append(significant, found)
@@ -70,7 +75,7 @@ func (a *analysis) test(channels []*channel) {
 		if old, ok := a.strongest[c.ID]; !ok || best.p < old.p {
 			a.strongest[c.ID] = best
 		}
-		if best.alarming() && best.p > suspectLevel && best.p < a.worst.p && c.ID != "" {
+		if best.alarming() && best.p > suspectLevel && best.p < a.worst.p && !c.joint() {
 			a.worst = best
 		}
 	}
@@ -84,12 +89,5 @@ func (a *analysis) channelsFor(id metric.ID) []*channel {
 
 // deciding returns the series of each metric that can raise the verdict.
 func (a *analysis) deciding() []*channel {
-	var deciding []*channel
-	for _, m := range a.metrics {
-		c := plainest(a.channelsFor(m.ID), step(0, len(a.days)/2, len(a.days)))
-		if c.role == Decides && c.series != nil {
-			deciding = append(deciding, c)
-		}
-	}
-	return deciding
+	return slices.DeleteFunc(slices.Clone(a.plain), func(c *channel) bool { return c.role != Decides || c.series == nil })
 }

@@ -117,10 +117,8 @@ func (q *inquiry) blameMix() {
 
 // confinedTo returns the project that has the change if the others clearly don't.
 func (q *inquiry) confinedTo() (string, bool) {
-	busy := q.work.shares(q.at.from, q.at.to, projectOf)
-	for range min(len(busy), 3) {
-		project := busy.top()
-		delete(busy, project)
+	busy := q.work.shares(q.at.from, q.at.to, projectOf).ranked()
+	for _, project := range busy[:min(len(busy), 3)] {
 		own, others := slices.Clone(q.sides), slices.Clone(q.sides)
 		for i, c := range q.work.cells {
 			if c.Project == project {

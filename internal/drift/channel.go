@@ -24,7 +24,8 @@ type channel struct {
 	least  float64 // the log of the least factor that matters
 	merit  float64 // its claim on its metric's budget
 	budget float64
-	series *series // nil if it can't be tested
+
+	series, untamed *series // nil if it can't be tested
 }
 
 // channelsOf returns every metric's channels, in the order of the metrics.
@@ -54,10 +55,24 @@ func newChannel(w *work, m metric.Metric) *channel {
 	return c
 }
 
+// joint reports whether the channel is that of all metrics together.
+func (c *channel) joint() bool { return c.ID == "" }
+
 // sums returns the numerator and denominator of the active days lo..hi.
 func (c *channel) sums(lo, hi int) (num, den float64) {
 	a, b := c.work.first[lo], c.work.first[hi]
 	return sum(c.num[a:b]), sum(c.den[a:b])
+}
+
+// volumes returns each name's part of the denominator over the days lo..hi.
+func (c *channel) volumes(lo, hi int, name func(*metric.Cell) string) tally {
+	t := tally{}
+	for i := c.work.first[lo]; i < c.work.first[hi]; i++ {
+		if c.den[i] > 0 {
+			t[name(c.work.cells[i].Cell)] += c.den[i]
+		}
+	}
+	return t
 }
 
 // harm turns a change in the metric into one where higher is worse, or back.
@@ -108,13 +123,14 @@ func (c *channel) buildRates() {
 		expected := rate*den + 0.5
 		y[i] = c.harm(math.Log((num+0.5)/expected) + (expected-0.5)/(2*expected*expected))
 	}
-	c.series = newSeries(days, y, weights, nil)
+	c.untamed = newSeries(days, y, weights)
+	c.series = c.untamed.tamed(nil)
 }
 
 // counted reports whether the metric counts events that can be rare enough for
 // their number, rather than the spread of the days, to limit what is known.
 func (c *channel) counted() bool {
-	return c.ID != "" && !c.logged && !leads(&c.Metric)
+	return !c.joint() && !c.logged && !leads(&c.Metric)
 }
 
 // tail returns the chance of a fitted shift at a date fixed beforehand. It is
@@ -140,8 +156,8 @@ func (c *channel) tail(f *fit, at span, sign float64) float64 {
 // matters reports whether the change over a span is large enough to report, and
 // is a change in what the metric counts rather than in what it is divided by.
 func (c *channel) matters(at span, sign float64) bool {
-	if c.ID == "" {
-		return true // health has no size of its own; the metrics that moved it do
+	if c.joint() {
+		return true // it has no size of its own; the metrics that moved it do
 	}
 	e, ok := c.contrast(c.loosest(), c.work.sides(at))
 	size := sign * c.harm(e.change)
@@ -164,7 +180,7 @@ func (c *channel) matters(at span, sign float64) bool {
 		if early == 0 || late == 0 {
 			return true
 		}
-		return sign*c.harm(math.Log((after+0.5)/late*early/(before+0.5))) >= min(size/2, 2*c.least)
+		return sign*c.harm(math.Log((after+0.5)/late*early/(before+0.5))) >= min(size/2, math.Log(largeChange))
 	})
 }
 

@@ -39,7 +39,7 @@ func (c *channel) contrast(g grouping, sides []side) (contrast, bool) {
 	type stratum struct{ num, den [2]float64 }
 	strata := make([]stratum, c.work.strata[g])
 	for i, s := range sides {
-		if s != neither {
+		if s != neither && c.num[i]+c.den[i] > 0 {
 			cell := &c.work.cells[i]
 			strata[cell.stratum[g]].num[s] += c.pull[cell.day] * c.num[i]
 			strata[cell.stratum[g]].den[s] += c.pull[cell.day] * c.den[i]
@@ -65,9 +65,12 @@ func (c *channel) contrast(g grouping, sides []side) (contrast, bool) {
 	seen := [2]int{-1, -1}
 	var events, bursts [2]float64
 	for i, s := range sides {
+		if s == neither || c.num[i]+c.den[i] == 0 {
+			continue
+		}
 		cell := &c.work.cells[i]
 		st := &strata[cell.stratum[g]]
-		if s == neither || st.den[former] == 0 || st.den[latter] == 0 {
+		if st.den[former] == 0 || st.den[latter] == 0 {
 			continue
 		}
 		if c.den[i] > 0 && seen[s] != cell.day {

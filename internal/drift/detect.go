@@ -59,18 +59,22 @@ func (c *channel) candidates(lo, hi int, budget float64) []change {
 			found = append(found, change{channel: c, at: at, sign: sign, shift: f.shift, p: p})
 		}
 	}
+	dips := dipBudget
+	if c.joint() {
+		dips = jointDipBudget
+	}
 	worst, best := s.bestDips()
 	for _, d := range []struct {
 		sign float64
 		run  [2]int
 	}{{worse, worst}, {better, best}} {
 		if a, ok := s.bestStep(d.sign); ok {
-			try(step(lo, part.day[a], hi), d.sign, budget*(1-dipBudget), s.stepTries)
+			try(step(lo, part.day[a], hi), d.sign, budget*(1-dips), s.stepTries)
 		}
 		// A good spell that outlasts the days before it is the norm, and its end
 		// is a step for the worse.
 		if a, b := d.run[0], d.run[1]; a < b && (d.sign == worse || b-a <= a) {
-			try(span{lo, part.day[a], part.day[b], hi}, d.sign, budget*dipBudget, s.dipTries)
+			try(span{lo, part.day[a], part.day[b], hi}, d.sign, budget*dips, s.dipTries)
 		}
 	}
 	slices.SortStableFunc(found, byEvidence)
@@ -102,7 +106,7 @@ func (c *channel) search(candidates []change) []change {
 	}
 	found := []change{first}
 	for _, part := range parts {
-		if more := c.candidates(part[0], part[1], c.budget/2); len(more) > 0 && more[0].p <= suspectLevel {
+		if more := c.candidates(part[0], part[1], c.budget/4); len(more) > 0 && more[0].p <= suspectLevel {
 			found = append(found, more[0])
 		}
 	}

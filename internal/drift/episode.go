@@ -12,7 +12,7 @@ import (
 type episode struct {
 	at      span
 	lead    change
-	changes []change // strongest first; health is never one of them
+	changes []change // strongest first; the joint one is never one of them
 
 	findings []Finding // the changes, once they are explained
 }
@@ -56,7 +56,7 @@ func rank(c *change) int {
 }
 
 func (e *episode) add(c change) {
-	if c.ID != "" && e.find(c.ID) == nil {
+	if !c.joint() && e.find(c.ID) == nil {
 		e.changes = append(e.changes, c)
 	}
 }
@@ -108,7 +108,7 @@ func (e *episode) addSupport(channels []*channel, pending []change, earlier []ep
 	for _, c := range support {
 		e.add(c)
 	}
-	if e.lead.ID == "" && !slices.ContainsFunc(e.changes, func(c change) bool { return c.role == Decides }) {
+	if e.lead.joint() && !slices.ContainsFunc(e.changes, func(c change) bool { return c.role == Decides }) {
 		e.changes = slices.DeleteFunc(e.changes, func(c change) bool { return c.supporting })
 	}
 }

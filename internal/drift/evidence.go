@@ -45,7 +45,7 @@ func (a *analysis) evidence() Evidence {
 		e.Metrics, e.Scales = append(e.Metrics, c.ID), append(e.Scales, rounded(sd, 1000))
 		heaviest := slices.Max(c.series.w)
 		for i, d := range c.series.day {
-			e.Days[d].Scores[m] = rounded(-scores[i], 100)
+			e.Days[d].Scores[m] = rounded(clamp(-scores[i], -99, 99), 100)
 			e.Days[d].Weights[m] = rounded(c.series.w[i]/heaviest, 100)
 		}
 	}

@@ -10,9 +10,9 @@ const (
 	// loudest caps one person's say, in standard errors.
 	loudest = 3.5
 
-	// withoutLoudest is the evidence, in standard errors, that must remain when
-	// the person with the strongest is left out.
-	withoutLoudest = 2.5
+	// withoutLoudest is the level, over all metrics, at which a change must stand
+	// when the person with the strongest evidence is left out.
+	withoutLoudest = 0.015
 
 	// sharedChange is the least factor worth a shared finding. With enough
 	// people any ripple in the calendar is significant.
@@ -43,13 +43,13 @@ type lead struct {
 	tries func(z float64) float64
 }
 
-func groupsOf(people []Evidence) []*group {
+func groupsOf(people []Evidence, clients *versions) []*group {
 	var groups []*group
 	var others, total float64
 	for _, m := range metric.All() {
 		g := &group{Metric: m, budget: budgets[m.ID]}
 		for i := range people {
-			if member := newMember(i, &people[i], m.ID); member != nil {
+			if member := newMember(i, &people[i], m.ID, clients); member != nil {
 				g.members = append(g.members, member)
 			}
 		}

@@ -2,54 +2,69 @@ package drift
 
 import (
 	"math"
+	"slices"
 
 	"cc-canary/internal/metric"
 )
 
-// health returns each day's composite score, and the channel that tests it.
-func (a *analysis) health() ([]Health, *channel) {
-	n := len(a.days)
-	harm, weight := make([]float64, n), make([]float64, n)
+// composite returns, for each day with data, the mean of the standardised metrics
+// that decide, where higher is worse, and the day's weight.
+func (a *analysis) composite(say func(*channel) float64) (days []int, y, w []float64) {
+	harm, weight := make([]float64, len(a.days)), make([]float64, len(a.days))
 	for _, c := range a.deciding() {
 		scores, _ := c.series.standardised()
 		for i, d := range c.series.day {
-			harm[d] += c.series.w[i] * scores[i]
-			weight[d] += c.series.w[i]
+			harm[d] += say(c) * c.series.w[i] * scores[i]
+			weight[d] += say(c) * c.series.w[i]
 		}
 	}
-	var days []int
-	var y, w []float64
-	heaviest := 0.0
-	for d := range n {
+	for d := range a.days {
 		if weight[d] > 0 {
 			days, y, w = append(days, d), append(y, harm[d]/weight[d]), append(w, weight[d])
-			heaviest = max(heaviest, weight[d])
 		}
 	}
-	health := make([]Health, n)
+	return days, y, w
+}
+
+// jointChannel returns the channel that tests the metrics together, for a change
+// too small or too short to show in any one. The leading metrics have most say.
+func (a *analysis) jointChannel() *channel {
+	joint := &channel{work: a.work, role: Decides}
+	days, y, w := a.composite(func(c *channel) float64 { return max(budgets[c.ID], 0.03) })
+	if len(days) >= 2 {
+		joint.series = newSeries(days, y, w)
+	}
+	return joint
+}
+
+// health returns each day's health, in which all metrics have the same say, and
+// the same as a series.
+func (a *analysis) health() ([]Health, *series) {
+	health := make([]Health, len(a.days))
 	for d := range health {
 		health[d].Date = a.days[d].Date
 	}
+	days, y, w := a.composite(func(*channel) float64 { return 1 })
+	if len(days) == 0 {
+		return health, nil
+	}
+	heaviest := slices.Max(w)
 	for i, d := range days {
 		health[d].Score, health[d].Weight = new(0-y[i]), w[i]/heaviest
 	}
-	composite := &channel{work: a.work, role: Decides}
-	if len(days) >= 2 {
-		composite.series = newSeries(days, y, w, nil)
-	}
-	return health, composite
+	return health, newSeries(days, y, w)
 }
 
 // split sets the result's split, and returns the days that it divides.
-func (a *analysis) split(r *Result, composite *channel) span {
+func (a *analysis) split(r *Result, health *series) span {
 	n := len(a.days)
 	at, given := a.given()
-	dated := len(a.episodes) > 0 && a.episodes[0].lead.role == Decides
+	dated := slices.IndexFunc(a.episodes, func(e episode) bool { return len(e.findings) > 0 })
 	switch {
 	case given:
 		r.Split = Split{Date: a.opts.Split, Rule: Given, Tested: len(r.Findings) > 0}
-	case dated:
-		at = a.episodes[0].at
+	case dated >= 0:
+		at = a.episodes[dated].at
 		r.Split = Split{Rule: Inflection, Tested: true}
 		r.Split.Date, r.Split.End = a.dates(at)
 	case n < 2:
@@ -58,14 +73,14 @@ func (a *analysis) split(r *Result, composite *channel) span {
 	default:
 		r.Split.Rule = Inflection
 		var ok bool
-		if at, ok = inflection(composite.series, n); !ok {
+		if at, ok = inflection(health, n); !ok {
 			r.Split.Rule, at = Median, step(0, a.medianDay(), n)
 		}
 		r.Split.Date = a.days[at.from].Date
 	}
 	at.lo, at.hi = 0, max(at.hi, at.to)
 	r.Split.DaysBefore, r.Split.DaysAfter = at.from, at.to-at.from
-	r.Split.Shift = healthShift(composite.series, at)
+	r.Split.Shift = healthShift(health, at)
 	return at
 }
 

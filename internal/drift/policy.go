@@ -15,22 +15,28 @@ const (
 var budgets = map[metric.ID]float64{
 	metric.ThinkingLength: 0.38,
 	metric.ReadShare:      0.32,
-	metric.ReadEdit:       0.08,
+	metric.ReadEdit:       0.06,
 	metric.ThinkingShare:  0.04,
 }
 
 const (
-	healthBudget = 0.05
-	otherBudget  = 0.13
+	jointBudget  = 0.10
+	otherBudget  = 0.10
 	informBudget = 0.40 // on top of the rest: these findings raise no alarm
 
 	// spent is how much of the budget is handed out. A fit's chances are right on
 	// average over memories; this makes them hold for someone at 0.5 too.
 	spent = 0.42
 
+	// givenBonus returns some of the rest where a date is given: only a search
+	// seeks out the slow swings that a long memory makes.
+	givenBonus = 1.5
+
 	// dipBudget is the part of each metric's budget that goes to changes that
-	// end, rather than last.
-	dipBudget = 0.15
+	// end, rather than last. A dip is often too short for one metric to show, so
+	// the joint test keeps more for them.
+	dipBudget      = 0.15
+	jointDipBudget = 0.6
 )
 
 // leads reports whether Holding has to rule out a large change in the metric.
@@ -81,7 +87,7 @@ func (c *channel) supportBudget() float64 {
 
 // allot divides the error budget among the channels that can be tested. What a
 // metric without data would have had goes to the others.
-func allot(channels []*channel, health *channel) {
+func allot(channels []*channel, joint *channel) {
 	cover := map[metric.ID]float64{}
 	var others, informers float64
 	for _, c := range channels {
@@ -97,7 +103,7 @@ func allot(channels []*channel, health *channel) {
 		}
 		cover[c.ID] += c.merit
 	}
-	total := healthBudget
+	total := jointBudget
 	for _, c := range channels {
 		if c.series == nil {
 			continue
@@ -119,5 +125,5 @@ func allot(channels []*channel, health *channel) {
 			c.budget *= spent / total
 		}
 	}
-	health.budget = healthBudget * spent / total
+	joint.budget = jointBudget * spent / total
 }

@@ -39,17 +39,29 @@ func (g *group) poll(t Trigger) poll {
 }
 
 // mean returns the mean of people's shifts, the more precise weighing more, and
-// its error: that of their fits, or of their spread if that is more.
+// its error: that of their fits, or of their spread if that is more. Among more
+// than the fewest people, the two extremes count as their neighbours do.
 func (p *poll) mean() (shift, se float64) {
-	var weight, own, spread float64
-	for _, f := range p.fits {
-		weight, shift = weight+1/f.se, shift+f.shift/f.se
+	shifts := make([]float64, len(p.fits))
+	for i := range p.fits {
+		shifts[i] = p.fits[i].shift
+	}
+	if n, sorted := len(shifts), slices.Sorted(slices.Values(shifts)); n > MinPeople {
+		for i := range shifts {
+			shifts[i] = clamp(shifts[i], sorted[1], sorted[n-2])
+		}
+	}
+	var weight, spread float64
+	for i := range p.fits {
+		weight, shift = weight+1/p.fits[i].se, shift+shifts[i]/p.fits[i].se
 	}
 	shift /= weight
-	for _, f := range p.fits {
-		own, spread = own+1, spread+(f.shift-shift)*(f.shift-shift)/(f.se*f.se)
+	for i := range p.fits {
+		z := (shifts[i] - shift) / p.fits[i].se
+		spread += z * z
 	}
-	return shift, math.Sqrt(max(own, spread*own/(own-1))) / weight
+	n := float64(len(shifts))
+	return shift, math.Sqrt(max(n, spread*n/(n-1))) / weight
 }
 
 // finding returns the likeliest shared change in a direction, significant or not.
@@ -67,7 +79,7 @@ func (g *group) finding(sign float64) (SharedFinding, bool) {
 		}
 		var trimmed float64
 		c.z, trimmed = combine(c.scores, sign)
-		if shift, _ := c.mean(); trimmed >= withoutLoudest && sign*shift >= math.Log(sharedChange) {
+		if shift, _ := c.mean(); normalTail(trimmed) <= withoutLoudest*g.budget && sign*shift >= math.Log(sharedChange) {
 			c.p = min(1, normalTail(c.z)*l.tries(c.z)/(g.budget*triggerBudgets[l.Kind]))
 			candidates = append(candidates, c)
 		}

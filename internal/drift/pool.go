@@ -126,9 +126,10 @@ func Pool(people []Evidence) PoolResult {
 		}
 	}
 	r := PoolResult{P: 1, Days: poolDays(people)}
-	triggers := triggersOf(people)
+	clients := versionsOf(people)
+	triggers := triggersOf(people, clients)
 	blind := false
-	for _, g := range groupsOf(people) {
+	for _, g := range groupsOf(people, clients) {
 		g.scan(triggers)
 		r.Tested = max(r.Tested, g.tested)
 		for _, sign := range []float64{worse, better} {

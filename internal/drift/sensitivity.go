@@ -35,7 +35,9 @@ func (c *channel) reach(y yardstick) (reach, bool) {
 		return reach{}, false
 	}
 	level := suspectLevel * c.budget
-	if y.searched {
+	if !y.searched {
+		level *= givenBonus
+	} else {
 		// The number of tries grows slowly with the threshold: a typical one will do.
 		level *= (1 - dipBudget) / newScanner(c.series).stepTries(normalScore(level)+1)
 	}
@@ -46,8 +48,9 @@ func (c *channel) reach(y yardstick) (reach, bool) {
 			shift, se = c.harm(e.change), max(se, e.se*f.inflation())
 		}
 	}
+	const tamed = 1.08 // taming shrinks a shift a little more than it does the noise
 	return reach{
-		detectable: max(solve(f.tailAt, level)*se, c.leastOver(y.at)) + fourInFive*se,
+		detectable: max(tamed*solve(f.tailAt, level)*se, c.leastOver(y.at)) + tamed*fourInFive*se,
 		shift:      shift,
 		margin:     solve(f.tailAt, suspectLevel) * se,
 	}, true

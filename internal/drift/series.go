@@ -32,26 +32,22 @@ func (s span) recovery() span { return step(s.from, s.to, s.hi) }
 // that a history of identical days has finite statistics.
 const leastNoise = 0.02
 
-// newSeries returns a series of the given points. Its values are what the
-// levels leave unexplained, with wild days reined in.
-func newSeries(day []int, y, w []float64, levels [][]float64) *series {
+// newSeries returns a series of the given points, with one constant level.
+func newSeries(day []int, y, w []float64) *series {
 	mean := sum(w) / float64(len(w))
 	for i := range w {
 		w[i] /= mean
 	}
-	if levels == nil {
-		levels = [][]float64{slices.Repeat([]float64{1}, len(day))}
-	}
-	s := &series{day: day, y: y, w: w, levels: levels}
-	s.y = s.residuals(s.basis())
-	s.tame()
-	return s
+	return &series{day: day, y: y, w: w, levels: [][]float64{slices.Repeat([]float64{1}, len(day))}}
 }
 
-// tame pulls in values far from the median. It keeps their order, so a run of
-// extreme days still stands out, but one such day can't swamp the variance.
-func (s *series) tame() {
+// tamed returns what the levels, and any more, leave unexplained, with values far
+// from the median pulled in. A run of extreme days still stands out, but one such
+// day can't swamp the variance.
+func (s *series) tamed(more [][]float64) *series {
 	const knee = 1.0 // in robust standard deviations
+	s = &series{day: s.day, y: s.y, w: s.w, levels: slices.Concat(s.levels, more)}
+	s.y = s.residuals(s.basis())
 	centre := median(s.y)
 	distances := make([]float64, len(s.y))
 	for i, y := range s.y {
@@ -64,6 +60,7 @@ func (s *series) tame() {
 			s.y[i] = centre + (s.y[i]-centre)*(knee+math.Log1p(u-knee))/u
 		}
 	}
+	return s
 }
 
 // at returns the number of points before an active day.

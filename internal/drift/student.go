@@ -88,4 +88,4 @@ func freshTries(t, gap float64) float64 {
 	return min(1, t*t*gap*nu)
 }
 
-func clamp(x, low, high float64) float64 { return min(max(x, low), high) }
+func clamp[T int | float64](x, low, high T) T { return min(max(x, low), high) }

@@ -1,6 +1,7 @@
 package drift
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -10,11 +11,11 @@ import (
 // table returns every metric on both sides of a span.
 func (a *analysis) table(at span, findings []Finding) []MetricResult {
 	rows := make([]MetricResult, 0, len(a.metrics))
-	for _, m := range a.metrics {
+	for i, m := range a.metrics {
 		c, found := a.channelFor(m.ID, at)
 		before, after, overall, models := c.figures(at)
 		row := MetricResult{
-			Metric: c.Metric, Role: c.role, Sensitivity: c.sensitivity(a.yardstick()),
+			Metric: c.Metric, Role: c.role, Sensitivity: a.plain[i].sensitivity(a.yardstick()),
 			Before: c.value(before), After: c.value(after), Overall: c.value(overall),
 		}
 		if m.ID == metric.ThinkingLength {
@@ -79,4 +80,61 @@ func (c *channel) band(before, after metric.Ratio, findings []Finding) Band {
 		return Yellow
 	}
 	return Green
+}
+
+// plainest returns the channel of a metric that best tells before from after: the
+// first that can compare most of the blocks on the two sides, or else has most.
+func plainest(channels []*channel, at span) *channel {
+	if len(channels) == 1 {
+		return channels[0]
+	}
+	var best *channel
+	most := -1.0
+	for _, c := range channels {
+		if best != nil && c.basis == best.basis {
+			continue
+		}
+		before, after := c.volumes(at.lo, at.from, modelOf), c.volumes(at.from, at.to, modelOf)
+		var early, late, shared float64
+		for _, model := range c.models(at.lo, at.to) {
+			early, late, shared = early+before[model], late+after[model], shared+min(before[model], after[model])
+		}
+		if !c.perModel {
+			shared = min(early, late)
+		}
+		if cover := shared + (early+late)/1000; cover > 1.25*most {
+			best, most = c, cover
+		}
+	}
+	return best
+}
+
+// figures returns the metric's ratio of sums on both sides of a span and over
+// all days. Where models have scales of their own, they are the figures of the
+// first of models, which did most on both sides.
+func (c *channel) figures(at span) (before, after, overall metric.Ratio, models []string) {
+	w := c.work
+	if c.ID == metric.ThinkingLength {
+		models = c.models(0, len(w.days))
+	}
+	if c.perModel {
+		early, late := c.volumes(at.lo, at.from, modelOf), c.volumes(at.from, at.to, modelOf)
+		slices.SortStableFunc(models, func(a, b string) int {
+			return cmp.Compare(min(early[b], late[b]), min(early[a], late[a]))
+		})
+	}
+	for i, cell := range w.cells {
+		if c.perModel && (c.den[i] == 0 || cell.Model != models[0]) {
+			continue
+		}
+		r := c.Of(cell.Cell)
+		overall.Add(r)
+		switch {
+		case at.lo <= cell.day && cell.day < at.from:
+			before.Add(r)
+		case at.from <= cell.day && cell.day < at.to:
+			after.Add(r)
+		}
+	}
+	return before, after, overall, models
 }

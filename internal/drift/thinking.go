@@ -1,17 +1,15 @@
 package drift
 
 import (
-	"cmp"
-	"maps"
 	"math"
 	"slices"
 
 	"cc-canary/internal/metric"
 )
 
-// maxModels bounds the models whose signatures are tested, and so the time that
-// a fit takes. The least used are left out.
-const maxModels = 8
+// maxLevels bounds the models, or projects, that a series holds fixed, and so the
+// time that a fit takes. The least used models' signatures are left out.
+const maxLevels = 8
 
 // thinkingChannels returns two channels for each basis with data, best basis
 // first. A few long blocks dominate the mean, so the geometric mean, which is
@@ -81,33 +79,17 @@ func (c *channel) dropStandIns() {
 }
 
 func (c *channel) dropRareModels() {
-	if models := c.models(0, len(c.work.days)); len(models) > maxModels {
+	if models := c.models(0, len(c.work.days)); len(models) > maxLevels {
 		for i, cell := range c.work.cells {
-			if !slices.Contains(models[:maxModels], cell.Model) {
+			if !slices.Contains(models[:maxLevels], cell.Model) {
 				c.num[i], c.den[i] = 0, 0
 			}
 		}
 	}
 }
 
-// volumes returns each model's part of the denominator over the days lo..hi.
-func (c *channel) volumes(lo, hi int) tally {
-	t := tally{}
-	for i := c.work.first[lo]; i < c.work.first[hi]; i++ {
-		if c.den[i] > 0 {
-			t[c.work.cells[i].Model] += c.den[i]
-		}
-	}
-	return t
-}
-
 // models returns those with data in the days lo..hi, the most used first.
-func (c *channel) models(lo, hi int) []string {
-	t := c.volumes(lo, hi)
-	return slices.SortedFunc(maps.Keys(t), func(a, b string) int {
-		return cmp.Or(cmp.Compare(t[b], t[a]), cmp.Compare(a, b))
-	})
-}
+func (c *channel) models(lo, hi int) []string { return c.volumes(lo, hi, modelOf).ranked() }
 
 // buildLengths makes the series of a length: each day's log length, averaged
 // over its models by their blocks.
@@ -127,7 +109,7 @@ func (c *channel) buildLengths(merit float64) {
 		levels[m] = make([]float64, len(days))
 	}
 	for i, d := range days {
-		var num, den [maxModels]float64
+		var num, den [maxLevels]float64
 		for j := c.work.first[d]; j < c.work.first[d+1]; j++ {
 			m := max(0, slices.Index(models, c.work.cells[j].Model))
 			num[m], den[m] = num[m]+c.num[j], den[m]+c.den[j]
@@ -144,52 +126,7 @@ func (c *channel) buildLengths(merit float64) {
 			y[i] += c.harm(length) * levels[m][i]
 		}
 	}
-	c.series = newSeries(days, y, weights, levels)
-}
-
-// plainest returns the channel of a metric that best tells before from after: the
-// first that has most of the data on both sides.
-func plainest(channels []*channel, at span) *channel {
-	cover := func(c *channel) float64 {
-		_, before := c.sums(at.lo, at.from)
-		_, after := c.sums(at.from, at.to)
-		return math.Sqrt((before + 0.1) * (after + 0.1))
-	}
-	best := channels[0]
-	for _, c := range channels[1:] {
-		if cover(c) > 1.25*cover(best) {
-			best = c
-		}
-	}
-	return best
-}
-
-// figures returns the metric's ratio of sums on both sides of a span and over
-// all days. Where models have scales of their own, they are the figures of the
-// first of models, which did most on both sides.
-func (c *channel) figures(at span) (before, after, overall metric.Ratio, models []string) {
-	w := c.work
-	if c.ID == metric.ThinkingLength {
-		models = c.models(0, len(w.days))
-	}
-	if c.perModel {
-		early, late := c.volumes(at.lo, at.from), c.volumes(at.from, at.to)
-		slices.SortStableFunc(models, func(a, b string) int {
-			return cmp.Compare(min(early[b], late[b]), min(early[a], late[a]))
-		})
-	}
-	for i, cell := range w.cells {
-		if c.perModel && (c.den[i] == 0 || cell.Model != models[0]) {
-			continue
-		}
-		r := c.Of(cell.Cell)
-		overall.Add(r)
-		switch {
-		case at.lo <= cell.day && cell.day < at.from:
-			before.Add(r)
-		case at.from <= cell.day && cell.day < at.to:
-			after.Add(r)
-		}
-	}
-	return before, after, overall, models
+	c.untamed = newSeries(days, y, weights)
+	c.untamed.levels = levels
+	c.series = c.untamed.tamed(nil)
 }

@@ -4,31 +4,49 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"sort"
 
 	"cc-canary/internal/metric"
 )
 
+// versions are the client versions in people's days, oldest first, after "".
+type versions struct {
+	names []string
+	index map[string]int
+}
+
+func versionsOf(people []Evidence) *versions {
+	v := &versions{index: map[string]int{"": 0}}
+	for _, e := range people {
+		for _, d := range e.Days {
+			v.index[d.Client] = 0
+		}
+	}
+	v.names = slices.SortedFunc(maps.Keys(v.index), metric.CompareClients)
+	for i, name := range v.names {
+		v.index[name] = i
+	}
+	return v
+}
+
 // triggersOf returns, by kind, the dates, client versions and models that occur in
 // people's days. Dates and versions are in order.
-func triggersOf(people []Evidence) [][]Trigger {
-	dates, clients, models := map[metric.Date]bool{}, map[string]bool{}, map[string]int{}
+func triggersOf(people []Evidence, clients *versions) [][]Trigger {
+	dates, models := map[metric.Date]bool{}, map[string]int{}
 	for _, e := range people {
 		used := map[string]bool{}
 		for _, d := range e.Days {
-			dates[d.Date], clients[d.Client], used[d.Model] = true, true, true
+			dates[d.Date], used[d.Model] = true, true
 		}
 		for model := range used {
 			models[model]++
 		}
 	}
-	delete(clients, "")
 	maps.DeleteFunc(models, func(model string, users int) bool { return model == "" || users < MinPeople })
 	triggers := make([][]Trigger, 3)
 	for _, date := range slices.Sorted(maps.Keys(dates)) {
 		triggers[0] = append(triggers[0], Trigger{Kind: SameDate, Date: date})
 	}
-	for _, client := range slices.SortedFunc(maps.Keys(clients), metric.CompareClients) {
+	for _, client := range clients.names[1:] {
 		triggers[1] = append(triggers[1], Trigger{Kind: SameClient, Value: client})
 	}
 	for _, model := range slices.Sorted(maps.Keys(models)) {
@@ -40,25 +58,24 @@ func triggersOf(people []Evidence) [][]Trigger {
 // A member is one person's series of one metric.
 type member struct {
 	*scanner
-	person int
-	days   []*EvidenceDay // one for each point
-	newest []string       // the newest client up to each point
+	person   int
+	days     []*EvidenceDay // one for each point
+	newest   []int          // the newest client up to each point, as an index into versions
+	versions *versions
 }
 
 // newMember returns a person's series of a metric, or nil if it can't be tested.
-func newMember(person int, e *Evidence, id metric.ID) *member {
+func newMember(person int, e *Evidence, id metric.ID, v *versions) *member {
 	column := slices.Index(e.Metrics, id)
 	if column < 0 {
 		return nil
 	}
-	m := &member{person: person}
-	s := &series{}
-	newest := ""
+	m := &member{person: person, versions: v}
+	var s series
+	newest := 0
 	for i := range e.Days {
 		d := &e.Days[i]
-		if metric.CompareClients(d.Client, newest) > 0 {
-			newest = d.Client
-		}
+		newest = max(newest, v.index[d.Client])
 		if w := d.Weights[column]; w > 0 {
 			s.day, s.y, s.w = append(s.day, len(s.day)), append(s.y, -d.Scores[column]*e.Scales[column]), append(s.w, w)
 			m.days, m.newest = append(m.days, d), append(m.newest, newest)
@@ -67,8 +84,7 @@ func newMember(person int, e *Evidence, id metric.ID) *member {
 	if len(s.day) < 2*MinSide {
 		return nil
 	}
-	s.levels = [][]float64{slices.Repeat([]float64{1}, len(s.day))}
-	m.scanner = newScanner(s)
+	m.scanner = newScanner(newSeries(s.day, s.y, s.w))
 	return m
 }
 
@@ -81,7 +97,7 @@ func (m *member) onset(t *Trigger) (int, bool) {
 	case SameDate:
 		at, _ = slices.BinarySearchFunc(m.days, t.Date, func(d *EvidenceDay, date metric.Date) int { return cmp.Compare(d.Date, date) })
 	case SameClient:
-		at = sort.Search(n, func(i int) bool { return metric.CompareClients(m.newest[i], t.Value) >= 0 })
+		at, _ = slices.BinarySearch(m.newest, m.versions.index[t.Value])
 	case SameModel:
 		at = slices.IndexFunc(m.days, func(d *EvidenceDay) bool { return d.Model == t.Value })
 	}
@@ -106,7 +122,7 @@ func (m *member) previous(t *Trigger, onset int) string {
 	case SameModel:
 		return m.days[onset-1].Model
 	case SameClient:
-		return m.newest[onset-1]
+		return m.versions.names[m.newest[onset-1]]
 	default:
 		return ""
 	}

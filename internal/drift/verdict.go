@@ -15,7 +15,7 @@ func (a *analysis) judge(r *Result) {
 		if s == nil || !leads(&r.Metrics[i].Metric) {
 			continue
 		}
-		if r.Sensitivity == nil || math.Abs(math.Log(s.Detectable)) < math.Abs(math.Log(r.Sensitivity.Detectable)) {
+		if r.Sensitivity == nil || s.blindness(r.Findings) < r.Sensitivity.blindness(r.Findings) {
 			r.Sensitivity = s
 		}
 	}
@@ -39,6 +39,15 @@ func (a *analysis) judge(r *Result) {
 			r.Verdict = Inconclusive
 		}
 	}
+}
+
+// blindness orders sensitivities by the size of change that could have hidden.
+func (s *Sensitivity) blindness(findings []Finding) float64 {
+	blindness := math.Abs(math.Log(s.Detectable))
+	if slices.ContainsFunc(findings, func(f Finding) bool { return f.Metric == s.Metric }) {
+		return blindness
+	}
+	return max(blindness, math.Abs(math.Log(s.RuledOut)))
 }
 
 // unmet returns what an episode's findings lack to confirm a regression. Each
@@ -77,76 +86,4 @@ func signalsOf(findings []Finding) []metric.Signal {
 		}
 	}
 	return signals
-}
-
-// shortfall returns why the absence of an alarm is not enough for Holding, or
-// nil if it is.
-func (a *analysis) shortfall() *Shortfall {
-	n, y := len(a.days), a.yardstick()
-	short := func(reason Reason, more int) *Shortfall {
-		s := &Shortfall{Reason: reason, ActiveDays: n, MoreDays: more}
-		if o := a.opts; o.Oldest != 0 && o.Oldest < o.From && o.Oldest <= o.Until {
-			s.Window = int(o.Until-o.Oldest) + 1
-		}
-		return s
-	}
-	switch after := n - y.at.from; {
-	case n == 0:
-		return short(NoDays, MinDays)
-	case !y.searched && y.at.from < MinSide:
-		return short(SplitAtEdge, 0)
-	case !y.searched && after < MinSide:
-		return short(SplitAtEdge, MinSide-after)
-	case y.searched && n < MinDays:
-		return short(TooFewDays, 2*MinDays-n) // MinDays are tested, but seldom settle it
-	}
-
-	// Errors shrink with the root of the days, so the square of how far one is
-	// too wide says how many days it would take.
-	blindest, sharpest, doubt := 0.0, math.Inf(1), a.worst.p <= borderlineLevel
-	for _, c := range a.deciding() {
-		if !leads(&c.Metric) {
-			continue
-		}
-		c = plainest(a.channelsFor(c.ID), y.at)
-		r, ok := c.reach(y)
-		if !ok {
-			continue
-		}
-		bound := c.damped(math.Log(holdingFactor), y.at)
-		sharpest = min(sharpest, r.detectable/c.damped(math.Log(incidentFactor), y.at))
-		switch {
-		case r.shift+r.margin < bound:
-		case r.shift > r.margin:
-			doubt = true
-		case c.spans(y.at):
-			blindest = max(blindest, 1.01, 1.5*r.margin/bound)
-		}
-	}
-	wide := max(blindest, sharpest)
-	more := max(MinSide, math.Ceil(float64(n)*(wide*wide-1)))
-	const patience = 180
-	switch {
-	case math.IsInf(sharpest, 1):
-		return short(TooFewDays, MinDays)
-	case doubt:
-		return short(Borderline, max(MinDays, n/4))
-	case wide <= 1:
-		return nil
-	case more > patience:
-		return short(TooNoisy, 0)
-	default:
-		return short(TooNoisy, int(more))
-	}
-}
-
-// spans reports whether the channel has comparable data on most days around a
-// date. One that doesn't, such as thinking across a change of model, can't be
-// expected to rule anything out.
-func (c *channel) spans(at span) bool {
-	sides := c.work.sides(at)
-	all, ok := c.contrast(together, sides)
-	alike, _ := c.contrast(c.loosest(), sides)
-	return ok && 2*all.days[former] > at.from-at.lo && 2*all.days[latter] > at.to-at.from &&
-		2*alike.overlap > all.overlap
 }

@@ -1,6 +1,12 @@
 package drift
 
-import "cc-canary/internal/metric"
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"cc-canary/internal/metric"
+)
 
 // A grouping is a way to sort cells into strata of like work.
 type grouping uint8
@@ -141,6 +147,13 @@ func (t tally) top() string {
 		}
 	}
 	return top
+}
+
+// ranked returns the names, the one with the most first.
+func (t tally) ranked() []string {
+	return slices.SortedFunc(maps.Keys(t), func(a, b string) int {
+		return cmp.Or(cmp.Compare(t[b], t[a]), cmp.Compare(a, b))
+	})
 }
 
 // swap returns the names whose shares fell and rose most over a span, and the rise.
