@@ -51,12 +51,10 @@ func hourFigures(c *report.Charts) []figure {
 	}
 	const sample = "replies that think"
 	axis := chart.Axis{Slots: len(c.Hours)}
-	var sizes []int64
 	for i, h := range c.Hours {
 		if h.Hour%3 == 0 {
 			axis.Ticks = append(axis.Ticks, chart.Tick{Slot: i, Text: fmt.Sprintf("%02d:00", h.Hour)})
 		}
-		sizes = append(sizes, h.N)
 	}
 	depth := &chart.Plot{
 		Description: "Thinking depth by hour of the day.",
@@ -67,18 +65,19 @@ func hourFigures(c *report.Charts) []figure {
 		Description: "Replies that think, by hour of the day.",
 		Form:        chart.Columns, Height: 44, Axis: axis, Format: tidy(report.Number),
 	}
-	thin := thinBelow(sizes)
+	const fewReplies = 20
 	for i, h := range c.Hours {
 		span := []string{fmt.Sprintf("%02d:00 to %02[1]d:59", h.Hour)}
 		depth.Readout.Entries = append(depth.Readout.Entries, chart.Entry{Value: h.Depth.Text, N: sampleSize(h.N), Notes: span})
 		size.Readout.Entries = append(size.Readout.Entries, chart.Entry{Value: report.Count(h.N), Notes: span})
 		if h.Depth.Known {
-			depth.Values = append(depth.Values, chart.Value{Slot: i, Y: h.Depth.Value, Tone: afterTone, Thin: h.N < thin})
+			depth.Values = append(depth.Values, chart.Value{Slot: i, Y: h.Depth.Value, Tone: afterTone, Thin: h.N < fewReplies})
 			size.Values = append(size.Values, chart.Value{Slot: i, Y: float64(h.N)})
 		}
 	}
+	note := fmt.Sprintf("Fainter bars rest on fewer than %d replies. An hour without a bar had none.", fewReplies)
 	return []figure{
 		{Title: "Thinking depth", Subtitle: c.HourUnit, Plot: depth.SVG()},
-		{Title: "Sample", Subtitle: sample, Plot: size.SVG(), Note: "Fainter bars rest on few replies. An hour without a bar had none."},
+		{Title: "Sample", Subtitle: sample, Plot: size.SVG(), Note: note},
 	}
 }

@@ -3,9 +3,10 @@
 //
 // A chart has no viewBox. Horizontal positions are percentages and vertical
 // ones are pixels, so it stretches to any width while its text keeps its size.
-// Labels that fit only in a wider chart get the class "sm", "md" or "lg", which the
-// page shows from that width on. Colours are the page's too: marks have only
-// class names, as a strict Content-Security-Policy forbids style attributes.
+// Labels that fit only in a wider chart get the class "sm", "md" or "lg", which
+// the page shows from that width on, or with "only" at that width alone. Colours
+// are the page's too: marks have class names and no style attributes, which a
+// strict Content-Security-Policy forbids.
 //
 // All text is escaped here, so the results are safe to put into a page.
 package chart

@@ -45,12 +45,11 @@ func TestDays(t *testing.T) {
 }
 
 func TestLabelsAppearWhereTheyHaveRoom(t *testing.T) {
-	got := map[string]string{}
-	place([]label{
-		{x: 0.5, text: "first"}, {x: 0.1, text: "far"}, {x: 0.58, text: "near"}, {x: 0.5, text: "on top"},
-	}, func(l label, tier string) { got[l.text] = tier })
-	if diff := cmp.Diff(map[string]string{"first": "", "far": "", "near": "md"}, got); diff != "" {
-		t.Errorf("tiers (-want +got):\n%s", diff)
+	var c canvas
+	c.labels("", []label{{x: 0.5, text: "first"}, {x: 0.1, text: "far"}, {x: 0.58, text: "near"}, {x: 0.5, text: "on top"}})
+	const want = `<text x="50%" y="0">first</text><text x="10%" y="0">far</text><text class="md" x="58%" y="0">near</text>`
+	if diff := cmp.Diff(want, c.String()); diff != "" {
+		t.Errorf("labels (-want +got):\n%s", diff)
 	}
 }
 

@@ -13,10 +13,7 @@ type tier struct {
 }
 
 // tiers are narrowest first. The style sheet's container queries match them.
-func tiers() []tier { return []tier{{"", narrowest}, {"sm", 280}, {"md", 460}, {"lg", widest}} }
-
-// The widths of the first and last tier.
-const narrowest, widest float64 = 200, 640
+func tiers() []tier { return []tier{{"", 200}, {"sm", 280}, {"md", 460}, {"lg", 640}} }
 
 // textWidth is a generous guess at a label's width in pixels, as the reader's
 // fonts are unknown.
@@ -87,37 +84,26 @@ func (l label) collides(other label, width float64) bool {
 	return end+labelGap > start
 }
 
-// place calls draw for each label, with the class of the narrowest tier in
-// which it has room. Earlier labels come first, and one that never has room is
-// left out.
-func place(wanted []label, draw func(l label, tier string)) {
-	var shown []label
-	wanted = slices.Clone(wanted)
-	for _, t := range tiers() {
-		wanted = slices.DeleteFunc(wanted, func(l label) bool {
-			left, right := l.extent(t.width)
-			crowded := slices.ContainsFunc(shown, func(other label) bool { return l.collides(other, t.width) })
-			if crowded || t.width < l.needs || left < -offset/2 || right > t.width+overhang {
-				return false
-			}
-			shown = append(shown, l)
-			draw(l, t.class)
-			return true
-		})
-	}
+// fits reports whether the label has room among others, in a plot of the given width.
+func (l label) fits(others []label, width float64) bool {
+	left, right := l.extent(width)
+	return width >= l.needs && left >= -offset/2 && right <= width+overhang &&
+		!slices.ContainsFunc(others, func(other label) bool { return l.collides(other, width) })
 }
 
-// labels draws the labels that have room.
+// labels draws each label from the narrowest tier in which it has room. Earlier
+// ones come first, and one that never has room is left out.
 func (c *canvas) labels(class string, wanted []label) {
-	place(wanted, func(l label, tier string) { c.text(class+" "+tier, l.anchor, l.x, l.y, l.text) })
-}
-
-// flags draws the labels that have room, each on a pole that ties it to its mark.
-func (c *canvas) flags(wanted []label) {
-	place(wanted, func(l label, tier string) {
-		c.line("event "+tier, l.x, l.y-10, l.x, l.y+4)
-		c.text("ink "+tier, l.anchor, l.x, l.y, l.text)
-	})
+	var shown []label
+	for _, t := range tiers() {
+		for _, l := range wanted {
+			// One that is shown already collides with itself.
+			if l.fits(shown, t.width) {
+				shown = append(shown, l)
+				c.text(class+" "+t.class, l.anchor, l.x, l.y, l.text)
+			}
+		}
+	}
 }
 
 // Distances, in pixels.

@@ -147,7 +147,7 @@ func (p *Plot) drawSplit(c *canvas, s scale) {
 	x, top := p.Axis.edge(p.Split.From), s.top
 	if p.Split.Label != "" {
 		top = 2
-		l := beside(x, 13, p.Split.Label, narrowest)
+		l := beside(x, 13, p.Split.Label, tiers()[0].width)
 		c.text("key", l.anchor, l.x, l.y, l.text)
 	}
 	c.line("split", x, top, x, s.bottom)
@@ -161,24 +161,33 @@ func (p *Plot) drawLanes(c *canvas, top float64) {
 		y := top + laneHeight - 2
 		c.line("grid", 0, y, 1, y)
 		c.text("", leftOf, 0, y, lane.Name)
-		var labels []label
 		var marks []float64
-		for i, m := range lane.Marks {
-			// A label left of its mark could be taken for the days before it, so
-			// only the first is put there to fit a narrow chart, and it gets an arrow.
-			width := widest
-			if i == 0 {
-				width = narrowest
-			}
-			l := beside(p.Axis.edge(m.Slot), y-7, clip(m.Text, 22), width)
-			if l.anchor == leftOf {
-				l.text += " →"
-			}
-			labels, marks = append(labels, l), append(marks, l.x)
+		for _, m := range lane.Marks {
+			marks = append(marks, p.Axis.edge(m.Slot))
 		}
 		c.rules("event", marks, y-4, y+2)
-		c.flags(labels)
+		for _, t := range tiers() {
+			p.drawFlags(c, lane.Marks, y-7, t)
+		}
 		top += laneHeight
+	}
+}
+
+// drawFlags labels the marks that have room in one tier, each on a pole that ties
+// it to its mark. The side that a label is on depends on the width, so no other
+// tier shows these.
+func (p *Plot) drawFlags(c *canvas, marks []Tick, y float64, t tier) {
+	var shown []label
+	for _, m := range marks {
+		l := beside(p.Axis.edge(m.Slot), y, clip(m.Text, 22), t.width)
+		if l.anchor == leftOf {
+			l.text += " →" // or it could be taken for the days before its mark
+		}
+		if l.fits(shown, t.width) {
+			shown = append(shown, l)
+			c.line("event only "+t.class, l.x, y-10, l.x, y+4)
+			c.text("ink only "+t.class, l.anchor, l.x, y, l.text)
+		}
 	}
 }
 
