@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"syscall"
 
 	"cc-canary/internal/history"
 	"cc-canary/internal/metric"
@@ -110,7 +111,9 @@ func (w *worker) read(p *part) {
 func (w *worker) decode(p *part) (transcript.Faults, error) {
 	w.reducer.Reset()
 	w.steps = w.steps[:0]
-	log, err := os.Open(p.file.path)
+	// The flag means nothing to a regular file, and spares the four system calls
+	// with which Go would set and unset it.
+	log, err := os.OpenFile(p.file.path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return transcript.Faults{}, err
 	}
