@@ -44,7 +44,7 @@ func (b *Buffer) findBase(refs map[string]git.Ref) (name string, guessed bool) {
 		return name, false
 	}
 	for _, prefix := range []string{b.tracking(""), "refs/heads/"} {
-		for _, name := range []string{"main", "master", "develop", "trunk", b.config["init.defaultbranch"]} {
+		for _, name := range []string{"main", "master", "develop", "trunk", b.repo.Config["init.defaultbranch"]} {
 			if refs[prefix+name].ID != "" {
 				return name, false
 			}

@@ -8,7 +8,6 @@
 package buffer
 
 import (
-	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -49,10 +48,9 @@ type Buffer struct {
 	Tips   Tips
 	User   git.Identity
 
-	opts   Options
-	repo   *git.Repo // the user's worktree, which is only read
-	tree   *git.Repo // the buffer's, once attached
-	config git.Config
+	opts Options
+	repo *git.Repo // the user's worktree, which is only read
+	tree *git.Repo // the buffer's, once attached
 	// guessed is set when nothing but the current branch suggested the base.
 	guessed bool
 }
@@ -68,22 +66,18 @@ type Tips struct {
 
 // Open returns the buffer of repo. It changes nothing, and leaves Tips to
 // Refresh, which a writer must call once it holds the lock.
-func Open(ctx context.Context, repo *git.Repo, opts Options) (*Buffer, error) {
-	config, err := repo.Config(ctx)
-	if err != nil {
-		return nil, err
-	}
+func Open(repo *git.Repo, opts Options) (*Buffer, error) {
 	root, err := filepath.EvalSymlinks(opts.MainRoot)
 	if err != nil {
 		return nil, err
 	}
 	b := &Buffer{
 		Dir:  filepath.Join(opts.Cache, "vibecorp", "buffer-worktree", RepoID(filepath.ToSlash(root))),
-		Base: opts.Base, User: repo.User(config), opts: opts, repo: repo, config: config,
+		Base: opts.Base, User: repo.User(), opts: opts, repo: repo,
 	}
-	if remotes := config.Remotes(); slices.Contains(remotes, "origin") {
+	if remotes := repo.Config.Remotes(); slices.Contains(remotes, "origin") {
 		b.Remote = "origin"
-	} else if preferred := config["remote.pushdefault"]; slices.Contains(remotes, preferred) {
+	} else if preferred := repo.Config["remote.pushdefault"]; slices.Contains(remotes, preferred) {
 		b.Remote = preferred
 	} else if len(remotes) > 0 {
 		b.Remote = remotes[0]
@@ -127,7 +121,7 @@ func (b *Buffer) signature() git.Signature {
 		}
 		return a
 	}
-	bot := git.Identity{Name: b.config["vibecorp.knowledge-bot.name"], Email: b.config["vibecorp.knowledge-bot.email"]}
+	bot := git.Identity{Name: b.repo.Config["vibecorp.knowledge-bot.name"], Email: b.repo.Config["vibecorp.knowledge-bot.email"]}
 	author := or(or(bot, b.User), git.Identity{Name: "session-harvest", Email: standInEmail})
-	return git.Signature{Author: author, Committer: or(b.User, author), Sign: b.config.Bool("commit.gpgsign")}
+	return git.Signature{Author: author, Committer: or(b.User, author), Sign: b.repo.Config.Bool("commit.gpgsign")}
 }

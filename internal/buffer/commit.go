@@ -18,11 +18,18 @@ func (w *Worktree) Commit(ctx context.Context, texts map[string]string, message 
 	for p, text := range texts {
 		j.Texts[p] = []byte(text)
 	}
-	return w.guarded(ctx, j, func() error {
+	return w.guarded(ctx, &j, func() error {
+		var untracked []string // as far as we know
 		for p, data := range j.Texts {
+			if _, dirty := j.Saved[p]; dirty || !exists(w.file(p)) {
+				untracked = append(untracked, p)
+			}
 			if err := atomicfile.Write(w.file(p), data, 0o644); err != nil {
 				return err
 			}
+		}
+		if err := w.tree.Add(ctx, untracked); err != nil {
+			return err
 		}
 		return w.tree.Commit(ctx, j.Paths, message, w.signature())
 	})

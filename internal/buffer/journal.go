@@ -32,13 +32,13 @@ func (b *Buffer) journalFile() string { return filepath.Join(b.opts.StateDir, "j
 
 // guarded runs change, which overwrites j.Paths and moves HEAD. Whether that
 // works or not, the files end as HEAD has them, plus others' uncommitted edits.
-func (w *Worktree) guarded(ctx context.Context, j journal, change func() error) error {
+func (w *Worktree) guarded(ctx context.Context, j *journal, change func() error) error {
 	var err error
 	j.Head = w.Head
 	if j.Saved, err = w.unsaved(ctx, j.Paths); err != nil {
 		return err
 	}
-	if err := w.record(j); err != nil {
+	if err := w.record(*j); err != nil {
 		return err
 	}
 	failure := change()
@@ -49,7 +49,7 @@ func (w *Worktree) guarded(ctx context.Context, j journal, change func() error) 
 	if failure == nil && len(j.Saved) == 0 {
 		return os.Remove(w.journalFile())
 	}
-	return errors.Join(failure, w.settle(ctx, j))
+	return errors.Join(failure, w.settle(ctx, *j))
 }
 
 func (w *Worktree) record(j journal) error {

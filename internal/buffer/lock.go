@@ -133,7 +133,5 @@ func (b *Buffer) clearGitLocks() {
 }
 
 func (b *Buffer) unwritable(err error) error {
-	return fmt.Errorf("the cache folder is not writable: %w\n"+
-		"Make it writable, or set XDG_CACHE_HOME to a folder that is. With Claude Code's sandbox on, "+
-		"add %s to sandbox.filesystem.allowWrite in its settings", err, filepath.Join(b.opts.Cache, "vibecorp"))
+	return fmt.Errorf("the cache folder is not writable (%w): make %s writable, or set XDG_CACHE_HOME to a folder that is", err, b.opts.Cache)
 }

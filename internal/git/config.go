@@ -9,8 +9,7 @@ import (
 // Config holds git's settings by name. Of a repeated name it has the last value.
 type Config map[string]string
 
-// Config returns the settings in force in the worktree.
-func (r *Repo) Config(ctx context.Context) (Config, error) {
+func (r *Repo) readConfig(ctx context.Context) (Config, error) {
 	out, err := r.run(ctx, "config", "--list", "-z")
 	config := Config{}
 	for _, f := range fields(out) {
@@ -44,17 +43,17 @@ func (c Config) Remotes() []string {
 type Identity struct{ Name, Email string }
 
 // User returns the identity that the user has set for their commits.
-func (r *Repo) User(c Config) Identity {
+func (r *Repo) User() Identity {
 	pick := func(part, variable string) string {
 		for _, v := range slices.Backward(r.env) {
 			if value, ok := strings.CutPrefix(v, variable+"="); ok && value != "" {
 				return value
 			}
 		}
-		if value := c["author."+part]; value != "" {
+		if value := r.Config["author."+part]; value != "" {
 			return value
 		}
-		return c["user."+part]
+		return r.Config["user."+part]
 	}
 	return Identity{pick("name", "GIT_AUTHOR_NAME"), pick("email", "GIT_AUTHOR_EMAIL")}
 }

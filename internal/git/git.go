@@ -11,12 +11,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // A Repo is one worktree of a repository.
@@ -25,6 +28,7 @@ type Repo struct {
 	GitDir    string // the worktree's own git folder
 	CommonDir string // the git folder that all worktrees share
 	Shallow   bool
+	Config    Config
 	env       []string
 	forks     *sync.Map // merge bases already found, by pair of commits
 }
@@ -33,9 +37,14 @@ type Repo struct {
 // environ, less those that would point it at another repository.
 func Open(ctx context.Context, dir string, environ []string) (*Repo, error) {
 	r := &Repo{Root: dir, env: unattended(environ), forks: new(sync.Map)}
+	var g errgroup.Group
+	g.Go(func() (err error) {
+		r.Config, err = r.readConfig(ctx)
+		return err
+	})
 	out, err := r.line(ctx, "rev-parse", "--path-format=absolute",
 		"--show-toplevel", "--git-dir", "--git-common-dir", "--is-shallow-repository")
-	if err != nil {
+	if err = cmp.Or(err, g.Wait()); err != nil {
 		return nil, err
 	}
 	f := strings.Split(out, "\n")
@@ -99,6 +108,7 @@ type call struct {
 	args   []string
 	env    []string
 	stdin  string
+	stdout *os.File      // if it should go there, not into the result
 	stderr *bytes.Buffer // if the caller wants it after a success too
 }
 
@@ -116,6 +126,9 @@ func (r *Repo) do(ctx context.Context, c call) (string, error) {
 	var stdout strings.Builder
 	stderr := cmp.Or(c.stderr, new(bytes.Buffer))
 	cmd.Stdout, cmd.Stderr = &stdout, stderr
+	if c.stdout != nil {
+		cmd.Stdout = c.stdout
+	}
 	// An ssh master or a hook's daemon may keep the pipes open for hours.
 	cmd.WaitDelay = time.Second
 	detach(cmd)
@@ -127,6 +140,23 @@ func (r *Repo) do(ctx context.Context, c call) (string, error) {
 		err = ctx.Err()
 	}
 	return stdout.String(), &Error{c.args[0], cmd.ProcessState.ExitCode(), strings.TrimSpace(stderr.String()), err}
+}
+
+// spool is do for output that git writes in thousands of small pieces. Through
+// a pipe, waking up for each would take longer than git's own work.
+func (r *Repo) spool(ctx context.Context, c call) (string, error) {
+	file, err := os.CreateTemp("", "harvest-git")
+	if err != nil {
+		return r.do(ctx, c)
+	}
+	defer os.Remove(file.Name()) //nolint:errcheck // only a temporary file is left
+	c.stdout = file
+	_, err = r.do(ctx, c)
+	if err = errors.Join(err, file.Close()); err != nil {
+		return "", err
+	}
+	out, err := os.ReadFile(file.Name())
+	return string(out), err
 }
 
 func (r *Repo) run(ctx context.Context, args ...string) (string, error) {

@@ -5,8 +5,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strconv"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // ModeFile is the mode of an ordinary file in a tree.
@@ -38,40 +42,55 @@ func (r *Repo) Tree(ctx context.Context, commit ID, paths ...string) ([]Entry, e
 // In names the file at path in commit, for Read.
 func In(commit ID, path string) ID { return commit + ID(":"+path) }
 
-// Read returns the contents of the named objects, with one run of git. Those
-// that do not exist are missing from the result.
+// Read returns the contents of the named objects. Those that do not exist are
+// missing from the result.
 func (r *Repo) Read(ctx context.Context, names ...ID) (map[ID]string, error) {
-	contents := make(map[ID]string, len(names))
-	var asked []ID
-	var stdin strings.Builder
-	for _, name := range names {
-		if _, repeated := contents[name]; !repeated && name != "" && !strings.Contains(string(name), "\n") {
-			contents[name] = ""
-			asked = append(asked, name)
-			stdin.WriteString(string(name) + "\n")
-		}
+	names = slices.DeleteFunc(slices.Clone(names), func(name ID) bool { return name == "" || strings.Contains(string(name), "\n") })
+	slices.Sort(names)
+	names = slices.Compact(names)
+	// One git reads all, unless there are enough to keep more cores busy.
+	batches := slices.Collect(slices.Chunk(names, max(many, len(names)/runtime.NumCPU()+1)))
+	outputs := make([]string, len(batches))
+	var g errgroup.Group
+	for i, batch := range batches {
+		g.Go(func() (err error) {
+			outputs[i], err = r.catFile(ctx, batch)
+			return err
+		})
 	}
-	if len(asked) == 0 {
-		return contents, nil
-	}
-	out, err := r.do(ctx, call{args: []string{"cat-file", "--batch=%(objectsize)", "--buffer"}, stdin: stdin.String()})
-	if err != nil {
+	if err := g.Wait(); err != nil {
 		return nil, err
 	}
-	for _, name := range asked {
-		var header string
-		header, out, _ = strings.Cut(out, "\n")
-		size, err := strconv.Atoi(header)
-		switch {
-		case err != nil: // "NAME missing"
-			delete(contents, name)
-		case size >= len(out):
-			return nil, fmt.Errorf("git cat-file: %s is cut short", name)
-		default:
-			contents[name], out = out[:size], out[size+1:]
+	contents := make(map[ID]string, len(names))
+	for i, out := range outputs {
+		for _, name := range batches[i] {
+			header, rest, _ := strings.Cut(out, "\n")
+			switch size, err := strconv.Atoi(header); {
+			case err != nil: // "NAME missing"
+				out = rest
+			case size >= len(rest):
+				return nil, fmt.Errorf("git cat-file: %s is cut short", name)
+			default:
+				contents[name], out = rest[:size], rest[size+1:]
+			}
 		}
 	}
 	return contents, nil
+}
+
+// many is the number of objects whose reading costs more than starting git.
+const many = 100
+
+func (r *Repo) catFile(ctx context.Context, names []ID) (string, error) {
+	var stdin strings.Builder
+	for _, name := range names {
+		stdin.WriteString(string(name) + "\n")
+	}
+	c := call{args: []string{"cat-file", "--batch=%(objectsize)", "--buffer"}, stdin: stdin.String()}
+	if len(names) >= many {
+		return r.spool(ctx, c)
+	}
+	return r.do(ctx, c)
 }
 
 // WriteBlob stores text, byte for byte.

@@ -29,11 +29,12 @@ func (p *Project) Finish(ctx context.Context, id string, sharing Sharing) (*Resu
 }
 
 func (p *Project) finish(ctx context.Context, run *ledger.Run, sharing Sharing) (*Result, error) {
-	buf, unlock, err := p.lock(ctx, run.Base)
+	buf, unlock, err := p.lockBuffer(ctx, run.Base)
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
+	p.fetch(ctx, buf)
 	// Another run may have taken this one's notes along while we waited.
 	if run, err = p.ledger.Run(run.ID); err != nil {
 		return nil, err

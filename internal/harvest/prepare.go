@@ -9,9 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
-	"cc-canary/internal/buffer"
 	"cc-canary/internal/harvest/brief"
 	"cc-canary/internal/harvest/ledger"
 	"cc-canary/internal/harvest/library"
@@ -66,20 +64,18 @@ func (p *Project) Prepare(ctx context.Context, opts PrepareOptions) (*Plan, erro
 		plan.Skipped, plan.Off = true, true
 		return plan, nil
 	}
-	talk := sync.OnceValues(func() (material.Conversation, []string) { return p.conversation(opts.Transcript) })
-	go talk() //nolint:errcheck // reading the log overlaps the fetch; the result is taken below
-	buf, unlock, err := p.lock(ctx, opts.Base)
+	buf, unlock, err := p.lockBuffer(ctx, opts.Base)
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
 	plan.Buffer = buf.Dir
-	conversation, remarks := talk()
-	for _, remark := range remarks {
-		p.env.Warn(remark)
-	}
 	runs := p.runs()
-	pool, err := p.gather(ctx, buf, runs, conversation, opts.Force)
+	found, err := p.survey(ctx, buf, runs, opts.Transcript)
+	if err != nil {
+		return nil, err
+	}
+	pool, err := p.pool(runs, found.items, opts.Force)
 	if err != nil {
 		return nil, err
 	}
@@ -91,12 +87,8 @@ func (p *Project) Prepare(ctx context.Context, opts PrepareOptions) (*Plan, erro
 	if _, err := p.attach(ctx, buf); err != nil {
 		return nil, err
 	}
-	lib, err := p.library(ctx, buf, runs)
-	if err != nil {
-		return nil, err
-	}
 	run := p.newRun(buf.Base, pool.Material, opts.Sharing)
-	if err := p.writeBriefs(plan, run, pool, lib); err != nil {
+	if err := p.writeBriefs(plan, run, pool, found.library); err != nil {
 		return nil, err
 	}
 	if err := p.ledger.Begin(run, pool.Material); err != nil {
@@ -108,39 +100,6 @@ func (p *Project) Prepare(ctx context.Context, opts PrepareOptions) (*Plan, erro
 	}
 	p.describe(plan, run, opts.Sharing)
 	return plan, errors.Join(err, p.ledger.Prune(runs, run.Created))
-}
-
-// lock returns the buffer, locked and as fresh as the network allows.
-func (p *Project) lock(ctx context.Context, base string) (buf *buffer.Buffer, unlock func(), err error) {
-	if buf, err = p.openBuffer(ctx, base); err != nil {
-		return nil, nil, err
-	}
-	if unlock, err = buf.Lock(ctx, p.tuning.LockTimeout); err != nil {
-		return nil, nil, err
-	}
-	if err = buf.Refresh(ctx); err == nil {
-		p.fetch(ctx, buf)
-		err = errors.Join(ctx.Err(), buf.NeedBase())
-	}
-	if err != nil {
-		unlock()
-		return nil, nil, err
-	}
-	return buf, unlock, nil
-}
-
-func (p *Project) attach(ctx context.Context, buf *buffer.Buffer) (*buffer.Worktree, error) {
-	w, err := buf.Attach(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if w.SetAside != "" {
-		p.warn("The buffer's folder held a worktree that this repository does not know. Its files are now in %s.", w.SetAside)
-	}
-	if w.Elsewhere != "" {
-		p.warn("%s is checked out in %s, and is left alone there: pull to see the new notes.", buffer.Branch, w.Elsewhere)
-	}
-	return w, nil
 }
 
 func (p *Project) newRun(base string, m ledger.Material, sharing Sharing) *ledger.Run {

@@ -23,7 +23,6 @@ import (
 
 	"cc-canary/internal/buffer"
 	"cc-canary/internal/git"
-	"cc-canary/internal/harvest/article"
 	"cc-canary/internal/harvest/ledger"
 	"cc-canary/internal/harvest/library"
 	"cc-canary/internal/harvest/settings"
@@ -35,7 +34,7 @@ type Env struct {
 	Dir     string // the current folder
 	Now     func() time.Time
 	Helper  string       // the path by which printed commands call this program
-	Warn    func(string) // takes what the user should know, though the work goes on
+	Warn    func(string) // takes what the user should know, though the work goes on; from any goroutine
 }
 
 // Getenv returns the value of an environment variable.
@@ -118,26 +117,6 @@ func (p *Project) Japanese() bool {
 }
 
 func (p *Project) warn(format string, args ...any) { p.env.Warn(fmt.Sprintf(format, args...)) }
-
-func (p *Project) openBuffer(ctx context.Context, base string) (*buffer.Buffer, error) {
-	cache, err := buffer.CacheDir(p.env.Getenv("XDG_CACHE_HOME"), p.env.home())
-	if err != nil {
-		return nil, err
-	}
-	return buffer.Open(ctx, p.repo, buffer.Options{
-		Cache: cache, StateDir: p.ledger.Dir, MainRoot: p.mainRoot,
-		Base: cmp.Or(base, p.settings.Base), Areas: p.settings.Team.Areas(), Merge: article.Merge,
-	})
-}
-
-// readBuffer returns the buffer for a command that does not write to it.
-func (p *Project) readBuffer(ctx context.Context, base string) (*buffer.Buffer, error) {
-	buf, err := p.openBuffer(ctx, base)
-	if err != nil {
-		return nil, err
-	}
-	return buf, buf.Refresh(ctx)
-}
 
 // runs returns the ledger's runs, and names those that it can't read.
 func (p *Project) runs() []*ledger.Run {

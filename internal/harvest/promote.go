@@ -22,11 +22,12 @@ type Promotion struct {
 // Promote makes a branch off the base with the notes that are waiting, and a
 // description of it by describe. It pushes nothing and merges nothing.
 func (p *Project) Promote(ctx context.Context, describe func([]library.Note) string) (*Promotion, error) {
-	buf, unlock, err := p.lock(ctx, "")
+	buf, unlock, err := p.lockBuffer(ctx, "")
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
+	p.fetch(ctx, buf)
 	lib, err := p.library(ctx, buf, nil)
 	if err != nil {
 		return nil, err

@@ -7,18 +7,11 @@ import (
 	"strings"
 	"time"
 
-	"cc-canary/internal/buffer"
 	"cc-canary/internal/harvest/library"
-	"cc-canary/internal/plaintext"
-	"cc-canary/internal/secret"
 )
 
-const (
-	// fetchEvery is how stale teammates' notes may be in a look-up.
-	fetchEvery = 10 * time.Minute
-	// patience is how long a command that only reads waits for the remote.
-	patience = 5 * time.Second
-)
+// fetchEvery is how stale teammates' notes may be in a look-up.
+const fetchEvery = 10 * time.Minute
 
 // A Query asks for notes: by words, or about a file.
 type Query struct {
@@ -63,25 +56,4 @@ func (p *Project) relative(file string) string {
 		file = rel
 	}
 	return filepath.ToSlash(filepath.Clean(file))
-}
-
-// fetchMark is a file as old as the last attempt to fetch.
-func (p *Project) fetchMark() string { return filepath.Join(p.ledger.Dir, "fetched") }
-
-// fetch updates buf from the remote, or says why it could not.
-func (p *Project) fetch(ctx context.Context, buf *buffer.Buffer) {
-	if err := buf.Fetch(ctx); err != nil {
-		p.warn("The remote could not be read, so teammates' latest notes may be missing (%s)", plaintext.Clip(secret.Mask(err.Error()), 200))
-	}
-	// Without the mark, the next look-up merely fetches again.
-	if os.MkdirAll(p.ledger.Dir, 0o700) == nil {
-		_ = os.WriteFile(p.fetchMark(), []byte("\n"), 0o600)
-	}
-}
-
-// glance is fetch for a command that only reads.
-func (p *Project) glance(ctx context.Context, buf *buffer.Buffer) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
-	p.fetch(ctx, buf)
 }

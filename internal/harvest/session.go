@@ -1,7 +1,6 @@
 package harvest
 
 import (
-	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -13,31 +12,34 @@ import (
 )
 
 // conversation reads the log at file, or else that of the session we run in.
-// Without one it is empty, and remarks says so.
-func (p *Project) conversation(file string) (c material.Conversation, remarks []string) {
+// Without one it is empty, and the user is told.
+func (p *Project) conversation(file string) (c material.Conversation) {
 	const without = "No transcript was found (%s), so the harvest goes on with the changes alone. --transcript FILE names one."
 	if file != "" {
 		file = p.env.abs(file)
 	} else if session := p.env.Getenv("CLAUDE_CODE_SESSION_ID"); session == "" {
-		return c, []string{fmt.Sprintf(without, "this is not a Claude Code session")}
+		p.warn(without, "this is not a Claude Code session")
+		return c
 	} else if file = p.findLog(session); file == "" {
-		return c, []string{fmt.Sprintf(without, "session "+session+" has no log")}
+		p.warn(without, "session "+session+" has no log")
+		return c
 	}
 	log, err := os.Open(file)
 	if err != nil {
-		return c, []string{fmt.Sprintf(without, err)}
+		p.warn(without, err)
+		return c
 	}
 	defer log.Close() //nolint:errcheck // it was only read
 	if c, err = material.ReadConversation(log); err != nil {
-		remarks = append(remarks, fmt.Sprintf("The transcript %s could not be read to its end: %v", file, err))
+		p.warn("The transcript %s could not be read to its end: %v", file, err)
 	}
 	if bad := c.Faults.Damaged + c.Faults.Oversized; bad > 0 {
-		remarks = append(remarks, fmt.Sprintf("%d of the transcript's %d lines could not be read, first line %d.", bad, c.Faults.Lines, c.Faults.FirstBad))
+		p.warn("%d of the transcript's %d lines could not be read, first line %d.", bad, c.Faults.Lines, c.Faults.FirstBad)
 	}
 	if len(c.Faults.Unknown) > 0 {
-		remarks = append(remarks, "The transcript has entries of unknown types, which were left out: "+strings.Join(slices.Sorted(maps.Keys(c.Faults.Unknown)), ", "))
+		p.warn("The transcript has entries of unknown types, which were left out: %s", strings.Join(slices.Sorted(maps.Keys(c.Faults.Unknown)), ", "))
 	}
-	return c, remarks
+	return c
 }
 
 // findLog returns the log of a session, or "". The name of its folder can't be

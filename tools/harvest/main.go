@@ -6,41 +6,24 @@ package main
 import (
 	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"io"
 	"os"
 	"os/exec"
 	"os/signal"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"strings"
 	"syscall"
 	"time"
 
 	"github.com/alecthomas/kong"
 
-	"cc-canary/internal/buffer"
 	"cc-canary/internal/harvest"
 	"cc-canary/internal/harvest/render"
-	"cc-canary/internal/secret"
 )
 
 var version = "dev"
-
-// The exit codes. Bad usage is kong's 80.
-const (
-	exitFailed  = 1
-	exitLocked  = 2
-	exitPush    = 3
-	exitRefused = 4
-	exitPending = 5
-)
-
-// An exitError is a failure that has been reported, and needs only its code.
-type exitError int
-
-func (e exitError) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
 
 const description = `Turn a session's lessons into notes on the knowledge/buffer branch, and find them again.
 
@@ -96,7 +79,10 @@ func (a *app) print(asJSON bool, value any, text string) error {
 	return encoder.Encode(value)
 }
 
-func main() { os.Exit(run()) }
+func main() {
+	debug.SetGCPercent(400) // the process is small and short-lived, so time matters more
+	os.Exit(run())
+}
 
 func run() int {
 	var c cli
@@ -106,9 +92,7 @@ func run() int {
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 
 	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
-	env := harvest.Env{Environ: os.Environ(), Now: time.Now, Helper: c.Helper}
-	// Git's messages may quote a remote's address, password and all.
-	env.Warn = func(message string) { fmt.Fprintln(a.stderr, render.Prefix+secret.Mask(message)) }
+	env := harvest.Env{Environ: os.Environ(), Now: time.Now, Helper: c.Helper, Warn: a.warn}
 	if env.Helper == "" {
 		env.Helper = self(os.Args[0])
 	}
@@ -120,20 +104,7 @@ func run() int {
 		command.BindTo(ctx, (*context.Context)(nil))
 		err = command.Run(a)
 	}
-	if code, reported := errors.AsType[exitError](err); reported || err == nil {
-		return int(code)
-	}
-	if _, ok := errors.AsType[*buffer.PushError](err); ok {
-		fmt.Fprint(a.stderr, a.language().PushFailed())
-		env.Warn(err.Error())
-		return exitPush
-	}
-	env.Warn(err.Error())
-	if errors.Is(err, buffer.ErrLocked) {
-		env.Warn("Try again when that process is done. VIBECORP_LOCK_TIMEOUT sets the wait, in seconds.")
-		return exitLocked
-	}
-	return exitFailed
+	return a.report(err)
 }
 
 // self returns the path that starts this program: its launcher, if it has one.

@@ -35,7 +35,7 @@ func (lib *Library) Index(notes []Note) *recall.Index {
 	for i, n := range notes {
 		docs[i] = recall.Doc{Body: n.Body(), Files: n.Files()}
 		if len(docs[i].Body) != len(n.Text) {
-			docs[i].Title = n.Title()
+			docs[i].Title, _, _ = strings.Cut(n.Text, "\n")
 		}
 		if role.IsRule(n.Path) {
 			if _, known := scopes[n.Path]; !known {

@@ -1,14 +1,10 @@
 package harvest
 
 import (
-	"context"
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
-	"cc-canary/internal/buffer"
-	"cc-canary/internal/git"
 	"cc-canary/internal/harvest/ledger"
 	"cc-canary/internal/harvest/material"
 )
@@ -23,17 +19,11 @@ type pool struct {
 	abandoned []*ledger.Run // unfinished runs whose material is in the pool
 }
 
-// gather returns what some role has yet to read, cut to the budget.
-func (p *Project) gather(ctx context.Context, buf *buffer.Buffer, runs []*ledger.Run, talk material.Conversation, force bool) (pool, error) {
-	var pl pool
-	changes, err := p.changes(ctx, buf, talk.Start)
-	if err != nil {
-		return pl, err
-	}
+// pool returns what some role has yet to read, cut to the budget.
+func (p *Project) pool(runs []*ledger.Run, fresh []material.Item, force bool) (pl pool, err error) {
 	if pl.memory, err = p.memory(); err != nil {
 		return pl, err
 	}
-	fresh := slices.Concat(talk.Items, changes)
 	for _, run := range runs {
 		if !run.Finished && !run.Inherited && (run.Worktree == p.repo.Root || p.env.Now().Sub(run.Created) > abandonAfter) {
 			m, err := p.ledger.Material(run)
@@ -51,27 +41,6 @@ func (p *Project) gather(ctx context.Context, buf *buffer.Buffer, runs []*ledger
 	}
 	pl.Chosen, pl.Cut = material.Choose(carried, fresh, p.tuning.TokenRatio)
 	return pl, nil
-}
-
-func (p *Project) changes(ctx context.Context, buf *buffer.Buffer, since time.Time) ([]material.Item, error) {
-	collect := func() ([]material.Item, error) {
-		return material.Changes(ctx, p.repo, material.Scope{
-			Base: buf.Tips.Base, LocalBase: buf.Tips.LocalBase, User: buf.User, Since: since, Now: p.env.Now(),
-			Harvested: func(c git.Commit) bool { return strings.HasPrefix(c.Message, buffer.SubjectPrefix) },
-		})
-	}
-	items, err := collect()
-	if errors.Is(err, material.ErrShallow) && buf.Deepen(ctx) == nil {
-		if p.repo, err = git.Open(ctx, p.repo.Root, p.env.Environ); err != nil {
-			return nil, err
-		}
-		items, err = collect()
-	}
-	if errors.Is(err, material.ErrShallow) {
-		p.warn("Some changes may be missing, as %v: git fetch --unshallow brings the rest.", err)
-		err = nil
-	}
-	return items, err
 }
 
 // memory returns the ledger's memory. A damaged one costs a second reading of

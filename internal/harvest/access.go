@@ -1,0 +1,87 @@
+package harvest
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"time"
+
+	"cc-canary/internal/buffer"
+	"cc-canary/internal/harvest/article"
+	"cc-canary/internal/plaintext"
+	"cc-canary/internal/secret"
+)
+
+// patience is how long a command that only reads waits for the remote.
+const patience = 5 * time.Second
+
+func (p *Project) openBuffer(base string) (*buffer.Buffer, error) {
+	cache, err := buffer.CacheDir(p.env.Getenv("XDG_CACHE_HOME"), p.env.home())
+	if err != nil {
+		return nil, err
+	}
+	return buffer.Open(p.repo, buffer.Options{
+		Cache: cache, StateDir: p.ledger.Dir, MainRoot: p.mainRoot,
+		Base: cmp.Or(base, p.settings.Base), Areas: p.settings.Team.Areas(), Merge: article.Merge,
+	})
+}
+
+// readBuffer returns the buffer for a command that does not write to it.
+func (p *Project) readBuffer(ctx context.Context, base string) (*buffer.Buffer, error) {
+	buf, err := p.openBuffer(base)
+	if err != nil {
+		return nil, err
+	}
+	return buf, buf.Refresh(ctx)
+}
+
+// lockBuffer returns the buffer for a command that writes to it.
+func (p *Project) lockBuffer(ctx context.Context, base string) (buf *buffer.Buffer, unlock func(), err error) {
+	if buf, err = p.openBuffer(base); err != nil {
+		return nil, nil, err
+	}
+	if unlock, err = buf.Lock(ctx, p.tuning.LockTimeout); err != nil {
+		return nil, nil, err
+	}
+	if err := buf.Refresh(ctx); err != nil {
+		unlock()
+		return nil, nil, err
+	}
+	return buf, unlock, nil
+}
+
+func (p *Project) attach(ctx context.Context, buf *buffer.Buffer) (*buffer.Worktree, error) {
+	w, err := buf.Attach(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if w.SetAside != "" {
+		p.warn("The buffer's folder held a worktree that this repository does not know. Its files are now in %s.", w.SetAside)
+	}
+	if w.Elsewhere != "" {
+		p.warn("%s is checked out in %s, and is left alone there: pull to see the new notes.", buffer.Branch, w.Elsewhere)
+	}
+	return w, nil
+}
+
+// fetchMark is a file as old as the last attempt to fetch.
+func (p *Project) fetchMark() string { return filepath.Join(p.ledger.Dir, "fetched") }
+
+// fetch updates buf from the remote, or says why it could not.
+func (p *Project) fetch(ctx context.Context, buf *buffer.Buffer) {
+	if err := buf.Fetch(ctx); err != nil {
+		p.warn("The remote could not be read, so teammates' latest notes may be missing (%s)", plaintext.Clip(secret.Mask(err.Error()), 200))
+	}
+	// Without the mark, the next look-up merely fetches again.
+	if os.MkdirAll(p.ledger.Dir, 0o700) == nil {
+		_ = os.WriteFile(p.fetchMark(), []byte("\n"), 0o600)
+	}
+}
+
+// glance is fetch for a command that only reads.
+func (p *Project) glance(ctx context.Context, buf *buffer.Buffer) {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	p.fetch(ctx, buf)
+}

@@ -1,0 +1,66 @@
+package harvest
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"cc-canary/internal/buffer"
+	"cc-canary/internal/git"
+	"cc-canary/internal/harvest/ledger"
+	"cc-canary/internal/harvest/library"
+	"cc-canary/internal/harvest/material"
+)
+
+// findings are what the session did, and what was recorded before it.
+type findings struct {
+	items   []material.Item
+	library *library.Library
+}
+
+// survey fetches, and reads the log, the changes and the notes. The fetch
+// seldom moves a branch, so the reading starts beside it and is repeated if it did.
+func (p *Project) survey(ctx context.Context, buf *buffer.Buffer, runs []*ledger.Run, transcript string) (findings, error) {
+	before := *buf
+	var fetching sync.WaitGroup
+	fetching.Go(func() { p.fetch(ctx, buf) })
+	talk := p.conversation(transcript)
+	found, err := p.read(ctx, &before, runs, talk)
+	if fetching.Wait(); buf.Tips != before.Tips || buf.Base != before.Base {
+		found, err = p.read(ctx, buf, runs, talk)
+	}
+	if errors.Is(err, material.ErrShallow) && buf.Deepen(ctx) == nil {
+		if p.repo, err = git.Open(ctx, p.repo.Root, p.env.Environ); err == nil {
+			found, err = p.read(ctx, buf, runs, talk)
+		}
+	}
+	if errors.Is(err, material.ErrShallow) {
+		p.warn("Some changes may be missing, as %v: git fetch --unshallow brings the rest.", err)
+		err = nil
+	}
+	return found, err
+}
+
+func (p *Project) read(ctx context.Context, buf *buffer.Buffer, runs []*ledger.Run, talk material.Conversation) (found findings, err error) {
+	if err := buf.NeedBase(); err != nil {
+		return found, err
+	}
+	var g errgroup.Group
+	g.Go(func() (err error) {
+		found.library, err = p.library(ctx, buf, runs)
+		return err
+	})
+	changes, err := material.Changes(ctx, p.repo, material.Scope{
+		Base: buf.Tips.Base, LocalBase: buf.Tips.LocalBase, User: buf.User, Since: talk.Start, Now: p.env.Now(),
+		Harvested: func(c git.Commit) bool { return strings.HasPrefix(c.Message, buffer.SubjectPrefix) },
+	})
+	if err := g.Wait(); err != nil {
+		return found, err
+	}
+	found.items = slices.Concat(talk.Items, changes)
+	return found, err
+}
