@@ -42,7 +42,7 @@ func lastDays(in report.Input, n int) report.Input {
 }
 
 // busiest returns a report on 180 days without a day off, with a new client
-// version every other day and a new model every month.
+// version every other day and a new model every two weeks.
 func busiest(t testing.TB) *report.Report {
 	t.Helper()
 	in := history(t, demo.Options{Days: 240})
@@ -56,7 +56,7 @@ func busiest(t testing.TB) *report.Report {
 		day.Date = in.From + metric.Date(i)
 		for c := range day.Cells {
 			day.Cells[c].Client = fmt.Sprintf("2.1.%d", 100+i/2)
-			day.Cells[c].Model = fmt.Sprintf("claude-opus-4-%d-20260101", i/30)
+			day.Cells[c].Model = fmt.Sprintf("claude-opus-4-%d-20260101", i/14)
 		}
 	}
 	return build(in)

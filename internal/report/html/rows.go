@@ -1,7 +1,6 @@
 package html
 
 import (
-	"fmt"
 	"slices"
 
 	"cc-canary/internal/report"
@@ -29,12 +28,22 @@ func causeFigure(f report.Finding) *figure {
 	return fig
 }
 
-// comparisonFigures returns a chart of intervals for each comparison. If none
-// has any, the section's text says why.
-func comparisonFigures(comparisons []report.Comparison) []figure {
-	if !slices.ContainsFunc(comparisons, func(c report.Comparison) bool { return len(c.Differences) > 0 }) {
-		return nil
+// versionFigures returns charts of the latest comparisons of models, and how to
+// read them. The section's text names the models that are not comparable.
+func versionFigures(comparisons []report.Comparison) (figures []figure, key string) {
+	const latest = 4 // each takes about 10 KB
+	comparisons = slices.DeleteFunc(slices.Clone(comparisons), func(c report.Comparison) bool { return len(c.Differences) == 0 })
+	if len(comparisons) == 0 {
+		return nil, ""
 	}
+	key = intervalKey + " A grey one is within chance, given how many were tried."
+	if len(comparisons) > latest {
+		comparisons, key = comparisons[len(comparisons)-latest:], key+" Earlier comparisons are in the table."
+	}
+	return comparisonFigures(comparisons), key
+}
+
+func comparisonFigures(comparisons []report.Comparison) []figure {
 	var figures []figure
 	for _, c := range comparisons {
 		fig := intervalFigure(c.Differences)
@@ -50,9 +59,6 @@ const intervalKey = "The dot is the difference, and the line its 95% interval."
 const withinChance = "within chance"
 
 func intervalFigure(differences []report.Difference) figure {
-	if len(differences) == 0 {
-		return figure{}
-	}
 	low, high := 1.0, 1.0
 	for _, d := range differences {
 		low, high = min(low, 1+d.Low.Value), max(high, 1+d.High.Value)
@@ -105,7 +111,9 @@ func visibilityFigures(c *report.Charts) []figure {
 	for _, p := range c.Visibility {
 		r := row{Name: p.Name, Picture: axis.Span(0, 0, afterTone), Range: "not in this window"}
 		if p.From != 0 {
-			r.Detail = fmt.Sprintf("%s to %s", report.ShortDate(p.From), report.ShortDate(p.Until))
+			if r.Detail = report.ShortDate(p.From); p.Until > p.From {
+				r.Detail += " to " + report.ShortDate(p.Until)
+			}
 			r.Picture = axis.Span(int(p.From-c.From), int(p.Until-c.From)+1, afterTone)
 			r.Value, r.Range = p.Hidden.Text+" hidden", "of "+report.Counted(p.Blocks, "block")
 		}

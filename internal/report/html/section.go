@@ -63,9 +63,7 @@ func newSection(r *report.Report, from report.Section) section {
 		s.Figures, s.Key = weekFigures(c)
 		s.Grid = "pairs"
 	case report.VersionsSection:
-		if s.Figures = comparisonFigures(c.Comparisons); s.pictured() {
-			s.Key = intervalKey + " A grey one is within chance, given how many were tried."
-		}
+		s.Figures, s.Key = versionFigures(c.Comparisons)
 	case report.PeopleSection:
 		s.Figures, s.Key = comparisonFigures(c.Comparisons), intervalKey
 	case report.HoursSection:

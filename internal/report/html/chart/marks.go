@@ -24,7 +24,7 @@ func (p *Plot) drawValues(c *canvas, s scale) {
 		case v.Missing:
 		case p.Form == Columns:
 			// A few slots don't make a few slabs.
-			half := min(4, max(1, (p.Axis.Slots+2)/4))
+			half := min(4, max(1, (p.Axis.Slots+1)/3))
 			zero := s.y(0)
 			if y > zero-1 && y < zero+1 { // so that zero is told from a gap
 				y = zero - 1.5
@@ -55,7 +55,7 @@ func (p *Plot) drawValues(c *canvas, s scale) {
 	c.labels("ink halo", p.valueLabels(s))
 }
 
-// density returns the class that makes dots smaller where they crowd.
+// density returns the class that keeps marks legible where slots are narrow.
 func (p *Plot) density() string {
 	if p.Axis.Slots > 70 {
 		return "dense"

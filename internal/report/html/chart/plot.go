@@ -160,7 +160,7 @@ func (p *Plot) drawLanes(c *canvas, top float64) {
 	for _, lane := range p.Lanes {
 		y := top + laneHeight - 2
 		c.line("grid", 0, y, 1, y)
-		c.text("", leftOf, 0, y, lane.Name)
+		c.text("", leftOf, 0, y-7, lane.Name)
 		var marks []float64
 		for _, m := range lane.Marks {
 			marks = append(marks, p.Axis.edge(m.Slot))
