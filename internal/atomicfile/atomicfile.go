@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"time"
 )
 
@@ -21,7 +22,7 @@ func Write(path string, data []byte, perm fs.FileMode) error {
 	if old, err := os.Stat(path); err == nil {
 		perm = old.Mode().Perm()
 	}
-	f, err := os.CreateTemp(dir, ".tmp-*")
+	f, err := os.CreateTemp(dir, tempPrefix+"*")
 	if err != nil {
 		return err
 	}
@@ -34,6 +35,18 @@ func Write(path string, data []byte, perm fs.FileMode) error {
 		_ = os.Remove(f.Name()) // the first failure is the one to report
 	}
 	return err
+}
+
+const tempPrefix = ".atomic-write-"
+
+// Sweep removes what killed writes have left in dir. Nobody may be writing there.
+func Sweep(dir string) {
+	entries, _ := os.ReadDir(dir) // leftovers are only untidy, so failures are ignored
+	for _, e := range entries {
+		if strings.HasPrefix(e.Name(), tempPrefix) {
+			_ = os.Remove(filepath.Join(dir, e.Name()))
+		}
+	}
 }
 
 // rename is patient on Windows, which refuses to replace a file while a reader

@@ -37,7 +37,7 @@ func (b *Buffer) Attach(ctx context.Context) (*Worktree, error) {
 	if err := w.register(ctx, dir); err != nil {
 		return nil, fmt.Errorf("can't create the buffer's worktree in %s: %w", b.Dir, err)
 	}
-	b.tree = b.repo.Linked(dir, git.GitDirOf(dir))
+	b.tree = b.repo.Linked(dir, git.DirOf(dir))
 	if !exists(filepath.Join(b.tree.GitDir, "index")) || exists(b.fillingMark()) {
 		if err := errors.Join(os.WriteFile(b.fillingMark(), nil, 0o600), os.RemoveAll(b.journalFile())); err != nil {
 			return nil, err
@@ -98,7 +98,7 @@ func (w *Worktree) locateBranch(ctx context.Context) error {
 
 // register makes dir a worktree of the repository, unless it is one.
 func (w *Worktree) register(ctx context.Context, dir string) error {
-	gitDir := git.GitDirOf(dir)
+	gitDir := git.DirOf(dir)
 	for root, known := range w.repo.Registered() {
 		switch {
 		case !same(known, gitDir):
@@ -119,7 +119,7 @@ func (w *Worktree) create(ctx context.Context, dir string) error {
 	staging := filepath.Join(dir, lockName, filepath.Base(dir))
 	for root, gitDir := range w.repo.Registered() {
 		buffer := filepath.Base(filepath.Dir(root)) == "buffer-worktree"
-		switch target := git.GitDirOf(root); {
+		switch target := git.DirOf(root); {
 		case root != dir && buffer && target != "" && !exists(target):
 			// The repository has moved, and this was its buffer.
 			return errors.Join(moveFiles(root, dir), git.Link(dir, gitDir), os.RemoveAll(filepath.Join(root, ".git")))
@@ -139,7 +139,7 @@ func (w *Worktree) create(ctx context.Context, dir string) error {
 	if err := w.repo.AddWorktree(ctx, staging, start); err != nil {
 		return err
 	}
-	return errors.Join(git.Link(dir, git.GitDirOf(staging)), os.RemoveAll(staging))
+	return errors.Join(git.Link(dir, git.DirOf(staging)), os.RemoveAll(staging))
 }
 
 // setAside empties dir if it is a worktree that its repository has forgotten,

@@ -129,6 +129,9 @@ func (w *Worktree) recover(ctx context.Context) error {
 		return fmt.Errorf("can't read %s: %w; check the worktree %s, then delete that file", w.journalFile(), err, w.Dir)
 	}
 	w.clearGitLocks()
+	for _, p := range j.Paths {
+		atomicfile.Sweep(filepath.Dir(w.file(p))) // or another tool might commit them
+	}
 	if w.Head, err = w.tree.Resolve(ctx, "HEAD"); err != nil {
 		return err
 	}

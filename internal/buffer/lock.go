@@ -114,7 +114,7 @@ func holder(dir string) int {
 // index and refs. That git may have outlived it, so it is given time to finish.
 func (b *Buffer) clearGitLocks() {
 	files := []string{filepath.Join(b.repo.CommonDir, branchRef), filepath.Join(b.repo.CommonDir, b.tracking(Branch))}
-	if gitDir := git.GitDirOf(b.Dir); b.owns(gitDir) {
+	if gitDir := git.DirOf(b.Dir); b.owns(gitDir) {
 		files = append(files, filepath.Join(gitDir, "index"), filepath.Join(gitDir, "HEAD"))
 	}
 	for _, file := range files {

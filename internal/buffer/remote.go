@@ -18,8 +18,8 @@ const (
 	pushAttempts = 12
 )
 
-// Fetch, after Refresh, brings Tips up to date with the remote, if there is
-// one. After a failure they are still usable, as they were last seen.
+// Fetch brings Tips up to date with the remote, if there is one. Call Refresh
+// first. After a failure they are still usable, as they were last seen.
 func (b *Buffer) Fetch(ctx context.Context) error { return b.fetch(ctx, 0) }
 
 // Deepen gives a shallow clone enough history to tell a branch from its base.

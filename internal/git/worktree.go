@@ -58,9 +58,9 @@ func (r *Repo) AddWorktree(ctx context.Context, dir string, commit ID) error {
 	return err
 }
 
-// GitDirOf returns the git folder that the linked worktree at root points to,
+// DirOf returns the git folder that the linked worktree at root points to,
 // or "" if root is no linked worktree.
-func GitDirOf(root string) string {
+func DirOf(root string) string {
 	return pointer(filepath.Join(root, ".git"), "gitdir: ")
 }
 

@@ -41,7 +41,7 @@ func (p *Project) Submit(ctx context.Context, id, name string, input io.Reader) 
 	}
 	proposals, err := proposal.Parse(input)
 	if err != nil {
-		return &Receipt{Refused: []ledger.Remark{{Summary: "the submission", Reason: err.Error()}}}, nil //nolint:nilerr // the role can correct it
+		return &Receipt{Refused: []ledger.Remark{{Summary: "the submission", Reason: err.Error()}}}, nil
 	}
 	// One at a time, so that two roles can't both record a lesson. This is not
 	// the buffer's lock, which another tool may hold for minutes.
@@ -153,8 +153,11 @@ func (p *Project) Wait(ctx context.Context, id string, timeout time.Duration) (p
 		if err != nil {
 			return nil, err
 		}
-		if pending = run.Silent(); len(pending) == 0 || time.Now().After(deadline) || ctx.Err() != nil {
+		if pending = run.Silent(); len(pending) == 0 || time.Now().After(deadline) {
 			return pending, nil
+		}
+		if err := ctx.Err(); err != nil {
+			return nil, err
 		}
 	}
 }

@@ -113,7 +113,7 @@ func (d document) style() (level int, marker string) {
 }
 
 func bullet(line string) string {
-	if len(line) > 2 && line[1] == ' ' && strings.Contains("-*+", line[:1]) && strings.Trim(line, "-*+ \r\n") != "" {
+	if len(line) > 2 && line[1] == ' ' && strings.ContainsAny(line[:1], "-*+") && strings.Trim(line, "-*+ \r\n") != "" {
 		return line[:1]
 	}
 	return ""

@@ -36,12 +36,7 @@ func Merge(ancestor, side, target string) string {
 		}
 	}
 	if target == "" && len(waiting) > 0 {
-		// The file was deleted and comes back for the new notes, with its scope and title.
-		for _, b := range edited.blocks[:min(2, len(edited.blocks))] {
-			if _, inherited := was[b.key]; inherited && was[b.key] == b.content() && (b.key == frontMatterKey || !b.marked() && b.note("").Body() == "") {
-				front = append(front, d.adopt(b.key, b.text))
-			}
-		}
+		front = append(front, edited.opening(was)...)
 	}
 	merged := front
 	for _, b := range d.blocks {
@@ -60,6 +55,18 @@ func Merge(ancestor, side, target string) string {
 	}
 	d.blocks = slices.Concat(merged, waiting)
 	return d.String()
+}
+
+// opening returns the scope and the title that d has kept from its ancestor,
+// for a file that was deleted and comes back for new notes.
+func (d document) opening(was map[string]string) []block {
+	var blocks []block
+	for _, b := range d.blocks[:min(2, len(d.blocks))] {
+		if b.content() != "" && was[b.key] == b.content() && (b.key == frontMatterKey || !b.marked() && b.note("").Body() == "") {
+			blocks = append(blocks, document{eol: "\n"}.adopt(b.key, b.text))
+		}
+	}
+	return blocks
 }
 
 func contents(d document) map[string]string {

@@ -110,13 +110,19 @@ func (l Ledger) Runs() (runs []*Run, faults []error) {
 	return runs, faults
 }
 
-// Prune deletes the runs that are a week old and have nothing left to give.
+// Prune deletes the runs that are a week old and have nothing left to give, and
+// the folders of those that never began. No run may be beginning meanwhile.
 func (l Ledger) Prune(runs []*Run, now time.Time) error {
 	var err error
 	for _, run := range runs {
 		if now.Sub(run.Created) > 7*24*time.Hour && (run.Finished || run.Inherited) && len(run.Unshared()) == 0 {
-			// Without run.json, what a kill leaves of the folder is no run.
-			err = errors.Join(err, os.Remove(l.File(run.ID, "run.json")), os.RemoveAll(l.File(run.ID, "")))
+			err = errors.Join(err, os.Remove(l.File(run.ID, "run.json")))
+		}
+	}
+	dirs, _ := os.ReadDir(filepath.Join(l.Dir, "runs")) // Runs has reported any failure
+	for _, d := range dirs {
+		if _, missing := os.Stat(l.File(d.Name(), "run.json")); errors.Is(missing, fs.ErrNotExist) {
+			err = errors.Join(err, os.RemoveAll(l.File(d.Name(), "")))
 		}
 	}
 	return err

@@ -117,6 +117,7 @@ func parseOne(number int, lines []string) Proposal {
 	var open, marker string // a field with no value on its line, and how the items under it start
 	for _, line := range lines[1:] {
 		line = strings.TrimRight(strings.TrimPrefix(line, indent), " \t\u00a0")
+		line = plainSpace(line)
 		lead, item, listed := strings.Cut(line, "- ")
 		switch {
 		case len(body) > 0:
@@ -171,4 +172,14 @@ func (p *Proposal) setField(line string) bool {
 		return false
 	}
 	return true
+}
+
+// plainSpace replaces a no-break or full-width space after the marker of a
+// heading or a list item, where Markdown takes only a plain one.
+func plainSpace(line string) string {
+	rest := strings.TrimLeft(line, "#-*")
+	if text := strings.TrimLeft(rest, "\u00a0\u3000"); rest != line && text != rest {
+		return line[:len(line)-len(rest)] + " " + text
+	}
+	return line
 }

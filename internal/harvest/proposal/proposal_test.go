@@ -46,6 +46,7 @@ func TestParse(t *testing.T) {
 		"indented":         "   " + replace("\n", "\n   "),
 		"in a code block":  "\n```text\n" + sample + "```\n",
 		"blank lines":      replace("md\n", "md\n\n", "0d\n", "0d\n\n", "@@ none", "\n\n@@ none"),
+		"other spaces":     replace("- Never", "-\u3000Never", "rule ", "rule\u00a0", ", c", ",\u00a0c"),
 		"other case":       replace("@@ rule", "@@Rule", "evidence:", "Evidence："),
 		"lists as in YAML": replace("a_test.go, conversation", "[`a_test.go`, conversation]", "paths: **/*.{ts,tsx}", "paths:\n  - \"**/*.{ts,tsx}\""),
 	} {
@@ -95,9 +96,9 @@ func FuzzParse(f *testing.F) {
 				t.Errorf("an incomplete proposal has no fault: %+v", p)
 			}
 			// Secrets are looked for in Raw, so nothing else may be stored.
-			for line := range strings.SplitSeq(p.Text, "\n") {
-				if !strings.Contains(p.Raw, line) {
-					t.Errorf("%q is not in the raw text %q", line, p.Raw)
+			for word := range strings.FieldsSeq(p.Text) {
+				if !strings.Contains(p.Raw, word) {
+					t.Errorf("%q is not in the raw text %q", word, p.Raw)
 				}
 			}
 		}
