@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"gonum.org/v1/gonum/stat/distuv"
@@ -14,17 +14,20 @@ import (
 	"cc-canary/internal/demo"
 	"cc-canary/internal/drift"
 	"cc-canary/internal/metric"
-	"cc-canary/internal/scan"
 )
 
 // A few trials can't show that a target is met, but they can show that it is not.
 func TestTargets(t *testing.T) {
 	const trials, bad = 30, 0.002
-	for _, row := range append(Rows(nil), TeamRows(nil)...) {
-		if len(row.Targets) == 0 || strings.HasPrefix(row.Source, "20 ") {
+	quiet, changed := Rows(nil)
+	for _, row := range slices.Concat(quiet, changed, TeamRows(nil)) {
+		if slow := row.most > 0 && row.most <= 200; slow || len(row.Targets) == 0 {
 			continue
 		}
-		m := row.Measure(trials, 1)
+		m, err := row.Measure(trials, 1)
+		if err != nil {
+			t.Fatal(err)
+		}
 		for _, target := range row.Targets {
 			share, of := m.Rate(target.Outcome)
 			n, seen := float64(of), math.Round(share*float64(of))
@@ -40,29 +43,24 @@ func TestTargets(t *testing.T) {
 func TestTableMarksAMiss(t *testing.T) {
 	never := Row{
 		Scenario: "Something", Source: "made up", Show: []Outcome{Flagged, Holding}, Targets: []Target{atLeast(Flagged, 0.5)},
-		try: func(*rand.Rand) trial { return trial{Holding: true} },
+		try: func(*rand.Rand) (trial, error) { return trial{Holding: true}, nil },
 	}
 	var out strings.Builder
-	missed := WriteTable(&out, []Row{never}, 4, 1)
-	want := "| What happens | Histories | Flagged | HOLDING |\n|---|---|--:|--:|\n| Something | made up | **0.0%** | 100.0% |\n"
-	if diff := cmp.Diff(want, out.String()); diff != "" || missed != 1 {
-		t.Errorf("%d missed (-want +got):\n%s", missed, diff)
+	missed, err := WriteTable(&out, []Row{never}, 4, 1)
+	want := "| What happens | Histories | Trials | Flagged | HOLDING |\n|---|---|--:|--:|--:|\n| Something | made up | 4 | **0.0%** | 100.0% |\n"
+	if diff := cmp.Diff(want, out.String()); diff != "" || missed != 1 || err != nil {
+		t.Errorf("%d missed, error %v (-want +got):\n%s", missed, err, diff)
 	}
 }
-
-var until = time.Date(2026, time.June, 1, 12, 0, 0, 0, time.UTC)
 
 func writeDemo(t *testing.T, o demo.Options) (dir string, days []metric.Day) {
 	t.Helper()
 	dir = t.TempDir()
-	if err := o.Write(dir, until); err != nil {
-		t.Fatal(err)
-	}
-	found, err := scan.Run(scan.Options{Roots: []string{dir}, Zone: time.UTC})
+	days, err := scanDemo(dir, o)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return dir, found.Days
+	return dir, days
 }
 
 func TestTreatmentsDoWhatTheySay(t *testing.T) {

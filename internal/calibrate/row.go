@@ -4,28 +4,23 @@ import (
 	"cmp"
 	"math/rand/v2"
 	"runtime"
-	"slices"
 	"sync"
 	"sync/atomic"
 
 	"github.com/cespare/xxhash/v2"
-
-	"cc-canary/internal/drift"
-	"cc-canary/internal/metric"
 )
 
 // An Outcome is something that did or did not happen in one trial.
 type Outcome uint8
 
-// The outcomes. Dated, Explained and Recovered are counted among the trials that
+// The outcomes. Dated and Explained are counted among the trials that
 // were flagged.
 const (
 	Flagged   Outcome = iota // SUSPECTED or CONFIRMED
 	Confirmed                // CONFIRMED
 	Holding                  // HOLDING
 	Dated                    // the split is within two active days of the change
-	Explained                // the scenario's cause was given
-	Recovered                // the change was said to be over
+	Explained                // every finding behind the verdict was told as the scenario has it
 	Better                   // an improvement was reported
 	Alone                    // the first person of a team was flagged by their own logs
 
@@ -33,7 +28,7 @@ const (
 )
 
 func (o Outcome) String() string {
-	return [numOutcomes]string{"Flagged", "CONFIRMED", "HOLDING", "Dated", "Explained", "Recovered", "Better", "Alone"}[o]
+	return [numOutcomes]string{"Flagged", "CONFIRMED", "HOLDING", "Dated", "Explained", "Better", "Alone"}[o]
 }
 
 // A trial is the outcomes of one history.
@@ -45,7 +40,8 @@ type Row struct {
 	Source   string
 	Show     []Outcome
 	Targets  []Target
-	try      func(*rand.Rand) trial
+	most     int // trials, if they are slow; 0 for no limit
+	try      func(*rand.Rand) (trial, error)
 }
 
 // A Target bounds how often an outcome may happen.
@@ -67,7 +63,7 @@ type Measurement struct {
 // their number.
 func (m *Measurement) Rate(o Outcome) (share float64, of int) {
 	of = m.Trials
-	if o == Dated || o == Explained || o == Recovered {
+	if o == Dated || o == Explained {
 		of = m.counts[Flagged]
 	}
 	return float64(m.counts[o]) / float64(max(of, 1)), of
@@ -81,15 +77,16 @@ func (m *Measurement) Meets(t Target) bool {
 
 // Measure runs trials of the row on all cores. Each has a generator of its own, so
 // the result depends on the seed alone.
-func (r *Row) Measure(trials int, seed uint64) Measurement {
-	results := make([]trial, trials)
+func (r *Row) Measure(trials int, seed uint64) (Measurement, error) {
+	trials = min(trials, cmp.Or(r.most, trials))
+	results, errs := make([]trial, trials), make([]error, trials)
 	seed ^= xxhash.Sum64String(r.Scenario + r.Source)
 	var next atomic.Int64
 	var workers sync.WaitGroup
 	for range runtime.GOMAXPROCS(0) {
 		workers.Go(func() {
 			for i := next.Add(1) - 1; i < int64(trials); i = next.Add(1) - 1 {
-				results[i] = r.try(rand.New(rand.NewPCG(seed, uint64(i))))
+				results[i], errs[i] = r.try(rand.New(rand.NewPCG(seed, uint64(i))))
 			}
 		})
 	}
@@ -102,63 +99,5 @@ func (r *Row) Measure(trials int, seed uint64) Measurement {
 			}
 		}
 	}
-	return m
-}
-
-// A scenario is what happens halfway through a history.
-type scenario struct {
-	name          string
-	before, after Treatment
-	stray         float64 // the chance that a day has the other half's treatment
-	lasts         int     // active days; 0 for good
-	recent        int     // if set, the change is this many active days from the end, not halfway
-	given         bool    // the date is named, as with --split
-	explained     func(drift.Finding) bool
-	show          []Outcome
-	targets       []Target
-}
-
-func (s *scenario) onset(days int) int {
-	if s.recent > 0 {
-		return days - s.recent
-	}
-	return days / 2
-}
-
-func (s *scenario) plan(rng *rand.Rand, _ metric.Date, day, days int) Treatment {
-	since := day - s.onset(days)
-	if changed := since >= 0 && since < cmp.Or(s.lasts, days); changed != (rng.Float64() < s.stray) {
-		return s.after
-	}
-	return s.before
-}
-
-// on returns the row of the scenario on a source.
-func (s scenario) on(name string, source Source, more ...Target) Row {
-	return Row{
-		Scenario: s.name, Source: name, Show: s.show, Targets: slices.Concat(s.targets, more),
-		try: func(rng *rand.Rand) trial {
-			days := source.Draw(rng, s.plan)
-			return s.judge(days, s.onset(len(days)))
-		},
-	}
-}
-
-// judge analyses days that changed at the given one.
-func (s *scenario) judge(days []metric.Day, change int) trial {
-	var opts drift.Options
-	if s.given {
-		opts.Split = days[change].Date
-	}
-	r := drift.Analyze(days, opts)
-	flagged := r.Verdict.Alarm()
-	miss := r.Split.DaysBefore - change
-	return trial{
-		Flagged: flagged, Confirmed: r.Verdict == drift.Confirmed, Holding: r.Verdict == drift.Holding,
-		Dated:     flagged && max(miss, -miss) <= 2,
-		Recovered: flagged && !r.Ongoing,
-		Explained: flagged && s.explained != nil &&
-			!slices.ContainsFunc(r.Findings, func(f drift.Finding) bool { return f.Decisive && !s.explained(f) }),
-		Better: slices.ContainsFunc(r.Findings, func(f drift.Finding) bool { return f.Direction == drift.Better }),
-	}
+	return m, cmp.Or(errs...)
 }

@@ -16,6 +16,7 @@ type Simulated struct {
 	Use              Use
 	Memory           *float64 // the autocorrelation of days; 0 to 0.5 if nil
 	Noise            float64  // the days' standard deviation in reads and thinking; 0.15 to 0.4 if 0
+	Lopsided         bool     // thinking has no memory, whatever the rest has
 	Unlike           bool     // there are three projects, which differ widely, and a day is spent in one
 }
 
@@ -70,6 +71,9 @@ func (s Simulated) Draw(rng *rand.Rand, plan Plan) []metric.Day {
 	for i, date := range dates {
 		for d := range p.drift {
 			p.drift[d] = p.memory*p.drift[d] + math.Sqrt(1-p.memory*p.memory)*p.shock()
+		}
+		if s.Lopsided {
+			p.drift[driftThinking] = p.shock()
 		}
 		if rng.Float64() < p.updates {
 			client++

@@ -29,15 +29,14 @@ type team struct {
 // TeamRows returns the rows for the pooled verdict.
 func TeamRows(histories []*History) []Row {
 	const days = 40
-	quiet := []Target{atMost(Flagged, 0.05), atMost(Confirmed, 0.01)}
 	found := []Target{atLeast(Flagged, 0.8)}
 	usual := Simulated{MinDays: days, MaxDays: days}
 	const shared, slight = "Reads and thinking down 25%", "Reads and thinking down 15% on one date"
 	teams := []team{
-		{"No change", 5, usual, 0, Treatment{}, drift.SameDate, quiet},
-		{"No change", 20, usual, 0, Treatment{}, drift.SameDate, quiet},
-		{"No change, autocorrelation 0.5", 5, Simulated{MinDays: days, MaxDays: days, Use: HeavyUse, Memory: new(0.5)}, 0, Treatment{}, drift.SameDate, quiet},
-		{"One person has the incident", 5, usual, 1, incident, drift.SameDate, quiet},
+		{"No change", 5, usual, 0, Treatment{}, drift.SameDate, noAlarm},
+		{"No change", 20, usual, 0, Treatment{}, drift.SameDate, noAlarm},
+		{"No change, ρ = 0.5", 5, Simulated{MinDays: days, MaxDays: days, Use: HeavyUse, Memory: new(0.5)}, 0, Treatment{}, drift.SameDate, noAlarm},
+		{"One person has the incident", 5, usual, 1, incident, drift.SameDate, noAlarm},
 		{shared + " on one date", 5, usual, 5, small, drift.SameDate, found},
 		{slight, 5, usual, 5, tiny, drift.SameDate, nil},
 		{slight, 20, usual, 20, tiny, drift.SameDate, found},
@@ -47,14 +46,14 @@ func TeamRows(histories []*History) []Row {
 	if long := longEnough(histories); len(long) > 0 {
 		shuffled := Shuffled{Histories: long, Days: days}
 		teams = append(teams,
-			team{"No change", 5, shuffled, 0, Treatment{}, drift.SameDate, quiet},
-			team{"One person has the incident", 5, shuffled, 1, incident, drift.SameDate, quiet},
+			team{"No change", 5, shuffled, 0, Treatment{}, drift.SameDate, noAlarm},
+			team{"One person has the incident", 5, shuffled, 1, incident, drift.SameDate, noAlarm},
 			team{slight, 5, shuffled, 5, tiny, drift.SameDate, found},
 		)
 	}
 	var rows []Row
 	for _, t := range teams {
-		row := Row{Scenario: t.name, Show: []Outcome{Flagged, Confirmed, Holding}, Targets: t.targets, try: t.try}
+		row := Row{Scenario: t.name, Show: []Outcome{Flagged, Confirmed, Holding}, Targets: t.targets, most: 4000 / t.people, try: t.try}
 		if row.Source = fmt.Sprint(t.people, " simulated people"); t.isReal() {
 			row.Source = fmt.Sprint(t.people, " real shuffles")
 		}
@@ -68,7 +67,7 @@ func TeamRows(histories []*History) []Row {
 
 func (t team) isReal() bool { _, ok := t.source.(Shuffled); return ok }
 
-func (t team) try(rng *rand.Rand) trial {
+func (t team) try(rng *rand.Rand) (trial, error) {
 	const halfway, oldClient, newClient = 29, "2.1.10", "2.1.20"
 	var result trial
 	people := make([]drift.Evidence, t.people)
@@ -100,5 +99,5 @@ func (t team) try(rng *rand.Rand) trial {
 		f := r.Findings[0]
 		result[Explained] = slices.ContainsFunc(append(f.Rivals, f.Trigger), func(o drift.Trigger) bool { return o.Kind == t.trigger })
 	}
-	return result
+	return result, nil
 }

@@ -13,6 +13,7 @@ func Analyze(days []metric.Day, opts Options) Result {
 	for _, m := range a.metrics {
 		a.plain = append(a.plain, plainest(a.channelsFor(m.ID), a.yardstick().at))
 	}
+	a.shareMemory()
 	joint := a.jointChannel()
 	allot(a.channels, joint)
 	a.test(append(slices.Clone(a.channels), joint))

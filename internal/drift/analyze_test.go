@@ -134,6 +134,11 @@ func TestStories(t *testing.T) {
 		verdict: Suspected, unmet: []Criterion{TwoSignals},
 		findings: []string{"thinking_length worse 20 model-side unseen"}, advice: Advice{Kind: RaiseEffort},
 	}, {
+		name: "less thinking, and more calls fail", verdict: Confirmed, findings: []string{"thinking_length worse 20 model-side unseen"},
+		stories: []story{both(from(20, cutThinking), func(day int, h *habit) {
+			h.more = map[metric.Counter]int64{metric.ToolErrors: int64(2 + day%3 + day/20*6)}
+		})},
+	}, {
 		name: "a dip of four days", verdict: Confirmed, findings: bothWorse("20-24 model-side unseen"),
 		stories: []story{func(day int, h *habit) {
 			if 20 <= day && day < 24 {
@@ -258,6 +263,18 @@ func TestDetectableIsDetected(t *testing.T) {
 		if flagged < trials*72/100 || flagged > trials*95/100 {
 			t.Errorf("with %+v, %d of %d were flagged, want about 80%%", opts, flagged, trials)
 		}
+	}
+}
+
+func TestUnlikeProjectsDoNotHideAChange(t *testing.T) {
+	r := Analyze(tell(40, 0.1, 1, func(day int, h *habit) {
+		if day%2 == 0 {
+			h.Project, h.thinking = "/work/docs", h.thinking/10
+		}
+		from(20, func(h *habit) { h.thinking *= 0.6 })(day, h)
+	}), Options{})
+	if len(r.Findings) != 1 || brief(r.Findings[0]) != "thinking_length worse 20 model-side unseen" {
+		t.Errorf("%s with %+v", r.Verdict, r.Findings)
 	}
 }
 

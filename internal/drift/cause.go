@@ -14,12 +14,13 @@ type inquiry struct {
 	sides         []side
 	raw, adjusted contrast
 	shared        bool // the two sides have enough like work for adjusted
+	suspects      map[EventKind]bool
 	finding       *Finding
 }
 
 // breakDown holds one more circumstance fixed at a time, and credits each with
 // what that takes away from the change.
-func (q *inquiry) breakDown(suspects map[EventKind]bool) {
+func (q *inquiry) breakDown() {
 	b := &q.finding.Breakdown
 	if !q.shared {
 		b.Mix = 1
@@ -35,7 +36,7 @@ func (q *inquiry) breakDown(suspects map[EventKind]bool) {
 	}{{byMixModel, ModelChange, &b.Model}, {byMixEffort, EffortChange, &b.Effort}, {byMixClient, ClientChange, &b.Client}} {
 		next, ok := q.within(level.grouping, q.sides, q.raw)
 		if !ok {
-			if suspects[level.kind] {
+			if q.suspects[level.kind] {
 				*level.part, left = left, 0
 				break
 			}
@@ -43,7 +44,7 @@ func (q *inquiry) breakDown(suspects map[EventKind]bool) {
 		}
 		// Finer strata add noise, and a difference within it is no one's doing.
 		noise := math.Sqrt(max(0, next.se*next.se-last.se*last.se))
-		if math.Abs(next.change-last.change) > 2*noise || suspects[level.kind] && math.Abs(next.change) < math.Abs(last.change) {
+		if math.Abs(next.change-last.change) > 2*noise || q.suspects[level.kind] && math.Abs(next.change) < math.Abs(last.change) {
 			now := clamp(next.change/q.raw.change, -1, 2)
 			*level.part, left, last = left-now, now, next
 		}
@@ -154,12 +155,11 @@ func (q *inquiry) blameEffort() {
 	f := q.finding
 	f.Class, f.Cause = UserSide, CauseEffort
 	e := q.blame(EffortChange, effortOf)
-	update := func(o Event) bool { return o.Kind == ClientChange || o.Kind == ModelChange }
 	switch {
 	case e.From == "" || e.To == "": // the client began or ceased to log it
 		f.Class, f.Cause, f.Coincides = ModelSide, CauseUnseen, f.Coincides[1:]
 		f.Breakdown.Remainder, f.Breakdown.Effort = f.Breakdown.Remainder+f.Breakdown.Effort, 0
-	case !e.ByUser && slices.ContainsFunc(f.Coincides, update): // perhaps a new default
+	case !e.ByUser && (q.suspects[ClientChange] || q.suspects[ModelChange]): // perhaps a new default
 		f.Class, f.Resolve = Ambiguous, &Advice{Kind: RestoreEffort, Value: e.From}
 	}
 }

@@ -53,11 +53,11 @@ func (a *analysis) finding(c *change, timeline []Event) (Finding, bool) {
 	inflation := c.inflation(c.at)
 	f.Change = *raw.widened(inflation).estimate()
 
-	q := inquiry{change: c, sides: sides, raw: raw, finding: &f}
+	q := inquiry{change: c, sides: sides, raw: raw, suspects: a.suspects(timeline, c.at.from), finding: &f}
 	if q.adjusted, q.shared = c.within(c.sameWork(), sides, raw); q.shared {
 		f.Adjusted = q.adjusted.widened(inflation).estimate()
 	}
-	q.breakDown(a.suspects(timeline, c.at.from))
+	q.breakDown()
 	q.classify()
 	return f, true
 }

@@ -5,13 +5,6 @@ import (
 	"slices"
 )
 
-// Each day resembles the one before by an autocorrelation that a few weeks of
-// data can't pin down. A fit therefore tries each of these values, and averages
-// over them by prior weight and likelihood. The first must be 0.
-var memories = [...]struct{ rho, prior float64 }{
-	{0, 0.35}, {-0.15, 0.15}, {0.2, 0.2}, {0.4, 0.15}, {0.6, 0.15},
-}
-
 // A fit is the shift of a series over a span, by generalised least squares
 // with AR(1) errors.
 type fit struct {
@@ -52,7 +45,7 @@ func (s *series) regress(x []float64) (fit, bool) {
 		squares = max(squares, f.df*leastNoise*leastNoise)
 		f.each[m].shift, f.each[m].se = shift, math.Sqrt(misweighting*squares/f.df/information)
 		// The restricted likelihood, which allows for the fitted means.
-		logs[m] = math.Log(memory.prior) + (math.Log(1-memory.rho*memory.rho)-logDet-f.df*math.Log(squares))/2
+		logs[m] = math.Log(memory.prior) + s.hint[m] + (math.Log(1-memory.rho*memory.rho)-logDet-f.df*math.Log(squares))/2
 	}
 	top, mass := slices.Max(logs[:]), 0.0
 	for _, l := range logs {

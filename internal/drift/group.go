@@ -14,6 +14,9 @@ const (
 	// when the person with the strongest evidence is left out.
 	withoutLoudest = 0.015
 
+	// sharedSpent is spent for a group, whose errors about memory average out.
+	sharedSpent = 0.4
+
 	// sharedChange is the least factor worth a shared finding. With enough
 	// people any ripple in the calendar is significant.
 	sharedChange = 1.08
@@ -63,7 +66,7 @@ func groupsOf(people []Evidence, clients *versions) []*group {
 		if g.budget == 0 {
 			g.budget = otherBudget / others
 		}
-		g.budget *= spent / (total + otherBudget)
+		g.budget *= sharedSpent / (total + otherBudget)
 	}
 	return groups
 }
@@ -104,9 +107,8 @@ func (g *group) scan(kinds [][]Trigger) {
 			gaps = append(gaps, max(0, 1-overlap/math.Sqrt(float64(len(scores)*max(1, lastCount)))))
 			last, onsets, lastCount = onsets, last, len(scores)
 			for _, sign := range []float64{worse, better} {
-				// Proposing by the trimmed score keeps one person from setting the date.
-				if all, trimmed := combine(scores, sign); all+trimmed > best[sign].score {
-					best[sign] = lead{*t, all + trimmed, tries}
+				if score := fitness(scores, sign); score > best[sign].score {
+					best[sign] = lead{*t, score, tries}
 				}
 			}
 			if t.Kind == SameDate && breadth > g.widest.score {
@@ -139,6 +141,18 @@ func (m *member) quickScore(t *Trigger) (z float64, onset int) {
 	}
 	variance := max((m.squares-math.Abs(explained))/float64(n-2), leastNoise*leastNoise)
 	return math.Copysign(math.Sqrt(math.Abs(explained)/variance), explained), onset
+}
+
+// fitness says how well a trigger fits people's scores. It has no cap, which would
+// make all triggers near a large change tie. Instead the strongest score counts as
+// the next does, so that one person can't set the date.
+func fitness(scores []float64, sign float64) float64 {
+	total, top, next := 0.0, math.Inf(-1), math.Inf(-1)
+	for _, z := range scores {
+		z *= sign
+		total, top, next = total+z, max(top, z), max(next, min(top, z))
+	}
+	return (total - top + next) / math.Sqrt(float64(len(scores)))
 }
 
 // combine returns Stouffer's sum of people's scores in a direction, and the same

@@ -1,8 +1,6 @@
 package drift
 
 import (
-	"cmp"
-	"strconv"
 	"strings"
 
 	"cc-canary/internal/metric"
@@ -26,10 +24,10 @@ var loggingChanges = []loggingChange{
 	{OutputCorrected, func(c *metric.Cell) (int64, int64) {
 		return c.Counts[metric.Replies] - c.Counts[metric.PlaceholderReplies], c.Counts[metric.Replies]
 	}, metric.SetOf(metric.AttendedTokens)},
-	{SearchInShell, repliesIf(func(c *metric.Cell) bool { return compareVersions(c.Client, "2.1.117") >= 0 }), 0},
+	{SearchInShell, repliesIf(func(c *metric.Cell) bool { return metric.CompareClients(c.Client, "2.1.117") >= 0 }), 0},
 	{ReadsInShell, shareOf(metric.ShellReads, metric.Reads), metric.SetOf(metric.Reads, metric.BlindEdits)},
 	{NewTokenizer, repliesIf(func(c *metric.Cell) bool {
-		return strings.HasPrefix(c.Model, "claude-") && compareVersions(c.Model, "4.7") >= 0
+		return strings.HasPrefix(c.Model, "claude-") && metric.CompareClients(generation(c.Model), "4.7") >= 0
 	}), metric.SetOf(metric.AttendedTokens)},
 	{EffortLogged, repliesIf(func(c *metric.Cell) bool { return c.Effort != "" }), 0},
 	{ThinkingCounted, shareOf(metric.MeasuredReplies, metric.ThinkingReplies), 0},
@@ -68,27 +66,7 @@ func (w *work) loggingEvents() []Event {
 	return events
 }
 
-// compareVersions orders two names by the numbers in them, so that 2.1.99 comes
-// before 2.1.117.
-func compareVersions(a, b string) int {
-	for {
-		x, restA := nextNumber(a)
-		y, restB := nextNumber(b)
-		if x != y || x < 0 {
-			return cmp.Compare(x, y)
-		}
-		a, b = restA, restB
-	}
-}
-
-// nextNumber returns the first number in s, or -1, and what follows it.
-func nextNumber(s string) (int, string) {
-	isDigit := func(r rune) bool { return '0' <= r && r <= '9' }
-	s = strings.TrimLeftFunc(s, func(r rune) bool { return !isDigit(r) })
-	if s == "" {
-		return -1, ""
-	}
-	rest := strings.TrimLeftFunc(s, isDigit)
-	n, _ := strconv.Atoi(s[:len(s)-len(rest)]) // too large a number becomes the largest
-	return n, rest
+// generation returns the numbers in a model's id, as a version: "4.7".
+func generation(model string) string {
+	return strings.Join(strings.FieldsFunc(model, func(r rune) bool { return r < '0' || r > '9' }), ".")
 }

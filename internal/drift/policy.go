@@ -26,11 +26,11 @@ const (
 
 	// spent is how much of the budget is handed out. A fit's chances are right on
 	// average over memories; this makes them hold for someone at 0.5 too.
-	spent = 0.42
+	spent = 0.3
 
 	// givenBonus returns some of the rest where a date is given: only a search
 	// seeks out the slow swings that a long memory makes.
-	givenBonus = 1.5
+	givenBonus = 1.8
 
 	// dipBudget is the part of each metric's budget that goes to changes that
 	// end, rather than last. A dip is often too short for one metric to show, so

@@ -69,35 +69,32 @@ func (g *group) finding(sign float64) (SharedFinding, bool) {
 	const rivalry = 0.5 // in standard errors
 	type candidate struct {
 		poll
-		z, p float64
+		fitness, p float64
 	}
 	var candidates []candidate
 	for _, l := range g.leads[sign] {
-		c := candidate{poll: g.poll(l.Trigger)}
+		c := candidate{poll: g.poll(l.Trigger), fitness: l.score}
 		if len(c.members) < MinPeople {
 			continue
 		}
-		var trimmed float64
-		c.z, trimmed = combine(c.scores, sign)
+		z, trimmed := combine(c.scores, sign)
 		if shift, _ := c.mean(); normalTail(trimmed) <= withoutLoudest*g.budget && sign*shift >= math.Log(sharedChange) {
-			c.p = min(1, normalTail(c.z)*l.tries(c.z)/(g.budget*triggerBudgets[l.Kind]))
+			c.p = min(1, normalTail(z)*l.tries(z)/(g.budget*triggerBudgets[l.Kind]))
 			candidates = append(candidates, c)
 		}
 	}
 	if len(candidates) == 0 {
 		return SharedFinding{}, false
 	}
-	// The cap on each person's say would hide which trigger fits a large change best.
-	fitness := func(c *candidate) float64 { return sign * sum(c.scores) / math.Sqrt(float64(len(c.scores))) }
 	best := &candidates[0]
 	f := SharedFinding{Metric: g.ID, Signal: g.Signal, Direction: directionOf(sign), P: 1}
 	for i := range candidates {
-		if f.P = min(f.P, candidates[i].p); fitness(&candidates[i]) > fitness(best) {
+		if f.P = min(f.P, candidates[i].p); candidates[i].fitness > best.fitness {
 			best = &candidates[i]
 		}
 	}
 	for i := range candidates {
-		if c := &candidates[i]; c != best && fitness(c) > fitness(best)-rivalry {
+		if c := &candidates[i]; c != best && c.fitness > best.fitness-rivalry {
 			f.Rivals = append(f.Rivals, c.Trigger)
 		}
 	}

@@ -78,6 +78,16 @@ func TestPoolVerdicts(t *testing.T) {
 	}
 }
 
+func TestPoolDatesAChangeOfAnySize(t *testing.T) {
+	for _, left := range []float64{0.6, 0.3, 0.1, 0.01} {
+		people, _ := team(t, func(int) story { return from(25, func(h *habit) { h.thinking *= left }) })
+		f := Pool(people).Findings[0]
+		if f.Trigger.Date != firstDate+25 || math.Abs(math.Log(f.Change.Factor/left)) > 0.15 {
+			t.Errorf("a factor of %v on %s is found as %v on %s", left, firstDate+25, f.Change.Factor, f.Trigger.Date)
+		}
+	}
+}
+
 func TestValidate(t *testing.T) {
 	for want, damage := range map[string]func(*Evidence){
 		"has no evidence":  func(e *Evidence) { *e = Evidence{} },

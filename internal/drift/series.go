@@ -14,6 +14,9 @@ type series struct {
 	// levels are the columns that a test holds fixed: a constant, or each
 	// model's share of the day where models have scales of their own.
 	levels [][]float64
+
+	// hint is the log likelihood that other series lend to each of memories.
+	hint [len(memories)]float64
 }
 
 // A span sets the active days from..to against those of lo..hi around them.
@@ -72,7 +75,7 @@ func (s *series) at(day int) int {
 // within returns the points of the active days lo..hi.
 func (s *series) within(lo, hi int) *series {
 	a, b := s.at(lo), s.at(hi)
-	part := &series{day: s.day[a:b], y: s.y[a:b], w: s.w[a:b]}
+	part := &series{day: s.day[a:b], y: s.y[a:b], w: s.w[a:b], hint: s.hint}
 	for _, level := range s.levels {
 		part.levels = append(part.levels, level[a:b])
 	}

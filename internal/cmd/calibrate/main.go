@@ -16,7 +16,7 @@ import (
 
 type options struct {
 	Logs   string `type:"existingdir" help:"A folder with one real history in each subfolder. Without it, only simulated rows are run."`
-	Trials int    `default:"400" help:"Histories for each row."`
+	Trials int    `default:"500" help:"Histories for each row. The slowest rows stop at 200."`
 	Seed   uint64 `default:"2026" help:"The same seed gives the same table."`
 	Only   string `help:"Run only the rows whose first two columns contain this text."`
 }
@@ -36,17 +36,22 @@ func (o *options) run(out io.Writer) error {
 		return err
 	}
 	missed, ran := 0, 0
-	for _, rows := range [][]calibrate.Row{calibrate.Rows(histories), calibrate.TeamRows(histories)} {
+	quiet, changed := calibrate.Rows(histories)
+	for _, rows := range [][]calibrate.Row{quiet, changed, calibrate.TeamRows(histories)} {
 		rows = slices.DeleteFunc(rows, func(r calibrate.Row) bool { return !strings.Contains(r.Scenario+" | "+r.Source, o.Only) })
 		if ran += len(rows); len(rows) > 0 {
-			missed += calibrate.WriteTable(out, rows, o.Trials, o.Seed)
+			n, err := calibrate.WriteTable(out, rows, o.Trials, o.Seed)
+			if err != nil {
+				return err
+			}
+			missed += n
 			fmt.Fprintln(out)
 		}
 	}
 	if ran == 0 {
 		return fmt.Errorf("no row contains %q", o.Only)
 	}
-	fmt.Fprintf(out, "%d trials a row, seed %d. Figures in bold, which miss their target: %d.\n", o.Trials, o.Seed, missed)
+	fmt.Fprintf(out, "Seed %d. Figures in bold, which miss their target: %d.\n", o.Seed, missed)
 	return nil
 }
 
