@@ -36,13 +36,19 @@ func Originals(people []*Person) []int {
 		if !found {
 			original = i
 			for _, day := range p.workdays() {
-				workers[day] = append(workers[day], i)
+				if len(workers[day]) < maxWorkers {
+					workers[day] = append(workers[day], i)
+				}
 			}
 		}
 		originals[i], copies[p.digest] = original, original
 	}
 	return originals
 }
+
+// maxWorkers bounds the people remembered for one workday. A day that more
+// share identifies nobody, and comparing them all would take quadratic time.
+const maxWorkers = 8
 
 // A workday is a day's work, in enough detail that two people rarely share one.
 type workday struct {
