@@ -83,6 +83,13 @@ func (p *Project) loadGate(ctx context.Context, s *submission) error {
 		run.Held = run.Held && run.ID != s.run.ID
 		s.pending = append(s.pending, run.Unshared()...)
 	}
+	for _, name := range p.settings.Team.Names() {
+		for _, e := range s.run.Answers[name].Accepted {
+			if name != s.gate.Role.Name {
+				s.gate.Peers = append(s.gate.Peers, e.Note)
+			}
+		}
+	}
 	buf, err := p.readBuffer(ctx, s.run.Base)
 	if err != nil {
 		return err
@@ -128,6 +135,9 @@ func (s *submission) accept(ctx context.Context, pr proposal.Proposal) error {
 		if at := slices.IndexFunc(s.pending, same); at >= 0 {
 			e = s.pending[at]
 		} else if err := s.gate.Admit(ctx, pr, &e); err != nil {
+			return err
+		} else if err := s.gate.Echo(e.Note); err != nil && !slices.Contains(s.answer.Queried, e.ID) {
+			s.answer.Queried = append(s.answer.Queried, e.ID)
 			return err
 		}
 		s.answer.Accepted = append(s.answer.Accepted, e)

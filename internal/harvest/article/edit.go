@@ -26,6 +26,9 @@ func New(file string, scope []string) string {
 	if !strings.Contains(title, "-Q") { // a quarter, as in 2026-Q1
 		title = strings.NewReplacer("-", " ", "_", " ").Replace(title)
 	}
+	if title == "POLICY" || title == "SECURITY" {
+		title = strings.ToLower(title)
+	}
 	if first := []rune(title); len(first) > 0 {
 		title = strings.ToUpper(string(first[0])) + string(first[1:])
 	}

@@ -12,6 +12,7 @@ import (
 	"cc-canary/internal/harvest/library"
 	"cc-canary/internal/harvest/material"
 	"cc-canary/internal/harvest/role"
+	"cc-canary/internal/plaintext"
 )
 
 // The fields are filled in by a Replacer: text/template would add a megabyte.
@@ -35,27 +36,44 @@ func (b Brief) String() string {
 	if len(b.Items) == 0 {
 		return fmt.Sprintf("# Session harvest: the %s's brief\n\nYou have read all of this material before. There is nothing to do.\n", b.Role.Title())
 	}
-	var others []string
-	for _, r := range b.Team {
-		if r.Name != b.Role.Name {
-			others = append(others, r.Title()+": "+r.Remit)
+	var owners, docs []string
+	for i, r := range slices.Backward(b.Team) {
+		title := r.Title()
+		if r.Name == b.Role.Name {
+			title = "**" + title + " (you)**"
+		}
+		owners = append(owners, fmt.Sprintf("%d. %s: %s", len(b.Team)-i, title, r.Remit))
+	}
+	for _, doc := range b.Role.Docs {
+		if _, exists := b.Library.Texts[doc]; exists {
+			docs = append(docs, "`"+doc+"` (its sections are listed below)")
+		} else {
+			docs = append(docs, "`"+doc+"` (begun by its first note)")
 		}
 	}
-	rule, example := "Not yours: only the CTO writes rules", "@@ doc "+strings.TrimPrefix(b.Role.Docs[0], "docs/")+"\nevidence: conversation\n## The statement\nIts reason.\n"
+	rules, rule := "Rules for agents are the CTO's to write, on any subject.", "Not yours"
+	example := "@@ doc " + strings.TrimPrefix(b.Role.Docs[0], "docs/") + "\nevidence: conversation\n## The decision\nIts reason.\n"
 	if b.Role.Rules {
-		rule = "Only what every agent must follow, as the user laid it down: one or two imperative bullets with the reason. " +
+		rules = "Rules are the exception: they are yours on any subject. Where the user laid down an \"always\" or \"never\" that an agent " +
+			"could break in ordinary work, write the rule, even if another role records the decision."
+		rule = "What every agent must follow, as the user laid it down: one imperative bullet with its reason, and no heading. " +
 			"It loads into sessions unasked, so limit it with `paths:` unless it applies to all work"
 		example = "@@ rule TOPIC.md\nevidence: conversation\npaths: src/**/*.ts\n- Do this, because of that.\n"
 	}
+	shown, spared := b.share()
+	text := Material(shown)
+	if len(spared) > 0 {
+		text += "\n\n### Also changed, and left to other readers in whole or in part\n\n" + plaintext.Clip(strings.Join(spared, ", "), 1500)
+	}
 	knowledge := "`" + b.Role.Dir() + "/`"
 	if _, logged := b.Library.Texts[b.Role.Dir()+"/"+article.IndexName]; logged {
-		knowledge += ": an article listed below, or else `decisions.md`, which the helper files by quarter and indexes"
+		knowledge += ": an article listed below, or else `decisions.md`, which is filed by quarter and indexed for you"
 	}
 	return strings.NewReplacer(
 		"\r\n", "\n",
-		"{TITLE}", b.Role.Title(), "{REMIT}", b.Role.Remit, "{OTHERS}", strings.Join(others, "; "),
-		"{LANGUAGE}", b.language(), "{RULE}", rule, "{DOCS}", "`"+strings.Join(b.Role.Docs, "`, `")+"`", "{KNOWLEDGE}", knowledge,
-		"{RECORDED}", b.recorded(), "{TAG}", "material-"+b.Nonce, "{MATERIAL}", Material(b.Items),
+		"{TITLE}", b.Role.Title(), "{OWNERS}", strings.Join(owners, "\n"), "{RULES}", rules,
+		"{LANGUAGE}", b.language(), "{RULE}", rule, "{DOCS}", strings.Join(docs, ", "), "{KNOWLEDGE}", knowledge,
+		"{RECORDED}", b.recorded(), "{TAG}", "material-"+b.Nonce, "{MATERIAL}", text,
 		"{SUBMIT}", b.Submit, "{EXAMPLE}", example,
 	).Replace(form)
 }

@@ -90,5 +90,7 @@ func (b Brief) index(closest []library.Note) string {
 	if left > 0 {
 		fmt.Fprintf(&out, "- and %d notes further from this session\n", left)
 	}
+	out.WriteString("\nIf the session shows one of these to be wrong, replace it with a proposal of any decision: " +
+		"add a line `supersedes: ID` under `evidence:`, and restate whatever still holds.\n")
 	return out.String()
 }

@@ -37,6 +37,7 @@ const (
 type Gate struct {
 	Role    role.Role
 	Library *library.Library
+	Peers   []article.Note // what the other roles have had accepted in this run
 	Now     time.Time
 
 	// Evidence may be in the worktree, in the base or among the run's files.
@@ -138,8 +139,9 @@ func (g Gate) superseded(ref string) (library.Note, error) {
 func (g Gate) checkNew(n article.Note) error {
 	flat := func(s string) string { return strings.ToLower(strings.Join(strings.Fields(s), " ")) }
 	others := slices.DeleteFunc(slices.Clone(g.Library.Notes), func(old library.Note) bool {
-		// A correction is meant to resemble what it corrects.
-		return old.ID == n.Supersedes && flat(old.Text) != flat(n.Text)
+		// A correction is meant to resemble what it corrects, and a rule the decision behind it.
+		restates := role.IsRule(n.Path) && slices.ContainsFunc(g.Peers, func(peer article.Note) bool { return peer.ID == old.ID })
+		return (restates || old.ID == n.Supersedes) && flat(old.Text) != flat(n.Text)
 	})
 	at := slices.IndexFunc(others, func(old library.Note) bool { return old.ID == n.ID || flat(old.Text) == flat(n.Text) })
 	if at < 0 {

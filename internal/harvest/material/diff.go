@@ -69,6 +69,9 @@ func pieces(model Item, p git.Patch) []Item {
 		if len(keys) > 0 {
 			model.Text, model.Keys = strings.TrimSuffix(text.String(), "\n"), keys
 			items = append(items, model)
+			if !strings.HasPrefix(model.Text, "@@") {
+				items[len(items)-1].Label += ", continued"
+			}
 		}
 		text.Reset()
 		keys = nil

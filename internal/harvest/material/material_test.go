@@ -26,6 +26,7 @@ func TestReadConversation(t *testing.T) {
 	log.Result(say(logfile.Bash("cd a && CGO_ENABLED=0 go test ./..."))[0], "output", false)
 	say(logfile.Text("It is in Redis."))
 	log.User("No, keep it in memory.")
+	log.Result(say(logfile.Bash("rm -r db"))[0], "The user doesn't want to proceed. The user said:\nKeep the data.", true)
 	log.Agent = true
 	say(logfile.Text("A subagent's words."))
 	log.Agent = false
@@ -42,6 +43,7 @@ func TestReadConversation(t *testing.T) {
 		order = append(order, item.Heading()+" "+item.Text)
 	}
 	want := []string{
+		"[user, turning down a tool call] Keep the data.",
 		"[user] No, keep it in memory.",
 		"[model] It is in Redis.",
 		"[command] failed 1x: go test ./...\nthen worked: cd a && CGO_ENABLED=0 go test ./...",

@@ -112,8 +112,11 @@ func (l *listener) result(at time.Time, r transcript.Result) {
 	if r.Outcome == transcript.Refused {
 		l.stopped = true
 		// What the user types when turning a call down arrives as its result.
-		if _, said, ok := strings.Cut(r.Text, "the user said:"); ok {
-			l.add(at, "user, turning down a tool call", said, rankCorrection)
+		for _, lead := range []string{"user said:", "reason for the rejection:"} {
+			if _, said, ok := strings.Cut(r.Text, lead); ok {
+				l.add(at, "user, turning down a tool call", said, rankCorrection)
+				break
+			}
 		}
 	}
 	if !ok {

@@ -87,6 +87,9 @@ func Receipt(r *harvest.Receipt) string {
 	var p page
 	for _, n := range r.Accepted {
 		p.line("accepted: %s: %s", n.Path, n.Title())
+		if n.Supersedes != "" {
+			p.line("  it replaces the note %s", n.Supersedes)
+		}
 	}
 	for _, file := range r.Unscoped {
 		p.line(`%s keeps its front matter and loads in every session, so "paths:" has no effect there.`, file)

@@ -19,24 +19,41 @@ type Role struct {
 	Remit string   // what it looks for
 	Docs  []string // the documents that it owns
 	Rules bool     // it may write rules
+	// Cues, in lower case, pick the parts of a long diff that it is shown.
+	// A role without any reads the whole diff.
+	Cues []string
 }
 
-// A Team is all the roles, in the order in which they are reported.
+// A Team is all the roles, from the broadest remit to the narrowest. They are
+// reported in that order, and a lesson that fits two belongs to the later one.
 type Team []Role
 
 // Default returns the team as it is without settings.
 func Default() Team {
 	return Team{
-		{"cto", "design decisions, patterns and anti-patterns, corrections that the user had to make, and findings from debugging",
-			[]string{"docs/design-philosophy.md"}, true},
-		{"cpo", "how the product should behave, what is in and out of scope, and what its users need",
-			[]string{"docs/specification.md", "docs/screen-flow.md"}, false},
-		{"ciso", "threats, the handling of secrets, and permissions",
-			[]string{"docs/SECURITY.md"}, false},
-		{"cfo", "cost, quotas and billing",
-			[]string{"docs/cost-analysis.md"}, false},
-		{"clo", "licences, privacy and terms of use",
-			[]string{"docs/POLICY.md"}, false},
+		{
+			Name: "cto", Remit: "design decisions, patterns and anti-patterns, corrections that the user had to make, and findings from debugging, building or testing",
+			Docs: []string{"docs/design-philosophy.md"}, Rules: true,
+		},
+		{
+			Name: "cpo", Remit: "how the product should behave, what is in and out of scope, and what its users need",
+			Docs: []string{"docs/specification.md", "docs/screen-flow.md"},
+			Cues: []string{".md", "usage", "help", "screen", "page", "message", "画面", "仕様"},
+		},
+		{
+			Name: "ciso", Remit: "threats, the handling of secrets, and permissions",
+			Docs: []string{"docs/SECURITY.md"},
+		},
+		{
+			Name: "cfo", Remit: "cost, quotas and billing",
+			Docs: []string{"docs/cost-analysis.md"},
+			Cues: []string{"cost", "price", "pricing", "billing", "quota", "budget", "rate limit", "usd", "料金", "課金", "コスト"},
+		},
+		{
+			Name: "clo", Remit: "licences, people's personal data, and terms of use",
+			Docs: []string{"docs/POLICY.md"},
+			Cues: []string{"licen", "copyright", "privacy", "personal", "consent", "terms of", "telemetry", "go.mod", "package.json", "規約", "個人情報"},
+		},
 	}
 }
 
