@@ -40,6 +40,10 @@ func (r *Reducer) call(cwd string, c *transcript.Call) {
 
 func (r *Reducer) actInShell(cwd string, actions []shell.Action) {
 	for _, a := range actions {
+		if a.Kind == shell.Unread {
+			r.tally.count(UnreadCommands, 1)
+			continue
+		}
 		r.tally.count(r.act(cwd, a)-Reads+ShellReads, 1)
 	}
 }
@@ -54,7 +58,7 @@ func (r *Reducer) act(cwd string, a shell.Action) Counter {
 		counter, kind = Edits, edited
 	case shell.Write:
 		counter = Writes
-	case shell.Search:
+	case shell.Search, shell.Unread:
 	}
 	r.tally.count(counter, 1)
 	if counter != Searches && a.Path != "" {

@@ -67,6 +67,7 @@ const (
 	ThinkingTokenLogs
 	AttendedReplies // replies outside scripted sessions, which have no user turns
 	AttendedTokens  // all tokens of those replies
+	UnreadCommands  // shell commands past the limits of package shell, whose actions are unknown
 
 	NumCounters
 )

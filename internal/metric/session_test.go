@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"cc-canary/internal/shell"
 	"cc-canary/internal/transcript"
 	"cc-canary/internal/transcript/logfile"
 )
@@ -99,6 +100,9 @@ func TestCounters(t *testing.T) {
 			calls(l, logfile.Text("Done."))
 			l.Command("/exit", "")
 		}, map[Counter]int64{Turns: 2, TypedPrompts: 1, ModelChoices: 1}},
+		{"a command past the shell's limits is a call, and is owned up to", func(l *logfile.Log) {
+			calls(l, logfile.Bash("cat a; echo"+strings.Repeat(" x", shell.MaxWords)))
+		}, map[Counter]int64{ToolCalls: 1, Reads: 0, UnreadCommands: 1}},
 		{"a new turn forgives repeated edits", func(l *logfile.Log) {
 			edit := logfile.Call("Edit", "/a")
 			calls(l, edit, edit)

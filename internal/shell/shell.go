@@ -17,7 +17,7 @@ import (
 	"sync"
 )
 
-// Limits. A command past MaxSize, MaxWords or MaxDepth has no actions.
+// Limits. A command past MaxSize, MaxWords or MaxDepth has one action, [Unread].
 const (
 	MaxSize    = 4 << 20 // bytes in a command
 	MaxWords   = 20_000  // words and commands in it, here-documents' text aside
@@ -34,14 +34,15 @@ const (
 	Search             // finds files, or lines in them
 	Edit               // changes part of a file
 	Write              // replaces or creates a whole file
+	Unread             // nobody knows: the command is past a limit
 )
 
 // String returns the kind's name in lower case.
 func (k Kind) String() string {
-	if k > Write {
+	if k > Unread {
 		return "unknown"
 	}
-	return [...]string{"read", "search", "edit", "write"}[k]
+	return [...]string{"read", "search", "edit", "write", "unread"}[k]
 }
 
 // An Action is one thing that a command does to files.
@@ -64,11 +65,13 @@ var runners = sync.Pool{New: func() any { return new(runner) }}
 
 func analyze(command string, run func(*runner, string)) (actions []Action) {
 	if len(command) > MaxSize {
-		return nil
+		return []Action{{Kind: Unread}}
 	}
 	r := runners.Get().(*runner)
 	run(r, command)
-	if len(r.actions) > 0 && !r.refused {
+	if r.refused {
+		actions = []Action{{Kind: Unread}}
+	} else if len(r.actions) > 0 {
 		actions = slices.Clone(r.actions)
 	}
 	r.reset()

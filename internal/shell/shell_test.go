@@ -135,10 +135,10 @@ func TestLimits(t *testing.T) {
 	nest := func(n int) string { return strings.Repeat("echo $(", n) + "cat a" + strings.Repeat(")", n) }
 	check(t, Actions, []example{
 		{nest(MaxDepth - 1), "read a"},
-		{"cat b; " + nest(MaxDepth), ""},
-		{strings.Repeat("eval ", 2*MaxDepth) + "cat a", ""},
-		{"cat a #" + strings.Repeat("x", MaxSize), ""},
-		{"cat a; echo" + strings.Repeat(" x", MaxWords), ""},
+		{"cat b; " + nest(MaxDepth), "unread"},
+		{strings.Repeat("eval ", 2*MaxDepth) + "cat a", "unread"},
+		{"cat a #" + strings.Repeat("x", MaxSize), "unread"},
+		{"cat a; echo" + strings.Repeat(" x", MaxWords), "unread"},
 		{"a=x; " + strings.Repeat("a=$a$a; ", 100) + "cat $a", "read"},
 	})
 	if n := len(Actions(strings.Repeat("cat a;", 2*MaxActions))); n != MaxActions {

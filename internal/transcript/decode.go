@@ -19,6 +19,9 @@ var quietTypes = []string{
 	"tools-used", "cost-state",
 }
 
+// maxPath is the length of the longest working folder that is believed.
+const maxPath = 4096
+
 // A decoder turns JSON objects into events, reusing its memory.
 type decoder struct {
 	visit  func(*Event)
@@ -29,7 +32,8 @@ type decoder struct {
 }
 
 // parse fills d.wire. mistyped says that some field had an unexpected type and
-// was left empty, which is routine: a message's content can be a string.
+// was left empty, which is routine: a message's content can be a string. An
+// object past MaxBlocks is not valid.
 func (d *decoder) parse(object []byte) (valid, mistyped bool) {
 	if d.fast != nil {
 		d.wire.reset()
@@ -38,6 +42,9 @@ func (d *decoder) parse(object []byte) (valid, mistyped bool) {
 		}
 	}
 	d.wire = wireLine{}
+	if !withinBlocks(object) {
+		return false, false
+	}
 	err := json.UnmarshalWithOption(object, &d.wire, json.DecodeNoCopyString())
 	if err == nil {
 		return true, false
@@ -85,6 +92,9 @@ func (d *decoder) begin(kind Kind, own *wireReply) (*Event, bool) {
 	const year2020, year2200 = 1_577_836_800, 7_258_118_400
 	if err != nil || at.Unix() < year2020 || at.Unix() >= year2200 {
 		return nil, false
+	}
+	if len(w.Cwd) > maxPath {
+		w.Cwd = "" // No system has such a folder, and it would be joined to every file's path.
 	}
 	nested := own != &w.wireReply
 	*e = Event{

@@ -6,7 +6,7 @@ import "strings"
 type Faults struct {
 	Lines     int64
 	Damaged   int64            // lines that are not JSON, are cut off, or lack what their type requires
-	Oversized int64            // lines past MaxLine or MaxDepth
+	Oversized int64            // lines past MaxLine, MaxDepth or MaxBlocks
 	FirstBad  int64            // the number of the first line of either sort, from 1; 0 if none
 	Unknown   map[string]int64 // types of line and block that this package has not met
 }

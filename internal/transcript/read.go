@@ -9,10 +9,11 @@ import (
 	"cc-canary/internal/transcript/skim"
 )
 
-// The limits of a line. One that is past either is skipped and counted.
+// The limits of a line. One that is past any is skipped and counted.
 const (
-	MaxLine  = 64 << 20 // bytes
-	MaxDepth = 10_000   // levels of nesting
+	MaxLine   = 64 << 20 // bytes
+	MaxDepth  = 10_000   // levels of nesting
+	MaxBlocks = 10_000   // content blocks, each of which takes some 150 bytes however short it is
 )
 
 // bufferSize keeps what was just read in the processor's cache while it is decoded.

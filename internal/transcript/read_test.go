@@ -33,6 +33,9 @@ func TestReadSalvagesWhatIsWhole(t *testing.T) {
 	deep := func(levels int) string {
 		return `{"type":"summary","x":` + strings.Repeat("[", levels-1) + strings.Repeat("]", levels-1) + "}"
 	}
+	blocks := func(n int) string {
+		return strings.Replace(a, `"a"`, `[{"type":"text","text":"a"}`+strings.Repeat(",{}", n-1)+"]", 1)
+	}
 	tests := []struct {
 		name, log string
 		want      []string
@@ -54,6 +57,9 @@ func TestReadSalvagesWhatIsWhole(t *testing.T) {
 		{"clock never set", strings.Replace(a, "2026", "1970", 1), nil, Faults{Lines: 1, Damaged: 1, FirstBad: 1}},
 		{"as deep as allowed", deep(MaxDepth), nil, Faults{Lines: 1}},
 		{"too deep", deep(MaxDepth+1) + "\n" + a, both[:1], Faults{Lines: 2, Oversized: 1, FirstBad: 1}},
+		{"as many blocks as allowed", blocks(MaxBlocks), both[:1], Faults{Lines: 1}},
+		{"too many blocks", blocks(MaxBlocks+1) + "\n" + a, both[:1], Faults{Lines: 2, Oversized: 1, FirstBad: 1}},
+		{"a long list in a tool's output", `{"toolUseResult":[0` + strings.Repeat(",0", 2*MaxBlocks) + "],\t" + a[1:], both[:1], Faults{Lines: 1}},
 		{
 			"unknown types", `{"type":"novel"}` + "\n" + `{"type":"Some private text"}`, nil,
 			Faults{Lines: 2, Unknown: map[string]int64{"line novel": 1, "line (unnamed)": 1}},
@@ -95,6 +101,41 @@ func TestLongLines(t *testing.T) {
 	}
 	if used := after.TotalAlloc - before.TotalAlloc; used > MaxLine/10 {
 		t.Errorf("skipping a line took %d bytes", used)
+	}
+}
+
+func TestLongListsTakeLittleMemory(t *testing.T) {
+	const start = `{"type":"user","timestamp":"2026-03-10T12:00:00Z",`
+	for _, line := range []string{
+		`"message":{"content":LIST}}`,
+		`"message":{"content":LIST`,
+		`"message":{"content":LIST}`,
+		`"message":{"content":LIST,"content":[]}}`,
+		`"message":{"usage":{"iterations":LIST}}}`,
+		`"data":{"message":{"message":{"content":LIST}}}}`,
+		`"message":{"content":[{"type":"tool_result","is_error":true,"content":LIST}]}}`,
+	} {
+		for _, item := range []string{"0", "{}"} {
+			log := start + strings.Replace(line, "LIST", "["+strings.Repeat(item+",", 200_000)+item+"]", 1)
+			var before, after runtime.MemStats
+			runtime.ReadMemStats(&before)
+			texts(t, strings.NewReader(log))
+			runtime.ReadMemStats(&after)
+			if times := int(after.TotalAlloc-before.TotalAlloc) / len(log); times > 20 {
+				t.Errorf("%s of %s took %d times its size", line, item, times)
+			}
+		}
+	}
+}
+
+func TestImpossibleFolderIsUnknown(t *testing.T) {
+	log := `{"cwd":"` + strings.Repeat("/a", maxPath) + `",` + promptLine("a")[1:]
+	var got []string
+	if _, err := Read(strings.NewReader(log), func(e *Event) { got = append(got, strings.Clone(e.Cwd)) }); err != nil {
+		t.Fatal(err)
+	}
+	if diff := cmp.Diff([]string{""}, got); diff != "" {
+		t.Error(diff)
 	}
 }
 

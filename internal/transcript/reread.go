@@ -19,6 +19,9 @@ func (p *prose) UnmarshalJSON(data []byte) error {
 		*p = prose(text)
 		return nil
 	}
+	if length(data) > MaxBlocks {
+		return nil
+	}
 	var blocks []struct {
 		Text string `json:"text"`
 	}
@@ -31,8 +34,8 @@ func (p *prose) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// reread decodes a line that is known to be valid JSON. A field of another
-// type stays empty.
+// reread decodes a line whose faults, if any, are told elsewhere. A field of
+// another type stays empty.
 func reread[T any](line []byte) (value T) {
 	_ = json.UnmarshalWithOption(line, &value, json.DecodeNoCopyString())
 	return value

@@ -12,6 +12,9 @@ const padding = " \t\r\x00\uFEFF"
 // line decodes one line of a log.
 func (d *decoder) line(line []byte) {
 	d.faults.Lines++
+	if len(line) == 0 {
+		return
+	}
 	if valid, mistyped := d.parse(line); !valid {
 		d.salvage(line)
 	} else if !d.interpret(line, mistyped) {
@@ -28,7 +31,7 @@ func (d *decoder) salvage(line []byte) {
 			break
 		}
 		end, tooDeep := objectEnd(line)
-		if tooDeep {
+		if tooDeep || !withinBlocks(line[:end]) {
 			d.faults.noteBad(&d.faults.Oversized)
 			return
 		}

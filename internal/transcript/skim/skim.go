@@ -13,8 +13,11 @@ import (
 	"unsafe"
 )
 
-// maxDepth is the deepest nesting that is taken.
-const maxDepth = 64
+// The deepest nesting that is taken, and the longest slice that is filled.
+const (
+	maxDepth    = 64
+	maxElements = 1024
+)
 
 // declined is the position that every function returns when it gives up.
 const declined = -1
@@ -135,9 +138,12 @@ func (p *parser) array(i int, f *field, dst unsafe.Pointer, depth int) int {
 		return i + 1
 	}
 	for depth < maxDepth {
-		if f == nil {
+		switch {
+		case f == nil:
 			i = p.skip(i, depth)
-		} else {
+		case (*sliceHeader)(dst).len == maxElements:
+			return declined
+		default:
 			i = p.value(i, f.element, f.grow(dst), depth)
 		}
 		if i = p.space(i); p.at(i) == ']' {
