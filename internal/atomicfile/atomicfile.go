@@ -15,6 +15,16 @@ import (
 // Write replaces the file at path with data, creating its folder if needed.
 // A file that exists keeps its permissions; a new one gets perm.
 func Write(path string, data []byte, perm fs.FileMode) error {
+	return write(path, data, perm, true)
+}
+
+// WriteUnsynced is Write without the wait for the disk, for a file that can be
+// made again: it survives a kill, but may be empty after a power cut.
+func WriteUnsynced(path string, data []byte, perm fs.FileMode) error {
+	return write(path, data, perm, false)
+}
+
+func write(path string, data []byte, perm fs.FileMode, sync bool) error {
 	dir := filepath.Dir(path)
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
@@ -26,8 +36,10 @@ func Write(path string, data []byte, perm fs.FileMode) error {
 	if err != nil {
 		return err
 	}
-	_, err = f.Write(data)
-	err = errors.Join(err, f.Sync(), f.Close(), os.Chmod(f.Name(), perm))
+	if _, err = f.Write(data); err == nil && sync {
+		err = f.Sync()
+	}
+	err = errors.Join(err, f.Close(), os.Chmod(f.Name(), perm))
 	if err == nil {
 		err = rename(f.Name(), path)
 	}

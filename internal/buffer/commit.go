@@ -24,7 +24,7 @@ func (w *Worktree) Commit(ctx context.Context, texts map[string]string, message 
 			if _, dirty := j.Saved[p]; dirty || !exists(w.file(p)) {
 				untracked = append(untracked, p)
 			}
-			if err := atomicfile.Write(w.file(p), data, 0o644); err != nil {
+			if err := atomicfile.WriteUnsynced(w.file(p), data, 0o644); err != nil {
 				return err
 			}
 		}

@@ -57,6 +57,9 @@ func (w *Worktree) record(j journal) error {
 	if err != nil {
 		return err
 	}
+	if len(j.Saved) == 0 {
+		return atomicfile.WriteUnsynced(w.journalFile(), data, 0o600)
+	}
 	return atomicfile.Write(w.journalFile(), data, 0o600)
 }
 
@@ -122,7 +125,7 @@ func (w *Worktree) recover(ctx context.Context) error {
 		return nil
 	}
 	var j journal
-	if err == nil {
+	if err == nil && len(data) > 0 { // an empty one had saved nothing
 		err = json.Unmarshal(data, &j)
 	}
 	if err != nil {

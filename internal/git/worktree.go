@@ -104,7 +104,13 @@ func Link(root, gitDir string) error {
 // Populate sets the index to HEAD and writes the files that are missing. It
 // overwrites none.
 func (r *Repo) Populate(ctx context.Context) error {
-	if _, err := r.run(ctx, "read-tree", "HEAD"); err != nil {
+	// Where nothing is in the way, this honours a sparse checkout and fetches a
+	// partial clone's files in one go.
+	_, err := r.do(ctx, call{args: []string{"read-tree", "-m", "-u", "--no-recurse-submodules", "HEAD"}, env: []string{noLargeFiles}})
+	if err != nil {
+		_, err = r.run(ctx, "read-tree", "HEAD")
+	}
+	if err != nil {
 		return err
 	}
 	missing, err := r.run(ctx, "ls-files", "-z", "--deleted")
@@ -141,10 +147,16 @@ func (r *Repo) Checkout(ctx context.Context, commit ID, entries []Entry) error {
 	return r.checkoutIndex(ctx, present.String())
 }
 
+// noLargeFiles spares the downloads of Git LFS, which notes do not need.
+const noLargeFiles = "GIT_LFS_SKIP_SMUDGE=1"
+
 func (r *Repo) checkoutIndex(ctx context.Context, paths string) error {
+	if paths == "" {
+		return nil
+	}
 	_, err := r.do(ctx, call{
 		args:  []string{"checkout-index", "--force", "--index", "-z", "--stdin"},
-		env:   []string{"GIT_LFS_SKIP_SMUDGE=1"}, // notes need no large files
+		env:   []string{noLargeFiles},
 		stdin: paths,
 	})
 	return err

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	"cc-canary/internal/buffer"
@@ -34,12 +35,17 @@ func (p *Project) finish(ctx context.Context, run *ledger.Run, sharing Sharing) 
 		return nil, err
 	}
 	defer unlock()
-	p.fetch(ctx, buf)
+	var fetching sync.WaitGroup
+	fetching.Go(func() { p.fetch(ctx, buf) })
 	// Another run may have taken this one's notes along while we waited.
-	if run, err = p.ledger.Run(run.ID); err != nil {
+	if run, err = p.ledger.Run(run.ID); err == nil && !sharing.DryRun {
+		err = p.close(run, sharing)
+	}
+	runs := p.runs()
+	if fetching.Wait(); err != nil {
 		return nil, err
 	}
-	runs := slices.DeleteFunc(p.runs(), func(r *ledger.Run) bool { return r.Held || r.ID == run.ID })
+	runs = slices.DeleteFunc(runs, func(r *ledger.Run) bool { return r.Held || r.ID == run.ID })
 	w, err := p.attach(ctx, buf)
 	if err != nil {
 		return nil, err
@@ -51,9 +57,6 @@ func (p *Project) finish(ctx context.Context, run *ledger.Run, sharing Sharing) 
 		result := s.result(run)
 		result.State, result.Diff, result.Next = Previewed, diff, p.finishCommand(run.ID, Sharing{})
 		return result, errors.Join(err, p.ledger.Save(run))
-	}
-	if err := p.close(run, sharing); err != nil {
-		return nil, err
 	}
 	return s.ship(ctx, run, sharing)
 }

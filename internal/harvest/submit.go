@@ -7,7 +7,6 @@ import (
 	"io"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -33,7 +32,7 @@ type Receipt struct {
 func (p *Project) Submit(ctx context.Context, id, name string, input io.Reader) (*Receipt, error) {
 	r, ok := p.settings.Team.Find(name)
 	if !ok {
-		return nil, fmt.Errorf("%q is no role: use one of %s", name, strings.Join(p.settings.Team.Names(), ", "))
+		return nil, fmt.Errorf("%q is no role", name)
 	}
 	run, err := p.ledger.Run(id)
 	if err != nil {

@@ -36,11 +36,16 @@ func BenchmarkHarvest(b *testing.B) {
 	for _, size := range []struct {
 		name            string
 		lines, logBytes int
-	}{{"ordinary", 200, 1 << 20}, {"huge", 50_000, 100 << 20}} {
+		latency         string // seconds that each connection to the remote takes
+	}{{"ordinary", 200, 1 << 20, ""}, {"network", 200, 1 << 20, "0.1"}, {"huge", 50_000, 100 << 20, ""}} {
 		b.Run(size.name, func(b *testing.B) {
 			w := newWorld(b, b.TempDir())
 			w.write("session.jsonl", string(longSession(size.logBytes)))
 			w.git("app", "worktree", "add", "-q", "-b", "plain", "../plain")
+			if size.latency != "" {
+				w.git("app", "config", "remote.origin.uploadpack", "sleep "+size.latency+"; git upload-pack")
+				w.git("app", "config", "remote.origin.receivepack", "sleep "+size.latency+"; git receive-pack")
+			}
 			var ours, plain meter
 			round := func(i int) {
 				name := fmt.Sprint("round", i)

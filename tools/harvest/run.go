@@ -10,6 +10,7 @@ import (
 
 	"cc-canary/internal/harvest"
 	"cc-canary/internal/harvest/render"
+	"cc-canary/internal/harvest/role"
 )
 
 type sharing struct {
@@ -50,6 +51,13 @@ type submitCmd struct {
 	ID   string `arg:"" name:"run" help:"The run that prepare printed."`
 	Role string `arg:"" help:"cto, cpo, ciso, cfo or clo."`
 	From string `placeholder:"FILE" help:"Read the proposals from a file (default: standard input)."`
+}
+
+func (c *submitCmd) Validate() error {
+	if _, ok := role.Default().Find(c.Role); !ok && c.Role != "" {
+		return fmt.Errorf("%q is no role: use one of %s", c.Role, strings.Join(role.Default().Names(), ", "))
+	}
+	return nil
 }
 
 func (*submitCmd) Help() string {

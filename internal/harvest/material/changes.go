@@ -33,14 +33,16 @@ func Changes(ctx context.Context, repo *git.Repo, scope Scope) ([]Item, error) {
 	if err != nil {
 		return nil, err
 	}
-	var branch, session []git.Commit
+	var branch []git.Commit
+	var mine []git.ID
 	var tracked, untracked []git.Patch
 	var g errgroup.Group
 	g.Go(func() (err error) {
 		branch, err = repo.LogPatches(ctx, git.Span{Tips: []git.ID{head}, Not: []git.ID{scope.Base}})
-		if err == nil {
-			session, err = sessionCommits(ctx, repo, scope, head, branch)
-		}
+		return err
+	})
+	g.Go(func() (err error) {
+		mine, err = sessionCommits(ctx, repo, scope, head)
 		return err
 	})
 	g.Go(func() (err error) {
@@ -54,6 +56,13 @@ func Changes(ctx context.Context, repo *git.Repo, scope Scope) ([]Item, error) {
 		return err
 	})
 	if err := g.Wait(); err != nil {
+		return nil, err
+	}
+	mine = slices.DeleteFunc(mine, func(id git.ID) bool {
+		return slices.ContainsFunc(branch, func(c git.Commit) bool { return c.ID == id })
+	})
+	session, err := repo.LogPatches(ctx, git.Span{Tips: mine, Alone: true})
+	if err != nil {
 		return nil, err
 	}
 	cutOff := func(c git.Commit) bool { return c.Root && repo.Shallow }
@@ -79,9 +88,9 @@ func Changes(ctx context.Context, repo *git.Repo, scope Scope) ([]Item, error) {
 	return items, nil
 }
 
-// sessionCommits returns the user's commits since the session began, other than
-// the known ones. They may be on the base by now, or on a branch since deleted.
-func sessionCommits(ctx context.Context, repo *git.Repo, scope Scope, head git.ID, known []git.Commit) ([]git.Commit, error) {
+// sessionCommits returns the user's commits since the session began. They may
+// be on the base by now, or on a branch since deleted.
+func sessionCommits(ctx context.Context, repo *git.Repo, scope Scope, head git.ID) ([]git.ID, error) {
 	if scope.Since.IsZero() || head == "" {
 		return nil, nil
 	}
@@ -98,9 +107,9 @@ func sessionCommits(ctx context.Context, repo *git.Repo, scope Scope, head git.I
 		// A hosting service squashes under the user's name but another address.
 		mine := strings.EqualFold(c.Author.Email, scope.User.Email) || c.Author.Name == scope.User.Name ||
 			scope.User == git.Identity{} && slices.Contains(made, c.ID)
-		if mine && !slices.ContainsFunc(known, func(k git.Commit) bool { return k.ID == c.ID }) {
+		if mine {
 			ids = append(ids, c.ID)
 		}
 	}
-	return repo.LogPatches(ctx, git.Span{Tips: ids, Alone: true})
+	return ids, nil
 }
