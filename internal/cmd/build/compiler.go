@@ -64,7 +64,8 @@ func (c compiler) compile(h helper, platform, version string) ([]byte, error) {
 	defer os.RemoveAll(dir) //nolint:errcheck // The system clears what is left.
 	binary := filepath.Join(dir, "binary")
 	// The commit can't be stamped in: the binary is part of that commit.
-	args := []string{"build", "-trimpath", "-buildvcs=false", "-mod=readonly", "-ldflags=-s -w -buildid= -X main.version=" + version}
+	ldflags := "-s -w -buildid= -X main.version=" + version + " " + h.LDFlags
+	args := []string{"build", "-trimpath", "-buildvcs=false", "-mod=readonly", "-ldflags=" + ldflags}
 	for _, pattern := range h.NoInlining {
 		args = append(args, "-gcflags="+pattern+"=-l")
 	}

@@ -36,7 +36,8 @@ type helper struct {
 	// NoInlining lists packages in which the helper spends next to no time.
 	// Compiling them without inlining takes about 5% off its size.
 	NoInlining []string          `json:"no_inlining,omitempty"`
-	SHA256     map[string]string `json:"sha256,omitempty"` // by platform
+	LDFlags    string            `json:"ldflags,omitempty"` // beside those that strip it
+	SHA256     map[string]string `json:"sha256,omitempty"`  // by platform
 }
 
 func readManifest(root string) (manifest, error) {
