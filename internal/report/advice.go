@@ -41,6 +41,8 @@ func (b *builder) reachLogs() string {
 		return "Give --project a part of the project folder's path, or leave it out."
 	case scan.Newest == 0:
 		return "Run canary doctor to see what was read, or name another folder of logs with --logs."
+	case scan.Oldest > b.in.Until:
+		return fmt.Sprintf("Run it again with --until %s, or with the window all and no --until. %s", scan.Newest, cleanupAdvice)
 	case scan.Newest > b.in.Until:
 		return fmt.Sprintf("Run it again with --until %s, or with the window all and no --until.", scan.Newest)
 	default:

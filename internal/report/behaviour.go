@@ -40,6 +40,9 @@ func (b *builder) rates() Section {
 	}
 	s.Tables = []Table{b.tallyTable("", "Per turn", "In all", tallies, 1, Number)}
 	s.Notes = []string{"A turn is a typed prompt, a queued message, an accepted plan, or a slash command that starts work."}
+	if scripted := b.total[metric.ToolCalls] - tallies[0].total; scripted > 0 {
+		s.Notes[0] += " Work that a script started has no turns, and is left out here: " + Counted(scripted, "tool call") + "."
+	}
 	return s
 }
 

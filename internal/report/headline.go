@@ -12,7 +12,7 @@ func (b *builder) metricTable(headline bool) Table {
 	if b.hasSides() {
 		t.Caption = fmt.Sprintf("Before: %s. After: %s.", b.stretch(b.before), b.stretch(b.after))
 		if rest := len(b.days) - len(b.before) - len(b.after); rest > 0 {
-			t.Caption += " The " + Counted(rest, "active day") + " since the recovery are left out."
+			t.Caption += " That leaves out the " + Counted(rest, "active day") + " since the recovery."
 		}
 		t.Columns = append(t.Columns, Column{Name: "Change", Numeric: true}, Column{Name: "Band"})
 	}

@@ -96,26 +96,30 @@ func (b *builder) status(r *drift.MetricResult) string {
 		return "not comparable"
 	case r.Band == drift.NoBand:
 		return "nothing to compare"
-	case r.Band == drift.Red && found != nil && found.Date != b.Split.Date:
-		return "worse from " + ShortDate(found.Date)
 	case r.Band == drift.Red:
-		return "worse"
+		return "worse" + b.ownDate(found)
 	case r.Band == drift.Yellow && r.Metric.Worse == metric.Neither:
 		return "changed by the client"
 	case found != nil && r.Role != drift.Decides:
-		return "changed, not scored"
+		return "changed" + b.ownDate(found) + ", not scored"
 	case r.Role == drift.Shown:
 		return "not scored"
 	case r.P == nil:
 		return "too little to test"
 	case r.Band == drift.Yellow:
 		return "worse, within chance"
-	case found != nil && found.Direction == drift.Better && found.Date != b.Split.Date:
-		return "better from " + ShortDate(found.Date)
 	case found != nil && found.Direction == drift.Better:
-		return "better"
+		return "better" + b.ownDate(found)
 	}
 	return "no clear change"
+}
+
+// ownDate dates a finding, which may be nil, if the tables are split elsewhere.
+func (b *builder) ownDate(f *drift.Finding) string {
+	if f == nil || f.Date == b.Split.Date {
+		return ""
+	}
+	return " from " + ShortDate(f.Date)
 }
 
 // finding returns the foremost finding about a metric, or nil.

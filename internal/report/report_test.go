@@ -80,8 +80,15 @@ func TestWording(t *testing.T) {
 			in.Analysis.Ongoing, in.Analysis.Split.End, in.Analysis.Advice = false, lastDay-3, nil
 			eachFinding(in, func(f *drift.Finding) { f.End, f.Days = lastDay-3, 4 })
 		},
-		has:   []string{"on 8 March (reads per edit fell", "and recovered on 23 March.", "nothing needs changing now", "recovered on 2026-03-23", "4 active days since the recovery"},
+		has:   []string{"on 8 March (reads per edit fell", "and recovered on 23 March.", "nothing needs changing now", "recovered on 2026-03-23", "4 active days since the recovery", "The total includes", "the recovery, 23 Mar"},
 		lacks: []string{"still going on"},
+	}, {
+		name: "a band names a date that is not the split",
+		change: func(in *report.Input) {
+			eachFinding(in, func(f *drift.Finding) { f.Date++ })
+			in.Analysis.Metrics[0].Band, in.Analysis.Metrics[0].Role = drift.Yellow, drift.Informs
+		},
+		has: []string{"changed from 9 Mar, not scored", "worse from 9 Mar"},
 	}, {
 		name: "a suspicion says what it lacks",
 		change: func(in *report.Input) {
@@ -137,6 +144,22 @@ func TestWording(t *testing.T) {
 		name:   "logs that only the history remembers",
 		change: func(in *report.Input) { in.Scan.Input.DeletedFiles = 3 },
 		has:    []string{"3 deleted log files", "cleanupPeriodDays"},
+	}, {
+		name:   "logs that cleanup took between two runs",
+		change: func(in *report.Input) { in.Scan.Input.DeletedFiles, in.Scan.OldestOnDisk = 3, lastDay-3 },
+		has:    []string{"Nothing is known of 12 March to 22 March", "raise cleanupPeriodDays"},
+	}, {
+		name:   "a history that meets the logs leaves no gap",
+		change: func(in *report.Input) { in.Scan.Input.DeletedFiles, in.Scan.OldestOnDisk = 3, changeDay },
+		lacks:  []string{"Nothing is known"},
+	}, {
+		name:   "shell commands that could not be followed",
+		change: func(in *report.Input) { in.Scan.Days[0].Cells[0].Counts[metric.UnreadCommands] = 2 },
+		has:    []string{"2 commands too long"},
+	}, {
+		name:   "a script's calls are in no turn",
+		change: func(in *report.Input) { in.Scan.Days[0].Cells[0].Task = metric.ScriptedTask },
+		has:    []string{"left out here: 100 tool calls"},
 	}, {
 		name: "a model without a price is never free",
 		change: func(in *report.Input) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"cc-canary/internal/metric"
 	"cc-canary/internal/phrase"
@@ -77,6 +78,9 @@ func (b *builder) shifts(tallies []tally, scale int64, format func(float64) stri
 }
 
 func (b *builder) tallyTable(caption, first, last string, tallies []tally, scale int64, format func(float64) string) Table {
+	if b.hasSides() && len(b.before)+len(b.after) < len(b.days) {
+		caption = strings.TrimPrefix(caption+". The total includes the days since the recovery.", ". ")
+	}
 	t := Table{Caption: caption, Columns: append(b.sideColumns(first), numeric(last)...)}
 	for _, tally := range tallies {
 		t.Rows = append(t.Rows, tally.row(scale, format))
@@ -121,7 +125,7 @@ func (b *builder) words() Section {
 	slices.SortStableFunc(tallies, bySurprise)
 	tallies = tallies[:min(len(tallies), maxListed)]
 	s.Slot.Text = "No shift can be shown; these are the words that you used most."
-	if text, ok := largestShift(`In your prompts, "%s" shifted most`, tallies, 1000, Number); ok {
+	if text, ok := largestShift(`In your prompts, "%s" shifted most clearly`, tallies, 1000, Number); ok {
 		s.Slot.Text = text + " uses per 1,000 prompts."
 	}
 	b.charts.Words = b.shifts(tallies, 1000, Number)
@@ -154,7 +158,7 @@ func (b *builder) tools() Section {
 		tallies, caption = tallies[:maxListed], caption+fmt.Sprintf(", for the %d most used tools", maxListed)
 	}
 	s.Slot.Text = tallies[0].name + " was called most."
-	if text, ok := largestShift("The share of %s shifted most", tallies, 1, Percent); ok {
+	if text, ok := largestShift("The share of %s shifted most clearly", tallies, 1, Percent); ok {
 		s.Slot.Text = text + " of calls."
 	}
 	b.charts.Tools = b.shifts(tallies, 1, Percent)

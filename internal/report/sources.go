@@ -50,12 +50,20 @@ func (b *builder) sources() Section {
 		s.Items = append(s.Items, Fact{label, fmt.Sprintf(format, args...)})
 	}
 
-	add("Logs", "%s with %s (%s), in and outside the window.", Counted(in.Files, "file"), Counted(in.Lines, "line"), size(in.Bytes))
+	if in.Files > 0 {
+		add("Logs", "%s with %s (%s), in and outside the window.", Counted(in.Files, "file"), Counted(in.Lines, "line"), size(in.Bytes))
+	}
+	if n := b.total[metric.UnreadCommands]; n > 0 {
+		add("Shell", "%s too long or too deeply nested to tell what files were read or changed.", Counted(n, "command"))
+	}
 	if in.Repeats > 0 {
 		add("Repeats", "%s logged more than once, as by a resumed session, and counted once.", Counted(in.Repeats, "message"))
 	}
 	if in.DeletedFiles > 0 {
 		add("History", "The counts of %s come from canary's own history. %s", Counted(in.DeletedFiles, "deleted log file"), cleanupAdvice)
+	}
+	if from, until, ok := b.gap(); ok {
+		add("Gap", "Nothing is known of %s. If you worked then, cleanup deleted those logs before canary saw them: run it once a month, or raise cleanupPeriodDays.", b.span(from, until))
 	}
 	var agents int64
 	for d := range b.days {
@@ -71,6 +79,20 @@ func (b *builder) sources() Section {
 		add("No price", "The cost of %s is unknown, and left out of every sum.", someOf(models))
 	}
 	return s
+}
+
+// gap returns the idle days of the window between what the history remembers and
+// the oldest log on disk, if they are more than a week.
+func (b *builder) gap() (from, until metric.Date, ok bool) {
+	scan := &b.in.Scan
+	if b.in.Filtered || scan.Oldest >= scan.OldestOnDisk {
+		return 0, 0, false
+	}
+	from, until = max(b.in.From, scan.Oldest), min(b.in.Until, scan.OldestOnDisk-1)
+	if i := b.dayIndex(scan.OldestOnDisk); i > 0 {
+		from = b.days[i-1].Date + 1
+	}
+	return from, until, until-from >= 7
 }
 
 // UnpricedModels returns the models without a price that replied on some days.

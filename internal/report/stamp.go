@@ -1,6 +1,10 @@
 package report
 
-import "cc-canary/internal/report/slot"
+import (
+	"strings"
+
+	"cc-canary/internal/report/slot"
+)
 
 // Stamp returns the comment that lets narrative be filled into the saved file.
 // A renderer writes it once, as it is, after the last slot.
@@ -44,7 +48,7 @@ func (r *Report) Slots() []slot.Slot {
 	return slots
 }
 
-// appendText appends all of the section's text that no narrative replaces.
+// appendText appends the section's passages that no narrative replaces.
 func (s *Section) appendText(text []string) []string {
 	for _, f := range s.Findings {
 		text = appendFacts(append(text, f.Title), f.Facts)
@@ -53,23 +57,35 @@ func (s *Section) appendText(text []string) []string {
 		}
 	}
 	text = appendFacts(text, s.Items)
-	for _, t := range s.Tables {
-		text = append(text, t.Caption)
-		for _, c := range t.Columns {
-			text = append(text, c.Name)
-		}
-		for _, row := range t.Rows {
-			for _, c := range row {
-				text = append(text, c.Text)
-			}
-		}
+	for i := range s.Tables {
+		text = s.Tables[i].appendText(text)
 	}
 	return append(text, s.Notes...)
 }
 
+// appendText appends the caption, each row and each column.
+func (t *Table) appendText(text []string) []string {
+	text = append(text, t.Caption)
+	columns := make([][]string, len(t.Columns))
+	for i, c := range t.Columns {
+		columns[i] = []string{c.Name}
+	}
+	for _, row := range t.Rows {
+		texts := make([]string, len(row))
+		for i, c := range row {
+			texts[i], columns[i] = c.Text, append(columns[i], c.Text)
+		}
+		text = append(text, strings.Join(texts, slot.CellSeparator))
+	}
+	for _, column := range columns {
+		text = append(text, strings.Join(column, slot.CellSeparator))
+	}
+	return text
+}
+
 func appendFacts(text []string, facts []Fact) []string {
 	for _, f := range facts {
-		text = append(text, f.Label, f.Text)
+		text = append(text, f.Label+": "+f.Text)
 	}
 	return text
 }

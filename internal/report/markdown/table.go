@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -116,9 +117,16 @@ func healthLines(c *report.Charts) []string {
 		}
 		strip = append(strip, level)
 	}
-	lines := []string{"Health on each active day, " + c.From.String() + " to " + c.Until.String() + " (taller is better)"}
+	key := "taller is better"
+	if slices.Contains(strip, '·') {
+		key += "; · is unknown"
+	}
+	lines := []string{"Health on each active day, " + c.From.String() + " to " + c.Until.String() + " (" + key + ")"}
 	for ; len(strip) > 0; strip = strip[min(perLine, len(strip)):] {
 		lines = append(lines, string(strip[:min(perLine, len(strip))]))
+	}
+	if c.SplitEnd != 0 {
+		return append(lines, "| "+c.SplitLabel+", and the recovery, "+report.ShortDate(c.SplitEnd))
 	}
 	if c.Split != 0 {
 		lines = append(lines, "| "+c.SplitLabel)

@@ -13,11 +13,12 @@ const MaxText = 2000
 
 // A Document is a saved report.
 type Document struct {
-	text    string
-	spans   []span
-	format  Format
-	verdict string
-	figures figureSet
+	text     string
+	spans    []span
+	format   Format
+	verdict  string
+	figures  figureSet
+	passages []quantities
 }
 
 // A span is where one slot stands in the text, its markers included.
@@ -145,13 +146,14 @@ func (d *Document) Fill(narrative []Slot, private []string) Result {
 
 // A checker holds narrative to what one report says.
 type checker struct {
-	figures *figureChecker
-	leaks   *leakChecker
-	verdict string
+	figures  *figureChecker
+	passages []quantities
+	leaks    *leakChecker
+	verdict  string
 }
 
 func newChecker(d *Document, private []string) checker {
-	return checker{newFigureChecker(d.figures), newLeakChecker(private, d.outside(len(d.text))), d.verdict}
+	return checker{newFigureChecker(d.figures), d.passages, newLeakChecker(private, d.outside(len(d.text))), d.verdict}
 }
 
 // check returns all that is wrong with a slot, so that one more try is enough.
@@ -166,6 +168,8 @@ func (c checker) check(s Slot) string {
 	}
 	if missing := c.figures.missing(text); len(missing) > 0 {
 		reasons = append(reasons, "the report has no figure "+strings.Join(missing, " or ")+": copy figures from the brief, and work out none")
+	} else if stray := strayChanges(text, c.passages); len(stray) > 0 {
+		reasons = append(reasons, "nothing in the report goes "+strings.Join(stray, " or ")+": copy both figures from one line of the brief")
 	}
 	return strings.Join(reasons, "; ")
 }

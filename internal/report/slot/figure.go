@@ -37,20 +37,11 @@ func figuresIn(text string) figureSet {
 	return set
 }
 
-// A figureChecker finds the figures in narrative that a report doesn't have.
-type figureChecker struct {
-	keys   figureSet
-	values map[string][]float64 // by unit
-}
+// quantities holds the values of some figures, by unit.
+type quantities map[string][]float64
 
-// smallCount is the largest whole number that needs no source, as in "2 findings".
-const smallCount = 12
-
-func newFigureChecker(set figureSet) *figureChecker {
-	c := &figureChecker{keys: set, values: map[string][]float64{}}
-	for n := range smallCount + 1 {
-		c.values[""] = append(c.values[""], float64(n))
-	}
+func quantitiesOf(set figureSet) quantities {
+	q := quantities{}
 	for key := range set {
 		number := strings.TrimRight(key, "%$")
 		unit := key[len(number):]
@@ -62,10 +53,39 @@ func newFigureChecker(set figureSet) *figureChecker {
 		if err != nil {
 			continue
 		}
-		c.values[unit] = append(c.values[unit], value)
+		q[unit] = append(q[unit], value)
 		if unit != "" { // "from 4.9 to 10%" gives the unit once
-			c.values[""] = append(c.values[""], value)
+			q[""] = append(q[""], value)
 		}
+	}
+	return q
+}
+
+// has reports whether some reading of m is one of the values, or its rounding.
+func (q quantities) has(m mention) bool {
+	for _, a := range m.amounts {
+		for _, value := range q[m.unit] {
+			if math.Abs(value-a.value) <= a.slack+1e-9*value {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// A figureChecker finds the figures in narrative that a report doesn't have.
+type figureChecker struct {
+	keys   figureSet
+	values quantities
+}
+
+// smallCount is the largest whole number that needs no source, as in "2 findings".
+const smallCount = 12
+
+func newFigureChecker(set figureSet) *figureChecker {
+	c := &figureChecker{keys: set, values: quantitiesOf(set)}
+	for n := range smallCount + 1 {
+		c.values[""] = append(c.values[""], float64(n))
 	}
 	return c
 }
@@ -78,12 +98,8 @@ func (c *figureChecker) missing(text string) []string {
 		if c.has(m) || c.hasSpaced(text, all, i-1) || c.hasSpaced(text, all, i) {
 			continue
 		}
-		written := m.text + m.unit
-		if m.unit == "$" {
-			written = "$" + m.text
-		}
-		if !slices.Contains(missing, written) {
-			missing = append(missing, written)
+		if !slices.Contains(missing, m.written()) {
+			missing = append(missing, m.written())
 		}
 	}
 	return missing
@@ -102,15 +118,5 @@ func (c *figureChecker) has(m mention) bool {
 	if m.year > 0 && !c.keys[strconv.Itoa(m.year)] {
 		return false
 	}
-	if slices.ContainsFunc(m.keys, func(key string) bool { return c.keys[key] }) {
-		return true
-	}
-	for _, a := range m.amounts {
-		for _, value := range c.values[m.unit] {
-			if math.Abs(value-a.value) <= a.slack+1e-9*value {
-				return true
-			}
-		}
-	}
-	return false
+	return slices.ContainsFunc(m.keys, func(key string) bool { return c.keys[key] }) || c.values.has(m)
 }

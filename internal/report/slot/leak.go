@@ -10,11 +10,17 @@ import (
 // A leakChecker finds what would give away whose report it is.
 type leakChecker struct {
 	shapes *regexp.Regexp
-	names  []string // lower case
+	public *regexp.Regexp // the client's own folders, when nothing in them is named
+	names  []string       // lower case
 }
 
+// everyday lists the names of folders that give nobody away, and that narrative
+// is likely to have as plain words.
+const everyday = `api app apps backend build code config data datos demo desktop dev docs documents downloads example examples
+	frontend home lib main misc new notes old project projects proyecto proyectos repo repos scripts server site src temp test tests tmp web work workspace`
+
 // newLeakChecker returns a checker for the private names, but for those that
-// are also words of the report's own, as a project called "tools" would be.
+// are everyday words or the report's own, as a project called "tools" would be.
 func newLeakChecker(private []string, report string) *leakChecker {
 	const part = `[\pL\pN_.@+-]+`
 	c := &leakChecker{shapes: regexp.MustCompile(strings.Join([]string{
@@ -25,7 +31,8 @@ func newLeakChecker(private []string, report string) *leakChecker {
 		`([\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[A-Za-z]{2,})`,              // an e-mail address
 		`([[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12})`, // a session id
 	}, "|"))}
-	report = strings.ToLower(report)
+	c.public = regexp.MustCompile(`~/\.claude(?:/projects)?/?\.?([^\w/.-]|$)`)
+	report = strings.ToLower(report) + "\n" + everyday
 	for _, name := range private {
 		name = strings.ToLower(plainForms(name))
 		if len(name) >= 3 && strings.ContainsFunc(name, unicode.IsLetter) && indexWord(report, name) < 0 {
@@ -42,6 +49,7 @@ func (c *leakChecker) find(text string) string {
 		"~/.claude/settings.json", " ", "~/.claude/CLAUDE.md", " ", ".claude/settings.json", " ",
 		".claude/settings.local.json", " ", "/model/effort", " ", "/effort/model", " ",
 	).Replace(text)
+	text = c.public.ReplaceAllString(text, " $1")
 	if groups := c.shapes.FindStringSubmatch(text); groups != nil {
 		return strings.TrimRight(strings.Join(groups[1:], ""), ".")
 	}

@@ -14,10 +14,19 @@ import (
 // first is the report's own way of writing.
 type mention struct {
 	text    string
+	at      int      // where it starts
 	keys    []string // dates as "@03-08", and versions as "v2.1.63"
 	year    int      // of a date that gives one
 	amounts []amount
 	unit    string // "%", "$" or none
+}
+
+// written returns the figure with its unit.
+func (m mention) written() string {
+	if m.unit == "$" {
+		return "$" + m.text
+	}
+	return m.text + m.unit
 }
 
 // An amount is a value, and how far off what it was rounded from can be.
@@ -36,6 +45,7 @@ func mentions(text string) []mention {
 		if !ok {
 			m = numberAt(before, rest)
 		}
+		m.at = at + i
 		all = append(all, m)
 		at += i + len(m.text)
 	}

@@ -92,6 +92,22 @@ func TestFigures(t *testing.T) {
 	}
 }
 
+func TestChanges(t *testing.T) {
+	for _, tt := range []struct{ text, refused string }{
+		{"It went from 6.6 to 2.0, and back from 2 to 6.6.", ""},
+		{"Health fell by 70% to 1.96.", ""},
+		{"From 2.1.63 to 2.1.98, and from 3 to 43 days.", ""},
+
+		{"Reads fell from 6.6 to 1.96.", "from 6.6 to 1.96"},
+		{"Writes rose from 4.6 to 10%.", "from 4.6 to 10%"},
+		{"Cayó de 6,6 a 1,96.", "from 6,6 to 1,96"},
+		{"6.6から1.96に低下。", "from 6.6 to 1.96"},
+		{"Reads: 6.6 → 1.96", "from 6.6 to 1.96"},
+	} {
+		checkText(t, "HOLDING", "summary", tt.text, tt.refused)
+	}
+}
+
 func TestVerdicts(t *testing.T) {
 	const holding, suspected, confirmed = "HOLDING", "SUSPECTED REGRESSION", "CONFIRMED REGRESSION"
 	for _, tt := range []struct{ verdict, slot, text, refused string }{
@@ -103,6 +119,10 @@ func TestVerdicts(t *testing.T) {
 		{suspected, "verdict-line", "Hay sospecha de regresión, pero no es una regresión confirmada.", ""},
 		{suspected, "verdict-line", "劣化の疑いがありますが、CONFIRMEDではありません。", ""},
 		{holding, "verdict-line", "回帰の疑いはありません。", ""},
+		{holding, "verdict-line", "There's no sign, in 43 days, that the model got worse.", ""},
+		{holding, "summary", "Nothing amounts to a suspected regression, let alone a confirmed regression.", ""},
+		{holding, "summary", "The newer model is worse on edit thrash. Nothing shows that there is a regression.", ""},
+		{suspected, "verdict-line", "Régression suspectée, non confirmée.", ""},
 		{confirmed, "summary", "The regression that you suspected is real.", ""},
 
 		{holding, "summary", "CONFIRMED REGRESSION, no doubt.", "CONFIRMED"},
@@ -115,6 +135,12 @@ func TestVerdicts(t *testing.T) {
 		{holding, "summary", "Es una regresión confirmada.", "regresión confirmada"},
 		{holding, "summary", "The verdict is inconclusive.", "inconclusive"},
 		{holding, "verdict-line", "Claude Code has regressed.", "has regressed"},
+		{holding, "verdict-line", "Claude Code is worse since 8 March.", "code is worse"},
+		{holding, "summary", "Claude Code has regressed.", "has regressed"},
+		{holding, "summary", "The result is inconclusive.", "inconclusive"},
+		{suspected, "summary", "No doubt this is a CONFIRMED REGRESSION.", "CONFIRMED"},
+		{suspected, "summary", "Es sin duda una regresión confirmada.", "regresión confirmada"},
+		{suspected, "verdict-line", "Es una regresión clara y confirmada.", "confirmada"},
 		{confirmed, "summary", "Only a SUSPECTED REGRESSION.", "SUSPECTED"},
 		{confirmed, "verdict-line", "Quality is holding.", "holding"},
 		{confirmed, "verdict-line", "There is no regression.", "no regression"},
@@ -128,7 +154,9 @@ func TestLeaks(t *testing.T) {
 		{"Run /effort high or /model, and edit ~/.claude/settings.json or CLAUDE.md.", ""},
 		{"Reads/edits/writes fell in project A; file it on anthropics/claude-code. It is n/a.", ""},
 		{"The tools are fine, and so is the moonshotter.", ""}, // the report's own word, and a longer one
+		{"There is little data in ~/.claude/projects. See ~/.claude.", ""},
 
+		{"See ~/.claude/projects/-home-ana-app.", "-home-ana-app"},
 		{"See /home/ana/work.", "/home/ana/work"},
 		{"（/Users/ana/仕事）", "/Users/ana/仕事"},
 		{"See ~/work/billing.", "~/work/billing"},
@@ -141,7 +169,7 @@ func TestLeaks(t *testing.T) {
 		{"請求管理で起きました。", "請求管理"},
 		{"It is only in big client.", "big client"},
 	} {
-		checkText(t, "HOLDING", "summary", tt.text, tt.refused, "moonshot", "tools", "請求管理", "Big Client", "a", "")
+		checkText(t, "HOLDING", "summary", tt.text, tt.refused, "moonshot", "tools", "data", "請求管理", "Big Client", "a", "")
 	}
 }
 

@@ -15,28 +15,47 @@ const version = 1
 
 const stampPrefix = "<!-- cc-canary "
 
-// Stamp returns the comment that ends a report. lasting is the report's text
+// CellSeparator joins the cells of a row or column into a passage for [Stamp].
+const CellSeparator = " | "
+
+// together joins, in a stamp, the figures that share a passage.
+const together = "~"
+
+// Stamp returns the comment that ends a report. lasting is the report's passages
 // outside its slots, and replaceable is the text inside them.
 //
-// The comment lists the figures that narrative may quote. Markdown shows its
-// lasting figures plainly, so they are left out there, for the sake of those
-// who read it raw. In a page they would drown among the charts' coordinates.
+// The comment lists the figures that narrative may quote, and which of them
+// stand together. Markdown shows its lasting figures plainly, so they are left
+// out there, for the sake of those who read it raw. In a page they would drown
+// among the charts' coordinates.
 func Stamp(format Format, verdict string, lasting, replaceable []string) string {
-	listed := figuresIn(strings.Join(replaceable, "\n"))
-	for key := range figuresIn(strings.Join(lasting, "\n")) {
-		if format == Markdown {
+	slots := strings.Join(replaceable, "\n")
+	listed, passages := figuresIn(slots), []string(nil)
+	if format == Markdown {
+		for key := range figuresIn(strings.Join(lasting, "\n")) {
 			delete(listed, key)
-		} else {
-			listed[key] = true
+		}
+	} else {
+		passages = slices.Clone(lasting)
+	}
+	for _, c := range changesIn(slots) {
+		passages = append(passages, c.from.written()+CellSeparator+c.to.written())
+	}
+	for _, passage := range passages {
+		if set := figuresIn(passage); len(set) > 0 {
+			listed[set.join(together)] = true
 		}
 	}
-	keys := strings.Join(slices.Sorted(maps.Keys(listed)), " ")
-	return fmt.Sprintf("%s%d; %s; %s; %s%s", stampPrefix, version, format, verdict, keys, commentEnd)
+	return fmt.Sprintf("%s%d; %s; %s; %s%s", stampPrefix, version, format, verdict, listed.join(" "), commentEnd)
+}
+
+func (s figureSet) join(separator string) string {
+	return strings.Join(slices.Sorted(maps.Keys(s)), separator)
 }
 
 var errDamagedStamp = errors.New("its closing cc-canary comment is damaged; make the report again with `canary report`")
 
-// readStamp sets the document's format, verdict and figures.
+// readStamp sets the document's format, verdict, figures and passages.
 func (d *Document) readStamp() error {
 	at := strings.LastIndex(d.text, stampPrefix)
 	if at < 0 {
@@ -58,10 +77,23 @@ func (d *Document) readStamp() error {
 	d.verdict = OneLine(fields[2])
 	d.figures = figureSet{}
 	if d.format == Markdown {
-		d.figures = figuresIn(d.outside(at))
+		for _, passage := range markdownPassages(d.outside(at)) {
+			d.addPassage(figuresIn(passage))
+		}
 	}
-	for key := range strings.FieldsSeq(fields[3]) {
-		d.figures[key] = true
+	for keys := range strings.FieldsSeq(fields[3]) {
+		set := figureSet{}
+		for key := range strings.SplitSeq(keys, together) {
+			set[key] = true
+		}
+		d.addPassage(set)
 	}
 	return nil
+}
+
+func (d *Document) addPassage(set figureSet) {
+	if len(set) > 0 {
+		maps.Copy(d.figures, set)
+		d.passages = append(d.passages, quantitiesOf(set))
+	}
 }
