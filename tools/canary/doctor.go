@@ -57,13 +57,17 @@ func (c *doctorCmd) Run(e *env) error {
 }
 
 func describeFolder(root, historyDir string) string {
-	if _, err := os.Stat(root); err != nil {
+	_, err := os.Stat(root)
+	switch path := history.Path(historyDir, root); {
+	case err != nil && historyDir != "" && history.Exists(path):
+		return fmt.Sprintf("%s (%v; history: %s)", root, cause(err), path)
+	case err != nil:
 		return fmt.Sprintf("%s (%v)", root, cause(err))
-	}
-	if historyDir == "" {
+	case historyDir == "":
 		return root + " (no history is kept)"
+	default:
+		return fmt.Sprintf("%s (history: %s)", root, path)
 	}
-	return fmt.Sprintf("%s (history: %s)", root, history.Path(historyDir, root))
 }
 
 func describeInput(r *scan.Result) []string {

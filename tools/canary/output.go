@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/alecthomas/kong"
+
 	"cc-canary/internal/atomicfile"
 	"cc-canary/internal/browser"
 )
@@ -38,12 +40,18 @@ func formatOf(given *format, out string) format {
 
 // save writes a report and returns its absolute path. If out is empty or a
 // folder, the file is a new one there, named after stem. Otherwise it is out.
+// A folder that ends in a slash need not exist yet.
 func save(out, stem string, kind format, data []byte) (string, error) {
-	path, err := filepath.Abs(cmp.Or(out, "."))
+	path, err := filepath.Abs(kong.ExpandPath(cmp.Or(out, ".")))
 	if err != nil {
 		return "", fmt.Errorf("can't find the current folder: %w; give --out a full path", err)
 	}
 	target := path
+	if out != "" && os.IsPathSeparator(out[len(out)-1]) {
+		if err := os.MkdirAll(path, 0o777); err != nil {
+			return "", fmt.Errorf("can't make the folder %s: %w; choose another place with --out", path, cause(err))
+		}
+	}
 	if info, statErr := os.Stat(path); statErr == nil && info.IsDir() {
 		path, err = create(filepath.Join(path, stem), "."+string(kind), data)
 	} else {

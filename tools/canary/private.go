@@ -1,13 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"cc-canary/internal/atomicfile"
 )
 
 // fill has to know the names that narrative must not give away. The report
@@ -25,15 +24,24 @@ func notePrivateNames(e *env, projects []string) {
 		names = append(names, lastPart(folder))
 	}
 	slices.Sort(names)
-	data := []byte(strings.Join(slices.Compact(names), "\n"))
-	if old, err := readFile(namesFile(e), maxNarrative); err != nil || !slices.Equal(old, data) {
-		_ = atomicfile.Write(namesFile(e), data, 0o600) // a report is no less whole without it
+	// Others may share the folder, so a file that is there already lends neither
+	// its permissions nor its link. A report is no less whole if this fails.
+	f, err := os.CreateTemp(e.tempDir, "cc-canary-new-")
+	if err != nil {
+		return
+	}
+	_, err = f.WriteString(strings.Join(slices.Compact(names), "\n"))
+	if cmp.Or(err, f.Close()) != nil || os.Rename(f.Name(), namesFile(e)) != nil {
+		_ = os.Remove(f.Name())
 	}
 }
 
 // privateNames returns the projects of the latest report, and the user's name.
 func privateNames(e *env) []string {
-	noted, _ := readFile(namesFile(e), maxNarrative)
+	var noted []byte
+	if info, err := os.Lstat(namesFile(e)); err == nil && info.Mode().IsRegular() { // opening a pipe would hang
+		noted, _ = readFile(namesFile(e), maxNarrative)
+	}
 	names := strings.Split(string(noted), "\n")
 	// Containers' accounts name nobody, and their names are everyday words.
 	if user := lastPart(e.home); !slices.Contains([]string{"root", "home", "user", "dev", "node", "runner"}, user) {

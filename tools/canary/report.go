@@ -24,7 +24,7 @@ type reportCmd struct {
 	Window window `arg:"" optional:"" default:"60d" help:"Whole days, ending today: 7d, 30d, 60d (the default), any other number, or all."`
 
 	Format  *format  `placeholder:"md|html|json" enum:"md,html,json" help:"Default: by the extension of --out, else md. JSON goes to stdout."`
-	Out     string   `placeholder:"PATH" type:"path" help:"A file to write or replace, a folder, or - for stdout. Default: a new ./cc-canary-YYYY-MM-DD.md or .html."`
+	Out     string   `placeholder:"PATH" help:"A file to write or replace, a folder, or - for stdout. Default: a new ./cc-canary-YYYY-MM-DD.md or .html."`
 	Until   date     `placeholder:"YYYY-MM-DD" help:"The window's last day."`
 	Zone    zone     `placeholder:"ZONE" name:"tz" help:"The time zone that days and hours are counted in. Default: local."`
 	Project string   `placeholder:"TEXT" help:"Only projects whose folder's path contains this."`
