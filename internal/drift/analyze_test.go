@@ -139,6 +139,13 @@ func TestStories(t *testing.T) {
 			h.more = map[metric.Counter]int64{metric.ToolErrors: int64(2 + day%3 + day/20*6)}
 		})},
 	}, {
+		name: "a few reads go missing as they move to the shell", verdict: Suspected, unmet: []Criterion{TwoSignals, NotLogging},
+		stories:  []story{from(20, newClient, func(h *habit) { h.reads, h.more = 40, map[metric.Counter]int64{metric.ShellReads: 35} })},
+		findings: []string{"read_share worse 20 ambiguous logging"}, advice: Advice{Kind: PinClient, Value: "2.1.50"},
+	}, {
+		name: "the incident, as reads move to the shell", verdict: Confirmed, findings: bothWorse("20 model-side unseen"),
+		stories: []story{from(20, incident, func(h *habit) { h.more = map[metric.Counter]int64{metric.ShellReads: 20} })},
+	}, {
 		name: "a dip of four days", verdict: Confirmed, findings: bothWorse("20-24 model-side unseen"),
 		stories: []story{func(day int, h *habit) {
 			if 20 <= day && day < 24 {

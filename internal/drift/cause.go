@@ -15,6 +15,7 @@ type inquiry struct {
 	raw, adjusted contrast
 	shared        bool // the two sides have enough like work for adjusted
 	suspects      map[EventKind]bool
+	beyondLogging metric.Set
 	finding       *Finding
 }
 
@@ -189,11 +190,10 @@ func (q *inquiry) promote(match func(Event) bool) bool {
 }
 
 // loggingExplains reports whether an event is a change in the logging of what
-// the metric counts. The counts allow for each of those, so what they miss can't
-// amount to a halving.
+// the metric counts.
 func (q *inquiry) loggingExplains(e Event) bool {
-	return math.Abs(q.raw.change) < q.damped(math.Log(2), q.at) && slices.ContainsFunc(loggingChanges, func(l loggingChange) bool {
-		return l.logging == e.Logging && l.blurs&metric.SetOf(q.Num...) != 0
+	return slices.ContainsFunc(loggingChanges, func(l loggingChange) bool {
+		return l.logging == e.Logging && l.blurs&metric.SetOf(q.Num...)&^q.beyondLogging != 0
 	})
 }
 

@@ -2,6 +2,7 @@ package drift
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"cc-canary/internal/metric"
@@ -12,9 +13,10 @@ func (a *analysis) findings(timeline []Event) []Finding {
 	var findings []Finding
 	for i := range a.episodes {
 		e := &a.episodes[i]
+		beyondLogging := e.beyondLogging()
 		for _, c := range e.changes {
 			c.at = e.at
-			if f, ok := a.finding(&c, timeline); ok {
+			if f, ok := a.finding(&c, beyondLogging, timeline); ok {
 				e.findings = append(e.findings, f)
 			}
 		}
@@ -30,12 +32,26 @@ func (a *analysis) findings(timeline []Event) []Finding {
 	return findings
 }
 
+// beyondLogging returns the counters that moved too far for a change in logging to
+// be the reason. The counts allow for each known one, so what they miss can't
+// amount to a factor of two.
+func (e *episode) beyondLogging() metric.Set {
+	var counters metric.Set
+	sides := e.lead.work.sides(e.at)
+	for _, c := range e.changes {
+		if raw, ok := c.contrast(c.loosest(), sides); ok && math.Abs(raw.change) >= c.damped(math.Ln2, e.at) {
+			counters |= metric.SetOf(c.Num...)
+		}
+	}
+	return counters
+}
+
 // dateOf returns the date of a span's first changed day: the user's, if given.
 func (a *analysis) dateOf(at span) metric.Date {
 	return cmp.Or(a.opts.Split, a.days[at.from].Date)
 }
 
-func (a *analysis) finding(c *change, timeline []Event) (Finding, bool) {
+func (a *analysis) finding(c *change, beyondLogging metric.Set, timeline []Event) (Finding, bool) {
 	sides := a.sides(c.at)
 	raw, ok := c.contrast(c.loosest(), sides)
 	if !ok || c.sign*c.harm(raw.change) <= 0 {
@@ -53,7 +69,10 @@ func (a *analysis) finding(c *change, timeline []Event) (Finding, bool) {
 	inflation := c.inflation(c.at)
 	f.Change = *raw.widened(inflation).estimate()
 
-	q := inquiry{change: c, sides: sides, raw: raw, suspects: a.suspects(timeline, c.at.from), finding: &f}
+	q := inquiry{
+		change: c, sides: sides, raw: raw, finding: &f,
+		suspects: a.suspects(timeline, c.at.from), beyondLogging: beyondLogging,
+	}
 	if q.adjusted, q.shared = c.within(c.sameWork(), sides, raw); q.shared {
 		f.Adjusted = q.adjusted.widened(inflation).estimate()
 	}

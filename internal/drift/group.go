@@ -12,7 +12,7 @@ const (
 
 	// withoutLoudest is the level, over all metrics, at which a change must stand
 	// when the person with the strongest evidence is left out.
-	withoutLoudest = 0.015
+	withoutLoudest = 0.007
 
 	// sharedSpent is spent for a group, whose errors about memory average out.
 	sharedSpent = 0.4

@@ -47,6 +47,8 @@ func (a *analysis) shortfall() *Shortfall {
 			doubt = true
 		case c.spans(y.at):
 			blindest = max(blindest, 1.01, 1.5*r.margin/bound)
+		case r.shift > bound/2: // what little can be compared looks bad
+			doubt = true
 		}
 	}
 	wide := max(blindest, sharpest)
