@@ -128,7 +128,7 @@ func (b *builder) inconclusiveLine() string {
 		return b.emptyLine()
 	case reason == drift.SplitAtEdge:
 		before := b.dayIndex(b.Split.Date)
-		return fmt.Sprintf("There is too little to test %s: it takes %d active days on each side, and there are %d before it and %d from it on.",
+		return fmt.Sprintf("There is too little to test %s: it takes %d active days on each side, and the window has %d before it and %d from it on.",
 			b.date(b.Split.Date), drift.MinSide, before, len(b.days)-before)
 	case reason == drift.TooNoisy:
 		return "No regression shows, but your days differ so much from each other that a large one could hide among them."
