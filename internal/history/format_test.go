@@ -100,7 +100,7 @@ func TestEveryFixtureOpensWhole(t *testing.T) {
 
 func TestFormatAndDefinitionsChangeOnlyWithTheirNumbers(t *testing.T) {
 	name, logs := fmt.Sprintf("testdata/version-%d-revision-%d", version, metric.Revision), sample(t)
-	if *update && !Exists(name+".bin") {
+	if _, err := os.Stat(name + ".bin"); *update && err != nil {
 		err := errors.Join(os.WriteFile(name+".bin", encode(logs), 0o600), os.WriteFile(name+".txt", []byte(listing(t, logs)), 0o600))
 		if err != nil {
 			t.Fatal(err)

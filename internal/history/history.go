@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"syscall"
 
 	"github.com/cespare/xxhash/v2"
 	"github.com/gofrs/flock"
@@ -39,7 +40,7 @@ func Open(path string) *History {
 		h.logs, err = decode(data)
 	}
 	switch {
-	case err == nil, errors.Is(err, fs.ErrNotExist), h.blocked != nil && data == nil && !Exists(path):
+	case err == nil, errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
 	case errors.Is(err, errDamaged):
 		h.setAside(data)
 	case errors.Is(err, errNewer):
@@ -87,7 +88,8 @@ func (h *History) Lookup(key uint64) *Log { return h.live[key] }
 // Update takes the logs of all the files that now exist, and returns them with
 // the archives of those that no longer do.
 func (h *History) Update(current []*Log) []*Log {
-	h.changed = h.changed || len(current) != len(h.live) ||
+	// With no file at all the folder may only be unmounted, so the loss is not saved.
+	h.changed = h.changed || len(current) > 0 && len(current) != len(h.live) ||
 		slices.ContainsFunc(current, func(l *Log) bool { return h.live[l.Key] != l })
 	var err error
 	if h.logs, err = merge(h.logs, current); err != nil {
@@ -126,10 +128,4 @@ func (h *History) release() {
 
 func (h *History) warn(format string, args ...any) {
 	h.Warnings = append(h.Warnings, fmt.Sprintf(format, args...))
-}
-
-// Exists reports whether there is a history in a file.
-func Exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }

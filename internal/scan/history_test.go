@@ -135,6 +135,18 @@ func TestFilesThatGoAndComeBack(t *testing.T) {
 	h.expect(3, "")
 }
 
+func TestFolderThatIsAwayForOneRun(t *testing.T) {
+	h := newHome(t)
+	h.add("a", "b")
+	before := h.scan()
+	check(t, os.Rename(h.root, h.root+"-away"))
+	h.expect(2, "")
+	check(t, os.Rename(h.root+"-away", h.root))
+	if after := h.scan(); !reflect.DeepEqual(before, after) {
+		t.Errorf("got %+v, want %+v", after.Input, before.Input)
+	}
+}
+
 func TestHistoryIsPrivateAndHoldsNoText(t *testing.T) {
 	h := newHome(t)
 	l := logfile.New("MARKER-session", noon)
@@ -214,7 +226,7 @@ func TestLeftoversOfAKilledRun(t *testing.T) {
 	write(t, leftover, "half a history")
 	check(t, os.Rename(h.log("a"), h.log("b")))
 	h.expect(1, "")
-	if history.Exists(leftover) {
+	if exists(leftover) {
 		t.Error("the leftover is still there")
 	}
 }
@@ -245,9 +257,10 @@ func TestEachLogFolderHasItsOwnHistory(t *testing.T) {
 	}
 	check(t, os.RemoveAll(a.root))
 	check(t, os.RemoveAll(b.root))
-	a.expect(2, "")
+	a.add("new")
+	a.expect(3, "")
 	b.expect(2, "")
-	if got := summarise(run(t, o)).Replies; got != 3 {
-		t.Errorf("together, from the histories: %d replies, want 3", got)
+	if got := summarise(run(t, o)).Replies; got != 4 {
+		t.Errorf("together, from the histories: %d replies, want 4", got)
 	}
 }

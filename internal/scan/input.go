@@ -45,7 +45,7 @@ func (in *Input) account(files []*file) []*history.Log {
 }
 
 func describe(f *transcript.Faults) string {
-	oversized := fmt.Sprintf("over %d MB or %d levels deep", transcript.MaxLine>>20, transcript.MaxDepth)
+	oversized := fmt.Sprintf("over %d MB, %d levels deep or %d blocks long", transcript.MaxLine>>20, transcript.MaxDepth, transcript.MaxBlocks)
 	switch {
 	case f.Damaged+f.Oversized > 1:
 	case f.Damaged == 1:

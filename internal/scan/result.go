@@ -48,7 +48,7 @@ type Input struct {
 	Bytes           int64
 	Lines           int64
 	DamagedLines    int64 // not JSON, cut off, or lacking what their type requires
-	OversizedLines  int64 // past transcript.MaxLine or transcript.MaxDepth
+	OversizedLines  int64 // past one of transcript's limits
 	UnreadableFiles int
 	Repeats         int64 // replies and prompts logged more than once, and counted once
 	DeletedFiles    int   // logs that are gone, and that the history remembers

@@ -3,6 +3,7 @@ package scan
 import (
 	"fmt"
 	"maps"
+	"os"
 	"slices"
 	"sync"
 
@@ -45,13 +46,13 @@ func find(o *Options, in *Input) []folder {
 	w := walker{seen: map[string]bool{}}
 	opened := map[string]bool{}
 	for _, root := range o.Roots {
-		f := folder{files: w.list(root), history: &history.History{}}
-		if path := history.Path(o.HistoryDir, root); o.HistoryDir != "" && !opened[path] {
-			opened[path] = true
-			if len(f.files) > 0 || history.Exists(path) {
-				f.history = history.Open(path)
-			}
+		f, path := folder{history: &history.History{}}, history.Path(o.HistoryDir, root)
+		// Opening comes before listing: a file that another run saved in between
+		// would pass for deleted. But a folder that was never there gets no history.
+		if o.HistoryDir != "" && !opened[path] && (exists(root) || exists(path)) {
+			opened[path], f.history = true, history.Open(path)
 		}
+		f.files = w.list(root)
 		inParallel(len(f.files), func() func(int) { return func(i int) { f.files[i].stat() } })
 		folders = append(folders, f)
 	}
@@ -103,4 +104,9 @@ func (r *Result) sum(logs []*history.Log, o *Options) error {
 	r.Projects = calendar.Projects()
 	r.Days, r.Sessions = calendar.Days()
 	return nil
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
 }

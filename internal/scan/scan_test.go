@@ -219,7 +219,7 @@ func TestNoLogs(t *testing.T) {
 	if _, ok := errors.AsType[*NoLogsError](err); !ok || !strings.Contains(err.Error(), root) {
 		t.Errorf("got %v", err)
 	}
-	if history.Exists(state) {
+	if exists(state) {
 		t.Error("a state folder was made for nothing")
 	}
 }
