@@ -5,13 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"cc-canary/internal/buffer"
 	"cc-canary/internal/git"
 	"cc-canary/internal/harvest/article"
 	"cc-canary/internal/harvest/ledger"
-	"cc-canary/internal/harvest/role"
 )
 
 // A shipment takes the unshared notes of some runs to the buffer.
@@ -20,13 +18,6 @@ type shipment struct {
 	w       *buffer.Worktree
 	parcels []*parcel
 	checked git.ID // a commit that is known to hold them all
-}
-
-// A parcel is one note on its way.
-type parcel struct {
-	ledger.Entry
-	run     *ledger.Run
-	blocked bool // its file can't be written; it stays in the ledger
 }
 
 func newShipment(p *Project, w *buffer.Worktree, runs []*ledger.Run) *shipment {
@@ -38,8 +29,6 @@ func newShipment(p *Project, w *buffer.Worktree, runs []*ledger.Run) *shipment {
 	}
 	return s
 }
-
-func (c *parcel) due() bool { return !c.blocked && !c.run.Landed[c.ID].Withdrawn }
 
 // ship commits and pushes the notes, and reports on run.
 func (s *shipment) ship(ctx context.Context, run *ledger.Run, sharing Sharing) (*Result, error) {
@@ -176,56 +165,4 @@ func (s *shipment) record(ctx context.Context, shared bool) error {
 		err = errors.Join(err, s.p.ledger.Save(run))
 	}
 	return err
-}
-
-// files returns the files that writing the note may change.
-func (c *parcel) files() []string {
-	return slices.DeleteFunc([]string{c.Path, c.Index, c.Replaces}, func(file string) bool { return file == "" })
-}
-
-// read returns the parcels' files that exist in commit, by path.
-func (s *shipment) read(ctx context.Context, commit git.ID, parcels []*parcel) (map[string]string, error) {
-	var names []git.ID
-	for _, c := range parcels {
-		for _, file := range c.files() {
-			names = append(names, git.In(commit, file))
-		}
-	}
-	found, err := s.p.repo.Read(ctx, names...)
-	texts := map[string]string{}
-	for name, text := range found {
-		texts[strings.TrimPrefix(string(name), string(git.In(commit, "")))] = text
-	}
-	return texts, err
-}
-
-// write returns the files that change when the notes that commit lacks are added.
-func (s *shipment) write(ctx context.Context, commit git.ID) (map[string]string, error) {
-	texts, err := s.read(ctx, commit, s.parcels)
-	if err != nil {
-		return nil, err
-	}
-	changed := map[string]string{}
-	set := func(file, text string) {
-		if text != texts[file] {
-			texts[file], changed[file] = text, text
-		}
-	}
-	for _, c := range s.parcels {
-		text, exists := texts[c.Path]
-		if !c.due() || article.Has(text, c.ID) {
-			continue
-		}
-		if !exists {
-			text = article.New(c.Path, c.Scope)
-		}
-		set(c.Path, article.Add(text, c.Note))
-		if c.Replaces != "" && c.Replaces != c.Path {
-			set(c.Replaces, article.Remove(c.Replaces, texts[c.Replaces], c.Supersedes))
-		}
-		if c.Index != "" {
-			set(c.Index, article.Index(texts[c.Index], c.Note, strings.TrimPrefix(c.Path, role.KnowledgeDir+"/"+c.Role+"/")))
-		}
-	}
-	return changed, nil
 }

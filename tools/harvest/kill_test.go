@@ -121,7 +121,7 @@ func (k killer) step(stdin string, args ...string) (string, error) {
 		}
 		delay := time.Hour
 		if k.random.IntN(3) == 0 {
-			delay = time.Duration(k.random.IntN(600)) * time.Millisecond
+			delay = time.Duration(k.random.IntN(1+k.random.IntN(900))) * time.Millisecond // mostly soon, for fast machines
 		}
 		timer := time.AfterFunc(delay, func() { _ = cmd.Process.Kill() })
 		err := cmd.Wait()
