@@ -57,9 +57,10 @@ func (c *doctorCmd) Run(e *env) error {
 }
 
 func describeFolder(root, historyDir string) string {
-	_, err := os.Stat(root)
-	switch path := history.Path(historyDir, root); {
-	case err != nil && historyDir != "" && history.Exists(path):
+	path := history.Path(historyDir, root)
+	_, historyErr := os.Stat(path)
+	switch _, err := os.Stat(root); {
+	case err != nil && historyDir != "" && historyErr == nil:
 		return fmt.Sprintf("%s (%v; history: %s)", root, cause(err), path)
 	case err != nil:
 		return fmt.Sprintf("%s (%v)", root, cause(err))
