@@ -76,7 +76,7 @@ func (b *builder) advice(a drift.Advice) Fact {
 	case drift.ReportIt:
 		return Fact{"Report it", "If you changed nothing then that the logs can't show, such as CLAUDE.md, send the draft at the end of this report with /feedback or file it as an issue on anthropics/claude-code."}
 	case drift.Wait:
-		return Fact{"Run this again after " + Counted(a.Days, "more active day"), "That should be enough for a clearer answer."}
+		return Fact{"Run this again after " + Counted(a.Days, "more active day"), "A test may run sooner, but a clear answer probably takes about that many."}
 	case drift.WidenWindow:
 		return Fact{fmt.Sprintf("Widen the window to %dd", a.Days), "There are older logs that this report leaves out."}
 	default:

@@ -138,7 +138,7 @@ func (b *builder) tools() Section {
 	s := section(ToolsSection, "Tool mix", "No tool was called.")
 	var tallies []tally
 	for tool := range metric.NumTools {
-		t := b.tallyOf(metric.Tool(tool).String(), func(d *metric.Day) metric.Ratio {
+		t := b.tallyOf(toolName(metric.Tool(tool)), func(d *metric.Day) metric.Ratio {
 			r := metric.Ratio{Num: d.Tools[tool]}
 			for _, calls := range d.Tools {
 				r.Den += calls
@@ -157,7 +157,7 @@ func (b *builder) tools() Section {
 	if len(tallies) > maxListed {
 		tallies, caption = tallies[:maxListed], caption+fmt.Sprintf(", for the %d most used tools", maxListed)
 	}
-	s.Slot.Text = tallies[0].name + " was called most."
+	s.Slot.Text = "The largest share of calls went to " + tallies[0].name + "."
 	if text, ok := largestShift("The share of %s shifted most clearly", tallies, 1, Percent); ok {
 		s.Slot.Text = text + " of calls."
 	}
@@ -181,6 +181,17 @@ func (b *builder) tools() Section {
 		s.Notes = []string{"The metrics count an action the same by tool or by shell, so a move to the shell is not taken for drift."}
 	}
 	return s
+}
+
+func toolName(t metric.Tool) string {
+	switch t {
+	case metric.MCPTool:
+		return "MCP tools"
+	case metric.OtherTool:
+		return "other tools"
+	default:
+		return t.String()
+	}
 }
 
 // rateOf tallies some counters against another.

@@ -105,7 +105,7 @@ func (b *builder) holdingLine() string {
 // plainName names a metric for a reader who has seen no table yet.
 func (b *builder) plainName(id metric.ID) string {
 	if id == metric.ReadShare {
-		return "reads per tool call"
+		return b.name(id) + " (reads per tool call)"
 	}
 	return b.name(id)
 }

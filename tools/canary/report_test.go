@@ -58,7 +58,7 @@ func TestReportsHoldNothingPrivate(t *testing.T) {
 		if i := strings.Index(strings.ToLower(got), marker); i >= 0 {
 			t.Errorf("the %s report leaks: %s", format, got[max(0, i-80):min(len(got), i+80)])
 		}
-		if !strings.Contains(got, "mcp") {
+		if !strings.Contains(strings.ToLower(got), "mcp") {
 			t.Errorf("the %s report did not read the logs", format)
 		}
 	}
