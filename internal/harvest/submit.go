@@ -102,13 +102,10 @@ func (s *submission) consider(ctx context.Context, pr proposal.Proposal) {
 	summary := fmt.Sprintf("the proposal at line %d", pr.Line)
 	err := gate.Screen(pr)
 	if err == nil && pr.Decision == proposal.None {
+		summary = plaintext.Clip(cmp.Or(pr.Target, "Nothing to keep"), 120)
 		s.Declined++
-		s.answer.Declined = withRemark(s.answer.Declined, ledger.Remark{
-			Summary: plaintext.Clip(cmp.Or(pr.Target, "Nothing to keep"), 160), Reason: plaintext.Clip(pr.Text, 400),
-		})
-		return
-	}
-	if err == nil {
+		s.answer.Declined = withRemark(s.answer.Declined, ledger.Remark{Summary: summary, Reason: plaintext.Clip(pr.Text, 400)})
+	} else if err == nil {
 		summary = article.Note{Text: pr.Text}.Title()
 		err = s.accept(ctx, pr)
 	}
