@@ -139,9 +139,16 @@ func busy(seed uint64) []metric.Day {
 }
 
 func BenchmarkAnalyze180Days(b *testing.B) {
-	days := busy(1)
-	for b.Loop() {
-		drift.Analyze(days, drift.Options{})
+	var steady scenario
+	for name, days := range map[string][]metric.Day{
+		"steady": Simulated{MinDays: 180, MaxDays: 180}.Draw(rand.New(rand.NewPCG(1, 0)), steady.plan),
+		"busy":   busy(1),
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				drift.Analyze(days, drift.Options{})
+			}
+		})
 	}
 }
 

@@ -11,38 +11,41 @@ import (
 type loggingChange struct {
 	logging Logging
 
-	// share returns how much of a cell is logged in the new way, and of how much.
-	share func(*metric.Cell) (part, whole int64)
+	// share returns how much of an active day is logged in the new way, and of how much.
+	share dailyShare
 
 	// blurs holds the counters that it can move though behaviour stays the same.
 	blurs metric.Set
 }
 
+type dailyShare func(w *work, day int) (part, whole int64)
+
 var loggingChanges = []loggingChange{
 	{ThinkingHidden, shareOf(metric.HiddenBlocks, metric.ThinkingBlocks), 0},
 	{ThinkingShown, shareOf(metric.VisibleBlocks, metric.ThinkingBlocks), 0},
-	{OutputCorrected, func(c *metric.Cell) (int64, int64) {
-		return c.Counts[metric.Replies] - c.Counts[metric.PlaceholderReplies], c.Counts[metric.Replies]
+	{OutputCorrected, func(w *work, d int) (int64, int64) {
+		placeholders, replies := shareOf(metric.PlaceholderReplies, metric.Replies)(w, d)
+		return replies - placeholders, replies
 	}, metric.SetOf(metric.AttendedTokens)},
-	{SearchInShell, repliesIf(func(c *metric.Cell) bool { return metric.CompareClients(c.Client, "2.1.117") >= 0 }), 0},
+	{SearchInShell, wholeDayIf(func(w *work, d int) bool { return metric.CompareClients(w.client[d], "2.1.117") >= 0 }), 0},
 	{ReadsInShell, shareOf(metric.ShellReads, metric.Reads), metric.SetOf(metric.Reads, metric.BlindEdits)},
-	{NewTokenizer, repliesIf(func(c *metric.Cell) bool {
-		return strings.HasPrefix(c.Model, "claude-") && metric.CompareClients(generation(c.Model), "4.7") >= 0
+	{NewTokenizer, wholeDayIf(func(w *work, d int) bool {
+		return strings.HasPrefix(w.model[d], "claude-") && metric.CompareClients(generation(w.model[d]), "4.7") >= 0
 	}), metric.SetOf(metric.AttendedTokens)},
-	{EffortLogged, repliesIf(func(c *metric.Cell) bool { return c.Effort != "" }), 0},
+	{EffortLogged, wholeDayIf(func(w *work, d int) bool { return w.effort[d] != "" }), 0},
 	{ThinkingCounted, shareOf(metric.MeasuredReplies, metric.ThinkingReplies), 0},
 }
 
-func shareOf(part, whole metric.Counter) func(*metric.Cell) (int64, int64) {
-	return func(c *metric.Cell) (int64, int64) { return c.Counts[part], c.Counts[whole] }
+func shareOf(part, whole metric.Counter) dailyShare {
+	return func(w *work, d int) (int64, int64) { return w.totals[d][part], w.totals[d][whole] }
 }
 
-func repliesIf(holds func(*metric.Cell) bool) func(*metric.Cell) (int64, int64) {
-	return func(c *metric.Cell) (part, whole int64) {
-		if holds(c) {
-			part = c.Counts[metric.Replies]
+func wholeDayIf(holds func(w *work, day int) bool) dailyShare {
+	return func(w *work, d int) (part, whole int64) {
+		if whole = w.totals[d][metric.Replies]; holds(w, d) {
+			part = whole
 		}
-		return part, c.Counts[metric.Replies]
+		return part, whole
 	}
 }
 
@@ -50,14 +53,7 @@ func (w *work) loggingEvents() []Event {
 	const rise = 0.45
 	var events []Event
 	for _, l := range loggingChanges {
-		daily := func(d int) (part, whole int64) {
-			for _, c := range w.between(d, d+1) {
-				p, n := l.share(c.Cell)
-				part, whole = part+p, whole+n
-			}
-			return part, whole
-		}
-		if d, ok := w.onset(daily, rise); ok {
+		if d, ok := w.onset(l.share, rise); ok {
 			events = append(events, Event{
 				Date: w.days[d].Date, Kind: LoggingChange, Logging: l.logging, From: w.client[d-1], To: w.client[d],
 			})

@@ -127,7 +127,10 @@ func (c *channel) figures(at span) (before, after, overall metric.Ratio, models 
 		if c.perModel && (c.den[i] == 0 || cell.Model != models[0]) {
 			continue
 		}
-		r := c.Of(cell.Cell)
+		r := metric.Ratio{Num: int64(c.num[i]), Den: int64(c.den[i])}
+		if c.logged && r.Den > 0 {
+			r = c.Of(cell.Cell)
+		}
 		overall.Add(r)
 		switch {
 		case at.lo <= cell.day && cell.day < at.from:

@@ -15,10 +15,7 @@ func (w *work) timeline() []Event {
 		w.switches(ClientChange, w.client),
 		w.loggingEvents(),
 	)
-	substituted := func(d int) (int64, int64) {
-		return w.totals[d][metric.SubstitutedReplies], w.totals[d][metric.Replies]
-	}
-	if d, ok := w.onset(substituted, 0.1); ok {
+	if d, ok := w.onset(shareOf(metric.SubstitutedReplies, metric.Replies), 0.1); ok {
 		served := tally{}
 		for _, c := range w.between(d, len(w.days)) {
 			served[c.Model] += float64(c.Counts[metric.SubstitutedReplies])
@@ -95,12 +92,12 @@ func (w *work) eventsNear(timeline []Event, day, radius int) []Event {
 
 // onset returns the day from which a share is highest above what it was before,
 // if the rise is at least the given one.
-func (w *work) onset(share func(day int) (part, whole int64), rise float64) (int, bool) {
+func (w *work) onset(share dailyShare, rise float64) (int, bool) {
 	var days []int
 	var values, weights []float64
 	var value, weight float64
 	for d := range w.days {
-		if part, whole := share(d); whole > 0 {
+		if part, whole := share(w, d); whole > 0 {
 			const knee = 5
 			wt := float64(whole) / float64(whole+knee)
 			days, values, weights = append(days, d), append(values, wt*float64(part)/float64(whole)), append(weights, wt)
