@@ -15,6 +15,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"time"
 	_ "time/tzdata" // Windows has no database of zones
 
@@ -57,6 +58,7 @@ type env struct {
 }
 
 func main() {
+	defer runtime.KeepAlive(tuneCollector())
 	home, _ := os.UserHomeDir() // without one, the logs must be named
 	args := os.Args[1:]
 	if len(args) == 0 {

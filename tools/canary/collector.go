@@ -1,0 +1,14 @@
+package main
+
+import "runtime/debug"
+
+// tuneCollector suits the garbage collector to a run of a second or less. Left
+// alone, it collects every few megabytes while the heap is small, which costs a
+// cached run a sixth of its time, and lets a large heap double.
+//
+// The result, which the caller must keep alive, is never touched and so takes no
+// memory, but counts as live. With it the heap may grow by 16 MB and a half.
+func tuneCollector() (ballast []byte) {
+	debug.SetGCPercent(50)
+	return make([]byte, 32<<20)
+}
