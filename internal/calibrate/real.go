@@ -46,7 +46,7 @@ func Load(dir string, treatments []Treatment) (*History, error) {
 	h := &History{Name: filepath.Base(dir), days: map[Treatment]map[metric.Date]metric.Day{}}
 	for i, t := range treatments {
 		calendar := metric.NewCalendar(metric.Selection{Zone: time.UTC})
-		if err := history.Deduplicate(logs[i]).Each(func(*history.Log) bool { return true }, calendar.Add); err != nil {
+		if err := history.Deduplicate(logs[i]).Each(calendar.Add); err != nil {
 			return nil, fmt.Errorf("count the history in %s: %w", dir, err)
 		}
 		days, _ := calendar.Days()

@@ -2,7 +2,6 @@ package history
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 
 	"cc-canary/internal/metric"
@@ -134,19 +133,19 @@ func rank(l *Log) *ranking {
 	return r
 }
 
-// Each calls visit for each record of the logs that include accepts. visit must
-// not keep the record or its tally.
-func (d *Distinct) Each(include func(*Log) bool, visit func(*metric.Record)) error {
-	var errs []error
-	for i, l := range d.logs {
-		if include(l) {
-			errs = append(errs, d.eachOf(i, visit))
+// Each calls visit for each record that is no copy. visit must not keep the record
+// or its tally.
+func (d *Distinct) Each(visit func(*metric.Record)) error {
+	for log := range d.logs {
+		if err := d.EachOf(log, visit); err != nil {
+			return err
 		}
 	}
-	return errors.Join(errs...)
+	return nil
 }
 
-func (d *Distinct) eachOf(log int, visit func(*metric.Record)) error {
+// EachOf is Each for the log with the given index. Several goroutines may call it at once.
+func (d *Distinct) EachOf(log int, visit func(*metric.Record)) error {
 	l, dropped := d.logs[log], d.dropped[log]
 	return l.each(func(from, to int, r *metric.Record) {
 		if dropped == nil || slices.Contains(dropped[from:to], false) {

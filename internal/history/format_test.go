@@ -189,7 +189,7 @@ func FuzzDecode(f *testing.F) {
 			}
 			merged, _ := merge(logs, nil)
 			calendar := metric.NewCalendar(metric.Selection{Zone: time.UTC})
-			_ = Deduplicate(append(logs, merged...)).Each(func(*Log) bool { return true }, calendar.Add)
+			_ = Deduplicate(append(logs, merged...)).Each(calendar.Add)
 			calendar.Days()
 		}
 	})

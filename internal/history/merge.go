@@ -36,7 +36,7 @@ func merge(old, current []*Log) ([]*Log, error) {
 			a.files++
 		}
 		remains := next.messages()
-		err := distinct.eachOf(i, func(r *metric.Record) {
+		err := distinct.EachOf(i, func(r *metric.Record) {
 			if !remains[r.ID.Message()] {
 				a.add(r)
 			}

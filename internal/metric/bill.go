@@ -14,53 +14,30 @@ type billKey struct {
 	fast, regional, agent bool
 }
 
-// A bill is the usage under one billKey.
-type bill struct {
-	replies int64
-	usage   price.Request
-}
-
-func (b *bill) count(counter Counter, n int64) {
-	switch counter {
-	case Replies:
-		b.replies += n
-	case InputTokens:
-		b.usage.Input += n
-	case OutputTokens:
-		b.usage.Output += n
-	case CacheReadTokens:
-		b.usage.CacheRead += n
-	case CacheWrite5mTokens:
-		b.usage.CacheWrite5m += n
-	case CacheWrite1hTokens:
-		b.usage.CacheWrite1h += n
-	case WebSearches:
-		b.usage.WebSearches += n
-	default:
-	}
-}
-
-// charge prices a day's bills. It sums whole nanodollars, because a sum of
+// charge adds up and prices a day's bills. It sums whole nanodollars, because a sum of
 // floats would depend on the map's order.
-func (d *Day) charge(bills map[billKey]*bill) {
+func (d *Day) charge(bills map[billKey]*Counts) {
 	const perUSD = 1e9
 	var all, agents float64
 	for key, b := range bills {
 		if key.agent {
-			d.AgentReplies += b.replies
+			d.AgentReplies += b[Replies]
+		} else {
+			d.Main.Add(b)
 		}
-		if *b == (bill{}) {
+		if b[Replies]+b.Tokens() == 0 {
 			continue // Prompts only.
 		}
-		request := b.usage
-		request.Model, request.Day, request.Context = key.model, key.day.Time(), key.tier
-		request.Fast, request.Regional = key.fast, key.regional
-		usd, known := price.USD(request)
+		usd, known := price.USD(price.Request{
+			Model: key.model, Day: key.day.Time(), Context: key.tier, Fast: key.fast, Regional: key.regional,
+			Input: b[InputTokens], Output: b[OutputTokens], CacheRead: b[CacheReadTokens],
+			CacheWrite5m: b[CacheWrite5mTokens], CacheWrite1h: b[CacheWrite1hTokens], WebSearches: b[WebSearches],
+		})
 		if !known {
 			if d.Unpriced == nil {
 				d.Unpriced = map[string]int64{}
 			}
-			d.Unpriced[key.model] += b.replies
+			d.Unpriced[key.model] += b[Replies]
 			continue
 		}
 		all += math.Round(usd * perUSD)

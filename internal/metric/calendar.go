@@ -1,6 +1,8 @@
 package metric
 
 import (
+	"cmp"
+	"maps"
 	"strings"
 	"time"
 )
@@ -20,6 +22,7 @@ type Calendar struct {
 	changes   []Set // see redefined
 	pages     map[Date]*page
 	projects  map[string]bool // whether each one is selected
+	clients   map[string]bool
 
 	oldest, newest Date
 
@@ -31,11 +34,12 @@ type Calendar struct {
 
 // A page is a day in the making.
 type page struct {
-	day   Day
-	words [maxWords]int64
-	cells map[cellKey]*Cell
-	hours map[hourKey]*Hour
-	bills map[billKey]*bill
+	cells map[cellKey]*Counts
+	hours map[hourKey]*Counts
+	bills map[billKey]*Counts
+
+	tools, mainTools [NumTools]int64
+	words            [maxWords]int64
 }
 
 type cellKey struct {
@@ -51,17 +55,17 @@ type hourKey struct {
 
 // A target is the sums that a record goes to.
 type target struct {
-	date Date  // 0 in a project that is not selected
-	page *page // nil outside the selection
-	cell *Cell // nil, like hour, for what is not behaviour
-	hour *Hour
-	bill *bill
+	date Date    // 0 in a project that is not selected
+	page *page   // nil outside the selection
+	cell *Counts // nil, like hour, for what is not behaviour
+	hour *Counts
+	bill *Counts
 }
 
 // NewCalendar returns an empty calendar.
 func NewCalendar(s Selection) *Calendar {
 	s.Project = strings.ToLower(strings.TrimRight(strings.ReplaceAll(s.Project, `\`, "/"), "/"))
-	return &Calendar{selection: s, changes: redefined[:], pages: map[Date]*page{}, projects: map[string]bool{}}
+	return &Calendar{selection: s, changes: redefined[:], projects: map[string]bool{}, clients: map[string]bool{}}
 }
 
 // Add adds a record, which must not be a copy of an earlier one.
@@ -71,33 +75,63 @@ func (c *Calendar) Add(r *Record) {
 	}
 	to := &c.to
 	if to.date != 0 && (to.date > c.newest || to.date < c.oldest) && r.Tally.active() {
-		if c.oldest == 0 || to.date < c.oldest {
-			c.oldest = to.date
-		}
-		c.newest = max(c.newest, to.date)
+		c.widen(to.date)
 	}
 	if to.page == nil {
 		return
 	}
-	day, main := &to.page.day, !r.Origin.Agent
 	for _, e := range r.Tally {
 		switch {
 		case e.Slot < Slot(NumCounters):
-			to.count(Counter(e.Slot), e.N)
-			if main {
-				day.Main[e.Slot] += e.N
+			to.bill[e.Slot] += e.N
+			if to.cell != nil {
+				to.cell[e.Slot] += e.N
+				to.hour[e.Slot] += e.N
 			}
 		case e.Slot >= firstWordSlot:
 			to.page.words[e.Slot-firstWordSlot] += e.N
 		case e.Slot >= firstToolSlot && int(e.Slot-firstToolSlot) < NumTools:
-			if main {
-				day.MainTools[e.Slot-firstToolSlot] += e.N
+			if !r.Origin.Agent {
+				to.page.mainTools[e.Slot-firstToolSlot] += e.N
 			}
 			if to.cell != nil {
-				day.Tools[e.Slot-firstToolSlot] += e.N
+				to.page.tools[e.Slot-firstToolSlot] += e.N
 			}
 		}
 	}
+}
+
+// Merge adds another calendar with the same selection, which is then of no more use.
+func (c *Calendar) Merge(other *Calendar) {
+	maps.Copy(c.projects, other.projects)
+	maps.Copy(c.clients, other.clients)
+	if other.oldest != 0 {
+		c.widen(other.oldest)
+		c.widen(other.newest)
+	}
+	for date, from := range other.pages {
+		p := entry(&c.pages, date)
+		mergeCounts(&p.cells, from.cells)
+		mergeCounts(&p.hours, from.hours)
+		mergeCounts(&p.bills, from.bills)
+		addEach(p.tools[:], from.tools[:])
+		addEach(p.mainTools[:], from.mainTools[:])
+		addEach(p.words[:], from.words[:])
+	}
+}
+
+func mergeCounts[K comparable](into *map[K]*Counts, from map[K]*Counts) {
+	if *into == nil {
+		*into = from
+		return
+	}
+	for key, counts := range from {
+		entry(into, key).Add(counts)
+	}
+}
+
+func (c *Calendar) widen(active Date) {
+	c.oldest, c.newest = min(cmp.Or(c.oldest, active), active), max(c.newest, active)
 }
 
 // Span returns the first and last active day in the selected projects, within the
@@ -106,32 +140,11 @@ func (c *Calendar) Span() (oldest, newest Date) { return c.oldest, c.newest }
 
 func (t Tally) active() bool { return t.Get(Replies) > 0 || t.Get(Turns) > 0 }
 
-func (t *target) count(counter Counter, n int64) {
-	t.bill.count(counter, n)
-	if t.cell == nil {
-		return
-	}
-	t.cell.Counts[counter] += n
-	switch counter {
-	case Replies:
-		t.hour.Replies += n
-	case ThinkingReplies:
-		t.hour.ThinkingReplies += n
-	default:
-		for basis := range NumBases {
-			switch length, count := basis.counters(); counter {
-			case length:
-				t.hour.Thinking[basis].Num += n
-			case count:
-				t.hour.Thinking[basis].Den += n
-			default:
-			}
-		}
-	}
-}
-
 func (c *Calendar) target(o *Origin, q Quarter) target {
 	s := &c.selection
+	if o.Client != "" {
+		c.clients[o.Client] = true
+	}
 	selected, known := c.projects[o.Project]
 	if !known {
 		selected = strings.Contains(strings.ToLower(o.Project), s.Project)

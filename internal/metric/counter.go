@@ -76,9 +76,11 @@ const (
 type Counts [NumCounters]int64
 
 // Add adds other to c.
-func (c *Counts) Add(other *Counts) {
+func (c *Counts) Add(other *Counts) { addEach(c[:], other[:]) }
+
+func addEach(sums, other []int64) {
 	for i, n := range other {
-		c[i] += n
+		sums[i] += n
 	}
 }
 

@@ -17,8 +17,8 @@ func (c *Calendar) Days() (days []Day, sessions int) {
 	words := len(phrase.Vocabulary())
 	for _, date := range slices.Sorted(maps.Keys(c.pages)) {
 		p := c.pages[date]
-		day := p.day
-		day.Date, day.Words, day.Hours = date, p.words[:words], p.sortedHours()
+		day := Day{Date: date, Tools: p.tools, MainTools: p.mainTools, Words: slices.Clone(p.words[:words]), Hours: p.sortedHours()}
+		delete(c.pages, date)
 		day.charge(p.bills)
 		if day.Main[Replies]+day.Main[Turns]+day.AgentReplies == 0 {
 			continue
@@ -28,17 +28,15 @@ func (c *Calendar) Days() (days []Day, sessions int) {
 			if _, ok := numbers[key.session]; !ok {
 				numbers[key.session] = len(numbers)
 			}
-			cell := p.cells[key]
-			cell.Session, cell.Context, cell.Outdated = numbers[key.session], key.Context, key.outdated
+			cell := Cell{Session: numbers[key.session], Context: key.Context, Counts: *p.cells[key], Outdated: key.outdated}
 			if key.Task != ScriptedTask {
 				cell.Counts[AttendedReplies], cell.Counts[AttendedTokens] = cell.Counts[Replies], cell.Counts.Tokens()
 			}
 			if key.Task != AgentTask && cell.Counts.Sum(Replies, Turns) > 0 {
 				worked[key.session] = true
 			}
-			day.Cells = append(day.Cells, *cell)
+			day.Cells = append(day.Cells, cell)
 		}
-		p.cells = nil
 		days = append(days, day)
 	}
 	forgetPartialCover(days)
@@ -66,13 +64,21 @@ func forgetPartialCover(days []Day) {
 // Projects returns the folder of every project seen, selected or not, in order.
 func (c *Calendar) Projects() []string { return slices.Sorted(maps.Keys(c.projects)) }
 
+// Clients returns every client version seen, selected or not, oldest first.
+func (c *Calendar) Clients() []string { return slices.SortedFunc(maps.Keys(c.clients), CompareClients) }
+
 func (p *page) sortedHours() []Hour {
 	var hours []Hour
-	for key, hour := range p.hours {
-		if hour.Replies > 0 {
-			hour.Hour, hour.Model = key.hour, key.model
-			hours = append(hours, *hour)
+	for key, counts := range p.hours {
+		if counts[Replies] == 0 {
+			continue
 		}
+		hour := Hour{Hour: key.hour, Model: key.model, Replies: counts[Replies], ThinkingReplies: counts[ThinkingReplies]}
+		for basis := range NumBases {
+			length, count := basis.counters()
+			hour.Thinking[basis] = Ratio{counts[length], counts[count]}
+		}
+		hours = append(hours, hour)
 	}
 	slices.SortFunc(hours, func(a, b Hour) int { return cmp.Or(a.Hour-b.Hour, cmp.Compare(a.Model, b.Model)) })
 	return hours

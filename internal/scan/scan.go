@@ -1,14 +1,10 @@
 package scan
 
 import (
-	"fmt"
-	"maps"
 	"os"
-	"slices"
 	"sync"
 
 	"cc-canary/internal/history"
-	"cc-canary/internal/metric"
 )
 
 // A folder is one root, with its files and its history.
@@ -73,37 +69,6 @@ func unknown(folders []folder) []*file {
 		}
 	}
 	return files
-}
-
-func (r *Result) sum(logs []*history.Log, o *Options) error {
-	calendar := metric.NewCalendar(metric.Selection{
-		Zone: o.Zone, From: o.From, Until: o.Until, Project: o.Project, IncludeAgents: o.IncludeAgents,
-	})
-	distinct := history.Deduplicate(logs)
-	clients := map[string]bool{}
-	var last *metric.Origin
-	add := func(record *metric.Record) {
-		if record.Origin != last {
-			last, clients[record.Origin.Client] = record.Origin, true
-		}
-		calendar.Add(record)
-	}
-	for _, archived := range []bool{false, true} {
-		if err := distinct.Each(func(l *history.Log) bool { return l.Archive == archived }, add); err != nil {
-			return fmt.Errorf("%w: pass --no-history, or move the files in %s away", err, o.HistoryDir)
-		}
-		if r.Oldest, r.Newest = calendar.Span(); !archived {
-			r.OldestOnDisk = r.Oldest
-		}
-	}
-	for _, l := range logs {
-		r.Input.DeletedFiles += l.DeletedFiles
-	}
-	delete(clients, "")
-	r.Input.Repeats, r.Input.Clients = distinct.Repeats, slices.SortedFunc(maps.Keys(clients), metric.CompareClients)
-	r.Projects = calendar.Projects()
-	r.Days, r.Sessions = calendar.Days()
-	return nil
 }
 
 func exists(path string) bool {
