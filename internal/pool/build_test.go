@@ -50,6 +50,10 @@ func TestBuild(t *testing.T) {
 			[]string{"the verdict is HOLDING for 5", "No metric changed beyond chance", "The smallest shared change"},
 		},
 		{
+			"some can't be tested", Input{People: append(team{people: 5, days: 40}.read(t), team{people: 2, days: 2}.read(t)...)},
+			[]string{"only 5 of the 7 people could be tested together"},
+		},
+		{
 			"too few", Input{People: team{people: 1, days: 40}.read(t), Repeats: 1, Rejected: 2},
 			[]string{"INCONCLUSIVE", "reports from 1 person", "2 files that could not be read", "1 report of someone who is counted already"},
 		},

@@ -18,6 +18,9 @@ func (b *builder) verdictLine() string {
 		}
 		return fmt.Sprintf("Claude Code %s worse across this group %s: %s, and moved that way for %s of %s.",
 			got, with(f.Trigger), report.Lower(title(f)), report.Count(f.Agree), people(len(f.People)))
+	case b.Verdict == drift.Holding && b.Tested < n:
+		return fmt.Sprintf("Nothing shows that Claude Code got worse across this group, but only %s of the %s could be tested together: the others' days are too few, or at other times.",
+			report.Count(b.Tested), people(n))
 	case b.Verdict == drift.Holding:
 		return fmt.Sprintf("Nothing shows that Claude Code got worse for these %s together: not on one day, and not with one model or client version.", people(n))
 	case n < drift.MinPeople:
