@@ -7,8 +7,8 @@ import "slices"
 //
 // A wrong "yes" loses a note and a wrong "no" only repeats one, so every doubt
 // is a "no". Text is a duplicate when one passage of a note has about four in
-// five of its terms, and what is left is no number, identifier, negation or
-// clause of its own.
+// five of its terms, and what is left is no number, identifier, negation,
+// subject or clause of its own.
 func (ix *Index) Duplicate(text string) (Hit, bool) {
 	terms := withoutHints(tokenize(text))
 	if len(terms) == 0 {
@@ -76,6 +76,7 @@ func (c *claim) addsTo(passage []term) bool {
 	const clause = 4 // this many new terms in a row are more than a synonym
 	here, there := c.stances(c.terms), c.stances(passage)
 	run := 0
+	novel := make([]bool, len(c.counts)) // a new term that comes twice is what the text is about
 	for _, t := range c.terms {
 		slot := c.words.slots[t.id]
 		if here[slot].deniesFirst != there[slot].deniesFirst || here[slot].denies && !there[slot].denies {
@@ -83,9 +84,10 @@ func (c *claim) addsTo(passage []term) bool {
 		}
 		if there[slot].uses {
 			run = 0
-		} else if run++; run >= clause || t.marks&exact != 0 {
+		} else if run++; run >= clause || t.marks&exact != 0 || novel[slot] {
 			return true
 		}
+		novel[slot] = !there[slot].uses
 	}
 	return false
 }

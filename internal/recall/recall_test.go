@@ -127,6 +127,15 @@ func TestDuplicate(t *testing.T) {
 	}
 }
 
+func TestDuplicateWithAnotherSubject(t *testing.T) {
+	about := func(name string) string {
+		return "## Retry policy for " + name + "\nThe " + name + " service needs retries with backoff, as its upstream drops connections under load."
+	}
+	if _, ok := NewIndex([]Doc{{Body: about("billing")}}).Duplicate(about("search")); ok {
+		t.Error("the same lesson about another service is taken for a duplicate")
+	}
+}
+
 func TestStem(t *testing.T) {
 	for _, family := range []string{
 		"cache caches cached caching", "retry retries retried retrying", "run runs running", "key keys",
