@@ -110,6 +110,16 @@ func outcomeOf(errorText string) Outcome {
 	return Failed
 }
 
+// Objection returns what the user typed when turning the call down, if anything.
+func (r Result) Objection() string {
+	for _, lead := range []string{"user said:", "reason for the rejection:"} {
+		if _, said, ok := strings.Cut(r.Text, lead); ok && r.Outcome == Refused {
+			return strings.TrimSpace(said)
+		}
+	}
+	return ""
+}
+
 func textOf(blocks []wireBlock) string {
 	var texts []string
 	for i := range blocks {

@@ -111,13 +111,7 @@ func (l *listener) result(at time.Time, r transcript.Result) {
 	delete(l.calls, r.CallID)
 	if r.Outcome == transcript.Refused {
 		l.stopped = true
-		// What the user types when turning a call down arrives as its result.
-		for _, lead := range []string{"user said:", "reason for the rejection:"} {
-			if _, said, ok := strings.Cut(r.Text, lead); ok {
-				l.add(at, "user, turning down a tool call", said, rankCorrection)
-				break
-			}
-		}
+		l.add(at, "user, turning down a tool call", r.Objection(), rankCorrection)
 	}
 	if !ok {
 		return
