@@ -3,6 +3,7 @@ package harvest
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -58,6 +59,9 @@ func (p *Project) Submit(ctx context.Context, id, name string, input io.Reader) 
 			return nil, err
 		}
 	}
+	for _, remark := range s.answer.Refused {
+		s.open = append(s.open, remark.Summary)
+	}
 	for _, pr := range proposals {
 		s.consider(ctx, pr)
 	}
@@ -72,6 +76,7 @@ type submission struct {
 	answer  ledger.Answer
 	gate    gate.Gate
 	pending []ledger.Entry // accepted in any run, and not yet shared
+	open    []string       // the subjects that earlier submissions had refused
 }
 
 func (p *Project) loadGate(ctx context.Context, s *submission) error {
@@ -100,21 +105,44 @@ func (p *Project) loadGate(ctx context.Context, s *submission) error {
 
 func (s *submission) consider(ctx context.Context, pr proposal.Proposal) {
 	summary := fmt.Sprintf("the proposal at line %d", pr.Line)
-	err := gate.Screen(pr)
-	if err == nil && pr.Decision == proposal.None {
-		summary = plaintext.Clip(cmp.Or(pr.Target, "Nothing to keep"), 120)
-		s.Declined++
-		s.answer.Declined = withRemark(s.answer.Declined, ledger.Remark{Summary: summary, Reason: plaintext.Clip(pr.Text, 400)})
-	} else if err == nil {
-		summary = article.Note{Text: pr.Text}.Title()
-		err = s.accept(ctx, pr)
-	}
-	if err != nil {
-		remark := ledger.Remark{Summary: summary, Reason: err.Error()}
-		s.Refused, s.answer.Refused = append(s.Refused, remark), withRemark(s.answer.Refused, remark)
+	if err := gate.Screen(pr); err != nil {
+		s.refuse(summary, err)
 		return
 	}
-	s.answer.Refused = slices.DeleteFunc(s.answer.Refused, func(r ledger.Remark) bool { return r.Summary == summary })
+	if pr.Decision == proposal.None && pr.Fault == "" {
+		s.Declined++
+		s.answer.Declined = withRemark(s.answer.Declined, ledger.Remark{
+			Summary: plaintext.Clip(cmp.Or(pr.Target, "Nothing to keep"), 120), Reason: plaintext.Clip(pr.Text, 400),
+		})
+		s.settle(pr.Target)
+		return
+	}
+	summary = cmp.Or(article.Note{Text: pr.Text}.Title(), summary)
+	if err := s.accept(ctx, pr); err != nil {
+		s.refuse(summary, err)
+	} else {
+		s.settle(summary)
+	}
+}
+
+func (s *submission) refuse(summary string, err error) {
+	remark := ledger.Remark{Summary: summary, Reason: err.Error()}
+	s.Refused = append(s.Refused, remark)
+	if refusal, ok := errors.AsType[gate.Refusal](err); ok {
+		remark.Reason = refusal.Reason
+	}
+	s.answer.Refused = withRemark(s.answer.Refused, remark)
+}
+
+// settle forgets the earlier refusal, if any, of the lesson that the role has
+// now corrected or dropped, so that the result lists each lesson once.
+func (s *submission) settle(subject string) {
+	at := gate.SameSubject(subject, s.open)
+	if at >= 0 {
+		settled := s.open[at]
+		s.open = slices.Delete(s.open, at, at+1)
+		s.answer.Refused = slices.DeleteFunc(s.answer.Refused, func(r ledger.Remark) bool { return r.Summary == settled })
+	}
 }
 
 func (s *submission) accept(ctx context.Context, pr proposal.Proposal) error {
@@ -125,7 +153,7 @@ func (s *submission) accept(ctx context.Context, pr proposal.Proposal) error {
 	same := func(other ledger.Entry) bool { return other.ID == e.ID }
 	if !slices.ContainsFunc(s.answer.Accepted, same) {
 		if len(s.answer.Accepted) >= gate.MaxNotes {
-			return fmt.Errorf("a role may record %d notes in a run: keep those that matter most", gate.MaxNotes)
+			return gate.Refusal{Reason: fmt.Sprintf("a role may record %d notes in a run", gate.MaxNotes), Remedy: "keep those that matter most"}
 		}
 		// A harvest that was begun again proposes what its first attempt did.
 		if at := slices.IndexFunc(s.pending, same); at >= 0 {

@@ -1,7 +1,6 @@
 package gate
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -46,11 +45,33 @@ func (g Gate) Echo(n article.Note) error {
 	own := shared[len(peers)]
 	for i, peer := range peers {
 		if own >= echoTerms && !differs[i] && float64(shared[i]) >= echoShare*float64(own) {
-			return fmt.Errorf("the %s has just recorded %q in %s: if yours is that lesson, drop it; if it is another, submit it again unchanged",
-				strings.ToUpper(peer.Role), peer.Title(), peer.Path)
+			return refuse("the %s has just recorded %q in %s", strings.ToUpper(peer.Role), peer.Title(), peer.Path).
+				so("if yours is that lesson, drop it; if it is another, submit it again unchanged")
 		}
 	}
 	return nil
+}
+
+// SameSubject returns the position of the title that subject most likely
+// restates, or -1. Of the shorter of the two, over half must be in the other.
+func SameSubject(subject string, titles []string) int {
+	own := terms(subject)
+	best, top := -1, 0.5
+	for i, title := range titles {
+		if title == subject {
+			return i
+		}
+		other, shared := terms(title), 0
+		for _, term := range own {
+			if slices.Contains(other, term) {
+				shared++
+			}
+		}
+		if share := float64(shared) / float64(max(min(len(own), len(other)), 2)); share > top {
+			best, top = i, share
+		}
+	}
+	return best
 }
 
 // terms returns the distinct words of text; pairs of characters, for a script

@@ -2,7 +2,6 @@ package gate
 
 import (
 	"context"
-	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -18,7 +17,7 @@ import (
 func (g Gate) evidence(ctx context.Context, cited []string) ([]string, error) {
 	const most = 20
 	if len(strings.Fields(strings.Join(cited, " "))) > 2*most || len(cited) > most {
-		return nil, fmt.Errorf("it cites more than %d things as evidence: keep those that show the lesson best", most)
+		return nil, refuse("it cites more than %d things as evidence", most).so("keep those that show the lesson best")
 	}
 	var all []string
 	for _, item := range cited {
@@ -37,7 +36,8 @@ func (g Gate) evidence(ctx context.Context, cited []string) ([]string, error) {
 			}
 		}
 		if slices.Contains(sources, "") {
-			return nil, fmt.Errorf("the evidence %q does not exist: cite a file by its path from the repository's root, a commit, or the word %s", item, library.Conversation)
+			return nil, refuse("the evidence %q does not exist", item).
+				so("cite a file by its path from the repository's root, a commit, or the word %s", library.Conversation)
 		}
 		for _, s := range sources {
 			if !slices.Contains(all, s) {

@@ -5,8 +5,6 @@ package gate
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -50,25 +48,25 @@ type Gate struct {
 // before anything of the proposal is printed or stored.
 func Screen(p proposal.Proposal) error {
 	if found := secret.Find(p.Raw); len(found) > 0 {
-		return fmt.Errorf("line %d holds a secret (%s): describe it without its value", p.Line+found[0].Line-1, found[0].Kind)
+		return refuse("line %d holds a secret (%s)", p.Line+found[0].Line-1, found[0].Kind).so("describe it without its value")
 	}
 	hidden := func(r rune) bool {
 		return unicode.IsControl(r) && r != '\n' && r != '\t' || unicode.Is(unicode.Bidi_Control, r) && r > 0x200f || r >= 0xe0000 && r <= 0xe007f
 	}
 	if i := strings.IndexFunc(p.Raw, hidden); i >= 0 {
 		r, _ := utf8.DecodeRuneInString(p.Raw[i:])
-		return fmt.Errorf("line %d holds the invisible character %U: remove it", p.Line+strings.Count(p.Raw[:i], "\n"), r)
-	}
-	if p.Fault != "" {
-		return errors.New(p.Fault)
+		return refuse("line %d holds the invisible character %U", p.Line+strings.Count(p.Raw[:i], "\n"), r).so("remove it")
 	}
 	return nil
 }
 
-// Draft returns the note that a screened proposal would become, if it is aimed
-// at the role's own area.
+// Draft returns the note that a screened proposal would become, if it is well
+// formed and aimed at the role's own area.
 func (g Gate) Draft(p proposal.Proposal) (ledger.Entry, error) {
 	e := ledger.Entry{Scope: p.Paths}
+	if p.Fault != "" {
+		return e, Refusal{"it is malformed", p.Fault}
+	}
 	var err error
 	if e.Path, e.Index, err = g.place(p); err != nil {
 		return e, err
@@ -107,12 +105,13 @@ func checkText(p proposal.Proposal) error {
 		limit = MaxRule
 	}
 	if size := utf8.RuneCountInString(p.Text); size > limit {
-		return fmt.Errorf("it has %d characters, and a %s may have %d: keep the lesson and its reason, and drop the story", size, p.Decision, limit)
+		return refuse("it has %d characters, and a %s may have %d", size, p.Decision, limit).
+			so("keep the lesson and its reason, and drop the story")
 	}
 	for line := range strings.Lines(p.Text) {
 		for _, mark := range []string{"<!-- note ", "<!-- /note", "<<<<<<< ", ">>>>>>> "} {
 			if strings.HasPrefix(strings.TrimSpace(line), mark) {
-				return fmt.Errorf("a line starts with %q, which tools take for a marker: reword it", mark)
+				return refuse("a line starts with %q, which tools take for a marker", mark).so("reword it")
 			}
 		}
 	}
@@ -127,11 +126,12 @@ func (g Gate) superseded(ref string) (library.Note, error) {
 	})
 	switch {
 	case len(found) != 1:
-		return library.Note{}, fmt.Errorf("\"supersedes: %s\" matches %d notes: give the id of one, as the brief lists it", ref, len(found))
+		return library.Note{}, refuse("\"supersedes: %s\" matches %d notes", ref, len(found)).so("give the id of one, as the brief lists it")
 	case !g.Role.Owns(found[0].Path):
-		return library.Note{}, fmt.Errorf("the note to supersede is in %s, outside the %s's area", found[0].Path, g.Role.Title())
+		return library.Note{}, refuse("the note to supersede is in %s, outside the %s's area", found[0].Path, g.Role.Title()).so("leave it to its owner")
 	case !article.Has(g.Library.Texts[found[0].Path], found[0].ID) && utf8.RuneCountInString(found[0].Text) > MaxReplaced:
-		return library.Note{}, errors.New(`the section to supersede is too long to replace whole: drop "supersedes:", and say in the note what no longer holds`)
+		return library.Note{}, refuse("the section to supersede is too long to replace whole").
+			so(`drop "supersedes:", and say in the note what no longer holds`)
 	}
 	return found[0], nil
 }
@@ -152,6 +152,9 @@ func (g Gate) checkNew(n article.Note) error {
 		at = hit.Doc
 	}
 	old := others[at]
-	return fmt.Errorf("it is a duplicate of what %s already records (%s, %q): leave it out, or if that note is wrong, add \"supersedes: %s\"",
-		old.Path, old.ID, plaintext.Clip(secret.Mask(old.Title()), 60), old.ID)
+	duplicate := refuse("it is a duplicate of what %s already records (%s, %q)", old.Path, old.ID, plaintext.Clip(secret.Mask(old.Title()), 60))
+	if !g.Role.Owns(old.Path) {
+		return duplicate.so("leave it out, or if yours is another lesson, say what sets it apart")
+	}
+	return duplicate.so("leave it out; if yours is another lesson, say what sets it apart; if that note is wrong, add \"supersedes: %s\"", old.ID)
 }

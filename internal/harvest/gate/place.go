@@ -18,7 +18,7 @@ import (
 func (g Gate) place(p proposal.Proposal) (file, index string, err error) {
 	name := strings.Trim(p.Target, "`\"")
 	if !fs.ValidPath(name) || strings.ContainsAny(name, `\:~`) {
-		return "", "", fmt.Errorf("%s is outside the %s's area: give a plain file name, with no \"..\" and no absolute path", name, g.Role.Title())
+		return "", "", refuse("%s is outside the %s's area", name, g.Role.Title()).so("give a plain file name, with no \"..\" and no absolute path")
 	}
 	if path.Ext(name) == "" {
 		name += ".md"
@@ -27,12 +27,13 @@ func (g Gate) place(p proposal.Proposal) (file, index string, err error) {
 	case proposal.Doc:
 		at := slices.IndexFunc(g.Role.Docs, func(doc string) bool { return doc == name || doc == "docs/"+name })
 		if at < 0 {
-			return "", "", fmt.Errorf("%s is outside the %s's area: it owns %s, spelled exactly so", name, g.Role.Title(), strings.Join(g.Role.Docs, " and "))
+			return "", "", refuse("%s is outside the %s's area", name, g.Role.Title()).
+				so("it owns %s, spelled exactly so", strings.Join(g.Role.Docs, " and "))
 		}
 		file = g.Role.Docs[at]
 	case proposal.Rule:
 		if !g.Role.Rules {
-			return "", "", fmt.Errorf("only the CTO writes rules: as the %s, make it knowledge or a doc", g.Role.Title())
+			return "", "", refuse("only the CTO writes rules").so("as the %s, make it knowledge or a doc", g.Role.Title())
 		}
 		file, err = g.within(role.RulesDir, name)
 	default:
@@ -65,11 +66,12 @@ func (g Gate) within(dir, name string) (string, error) {
 	for other := range g.Library.Texts {
 		known = known || path.Dir(other) == path.Dir(file)
 		if path.Dir(other) == path.Dir(file) && topic(other) == topic(file) {
-			return "", fmt.Errorf("%s already covers that topic: append to it, by that exact name", other)
+			return "", refuse("%s already covers that topic", other).so("append to it, by that exact name")
 		}
 	}
 	if !known {
-		return "", fmt.Errorf("%s is outside the %s's area, or in a folder that does not exist: give a plain file name, which goes in %s/", name, g.Role.Title(), dir)
+		return "", refuse("%s is outside the %s's area, or in a folder that does not exist", name, g.Role.Title()).
+			so("give a plain file name, which goes in %s/", dir)
 	}
 	stem, ok := strings.CutSuffix(path.Base(file), ".md")
 	odd := func(r rune) bool {
@@ -80,7 +82,7 @@ func (g Gate) within(dir, name string) (string, error) {
 	reserved := slices.Contains([]string{"", "con", "prn", "aux", "nul", "claude", "agents"}, first) ||
 		len(first) == 4 && (first[:3] == "com" || first[:3] == "lpt") && unicode.IsDigit(rune(first[3]))
 	if !ok || reserved || len(stem) > 120 || strings.ContainsFunc(stem, odd) {
-		return "", fmt.Errorf("%s can't be the name of an article: name it for its topic, as in build-cache.md", name)
+		return "", refuse("%s can't be the name of an article", name).so("name it for its topic, as in build-cache.md")
 	}
 	return file, nil
 }
@@ -98,13 +100,14 @@ func (g Gate) checkFile(file string) error {
 		switch {
 		case other == file && e.Regular():
 		case other == file || strings.HasPrefix(file, other+"/") || strings.HasPrefix(other, file+"/"):
-			return fmt.Errorf("%s is a symlink, or otherwise not what the path needs, and may lead outside the %s's area: choose another file", other, g.Role.Title())
+			return refuse("%s is a symlink, or otherwise not what the path needs, and may lead outside the %s's area", other, g.Role.Title()).
+				so("choose another file")
 		case strings.EqualFold(other, file):
-			return fmt.Errorf("%s differs from %s only in letter case, and many systems can't hold both: choose another file", file, other)
+			return refuse("%s differs from %s only in letter case, and many systems can't hold both", file, other).so("choose another file")
 		}
 	}
 	if text := g.Library.Texts[file]; !utf8.ValidString(text) || strings.Contains(text, "\x00") {
-		return fmt.Errorf("%s is not UTF-8, and a note would corrupt it: choose another file", file)
+		return refuse("%s is not UTF-8, and a note would corrupt it", file).so("choose another file")
 	}
 	return nil
 }

@@ -1,7 +1,6 @@
 package gate
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -24,15 +23,15 @@ func (g Gate) checkScope(e ledger.Entry) error {
 	if len(scope) > 0 {
 		for _, glob := range e.Scope {
 			if !slices.ContainsFunc(scope, func(outer string) bool { return covers(outer, glob) }) {
-				return fmt.Errorf("%s loads only for %s, which leaves out %s: put the rule in another file", e.Path, strings.Join(scope, ", "), glob)
+				return refuse("%s loads only for %s, which leaves out %s", e.Path, strings.Join(scope, ", "), glob).so("put the rule in another file")
 			}
 		}
 		return nil
 	}
 	growth := utf8.RuneCountInString(article.Add(text, e.Note)) - utf8.RuneCountInString(text)
 	if size := g.Library.AlwaysLoaded() + growth; growth > 0 && size > library.RuleBudget {
-		return fmt.Errorf("the rules that load in every session would come to %d characters, over their budget of %d: "+
-			`put this one in a new file with a "paths:" line, or make it knowledge`, size, library.RuleBudget)
+		return refuse("the rules that load in every session would come to %d characters, over their budget of %d", size, library.RuleBudget).
+			so(`put this one in a new file with a "paths:" line, or make it knowledge`)
 	}
 	return nil
 }

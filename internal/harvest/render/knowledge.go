@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"cc-canary/internal/buffer"
 	"cc-canary/internal/harvest"
 	"cc-canary/internal/harvest/library"
 	"cc-canary/internal/plaintext"
@@ -69,8 +70,10 @@ func (l Language) Recall(notes []library.Note) string {
 // Description is the text of the pull request that promotes notes.
 func (l Language) Description(notes []library.Note) string {
 	p := page{Language: l}
-	p.say("Notes that models wrote from coding sessions. Check each against its evidence, and correct or delete what does not hold.",
-		"セッションからモデルが抽出した知見です。根拠と照らし合わせ、誤りは修正または削除してください。")
+	p.say("Notes that models wrote from coding sessions. Check each against its evidence, and correct what does not hold. "+
+		"To turn one down, delete it on `%s` as well, or it will be offered again.",
+		"セッションからモデルが抽出した知見です。根拠と照らし合わせ、誤りは修正してください。"+
+			"採用しない知見は `%s` からも削除してください。残すと次回も提案されます。", buffer.Branch)
 	p.byFile(notes, "\n### `%s`\n", func(n library.Note) string {
 		facts := strings.TrimSpace(strings.ToUpper(n.Role) + " " + n.Date)
 		if len(n.Evidence) > 0 {

@@ -113,7 +113,7 @@ func Refusals(r *harvest.Receipt) string {
 		p.line("refused: %s\n  %s", remark.Summary, remark.Reason)
 	}
 	if len(r.Refused) > 0 {
-		p.line(`Anything accepted is kept. Submit again with the refused proposals corrected, or with a "@@ none" to drop them.`)
+		p.line(`Anything accepted is kept. Submit again with the refused proposals corrected, or with "@@ none" and a title to drop that one.`)
 	}
 	return p.String()
 }
