@@ -70,7 +70,12 @@ func (b *Buffer) owns(gitDir string) bool {
 }
 
 // locateBranch learns where HEAD is, and who has the branch checked out.
-func (w *Worktree) locateBranch(ctx context.Context) error {
+func (w *Worktree) locateBranch(ctx context.Context) (err error) {
+	if w.Tips.Local != "" && w.tree.AloneOn(branchRef) {
+		w.onBranch = true
+		w.Head, err = w.tree.Head(ctx)
+		return err
+	}
 	list, err := w.repo.Worktrees(ctx)
 	if err != nil {
 		return err

@@ -13,12 +13,18 @@ import (
 
 // Commit writes the texts, by path, and commits them and nothing else. The
 // repository's hooks and signing apply; if they fail, the files are put back.
-func (w *Worktree) Commit(ctx context.Context, texts map[string]string, message string) error {
+// before is what Head has at those paths.
+func (w *Worktree) Commit(ctx context.Context, before, texts map[string]string, message string) error {
 	j := journal{Paths: slices.Sorted(maps.Keys(texts)), Texts: map[string][]byte{}}
+	var doubt []string
 	for p, text := range texts {
 		j.Texts[p] = []byte(text)
+		old, tracked := before[p]
+		if data, err := os.ReadFile(w.file(p)); err != nil || !tracked || string(data) != old {
+			doubt = append(doubt, p)
+		}
 	}
-	return w.guarded(ctx, &j, func() error {
+	return w.guarded(ctx, &j, doubt, func() error {
 		var untracked []string // as far as we know
 		for p, data := range j.Texts {
 			if _, dirty := j.Saved[p]; dirty || !exists(w.file(p)) {

@@ -32,10 +32,11 @@ func (b *Buffer) journalFile() string { return filepath.Join(b.opts.StateDir, "j
 
 // guarded runs change, which overwrites j.Paths and moves HEAD. Whether that
 // works or not, the files end as HEAD has them, plus others' uncommitted edits.
-func (w *Worktree) guarded(ctx context.Context, j *journal, change func() error) error {
+// Only the files in doubt are searched for those.
+func (w *Worktree) guarded(ctx context.Context, j *journal, doubt []string, change func() error) error {
 	var err error
 	j.Head = w.Head
-	if j.Saved, err = w.unsaved(ctx, j.Paths); err != nil {
+	if j.Saved, err = w.unsaved(ctx, doubt); err != nil {
 		return err
 	}
 	if err := w.record(*j); err != nil {
@@ -43,7 +44,7 @@ func (w *Worktree) guarded(ctx context.Context, j *journal, change func() error)
 	}
 	failure := change()
 	ctx = context.WithoutCancel(ctx)
-	if w.Head, err = w.tree.Resolve(ctx, "HEAD"); err != nil {
+	if w.Head, err = w.tree.Head(ctx); err != nil {
 		return errors.Join(failure, err)
 	}
 	if failure == nil && len(j.Saved) == 0 {
@@ -135,7 +136,7 @@ func (w *Worktree) recover(ctx context.Context) error {
 	for _, p := range j.Paths {
 		atomicfile.Sweep(filepath.Dir(w.file(p))) // or another tool might commit them
 	}
-	if w.Head, err = w.tree.Resolve(ctx, "HEAD"); err != nil {
+	if w.Head, err = w.tree.Head(ctx); err != nil {
 		return err
 	}
 	// Another tool may have edited the files since. Whatever is in them beyond

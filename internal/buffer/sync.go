@@ -33,7 +33,7 @@ func (w *Worktree) Sync(ctx context.Context, writing bool) error {
 	}
 	// Files first: a tool that commits everything after a kill here adds what
 	// the new tip has, where the other order would have it undo that.
-	return w.guarded(ctx, &j, func() error {
+	return w.guarded(ctx, &j, j.Paths, func() error {
 		if err := w.tree.Checkout(ctx, tip, entries); err != nil {
 			return err
 		}

@@ -30,6 +30,7 @@ type Repo struct {
 	Shallow   bool
 	Config    Config
 	env       []string
+	overrides []string  // name=value, for every call
 	forks     *sync.Map // merge bases already found, by pair of commits
 }
 
@@ -60,6 +61,7 @@ func Open(ctx context.Context, dir string, environ []string) (*Repo, error) {
 func (r *Repo) Linked(root, gitDir string) *Repo {
 	linked := *r
 	linked.Root, linked.GitDir = root, gitDir
+	linked.overrides = slices.Concat(r.overrides, r.anchors())
 	return &linked
 }
 
@@ -114,7 +116,7 @@ type call struct {
 
 func (r *Repo) do(ctx context.Context, c call) (string, error) {
 	var args []string
-	for _, setting := range c.config {
+	for _, setting := range slices.Concat(r.overrides, c.config) {
 		args = append(args, "-c", setting)
 	}
 	cmd := exec.CommandContext(ctx, "git", append(args, c.args...)...)

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 )
@@ -30,6 +32,27 @@ func (r *Repo) Fetch(ctx context.Context, remote string, deepen int, branches ..
 		err = ErrNoSuchBranch
 	}
 	return err != nil || report.Len() > 0, err
+}
+
+// anchors returns the settings by which another worktree finds the remotes
+// whose address is a path from this one, such as ../app.git.
+func (r *Repo) anchors() []string {
+	var settings []string
+	for _, remote := range r.Config.Remotes() {
+		for _, key := range []string{".url", ".pushurl"} {
+			url := r.Config["remote."+remote+key]
+			if url == "" || filepath.IsAbs(url) || strings.Contains(url, ":") {
+				continue
+			}
+			// Not joined, which would take ".." before a symlink is followed.
+			full := filepath.ToSlash(r.Root) + "/" + url
+			// Git ends a setting's name at the first "=".
+			if _, err := os.Stat(full); err == nil && !strings.Contains(full, "=") {
+				settings = append(settings, "url."+full+".insteadOf="+url)
+			}
+		}
+	}
+	return settings
 }
 
 // Push moves the remote's branch forward to commit. It never forces.

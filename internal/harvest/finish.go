@@ -36,6 +36,10 @@ func (p *Project) finish(ctx context.Context, run *ledger.Run, sharing Sharing) 
 	}
 	defer unlock()
 	var fetching sync.WaitGroup
+	if tips := buf.Tips; tips.Remote != "" && tips.Base != "" {
+		// The fetch seldom moves either, and the answer is kept for the plan.
+		fetching.Go(func() { _, _ = p.repo.MergeBase(ctx, tips.Remote, tips.Base) })
+	}
 	fetching.Go(func() { p.fetch(ctx, buf) })
 	// Another run may have taken this one's notes along while we waited.
 	if run, err = p.ledger.Run(run.ID); err == nil && !sharing.DryRun {

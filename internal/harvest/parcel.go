@@ -2,6 +2,7 @@ package harvest
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
@@ -41,13 +42,10 @@ func (s *shipment) read(ctx context.Context, commit git.ID, parcels []*parcel) (
 	return texts, err
 }
 
-// write returns the files that change when the notes that commit lacks are added.
-func (s *shipment) write(ctx context.Context, commit git.ID) (map[string]string, error) {
-	texts, err := s.read(ctx, commit, s.parcels)
-	if err != nil {
-		return nil, err
-	}
-	changed := map[string]string{}
+// write returns the files that change when the notes are added to those that
+// read returned.
+func (s *shipment) write(before map[string]string) map[string]string {
+	texts, changed := maps.Clone(before), map[string]string{}
 	set := func(file, text string) {
 		if text != texts[file] {
 			texts[file], changed[file] = text, text
@@ -69,5 +67,5 @@ func (s *shipment) write(ctx context.Context, commit git.ID) (map[string]string,
 			set(c.Index, article.Index(texts[c.Index], c.Note, strings.TrimPrefix(c.Path, role.KnowledgeDir+"/"+c.Role+"/")))
 		}
 	}
-	return changed, nil
+	return changed
 }

@@ -76,14 +76,15 @@ func (s *shipment) commit(ctx context.Context) error {
 	for _, c := range s.parcels {
 		c.blocked = slices.ContainsFunc(c.files(), func(file string) bool { return !s.w.Writable(file) })
 	}
-	texts, err := s.write(ctx, s.w.Head)
+	before, err := s.read(ctx, s.w.Head, s.parcels)
+	texts := s.write(before)
 	if err != nil || len(texts) == 0 {
 		return err
 	}
 	if s.w.Anonymous() {
 		s.p.warn("Git has no user.name and user.email here, so the commit is by \"session-harvest\".")
 	}
-	if err := s.w.Commit(ctx, texts, buffer.SubjectPrefix+": harvest session "+s.p.today()); err != nil {
+	if err := s.w.Commit(ctx, before, texts, buffer.SubjectPrefix+": harvest session "+s.p.today()); err != nil {
 		return fmt.Errorf("the commit failed, perhaps in a hook or in signing: %w", err)
 	}
 	return nil
@@ -94,7 +95,8 @@ func (s *shipment) preview(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	texts, err := s.write(ctx, tip)
+	before, err := s.read(ctx, tip, s.parcels)
+	texts := s.write(before)
 	if err != nil || len(texts) == 0 {
 		return "", err
 	}

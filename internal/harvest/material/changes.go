@@ -29,7 +29,7 @@ var ErrShallow = errors.New("the clone is too shallow to show where the branch b
 // Changes returns the session's changes, newest first: uncommitted work, the
 // commits that the base lacks, and the user's commits since the session began.
 func Changes(ctx context.Context, repo *git.Repo, scope Scope) ([]Item, error) {
-	head, err := repo.Resolve(ctx, "HEAD")
+	head, err := repo.Head(ctx)
 	if err != nil {
 		return nil, err
 	}
