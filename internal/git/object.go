@@ -45,9 +45,13 @@ func In(commit ID, path string) ID { return commit + ID(":"+path) }
 // Read returns the contents of the named objects. Those that do not exist are
 // missing from the result.
 func (r *Repo) Read(ctx context.Context, names ...ID) (map[ID]string, error) {
-	names = slices.DeleteFunc(slices.Clone(names), func(name ID) bool { return name == "" || strings.Contains(string(name), "\n") })
-	slices.Sort(names)
-	names = slices.Compact(names)
+	// The order is kept: a tree's files lie in a pack much as they are listed.
+	asked := make(map[ID]bool, len(names))
+	names = slices.DeleteFunc(slices.Clone(names), func(name ID) bool {
+		again := asked[name]
+		asked[name] = true
+		return again || name == "" || strings.Contains(string(name), "\n")
+	})
 	// One git reads all, unless there are enough to keep more cores busy.
 	batches := slices.Collect(slices.Chunk(names, max(many, len(names)/runtime.NumCPU()+1)))
 	outputs := make([]string, len(batches))

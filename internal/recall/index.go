@@ -8,7 +8,9 @@ package recall
 
 import (
 	"cmp"
+	"runtime"
 	"slices"
+	"sync"
 )
 
 // Doc is one note.
@@ -41,9 +43,26 @@ type entry struct {
 // NewIndex indexes docs, which the caller must leave unchanged afterwards.
 func NewIndex(docs []Doc) *Index {
 	ix := &Index{docs: docs, entries: make([]entry, len(docs))}
+	var wg sync.WaitGroup
+	share := max(fewDocs, len(docs)/runtime.GOMAXPROCS(0)+1)
+	for from := 0; from < len(docs); from += share {
+		wg.Go(func() { ix.fill(from, min(from+share, len(docs))) })
+	}
+	wg.Wait()
+	for _, e := range ix.entries {
+		ix.meanLength += float64(len(e.terms)) / float64(len(docs))
+	}
+	return ix
+}
+
+// fewDocs is the number of notes that are not worth sharing among cores.
+const fewDocs = 256
+
+// fill makes the entries of the notes in a range.
+func (ix *Index) fill(from, to int) {
 	var t tokenizer
-	for i, doc := range docs {
-		e := &ix.entries[i]
+	for i := from; i < to; i++ {
+		doc, e := ix.docs[i], &ix.entries[i]
 		t.terms = t.terms[:0]
 		t.add(doc.Title)
 		e.titleEnd = len(t.terms)
@@ -53,9 +72,7 @@ func NewIndex(docs []Doc) *Index {
 			t.add(file)
 		}
 		e.terms = slices.Clone(t.terms)
-		ix.meanLength += float64(len(e.terms)) / float64(len(docs))
 	}
-	return ix
 }
 
 // best returns the top hits, all of them if limit is not positive. Ties keep the notes' order.

@@ -136,6 +136,16 @@ func TestDuplicateWithAnotherSubject(t *testing.T) {
 	}
 }
 
+func TestEveryNoteOfManyIsIndexed(t *testing.T) {
+	docs := make([]Doc, 1001)
+	for i := range docs {
+		docs[i].Body = "cache"
+	}
+	if got := len(NewIndex(docs).Search("cache", 0)); got != len(docs) {
+		t.Errorf("found %d of %d notes", got, len(docs))
+	}
+}
+
 func TestStem(t *testing.T) {
 	for _, family := range []string{
 		"cache caches cached caching", "retry retries retried retrying", "run runs running", "key keys",

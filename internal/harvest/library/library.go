@@ -6,8 +6,10 @@ package library
 import (
 	"context"
 	"maps"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -32,7 +34,7 @@ type Note struct {
 
 // Load reads the library as of buf's tips.
 func Load(ctx context.Context, repo *git.Repo, buf *buffer.Buffer, team role.Team) (*Library, error) {
-	lib := &Library{Entries: map[string]git.Entry{}, Texts: map[string]string{}}
+	lib := &Library{}
 	var changes []git.Change
 	var edits map[git.ID]string
 	var g errgroup.Group
@@ -63,9 +65,18 @@ func Load(ctx context.Context, repo *git.Repo, buf *buffer.Buffer, team role.Tea
 			lib.Texts[path] = article.Merge(edits[c.Old.ID], edits[c.New.ID], lib.Texts[path])
 		}
 	}
-	for _, path := range slices.Sorted(maps.Keys(lib.Texts)) {
-		lib.addFile(path, base[path], team.Owner(path))
+	paths := slices.Sorted(maps.Keys(lib.Texts))
+	notes := make([][]Note, len(paths))
+	var parsing sync.WaitGroup
+	for first, cores := 0, runtime.GOMAXPROCS(0); first < cores; first++ {
+		parsing.Go(func() {
+			for i := first; i < len(paths); i += cores {
+				notes[i] = fileNotes(paths[i], lib.Texts[paths[i]], base[paths[i]], team.Owner(paths[i]))
+			}
+		})
 	}
+	parsing.Wait()
+	lib.Notes = slices.Concat(notes...)
 	return lib, nil
 }
 
@@ -80,6 +91,7 @@ func (lib *Library) loadBase(ctx context.Context, repo *git.Repo, base git.ID, t
 	if err != nil {
 		return err
 	}
+	lib.Entries, lib.Texts = make(map[string]git.Entry, len(entries)), make(map[string]string, len(entries))
 	var held []git.Entry
 	var ids []git.ID
 	for _, e := range entries {
@@ -94,23 +106,24 @@ func (lib *Library) loadBase(ctx context.Context, repo *git.Repo, base git.ID, t
 	return err
 }
 
-func (lib *Library) addFile(path, baseText, owner string) {
+func fileNotes(path, text, baseText, owner string) (notes []Note) {
 	if strings.HasSuffix(path, "/"+article.IndexName) {
-		return // it only repeats the titles of notes
+		return nil // it only repeats the titles of notes
 	}
-	changed := lib.Texts[path] != baseText
+	changed := text != baseText
 	merged := map[string]string{}
 	if changed {
 		for _, n := range article.Notes(path, baseText) {
 			merged[n.ID] = n.Text
 		}
 	}
-	for _, n := range article.Notes(path, lib.Texts[path]) {
+	for _, n := range article.Notes(path, text) {
 		if n.Role == "" {
 			n.Role = owner
 		}
-		lib.Notes = append(lib.Notes, Note{n, changed && merged[n.ID] != n.Text})
+		notes = append(notes, Note{n, changed && merged[n.ID] != n.Text})
 	}
+	return notes
 }
 
 // Add puts in a note that was accepted but may not be committed yet.
