@@ -15,8 +15,9 @@ import (
 // A parcel is one note on its way.
 type parcel struct {
 	ledger.Entry
-	run     *ledger.Run
-	blocked bool // its file can't be written; it stays in the ledger
+	run        *ledger.Run
+	blocked    bool // its file can't be written; it stays in the ledger
+	superseded bool // by another parcel
 }
 
 func (c *parcel) due() bool { return !c.blocked && !c.run.Landed[c.ID].Withdrawn }
@@ -52,6 +53,10 @@ func (s *shipment) write(before map[string]string) map[string]string {
 		}
 	}
 	for _, c := range s.parcels {
+		if c.superseded && !c.blocked && c.Replaces != "" {
+			// It is never written, but what it corrected is no less wrong.
+			set(c.Replaces, article.Remove(c.Replaces, texts[c.Replaces], c.Supersedes))
+		}
 		text, exists := texts[c.Path]
 		if !c.due() || article.Has(text, c.ID) {
 			continue

@@ -112,7 +112,8 @@ func (s *shipment) dropWithdrawn(ctx context.Context) error {
 		return err
 	}
 	for _, c := range s.parcels {
-		gone := slices.ContainsFunc(s.parcels, func(other *parcel) bool { return other.Supersedes == c.ID })
+		c.superseded = slices.ContainsFunc(s.parcels, func(other *parcel) bool { return other.Supersedes == c.ID })
+		gone := c.superseded
 		if commit := c.run.Landed[c.ID].Commit; commit != "" && !article.Has(texts[c.Path], c.ID) {
 			// If the commit has been collected, the note is simply written again.
 			fork, _ := s.p.repo.MergeBase(ctx, commit, s.w.Head)

@@ -72,6 +72,10 @@ func (g Gate) Draft(p proposal.Proposal) (ledger.Entry, error) {
 		return e, err
 	}
 	e.ID, e.Role, e.Date, e.Text = article.ID(e.Path, p.Text), g.Role.Name, g.Now.Format(time.DateOnly), p.Text
+	if p.Supersedes != "" {
+		// A correction that goes back to an earlier wording is still a new note.
+		e.ID = article.ID(e.ID, p.Supersedes)
+	}
 	return e, nil
 }
 
