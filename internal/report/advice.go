@@ -9,29 +9,67 @@ import (
 )
 
 func (b *builder) help() Section {
-	s := section(HelpSection, "What would help", "Nothing needs changing.")
+	s := section(HelpSection, "What would help", "")
 	if len(b.days) == 0 {
 		s.Slot.Text = b.reachLogs()
 		return s
 	}
 	for _, a := range b.Advice {
-		if step := b.advice(a); !slices.ContainsFunc(s.Items, func(f Fact) bool { return f.Label == step.Label }) {
+		step := b.advice(a)
+		if b.in.Demo {
+			step.Label += " (example only)"
+		}
+		if !slices.ContainsFunc(s.Items, func(f Fact) bool { return f.Label == step.Label }) {
 			s.Items = append(s.Items, step)
 		}
 	}
-	switch {
-	case b.Verdict == drift.Inconclusive:
-		s.Slot.Text = "Change nothing on this evidence: a verdict needs more to go on."
-	case b.Verdict.Alarm() && !b.Ongoing:
-		s.Slot.Text = "It has recovered, so nothing needs changing now. Work from those days may deserve a second look."
-	case b.Verdict.Alarm() && len(s.Items) > 1:
-		s.Slot.Text = "Try these in order, one at a time, so that a later report can tell which one worked."
-	case b.Verdict.Alarm() && len(s.Items) == 1:
-		s.Slot.Text = "Try this. If you change anything, run the report later with --split and that day's date to see whether it worked."
-	case b.Verdict.Alarm():
-		s.Slot.Text = "After any change that you make, run the report with --split and that day's date to see whether it worked."
-	}
+	s.Slot.Text = b.helpLine()
 	return s
+}
+
+// helpLine leads in to the steps, and names the first so as to stand without them.
+func (b *builder) helpLine() string {
+	var first string
+	if len(b.Advice) > 0 && b.Advice[0].Kind != drift.NameDate {
+		first = Lower(b.advice(b.Advice[0]).Label)
+	}
+	switch {
+	case b.in.Demo && first != "":
+		return "This is a demo, so do nothing. On real logs like these, the first step would be to " + first + "."
+	case b.Verdict == drift.Inconclusive && first != "":
+		return "Nothing here calls for a change to your setup. For a verdict, " + first + "."
+	case b.Verdict == drift.Inconclusive:
+		return "Nothing here calls for a change to your setup. A verdict needs more to go on."
+	case b.Verdict.Alarm() && !b.Ongoing:
+		return "It has recovered, so nothing needs changing now. Work from those days may deserve a second look."
+	case b.Verdict.Alarm() && first != "":
+		return "First, " + first + ". Change one thing at a time, and test its date later with --split."
+	case b.Verdict.Alarm():
+		return "After any change that you make, run the report with --split and that day's date to see whether it worked."
+	case first != "":
+		return "There is no regression to fix. If a finding bothers you all the same, " + first + "."
+	}
+	return "Nothing needs changing."
+}
+
+// futile reports whether a is to widen the window, and older days could not
+// bring a verdict: too few exist, or those lacking are after the user's date.
+func (b *builder) futile(a drift.Advice) bool {
+	switch {
+	case a.Kind != drift.WidenWindow:
+		return false
+	case b.Split.Rule == drift.Given:
+		return b.Split.Date > b.in.From && len(b.days)-b.dayIndex(b.Split.Date) < drift.MinSide
+	}
+	return a.Days < drift.MinDays
+}
+
+// widerWindow returns the window that the advice is to widen to, or 0.
+func (b *builder) widerWindow() int {
+	if i := slices.IndexFunc(b.Advice, func(a drift.Advice) bool { return a.Kind == drift.WidenWindow }); i >= 0 {
+		return b.Advice[i].Days
+	}
+	return 0
 }
 
 // reachLogs says how to get from an empty window to one with logs in it.

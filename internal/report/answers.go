@@ -2,10 +2,8 @@ package report
 
 import (
 	"fmt"
-	"slices"
 
 	"cc-canary/internal/drift"
-	"cc-canary/internal/metric"
 )
 
 // answers returns what a reader asks next, as far as there is an answer.
@@ -13,7 +11,7 @@ func (b *builder) answers() []Fact {
 	var facts []Fact
 	if lead := b.leading(); len(lead) > 0 {
 		f := &lead[0]
-		facts = append(facts, Fact{"When", b.duration(f)}, Fact{"Why", sentences(Upper(string(f.Class))+".", b.causeLine(f), b.coincidence(f))})
+		facts = append(facts, Fact{"When", b.duration(f)}, Fact{"Why", sentences(classLine(f.Class), b.causeLine(f), b.coincidence(f))})
 	}
 	if text := b.certainty(); text != "" {
 		facts = append(facts, Fact{"How sure", text})
@@ -25,6 +23,18 @@ func (b *builder) answers() []Fact {
 		facts = append(facts, Fact{"What next", b.advice(b.Advice[0]).Label + "."})
 	}
 	return facts
+}
+
+// classLine explains a class to a reader who meets it for the first time.
+func classLine(c drift.Class) string {
+	switch c {
+	case drift.ModelSide:
+		return "Model-side: the model or the client, not your work."
+	case drift.UserSide:
+		return "User-side: your work or settings."
+	default:
+		return "Ambiguous: it could be Claude Code or your work."
+	}
 }
 
 func (b *builder) duration(f *drift.Finding) string {
@@ -53,7 +63,7 @@ func (b *builder) certainty() string {
 				tested++
 			}
 		}
-		return "Of " + Counted(tested, "metric") + " tested, none got worse by more than its ups and downs from day to day explain."
+		return "Of " + Counted(tested, "scored metric") + " tested, none got worse by more than its ups and downs from day to day explain."
 	default:
 		return ""
 	}
@@ -74,90 +84,4 @@ func (b *builder) couldSee() string {
 	}
 	way, size := Movement(s.Detectable)
 	return fmt.Sprintf("The smallest lasting change that these logs would show, four times in five, is a %s of %s in %s.", way, size, b.plainName(s.Metric))
-}
-
-func (b *builder) summary() string {
-	if len(b.days) == 0 {
-		return "An empty window says nothing about the model, for better or worse."
-	}
-	var worse, better, aside, watch []string
-	for _, f := range b.Findings {
-		list := &aside
-		switch {
-		case b.result(f.Metric).Role != drift.Decides:
-		case f.Direction == drift.Better:
-			list = &better
-		default:
-			list = &worse
-		}
-		if name := b.name(f.Metric); !slices.Contains(*list, name) {
-			*list = append(*list, name)
-		}
-	}
-	for _, r := range b.Metrics {
-		if r.Band == drift.Yellow && r.Role == drift.Decides && r.P != nil && b.finding(r.Metric.ID) == nil {
-			watch = append(watch, Lower(r.Metric.Name))
-		}
-	}
-	listed := func(label string, names []string) string {
-		if len(names) == 0 {
-			return ""
-		}
-		return label + ": " + Series(names) + "."
-	}
-	return sentences(
-		b.plainly(),
-		listed("Worse beyond chance", worse),
-		listed("Better beyond chance", better),
-		listed("Changed, but no measure of quality", aside),
-		listed("Worse, but within what chance gives", watch),
-		b.caveat(),
-		b.workload(),
-	)
-}
-
-// plainly says what a regression would feel like, with no metric's name.
-func (b *builder) plainly() string {
-	if lead := b.leading(); len(lead) == 0 || lead[0].Class == drift.UserSide {
-		return ""
-	}
-	var effects []string
-	for _, signal := range b.Signals {
-		effects = append(effects, map[metric.Signal]string{
-			metric.Thinking: "less thinking", metric.Care: "less care before editing", metric.Outcomes: "more work that goes wrong",
-		}[signal])
-	}
-	if effects = slices.DeleteFunc(effects, func(s string) bool { return s == "" }); len(effects) == 0 {
-		return ""
-	}
-	return "The logs point to " + Series(effects) + "."
-}
-
-// caveat keeps a reader from taking untested figures for a clean bill of health.
-func (b *builder) caveat() string {
-	if b.Sensitivity == nil {
-		return "The figures below describe your work, and are no evidence either way."
-	}
-	return ""
-}
-
-func (b *builder) workload() string {
-	text := fmt.Sprintf("The window holds %s of yours and %s", Counted(b.total[metric.Turns], "turn"), Counted(b.total[metric.ToolCalls], "tool call"))
-	switch usd, unpriced := Cost(b.days); {
-	case unpriced && usd == 0:
-		return text + ", at an unknown cost."
-	case unpriced:
-		return text + ", worth " + dollars(usd) + " at API prices plus an unknown sum for models without a price."
-	default:
-		return text + ", worth " + dollars(usd) + " at API prices."
-	}
-}
-
-// Cost returns the cost of the priced models, and whether there were others.
-func Cost(days []metric.Day) (usd float64, unpriced bool) {
-	for i := range days {
-		usd += days[i].CostUSD
-		unpriced = unpriced || len(days[i].Unpriced) > 0
-	}
-	return usd, unpriced
 }

@@ -40,6 +40,7 @@ func Build(in Input) *Report {
 		Answers:     b.answers(),
 		Summary:     slot.Slot{Name: "summary", Text: b.summary()},
 		Draft:       b.draft(),
+		WiderWindow: b.widerWindow(),
 		Footer:      "Made by cc-canary " + in.Version + " from local logs. It holds no prompt text, paths, names or session ids.",
 	}
 	if in.Demo {
@@ -76,6 +77,7 @@ type builder struct {
 func newBuilder(in Input) *builder {
 	b := &builder{Result: in.Analysis, in: in, days: in.Scan.Days, projects: Projects(in.Scan.Days)}
 	b.total = sum(b.days)
+	b.Advice = slices.DeleteFunc(slices.Clone(b.Advice), b.futile)
 	if len(b.days) == 0 {
 		return b
 	}

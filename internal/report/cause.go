@@ -1,9 +1,13 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
+	"strings"
 
 	"cc-canary/internal/drift"
+	"cc-canary/internal/metric"
 )
 
 // causeLine gives a finding's likeliest cause in a sentence.
@@ -78,10 +82,10 @@ func (b *builder) rootCause() Section {
 	if lead := b.leading(); len(lead) > 0 {
 		s.Slot.Text = b.explanation(&lead[0])
 	}
-	if mix := b.workMix(); b.hasSides() && len(mix.Rows) > 0 {
+	if mix, shift := b.workMix(); b.hasSides() && len(mix.Rows) > 0 {
 		s.Tables = []Table{mix}
 		if !b.Verdict.Alarm() {
-			s.Slot.Text += " A change in your own work can move the figures too, so here is how it differs across the split."
+			s.Slot.Text = sentences(s.Slot.Text, shift)
 		}
 	}
 	return s
@@ -117,14 +121,50 @@ func (b *builder) explanation(f *drift.Finding) string {
 // coincidence warns that a client update near a change is a weak clue, when
 // there is one near most days.
 func (b *builder) coincidence(f *drift.Finding) string {
+	updates := b.clientUpdates()
+	if f.Cause != drift.CauseClient || updates < 3 || updates*5 < len(b.days) {
+		return ""
+	}
+	return fmt.Sprintf("But the client changed %d times in the window, so that may be a coincidence.", updates)
+}
+
+// confounders warns of what else could move the figures across a date that the
+// user named. It is empty if the date was searched for, or nothing else changed.
+func (b *builder) confounders() string {
+	const shown = 2
+	if b.Split.Rule != drift.Given || !b.hasSides() {
+		return ""
+	}
+	var events []drift.Event
+	for _, e := range b.Timeline {
+		if e.Kind != drift.ClientChange && e.Kind != drift.LoggingChange {
+			events = append(events, e)
+		}
+	}
+	distance := func(e drift.Event) metric.Date { return max(e.Date-b.Split.Date, b.Split.Date-e.Date) }
+	slices.SortStableFunc(events, func(x, y drift.Event) int { return cmp.Compare(distance(x), distance(y)) })
+	var clauses []string
+	for _, e := range events[:min(len(events), shown)] {
+		clauses = append(clauses, happened(e)+" on "+b.date(e.Date))
+	}
+	if rest := len(events) - shown; rest > 0 {
+		clauses = append(clauses, "the timeline has "+Counted(rest, "more change")+" of model or effort")
+	}
+	if n := b.clientUpdates(); n > 0 {
+		clauses = append(clauses, "the client had "+Counted(n, "change")+" of version")
+	}
+	if len(clauses) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("Other changes in the window can hide or mimic an effect on %s: %s.", b.date(b.Split.Date), strings.Join(clauses, "; "))
+}
+
+func (b *builder) clientUpdates() int {
 	updates := 0
 	for _, e := range b.Timeline {
 		if e.Kind == drift.ClientChange {
 			updates++
 		}
 	}
-	if f.Cause != drift.CauseClient || updates < 3 || updates*5 < len(b.days) {
-		return ""
-	}
-	return fmt.Sprintf("But the client changed %d times in the window, so that may be a coincidence.", updates)
+	return updates
 }

@@ -64,6 +64,8 @@ type Event struct {
 type Metric struct {
 	ID       metric.ID
 	Name     string
+	Label    string // the name with its unit, for a row of figures
+	Scored   bool   // it can decide the verdict
 	Meaning  string
 	Unit     metric.Unit
 	UnitText string // for an axis, such as "per 1,000 tool calls"

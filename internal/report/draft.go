@@ -23,6 +23,7 @@ func (b *builder) draft() *Draft {
 	}
 	add := func(format string, args ...any) { d.Lines = append(d.Lines, fmt.Sprintf(format, args...)) }
 	if b.in.Demo {
+		d.Intro = "An example of what real logs like these would give. Nothing has been sent."
 		add("DEMO: made from generated logs. Do not file it.")
 	}
 	add("Title: %s on %s", b.title(f), f.Date)

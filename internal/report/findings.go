@@ -53,8 +53,12 @@ func (b *builder) findings() Section {
 	if len(rest.Rows) > 0 {
 		s.Tables = []Table{rest}
 	}
-	s.Notes = []string{"Model-side: it holds within the same projects and tasks. User-side: it goes away when those are held fixed, or follows a setting of yours. " +
+	s.Notes = []string{"Model-side: it holds within the same projects and tasks, so it lies with Claude Code, whether model or client. " +
+		"User-side: it goes away when those are held fixed, or follows a setting of yours, such as your choice of model. " +
 		"Ambiguous: the logs can't tell which. A range in brackets is a 95% interval, and a cause's part is negative where it worked against the change."}
+	if slices.ContainsFunc(b.Findings, func(f drift.Finding) bool { return f.Date != b.Split.Date || f.End != b.Split.End }) {
+		s.Notes = append(s.Notes, "A finding's figures are for its own days, so they can differ from those in the tables of metrics.")
+	}
 	return s
 }
 

@@ -11,28 +11,21 @@ func (b *builder) metricTable(headline bool) Table {
 	t := Table{Columns: b.sideColumns("Metric")}
 	if b.hasSides() {
 		t.Caption = fmt.Sprintf("Before: %s. After: %s.", b.stretch(b.before), b.stretch(b.after))
+		if b.Split.Date < b.after[0].Date {
+			t.Caption += " There was no activity on " + b.date(b.Split.Date) + " itself."
+		}
 		if rest := len(b.days) - len(b.before) - len(b.after); rest > 0 {
 			t.Caption += " That leaves out the " + Counted(rest, "active day") + " since the recovery."
 		}
 		t.Columns = append(t.Columns, Column{Name: "Change", Numeric: true}, Column{Name: "Band"})
 	}
-	for i, m := range b.charts.Metrics {
+	for _, m := range b.charts.Metrics {
 		if m.Headline != headline {
 			continue
 		}
-		name := m.Name
-		switch thinking := b.Metrics[i].Thinking; {
-		case m.Unit == metric.PerThousand:
-			name += " per 1,000 calls"
-		case thinking == nil || !m.Overall.Known:
-		case thinking.Basis.Measured():
-			name += " in " + thinking.Basis.String()
-		default:
-			name += ", estimated"
-		}
-		row := cells(name, m.Overall.Text)
+		row := cells(m.Label, m.Overall.Text)
 		if b.hasSides() {
-			row = append(cells(name, m.Before.Text, m.After.Text, m.Change.Text), Cell{Text: m.Status, Band: m.Band})
+			row = append(cells(m.Label, m.Before.Text, m.After.Text, m.Change.Text), Cell{Text: m.Status, Band: m.Band})
 		}
 		t.Rows = append(t.Rows, row)
 	}
@@ -63,7 +56,8 @@ func (b *builder) headline() Section {
 		s.Notes = append(s.Notes, "Red among the other metrics, in the appendix: "+Series(elsewhere)+".")
 	}
 	if b.hasSides() {
-		s.Notes = append(s.Notes, "Red is worse, with evidence. Yellow is worse by a size that matters, but is no evidence of a regression. Green is the rest.")
+		s.Notes = append(s.Notes, "Red is worse, with evidence. Yellow is a move the wrong way, or a change in logging, that is no evidence of a regression. "+
+			"Green is the rest. A metric that is not scored has no part in the verdict.")
 	} else {
 		s.Notes = append(s.Notes, "There is no before and after to compare, as that takes an active day on each side of a date.")
 	}
@@ -94,18 +88,12 @@ func (b *builder) thinkingNote() string {
 }
 
 func (b *builder) allMetrics() Section {
-	var moved []string
-	for _, m := range b.charts.Metrics {
-		if !m.Headline && (m.Band == Red || m.Band == Yellow) {
-			moved = append(moved, Lower(m.Name))
-		}
+	text := "The metrics outside the headline table, over the whole window."
+	if b.hasSides() {
+		text = "Outside the headline table, no scored metric is shown to have changed."
 	}
-	text := "None of these is worse by a size that matters."
-	switch {
-	case !b.hasSides():
-		text = "These are for the whole window."
-	case len(moved) > 0:
-		text = "Of these, " + Series(moved) + " moved the wrong way. Only a red band is evidence."
+	if moved := b.moved(func(m *metric.Metric) bool { return !m.Headline }); moved != "" {
+		text = "These are the metrics outside the headline table. " + moved
 	}
 	s := section(MetricsSection, "The other metrics", text)
 	s.Tables = []Table{b.metricTable(false)}

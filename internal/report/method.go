@@ -8,7 +8,7 @@ import (
 )
 
 func (b *builder) limits() Section {
-	s := section(LimitsSection, "Limits", "This compares one person's work with their own past. It measures habits, such as reading before editing, and can't tell whether the code was right, or see an edit to CLAUDE.md.")
+	s := section(LimitsSection, "Limits", "This compares how Claude Code works for you with how it used to. It can't judge the code, or see edits to CLAUDE.md.")
 	add := func(label, format string, args ...any) {
 		s.Items = append(s.Items, Fact{label, fmt.Sprintf(format, args...)})
 	}
@@ -25,7 +25,7 @@ func (b *builder) limits() Section {
 	if typed, covered := b.total[metric.TypedPrompts], b.total[metric.CoveredPrompts]; covered*5 < typed*4 {
 		add("Language", "Frustration could be judged in %s of %s; for the rest it is unknown.", Count(covered), Counted(typed, "typed prompt"))
 	}
-	if share := quotient(b.total[metric.PlaceholderReplies], b.total[metric.Replies], WholePercent); share.Value >= 0.1 {
+	if share := quotient(b.total[metric.PlaceholderReplies], b.total[metric.Replies], Percent); share.Value >= 0.1 {
 		add("Output tokens", "For %s of replies the client logged a placeholder instead of the count, so their cost is too low.", share.Text)
 	}
 	if efforts := repliesBy(b.days, func(c *metric.Cell) string { return c.Effort }); efforts[""]*2 > b.total[metric.Replies] {

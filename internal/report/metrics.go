@@ -12,7 +12,7 @@ func (b *builder) metric(r *drift.MetricResult) Metric {
 	def := &r.Metric
 	m := Metric{
 		ID: def.ID, Name: def.Name, Meaning: def.Meaning, Unit: def.Unit, Worse: def.Worse, Headline: def.Headline,
-		Band: Band(r.Band), Status: b.status(r),
+		Label: label(r), Scored: r.Role == drift.Decides, Band: Band(r.Band), Status: b.status(r),
 	}
 	m.UnitText, m.Sample = Units(r)
 	if t := r.Thinking; t != nil && !t.Basis.Measured() && len(t.Models) > 1 {
@@ -37,6 +37,20 @@ func (b *builder) metric(r *drift.MetricResult) Metric {
 		m.Days = append(m.Days, Point{Date: b.days[i].Date, Figure: figure(value, known, m.Format), N: ratio.Den})
 	}
 	return m
+}
+
+// label returns a metric's name with the unit that its figures don't show.
+func label(r *drift.MetricResult) string {
+	switch name := r.Metric.Name; {
+	case r.Metric.Unit == metric.PerThousand:
+		return name + " per 1,000 calls"
+	case r.Thinking == nil || r.Overall == nil:
+		return name
+	case r.Thinking.Basis.Measured():
+		return name + " in " + r.Thinking.Basis.String()
+	default:
+		return name + ", estimated"
+	}
 }
 
 // onScale reports whether a cell's figures can be drawn beside the metric's.
@@ -84,42 +98,6 @@ func sampleName(den []metric.Counter) string {
 		return "events"
 	}
 	return name
-}
-
-// status puts a metric's band into words.
-func (b *builder) status(r *drift.MetricResult) string {
-	found := b.finding(r.Metric.ID)
-	switch {
-	case r.Overall == nil:
-		return "no data"
-	case r.Thinking != nil && !r.Thinking.Comparable && b.hasSides() && len(r.Thinking.Models) > 1:
-		return "not comparable"
-	case r.Band == drift.NoBand:
-		return "nothing to compare"
-	case r.Band == drift.Red:
-		return "worse" + b.ownDate(found)
-	case r.Band == drift.Yellow && r.Metric.Worse == metric.Neither:
-		return "changed by the client"
-	case found != nil && r.Role != drift.Decides:
-		return "changed" + b.ownDate(found) + ", not scored"
-	case r.Role == drift.Shown:
-		return "not scored"
-	case r.P == nil:
-		return "too little to test"
-	case r.Band == drift.Yellow:
-		return "worse, within chance"
-	case found != nil && found.Direction == drift.Better:
-		return "better" + b.ownDate(found)
-	}
-	return "no clear change"
-}
-
-// ownDate dates a finding, which may be nil, if the tables are split elsewhere.
-func (b *builder) ownDate(f *drift.Finding) string {
-	if f == nil || f.Date == b.Split.Date {
-		return ""
-	}
-	return " from " + ShortDate(f.Date)
 }
 
 // finding returns the foremost finding about a metric, or nil.

@@ -2,7 +2,9 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
+	"math"
 	"slices"
 
 	"cc-canary/internal/metric"
@@ -62,28 +64,39 @@ func byCount(counts map[string]int64) []string {
 	})
 }
 
-// workMix returns the table of what the user worked on, on each side.
-func (b *builder) workMix() Table {
-	t := Table{Caption: "What the work was, as a share of replies", Columns: b.sideColumns("Work")}
-	add := func(key func(*metric.Cell) string, name func(string) string) {
+// workMix returns the table of what the user worked on, on each side, and a
+// sentence on its largest shift if that is worth one.
+func (b *builder) workMix() (t Table, shift string) {
+	t = Table{Caption: "What the work was, as a share of replies. A change here can move the figures too.", Columns: b.sideColumns("Work")}
+	largest := 0.1
+	add := func(key func(*metric.Cell) string, label, mention func(string) string) {
 		all := repliesBy(b.days, key)
 		keys := slices.DeleteFunc(byCount(all), func(k string) bool { return all[k]*100 < b.total[metric.Replies] }) // under 1%
 		if len(keys) < 2 {
 			return
 		}
-		rows := make([][]Cell, min(len(keys), ProjectsShown))
+		shares := make([][]Figure, min(len(keys), ProjectsShown))
 		for _, side := range b.sides() {
 			replies, total := repliesBy(side, key), sum(side)
-			for i := range rows {
-				if rows[i] == nil {
-					rows[i] = cells(name(keys[i]))
-				}
-				rows[i] = append(rows[i], Cell{Text: quotient(replies[keys[i]], total[metric.Replies], Percent).Text})
+			for i := range shares {
+				shares[i] = append(shares[i], quotient(replies[keys[i]], total[metric.Replies], Percent))
 			}
 		}
-		t.Rows = append(t.Rows, rows...)
+		for i, share := range shares {
+			row := cells(label(keys[i]))
+			for _, f := range share {
+				row = append(row, Cell{Text: f.Text})
+			}
+			t.Rows = append(t.Rows, row)
+			before, after := share[0], share[len(share)-1]
+			if size := math.Abs(after.Value - before.Value); before.Known && after.Known && size > largest {
+				largest = size
+				shift = fmt.Sprintf("Your own work shifted: %s went from %s to %s of replies.", mention(keys[i]), before.Text, after.Text)
+			}
+		}
 	}
-	add(func(c *metric.Cell) string { return c.Project }, func(folder string) string { return Upper(b.alias(folder)) })
-	add(func(c *metric.Cell) string { return c.Task.String() }, func(task string) string { return "Task: " + task })
-	return t
+	add(func(c *metric.Cell) string { return c.Project }, func(folder string) string { return Upper(b.alias(folder)) }, b.alias)
+	add(func(c *metric.Cell) string { return c.Task.String() },
+		func(task string) string { return "Task: " + task }, func(task string) string { return `"` + task + `" tasks` })
+	return t, shift
 }

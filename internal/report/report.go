@@ -33,6 +33,9 @@ type Report struct {
 	Draft      *Draft // nil without a regression
 	Footer     string
 
+	// WiderWindow, unless 0, is a window in days whose older logs might bring a verdict.
+	WiderWindow int
+
 	Charts Charts
 }
 

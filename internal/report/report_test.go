@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -88,7 +89,7 @@ func TestWording(t *testing.T) {
 			eachFinding(in, func(f *drift.Finding) { f.Date++ })
 			in.Analysis.Metrics[0].Band, in.Analysis.Metrics[0].Role = drift.Yellow, drift.Informs
 		},
-		has: []string{"changed from 9 Mar, not scored", "worse from 9 Mar"},
+		has: []string{"changed from 9 Mar, no measure of quality", "worse from 9 Mar"},
 	}, {
 		name: "a suspicion says what it lacks",
 		change: func(in *report.Input) {
@@ -122,6 +123,54 @@ func TestWording(t *testing.T) {
 		},
 		has:   []string{"Something got better on 8 March (reads per edit rose from 2.0 to 6.6)", "Better: reads per edit and thinking length"},
 		lacks: []string{"Draft bug report"},
+	}, {
+		name: "a named date is set among the other changes",
+		change: func(in *report.Input) {
+			a := &in.Analysis
+			a.Split = drift.Split{Date: lastDay - 5, Rule: drift.Given}
+			a.Timeline = append(a.Timeline, drift.Event{Date: firstDay + 2, Kind: drift.ModelChange, From: "a", To: "b", ByUser: true})
+		},
+		has: []string{"mimic an effect on 21 March: you changed the model from a to b on 4 March; the client had 1 change of version.", "no activity on 21 March itself"},
+	}, {
+		name:   "a date that was searched for needs no such warning",
+		change: func(*report.Input) {},
+		has:    []string{"First, go back to client 2.1.63.", "Model-side: the model or the client, not your work."},
+		lacks:  []string{"mimic", "no activity on", "example only"},
+	}, {
+		name:   "a demo gives no orders",
+		change: func(in *report.Input) { in.Demo = true },
+		has:    []string{"This is a demo, so do nothing.", "Go back to client 2.1.63 (example only)", "Report it (example only)"},
+		lacks:  []string{"before you file"},
+	}, {
+		name: "the help names its first step",
+		change: func(in *report.Input) {
+			calm(in, drift.Inconclusive, drift.TooNoisy)
+			in.Analysis.Advice = []drift.Advice{{Kind: drift.WidenWindow, Days: 91}}
+		},
+		has: []string{"For a verdict, widen the window to 91d."},
+	}, {
+		name: "a status gives its reason, and the lists agree with it",
+		change: func(in *report.Input) {
+			calm(in, drift.Holding, "")
+			set := func(id metric.ID, role drift.Role, band drift.Band, before, after float64) {
+				r := &in.Analysis.Metrics[slices.IndexFunc(in.Analysis.Metrics, func(r drift.MetricResult) bool { return r.Metric.ID == id })]
+				r.Role, r.Band, r.Overall, r.Before, r.After = role, band, &before, &before, &after
+			}
+			set(metric.ReadEdit, drift.Decides, drift.Green, 1.4, 4)
+			set(metric.ReasoningLoops, drift.Decides, drift.Green, 0.5, 1.5)
+			set(metric.ReadShare, drift.Decides, drift.Yellow, 0.3, 0.2)
+			set(metric.TokensPerPrompt, drift.Informs, drift.Yellow, 1, 2)
+			for i := range in.Analysis.Metrics {
+				if r := &in.Analysis.Metrics[i]; r.Metric.Name == "Premature stops" {
+					r.Role = drift.Shown
+				}
+			}
+		},
+		has: []string{
+			"+186% | 🟢 green: better, within chance", "+200% | 🟢 green: too few events to tell",
+			"+100% | 🟡 yellow: not scored (no measure of quality)", "not scored (imprecise phrase list)",
+			"\nWorse, but within chance: read share. ", "headline table. Worse, but within chance: read share. ",
+		},
 	}, {
 		name: "a date too near the edge",
 		change: func(in *report.Input) {
@@ -223,6 +272,31 @@ func TestEveryProjectHasItsOwnLetters(t *testing.T) {
 	want := []report.Project{{"project Z", "/p25"}, {"project AA", "/p26"}, {"project AB", "/p27"}}
 	if diff := cmp.Diff(want, report.Projects([]metric.Day{day})[25:]); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func TestBriefAsksForARerunOnlyIfItCouldHelp(t *testing.T) {
+	for _, tt := range []struct {
+		name   string
+		window int
+		split  metric.Date
+		want   bool
+	}{
+		{"older logs", 91, 0, true},
+		{"too few days in all the logs", drift.MinDays - 1, 0, false},
+		{"too few days before the date", 91, firstDay + 1, true},
+		{"too few days after the date", 91, lastDay, false},
+	} {
+		in := example()
+		calm(&in, drift.Inconclusive, drift.TooNoisy)
+		in.Analysis.Advice = []drift.Advice{{Kind: drift.WidenWindow, Days: tt.window}}
+		if tt.split != 0 {
+			in.Analysis.Split = drift.Split{Date: tt.split, Rule: drift.Given}
+		}
+		got := brief.ForModel(&in, report.Build(in), "report.md")
+		if strings.Contains(got, "\nRERUN") != tt.want || strings.Contains(got, "Widen the window") != tt.want {
+			t.Errorf("%s: want a rerun: %v, got:\n%s", tt.name, tt.want, got)
+		}
 	}
 }
 

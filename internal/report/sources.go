@@ -14,12 +14,15 @@ const cleanupAdvice = "Claude Code deletes its logs after cleanupPeriodDays, whi
 func (b *builder) notices() []string {
 	var notices []string
 	if b.in.Demo {
-		return []string{"Demo: these logs were generated, with a regression planted in them. They say nothing about any real model."}
+		return []string{"Demo: these logs were generated, with a regression planted in them. They say nothing about any real model, and the advice is only an example."}
 	}
 	// A few idle days at the start are no sign of anything lost.
 	const slack = 3
 	if late := b.in.Scan.Oldest - b.in.From; late > slack && len(b.days) > 0 && !b.in.Filtered {
 		notices = append(notices, fmt.Sprintf("The logs start on %s, so the first %d days of the window are missing. %s", b.date(b.in.Scan.Oldest), late, cleanupAdvice))
+	}
+	if text := b.confounders(); text != "" {
+		notices = append(notices, text)
 	}
 	if b.in.Filtered {
 		notices = append(notices, "Only the projects that match a --project filter are counted.")

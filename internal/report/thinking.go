@@ -34,12 +34,12 @@ func (b *builder) hours() Section {
 	b.charts.Hours, b.charts.HourUnit = hours, "length of thinking, against the same model's mean"
 	s.Slot.Text = fmt.Sprintf("There is too little thinking to compare hours: that takes two with %d or more replies that think.", fewThoughts)
 	if low, high := extremes(solid); low != high {
-		s.Slot.Text = fmt.Sprintf("Of the hours with %d or more replies that think, thinking was shortest at %s (%s) and longest at %s (%s).",
-			fewThoughts, clock(low), solid[low].Text, clock(high), solid[high].Text)
+		s.Slot.Text = fmt.Sprintf("Among busy hours, thinking was shortest at %s (%s of the model's mean) and longest at %s (%s).",
+			clock(low), solid[low].Text, clock(high), solid[high].Text)
 	}
 	s.Tables = []Table{t}
-	s.Notes = []string{"Depth is the length of thinking, where 100% is the same model's mean. Hours are in " + b.in.Zone +
-		". They are not tested: what you work on also varies through the day."}
+	s.Notes = []string{fmt.Sprintf("Depth is the length of thinking, where 100%% is the same model's mean. A busy hour has %d or more replies that think. "+
+		"Hours are in %s. They are not tested: what you work on also varies through the day.", fewThoughts, b.in.Zone)}
 	return s
 }
 
@@ -97,6 +97,9 @@ func (b *builder) visibility() Section {
 	var stages []string
 	for _, p := range b.Visibility {
 		stage := map[drift.Visibility]string{drift.Visible: "visible", drift.Transition: "partly hidden", drift.Hidden: "hidden"}[p.Visibility]
+		if p.Visibility == drift.Transition {
+			stage += " (" + quotient(p.Hidden, p.Blocks, Percent).Text + ")"
+		}
 		if len(b.Visibility) == 1 {
 			stages = append(stages, stage+" throughout")
 		} else {

@@ -130,6 +130,8 @@ func (b *builder) inconclusiveLine() string {
 		before := b.dayIndex(b.Split.Date)
 		return fmt.Sprintf("There is too little to test %s: it takes %d active days on each side, and the window has %d before it and %d from it on.",
 			b.date(b.Split.Date), drift.MinSide, before, len(b.days)-before)
+	case reason == drift.TooNoisy && b.Split.Rule == drift.Given:
+		return "No regression shows on " + b.date(b.Split.Date) + ", but your days differ so much from each other that a large one could hide among them."
 	case reason == drift.TooNoisy:
 		return "No regression shows, but your days differ so much from each other that a large one could hide among them."
 	case reason == drift.Borderline:

@@ -57,6 +57,7 @@ func (b *builder) versions() Section {
 	}
 	if len(s.Tables) > 1 {
 		s.Notes = append(s.Notes, "The adjusted difference is on a typical day, within the same projects and kinds of task, with its 95% interval. "+
+			"It can differ from the plain figures, in which a busy day counts for more. "+
 			"With so many metrics, an interval can miss 0% and still be within chance. Metrics too rare to estimate are left out. "+
 			"You chose when to use each model, so this is no controlled trial, and it has no part in the verdict.")
 	}

@@ -41,6 +41,9 @@ func (b *builder) weeks() Section {
 	s.Tables = []Table{b.weeksTable()}
 	s.Notes = []string{"Weeks start on Monday, and only active days are counted. A partial week is cut short by the window or the start of the logs. " +
 		"Loops are per 1,000 tool calls. Cost is at API prices, subagents included: on a subscription it is not your bill."}
+	if b.Verdict.Alarm() { // the summary has no room for it then
+		s.Notes = append(s.Notes, b.workload())
+	}
 	if _, unpriced := Cost(b.days); unpriced {
 		s.Notes = append(s.Notes, "A cost that ends in + leaves out models without a price.")
 	}
@@ -88,7 +91,7 @@ func (b *builder) weeksLine() string {
 	if low, high := extremes(ratios); low != high {
 		reads = fmt.Sprintf("Reads per edit ranged from %s to %s.", ratios[low].Text, ratios[high].Text)
 	}
-	return sentences(dearest, reads, "One odd week is no evidence of a change.")
+	return sentences(dearest, reads, "One odd week proves nothing.")
 }
 
 func (b *builder) weeksTable() Table {

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -100,7 +101,8 @@ func checkBrief(u *user, args ...string) {
 		if found := absurd.Find(saved); err != nil || found != nil || len(got) > brief.MaxBytes {
 			u.t.Errorf("%s: error %v, absurd text %q, brief of %d bytes", out, err, found, len(got))
 		}
-		head, slots, _ := strings.Cut(got, "\nSLOTS")
+		checkRoom(u.t, got)
+		head, slots, _ := strings.Cut(regexp.MustCompile(`(?m)^RERUN.*`).ReplaceAllString(got, ""), "\nSLOTS")
 		head, _, _ = strings.Cut(head, "\nPRIVATE")
 		parts := strings.Split(head, "\n\n")
 		lines := strings.Split(parts[0], "\n")
@@ -112,6 +114,19 @@ func checkBrief(u *user, args ...string) {
 		for _, part := range append(parts[1:], strings.Join(lines[1:], "\n")) {
 			u.stdin = "@@ summary\n" + cmp.Or(strings.TrimSpace(part), "Nothing.")
 			u.run("fill", out)
+		}
+	}
+}
+
+// checkRoom checks that a brief is whole, and that each text fits its word limit.
+func checkRoom(t testing.TB, brief string) {
+	t.Helper()
+	if strings.Contains(brief, " …\n") {
+		t.Errorf("a line is cut short in:\n%s", brief)
+	}
+	for _, slot := range regexp.MustCompile(`(?m)^@@ (\S+) \((\d+) words.*\n(.*)`).FindAllStringSubmatch(brief, -1) {
+		if limit, _ := strconv.Atoi(slot[2]); len(strings.Fields(slot[3])) > limit {
+			t.Errorf("%s is over its %d words: %s", slot[1], limit, slot[3])
 		}
 	}
 }

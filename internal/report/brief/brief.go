@@ -31,12 +31,17 @@ func ForPerson(in *report.Input, r *report.Report, path string) string {
 // ForModel returns all that a model needs to write the report's narrative
 // without reading the report.
 func ForModel(in *report.Input, r *report.Report, path string) string {
-	// Long names or many findings shorten every line, rather than lose a slot.
-	for limit := 420; ; limit -= 20 {
-		w := writer{limit: limit}
+	// Long names or many findings first cost the metrics that matter least, and
+	// then shorten every line, rather than lose a slot.
+	const longest = 800
+	for limit := longest; ; limit -= 20 {
+		w := writer{limit: limit, terse: limit < longest}
 		fmt.Fprintf(&w, "Report: %s\n", path)
 		w.head(r)
-		w.figures(r)
+		w.rerun(r)
+		w.metrics(r)
+		w.findings(r)
+		w.steps(r)
 		w.private(in)
 		w.slots(r)
 		if w.Len() <= MaxBytes || limit <= 20 {
@@ -47,7 +52,8 @@ func ForModel(in *report.Input, r *report.Report, path string) string {
 
 type writer struct {
 	strings.Builder
-	limit int // bytes in a line
+	limit int  // bytes in a line
+	terse bool // leave out the metrics that are not scored
 }
 
 // line writes text as one line, whatever the logs put in it. A long one is cut
@@ -77,31 +83,11 @@ func (w *writer) head(r *report.Report) {
 	}
 }
 
-func (w *writer) figures(r *report.Report) {
-	for _, id := range []report.SectionID{report.HeadlineSection, report.MetricsSection} {
-		s := r.Section(id)
-		if s == nil {
-			continue
-		}
-		t := &s.Tables[0]
-		if id == report.HeadlineSection {
-			w.heading(strings.TrimSpace("METRICS. " + t.Caption))
-		}
-		for _, row := range t.Rows {
-			switch last := row[len(row)-1]; {
-			case id == report.MetricsSection && last.Band != report.Red && last.Band != report.Yellow:
-			case last.Band == "":
-				w.line(row[0].Text + ": " + last.Text)
-			default:
-				w.line(fmt.Sprintf("%s: %s to %s (%s); %s", row[0].Text, row[1].Text, row[2].Text, row[3].Text, last.Text))
-			}
-		}
-	}
-	if help := r.Section(report.HelpSection); help != nil && len(help.Items) > 0 {
-		w.heading("STEPS that the report lists")
-		for _, step := range help.Items[:min(len(help.Items), 4)] {
-			w.line(step.Label + ". " + step.Text)
-		}
+// rerun tells the model how to trade the report for one on more logs. Naming
+// the file in --out keeps the first from being left behind.
+func (w *writer) rerun(r *report.Report) {
+	if r.WiderWindow > 0 {
+		w.heading(fmt.Sprintf("RERUN once, unless the user chose the window: the same command with %dd, and --out with the report's path, to replace it.", r.WiderWindow))
 	}
 }
 

@@ -11,58 +11,46 @@ import (
 // slots lists each slot with what to say in it and what it says now. The word
 // limits add up to what a model writes in 10 to 20 seconds.
 func (w *writer) slots(r *report.Report) {
-	findings := map[string]*report.Finding{}
-	if s := r.Section(report.FindingsSection); s != nil {
-		for i := range s.Findings {
-			findings[s.Findings[i].Slot.Name] = &s.Findings[i]
-		}
-	}
-	w.heading("SLOTS for canary fill. Each has a computed text, given here, which stays unless you replace it.")
-	w.WriteString("Use only figures from this brief, as they are written, and nothing private.\n")
+	w.heading("SLOTS for canary fill. Your text replaces the one under the name; a slot that you don't send keeps it.")
+	w.WriteString("Use only figures from this brief, and nothing private.\n")
 	minor := false
 	for _, s := range r.Slots() {
 		if !minor && s.Name == r.Appendices[0].Slot.Name {
 			minor = true
-			w.heading("The rest are appendices. In English, leave them; in another language, restate each in 15 words.")
+			w.heading("The rest are appendices. In English, don't send them; in another language, translate them.")
 		}
-		switch f := findings[s.Name]; {
+		switch {
 		case minor:
 			w.WriteString("@@ " + s.Name + "\n")
-		case f != nil:
-			fmt.Fprintf(w, "@@ %s (20 words: what this means for the user's work)\n", s.Name)
-			w.line(fmt.Sprintf("%s on %s, %s. Due to: %s.", f.Title, f.Date, f.Class, mainCauses(f)))
+		case s.Name == slot.VerdictLine:
+			w.WriteString("@@ " + s.Name + " (one sentence: the one under Verdict above, no stronger and no weaker)\n")
+			continue
 		default:
-			fmt.Fprintf(w, "@@ %s (%s)\n", s.Name, task(s.Name))
+			words, about := task(s.Name)
+			fmt.Fprintf(w, "@@ %s (%d words%s)\n", s.Name, max(words, roomFor(s.Text)), about)
 		}
-		if s.Name != slot.VerdictLine { // it heads the brief
-			w.line(s.Text)
-		}
+		w.line(s.Text)
 	}
 }
 
-func mainCauses(f *report.Finding) string {
-	var parts []string
-	for _, c := range f.Causes {
-		if c.Share.Value >= 0.15 {
-			parts = append(parts, c.Name+" "+c.Share.Text)
-		}
-	}
-	return strings.Join(parts, ", ")
-}
+// roomFor returns a round word limit that a translation of text can keep to
+// without dropping a fact.
+func roomFor(text string) int { return (len(strings.Fields(text))/5 + 1) * 5 }
 
-func task(name string) string {
+// task returns a slot's usual word limit, and what to say in it.
+func task(name string) (words int, about string) {
 	switch report.SectionID(name) {
-	case slot.VerdictLine:
-		return "one sentence: the verdict above, no stronger and no weaker"
 	case "summary":
-		return "50 words: what changed, when, and whether it matters"
+		return 50, ": what changed, when, and whether it matters"
 	case report.CauseSection:
-		return "30 words: the likeliest cause, and what is ruled out"
+		return 30, ": the likeliest cause, if any, and what is ruled out"
 	case report.HelpSection:
-		return "25 words: the first step to take, and why"
+		return 25, ": the first step to take, if any, and why"
 	case report.VersionsSection:
-		return "25 words: how the models compare"
-	default:
-		return "20 words"
+		return 25, ": how the models compare"
 	}
+	if strings.HasPrefix(name, "finding-") {
+		return 20, ": what it means for the user's work"
+	}
+	return 20, ""
 }

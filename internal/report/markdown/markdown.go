@@ -85,7 +85,7 @@ func (p *page) finding(number int, f *report.Finding) {
 		for _, c := range f.Causes {
 			parts = append(parts, c.Name+" "+c.Share.Text)
 		}
-		facts = append(facts, report.Fact{Label: "Due to", Text: strings.Join(parts, ", ") + "."})
+		facts = append(facts, report.Fact{Label: "Share of the change due to", Text: strings.Join(parts, ", ") + "."})
 	}
 	p.facts(facts)
 }
