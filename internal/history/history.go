@@ -102,7 +102,7 @@ func (h *History) Update(current []*Log) []*Log {
 func (h *History) Close() {
 	err := h.blocked
 	if h.lock != nil && h.changed {
-		atomicfile.RemoveLeftovers(filepath.Dir(h.path))
+		atomicfile.Sweep(filepath.Dir(h.path))
 		err = atomicfile.Write(h.path, encode(h.logs), 0o600)
 	}
 	if err != nil && h.changed {

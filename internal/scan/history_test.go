@@ -222,7 +222,7 @@ func TestLeftoversOfAKilledRun(t *testing.T) {
 	h := newHome(t)
 	h.add("a")
 	h.scan()
-	leftover := filepath.Join(filepath.Dir(h.file()), ".tmp-1")
+	leftover := filepath.Join(filepath.Dir(h.file()), ".atomic-write-1")
 	write(t, leftover, "half a history")
 	check(t, os.Rename(h.log("a"), h.log("b")))
 	h.expect(1, "")
