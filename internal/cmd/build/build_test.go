@@ -84,6 +84,12 @@ func TestCheck(t *testing.T) {
 	expect(greeter.binary(host) + " (missing)")
 	check(t, command{Root: root}.run(os.Environ(), io.Discard))
 	expect("")
+	if runtime.GOOS != "windows" {
+		check(t, os.Chmod(filepath.Join(root, greeter.binary(host)), 0o644))
+		expect("(no run bit)")
+		check(t, command{Root: root}.run(os.Environ(), io.Discard))
+		expect("")
+	}
 	check(t, writeFiles(root, []file{{path: greeter.binary("plan9-386")}}))
 	expect("hello-plan9-386 (not in skills.json")
 	check(t, writeFiles(root, []file{{path: "hello/main.go", data: []byte(strings.Replace(program, "println", "print", 1))}}))

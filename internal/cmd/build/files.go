@@ -26,11 +26,12 @@ func writeFiles(root string, files []file) error {
 		if f.executable {
 			mode = 0o755
 		}
-		if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
-			return err
-		}
 		// By rename, as a helper that is running can't be overwritten.
 		if err := atomicfile.Write(name, f.data, mode); err != nil {
+			return err
+		}
+		// A file that was there keeps its mode, which may lack the run bit.
+		if err := os.Chmod(name, mode); err != nil {
 			return err
 		}
 	}
