@@ -29,6 +29,9 @@ func ParseDate(s string) (Date, error) {
 // Time returns the start of the day in UTC.
 func (d Date) Time() time.Time { return time.Unix(int64(d)*secondsPerDay, 0).UTC() }
 
+// Monday returns the first day of the date's week.
+func (d Date) Monday() Date { return d - Date(d.Time().Weekday()+6)%7 }
+
 // String returns the date as YYYY-MM-DD.
 func (d Date) String() string { return d.Time().Format(time.DateOnly) }
 
