@@ -62,7 +62,8 @@ func Build(in Input) *Report {
 }
 
 // A builder has a method for each part of a report. Those that have something
-// to draw add it to charts.
+// to draw add it to charts, so Build takes charts last. No part reads what
+// another has added there.
 type builder struct {
 	drift.Result
 	in Input

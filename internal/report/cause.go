@@ -19,13 +19,8 @@ func (b *builder) causeLine(f *drift.Finding) string {
 		return "It came as your mix of projects and tasks changed."
 	case f.Cause == drift.CauseProject:
 		return "It is confined to " + b.alias(f.Project) + "."
-	case len(f.Coincides) == 0 && f.Cause == drift.CauseUnseen:
-		return "The logs show no change of model, effort or client version at that time."
 	case len(f.Coincides) == 0:
-		return "It goes with the " + map[drift.Cause]string{
-			drift.CauseModel: "model", drift.CauseServedModel: "model that served the replies", drift.CauseEffort: "effort setting",
-			drift.CauseClient: "client version", drift.CauseLogging: "way the client logs",
-		}[f.Cause] + ", which varied over those days."
+		return "The logs show no change of model, effort or client version at that time."
 	case f.Cause == drift.CauseUnseen:
 		return "Nothing in the logs accounts for it, though about then " + happened(f.Coincides[0]) + "."
 	}

@@ -8,6 +8,7 @@
 package report
 
 import (
+	"cc-canary/internal/drift"
 	"cc-canary/internal/metric"
 	"cc-canary/internal/report/slot"
 )
@@ -53,10 +54,10 @@ type Band string
 
 // The bands.
 const (
-	Green  Band = "green"  // no worse, or not by a size that matters
-	Yellow Band = "yellow" // worse, but within what chance gives
-	Red    Band = "red"    // worse, with evidence
-	NoBand Band = "none"   // no data
+	Green  = Band(drift.Green)  // no worse, or not by a size that matters
+	Yellow = Band(drift.Yellow) // worse, but within what chance gives
+	Red    = Band(drift.Red)    // worse, with evidence
+	NoBand = Band(drift.NoBand) // no data
 )
 
 // A SectionID names a section. It is also fit to be an anchor.

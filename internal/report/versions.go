@@ -9,6 +9,9 @@ import (
 	"cc-canary/internal/drift"
 )
 
+// WithinChance is the status of a [Difference] that chance explains.
+const WithinChance = "within chance"
+
 // maxListed bounds a list of things that the logs name, such as models.
 const maxListed = 12
 
@@ -99,7 +102,7 @@ func (b *builder) comparison(c *drift.Comparison) (Comparison, Table) {
 func difference(r *drift.MetricResult, d drift.Difference) Difference {
 	relative := func(factor float64) Figure { return figure(factor-1, true, SignedPercent) }
 	diff := Difference{
-		Metric: d.Metric, Name: r.Metric.Name, Band: Green, Status: "within chance",
+		Metric: d.Metric, Name: r.Metric.Name, Band: Green, Status: WithinChance,
 		Change: relative(d.Adjusted.Factor), Low: relative(d.Adjusted.Low), High: relative(d.Adjusted.High),
 	}
 	if d.Direction == drift.Worse {

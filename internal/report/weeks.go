@@ -19,7 +19,7 @@ func (b *builder) weeks() Section {
 	from := min(max(b.in.From, b.in.Scan.Oldest), b.charts.From)
 	until := min(b.in.Until, b.charts.Until+366)
 	var weeks []Week
-	for start := monday(from); start <= until; start += 7 {
+	for start := from.Monday(); start <= until; start += 7 {
 		days := b.days[b.dayIndex(start):b.dayIndex(start+7)]
 		w := Week{Start: start, Label: ShortDate(start), ActiveDays: len(days), Partial: start < from || start+6 > until}
 		switch {
@@ -50,8 +50,6 @@ func (b *builder) weeks() Section {
 	return s
 }
 
-func monday(d metric.Date) metric.Date { return d - metric.Date(d.Time().Weekday()+6)%7 }
-
 // costFigure never shows a model without a price as free.
 func costFigure(days []metric.Day) Figure {
 	usd, unpriced := Cost(days)
@@ -80,7 +78,7 @@ func extremes(values []Figure) (low, high int) {
 }
 
 func (b *builder) weeksLine() string {
-	if monday(b.charts.From) == monday(b.charts.Until) {
+	if b.charts.From.Monday() == b.charts.Until.Monday() {
 		return "All the work falls in one week, so there is no trend yet."
 	}
 	var dearest, reads string

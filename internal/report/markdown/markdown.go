@@ -5,6 +5,7 @@ package markdown
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"cc-canary/internal/report"
@@ -79,7 +80,7 @@ func (p *page) section(s *report.Section, charts *report.Charts) {
 func (p *page) finding(number int, f *report.Finding) {
 	p.add(fmt.Sprintf("### %d. %s%s (%s)", number, mark(f.Band), text(f.Title), text(f.Class)))
 	p.add(f.Slot.Render(slot.Markdown))
-	facts := f.Facts[:len(f.Facts):len(f.Facts)]
+	facts := slices.Clip(f.Facts)
 	if len(f.Causes) > 0 {
 		var parts []string
 		for _, c := range f.Causes {
