@@ -117,7 +117,7 @@ type ranking struct {
 // such the one in the larger sum; then the main thread's; then the most complete.
 func rank(l *Log) *ranking {
 	r := &ranking{weights: make([]int64, l.numIDs())}
-	// Each reports the error, when it comes to the same log.
+	// A damaged log is reported when its records are summed, by EachOf.
 	_ = l.each(func(from, to int, record *metric.Record) {
 		t := record.Tally
 		weight := 1<<62 + int64(to-from)

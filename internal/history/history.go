@@ -1,3 +1,8 @@
+// Package history keeps the records of log files, so that a file is read only
+// once and is not forgotten when the client deletes it.
+//
+// It stores counts, hashes and project folders, and no text from a conversation.
+// It knows nothing of the log format or of what the counts mean.
 package history
 
 import (

@@ -1,8 +1,3 @@
-// Package history keeps the records of log files, so that a file is read only
-// once and is not forgotten when the client deletes it.
-//
-// It stores counts, hashes and project folders, and no text from a conversation.
-// It knows nothing of the log format or of what the counts mean.
 package history
 
 import (
@@ -32,7 +27,7 @@ type Log struct {
 	Archive      bool
 	DeletedFiles int
 
-	ids     []byte // 8 bytes each; but for an archive, one for each record
+	ids     []byte // 8 bytes each: one for each record, or in an archive for each that was summed
 	records []byte
 }
 

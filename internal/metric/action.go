@@ -44,7 +44,8 @@ func (r *Reducer) actInShell(cwd string, actions []shell.Action) {
 			r.tally.count(UnreadCommands, 1)
 			continue
 		}
-		r.tally.count(r.act(cwd, a)-Reads+ShellReads, 1)
+		// The shell's four counters are in the order of the four that they are part of.
+		r.tally.count(ShellReads+r.act(cwd, a)-Reads, 1)
 	}
 }
 

@@ -18,7 +18,7 @@ type billKey struct {
 // floats would depend on the map's order.
 func (d *Day) charge(bills map[billKey]*Counts) {
 	const perUSD = 1e9
-	var all, agents float64
+	var nanodollars float64
 	for key, b := range bills {
 		if key.agent {
 			d.AgentReplies += b[Replies]
@@ -40,10 +40,7 @@ func (d *Day) charge(bills map[billKey]*Counts) {
 			d.Unpriced[key.model] += b[Replies]
 			continue
 		}
-		all += math.Round(usd * perUSD)
-		if key.agent {
-			agents += math.Round(usd * perUSD)
-		}
+		nanodollars += math.Round(usd * perUSD)
 	}
-	d.CostUSD, d.AgentCostUSD = all/perUSD, agents/perUSD
+	d.CostUSD = nanodollars / perUSD
 }

@@ -1,8 +1,3 @@
-// Package metric counts what happened in a session and defines the rates that
-// are made of those counts.
-//
-// Events become text-free [Record]s, one for each reply or prompt, and records
-// add up to [Day]s. The package does no I/O and judges nothing.
 package metric
 
 // A Counter names one thing that is counted.
@@ -94,11 +89,8 @@ func (c *Counts) Sum(counters ...Counter) int64 {
 }
 
 // Tokens returns all tokens, read and written.
-func (c *Counts) Tokens() int64 { return c.Context() + c[OutputTokens] }
-
-// Context returns the tokens that the model was given.
-func (c *Counts) Context() int64 {
-	return c[InputTokens] + c[CacheReadTokens] + c[CacheWrite5mTokens] + c[CacheWrite1hTokens]
+func (c *Counts) Tokens() int64 {
+	return c[InputTokens] + c[OutputTokens] + c[CacheReadTokens] + c[CacheWrite5mTokens] + c[CacheWrite1hTokens]
 }
 
 // A Set is a set of counters.

@@ -6,29 +6,6 @@ import (
 	"strings"
 )
 
-// A memo remembers what a function made of the strings that it was given.
-type memo struct {
-	lastIn, lastOut string
-	all             map[string][2]string // a copy of the key, and its result
-}
-
-func (m *memo) get(in string, f func(string) string) string {
-	if m.all != nil && in == m.lastIn {
-		return m.lastOut
-	}
-	pair, ok := m.all[in]
-	if !ok {
-		if m.all == nil {
-			m.all = map[string][2]string{}
-		}
-		in = strings.Clone(in)
-		pair = [2]string{in, f(in)}
-		m.all[in] = pair
-	}
-	m.lastIn, m.lastOut = pair[0], pair[1]
-	return m.lastOut
-}
-
 const digits = "0123456789"
 
 // cleanVersion keeps the number of a version: a build's suffix can name anything.

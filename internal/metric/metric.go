@@ -1,3 +1,8 @@
+// Package metric counts what happened in a session and defines the rates that
+// are made of those counts.
+//
+// Events become text-free [Record]s, one for each reply or prompt, and records
+// add up to [Day]s. The package does no I/O and judges nothing.
 package metric
 
 // ID is a metric's name in JSON.

@@ -1,21 +1,12 @@
 package metric
 
 import (
+	"slices"
+
 	"cc-canary/internal/phrase"
 	"cc-canary/internal/price"
 	"cc-canary/internal/transcript"
 )
-
-// cacheLifetime is the longest that the API keeps a cache, in seconds. Judging by
-// it, not by the lifetime that a request asked for, lets a cut in that show.
-const cacheLifetime = 60 * 60
-
-// cacheState is what a thread's last reply left in the cache.
-type cacheState struct {
-	tokens, seconds int64
-	model           string
-	session         uint64
-}
 
 // settleOldest closes the oldest open record and emits it.
 func (s *Session) settleOldest() {
@@ -98,7 +89,7 @@ func (t *thread) countReply(d *draft, tally *Tally) {
 	if t.prose >= 0 {
 		countCovered(d, tally)
 	} else {
-		*tally = withoutPhrases(*tally)
+		*tally = slices.DeleteFunc(*tally, isPhraseCount)
 	}
 	// Subagents run side by side, so the reply before may be another one's.
 	if !d.origin.Agent {
@@ -129,25 +120,7 @@ func countCovered(d *draft, tally *Tally) {
 	}
 }
 
-func withoutPhrases(tally Tally) Tally {
-	kept := tally[:0]
-	for _, e := range tally {
-		if c := Counter(e.Slot); c != Loops && c != AdmittedErrors && c != Shortcuts {
-			kept = append(kept, e)
-		}
-	}
-	return kept
-}
-
-// advance counts how much of what should have been cached a reply wrote again.
-func (c *cacheState) advance(d *draft, tally *Tally) {
-	u := &d.usage
-	written := u.CacheWrite5m + u.CacheWrite1h
-	age := d.seconds - c.seconds
-	if !d.compacted && d.origin.Model == c.model && d.origin.Session == c.session && age >= 0 && age < cacheLifetime {
-		expected := min(c.tokens, u.CacheRead+written)
-		tally.count(CacheExpectedTokens, expected)
-		tally.count(CacheMissedTokens, max(0, expected-u.CacheRead))
-	}
-	*c = cacheState{u.CacheRead + written, d.seconds, d.origin.Model, d.origin.Session}
+func isPhraseCount(e Entry) bool {
+	c := Counter(e.Slot)
+	return c == Loops || c == AdmittedErrors || c == Shortcuts
 }

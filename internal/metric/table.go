@@ -2,7 +2,7 @@ package metric
 
 import "cc-canary/internal/phrase"
 
-// The metrics that other code refers to by name.
+// The metrics' ids. Reports and their readers know them: never change one.
 const (
 	ReadEdit          ID = "read_edit"
 	WriteShare        ID = "write_share"

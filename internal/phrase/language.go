@@ -22,7 +22,8 @@ var languages = [...]*language{&english, &spanish, &german, &french, &portuguese
 // A languageSet has bit i for languages[i], and bit uncovered for all others.
 type languageSet uint8
 
-const uncovered = 5 // after the last language with markers
+// uncovered is the number of languages with markers, and so the bit after theirs.
+const uncovered = 5
 
 // uncoveredMarkers are common words of languages in Latin letters that have no list.
 var uncoveredMarkers = [...]string{

@@ -69,7 +69,7 @@ func TestDocsStateThePrecisionThatDecidesScoring(t *testing.T) {
 	}
 	scored := map[bool]string{true: "yes", false: "no"}
 	for l := Loops; l <= Shortcuts; l++ {
-		right, labelled := Precision(l)
+		right, labelled := precision(l)
 		cells := fmt.Sprintf("**%d of %d** | %s |", right, labelled, scored[Trusted(l)])
 		if !strings.Contains(string(doc), cells) {
 			t.Errorf("list %d: docs/phrases.md lacks %q", l, cells)

@@ -28,8 +28,8 @@ const (
 	minLabelled  = 20
 )
 
-// Precision returns how many of a model-labelled sample of l's hits were right.
-func Precision(l List) (right, labelled int) {
+// precision returns how many of a model-labelled sample of l's hits were right.
+func precision(l List) (right, labelled int) {
 	if int(l) >= len(labels) {
 		return 0, 0
 	}
@@ -38,6 +38,6 @@ func Precision(l List) (right, labelled int) {
 
 // Trusted reports whether l is precise enough for its metric to be scored.
 func Trusted(l List) bool {
-	right, labelled := Precision(l)
+	right, labelled := precision(l)
 	return labelled >= minLabelled && 100*right >= minPrecision*labelled
 }

@@ -8,52 +8,6 @@ import (
 	"unicode/utf8"
 )
 
-// A token stands for a sign or for a word of the lexicon.
-type token uint16
-
-const (
-	tokOther token = iota // any other word, or code, or a quotation
-	tokStart
-	tokEnd
-	tokPause
-	tokQuestion
-	tokOutburst
-	tokFirstWord
-
-	maxTokens = 4096
-)
-
-// A lexicon maps words to tokens. It knows a word by its 64-bit hash alone, so
-// that text is never copied or lowered to be looked up.
-type lexicon struct {
-	slots [2 * maxTokens]entry
-	words token
-}
-
-type entry struct {
-	hash     uint64
-	token    token
-	markerOf languageSet
-}
-
-// find returns the slot of hash, or the empty one where it would go.
-func (l *lexicon) find(hash uint64) *entry {
-	for i := hash * scatter >> 48; ; i++ {
-		if e := &l.slots[i%uint64(len(l.slots))]; e.hash == hash || e.hash == 0 {
-			return e
-		}
-	}
-}
-
-func (l *lexicon) intern(hash uint64) *entry {
-	e := l.find(hash)
-	if e.token == tokOther {
-		e.hash, e.token = hash, tokFirstWord+l.words
-		l.words++
-	}
-	return e
-}
-
 // A script is the kind of writing that a word is in.
 type script uint8
 
@@ -74,7 +28,7 @@ type word struct {
 	script script
 }
 
-const scatter = 0x9e3779b97f4a7c15 // spreads bits when multiplied by
+const scatter = 0x9e3779b97f4a7c15 // 2^64 over the golden ratio: multiplying by it spreads the bits
 
 // mixByte adds an ASCII letter to a hash. Up to eight letters are their own
 // hash, which lets shortWord do without a loop.

@@ -44,18 +44,20 @@ func (in *Input) account(files []*file) []*history.Log {
 	return logs
 }
 
+// describe says which of a file's lines were skipped, and why.
 func describe(f *transcript.Faults) string {
+	const damaged = "damaged (cut off, not JSON, or without a valid time or token count)"
 	oversized := fmt.Sprintf("over %d MB, %d levels deep or %d blocks long", transcript.MaxLine>>20, transcript.MaxDepth, transcript.MaxBlocks)
 	switch {
 	case f.Damaged+f.Oversized > 1:
 	case f.Damaged == 1:
-		return fmt.Sprintf("line %d is damaged (cut off, not JSON, or without a valid time or token count)", f.FirstBad)
+		return fmt.Sprintf("line %d is %s", f.FirstBad, damaged)
 	default:
 		return fmt.Sprintf("line %d is %s", f.FirstBad, oversized)
 	}
 	var kinds []string
 	if f.Damaged > 0 {
-		kinds = append(kinds, fmt.Sprintf("%d damaged (cut off, not JSON, or without a valid time or token count)", f.Damaged))
+		kinds = append(kinds, fmt.Sprintf("%d %s", f.Damaged, damaged))
 	}
 	if f.Oversized > 0 {
 		kinds = append(kinds, fmt.Sprintf("%d %s", f.Oversized, oversized))

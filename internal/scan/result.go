@@ -1,28 +1,10 @@
-// Package scan reads log folders, on all cores and through their histories,
-// into the days of a window. It wires transcript, metric and history together,
-// and knows nothing of verdicts or reports.
 package scan
 
 import (
 	"strings"
-	"time"
 
 	"cc-canary/internal/metric"
 )
-
-// Options says what to scan.
-type Options struct {
-	Roots         []string    // log folders, searched to any depth
-	HistoryDir    string      // where histories are kept; empty to neither read nor write one
-	From, Until   metric.Date // the window, both days included; From is 0 for all
-	Zone          *time.Location
-	Project       string // if set, only projects whose folder contains it, in any letter case
-	IncludeAgents bool
-
-	// Progress, if set, is called now and then, by one goroutine at a time,
-	// with the bytes read and the bytes to read.
-	Progress func(done, total int64)
-}
 
 // A Result is what a scan found.
 type Result struct {
@@ -63,7 +45,7 @@ type Input struct {
 // A Problem is a file that could not be read in full.
 type Problem struct {
 	Path string
-	What string // such as "2 damaged lines, the first on line 14"
+	What string // such as "permission denied", or which lines were skipped and why
 }
 
 // NoLogsError says that there are neither logs nor a history of any.

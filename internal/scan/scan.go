@@ -1,11 +1,30 @@
+// Package scan reads log folders, on all cores and through their histories,
+// into the days of a window. It wires transcript, metric and history together,
+// and knows nothing of verdicts or reports.
 package scan
 
 import (
 	"os"
 	"sync"
+	"time"
 
 	"cc-canary/internal/history"
+	"cc-canary/internal/metric"
 )
+
+// Options says what to scan.
+type Options struct {
+	Roots         []string    // log folders, searched to any depth
+	HistoryDir    string      // where histories are kept; empty to neither read nor write one
+	From, Until   metric.Date // the window, both days included; From is 0 for all
+	Zone          *time.Location
+	Project       string // if set, only projects whose folder contains it, in any letter case
+	IncludeAgents bool
+
+	// Progress, if set, is called now and then, by one goroutine at a time,
+	// with the bytes read and the bytes to read.
+	Progress func(done, total int64)
+}
 
 // A folder is one root, with its files and its history.
 type folder struct {

@@ -5,7 +5,8 @@ import (
 	"strings"
 )
 
-// described runs a program of the table.
+// described runs a program that the table [programs] describes. If that is a
+// wrapper, it returns the wrapped command.
 func (r *runner) described(p *program, a arguments, name string, args []string, c *command) (wrapped []string) {
 	switch p.role {
 	case wrapper:
@@ -159,38 +160,4 @@ func (r *runner) git(a arguments) {
 		r.pipe.source = fromProgram
 	}
 	r.dir = dir
-}
-
-// patch notes an edit of each file that the patch is seen to change, or else of one.
-func (r *runner) patch(a arguments) {
-	if a.has('n') {
-		return
-	}
-	r.unread()
-	before := len(r.actions)
-	if r.pipe.source == fromHere && len(a.operands) == 0 {
-		r.patchText(r.pipe.content)
-	}
-	if len(r.actions) == before {
-		r.note(Edit, firstOr(a.operands, unknown))
-	}
-}
-
-func (r *runner) patchText(patch string) {
-	previous := ""
-	for line := range strings.Lines(patch) {
-		line = strings.TrimRight(line, "\r\n")
-		if file, ok := strings.CutPrefix(line, "+++ "); ok && strings.HasPrefix(previous, "--- ") {
-			kind := Edit
-			if strings.HasPrefix(previous, "--- /dev/null") {
-				kind = Write
-			}
-			r.note(kind, strings.TrimPrefix(file[:indexOrEnd(file, '\t')], "b/"))
-		} else if file, ok := strings.CutPrefix(line, "*** Update File: "); ok {
-			r.note(Edit, file)
-		} else if file, ok := strings.CutPrefix(line, "*** Add File: "); ok {
-			r.note(Write, file)
-		}
-		previous = line
-	}
 }

@@ -32,12 +32,7 @@ func (r *runner) assignments(words []string) []string {
 
 // programName strips a program's directory, its extension and Python's version.
 func programName(word string) string {
-	for i := len(word) - 1; i >= 0; i-- {
-		if word[i] == '/' || word[i] == '\\' {
-			word = word[i+1:]
-			break
-		}
-	}
+	word = word[strings.LastIndexAny(word, `/\`)+1:]
 	if strings.HasPrefix(word, "python") {
 		return "python"
 	}

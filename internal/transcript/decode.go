@@ -31,6 +31,19 @@ type decoder struct {
 	fast   *skim.Decoder[wireLine] // nil in the test that holds it to the plain decoder
 }
 
+// line decodes one line of a log.
+func (d *decoder) line(line []byte) {
+	d.faults.Lines++
+	if len(line) == 0 {
+		return
+	}
+	if valid, mistyped := d.parse(line); !valid {
+		d.salvage(line)
+	} else if !d.interpret(line, mistyped) {
+		d.faults.noteBad(&d.faults.Damaged)
+	}
+}
+
 // parse fills d.wire. mistyped says that some field had an unexpected type and
 // was left empty, which is routine: a message's content can be a string. An
 // object past MaxBlocks is not valid.

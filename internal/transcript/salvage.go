@@ -9,19 +9,6 @@ import (
 // NULs that a crash leaves, and a byte order mark.
 const padding = " \t\r\x00\uFEFF"
 
-// line decodes one line of a log.
-func (d *decoder) line(line []byte) {
-	d.faults.Lines++
-	if len(line) == 0 {
-		return
-	}
-	if valid, mistyped := d.parse(line); !valid {
-		d.salvage(line)
-	} else if !d.interpret(line, mistyped) {
-		d.faults.noteBad(&d.faults.Damaged)
-	}
-}
-
 // salvage decodes the whole objects on a line that is not one JSON value.
 func (d *decoder) salvage(line []byte) {
 	sound := true
