@@ -9,16 +9,17 @@ axe=$cache/axe-$axe_version/node_modules/axe-core/axe.min.js
 
 have() { command -v "$1" >/dev/null; }
 
+# need_debian PROGRAM [PACKAGE]
 need_debian() {
 	have "$1" && return
 	if ! have apt-get; then
-		echo ".ci/run: install $1, then run this again." >&2
+		echo ".ci/run: install ${2:-$1}, then run this again." >&2
 		return 1
 	fi
 	local root=()
 	((EUID == 0)) || root=(sudo)
 	"${root[@]}" apt-get update -qq
-	"${root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "$1" >/dev/null
+	"${root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${2:-$1}" >/dev/null
 }
 
 need_axe() {
