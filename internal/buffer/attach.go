@@ -52,7 +52,7 @@ func (b *Buffer) Attach(ctx context.Context) (*Worktree, error) {
 	if err := w.locateBranch(ctx); err != nil {
 		return nil, err
 	}
-	if err := w.recover(ctx); err != nil {
+	if err := w.resume(ctx); err != nil {
 		return nil, err
 	}
 	if !w.onBranch && w.Elsewhere == "" {

@@ -119,8 +119,8 @@ func (w *Worktree) settle(ctx context.Context, j journal) error {
 	return os.Remove(w.journalFile())
 }
 
-// recover settles the journal of a run that was killed.
-func (w *Worktree) recover(ctx context.Context) error {
+// resume settles the journal of a run that was killed.
+func (w *Worktree) resume(ctx context.Context) error {
 	data, err := os.ReadFile(w.journalFile())
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil

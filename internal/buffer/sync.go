@@ -24,7 +24,7 @@ func (w *Worktree) Sync(ctx context.Context, writing bool) error {
 	j := journal{To: tip}
 	var entries []git.Entry
 	for _, c := range changes {
-		if !strings.HasPrefix(c.New.Path, lockName+"/") { // some tool once committed it
+		if !strings.HasPrefix(c.New.Path, lockName+"/") { // another tool may have committed the lock
 			j.Paths, entries = append(j.Paths, c.New.Path), append(entries, c.New)
 		}
 	}

@@ -43,7 +43,7 @@ func (p *Project) finish(ctx context.Context, run *ledger.Run, sharing Sharing) 
 	fetching.Go(func() { p.fetch(ctx, buf) })
 	// Another run may have taken this one's notes along while we waited.
 	if run, err = p.ledger.Run(run.ID); err == nil && !sharing.DryRun {
-		err = p.close(run, sharing)
+		err = p.conclude(run, sharing)
 	}
 	runs := p.runs()
 	if fetching.Wait(); err != nil {
@@ -65,9 +65,9 @@ func (p *Project) finish(ctx context.Context, run *ledger.Run, sharing Sharing) 
 	return s.ship(ctx, run, sharing)
 }
 
-// close records who has read the run's material. From here on the notes are
+// conclude records who has read the run's material. From here on the notes are
 // the ledger's to deliver, whether or not this process lives to do so.
-func (p *Project) close(run *ledger.Run, sharing Sharing) error {
+func (p *Project) conclude(run *ledger.Run, sharing Sharing) error {
 	memory, err := p.memory()
 	if err != nil {
 		return err

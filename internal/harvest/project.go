@@ -9,7 +9,6 @@
 package harvest
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,9 +16,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
-	"strings"
-	"time"
 
 	"cc-canary/internal/buffer"
 	"cc-canary/internal/git"
@@ -27,38 +23,6 @@ import (
 	"cc-canary/internal/harvest/library"
 	"cc-canary/internal/harvest/settings"
 )
-
-// Env is the world outside the repository.
-type Env struct {
-	Environ []string
-	Dir     string // the current folder
-	Now     func() time.Time
-	Helper  string       // the path by which printed commands call this program
-	Warn    func(string) // takes what the user should know, though the work goes on; from any goroutine
-}
-
-// Getenv returns the value of an environment variable.
-func (e Env) Getenv(name string) string {
-	for _, v := range slices.Backward(e.Environ) {
-		if value, ok := strings.CutPrefix(v, name+"="); ok {
-			return value
-		}
-	}
-	return ""
-}
-
-func (e Env) home() string { return cmp.Or(e.Getenv("HOME"), e.Getenv("USERPROFILE")) }
-
-// abs returns the path that a user means. A quoted ~ reaches us unexpanded.
-func (e Env) abs(path string) string {
-	if path == "~" || strings.HasPrefix(path, "~/") {
-		return filepath.Join(e.home(), path[1:])
-	}
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(e.Dir, path)
-}
 
 // A Project is a repository, as seen from one of its worktrees.
 type Project struct {

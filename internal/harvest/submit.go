@@ -128,7 +128,7 @@ func (s *submission) consider(ctx context.Context, pr proposal.Proposal) {
 func (s *submission) refuse(summary string, err error) {
 	remark := ledger.Remark{Summary: summary, Reason: err.Error()}
 	s.Refused = append(s.Refused, remark)
-	if refusal, ok := errors.AsType[gate.Refusal](err); ok {
+	if refusal, ok := errors.AsType[gate.RefusalError](err); ok {
 		remark.Reason = refusal.Reason
 	}
 	s.answer.Refused = withRemark(s.answer.Refused, remark)
@@ -153,7 +153,7 @@ func (s *submission) accept(ctx context.Context, pr proposal.Proposal) error {
 	same := func(other ledger.Entry) bool { return other.ID == e.ID }
 	if !slices.ContainsFunc(s.answer.Accepted, same) {
 		if len(s.answer.Accepted) >= gate.MaxNotes {
-			return gate.Refusal{Reason: fmt.Sprintf("a role may record %d notes in a run", gate.MaxNotes), Remedy: "keep those that matter most"}
+			return gate.RefusalError{Reason: fmt.Sprintf("a role may record %d notes in a run", gate.MaxNotes), Remedy: "keep those that matter most"}
 		}
 		// A harvest that was begun again proposes what its first attempt did.
 		if at := slices.IndexFunc(s.pending, same); at >= 0 {
@@ -177,21 +177,4 @@ func (s *submission) accept(ctx context.Context, pr proposal.Proposal) error {
 // withRemark returns remarks with r in place of an earlier one on its subject.
 func withRemark(remarks []ledger.Remark, r ledger.Remark) []ledger.Remark {
 	return append(slices.DeleteFunc(remarks, func(old ledger.Remark) bool { return old.Summary == r.Summary }), r)
-}
-
-// Wait returns when every role has submitted, or after timeout with the roles
-// that have not.
-func (p *Project) Wait(ctx context.Context, id string, timeout time.Duration) (pending []string, err error) {
-	for deadline := time.Now().Add(timeout); ; time.Sleep(100 * time.Millisecond) {
-		run, err := p.ledger.Run(id)
-		if err != nil {
-			return nil, err
-		}
-		if pending = run.Silent(); len(pending) == 0 || time.Now().After(deadline) {
-			return pending, nil
-		}
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-	}
 }

@@ -37,6 +37,10 @@ const (
 	closeMark = "<!-- /note -->"
 )
 
+// Marks returns how the lines start that open and close a note, which a note's
+// own text must therefore not hold.
+func Marks() []string { return []string{openMark, strings.TrimSuffix(closeMark, " -->")} }
+
 // ID returns the identity of a note with the given text, in the file at path.
 func ID(path, text string) string {
 	sum := sha256.Sum256([]byte(path + "\x00" + text))

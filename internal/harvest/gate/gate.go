@@ -65,7 +65,7 @@ func Screen(p proposal.Proposal) error {
 func (g Gate) Draft(p proposal.Proposal) (ledger.Entry, error) {
 	e := ledger.Entry{Scope: p.Paths}
 	if p.Fault != "" {
-		return e, Refusal{"it is malformed", p.Fault}
+		return e, RefusalError{"it is malformed", p.Fault}
 	}
 	var err error
 	if e.Path, e.Index, err = g.place(p); err != nil {
@@ -113,7 +113,7 @@ func checkText(p proposal.Proposal) error {
 			so("keep the lesson and its reason, and drop the story")
 	}
 	for line := range strings.Lines(p.Text) {
-		for _, mark := range []string{"<!-- note ", "<!-- /note", "<<<<<<< ", ">>>>>>> "} {
+		for _, mark := range append(article.Marks(), "<<<<<<< ", ">>>>>>> ") {
 			if strings.HasPrefix(strings.TrimSpace(line), mark) {
 				return refuse("a line starts with %q, which tools take for a marker", mark).so("reword it")
 			}

@@ -2,8 +2,8 @@
 // what was carried over, and every accepted note until it is safely shared.
 //
 // It lives in the repository's git folder, as a cache may be deleted at any
-// time. Every file is replaced atomically and carries Version. It knows nothing
-// of git, and leaves locking to its caller.
+// time. Every file is replaced atomically and carries Version. It runs no git,
+// and leaves locking to its caller.
 package ledger
 
 import (

@@ -72,7 +72,7 @@ func newFilter(ctx context.Context, repo *git.Repo, commits []git.Commit) (filte
 	paths = slices.Compact(paths)
 	generated, err := repo.Generated(ctx, paths)
 	for _, p := range paths {
-		if !generated[p] && declaresGenerated(head(filepath.Join(repo.Root, p))) {
+		if !generated[p] && declaresGenerated(fileStart(filepath.Join(repo.Root, p))) {
 			generated[p] = true
 		}
 	}
@@ -113,8 +113,8 @@ func declaresGenerated(head string) bool {
 	return strings.Contains(head, "@generated") || strings.Contains(head, "DO NOT EDIT") && strings.Contains(strings.ToLower(head), "generated")
 }
 
-// head returns the start of an ordinary file, or "".
-func head(file string) string {
+// fileStart returns the start of an ordinary file, or "".
+func fileStart(file string) string {
 	if info, err := os.Lstat(file); err != nil || !info.Mode().IsRegular() {
 		return ""
 	}
