@@ -49,6 +49,9 @@ func (b *builder) draft() *Draft {
 		if i := slices.IndexFunc(f.Coincides, func(e drift.Event) bool { return e.Kind == setting.kind }); i >= 0 {
 			e := f.Coincides[i]
 			add("%s: %s, then %s from %s", Upper(setting.name), Logged(e.From), Logged(e.To), e.Date)
+			if doubt := b.coincidence(f); doubt != "" && e.Kind == drift.ClientChange {
+				add("  %s", doubt)
+			}
 			continue
 		}
 		used := b.usedAround(f.Date, setting.of)
@@ -63,10 +66,10 @@ func (b *builder) draft() *Draft {
 	}
 
 	add("")
-	add("What changed (on a typical day, with the 95%% interval):")
+	add("What changed, in all and then on a typical day (with the 95%% interval):")
 	decisive := b.decisive()
 	for i := range decisive[:min(len(decisive), toldInFull)] {
-		add("- %s, %s: %s", decisive[i].Date, Lower(b.title(&decisive[i])), Estimate(decisive[i].Change))
+		add("- %s, %s; typically %s", decisive[i].Date, Lower(b.title(&decisive[i])), Estimate(decisive[i].Change))
 	}
 	add("")
 	add("Ruled out:")

@@ -31,7 +31,7 @@ func (b *builder) findings() Section {
 	for i := range b.Findings {
 		f := &b.Findings[i]
 		shown := Finding{
-			Metric: f.Metric, Title: b.title(f), Date: f.Date, End: f.End, Band: findingBand(f), Class: string(f.Class),
+			Metric: f.Metric, Title: b.title(f), Date: f.Date, End: f.End, Band: b.findingBand(f), Class: string(f.Class),
 			Slot:  slot.Slot{Name: "finding-" + strconv.Itoa(i+1), Text: b.reading(i)},
 			Facts: b.facts(i), Causes: causes(f.Breakdown),
 		}
@@ -62,8 +62,10 @@ func (b *builder) findings() Section {
 	return s
 }
 
-func findingBand(f *drift.Finding) Band {
+func (b *builder) findingBand(f *drift.Finding) Band {
 	switch {
+	case f.Direction == drift.Better && b.result(f.Metric).Role != drift.Decides:
+		return NoBand // fewer tokens, say, are no sign of better work
 	case f.Direction == drift.Better:
 		return Green
 	case f.Decisive:

@@ -127,7 +127,7 @@ type Finding struct {
 	Title  string // such as "Reads per edit fell from 6.6 to 2.0"
 	Date   metric.Date
 	End    metric.Date // the first day back at the old level; 0 while the change lasts
-	Band   Band        // red if behind the verdict, green if better, else yellow
+	Band   Band        // red if behind the verdict, yellow if otherwise worse, green if better and scored
 	Class  string      // "model-side", "user-side" or "ambiguous"
 	Slot   slot.Slot
 	Facts  []Fact  // size, evidence, whether it goes on, what coincides

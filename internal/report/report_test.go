@@ -172,6 +172,19 @@ func TestWording(t *testing.T) {
 			"\nWorse, but within chance: read share. ", "headline table. Worse, but within chance: read share. ",
 		},
 	}, {
+		name: "the draft keeps the report's doubt about a client update",
+		change: func(in *report.Input) {
+			in.Analysis.Timeline = slices.Repeat(in.Analysis.Timeline, 3)
+		},
+		has: []string{"2.1.69 from 2026-03-08\n", "But the client changed 3 times in the window, so that may be a coincidence.\n\nWhat changed"},
+	}, {
+		name: "less volume is not called better",
+		change: func(in *report.Input) {
+			f := &in.Analysis.Findings[1]
+			f.Metric, f.Direction, f.Decisive = metric.TokensPerPrompt, drift.Better, false
+		},
+		has: []string{"2. ⚪ Tokens per turn fell"},
+	}, {
 		name: "a date too near the edge",
 		change: func(in *report.Input) {
 			calm(in, drift.Inconclusive, drift.SplitAtEdge)

@@ -57,7 +57,7 @@ func (b *builder) splitLine() string {
 	if b.Split.Shift < 0 {
 		way = "fell"
 	}
-	shift := fmt.Sprintf("Daily health, the mean of the scored metrics, %s by %s standard deviations there", way, decimals(math.Abs(b.Split.Shift), 2))
+	shift := fmt.Sprintf("Daily health, the mean of the scored metrics, %s there by %s times its own standard deviation", way, decimals(math.Abs(b.Split.Shift), 2))
 	if math.Abs(b.Split.Shift) < 0.005 {
 		shift = "Daily health, the mean of the scored metrics, did not move there"
 	}
@@ -77,7 +77,7 @@ func (b *builder) splitLine() string {
 	case len(b.days) < drift.MinDays:
 		return fmt.Sprintf("There are too few days to look for an inflection, so the tables are split at the median, %s.", date)
 	}
-	return fmt.Sprintf("There is no inflection: at no date does daily health shift by %v standard deviations. The tables are split at the median, %s.", drift.InflectionFloor, date)
+	return fmt.Sprintf("There is no inflection: at no date does daily health shift by %v times its own standard deviation. The tables are split at the median, %s.", drift.InflectionFloor, date)
 }
 
 // timelineTable lists the events and the findings. The client updates every

@@ -100,9 +100,9 @@ func (u *user) run(args ...string) string {
 }
 
 func TestLinksNoNetworkClient(t *testing.T) {
-	out, err := exec.Command("go", "list", "-deps", ".").Output()
+	out, err := exec.Command("go", "list", "-buildvcs=false", "-deps", ".").Output()
 	if err != nil {
-		t.Skip("can't list the dependencies:", err)
+		t.Fatal("can't list the dependencies:", err)
 	}
 	for pkg := range strings.FieldsSeq(string(out)) {
 		if pkg == "net" || pkg == "net/http" || pkg == "crypto/tls" {
