@@ -58,7 +58,7 @@ type env struct {
 }
 
 func main() {
-	defer runtime.KeepAlive(tuneCollector())
+	ballast := tuneCollector()
 	home, _ := os.UserHomeDir() // without one, the logs must be named
 	args := os.Args[1:]
 	if len(args) == 0 {
@@ -79,6 +79,7 @@ func main() {
 		}
 		os.Exit(exitFailure)
 	}
+	runtime.KeepAlive(ballast)
 }
 
 // warn prints a line on stderr.
