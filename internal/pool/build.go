@@ -54,6 +54,7 @@ func Build(in Input) *report.Report {
 		r.Appendices = append(r.Appendices, b.everyone())
 	}
 	r.Appendices = append(r.Appendices, method())
+	r.Draft = b.draft(r.Demo)
 	return r
 }
 

@@ -79,6 +79,59 @@ func TestBuild(t *testing.T) {
 	}
 }
 
+func TestDraft(t *testing.T) {
+	if d := Build(Input{People: team{people: 5, days: 40, fall: -2}.read(t)}).Draft; d != nil {
+		t.Errorf("an improvement has the draft %q", d.Lines)
+	}
+	d := Build(Input{People: team{people: 6, days: 40, fall: 2, staggered: true}.read(t), Version: "1.2.3"}).Draft
+	if d == nil {
+		t.Fatal("a shared regression has no draft")
+	}
+	text := strings.Join(d.Lines, "\n")
+	for _, want := range []string{
+		"across 6 people, from client version 2.1.90\n",
+		"Verdict: CONFIRMED REGRESSION, by cc-canary 1.2.3\n",
+		"Logs: 2026-03-02 to 2026-04-10: 6 people",
+		"Model: claude-opus-4-6\n",
+		"Client version: 2.1.80 before; 2.1.90 after\n",
+		"- Read share, from client version 2.1.90: -",
+		"Ruled out:",
+	} {
+		if !strings.Contains(text, want) {
+			t.Errorf("the draft lacks %q:\n%s", want, text)
+		}
+	}
+}
+
+func TestRegressionsThatAreNotShared(t *testing.T) {
+	for alarmed, want := range map[int]string{
+		0: "Nothing shows that Claude Code got worse",
+		1: "They are no evidence of a shared one",
+		4: "Regressions show for 4 of these 5 people alone, but none that they share",
+	} {
+		all := team{people: 5, days: 40}.read(t)
+		for _, p := range all[:alarmed] {
+			p.verdict = drift.Confirmed
+		}
+		page := pages(t, Build(Input{People: all}))[0]
+		if !strings.Contains(page, want) || strings.Contains(page, "by chance alone") != (alarmed > 0) {
+			t.Errorf("with %d regressions, want %q, and a word on chance only if there are any:\n%s", alarmed, want, page)
+		}
+	}
+}
+
+func TestBeyondChance(t *testing.T) {
+	// The least counts with a binomial tail under 1%, at a rate of 5%.
+	for people, least := range map[int]int{1: 2, 2: 2, 5: 3, 20: 5, 100: 12, 1000: 68} {
+		if beyondChance(least-1, people) || least <= people && !beyondChance(least, people) {
+			t.Errorf("of %d people, %d is not the least that is beyond chance", people, least)
+		}
+	}
+	if beyondChance(1000, 20_000) {
+		t.Error("exactly 1 in 20 of a large group is beyond chance")
+	}
+}
+
 func TestTextFromAReportStaysTextOrStaysOut(t *testing.T) {
 	const secret = "PRIVATE"
 	var all []*Person
@@ -91,10 +144,14 @@ func TestTextFromAReportStaysTextOrStaysOut(t *testing.T) {
 		if !strings.Contains(page, "&lt;img") {
 			t.Errorf("the page that starts %.9q doesn't show the version", page)
 		}
-		for _, leak := range []string{secret, "<img", "\x1b"} {
+		for _, leak := range []string{secret, "\x1b", "\n# "} {
 			if strings.Contains(page, leak) {
 				t.Errorf("the page that starts %.9q has %q", page, leak)
 			}
+		}
+		// In Markdown the draft is in a code fence, where markup is text as it is.
+		if unfenced, _, _ := strings.Cut(page, "```text\nTitle: "); strings.Contains(unfenced, "<img") {
+			t.Errorf("the page that starts %.9q has markup from a report", page)
 		}
 	}
 }

@@ -22,7 +22,11 @@ func (b *builder) findings() report.Section {
 	for i := range b.Findings {
 		f := &b.Findings[i]
 		text := why(f)
-		if same := slices.IndexFunc(b.Findings[:i], func(g drift.SharedFinding) bool { return g.Trigger == f.Trigger && why(&g) == text }); same >= 0 {
+		alike := func(g drift.SharedFinding) bool {
+			const week = 7 // two metrics rarely date one change to the same day
+			return why(&g) == text && max(g.Trigger.Date-f.Trigger.Date, f.Trigger.Date-g.Trigger.Date) <= week
+		}
+		if same := slices.IndexFunc(b.Findings[:i], alike); same >= 0 {
 			text = fmt.Sprintf("It goes with the same change as finding %d.", same+1)
 		}
 		s.Findings = append(s.Findings, report.Finding{
@@ -64,7 +68,9 @@ func (b *builder) changes() (report.Section, []report.Comparison) {
 	}
 	var comparisons []report.Comparison
 	for _, f := range b.Findings[:min(len(b.Findings), maxFindings)] {
-		c := report.Comparison{Other: metricName(f.Metric), Base: "their own past", Comparable: true, Text: report.Upper(with(f.Trigger)) + "."}
+		c := report.Comparison{
+			Other: metricName(f.Metric) + ": each person", Base: "their own past", Comparable: true, Text: report.Upper(with(f.Trigger)) + ".",
+		}
 		shown := f.People
 		if len(shown) > maxListed {
 			shown = deciles(shown)

@@ -1,6 +1,7 @@
 package pool
 
 import (
+	"cmp"
 	"slices"
 
 	"cc-canary/internal/drift"
@@ -36,7 +37,7 @@ func (b *builder) health() report.Charts {
 			}
 		}
 	}
-	slices.SortStableFunc(c.Events, func(a, b report.Event) int { return int(a.Date - b.Date) })
+	slices.SortStableFunc(c.Events, func(a, b report.Event) int { return cmp.Compare(a.Date, b.Date) })
 	return c
 }
 

@@ -1,6 +1,7 @@
 package pool
 
 import (
+	"math"
 	"slices"
 
 	"cc-canary/internal/drift"
@@ -30,17 +31,46 @@ func (b *builder) ownVerdicts() report.Section {
 		if n == 0 {
 			continue
 		}
-		parts = append(parts, string(v)+" for "+report.Count(n))
+		parts = append(parts, string(v)+" for "+people(n))
 		totals.Rows = append(totals.Rows, []report.Cell{
 			verdictCell(v), {Text: report.Count(n)}, {Text: report.Percent(float64(n) / float64(len(b.in.People)))},
 		})
 	}
 	s.Slot.Text = "Against their own past, the verdict is " + report.Series(parts) + "."
-	s.Notes = []string{"Up to 1 person in 20 gets a regression by chance alone, so a large group usually has some. They are no evidence of a shared one."}
+	switch n := b.alarmed(); {
+	case beyondChance(n, len(b.in.People)):
+		s.Notes = []string{"Up to 1 person in 20 gets a regression by chance alone, and this group has more than that explains."}
+	case n > 0:
+		s.Notes = []string{"Up to 1 person in 20 gets a regression by chance alone, so a group often has some. They are no evidence of a shared one."}
+	}
 	if s.Tables = []report.Table{totals}; len(b.in.People) <= maxListed {
 		s.Tables[0] = b.roll()
 	}
 	return s
+}
+
+// alarmed counts the people whose own verdict is a regression.
+func (b *builder) alarmed() int {
+	n := 0
+	for _, p := range b.in.People {
+		if p.verdict.Alarm() {
+			n++
+		}
+	}
+	return n
+}
+
+// beyondChance reports whether false alarms, at 1 person in 20, give so many
+// regressions in fewer than 1 group in 100.
+func beyondChance(alarmed, people int) bool {
+	const rate, level = 0.05, 0.01
+	// The terms of the binomial are kept in logs, as the first underflows in a large group.
+	fewer, term := 0.0, float64(people)*math.Log(1-rate)
+	for k := range alarmed {
+		fewer += math.Exp(term)
+		term += math.Log(float64(people-k) / float64(k+1) * rate / (1 - rate))
+	}
+	return 1-fewer < level
 }
 
 func (b *builder) everyone() report.Section {

@@ -16,39 +16,65 @@ import (
 //
 // Of a person's reports, the one with most days stands, and then the latest.
 func Originals(people []*Person) []int {
-	order := make([]int, len(people))
-	for i := range order {
-		order[i] = i
+	order, originals := make([]int, len(people)), make([]int, len(people))
+	for i := range people {
+		order[i], originals[i] = i, i
 	}
-	slices.SortStableFunc(order, func(i, j int) int {
+	preferred := func(i, j int) int {
 		a, b := people[i], people[j]
-		return cmp.Or(cmp.Compare(len(b.days), len(a.days)), cmp.Compare(b.last(), a.last()), cmp.Compare(a.digest, b.digest))
-	})
+		return cmp.Or(cmp.Compare(len(b.days), len(a.days)), cmp.Compare(b.last(), a.last()), cmp.Compare(a.digest, b.digest), cmp.Compare(i, j))
+	}
+	slices.SortFunc(order, preferred)
+	standing := func(i int) int {
+		for originals[i] != i {
+			i = originals[i]
+		}
+		return i
+	}
+	// Two reports without a day in common are one person's if a third overlaps both.
+	join := func(i, j int) {
+		pair := []int{standing(i), standing(j)}
+		slices.SortFunc(pair, preferred)
+		originals[pair[1]] = pair[0]
+	}
 
-	originals := make([]int, len(people))
 	copies, workers := map[uint64]int{}, map[workday][]int{}
 	for _, i := range order {
 		p := people[i]
-		original, found := copies[p.digest]
-		if !found {
-			original, found = sameLogs(p, people, workers)
+		if first, found := copies[p.digest]; found {
+			join(i, first)
+			continue
 		}
-		if !found {
-			original = i
-			for _, day := range p.workdays() {
-				if len(workers[day]) < maxWorkers {
-					workers[day] = append(workers[day], i)
-				}
+		copies[p.digest] = i
+		shared := map[int][]metric.Date{}
+		for _, day := range p.workdays() {
+			for _, other := range workers[day] {
+				shared[other] = append(shared[other], day.date)
+			}
+			if len(workers[day]) < maxWorkers {
+				workers[day] = append(workers[day], i)
 			}
 		}
-		originals[i], copies[p.digest] = original, original
+		for other, dates := range shared {
+			if len(dates) >= leastShared && inStep(&p.evidence, &people[other].evidence, dates) {
+				join(i, other)
+			}
+		}
+	}
+	for i := range originals {
+		originals[i] = standing(i)
 	}
 	return originals
 }
 
-// maxWorkers bounds the people remembered for one workday. A day that more
-// share identifies nobody, and comparing them all would take quadratic time.
-const maxWorkers = 8
+const (
+	// leastShared is how many workdays two reports on the same logs have in common.
+	leastShared = 3
+
+	// maxWorkers bounds the reports remembered for one workday. A day that more
+	// share identifies nobody, and comparing them all would take quadratic time.
+	maxWorkers = 8
+)
 
 // A workday is a day's work, in enough detail that two people rarely share one.
 type workday struct {
@@ -75,57 +101,59 @@ func (p *Person) last() metric.Date {
 	return p.days[len(p.days)-1].Date
 }
 
-// sameLogs returns the first of the workers whose logs are p's too. Equal days
-// alone don't prove it, as two machines can run the same schedule, so their
-// scores must also rise and fall together.
-func sameLogs(p *Person, people []*Person, workers map[workday][]int) (int, bool) {
-	const leastDays, leastCorrelation = 3, 0.9
-	shared := map[int]int{}
-	for _, day := range p.workdays() {
-		for _, other := range workers[day] {
-			shared[other]++
-			if shared[other] == leastDays && correlation(&p.evidence, &people[other].evidence) >= leastCorrelation {
-				return other, true
-			}
-		}
-	}
-	return 0, false
-}
-
-// correlation returns the median, over metrics, of the correlation between two
-// people's scores on the days that both have. It is 0 if there are none.
-func correlation(a, b *drift.Evidence) float64 {
+// inStep reports whether two reports' scores rise and fall together from each of
+// the dates to the next, in every metric. Equal workdays alone don't prove that
+// the logs are the same, as two machines can run one schedule. Nor would a
+// correlation, which a large shared regression gives to different people.
+func inStep(a, b *drift.Evidence, dates []metric.Date) bool {
 	var pairs [][2]*drift.EvidenceDay
-	for i, j := 0, 0; i < len(a.Days) && j < len(b.Days); {
-		switch cmp.Compare(a.Days[i].Date, b.Days[j].Date) {
-		case -1:
-			i++
-		case 1:
-			j++
-		default:
-			pairs = append(pairs, [2]*drift.EvidenceDay{&a.Days[i], &b.Days[j]})
-			i, j = i+1, j+1
+	for _, date := range dates {
+		if x, y := dayOf(a, date), dayOf(b, date); x != nil && y != nil {
+			pairs = append(pairs, [2]*drift.EvidenceDay{x, y})
 		}
 	}
-	var all []float64
+	var allMoves, allApart int
 	for _, known := range metric.All() {
 		ma, mb := slices.Index(a.Metrics, known.ID), slices.Index(b.Metrics, known.ID)
 		if ma < 0 || mb < 0 {
 			continue
 		}
-		var n, x, y, xx, yy, xy float64
+		var x, y []float64
 		for _, pair := range pairs {
-			if u, v := pair[0].Scores[ma], pair[1].Scores[mb]; pair[0].Weights[ma] > 0 && pair[1].Weights[mb] > 0 {
-				n, x, y, xx, yy, xy = n+1, x+u, y+v, xx+u*u, yy+v*v, xy+u*v
+			if pair[0].Weights[ma] > 0 && pair[1].Weights[mb] > 0 {
+				x, y = append(x, pair[0].Scores[ma]), append(y, pair[1].Scores[mb])
 			}
 		}
-		if spread := (n*xx - x*x) * (n*yy - y*y); n > 2 && spread > 1e-9 {
-			all = append(all, (n*xy-x*y)/math.Sqrt(spread))
+		moves, apart := compareMoves(x, y)
+		if apart > 2+moves/4 {
+			return false
+		}
+		allMoves, allApart = allMoves+moves, allApart+apart
+	}
+	return allMoves > 0 && allApart <= allMoves/5
+}
+
+// compareMoves counts the steps in which either series moves, and those in which
+// the other doesn't go the same way. Between strangers, that is half of them.
+func compareMoves(x, y []float64) (moves, apart int) {
+	const least = 0.2 // a smaller move can turn round when the window changes
+	for i := 1; i < len(x); i++ {
+		dx, dy := x[i]-x[i-1], y[i]-y[i-1]
+		if max(math.Abs(dx), math.Abs(dy)) < least {
+			continue
+		}
+		moves++
+		if dx*dy <= 0 {
+			apart++
 		}
 	}
-	if len(all) == 0 {
-		return 0
+	return moves, apart
+}
+
+func dayOf(e *drift.Evidence, date metric.Date) *drift.EvidenceDay {
+	i, found := slices.BinarySearchFunc(e.Days, date, func(d drift.EvidenceDay, date metric.Date) int { return cmp.Compare(d.Date, date) })
+	if !found {
+		return nil
 	}
-	slices.Sort(all)
-	return all[len(all)/2]
+	return &e.Days[i]
 }

@@ -18,6 +18,9 @@ func (b *builder) verdictLine() string {
 		}
 		return fmt.Sprintf("Claude Code %s worse across this group %s: %s, and moved that way for %s of %s.",
 			got, with(f.Trigger), report.Lower(title(f)), report.Count(f.Agree), people(len(f.People)))
+	case b.Verdict == drift.Holding && beyondChance(b.alarmed(), n):
+		return fmt.Sprintf("Regressions show for %s of these %s alone, but none that they share: not on one day, and not with one model or client version.",
+			report.Count(b.alarmed()), people(n))
 	case b.Verdict == drift.Holding && b.Tested < n:
 		return fmt.Sprintf("Nothing shows that Claude Code got worse across this group, but only %s of the %s could be tested together: the others' days are too few, or at other times.",
 			report.Count(b.Tested), people(n))
@@ -42,6 +45,10 @@ func (b *builder) answers() []report.Fact {
 	if b.Verdict == drift.Holding {
 		add("How sure", "The widest test compared "+people(b.Tested)+" with their own past, and found no shared regression beyond chance.")
 	}
+	if n := b.alarmed(); b.lead() == nil && beyondChance(n, len(b.in.People)) {
+		add("Each person alone", fmt.Sprintf("Regressions show for %s of the %s, which is more than chance gives. Read their own reports for the causes.",
+			report.Count(n), people(len(b.in.People))))
+	}
 	if s := b.Sensitivity; s != nil {
 		way, size := report.Movement(s.Detectable)
 		add("What could be seen", fmt.Sprintf("The smallest shared change that these reports would show, four times in five, is a %s of %s in %s.",
@@ -55,13 +62,18 @@ func (b *builder) answers() []report.Fact {
 
 func (b *builder) certainty() string {
 	text := "With no shared change, evidence this strong turns up in " + report.Chance(b.P) + " of groups."
-	switch {
-	case b.Verdict == drift.Confirmed:
+	if b.Verdict == drift.Confirmed {
 		return text + " It shows in separate kinds of signal."
-	case slices.Contains(b.Unmet, drift.TwoSignals):
-		return text + " It is not confirmed, as only one kind of signal shows it."
 	}
-	return text + " It is not confirmed, as that takes two kinds of signal at the 1% level."
+	return text + " It is not confirmed, as " + b.unmet() + "."
+}
+
+// unmet says why a suspected regression is not confirmed.
+func (b *builder) unmet() string {
+	if slices.Contains(b.Unmet, drift.TwoSignals) {
+		return "only one kind of signal shows it"
+	}
+	return "that takes two kinds of signal at the 1% level"
 }
 
 // with names a trigger, to follow "it changed".
