@@ -20,6 +20,8 @@ import (
 // once they agree with HEAD again. It lets the next run tidy up after a kill,
 // and holds what another tool had left uncommitted in those files.
 type journal struct {
+	Version int `json:"version"`
+
 	Head  git.ID            `json:"head"`
 	Paths []string          `json:"paths"`
 	Saved map[string][]byte `json:"saved,omitempty"`
@@ -27,6 +29,9 @@ type journal struct {
 	To    git.ID            `json:"to,omitempty"`
 	Texts map[string][]byte `json:"texts,omitempty"`
 }
+
+// journalVersion is the format that this release writes, and the latest that it reads.
+const journalVersion = 1
 
 func (b *Buffer) journalFile() string { return filepath.Join(b.opts.StateDir, "journal.json") }
 
@@ -54,6 +59,7 @@ func (w *Worktree) guarded(ctx context.Context, j *journal, doubt []string, chan
 }
 
 func (w *Worktree) record(j journal) error {
+	j.Version = journalVersion
 	data, err := json.Marshal(j)
 	if err != nil {
 		return err
@@ -128,6 +134,9 @@ func (w *Worktree) resume(ctx context.Context) error {
 	var j journal
 	if err == nil && len(data) > 0 { // an empty one had saved nothing
 		err = json.Unmarshal(data, &j)
+	}
+	if j.Version > journalVersion {
+		return fmt.Errorf("%s was written by a newer harvest (format %d, this one reads %d): update the skill", w.journalFile(), j.Version, journalVersion)
 	}
 	if err != nil {
 		return fmt.Errorf("can't read %s: %w; check the worktree %s, then delete that file", w.journalFile(), err, w.Dir)

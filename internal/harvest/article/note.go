@@ -9,6 +9,9 @@
 //	...
 //	<!-- /note -->
 //
+// This is version 1 of the format, which a mark does not spell out. It grows
+// only by fields of the form "| name: value", and an unknown one is kept as it is.
+//
 // Anything else is split at its headings, and each section counts as a note.
 package article
 
