@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"cc-canary/internal/drift"
-	"cc-canary/internal/metric"
 	"cc-canary/internal/report"
 	"cc-canary/internal/report/slot"
 )
@@ -44,10 +43,9 @@ func (b *builder) health() report.Charts {
 // weeks tabulates the group's health.
 func (b *builder) weeks() report.Section {
 	t := report.Table{Columns: []report.Column{{Name: "Week of"}, {Name: "Active days", Numeric: true}, {Name: "Health", Numeric: true}}}
-	monday := func(d metric.Date) metric.Date { return d - metric.Date(d.Time().Weekday()+6)%7 }
 	for days := b.Days; len(days) > 0; {
-		week, worked, sum := monday(days[0].Date), 0, 0.0
-		for ; len(days) > 0 && monday(days[0].Date) == week; days = days[1:] {
+		week, worked, sum := days[0].Date.Monday(), 0, 0.0
+		for ; len(days) > 0 && days[0].Date.Monday() == week; days = days[1:] {
 			worked += days[0].People
 			sum += days[0].Score * float64(days[0].People)
 		}

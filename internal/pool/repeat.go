@@ -102,9 +102,10 @@ func (p *Person) last() metric.Date {
 }
 
 // inStep reports whether two reports' scores rise and fall together from each of
-// the dates to the next, in every metric. Equal workdays alone don't prove that
-// the logs are the same, as two machines can run one schedule. Nor would a
-// correlation, which a large shared regression gives to different people.
+// the dates to the next. Equal workdays alone don't prove that the logs are the
+// same, as two machines can run one schedule. Nor would a correlation, which a
+// large shared regression gives to different people. Some moves may differ: a
+// score is adjusted for the models and the changes in logging in its own window.
 func inStep(a, b *drift.Evidence, dates []metric.Date) bool {
 	var pairs [][2]*drift.EvidenceDay
 	for _, date := range dates {
@@ -125,9 +126,6 @@ func inStep(a, b *drift.Evidence, dates []metric.Date) bool {
 			}
 		}
 		moves, apart := compareMoves(x, y)
-		if apart > 2+moves/4 {
-			return false
-		}
 		allMoves, allApart = allMoves+moves, allApart+apart
 	}
 	return allMoves > 0 && allApart <= allMoves/5

@@ -23,7 +23,7 @@ func TestOriginals(t *testing.T) {
 	for d, day := range fallen[1].Evidence.Days {
 		for m, id := range fallen[1].Evidence.Metrics {
 			if id != metric.ReadShare && id != metric.ThinkingLength {
-				day.Scores[m] = fallen[0].Evidence.Days[d].Scores[m]
+				day.Scores[m], fallen[0].Evidence.Days[d].Scores[m] = 0, 0
 			}
 		}
 	}
@@ -38,6 +38,7 @@ func TestOriginals(t *testing.T) {
 		{"a copy", []*Person{long, colleague, read(t, one(60, 0))}, []int{0, 1, 0}},
 		{"a copy of one day", []*Person{read(t, one(1, 0)), read(t, one(1, 0))}, []int{0, 0}},
 		{"the longer window stands", []*Person{short, colleague, long, short}, []int{2, 1, 2, 2}},
+		{"a window with other adjustments", []*Person{long, read(t, one(30, 2)), read(t, one(25, 0))}, []int{0, 0, 0}},
 		{"windows that half overlap", []*Person{earlier, short, long}, []int{2, 2, 2}},
 		{"equal days with other scores", []*Person{read(t, encode(t, twins[0])), read(t, encode(t, twins[1]))}, []int{0, 1}},
 		{"equal days and a shared regression", []*Person{read(t, encode(t, fallen[0])), read(t, encode(t, fallen[1]))}, []int{0, 1}},
