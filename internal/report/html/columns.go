@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"cc-canary/internal/metric"
 	"cc-canary/internal/report"
 	"cc-canary/internal/report/html/chart"
 )
@@ -18,15 +19,19 @@ func weekFigures(c *report.Charts) (figures []figure, key string) {
 	for i, week := range c.Weeks {
 		axis.Ticks = append(axis.Ticks, chart.Tick{Slot: i, Text: week.Label})
 	}
+	split := weekSplit(c)
 	for _, series := range c.Weekly {
 		p := &chart.Plot{
 			Description: series.Name + " by week.",
-			Form:        chart.Columns, Height: 110, High: 0.1, Axis: axis, Format: tidy(series.Format),
+			Form:        chart.Columns, Height: 110, High: 0.1, Axis: axis, Format: tidy(series.Format), Split: split,
 			Readout: chart.Readout{Sample: "active days"},
 		}
 		for i, value := range series.Values {
 			week := c.Weeks[i]
 			v := chart.Value{Slot: i, Y: value.Value, Tone: afterTone, Thin: week.Partial, Missing: !value.Known || week.ActiveDays == 0}
+			if split != nil && (i < split.From || i >= split.To) {
+				v.Tone = beforeTone
+			}
 			if !v.Missing {
 				v.Label = value.Text
 			}
@@ -41,7 +46,34 @@ func weekFigures(c *report.Charts) (figures []figure, key string) {
 		}
 		figures = append(figures, fig)
 	}
-	return figures, "A fainter bar is a partial week; × is a week without data."
+	key = "A fainter bar is a partial week; × is a week without data."
+	if split != nil {
+		key += " Weeks past the dashed line lie mostly after " + report.ShortDate(c.Split) + "."
+		if split.To < len(c.Weeks) {
+			key += recoveryKey(c)
+		}
+	}
+	return figures, key
+}
+
+// weekSplit returns the weeks that lie mostly in "after", or nil unless there are
+// some, and others before them.
+func weekSplit(c *report.Charts) *chart.Split {
+	firstFrom := func(date metric.Date) int {
+		const midweek = 3
+		if i := slices.IndexFunc(c.Weeks, func(w report.Week) bool { return w.Start+midweek >= date }); i >= 0 {
+			return i
+		}
+		return len(c.Weeks)
+	}
+	split := &chart.Split{From: firstFrom(c.Split), To: len(c.Weeks)}
+	if recovered(c) {
+		split.To = firstFrom(c.SplitEnd)
+	}
+	if split.From == 0 || split.From >= split.To {
+		return nil
+	}
+	return split
 }
 
 // hourFigures returns thinking by hour of the day, over the size of its sample.

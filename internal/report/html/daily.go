@@ -32,7 +32,7 @@ func dailyPlot(c *report.Charts, points []report.Point, sample string, after cha
 	p.Readout = chart.Readout{From: c.From, Sample: sample, Entries: make([]chart.Entry, p.Axis.Slots)}
 	if c.Split > c.From && c.Split <= c.Until {
 		p.Split = &chart.Split{From: int(c.Split - c.From), To: p.Axis.Slots}
-		if c.SplitEnd > c.Split && c.SplitEnd <= c.Until {
+		if recovered(c) {
 			p.Split.To = int(c.SplitEnd - c.From)
 		}
 	}
@@ -53,6 +53,17 @@ func dailyPlot(c *report.Charts, points []report.Point, sample string, after cha
 		p.Readout.Entries[v.Slot] = chart.Entry{Value: point.Text, N: sampleSize(point.N)}
 	}
 	return p
+}
+
+// recovered reports whether "after" ends before the report's days do.
+func recovered(c *report.Charts) bool { return c.SplitEnd > c.Split && c.SplitEnd <= c.Until }
+
+// recoveryKey explains a chart's second dashed line, if it has one.
+func recoveryKey(c *report.Charts) string {
+	if !recovered(c) {
+		return ""
+	}
+	return " “After” ends at the second dashed line: the recovery, on " + report.ShortDate(c.SplitEnd) + "."
 }
 
 // thinBelow returns the sample size under which a value is drawn fainter: a
@@ -103,7 +114,7 @@ func metricCards(c *report.Charts, headline bool) (cards []card, key string) {
 			shown.Plot = metricPlot(c, m).SVG()
 			key = "Each dot is an active day, fainter if it holds little data; ▲ is off the scale."
 			if c.Split != 0 {
-				key += " The two lines are the values before and after " + report.ShortDate(c.Split) + "."
+				key += " The solid lines are the values before and after " + report.ShortDate(c.Split) + "." + recoveryKey(c)
 			}
 		}
 		cards = append(cards, shown)
@@ -174,10 +185,13 @@ func healthFigure(r *report.Report) *figure {
 	addEvents(p, c)
 	note := "A bar is an active day, fainter if it holds little data."
 	if len(p.Levels) == 2 {
-		note += " The two lines are the averages before and after."
+		note += " The solid lines are the averages before and after."
+	}
+	if p.Split != nil {
+		note += recoveryKey(c)
 	}
 	if p.Split != nil && !c.SplitTested {
-		note += " The date only divides the figures: it is no evidence of a change."
+		note += " No finding has this date, so the line is no evidence of a change."
 	}
 	return &figure{
 		Title:    "Daily health",

@@ -120,6 +120,53 @@ func TestEachSectionHasItsPicture(t *testing.T) {
 	}
 }
 
+func TestTheBusiestPageHasRoomForNarrative(t *testing.T) {
+	saved, err := slot.Open([]byte(render(t, busiest(t))))
+	if err != nil {
+		t.Fatal(err)
+	}
+	// Several times what the brief asks for, in a script of three bytes a character.
+	var narrative []slot.Slot
+	for _, name := range saved.Names() {
+		narrative = append(narrative, slot.Slot{Name: name, Text: strings.Repeat("読む量が減りました。", 40)})
+	}
+	filled := saved.Fill(narrative, nil)
+	if len(filled.Refused) > 0 || len(filled.Saved) >= 300_000 {
+		t.Errorf("the page has %d bytes, and must stay under 300 KB; refused: %v", len(filled.Saved), filled.Refused)
+	}
+	t.Logf("%d bytes", len(filled.Saved))
+}
+
+func TestEachChartOfADipExplainsItsLines(t *testing.T) {
+	r := build(history(t, demo.Options{Scenario: demo.Dip}))
+	parts := strings.Split(render(t, r), "<section")
+	charted := 0
+	for _, part := range parts {
+		if !strings.Contains(part, `class="split"`) {
+			continue
+		}
+		charted++
+		if want := "the recovery, on " + report.ShortDate(r.Charts.SplitEnd); !strings.Contains(part, want) {
+			t.Errorf("the part that starts %.20q lacks %q", part, want)
+		}
+	}
+	if charted != 4 {
+		t.Errorf("%d parts mark the split, want the first screen, the weeks and both sets of metrics", charted)
+	}
+}
+
+func TestAnUnscoredFindingIsNotCalledBetter(t *testing.T) {
+	for scored, want := range map[bool]string{true: "better from", false: "changed from"} {
+		r := &report.Report{
+			Sections: []report.Section{{Findings: []report.Finding{{Metric: "m", Band: report.Green, Date: 20514}}}},
+			Charts:   report.Charts{Metrics: []report.Metric{{ID: "m", Scored: scored}}},
+		}
+		if !strings.Contains(render(t, r), want) {
+			t.Errorf("with Scored %v, the page lacks %q", scored, want)
+		}
+	}
+}
+
 func TestOneDayHasNoChartByDay(t *testing.T) {
 	if page := render(t, build(lastDays(history(t, demo.Options{}), 1))); strings.Contains(page, "data-from=") {
 		t.Error("the page has a chart of a single day")

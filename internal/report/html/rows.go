@@ -31,7 +31,7 @@ func causeFigure(f report.Finding) *figure {
 // versionFigures returns charts of the latest comparisons of models, and how to
 // read them. The section's text names the models that are not comparable.
 func versionFigures(comparisons []report.Comparison) (figures []figure, key string) {
-	const latest = 4 // each takes about 10 KB
+	const latest = 3 // each takes about 10 KB
 	comparisons = slices.DeleteFunc(slices.Clone(comparisons), func(c report.Comparison) bool { return len(c.Differences) == 0 })
 	if len(comparisons) == 0 {
 		return nil, ""
@@ -55,9 +55,6 @@ func comparisonFigures(comparisons []report.Comparison) []figure {
 
 const intervalKey = "The dot is the difference, and the line its 95% interval."
 
-// withinChance is the usual status, which would bury the others if each row had it.
-const withinChance = "within chance"
-
 func intervalFigure(differences []report.Difference) figure {
 	low, high := 1.0, 1.0
 	for _, d := range differences {
@@ -67,7 +64,8 @@ func intervalFigure(differences []report.Difference) figure {
 	fig := figure{Axis: strip.Axis()}
 	for _, d := range differences {
 		r, tone := row{Name: d.Name, Picture: strip.Empty(), Value: d.Change.Text}, beforeTone
-		if d.Status != "" && d.Status != withinChance {
+		// The usual status would bury the others if each row had it.
+		if d.Status != "" && d.Status != report.WithinChance {
 			r.Band, r.Status, tone = d.Band, d.Status, toneOf(d.Band)
 		}
 		if d.Change.Known && d.Low.Known && d.High.Known {

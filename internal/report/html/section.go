@@ -41,6 +41,7 @@ type finding struct {
 	report.Finding
 	Number    int
 	Anchor    string
+	Unscored  bool   // its metric is no measure of quality
 	Card      string // the anchor of its metric's card, if it has one
 	Breakdown *figure
 }
@@ -50,7 +51,10 @@ func newSection(r *report.Report, from report.Section) section {
 	for i, f := range from.Findings {
 		shown := finding{Finding: f, Number: i + 1, Anchor: fmt.Sprintf("%s-%d", s.ID, i+1), Breakdown: causeFigure(f)}
 		for _, m := range c.Metrics {
-			if m.ID == f.Metric && drawn(c, &m) {
+			if m.ID != f.Metric {
+				continue
+			}
+			if shown.Unscored = !m.Scored; drawn(c, &m) {
 				shown.Card = cardAnchor(m.ID)
 			}
 		}
@@ -81,10 +85,10 @@ func newSection(r *report.Report, from report.Section) section {
 // Course says which way a finding went, and when.
 func (f finding) Course() string {
 	text := "changed"
-	switch f.Band {
-	case report.Red:
+	switch {
+	case f.Band == report.Red:
 		text = "worse"
-	case report.Green:
+	case f.Band == report.Green && !f.Unscored:
 		text = "better"
 	}
 	if f.Date != 0 {

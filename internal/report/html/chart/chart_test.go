@@ -60,7 +60,7 @@ func TestMarks(t *testing.T) {
 		plot Plot
 		want string
 	}{
-		{"a gap stays empty", Plot{Values: []Value{{Slot: 0, Y: 0}, {Slot: 9, Y: 4}}}, `d="M5 68h0M95 8h0"`},
+		{"a gap stays empty", Plot{Values: []Value{{Slot: 0, Y: 0}, {Slot: 9, Y: 4}}}, `d="m5 68h0m90-60h0"`},
 		{"a column of zero is not a gap", Plot{Form: Columns, Values: []Value{{Slot: 1}}}, `d="M12 68V66.5h6V68z"`},
 		{"an empty slot is marked", Plot{Form: Columns, Values: []Value{{Slot: 1, Missing: true}}}, ">×<"},
 		{"a thin outlier is off the scale", Plot{Robust: true, Values: append(steady, Value{Slot: 5, Y: 900, Thin: true})}, ">▲<"},

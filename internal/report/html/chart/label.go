@@ -34,14 +34,6 @@ func textWidth(text string) float64 {
 	return width
 }
 
-// clip shortens a label to at most n characters. The readout has all of it.
-func clip(text string, n int) string {
-	if runes := []rune(text); len(runes) > n {
-		return string(runes[:n-1]) + "…"
-	}
-	return text
-}
-
 // A label is a text that competes with others for room on one line.
 type label struct {
 	x, y   float64

@@ -3,7 +3,9 @@ package chart
 import (
 	"fmt"
 	"maps"
+	"math"
 	"slices"
+	"strings"
 )
 
 // slotUnits is the width of a slot in the coordinates of the marks, which keeps
@@ -13,7 +15,7 @@ const slotUnits = 10
 // drawValues draws all marks of one look as one path, in a nested picture that
 // stretches with the chart. An element for each would take most of the page.
 func (p *Plot) drawValues(c *canvas, s scale) {
-	paths := map[string][]byte{}
+	paths, pens := map[string][]byte{}, map[string][2]int{}
 	for _, v := range p.Values {
 		class := string(v.Tone)
 		if v.Thin {
@@ -31,8 +33,11 @@ func (p *Plot) drawValues(c *canvas, s scale) {
 			}
 			paths["cols "+class] = fmt.Appendf(paths["cols "+class], "M%d %sV%sh%dV%sz", x-half, number(zero), number(y), 2*half, number(zero))
 		case s.covers(v.Y):
-			// A line of no length with round ends stays round when stretched.
-			paths["dots "+class] = fmt.Appendf(paths["dots "+class], "M%d %.0fh0", x, y)
+			// A line of no length with round ends stays round when stretched. Each
+			// is placed from the one before, as steps are shorter to write.
+			from, to := pens[class], [2]int{x, int(math.Round(y))}
+			step := fmt.Sprintf("m%d %dh0", to[0]-from[0], to[1]-from[1])
+			paths["dots "+class], pens[class] = append(paths["dots "+class], strings.Replace(step, " -", "-", 1)...), to
 		}
 	}
 

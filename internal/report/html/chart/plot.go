@@ -6,6 +6,7 @@ import (
 	"html/template"
 	"slices"
 
+	"cc-canary/internal/plaintext"
 	"cc-canary/internal/report/slot"
 )
 
@@ -104,8 +105,8 @@ func (p *Plot) SVG() template.HTML {
 		c.text("", leftOf, 0, s.y(tick)+4, p.Format(tick))
 	}
 	p.Axis.draw(c, s.bottom)
+	p.drawSplit(c, s) // first, or it would strike through a value's label
 	p.drawValues(c, s)
-	p.drawSplit(c, s)
 	for _, l := range p.Levels {
 		c.line("level "+string(l.Tone), p.Axis.edge(l.From), s.y(l.Y), p.Axis.edge(l.To), s.y(l.Y))
 	}
@@ -177,9 +178,10 @@ func (p *Plot) drawLanes(c *canvas, top float64) {
 // it to its mark. The side that a label is on depends on the width, so no other
 // tier shows these.
 func (p *Plot) drawFlags(c *canvas, marks []Tick, y float64, t tier) {
+	const longest = 22 // the readout has all of a text
 	var shown []label
 	for _, m := range marks {
-		l := beside(p.Axis.edge(m.Slot), y, clip(m.Text, 22), t.width)
+		l := beside(p.Axis.edge(m.Slot), y, plaintext.Clip(m.Text, longest), t.width)
 		if l.anchor == leftOf {
 			l.text += " →" // or it could be taken for the days before its mark
 		}
