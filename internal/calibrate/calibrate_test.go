@@ -65,8 +65,8 @@ func writeDemo(t *testing.T, o demo.Options) (dir string, days []metric.Day) {
 
 func TestTreatmentsDoWhatTheySay(t *testing.T) {
 	dir, scanned := writeDemo(t, demo.Options{Scenario: demo.Steady, Days: 20})
-	logging := Treatment{Logging: NewLogging}
-	h, err := Load(dir, []Treatment{incident, logging})
+	logging, busier := Treatment{Logging: NewLogging}, Treatment{MoreCalls: 0.5}
+	h, err := Load(dir, []Treatment{incident, logging, busier})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -91,6 +91,8 @@ func TestTreatmentsDoWhatTheySay(t *testing.T) {
 		{incident, metric.Reads, 1.0 / 3},
 		{incident, metric.SignatureChars, 0.3},
 		{incident, metric.Edits, 1},
+		{busier, metric.ToolCalls, 1.5},
+		{busier, metric.Reads, 1},
 		{logging, metric.Reads, 1},
 		{logging, metric.VisibleChars, 0},
 		{logging, metric.CacheReadTokens, 1.3},

@@ -114,6 +114,9 @@ func (t Treatment) apply(e transcript.Event) (transcript.Event, bool) {
 			b.Call = transcript.Call{ID: b.Call.ID, Tool: "Bash", Command: "cat '" + b.Call.Path + "'"}
 		}
 		blocks = append(blocks, b)
+		if call, ok := t.adds(&b); ok {
+			blocks = append(blocks, transcript.Block{Kind: transcript.CallBlock, Call: call})
+		}
 	}
 	if len(blocks) == 0 && len(m.Blocks) > 0 {
 		return e, false
@@ -168,6 +171,16 @@ func (t Treatment) drops(c *transcript.Call) bool {
 		reads = reads || action.Kind == shell.Read
 	}
 	return reads
+}
+
+// adds returns the search or task-list call that follows a block, if any.
+func (t Treatment) adds(b *transcript.Block) (transcript.Call, bool) {
+	if b.Kind != transcript.CallBlock || t.MoreCalls == 0 {
+		return transcript.Call{}, false
+	}
+	id := b.Call.ID + "+"
+	lot := xxhash.Sum64String(id) % 1000
+	return transcript.Call{ID: id, Tool: [...]string{"Grep", "TaskUpdate"}[lot%2]}, float64(lot) < 1000*t.MoreCalls
 }
 
 func scaled[T int | int64](n T, factor float64) T { return T(float64(n)*factor + 0.5) }

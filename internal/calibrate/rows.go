@@ -28,6 +28,8 @@ func harmless() []scenario {
 		{name: "No change, date given", given: true},
 		{name: "Logging changes", before: Treatment{Logging: OldLogging}, after: Treatment{Logging: NewLogging}},
 		{name: "New model, shorter signatures", after: Treatment{NewModel: true}},
+		{name: "Half as many calls again", after: Treatment{MoreCalls: 0.5}},
+		{name: "Twice as many calls", after: Treatment{MoreCalls: 1}},
 		{name: "Improvement", before: incident, targets: []Target{atLeast(Better, 0.95)}},
 	}
 	for i := range all {
@@ -57,6 +59,7 @@ func harmful() []scenario {
 		{name: "Thinking halved", after: Treatment{ThinkingCut: 0.5}, targets: halved},
 		{name: "Reads halved", after: Treatment{ReadsCut: 0.5}, targets: halved},
 		{name: "Reads halved, date given", after: Treatment{ReadsCut: 0.5}, given: true},
+		{name: "Reads halved, among more calls", after: Treatment{ReadsCut: 0.5, MoreCalls: 0.5}},
 		{name: "Project mix, 15% to 85%", after: elsewhere, stray: 0.15, explained: notModelSide, targets: mixed},
 		{name: "Project mix, none to all", after: elsewhere, explained: notModelSide, targets: mixed},
 	}

@@ -110,10 +110,10 @@ func (s Simulated) person(rng *rand.Rand) *person {
 		p.noise = s.Noise
 	}
 	for i := range 1 + rng.IntN(3) {
-		p.projects = append(p.projects, project{fmt.Sprint("/work/", i), p.factor(0.15), p.factor(0.15)})
+		p.projects = append(p.projects, project{fmt.Sprint("/src/", i), p.factor(0.15), p.factor(0.15)})
 	}
 	if s.Unlike {
-		p.projects = []project{{"/work/0", 1, 1}, {"/work/1", 0.4, 2}, {"/work/2", 1.5, 0.5}}
+		p.projects = []project{{"/src/0", 1, 1}, {"/src/1", 0.4, 2}, {"/src/2", 1.5, 0.5}}
 	}
 	for d := range p.drift {
 		p.drift[d] = p.shock()
@@ -151,6 +151,8 @@ func (p *person) session(project project, calls float64, t Treatment) metric.Cel
 	c[metric.Writes] = p.poisson(calls * 0.03 * p.factor(0.7))
 	c[metric.Searches] = p.poisson(calls * 0.14 * p.factor(0.4))
 	c[metric.ToolCalls] = c.Sum(metric.Reads, metric.Edits, metric.Writes, metric.Searches) + p.poisson(calls*0.4*p.factor(0.3))
+	more := scaled(c[metric.ToolCalls], t.MoreCalls)
+	c[metric.Searches], c[metric.ToolCalls] = c[metric.Searches]+more/2, c[metric.ToolCalls]+more
 	c[metric.CoveredCalls] = c[metric.ToolCalls]
 	c[metric.BlindEdits] = min(c[metric.Edits], p.poisson(float64(c[metric.Edits])*0.04*p.factor(0.9)))
 	c[metric.RepeatEdits] = min(c[metric.Edits], p.poisson(float64(c[metric.Edits])*0.25*p.factor(0.5)))

@@ -15,6 +15,7 @@ import (
 type Treatment struct {
 	ReadsCut    float64 // the share of reads that is dropped
 	ThinkingCut float64 // the share of each block's length that is dropped
+	MoreCalls   float64 // searches and task-list calls are added: this many, up to 1, for each call
 	Logging     Logging
 	NewModel    bool // another model, whose signatures are half as long for the same thinking
 	NewProject  bool // the work is in a project of its own
@@ -32,7 +33,7 @@ const (
 
 const (
 	newModel       = "claude-opus-9"
-	newProject     = "/work/another"
+	newProject     = "/src/another"
 	tokenizerRatio = 1.3
 )
 

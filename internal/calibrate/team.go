@@ -37,6 +37,7 @@ func TeamRows(histories []*History) []Row {
 		{"No change", 20, usual, 0, Treatment{}, drift.SameDate, noAlarm},
 		{"No change, ρ = 0.5", 5, Simulated{MinDays: days, MaxDays: days, Use: HeavyUse, Memory: new(0.5)}, 0, Treatment{}, drift.SameDate, noAlarm},
 		{"One person has the incident", 5, usual, 1, incident, drift.SameDate, noAlarm},
+		{"Half as many calls again, with a client version", 5, usual, 5, Treatment{MoreCalls: 0.5}, drift.SameClient, noAlarm},
 		{shared + " on one date", 5, usual, 5, small, drift.SameDate, found},
 		{slight, 5, usual, 5, tiny, drift.SameDate, nil},
 		{slight, 20, usual, 20, tiny, drift.SameDate, found},
@@ -48,6 +49,7 @@ func TeamRows(histories []*History) []Row {
 		teams = append(teams,
 			team{"No change", 5, shuffled, 0, Treatment{}, drift.SameDate, noAlarm},
 			team{"One person has the incident", 5, shuffled, 1, incident, drift.SameDate, noAlarm},
+			team{"Half as many calls again, with a client version", 5, shuffled, 5, Treatment{MoreCalls: 0.5}, drift.SameClient, noAlarm},
 			team{slight, 5, shuffled, 5, tiny, drift.SameDate, found},
 		)
 	}
@@ -57,7 +59,7 @@ func TeamRows(histories []*History) []Row {
 		if row.Source = fmt.Sprint(t.people, " simulated people"); t.isReal() {
 			row.Source = fmt.Sprint(t.people, " real shuffles")
 		}
-		if t.struck == t.people {
+		if t.struck == t.people && t.with.ReadsCut > 0 {
 			row.Show = append(row.Show, Explained, Alone)
 		}
 		rows = append(rows, row)

@@ -6,6 +6,33 @@ import (
 	"cc-canary/internal/metric"
 )
 
+// Advice is a step that the evidence suggests.
+type Advice struct {
+	Kind    AdviceKind
+	Value   string      // a model, client version or effort level
+	Project string      // private
+	Days    int         // active days for Wait, calendar days for WidenWindow
+	Date    metric.Date // the change that it is about, if any
+	Metric  metric.ID   // the finding that it is about, if any
+}
+
+// AdviceKind says what to do.
+type AdviceKind string
+
+// The kinds of advice, and the fields that each uses.
+const (
+	PinModel      AdviceKind = "pin-model"      // go back to the model Value
+	PinClient     AdviceKind = "pin-client"     // go back to the client version Value
+	RestoreEffort AdviceKind = "restore-effort" // set the effort to Value
+	RaiseEffort   AdviceKind = "raise-effort"   // thinking fell for no visible reason: set the effort explicitly
+	CheckProject  AdviceKind = "check-project"  // look at what changed in Project about Date; without a Project, in the kind of task
+	RevisitWork   AdviceKind = "revisit-work"   // work for Days in Project, as before Date, to part the work from the model
+	ReportIt      AdviceKind = "report-it"      // nothing on the user's side explains it: tell the vendor
+	Wait          AdviceKind = "wait"           // run again after Days more active days
+	WidenWindow   AdviceKind = "widen-window"   // run again with a window of Days
+	NameDate      AdviceKind = "name-date"      // a date known beforehand, given as Options.Split, shows smaller changes
+)
+
 // advise returns the steps that the evidence suggests, each kind once.
 func (a *analysis) advise(r *Result) []Advice {
 	var all []Advice
@@ -52,8 +79,8 @@ func remedies(f *Finding) []Advice {
 		steps = append(steps, *f.Resolve)
 	}
 	undo := func(kind AdviceKind) {
-		if from := f.Coincides[0].From; from != "" {
-			steps = append(steps, Advice{Kind: kind, Value: from})
+		if len(f.Coincides) > 0 && f.Coincides[0].From != "" {
+			steps = append(steps, Advice{Kind: kind, Value: f.Coincides[0].From})
 		}
 	}
 	switch f.Cause {

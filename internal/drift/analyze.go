@@ -26,7 +26,7 @@ func Analyze(days []metric.Day, opts Options) Result {
 	r.Comparisons = a.comparisons(r.Models)
 	r.Findings = a.findings(r.Timeline)
 	at := a.split(&r, healthSeries)
-	r.Metrics = a.table(at, r.Findings)
+	r.Metrics = a.table(at, r.Findings, r.Timeline)
 	a.judge(&r)
 	r.Advice = a.advise(&r)
 	return r

@@ -3,6 +3,7 @@ package drift
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"reflect"
 	"slices"
 	"testing"
@@ -19,7 +20,7 @@ func TestStories(t *testing.T) {
 	cutThinking := func(h *habit) { h.thinking *= 0.3 }
 	newModel := func(h *habit) { h.Model, h.slope = "claude-opus-4-6", 1 }
 	newClient := func(h *habit) { h.Client = "2.1.51" }
-	elsewhere := func(h *habit) { h.Project = "/work/docs" }
+	elsewhere := func(h *habit) { h.Project = "/src/docs" }
 	both := func(stories ...story) story {
 		return func(day int, h *habit) {
 			for _, s := range stories {
@@ -112,7 +113,7 @@ func TestStories(t *testing.T) {
 	}, {
 		name: "the work moves to another project", stories: []story{from(20, incident, elsewhere)},
 		verdict: Suspected, unmet: []Criterion{WithinProjects},
-		findings: bothWorse("20 ambiguous mix"), advice: Advice{Kind: RevisitWork, Project: "/work/app", Days: 6},
+		findings: bothWorse("20 ambiguous mix"), advice: Advice{Kind: RevisitWork, Project: "/src/app", Days: 6},
 	}, {
 		name: "more of the work is in a project that was always so",
 		stories: []story{
@@ -120,11 +121,11 @@ func TestStories(t *testing.T) {
 			from(20, incident, elsewhere), from(20, incident, elsewhere), from(20, incident, elsewhere),
 		},
 		verdict: Suspected, unmet: []Criterion{WithinProjects},
-		findings: bothWorse("20 user-side mix"), advice: Advice{Kind: CheckProject, Project: "/work/docs"},
+		findings: bothWorse("20 user-side mix"), advice: Advice{Kind: CheckProject, Project: "/src/docs"},
 	}, {
 		name: "one project of two changes", stories: []story{from(20, incident), from(20, incident), from(0, elsewhere)},
 		verdict: Suspected, unmet: []Criterion{WithinProjects},
-		findings: bothWorse("20 user-side project"), advice: Advice{Kind: CheckProject, Project: "/work/app"},
+		findings: bothWorse("20 user-side project"), advice: Advice{Kind: CheckProject, Project: "/src/app"},
 	}, {
 		name: "only thinking falls", stories: []story{from(20, cutThinking)}, verdict: Suspected, unmet: []Criterion{TwoSignals},
 		findings: []string{"thinking_length worse 20 model-side unseen"}, advice: Advice{Kind: RaiseEffort},
@@ -224,6 +225,68 @@ func TestFindingsBesideHolding(t *testing.T) {
 	}
 }
 
+// A client that brings more calls thins out every rate for each call. Chance alone
+// must not turn that into a finding, while a real fall among them still is one.
+func TestMoreCallsAreNoRegression(t *testing.T) {
+	const trials = 60
+	flagged := func(change func(*habit)) (n int) {
+		for seed := range uint64(trials) {
+			rng := rand.New(rand.NewPCG(seed, 1))
+			r := Analyze(tell(40, 0.25, seed, func(day int, h *habit) {
+				h.edits = int64(30 * math.Exp(0.35*rng.NormFloat64()))
+				from(20, change)(day, h)
+			}), Options{})
+			if r.Verdict.Alarm() {
+				n++
+			}
+		}
+		return n
+	}
+	if n := flagged(func(h *habit) { h.others *= 2 }); n > trials/20 {
+		t.Errorf("more calls alone were flagged in %d of %d", n, trials)
+	}
+	if n := flagged(func(h *habit) { h.others, h.reads = 2*h.others, h.reads/2 }); n < trials*4/5 {
+		t.Errorf("half the reads among more calls were flagged in %d of %d", n, trials)
+	}
+}
+
+func TestBands(t *testing.T) {
+	count := func(counter metric.Counter, days ...int) story {
+		return func(day int, h *habit) {
+			if slices.Contains(days, day) {
+				h.more = map[metric.Counter]int64{counter: 1}
+			}
+		}
+	}
+	tests := []struct {
+		name    string
+		story   story
+		id      metric.ID
+		band    Band
+		diluted bool
+	}{
+		{"more calls", from(20, func(h *habit) { h.others *= 3 }), metric.ReadShare, Yellow, true},
+		{"two events, then three", count(metric.Interrupts, 3, 12, 22, 30, 38), metric.InterruptRate, Green, false},
+		{"no events, then three", count(metric.Interrupts, 22, 30, 38), metric.InterruptRate, Yellow, false},
+		{"thinking is hidden on the last days", from(37, func(h *habit) { h.hidden = true }), metric.ThinkingRedaction, Yellow, false},
+	}
+	for _, tt := range tests {
+		r := Analyze(tell(40, 0, 1, tt.story), Options{Split: firstDate + 20})
+		if row := rowOf(&r, tt.id); row.Band != tt.band || row.Diluted != tt.diluted {
+			t.Errorf("%s: %s, diluted %t; want %s, %t", tt.name, row.Band, row.Diluted, tt.band, tt.diluted)
+		}
+	}
+}
+
+func TestAChangeIsNotTakenForNoise(t *testing.T) {
+	calm, changed := Analyze(tell(40, 0.15, 1, steady), Options{}), Analyze(tell(40, 0.15, 1, from(28, incident)), Options{})
+	for _, id := range []metric.ID{metric.ReadEdit, metric.ReadShare, metric.ThinkingLength} {
+		if got, want := rowOf(&changed, id).Sensitivity.Detectable, rowOf(&calm, id).Sensitivity.Detectable; got < 0.85*want {
+			t.Errorf("%s shows a factor of %.2f, and %.2f without the change", id, got, want)
+		}
+	}
+}
+
 func TestShortfall(t *testing.T) {
 	chat := from(0, func(h *habit) { h.reads, h.edits, h.others, h.blocks = 0, 0, 0, 0 })
 	tests := []struct {
@@ -237,6 +300,10 @@ func TestShortfall(t *testing.T) {
 		{
 			"older logs exist", tell(7, 0, 1, steady), Options{From: firstDate, Until: firstDate + 6, Oldest: firstDate - 30},
 			Shortfall{Reason: TooFewDays, ActiveDays: 7, MoreDays: 9, Window: 37},
+		},
+		{
+			"older logs exist, but too few", tell(1, 0, 1, steady), Options{From: firstDate, Until: firstDate, Oldest: firstDate - 4},
+			Shortfall{Reason: TooFewDays, ActiveDays: 1, MoreDays: 15},
 		},
 		{"no tools and no thinking", tell(40, 0, 1, chat), Options{}, Shortfall{Reason: TooFewDays, ActiveDays: 40, MoreDays: 8}},
 		{"a date before the logs", tell(40, 0, 1, steady), Options{Split: firstDate - 5}, Shortfall{Reason: SplitAtEdge, ActiveDays: 40}},
@@ -276,7 +343,7 @@ func TestDetectableIsDetected(t *testing.T) {
 func TestUnlikeProjectsDoNotHideAChange(t *testing.T) {
 	r := Analyze(tell(40, 0.1, 1, func(day int, h *habit) {
 		if day%2 == 0 {
-			h.Project, h.thinking = "/work/docs", h.thinking/10
+			h.Project, h.thinking = "/src/docs", h.thinking/10
 		}
 		from(20, func(h *habit) { h.thinking *= 0.6 })(day, h)
 	}), Options{})

@@ -26,6 +26,9 @@ type channel struct {
 	budget float64
 
 	series, untamed *series // nil if it can't be tested
+
+	parts   *parts     // nil until split is called
+	leaders []*channel // of the joint channel: those with most say in it
 }
 
 // channelsOf returns every metric's channels, in the order of the metrics.
@@ -157,35 +160,11 @@ func (c *channel) tail(f *fit, at span, sign float64) float64 {
 // is a change in what the metric counts rather than in what it is divided by.
 func (c *channel) matters(at span, sign float64) bool {
 	if c.joint() {
-		return true // it has no size of its own; the metrics that moved it do
+		// It has no size of its own, and is void where other calls moved a leader.
+		return !slices.ContainsFunc(c.leaders, func(l *channel) bool { return l.crowded(at, sign) })
 	}
 	e, ok := c.contrast(c.loosest(), c.work.sides(at))
-	size := sign * c.harm(e.change)
-	if !ok || size < c.leastOver(at) {
-		return false
-	}
-	if !slices.ContainsFunc(c.Den, isActivity) {
-		return true
-	}
-	// More searching means more calls and replies, which thins out everything that
-	// is counted per call or per reply. For each piece of work, it stays as it was.
-	yardsticks := []metric.Counter{metric.Turns}
-	if c.Signal == metric.Care {
-		yardsticks = append(yardsticks, metric.Edits)
-	}
-	before, _ := c.sums(at.lo, at.from)
-	after, _ := c.sums(at.from, at.to)
-	return slices.ContainsFunc(yardsticks, func(work metric.Counter) bool {
-		early, late := float64(c.work.count(at.lo, at.from, work)), float64(c.work.count(at.from, at.to, work))
-		if early == 0 || late == 0 {
-			return true
-		}
-		return sign*c.harm(math.Log((after+0.5)/late*early/(before+0.5))) >= min(size/2, math.Log(largeChange))
-	})
-}
-
-func isActivity(c metric.Counter) bool {
-	return c == metric.Replies || c == metric.ToolCalls || c == metric.CoveredCalls
+	return ok && sign*c.harm(e.change) >= c.leastOver(at) && !c.diluted(at, sign)
 }
 
 // leastOver returns the least change that matters, from the level before a span.

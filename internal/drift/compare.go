@@ -8,6 +8,40 @@ import (
 	"cc-canary/internal/metric"
 )
 
+// ModelUse is how much one model was used.
+type ModelUse struct {
+	Model       string
+	First, Last metric.Date
+	Days        int
+	Replies     int64
+}
+
+// A Comparison sets model B against model A on the projects and kinds of task
+// that both worked on. It has no bearing on the verdict.
+type Comparison struct {
+	A, B string
+
+	// Comparable is false, and Differences empty, when they share too little.
+	Comparable bool
+
+	SharedProjects int
+	SharedTasks    int // kinds of task
+	DaysA, DaysB   int // active days of shared work
+	Differences    []Difference
+}
+
+// A Difference is one metric in a Comparison. Metrics that lack the data, or
+// whose unit depends on the model, are left out.
+type Difference struct {
+	Metric   metric.ID
+	A, B     float64  // ratios of sums on the shared work, in the metric's unit
+	Adjusted Estimate // B over A, within projects and kinds of task
+
+	// Direction is set if B differs by more than chance gives among this many
+	// metrics, and is otherwise empty.
+	Direction Direction
+}
+
 // modelUses returns how much each model was used, in order of first use.
 func (w *work) modelUses() []ModelUse {
 	var uses []ModelUse

@@ -2,6 +2,13 @@ package drift
 
 import "math"
 
+// An Estimate is a factor of change with its 95% interval.
+type Estimate struct {
+	Factor float64 `json:"factor"`
+	Low    float64 `json:"low"`
+	High   float64 `json:"high"`
+}
+
 // df returns the degrees of freedom of the error, which the shorter side limits.
 func (e contrast) df() float64 {
 	a, b := float64(e.days[former]), float64(e.days[latter])

@@ -1,6 +1,8 @@
 package drift
 
 import (
+	"errors"
+	"fmt"
 	"math"
 	"slices"
 
@@ -29,6 +31,32 @@ type EvidenceDay struct {
 	// higher is better. Weights run from 0, for no data, to 1.
 	Scores  []float64 `json:"scores"`
 	Weights []float64 `json:"weights"`
+}
+
+// Validate returns an error if evidence that was read from a file can't be pooled.
+func (e *Evidence) Validate() error {
+	switch {
+	case e.Version > EvidenceVersion:
+		return fmt.Errorf("its evidence has version %d, and this release reads up to %d", e.Version, EvidenceVersion)
+	case e.Version < 1:
+		return errors.New("it has no evidence")
+	case len(e.Scales) != len(e.Metrics):
+		return errors.New("its evidence lacks a scale for each metric")
+	case slices.ContainsFunc(e.Scales, func(s float64) bool { return !(s > 0 && s < 1e3) }):
+		return errors.New("its evidence has an impossible scale")
+	}
+	for i, d := range e.Days {
+		switch {
+		case i > 0 && d.Date <= e.Days[i-1].Date:
+			return fmt.Errorf("its evidence is out of order on %s", d.Date)
+		case len(d.Scores) != len(e.Metrics) || len(d.Weights) != len(e.Metrics):
+			return fmt.Errorf("its evidence lacks a score and a weight for each metric on %s", d.Date)
+		case slices.ContainsFunc(d.Scores, func(s float64) bool { return !(math.Abs(s) < 1e3) }),
+			slices.ContainsFunc(d.Weights, func(w float64) bool { return !(w >= 0 && w <= 1) }):
+			return fmt.Errorf("its evidence has an impossible score or weight on %s", d.Date)
+		}
+	}
+	return nil
 }
 
 func (a *analysis) evidence() Evidence {

@@ -23,8 +23,16 @@ func (a *analysis) findings(timeline []Event) []Finding {
 		findings = append(findings, e.findings...)
 	}
 	order := func(f Finding) int {
-		weak := a.channelsFor(f.Metric)[0].Weak
-		return slices.Index([]bool{f.Decisive, f.Direction == Worse && !weak, !weak, true}, true)
+		switch {
+		case f.Decisive:
+			return 0
+		case a.channelsFor(f.Metric)[0].Weak:
+			return 3
+		case f.Direction == Worse:
+			return 1
+		default:
+			return 2
+		}
 	}
 	slices.SortStableFunc(findings, func(a, b Finding) int {
 		return cmp.Or(order(a)-order(b), cmp.Compare(a.P, b.P))

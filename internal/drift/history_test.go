@@ -23,7 +23,7 @@ type habit struct {
 
 func usual() habit {
 	return habit{
-		Context: metric.Context{Project: "/work/app", Task: metric.MediumPrompt, Model: "claude-opus-4-5", Client: "2.1.50"},
+		Context: metric.Context{Project: "/src/app", Task: metric.MediumPrompt, Model: "claude-opus-4-5", Client: "2.1.50"},
 		reads:   66, edits: 10, others: 60, blocks: 40, thinking: 2000, slope: 2,
 	}
 }

@@ -6,6 +6,21 @@ import (
 	"cc-canary/internal/metric"
 )
 
+// Logging is a change in what the client records, rather than in what it does.
+type Logging string
+
+// The changes in logging.
+const (
+	ThinkingHidden  Logging = "thinking-hidden"  // thinking lost its text
+	ThinkingShown   Logging = "thinking-shown"   // thinking got its text back
+	OutputCorrected Logging = "output-corrected" // output tokens are no longer placeholders
+	SearchInShell   Logging = "search-in-shell"  // Grep and Glob gave way to the shell
+	ReadsInShell    Logging = "reads-in-shell"   // most reads moved to the shell
+	NewTokenizer    Logging = "new-tokenizer"    // the same text makes about 30% more tokens
+	EffortLogged    Logging = "effort-logged"    // the effort setting is recorded
+	ThinkingCounted Logging = "thinking-counted" // thinking tokens are recorded
+)
+
 // A loggingChange is a known change in what the client records. It is dated from
 // the user's own logs, since people update at different times.
 type loggingChange struct {

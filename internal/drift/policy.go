@@ -25,7 +25,8 @@ const (
 	informBudget = 0.40 // on top of the rest: these findings raise no alarm
 
 	// spent is how much of the budget is handed out. A fit's chances are right on
-	// average over memories; this makes them hold for someone at 0.5 too.
+	// average over memories; this makes them hold for someone whose days have an
+	// autocorrelation of 0.5 too.
 	spent = 0.3
 
 	// givenBonus returns some of the rest where a date is given: only a search
@@ -73,6 +74,14 @@ func leastChange(m *metric.Metric) float64 {
 const (
 	holdingFactor  = 2.0
 	incidentFactor = 4.0
+)
+
+// A change in a rate for each call stands if what it counts moved with a chance
+// dilutionOdds times smaller than the other calls did, or at the level
+// dilutionProof, which is about what a search of all dates asks of a metric.
+const (
+	dilutionOdds  = 5
+	dilutionProof = 0.001
 )
 
 // nearby is how many active days apart two things may be and still coincide.

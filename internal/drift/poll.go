@@ -65,7 +65,7 @@ func (p *poll) mean() (shift, se float64) {
 }
 
 // finding returns the likeliest shared change in a direction, significant or not.
-func (g *group) finding(sign float64) (SharedFinding, bool) {
+func (g *group) finding(sign float64, groups []*group) (SharedFinding, bool) {
 	const rivalry = 0.5 // in standard errors
 	type candidate struct {
 		poll
@@ -78,7 +78,8 @@ func (g *group) finding(sign float64) (SharedFinding, bool) {
 			continue
 		}
 		z, trimmed := combine(c.scores, sign)
-		if shift, _ := c.mean(); normalTail(trimmed) <= withoutLoudest*g.budget && sign*shift >= math.Log(sharedChange) {
+		shift, _ := c.mean()
+		if normalTail(trimmed) <= withoutLoudest*g.budget && sign*shift >= math.Log(sharedChange) && !g.diluted(l.Trigger, shift, groups) {
 			c.p = min(1, normalTail(z)*l.tries(z)/(g.budget*triggerBudgets[l.Kind]))
 			candidates = append(candidates, c)
 		}

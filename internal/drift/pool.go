@@ -2,10 +2,7 @@ package drift
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"maps"
-	"math"
 	"slices"
 
 	"cc-canary/internal/metric"
@@ -89,32 +86,6 @@ type PoolDay struct {
 	Score  float64
 }
 
-// Validate returns an error if evidence that was read from a file can't be pooled.
-func (e *Evidence) Validate() error {
-	switch {
-	case e.Version > EvidenceVersion:
-		return fmt.Errorf("its evidence has version %d, and this release reads up to %d", e.Version, EvidenceVersion)
-	case e.Version < 1:
-		return errors.New("it has no evidence")
-	case len(e.Scales) != len(e.Metrics):
-		return errors.New("its evidence lacks a scale for each metric")
-	case slices.ContainsFunc(e.Scales, func(s float64) bool { return !(s > 0 && s < 1e3) }):
-		return errors.New("its evidence has an impossible scale")
-	}
-	for i, d := range e.Days {
-		switch {
-		case i > 0 && d.Date <= e.Days[i-1].Date:
-			return fmt.Errorf("its evidence is out of order on %s", d.Date)
-		case len(d.Scores) != len(e.Metrics) || len(d.Weights) != len(e.Metrics):
-			return fmt.Errorf("its evidence lacks a score and a weight for each metric on %s", d.Date)
-		case slices.ContainsFunc(d.Scores, func(s float64) bool { return !(math.Abs(s) < 1e3) }),
-			slices.ContainsFunc(d.Weights, func(w float64) bool { return !(w >= 0 && w <= 1) }):
-			return fmt.Errorf("its evidence has an impossible score or weight on %s", d.Date)
-		}
-	}
-	return nil
-}
-
 // Pool tests whether people changed on the same date, with the same model or with
 // the same client version. Each person counts once, however much they work.
 // Evidence that fails [Evidence.Validate] takes no part.
@@ -129,11 +100,12 @@ func Pool(people []Evidence) PoolResult {
 	clients := versionsOf(people)
 	triggers := triggersOf(people, clients)
 	blind := false
-	for _, g := range groupsOf(people, clients) {
+	groups := groupsOf(people, clients)
+	for _, g := range groups {
 		g.scan(triggers)
 		r.Tested = max(r.Tested, g.tested)
 		for _, sign := range []float64{worse, better} {
-			f, ok := g.finding(sign)
+			f, ok := g.finding(sign, groups)
 			if ok && sign == worse {
 				r.P = min(r.P, f.P)
 			}

@@ -26,7 +26,7 @@ func team(t *testing.T, storyOf func(person int) story) (people []Evidence, alar
 		if err != nil {
 			t.Fatal(err)
 		}
-		if strings.Contains(string(saved), "/work") {
+		if strings.Contains(string(saved), usual().Project) {
 			t.Fatal("the evidence names a project")
 		}
 	}
@@ -75,6 +75,15 @@ func TestPoolVerdicts(t *testing.T) {
 		if r := Pool(people[:MinPeople-1]); r.Verdict != Inconclusive {
 			t.Errorf("too few people: %s", r.Verdict)
 		}
+	}
+}
+
+func TestPoolIgnoresAClientThatMakesMoreCalls(t *testing.T) {
+	people, _ := team(t, func(person int) story {
+		return from(11+7*person, func(h *habit) { h.Client, h.others = "2.1.100", 2*h.others })
+	})
+	if r := Pool(people); r.Verdict.Alarm() {
+		t.Errorf("%s with %+v", r.Verdict, r.Findings)
 	}
 }
 

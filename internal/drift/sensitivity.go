@@ -1,6 +1,24 @@
 package drift
 
-import "math"
+import (
+	"math"
+
+	"cc-canary/internal/metric"
+)
+
+// Sensitivity says what the logs could have shown of a metric. Both figures are
+// factors on the metric's worse side: 0.6 is a fall of 40%, 1.5 a rise of 50%.
+type Sensitivity struct {
+	Metric metric.ID
+
+	// Detectable is the smallest lasting change, midway or at the given date,
+	// that would be flagged four times in five.
+	Detectable float64
+
+	// RuledOut bounds the change at that date: anything worse is ruled out with
+	// 95% confidence. It is 1 if any worsening is.
+	RuledOut float64
+}
 
 // fourInFive is the normal score that is exceeded one time in five.
 const fourInFive = 0.8416
@@ -65,5 +83,17 @@ func (c *channel) sensitivity(y yardstick) *Sensitivity {
 		Metric:     c.ID,
 		Detectable: factor(c.harm(r.detectable)),
 		RuledOut:   factor(c.harm(math.Max(0, r.shift+r.margin))),
+	}
+}
+
+// sharpen corrects what is detectable in a metric that did change. Midway, a change
+// at another date passes for noise; at its own date, it doesn't.
+func (a *analysis) sharpen(s *Sensitivity, c *channel, changed span) {
+	alone := *c
+	alone.series = c.series.within(0, len(a.days))
+	clear(alone.series.hint[:]) // the other signals' hints were taken midway too
+	own := alone.sensitivity(yardstick{changed, a.yardstick().searched})
+	if own != nil && math.Abs(math.Log(own.Detectable)) < math.Abs(math.Log(s.Detectable)) {
+		s.Detectable = own.Detectable
 	}
 }

@@ -10,11 +10,7 @@ import (
 func (a *analysis) shortfall() *Shortfall {
 	n, y := len(a.days), a.yardstick()
 	short := func(reason Reason, more int) *Shortfall {
-		s := &Shortfall{Reason: reason, ActiveDays: n, MoreDays: more}
-		if o := a.opts; o.Oldest != 0 && o.Oldest < o.From && o.Oldest <= o.Until {
-			s.Window = int(o.Until-o.Oldest) + 1
-		}
-		return s
+		return &Shortfall{Reason: reason, ActiveDays: n, MoreDays: more, Window: a.widerWindow()}
 	}
 	switch after := n - y.at.from; {
 	case n == 0:
@@ -66,6 +62,22 @@ func (a *analysis) shortfall() *Shortfall {
 	default:
 		return short(TooNoisy, int(more))
 	}
+}
+
+// widerWindow returns the window, in days, that takes in the older logs. It is 0 if
+// there are none, or if it would still hold too few days to test.
+func (a *analysis) widerWindow() int {
+	o, least := a.opts, MinDays
+	switch {
+	case len(a.days) == 0:
+		least = 1 // it would at least have figures to show
+	case o.Split != 0:
+		least = 2 * MinSide
+	}
+	if window := int(o.Until-o.Oldest) + 1; o.Oldest != 0 && o.Oldest < o.From && window >= least {
+		return window
+	}
+	return 0
 }
 
 // thinnedOut reports whether a fall in a share is only a rise in other work: another

@@ -9,7 +9,7 @@ import (
 )
 
 // table returns every metric on both sides of a span.
-func (a *analysis) table(at span, findings []Finding) []MetricResult {
+func (a *analysis) table(at span, findings []Finding, timeline []Event) []MetricResult {
 	rows := make([]MetricResult, 0, len(a.metrics))
 	for i, m := range a.metrics {
 		c, found := a.channelFor(m.ID, at)
@@ -34,7 +34,11 @@ func (a *analysis) table(at span, findings []Finding) []MetricResult {
 		case row.Sensitivity != nil:
 			row.P = new(1.0)
 		}
-		row.Band = c.band(before, after, findings)
+		row.Band = c.band(before, after, findings, timeline)
+		row.Diluted = found == nil && row.Band == Yellow && c.crowded(at, worse)
+		if found != nil && row.Sensitivity != nil {
+			a.sharpen(row.Sensitivity, a.plain[i], found.at)
+		}
 		rows = append(rows, row)
 	}
 	return rows
@@ -57,7 +61,7 @@ func (c *channel) value(r metric.Ratio) *float64 {
 	return nil
 }
 
-func (c *channel) band(before, after metric.Ratio, findings []Finding) Band {
+func (c *channel) band(before, after metric.Ratio, findings []Finding, timeline []Event) Band {
 	const changedShare = 0.2
 	i := slices.IndexFunc(findings, func(f Finding) bool { return f.Metric == c.ID && f.Direction == Worse })
 	switch {
@@ -70,13 +74,15 @@ func (c *channel) band(before, after metric.Ratio, findings []Finding) Band {
 	}
 	old, now := float64(before.Num)/float64(before.Den), float64(after.Num)/float64(after.Den)
 	if c.Worse == metric.Neither {
-		if math.Abs(now-old) >= changedShare {
+		toggled := func(e Event) bool { return e.Logging == ThinkingHidden || e.Logging == ThinkingShown }
+		if math.Abs(now-old) >= changedShare || now != old && slices.ContainsFunc(timeline, toggled) {
 			return Yellow
 		}
 		return Green
 	}
-	// A stray event or two, where there were none, is no rise of any size.
-	if max(before.Num, after.Num) > 2 && c.harm(math.Log(now/old)) >= c.least {
+	// A change that moving one event to the other side would undo has no size.
+	excess := float64(after.Num) - float64(before.Num+after.Num)*float64(after.Den)/float64(before.Den+after.Den)
+	if math.Abs(excess) > 1 && c.harm(math.Log(now/old)) >= c.least {
 		return Yellow
 	}
 	return Green

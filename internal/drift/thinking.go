@@ -7,6 +7,21 @@ import (
 	"cc-canary/internal/metric"
 )
 
+// Thinking says how the length of thinking was measured.
+type Thinking struct {
+	Basis metric.Basis
+
+	// Models are those that thought. Signatures can't be compared between
+	// models, so on that basis Overall, Before and After are those of Models[0],
+	// which did most on both sides, and Change is within each model. Change is
+	// that of the typical length, the geometric mean, which is the steadier.
+	Models []string
+
+	// Comparable is false if no model thought on both sides of the split, on a
+	// basis that needs one. Before or After is then nil.
+	Comparable bool
+}
+
 // maxLevels bounds the models, or projects, that a series holds fixed, and so the
 // time that a fit takes. The least used models' signatures are left out.
 const maxLevels = 8

@@ -7,6 +7,27 @@ import (
 	"cc-canary/internal/metric"
 )
 
+// An Event is a change in the circumstances of the work.
+type Event struct {
+	Date     metric.Date // the first active day under the new circumstances
+	Kind     EventKind
+	From, To string  // models, client versions or effort levels; for LoggingChange, client versions
+	ByUser   bool    // the user ran /model or /effort about then
+	Logging  Logging // for LoggingChange
+}
+
+// EventKind says what changed.
+type EventKind string
+
+// The kinds of event. The first three follow what did most of each day's work.
+const (
+	ModelChange       EventKind = "model"
+	ClientChange      EventKind = "client"
+	EffortChange      EventKind = "effort"
+	ServedModelChange EventKind = "served-model" // replies began to come from a model not asked for, To
+	LoggingChange     EventKind = "logging"      // never scored
+)
+
 // timeline returns the changes in the circumstances of the work.
 func (w *work) timeline() []Event {
 	events := slices.Concat(

@@ -54,7 +54,7 @@ func TestVisibility(t *testing.T) {
 }
 
 func TestComparisonHoldsTheWorkFixed(t *testing.T) {
-	docs := func(h *habit) { h.Project, h.reads = "/work/docs", 11 }
+	docs := func(h *habit) { h.Project, h.reads = "/src/docs", 11 }
 	newer := func(h *habit) { h.Model = "claude-opus-4-6" }
 	compare := func(stories ...story) (Comparison, Difference) {
 		c := Analyze(tell(40, 0.1, 1, stories...), Options{}).Comparisons[0]
@@ -65,7 +65,7 @@ func TestComparisonHoldsTheWorkFixed(t *testing.T) {
 		}
 		return c, Difference{}
 	}
-	if c, d := compare(from(20, newer), from(20, newer, docs), from(0, docs, func(h *habit) { h.Project = "/work/old" })); !c.Comparable ||
+	if c, d := compare(from(20, newer), from(20, newer, docs), from(0, docs, func(h *habit) { h.Project = "/src/old" })); !c.Comparable ||
 		d.Direction != "" || d.Adjusted.Low > 1 || d.Adjusted.High < 1 {
 		t.Errorf("the same habits on other work: %+v", c)
 	}

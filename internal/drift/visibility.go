@@ -6,6 +6,24 @@ import (
 	"cc-canary/internal/metric"
 )
 
+// A Period is a stretch of days with one visibility of thinking.
+type Period struct {
+	Visibility     Visibility
+	From, Until    metric.Date // both included
+	Days           int         // with thinking
+	Blocks, Hidden int64
+}
+
+// Visibility says whether the logs hold the text of thinking.
+type Visibility string
+
+// The visibilities. Each occurs at most once in a result.
+const (
+	Visible    Visibility = "visible"    // at most a tenth of the blocks are hidden
+	Transition Visibility = "transition" // a mixture
+	Hidden     Visibility = "hidden"     // at least nine tenths are
+)
+
 // visibility divides the days with thinking into a first and a last run of one
 // visibility each, and the transition between them.
 func (w *work) visibility() []Period {

@@ -23,7 +23,7 @@ const firstDay metric.Date = 20514
 // standard deviation of about 30%.
 type team struct {
 	people, days int
-	fall         float64 // of read share and thinking length, in standard deviations
+	fall         float64 // of reads and thinking length, in standard deviations
 	staggered    bool    // it comes with a client that people take up on different days, not midway
 	newClient    string
 }
@@ -48,7 +48,7 @@ func (tm team) documents() []jsonreport.Document {
 			}
 			for _, id := range e.Metrics {
 				score := random.NormFloat64()
-				if d >= onset && (id == metric.ReadShare || id == metric.ThinkingLength) {
+				if d >= onset && (id == metric.ReadShare || id == metric.ReadEdit || id == metric.ThinkingLength) {
 					score -= tm.fall
 				}
 				day.Scores, day.Weights = append(day.Scores, math.Round(score*100)/100), append(day.Weights, 1)

@@ -28,12 +28,17 @@ func (b *builder) findings() Section {
 		Caption: "Further findings, and the part of each that is due to each cause",
 		Columns: slices.Concat([]Column{{Name: "Finding"}, {Name: "When"}, {Name: "Class"}}, numeric("Mix", "Model", "Effort", "Client", "Rest")),
 	}
+	efforts := repliesBy(b.days, func(c *metric.Cell) string { return c.Effort })
+	effortLogged := efforts[""] < b.total[metric.Replies]
 	for i := range b.Findings {
 		f := &b.Findings[i]
 		shown := Finding{
 			Metric: f.Metric, Title: b.title(f), Date: f.Date, End: f.End, Band: b.findingBand(f), Class: string(f.Class),
 			Slot:  slot.Slot{Name: "finding-" + strconv.Itoa(i+1), Text: b.reading(i)},
 			Facts: b.facts(i), Causes: causes(f.Breakdown),
+		}
+		if effort := &shown.Causes[effortCause]; !effortLogged && effort.Share.Value == 0 {
+			effort.Share.Text = "not logged"
 		}
 		if i < toldInFull {
 			s.Findings = append(s.Findings, shown)
@@ -145,6 +150,9 @@ func (b *builder) facts(i int) []Fact {
 func Estimate(e drift.Estimate) string {
 	return fmt.Sprintf("%s (%s to %s)", SignedPercent(e.Factor-1), SignedPercent(e.Low-1), SignedPercent(e.High-1))
 }
+
+// effortCause is the place of the effort among the parts that causes returns.
+const effortCause = 2
 
 // causes returns the parts of a change, rounded so that they add up to 100%.
 func causes(parts drift.Breakdown) []Cause {

@@ -26,6 +26,8 @@ func (b *builder) status(r *drift.MetricResult) string {
 		return "too little to test"
 	case found != nil && found.Direction == drift.Worse:
 		return "worse" + b.ownDate(found) + ", not decisive"
+	case r.Diluted:
+		return "diluted by other calls"
 	case r.Band == drift.Yellow:
 		return worseByChance
 	case found != nil:
