@@ -2,6 +2,7 @@ package drift
 
 import (
 	"slices"
+	"sync"
 
 	"cc-canary/internal/metric"
 )
@@ -16,14 +17,20 @@ func Analyze(days []metric.Day, opts Options) Result {
 	a.shareMemory()
 	joint := a.jointChannel()
 	allot(a.channels, joint)
-	a.test(append(slices.Clone(a.channels), joint))
 
-	health, healthSeries := a.health()
-	r := Result{
-		Health: health, Timeline: a.timeline(), Models: a.modelUses(),
-		Visibility: a.visibility(), Evidence: a.evidence(),
-	}
-	r.Comparisons = a.comparisons(r.Models)
+	// The channels are only read from here on, and what describes the days does
+	// not depend on the test.
+	var r Result
+	var healthSeries *series
+	var describing sync.WaitGroup
+	describing.Go(func() {
+		r.Health, healthSeries = a.health()
+		r.Timeline, r.Models, r.Visibility, r.Evidence = a.timeline(), a.modelUses(), a.visibility(), a.evidence()
+		r.Comparisons = a.comparisons(r.Models)
+	})
+	a.test(append(slices.Clone(a.channels), joint))
+	describing.Wait()
+
 	r.Findings = a.findings(r.Timeline)
 	at := a.split(&r, healthSeries)
 	r.Metrics = a.table(at, r.Findings, r.Timeline)

@@ -78,6 +78,9 @@ func (c *runCmd) Run() error {
 		if output, err := exec.Command(self, "build", name, c.Logs, config).CombinedOutput(); err != nil {
 			return fmt.Errorf("building %s: %w\n%s", name, err, output)
 		}
+		if err := os.RemoveAll(filepath.Join(config, "projects", appended)); err != nil {
+			return err
+		}
 		contenders := c.contenders(self, config)
 		if err := race(rounds, contenders); err != nil {
 			return err
@@ -110,6 +113,9 @@ func (c *runCmd) contenders(self, config string) []*contender {
 	}
 }
 
+// appended is the folder of the session that grows during a run.
+const appended = "appended"
+
 // appendSession adds a hundred replies, with their tool output, to a session.
 func appendSession(projects string) error {
 	log := logfile.New(fmt.Sprint("appended-", time.Now().UnixNano()), time.Date(2026, 6, 1, 12, 0, 0, 0, time.UTC))
@@ -118,5 +124,5 @@ func appendSession(projects string) error {
 		calls := log.Reply(transcript.Usage{Input: 10, Output: 200}, logfile.Call("Read", "/home/dev/app/main.go"))
 		log.Result(calls[0], strings.Repeat("a line of output\n", 200), false)
 	}
-	return appendTo(filepath.Join(projects, "appended", "session.jsonl"), log.Bytes())
+	return appendTo(filepath.Join(projects, appended, "session.jsonl"), log.Bytes())
 }
