@@ -103,8 +103,9 @@ func (r *Reader) readLongLine(log io.ReaderAt, pos int64) (int64, error) {
 // nextLine returns the position after the first newline from pos on. It gives up
 // at the end of the log, and once it has passed limit.
 func (r *Reader) nextLine(log io.ReaderAt, pos, limit int64) (int64, error) {
+	const step = 32 << 10 // The line's end is mostly near.
 	for pos < limit {
-		n, err := log.ReadAt(r.buffer, pos)
+		n, err := log.ReadAt(r.buffer[:min(step, len(r.buffer))], pos)
 		if i := bytes.IndexByte(r.buffer[:n], '\n'); i >= 0 {
 			return pos + int64(i) + 1, nil
 		}

@@ -1,6 +1,7 @@
 package skim
 
 import (
+	"encoding/binary"
 	"reflect"
 	"strings"
 	"unsafe"
@@ -18,6 +19,9 @@ type field struct {
 	key   string
 	token string // the key with its quotes and colon
 	next  *field // in the same bucket
+
+	// The token's first 16 bytes, and which of them it has.
+	words, masks [2]uint64
 
 	// follower is the key that came next last time. Lines repeat their keys in
 	// the same order, so most keys cost one comparison.
@@ -58,6 +62,10 @@ func (p *plan) add(t reflect.Type, base uintptr) {
 func (p *plan) insert(key string, f *field) {
 	f.token = `"` + key + `":`
 	f.key = f.token[1 : 1+len(key)]
+	for i := range min(len(f.token), 16) {
+		f.words[i/8] |= uint64(f.token[i]) << (i % 8 * 8)
+		f.masks[i/8] |= 0xff << (i % 8 * 8)
+	}
 	last := &p.buckets[bucketOf(key)]
 	for *last != nil {
 		last = &(*last).next
@@ -107,6 +115,16 @@ func (p *plan) lookup(raw []byte) (f *field, sure bool) {
 		p.insert(key, f)
 	}
 	return f, true
+}
+
+// starts reports whether text starts with the field's token. It may miss one at
+// the very end of a line.
+func (f *field) starts(text []byte) bool {
+	if len(text) < max(16, len(f.token)) {
+		return false
+	}
+	differ := (binary.LittleEndian.Uint64(text)^f.words[0])&f.masks[0] | (binary.LittleEndian.Uint64(text[8:])^f.words[1])&f.masks[1]
+	return differ == 0 && (len(f.token) <= 16 || string(text[16:len(f.token)]) == f.token[16:])
 }
 
 // grow appends a zero element to the slice at dst, and returns its address.

@@ -89,7 +89,7 @@ func (p *parser) object(i int, plan *plan, dst unsafe.Pointer, depth int) int {
 		f = &plan.start
 	}
 	for depth < maxDepth {
-		if f != nil && f.follower != nil && p.holds(i, f.follower.token) {
+		if f != nil && f.follower != nil && f.follower.starts(p.data[i:]) {
 			f, i = f.follower, i+len(f.follower.token)
 		} else if f, i = p.key(i, plan, f); i == declined {
 			break
@@ -200,12 +200,8 @@ func (p *parser) skip(i, depth int) int {
 }
 
 func (p *parser) word(i int, word string) int {
-	if p.holds(i, word) {
-		return i + len(word)
+	if end := i + len(word); end <= len(p.data) && string(p.data[i:end]) == word {
+		return end
 	}
 	return declined
-}
-
-func (p *parser) holds(i int, text string) bool {
-	return i+len(text) <= len(p.data) && string(p.data[i:i+len(text)]) == text
 }
