@@ -32,7 +32,7 @@ var sets = map[string]set{
 }
 
 type runCmd struct {
-	Sets    []string `arg:"" optional:"" default:"1GB,10GB,one-file,small-files" enum:"1GB,10GB,one-file,small-files" help:"The sets to time."`
+	Sets    []string `arg:"" optional:"" enum:"1GB,10GB,one-file,small-files" help:"The sets to time. Default: all."`
 	Logs    string   `required:"" type:"existingdir" help:"Real logs to copy."`
 	Work    string   `required:"" type:"path" help:"Where the sets are built and kept."`
 	Canary  string   `required:"" type:"existingfile" help:"The helper to time."`
@@ -68,6 +68,9 @@ func (c *runCmd) Run() error {
 	self, err := os.Executable()
 	if err != nil {
 		return err
+	}
+	if len(c.Sets) == 0 {
+		c.Sets = []string{"1GB", "10GB", "one-file", "small-files"}
 	}
 	rounds := max(1, int(c.Rounds))
 	fmt.Printf("%s/%s, %d cores, medians of %d runs\n\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), rounds)
