@@ -27,14 +27,15 @@ func Dir(getenv func(string) string, home string) string {
 // Path returns the file below dir that holds the history of a log folder. It is
 // the same however the folder is spelled, and after the folder is deleted.
 func Path(dir, root string) string {
-	if abs, err := filepath.Abs(root); err == nil {
-		root = abs
-	}
-	return filepath.Join(dir, fmt.Sprintf("%016x", xxhash.Sum64String(physical(root))), "history.bin")
+	return filepath.Join(dir, fmt.Sprintf("%016x", xxhash.Sum64String(Physical(root))), "history.bin")
 }
 
-// physical resolves the links in as much of a path as exists.
-func physical(path string) string {
+// Physical returns the one name of a folder, however it is spelled: its absolute
+// path, with the links resolved in as much of it as exists.
+func Physical(path string) string {
+	if abs, err := filepath.Abs(path); err == nil {
+		path = abs
+	}
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		return resolved
 	}
@@ -42,5 +43,5 @@ func physical(path string) string {
 	if parent == path {
 		return path
 	}
-	return filepath.Join(physical(parent), filepath.Base(path))
+	return filepath.Join(Physical(parent), filepath.Base(path))
 }

@@ -39,7 +39,7 @@ func (w *walker) list(root string) []*file {
 	case !info.IsDir():
 		return appendLog(nil, root, filepath.Base(root))
 	}
-	return w.walk(nil, root, physical(root), "")
+	return w.walk(nil, root, history.Physical(root), "")
 }
 
 // walk appends the logs in dir, which is really at place, and is called name
@@ -72,7 +72,7 @@ func (w *walker) walk(files []*file, dir, place, name string) []*file {
 		case err != nil:
 			w.problems = append(w.problems, Problem{path, "a link that leads nowhere"})
 		case info.IsDir():
-			files = w.walk(files, path, physical(path), name+e.Name()+"/")
+			files = w.walk(files, path, history.Physical(path), name+e.Name()+"/")
 		default:
 			files = appendLog(files, path, name+e.Name())
 		}
@@ -97,16 +97,6 @@ func (f *file) stat() {
 	default:
 		f.Size, f.Modified = info.Size(), info.ModTime().UnixNano()
 	}
-}
-
-func physical(path string) string {
-	if abs, err := filepath.Abs(path); err == nil {
-		path = abs
-	}
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	return path
 }
 
 // reason is an error's text without the path, which a Problem has already.
