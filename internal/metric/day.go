@@ -57,3 +57,12 @@ func (d *Day) Total() Counts {
 	}
 	return total
 }
+
+// Total returns the sum of the days' cells.
+func Total(days []Day) Counts {
+	var total Counts
+	for i := range days {
+		total.Add(new(days[i].Total()))
+	}
+	return total
+}

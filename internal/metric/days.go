@@ -47,11 +47,7 @@ func (c *Calendar) Days() (days []Day, sessions int) {
 // a language without a list. Their "ok" and "commit" pass for English, and a rate
 // of those alone would be a false zero.
 func forgetPartialCover(days []Day) {
-	var all Counts
-	for i := range days {
-		all.Add(new(days[i].Total()))
-	}
-	if 2*all[CoveredPrompts] >= all[TypedPrompts] {
+	if all := Total(days); 2*all[CoveredPrompts] >= all[TypedPrompts] {
 		return
 	}
 	for _, day := range days {

@@ -77,7 +77,7 @@ type builder struct {
 
 func newBuilder(in Input) *builder {
 	b := &builder{Result: in.Analysis, in: in, days: in.Scan.Days, projects: Projects(in.Scan.Days)}
-	b.total = sum(b.days)
+	b.total = metric.Total(b.days)
 	b.Advice = slices.DeleteFunc(slices.Clone(b.Advice), b.futile)
 	if len(b.days) == 0 {
 		return b
@@ -142,16 +142,6 @@ func (b *builder) subtitle() string {
 		Counted(len(b.projects), "project"), Counted(b.total[metric.Replies], "reply"),
 	}
 	return text + ": " + strings.Join(parts, ", ")
-}
-
-func sum(days []metric.Day) metric.Counts {
-	var total metric.Counts
-	for d := range days {
-		for c := range days[d].Cells {
-			total.Add(&days[d].Cells[c].Counts)
-		}
-	}
-	return total
 }
 
 // section starts a section whose slot bears its id.

@@ -101,6 +101,6 @@ func (b *builder) usedAround(date metric.Date, of func(*metric.Cell) string) []s
 	const near = 5
 	at := b.dayIndex(date)
 	days := b.days[max(0, at-near):min(len(b.days), at+near)]
-	replies, total := repliesBy(days, of), sum(days)
+	replies, total := repliesBy(days, of), metric.Total(days)
 	return slices.DeleteFunc(byCount(replies), func(value string) bool { return value == "" || replies[value]*10 < total[metric.Replies] })
 }

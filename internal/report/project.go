@@ -77,7 +77,7 @@ func (b *builder) workMix() (t Table, shift string) {
 		}
 		shares := make([][]Figure, min(len(keys), ProjectsShown))
 		for _, side := range b.sides() {
-			replies, total := repliesBy(side, key), sum(side)
+			replies, total := repliesBy(side, key), metric.Total(side)
 			for i := range shares {
 				shares[i] = append(shares[i], quotient(replies[keys[i]], total[metric.Replies], Percent))
 			}
