@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"time"
 
-	"cc-canary/internal/buffer"
-	"cc-canary/internal/harvest/article"
+	"cc-canary/internal/harvest/buffer"
+	"cc-canary/internal/harvest/note"
 	"cc-canary/internal/plaintext"
 	"cc-canary/internal/secret"
 )
@@ -23,7 +23,7 @@ func (p *Project) openBuffer(base string) (*buffer.Buffer, error) {
 	}
 	return buffer.Open(p.repo, buffer.Options{
 		Cache: cache, StateDir: p.ledger.Dir, MainRoot: p.mainRoot,
-		Base: cmp.Or(base, p.settings.Base), Areas: p.settings.Team.Areas(), Merge: article.Merge,
+		Base: cmp.Or(base, p.settings.Base), Areas: p.settings.Team.Areas(), Merge: note.Merge,
 	})
 }
 

@@ -9,7 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"cc-canary/internal/buffer"
+	"cc-canary/internal/harvest/buffer"
 	"cc-canary/internal/harvest/ledger"
 )
 

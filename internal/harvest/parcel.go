@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"cc-canary/internal/git"
-	"cc-canary/internal/harvest/article"
+	"cc-canary/internal/harvest/git"
 	"cc-canary/internal/harvest/ledger"
+	"cc-canary/internal/harvest/note"
 	"cc-canary/internal/harvest/role"
 )
 
@@ -55,21 +55,21 @@ func (s *shipment) write(before map[string]string) map[string]string {
 	for _, c := range s.parcels {
 		if c.superseded && !c.blocked && c.Replaces != "" {
 			// It is never written, but what it corrected is no less wrong.
-			set(c.Replaces, article.Remove(c.Replaces, texts[c.Replaces], c.Supersedes))
+			set(c.Replaces, note.Remove(c.Replaces, texts[c.Replaces], c.Supersedes))
 		}
 		text, exists := texts[c.Path]
-		if !c.due() || article.Has(text, c.ID) {
+		if !c.due() || note.Has(text, c.ID) {
 			continue
 		}
 		if !exists {
-			text = article.New(c.Path, c.Scope)
+			text = note.New(c.Path, c.Scope)
 		}
-		set(c.Path, article.Add(text, c.Note))
+		set(c.Path, note.Add(text, c.Note))
 		if c.Replaces != "" && c.Replaces != c.Path {
-			set(c.Replaces, article.Remove(c.Replaces, texts[c.Replaces], c.Supersedes))
+			set(c.Replaces, note.Remove(c.Replaces, texts[c.Replaces], c.Supersedes))
 		}
 		if c.Index != "" {
-			set(c.Index, article.Index(texts[c.Index], c.Note, strings.TrimPrefix(c.Path, role.KnowledgeDir+"/"+c.Role+"/")))
+			set(c.Index, note.Index(texts[c.Index], c.Note, strings.TrimPrefix(c.Path, role.KnowledgeDir+"/"+c.Role+"/")))
 		}
 	}
 	return changed

@@ -17,8 +17,8 @@ import (
 	"os/exec"
 	"path/filepath"
 
-	"cc-canary/internal/buffer"
-	"cc-canary/internal/git"
+	"cc-canary/internal/harvest/buffer"
+	"cc-canary/internal/harvest/git"
 	"cc-canary/internal/harvest/ledger"
 	"cc-canary/internal/harvest/library"
 	"cc-canary/internal/harvest/settings"

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 
 	"cc-canary/internal/atomicfile"
-	"cc-canary/internal/buffer"
+	"cc-canary/internal/harvest/buffer"
 	"cc-canary/internal/harvest/library"
 )
 

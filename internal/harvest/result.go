@@ -3,7 +3,7 @@ package harvest
 import (
 	"slices"
 
-	"cc-canary/internal/git"
+	"cc-canary/internal/harvest/git"
 	"cc-canary/internal/harvest/ledger"
 )
 

@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"slices"
 
-	"cc-canary/internal/buffer"
-	"cc-canary/internal/git"
-	"cc-canary/internal/harvest/article"
+	"cc-canary/internal/harvest/buffer"
+	"cc-canary/internal/harvest/git"
 	"cc-canary/internal/harvest/ledger"
+	"cc-canary/internal/harvest/note"
 )
 
 // A shipment takes the unshared notes of some runs to the buffer.
@@ -114,7 +114,7 @@ func (s *shipment) dropWithdrawn(ctx context.Context) error {
 	for _, c := range s.parcels {
 		c.superseded = slices.ContainsFunc(s.parcels, func(other *parcel) bool { return other.Supersedes == c.ID })
 		gone := c.superseded
-		if commit := c.run.Landed[c.ID].Commit; commit != "" && !article.Has(texts[c.Path], c.ID) {
+		if commit := c.run.Landed[c.ID].Commit; commit != "" && !note.Has(texts[c.Path], c.ID) {
 			// If the commit has been collected, the note is simply written again.
 			fork, _ := s.p.repo.MergeBase(ctx, commit, s.w.Head)
 			gone = gone || fork == commit
@@ -144,7 +144,7 @@ func (s *shipment) check(ctx context.Context) error {
 		return err
 	}
 	for _, c := range s.parcels {
-		if c.due() && !article.Has(texts[c.Path], c.ID) {
+		if c.due() && !note.Has(texts[c.Path], c.ID) {
 			return fmt.Errorf("the commit %s lacks the note %s in %s: a hook may have changed it", s.w.Head.Short(), c.ID, c.Path)
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"cc-canary/internal/git"
+	"cc-canary/internal/harvest/git"
 	"cc-canary/internal/harvest/library"
 	"cc-canary/internal/harvest/material"
 )

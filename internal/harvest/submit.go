@@ -12,16 +12,16 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"cc-canary/internal/harvest/article"
 	"cc-canary/internal/harvest/gate"
 	"cc-canary/internal/harvest/ledger"
+	"cc-canary/internal/harvest/note"
 	"cc-canary/internal/harvest/proposal"
 	"cc-canary/internal/plaintext"
 )
 
 // A Receipt is what became of a submission.
 type Receipt struct {
-	Accepted []article.Note
+	Accepted []note.Note
 	Declined int
 	Refused  []ledger.Remark
 	Unscoped []string // rule files that load in every session, whatever "paths:" said
@@ -117,7 +117,7 @@ func (s *submission) consider(ctx context.Context, pr proposal.Proposal) {
 		s.settle(pr.Target)
 		return
 	}
-	summary = cmp.Or(article.Note{Text: pr.Text}.Title(), summary)
+	summary = cmp.Or(note.Note{Text: pr.Text}.Title(), summary)
 	if err := s.accept(ctx, pr); err != nil {
 		s.refuse(summary, err)
 	} else {
@@ -166,7 +166,7 @@ func (s *submission) accept(ctx context.Context, pr proposal.Proposal) error {
 		}
 		s.answer.Accepted = append(s.answer.Accepted, e)
 		s.gate.Library.Add(e.Note, e.Scope)
-		if len(e.Scope) > 0 && len(article.Scope(s.gate.Library.Texts[e.Path])) == 0 {
+		if len(e.Scope) > 0 && len(note.Scope(s.gate.Library.Texts[e.Path])) == 0 {
 			s.Unscoped = append(s.Unscoped, e.Path)
 		}
 	}

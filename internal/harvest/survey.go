@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"cc-canary/internal/buffer"
-	"cc-canary/internal/git"
+	"cc-canary/internal/harvest/buffer"
+	"cc-canary/internal/harvest/git"
 	"cc-canary/internal/harvest/ledger"
 	"cc-canary/internal/harvest/library"
 	"cc-canary/internal/harvest/material"

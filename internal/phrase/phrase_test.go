@@ -63,7 +63,7 @@ func TestReplyInALanguageWithoutListsIsUnknown(t *testing.T) {
 }
 
 func TestDocsStateThePrecisionThatDecidesScoring(t *testing.T) {
-	doc, err := os.ReadFile("../../docs/phrases.md")
+	doc, err := os.ReadFile("../../docs/canary/metrics.md")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -72,7 +72,7 @@ func TestDocsStateThePrecisionThatDecidesScoring(t *testing.T) {
 		right, labelled := precision(l)
 		cells := fmt.Sprintf("**%d of %d** | %s |", right, labelled, scored[Trusted(l)])
 		if !strings.Contains(string(doc), cells) {
-			t.Errorf("list %d: docs/phrases.md lacks %q", l, cells)
+			t.Errorf("list %d: docs/canary/metrics.md lacks %q", l, cells)
 		}
 	}
 }

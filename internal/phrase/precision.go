@@ -12,7 +12,7 @@ const (
 	Shortcuts
 )
 
-// labels records how each list did on real logs. docs/phrases.md has the method,
+// labels records how each list did on real logs. docs/canary/metrics.md has the method,
 // which must be gone through again when an English pattern changes.
 var labels = [...]struct{ right, labelled int }{
 	Loops:          {31, 34},

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"cc-canary/internal/history"
-	"cc-canary/internal/scan"
+	"cc-canary/internal/canary/history"
+	"cc-canary/internal/canary/scan"
 )
 
 type doctorCmd struct {

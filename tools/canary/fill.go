@@ -7,8 +7,8 @@ import (
 	"io"
 	"os"
 
-	"cc-canary/internal/report"
-	"cc-canary/internal/report/slot"
+	"cc-canary/internal/canary/narrative"
+	"cc-canary/internal/canary/report"
 )
 
 // Far more than a report or its narrative can take, and quick to read.
@@ -45,16 +45,16 @@ func (c *fillCmd) Run(e *env) error {
 	if err != nil {
 		return fmt.Errorf("can't read the report %s: %w; give the path that `canary report` printed", c.Report, cause(err))
 	}
-	doc, err := slot.Open(saved)
+	doc, err := narrative.Open(saved)
 	if err != nil {
 		return fmt.Errorf("can't fill %s: %w", c.Report, err)
 	}
-	narrative, err := c.narrative(e)
+	slots, err := c.narrative(e)
 	if err != nil {
 		return fmt.Errorf("can't use the narrative from %s: %w", cmp.Or(c.From, "stdin"), cause(err))
 	}
 
-	result := doc.Fill(narrative, privateNames(e))
+	result := doc.Fill(slots, privateNames(e))
 	if result.Filled > 0 {
 		if err := replace(c.Report, result.Saved); err != nil {
 			return fmt.Errorf("can't write %s, which is as it was: %w", c.Report, cause(err))
@@ -67,13 +67,13 @@ func (c *fillCmd) Run(e *env) error {
 	if n := len(result.Refused); n > 0 {
 		return fmt.Errorf("%s %w, and left unchanged; correct and send only what was refused", report.Counted(n, "slot"), errRefused)
 	}
-	if doc.Format() == slot.HTML && !c.NoOpen {
+	if doc.Format() == narrative.HTML && !c.NoOpen {
 		open(e, c.Report)
 	}
 	return nil
 }
 
-func (c *fillCmd) narrative(e *env) ([]slot.Slot, error) {
+func (c *fillCmd) narrative(e *env) ([]narrative.Slot, error) {
 	var data []byte
 	var err error
 	switch {
@@ -87,7 +87,7 @@ func (c *fillCmd) narrative(e *env) ([]slot.Slot, error) {
 	if err != nil {
 		return nil, err
 	}
-	return slot.ParseNarrative(data)
+	return narrative.ParseNarrative(data)
 }
 
 func readFile(path string, limit int64) ([]byte, error) {

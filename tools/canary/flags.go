@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"cc-canary/internal/metric"
+	"cc-canary/internal/canary/metric"
 )
 
 // A window is a number of days, or 0 for all.

@@ -6,8 +6,8 @@ import (
 	"os"
 	"time"
 
-	"cc-canary/internal/history"
-	"cc-canary/internal/scan"
+	"cc-canary/internal/canary/history"
+	"cc-canary/internal/canary/scan"
 	"cc-canary/internal/transcript"
 )
 

@@ -7,7 +7,7 @@
 //
 // The report is complete as it is. The cc-canary skills then have a model
 // reword its narrative, which `canary fill` checks against the figures.
-// docs/reference.md lists the commands, flags and exit codes.
+// docs/canary/reference.md lists the commands, flags and exit codes.
 package main
 
 import (

@@ -12,7 +12,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"cc-canary/internal/demo"
+	"cc-canary/internal/canary/demo"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"canary": main}) }

@@ -12,7 +12,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"cc-canary/internal/atomicfile"
-	"cc-canary/internal/browser"
+	"cc-canary/internal/canary/browser"
 )
 
 // A format is a kind of report, and its file's extension.

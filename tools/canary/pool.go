@@ -12,10 +12,10 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"cc-canary/internal/metric"
-	"cc-canary/internal/pool"
-	"cc-canary/internal/report/html"
-	"cc-canary/internal/report/markdown"
+	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/pool"
+	"cc-canary/internal/canary/report/html"
+	"cc-canary/internal/canary/report/markdown"
 )
 
 type poolCmd struct {

@@ -9,15 +9,15 @@ import (
 	"os"
 	"time"
 
-	"cc-canary/internal/demo"
-	"cc-canary/internal/drift"
-	"cc-canary/internal/metric"
-	"cc-canary/internal/report"
-	"cc-canary/internal/report/brief"
-	"cc-canary/internal/report/html"
-	"cc-canary/internal/report/jsonreport"
-	"cc-canary/internal/report/markdown"
-	"cc-canary/internal/scan"
+	"cc-canary/internal/canary/demo"
+	"cc-canary/internal/canary/drift"
+	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/report"
+	"cc-canary/internal/canary/report/brief"
+	"cc-canary/internal/canary/report/html"
+	jsonreport "cc-canary/internal/canary/report/json"
+	"cc-canary/internal/canary/report/markdown"
+	"cc-canary/internal/canary/scan"
 )
 
 type reportCmd struct {

@@ -12,8 +12,8 @@ import (
 	"testing"
 	"time"
 
-	"cc-canary/internal/demo"
-	"cc-canary/internal/report/brief"
+	"cc-canary/internal/canary/demo"
+	"cc-canary/internal/canary/report/brief"
 	"cc-canary/internal/transcript"
 	"cc-canary/internal/transcript/logfile"
 )

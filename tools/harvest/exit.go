@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"cc-canary/internal/buffer"
+	"cc-canary/internal/harvest/buffer"
 	"cc-canary/internal/harvest/render"
 	"cc-canary/internal/secret"
 )

@@ -1,6 +1,6 @@
 // Command harvest turns the lessons of a Claude Code session into notes on the
 // knowledge/buffer branch, and finds them again. The session-harvest skill
-// drives it; docs/harvest.md is its manual.
+// drives it; docs/harvest/README.md is its manual.
 package main
 
 import (

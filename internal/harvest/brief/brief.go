@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"cc-canary/internal/harvest/article"
 	"cc-canary/internal/harvest/library"
 	"cc-canary/internal/harvest/material"
+	"cc-canary/internal/harvest/note"
 	"cc-canary/internal/harvest/role"
 	"cc-canary/internal/plaintext"
 )
@@ -66,7 +66,7 @@ func (b Brief) String() string {
 		text += "\n\n### Also changed, and left to other readers in whole or in part\n\n" + plaintext.Clip(strings.Join(spared, ", "), 1500)
 	}
 	knowledge := "`" + b.Role.Dir() + "/`"
-	if _, logged := b.Library.Texts[b.Role.Dir()+"/"+article.IndexName]; logged {
+	if _, logged := b.Library.Texts[b.Role.Dir()+"/"+note.IndexName]; logged {
 		knowledge += ": an article listed below, or else `decisions.md`, which is filed by quarter and indexed for you"
 	}
 	return strings.NewReplacer(

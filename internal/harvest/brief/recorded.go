@@ -6,9 +6,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"cc-canary/internal/harvest/article"
 	"cc-canary/internal/harvest/gate"
 	"cc-canary/internal/harvest/library"
+	"cc-canary/internal/harvest/note"
 	"cc-canary/internal/harvest/role"
 	"cc-canary/internal/plaintext"
 	"cc-canary/internal/secret"
@@ -82,7 +82,7 @@ func (b Brief) index(closest []library.Note) string {
 	out.WriteString("Your files, with the id and title of each note:\n\n")
 	for _, file := range files {
 		scope := ""
-		if globs := article.Scope(b.Library.Texts[file]); role.IsRule(file) && len(globs) > 0 {
+		if globs := note.Scope(b.Library.Texts[file]); role.IsRule(file) && len(globs) > 0 {
 			scope = " (paths: " + strings.Join(globs, ", ") + ")"
 		}
 		out.WriteString("- " + file + scope + "\n" + strings.Join(titles[file], ""))

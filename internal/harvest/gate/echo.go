@@ -6,9 +6,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"cc-canary/internal/harvest/article"
+	"cc-canary/internal/harvest/note"
+	"cc-canary/internal/harvest/recall"
 	"cc-canary/internal/harvest/role"
-	"cc-canary/internal/recall"
 )
 
 // A note echoes another if it has enough terms to tell, and shares this part of them.
@@ -21,8 +21,8 @@ const (
 // other words. Roles that read the same session share far more words than
 // chance gives, so this is looser than the check for duplicates, and may be
 // wrong: a role that insists should be believed.
-func (g Gate) Echo(n article.Note) error {
-	peers := slices.DeleteFunc(slices.Clone(g.Peers), func(peer article.Note) bool { return role.IsRule(peer.Path) })
+func (g Gate) Echo(n note.Note) error {
+	peers := slices.DeleteFunc(slices.Clone(g.Peers), func(peer note.Note) bool { return role.IsRule(peer.Path) })
 	if role.IsRule(n.Path) || len(peers) == 0 {
 		return nil // a rule may restate a decision, as only rules are loaded unasked
 	}

@@ -3,8 +3,8 @@ package gate_test
 import (
 	"testing"
 
-	"cc-canary/internal/harvest/article"
 	"cc-canary/internal/harvest/gate"
+	"cc-canary/internal/harvest/note"
 )
 
 // The English notes are what different roles, played by models, wrote about one session.
@@ -40,8 +40,8 @@ func TestEcho(t *testing.T) {
 		{"a figure of its own", networkCLO, networkCPO + " It took 40 seconds.", "a.md", false},
 		{"a rule", networkCLO, networkCPO, ".claude/rules/a.md", false},
 	} {
-		g := gate.Gate{Peers: []article.Note{{Role: "ciso", Text: c.first}}}
-		if err := g.Echo(article.Note{Path: c.path, Text: c.second}); (err != nil) != c.want {
+		g := gate.Gate{Peers: []note.Note{{Role: "ciso", Text: c.first}}}
+		if err := g.Echo(note.Note{Path: c.path, Text: c.second}); (err != nil) != c.want {
 			t.Errorf("%s: got %v", c.name, err)
 		}
 	}

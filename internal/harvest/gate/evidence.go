@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"cc-canary/internal/git"
+	"cc-canary/internal/harvest/git"
 	"cc-canary/internal/harvest/library"
 )
 

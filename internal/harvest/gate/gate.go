@@ -11,10 +11,10 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"cc-canary/internal/git"
-	"cc-canary/internal/harvest/article"
+	"cc-canary/internal/harvest/git"
 	"cc-canary/internal/harvest/ledger"
 	"cc-canary/internal/harvest/library"
+	"cc-canary/internal/harvest/note"
 	"cc-canary/internal/harvest/proposal"
 	"cc-canary/internal/harvest/role"
 	"cc-canary/internal/plaintext"
@@ -35,7 +35,7 @@ const (
 type Gate struct {
 	Role    role.Role
 	Library *library.Library
-	Peers   []article.Note // what the other roles have had accepted in this run
+	Peers   []note.Note // what the other roles have had accepted in this run
 	Now     time.Time
 
 	// Evidence may be in the worktree, in the base or among the run's files.
@@ -71,10 +71,10 @@ func (g Gate) Draft(p proposal.Proposal) (ledger.Entry, error) {
 	if e.Path, e.Index, err = g.place(p); err != nil {
 		return e, err
 	}
-	e.ID, e.Role, e.Date, e.Text = article.ID(e.Path, p.Text), g.Role.Name, g.Now.Format(time.DateOnly), p.Text
+	e.ID, e.Role, e.Date, e.Text = note.ID(e.Path, p.Text), g.Role.Name, g.Now.Format(time.DateOnly), p.Text
 	if p.Supersedes != "" {
 		// A correction that goes back to an earlier wording is still a new note.
-		e.ID = article.ID(e.ID, p.Supersedes)
+		e.ID = note.ID(e.ID, p.Supersedes)
 	}
 	return e, nil
 }
@@ -113,7 +113,7 @@ func checkText(p proposal.Proposal) error {
 			so("keep the lesson and its reason, and drop the story")
 	}
 	for line := range strings.Lines(p.Text) {
-		for _, mark := range append(article.Marks(), "<<<<<<< ", ">>>>>>> ") {
+		for _, mark := range append(note.Marks(), "<<<<<<< ", ">>>>>>> ") {
 			if strings.HasPrefix(strings.TrimSpace(line), mark) {
 				return refuse("a line starts with %q, which tools take for a marker", mark).so("reword it")
 			}
@@ -133,18 +133,18 @@ func (g Gate) superseded(ref string) (library.Note, error) {
 		return library.Note{}, refuse("\"supersedes: %s\" matches %d notes", ref, len(found)).so("give the id of one, as the brief lists it")
 	case !g.Role.Owns(found[0].Path):
 		return library.Note{}, refuse("the note to supersede is in %s, outside the %s's area", found[0].Path, g.Role.Title()).so("leave it to its owner")
-	case !article.Has(g.Library.Texts[found[0].Path], found[0].ID) && utf8.RuneCountInString(found[0].Text) > MaxReplaced:
+	case !note.Has(g.Library.Texts[found[0].Path], found[0].ID) && utf8.RuneCountInString(found[0].Text) > MaxReplaced:
 		return library.Note{}, refuse("the section to supersede is too long to replace whole").
 			so(`drop "supersedes:", and say in the note what no longer holds`)
 	}
 	return found[0], nil
 }
 
-func (g Gate) checkNew(n article.Note) error {
+func (g Gate) checkNew(n note.Note) error {
 	flat := func(s string) string { return strings.ToLower(strings.Join(strings.Fields(s), " ")) }
 	others := slices.DeleteFunc(slices.Clone(g.Library.Notes), func(old library.Note) bool {
 		// A correction is meant to resemble what it corrects, and a rule the decision behind it.
-		restates := role.IsRule(n.Path) && slices.ContainsFunc(g.Peers, func(peer article.Note) bool { return peer.ID == old.ID })
+		restates := role.IsRule(n.Path) && slices.ContainsFunc(g.Peers, func(peer note.Note) bool { return peer.ID == old.ID })
 		return (restates || old.ID == n.Supersedes) && flat(old.Text) != flat(n.Text)
 	})
 	at := slices.IndexFunc(others, func(old library.Note) bool { return old.ID == n.ID || flat(old.Text) == flat(n.Text) })

@@ -9,7 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"cc-canary/internal/harvest/article"
+	"cc-canary/internal/harvest/note"
 	"cc-canary/internal/harvest/proposal"
 	"cc-canary/internal/harvest/role"
 )
@@ -37,7 +37,7 @@ func (g Gate) place(p proposal.Proposal) (file, index string, err error) {
 		}
 		file, err = g.within(role.RulesDir, name)
 	default:
-		index = g.Role.Dir() + "/" + article.IndexName
+		index = g.Role.Dir() + "/" + note.IndexName
 		if _, logged := g.Library.Texts[index]; logged {
 			rel := strings.TrimPrefix(name, g.Role.Dir()+"/")
 			_, exists := g.Library.Entries[g.Role.Dir()+"/"+rel]

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"cc-canary/internal/harvest/article"
 	"cc-canary/internal/harvest/ledger"
 	"cc-canary/internal/harvest/library"
+	"cc-canary/internal/harvest/note"
 )
 
 // checkScope makes sure that a rule will load where it is meant to, and that
@@ -18,7 +18,7 @@ func (g Gate) checkScope(e ledger.Entry) error {
 	text, exists := g.Library.Texts[e.Path]
 	scope := e.Scope
 	if exists {
-		scope = article.Scope(text)
+		scope = note.Scope(text)
 	}
 	if len(scope) > 0 {
 		for _, glob := range e.Scope {
@@ -28,7 +28,7 @@ func (g Gate) checkScope(e ledger.Entry) error {
 		}
 		return nil
 	}
-	growth := utf8.RuneCountInString(article.Add(text, e.Note)) - utf8.RuneCountInString(text)
+	growth := utf8.RuneCountInString(note.Add(text, e.Note)) - utf8.RuneCountInString(text)
 	if size := g.Library.AlwaysLoaded() + growth; growth > 0 && size > library.RuleBudget {
 		return refuse("the rules that load in every session would come to %d characters, over their budget of %d", size, library.RuleBudget).
 			so(`put this one in a new file with a "paths:" line, or make it knowledge`)

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"cc-canary/internal/harvest/article"
+	"cc-canary/internal/harvest/note"
 )
 
 // An Answer is all that one role has submitted to a run.
@@ -22,7 +22,7 @@ type Answer struct {
 
 // An Entry is an accepted note, with what it takes to write it on any commit.
 type Entry struct {
-	article.Note
+	note.Note
 	Scope    []string `json:"scope,omitempty"`    // for a rule file that does not exist yet
 	Index    string   `json:"index,omitempty"`    // the index of decisions that must list it
 	Replaces string   `json:"replaces,omitempty"` // the file of the note that it supersedes

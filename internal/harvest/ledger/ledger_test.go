@@ -10,9 +10,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"cc-canary/internal/harvest/article"
 	"cc-canary/internal/harvest/ledger"
 	"cc-canary/internal/harvest/material"
+	"cc-canary/internal/harvest/note"
 )
 
 func item(name string) material.Item {
@@ -53,7 +53,7 @@ func TestUnreadableFiles(t *testing.T) {
 
 func TestPruneKeepsUnsharedNotes(t *testing.T) {
 	l := ledger.Ledger{Dir: t.TempDir()}
-	answer := ledger.Answer{Accepted: []ledger.Entry{{Note: article.Note{ID: "n"}}}}
+	answer := ledger.Answer{Accepted: []ledger.Entry{{Note: note.Note{ID: "n"}}}}
 	for _, run := range []*ledger.Run{
 		{ID: "shared", Finished: true, Landed: map[string]ledger.Landing{"n": {Shared: true}}},
 		{ID: "unshared", Finished: true},

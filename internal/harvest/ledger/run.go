@@ -9,7 +9,7 @@ import (
 	"slices"
 	"time"
 
-	"cc-canary/internal/git"
+	"cc-canary/internal/harvest/git"
 	"cc-canary/internal/harvest/material"
 )
 

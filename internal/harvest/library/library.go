@@ -13,9 +13,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"cc-canary/internal/buffer"
-	"cc-canary/internal/git"
-	"cc-canary/internal/harvest/article"
+	"cc-canary/internal/harvest/buffer"
+	"cc-canary/internal/harvest/git"
+	"cc-canary/internal/harvest/note"
 	"cc-canary/internal/harvest/role"
 )
 
@@ -28,7 +28,7 @@ type Library struct {
 
 // A Note is a note and where it stands.
 type Note struct {
-	article.Note
+	note.Note
 	Waiting bool `json:"waiting"` // the base does not have it yet
 }
 
@@ -62,7 +62,7 @@ func Load(ctx context.Context, repo *git.Repo, buf *buffer.Buffer, team role.Tea
 			lib.Entries[path] = c.New
 		}
 		if team.Holds(path) && (c.New.ID == "" || c.New.Regular()) {
-			lib.Texts[path] = article.Merge(edits[c.Old.ID], edits[c.New.ID], lib.Texts[path])
+			lib.Texts[path] = note.Merge(edits[c.Old.ID], edits[c.New.ID], lib.Texts[path])
 		}
 	}
 	paths := slices.Sorted(maps.Keys(lib.Texts))
@@ -107,17 +107,17 @@ func (lib *Library) loadBase(ctx context.Context, repo *git.Repo, base git.ID, t
 }
 
 func fileNotes(path, text, baseText, owner string) (notes []Note) {
-	if strings.HasSuffix(path, "/"+article.IndexName) {
+	if strings.HasSuffix(path, "/"+note.IndexName) {
 		return nil // it only repeats the titles of notes
 	}
 	changed := text != baseText
 	merged := map[string]string{}
 	if changed {
-		for _, n := range article.Notes(path, baseText) {
+		for _, n := range note.Notes(path, baseText) {
 			merged[n.ID] = n.Text
 		}
 	}
-	for _, n := range article.Notes(path, text) {
+	for _, n := range note.Notes(path, text) {
 		if n.Role == "" {
 			n.Role = owner
 		}
@@ -127,15 +127,15 @@ func fileNotes(path, text, baseText, owner string) (notes []Note) {
 }
 
 // Add puts in a note that was accepted but may not be committed yet.
-func (lib *Library) Add(n article.Note, scope []string) {
+func (lib *Library) Add(n note.Note, scope []string) {
 	text, exists := lib.Texts[n.Path]
-	if article.Has(text, n.ID) {
+	if note.Has(text, n.ID) {
 		return
 	}
 	if !exists {
-		text = article.New(n.Path, scope)
+		text = note.New(n.Path, scope)
 		lib.Entries[n.Path] = git.Entry{Path: n.Path, Mode: git.ModeFile}
 	}
-	lib.Texts[n.Path] = article.Add(text, n)
+	lib.Texts[n.Path] = note.Add(text, n)
 	lib.Notes = append(slices.DeleteFunc(lib.Notes, func(old Note) bool { return old.ID == n.Supersedes }), Note{n, true})
 }

@@ -5,7 +5,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"cc-canary/internal/harvest/article"
+	"cc-canary/internal/harvest/note"
 	"cc-canary/internal/harvest/role"
 )
 
@@ -17,7 +17,7 @@ const RuleBudget = 12_000
 func (lib *Library) AlwaysLoaded() int {
 	size := 0
 	for path, text := range lib.Texts {
-		if role.IsRule(path) && len(article.Scope(text)) == 0 {
+		if role.IsRule(path) && len(note.Scope(text)) == 0 {
 			size += utf8.RuneCountInString(text)
 		}
 	}

@@ -3,9 +3,9 @@ package library
 import (
 	"strings"
 
-	"cc-canary/internal/harvest/article"
+	"cc-canary/internal/harvest/note"
+	"cc-canary/internal/harvest/recall"
 	"cc-canary/internal/harvest/role"
-	"cc-canary/internal/recall"
 )
 
 // Index returns an index whose documents are notes, in order.
@@ -19,7 +19,7 @@ func (lib *Library) Index(notes []Note) *recall.Index {
 		}
 		if role.IsRule(n.Path) {
 			if _, known := scopes[n.Path]; !known {
-				scopes[n.Path] = article.Scope(lib.Texts[n.Path])
+				scopes[n.Path] = note.Scope(lib.Texts[n.Path])
 			}
 			docs[i].Files = append(docs[i].Files, scopes[n.Path]...)
 		}

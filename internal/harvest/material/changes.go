@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"cc-canary/internal/git"
+	"cc-canary/internal/harvest/git"
 )
 
 // A Scope says which of a repository's changes are the session's.

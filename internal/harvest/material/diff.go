@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"cc-canary/internal/git"
+	"cc-canary/internal/harvest/git"
 	"cc-canary/internal/plaintext"
 	"cc-canary/internal/secret"
 )

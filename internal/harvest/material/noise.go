@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"cc-canary/internal/git"
+	"cc-canary/internal/harvest/git"
 )
 
 // unread says, by a file's name, why its diff would teach nothing.

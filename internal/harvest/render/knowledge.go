@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"strings"
 
-	"cc-canary/internal/buffer"
 	"cc-canary/internal/harvest"
+	"cc-canary/internal/harvest/buffer"
 	"cc-canary/internal/harvest/library"
 	"cc-canary/internal/plaintext"
 )

@@ -3,8 +3,8 @@ package render
 import (
 	"strings"
 
-	"cc-canary/internal/buffer"
 	"cc-canary/internal/harvest"
+	"cc-canary/internal/harvest/buffer"
 )
 
 // Result reports a finished run.

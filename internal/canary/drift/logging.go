@@ -1,0 +1,83 @@
+package drift
+
+import (
+	"strings"
+
+	"cc-canary/internal/canary/metric"
+)
+
+// Logging is a change in what the client records, rather than in what it does.
+type Logging string
+
+// The changes in logging.
+const (
+	ThinkingHidden  Logging = "thinking-hidden"  // thinking lost its text
+	ThinkingShown   Logging = "thinking-shown"   // thinking got its text back
+	OutputCorrected Logging = "output-corrected" // output tokens are no longer placeholders
+	SearchInShell   Logging = "search-in-shell"  // Grep and Glob gave way to the shell
+	ReadsInShell    Logging = "reads-in-shell"   // most reads moved to the shell
+	NewTokenizer    Logging = "new-tokenizer"    // the same text makes about 30% more tokens
+	EffortLogged    Logging = "effort-logged"    // the effort setting is recorded
+	ThinkingCounted Logging = "thinking-counted" // thinking tokens are recorded
+)
+
+// A loggingChange is a known change in what the client records. It is dated from
+// the user's own logs, since people update at different times.
+type loggingChange struct {
+	logging Logging
+
+	// share returns how much of an active day is logged in the new way, and of how much.
+	share dailyShare
+
+	// blurs holds the counters that it can move though behaviour stays the same.
+	blurs metric.Set
+}
+
+type dailyShare func(w *work, day int) (part, whole int64)
+
+var loggingChanges = []loggingChange{
+	{ThinkingHidden, shareOf(metric.HiddenBlocks, metric.ThinkingBlocks), 0},
+	{ThinkingShown, shareOf(metric.VisibleBlocks, metric.ThinkingBlocks), 0},
+	{OutputCorrected, func(w *work, d int) (int64, int64) {
+		placeholders, replies := shareOf(metric.PlaceholderReplies, metric.Replies)(w, d)
+		return replies - placeholders, replies
+	}, metric.SetOf(metric.AttendedTokens)},
+	{SearchInShell, wholeDayIf(func(w *work, d int) bool { return metric.CompareClients(w.client[d], "2.1.117") >= 0 }), 0},
+	{ReadsInShell, shareOf(metric.ShellReads, metric.Reads), metric.SetOf(metric.Reads, metric.BlindEdits)},
+	{NewTokenizer, wholeDayIf(func(w *work, d int) bool {
+		return strings.HasPrefix(w.model[d], "claude-") && metric.CompareClients(generation(w.model[d]), "4.7") >= 0
+	}), metric.SetOf(metric.AttendedTokens)},
+	{EffortLogged, wholeDayIf(func(w *work, d int) bool { return w.effort[d] != "" }), 0},
+	{ThinkingCounted, shareOf(metric.MeasuredReplies, metric.ThinkingReplies), 0},
+}
+
+func shareOf(part, whole metric.Counter) dailyShare {
+	return func(w *work, d int) (int64, int64) { return w.totals[d][part], w.totals[d][whole] }
+}
+
+func wholeDayIf(holds func(w *work, day int) bool) dailyShare {
+	return func(w *work, d int) (part, whole int64) {
+		if whole = w.totals[d][metric.Replies]; holds(w, d) {
+			part = whole
+		}
+		return part, whole
+	}
+}
+
+func (w *work) loggingEvents() []Event {
+	const rise = 0.45
+	var events []Event
+	for _, l := range loggingChanges {
+		if d, ok := w.onset(l.share, rise); ok {
+			events = append(events, Event{
+				Date: w.days[d].Date, Kind: LoggingChange, Logging: l.logging, From: w.client[d-1], To: w.client[d],
+			})
+		}
+	}
+	return events
+}
+
+// generation returns the numbers in a model's id, as a version: "4.7".
+func generation(model string) string {
+	return strings.Join(strings.FieldsFunc(model, func(r rune) bool { return r < '0' || r > '9' }), ".")
+}

@@ -1,0 +1,46 @@
+package metric
+
+import (
+	"math"
+
+	"cc-canary/internal/canary/price"
+)
+
+// A billKey holds all that the price of a token depends on.
+type billKey struct {
+	model                 string
+	day                   Date // in UTC, as prices change
+	tier                  int64
+	fast, regional, agent bool
+}
+
+// charge adds up and prices a day's bills. It sums whole nanodollars, because a sum of
+// floats would depend on the map's order.
+func (d *Day) charge(bills map[billKey]*Counts) {
+	const perUSD = 1e9
+	var nanodollars float64
+	for key, b := range bills {
+		if key.agent {
+			d.AgentReplies += b[Replies]
+		} else {
+			d.Main.Add(b)
+		}
+		if b[Replies]+b.Tokens() == 0 {
+			continue // Prompts only.
+		}
+		usd, known := price.USD(price.Request{
+			Model: key.model, Day: key.day.Time(), Context: key.tier, Fast: key.fast, Regional: key.regional,
+			Input: b[InputTokens], Output: b[OutputTokens], CacheRead: b[CacheReadTokens],
+			CacheWrite5m: b[CacheWrite5mTokens], CacheWrite1h: b[CacheWrite1hTokens], WebSearches: b[WebSearches],
+		})
+		if !known {
+			if d.Unpriced == nil {
+				d.Unpriced = map[string]int64{}
+			}
+			d.Unpriced[key.model] += b[Replies]
+			continue
+		}
+		nanodollars += math.Round(usd * perUSD)
+	}
+	d.CostUSD = nanodollars / perUSD
+}

@@ -1,0 +1,195 @@
+package metric
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"cc-canary/internal/canary/shell"
+	"cc-canary/internal/transcript"
+	"cc-canary/internal/transcript/logfile"
+)
+
+var (
+	noon  = time.Date(2026, 3, 10, 12, 0, 0, 0, time.UTC)
+	usage = transcript.Usage{Input: 1000, Output: 500}
+)
+
+// calendarOf counts the log that write makes.
+func calendarOf(t *testing.T, c *Calendar, write func(*logfile.Log)) []Day {
+	t.Helper()
+	log := logfile.New("s", noon)
+	write(log)
+	var reducer Reducer
+	session := NewSession(c.Add, nil)
+	if _, err := transcript.Read(bytes.NewReader(log.Bytes()), func(e *transcript.Event) {
+		session.Add(new(reducer.Reduce(e)))
+		reducer.Reset()
+	}); err != nil {
+		t.Fatal(err)
+	}
+	session.Close()
+	days, _ := c.Days()
+	return days
+}
+
+func daysOf(t *testing.T, write func(*logfile.Log)) []Day {
+	t.Helper()
+	return calendarOf(t, NewCalendar(Selection{Zone: time.UTC}), write)
+}
+
+func calls(l *logfile.Log, blocks ...transcript.Block) {
+	for _, block := range blocks {
+		l.Reply(usage, block)
+	}
+}
+
+// work is a session with something for every metric.
+func work(l *logfile.Log) {
+	l.User("Please fix the failing test.")
+	l.Reply(transcript.Usage{CacheWrite1h: 1000, Output: 100}, logfile.Thinking("abcd", 100), logfile.Call("Read", "/home/dev/app/a.go"))
+	l.Reply(transcript.Usage{CacheRead: 750, CacheWrite1h: 350, Output: 100}, logfile.Thinking("", 300), logfile.Bash("grep x a.go; cat b.go"))
+	failed := l.Reply(transcript.Usage{Output: 50}, logfile.Call("Edit", "/home/dev/app/a.go"), logfile.Call("Edit", "/home/dev/app/a.go"))
+	l.Result(failed[0], "String to replace not found", true)
+	l.Result(failed[1], "The user doesn't want to proceed", true)
+	l.Interrupt()
+	l.Reply(transcript.Usage{Output: 50}, logfile.Text("Wait, that is not it. I was wrong. The simplest fix is a retry."),
+		logfile.Bash("sed -i s/x/y/ a.go c.go"), logfile.Call("Write", "/home/dev/app/d.go"))
+	l.Reply(transcript.Usage{}, logfile.Text("This is a good stopping point."))
+	l.User("I told you not to touch that file!")
+}
+
+func TestEveryMetric(t *testing.T) {
+	want := map[ID]Ratio{
+		ReadEdit: {2, 4}, WriteShare: {1, 5}, ReasoningLoops: {1, 6}, Frustration: {1, 2},
+		ThinkingRedaction: {1, 2}, ThinkingLength: {400, 2}, TurnsPerPrompt: {5, 2}, TokensPerPrompt: {2400, 2},
+		PrematureStops: {1, 1}, AdmittedErrorRate: {1, 6}, ShortcutWords: {1, 6}, InterruptRate: {1, 6},
+		ReadShare: {2, 6}, ResearchMutation: {3, 5}, BlindEditShare: {1, 4}, ToolErrorShare: {1, 6},
+		EditThrash: {1, 4}, ThinkingShare: {2, 5}, CacheMiss: {250, 1000}, ReplyLength: {93, 5},
+	}
+	days, got := daysOf(t, work), map[ID]Ratio{}
+	for _, m := range All() {
+		got[m.ID] = m.Over(days)
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestCounters(t *testing.T) {
+	cached := func(l *logfile.Log, between func()) {
+		l.Reply(transcript.Usage{CacheWrite5m: 1000}, logfile.Text("a"))
+		between()
+		l.Reply(transcript.Usage{CacheWrite5m: 1200}, logfile.Text("b"))
+	}
+	tests := []struct {
+		name  string
+		write func(*logfile.Log)
+		want  map[Counter]int64
+	}{
+		{"only commands that start work are turns", func(l *logfile.Log) {
+			l.Command("/clear", "")
+			l.Command("/model", "opus")
+			l.User("Go")
+			calls(l, logfile.Text("Done."))
+			l.Command("/review", "")
+			calls(l, logfile.Text("Done."))
+			l.Command("/exit", "")
+		}, map[Counter]int64{Turns: 2, TypedPrompts: 1, ModelChoices: 1}},
+		{"a command past the shell's limits is a call, and is owned up to", func(l *logfile.Log) {
+			calls(l, logfile.Bash("cat a; echo"+strings.Repeat(" x", shell.MaxWords)))
+		}, map[Counter]int64{ToolCalls: 1, Reads: 0, UnreadCommands: 1}},
+		{"a new turn forgives repeated edits", func(l *logfile.Log) {
+			edit := logfile.Call("Edit", "/a")
+			calls(l, edit, edit)
+			l.User("More")
+			calls(l, edit, edit, edit)
+		}, map[Counter]int64{RepeatEdits: 1, BlindEdits: 5}},
+		{"one file under its many spellings", func(l *logfile.Log) {
+			l.Cwd = `d:\App`
+			calls(l, logfile.Call("Read", `D:\App\src\A.go`), logfile.Bash("sed -i s/x/y/ /d/app/src/a.go"), logfile.Bash("cd src && sed -i s/x/y/ ./a.go"))
+		}, map[Counter]int64{Edits: 2, ShellEdits: 2, BlindEdits: 0}},
+		{"a reply's lines are joined, however long the log", func(l *logfile.Log) {
+			for range 3 * openRecords {
+				l.Reply(usage, logfile.Text("a"), logfile.Call("Read", "/a"))
+			}
+		}, map[Counter]int64{Replies: 3 * openRecords, OutputTokens: 3 * openRecords * 500, TurnEnds: 0}},
+		{"a cache that lasts five minutes misses", func(l *logfile.Log) {
+			cached(l, func() { l.Now = l.Now.Add(10 * time.Minute) })
+		}, map[Counter]int64{CacheExpectedTokens: 1000, CacheMissedTokens: 1000}},
+		{"no cache lasts over an hour", func(l *logfile.Log) {
+			cached(l, func() { l.Now = l.Now.Add(time.Hour) })
+		}, map[Counter]int64{CacheExpectedTokens: 0}},
+		{"another model has no cache", func(l *logfile.Log) {
+			cached(l, func() { l.Model = "claude-haiku-4-5" })
+		}, map[Counter]int64{CacheExpectedTokens: 0}},
+		{"thinking on all three bases", func(l *logfile.Log) {
+			l.Reply(transcript.Usage{Output: 50, Thinking: 20}, logfile.Thinking("知見", 100))
+		}, map[Counter]int64{ThinkingTokens: 20, VisibleChars: 2, SignatureChars: 100, SignatureLogs: 4605}},
+		{"a language without lists is unknown", func(l *logfile.Log) {
+			l.User("ok")
+			for range 2 {
+				l.User("Пожалуйста, исправь этот тест и запусти его снова")
+				l.Reply(usage, logfile.Text("Сейчас посмотрю на этот тест и исправлю его."), logfile.Call("Read", "/a"))
+			}
+		}, map[Counter]int64{TypedPrompts: 3, CoveredPrompts: 0, ToolCalls: 2, CoveredCalls: 0}},
+		{"subagents are not behaviour", func(l *logfile.Log) {
+			calls(l, logfile.Text("a"))
+			l.Agent = true
+			l.User("Explore")
+			calls(l, logfile.Call("Read", "/a"))
+		}, map[Counter]int64{Replies: 1, Reads: 0, Turns: 0}},
+	}
+	for _, tt := range tests {
+		t.Run(tt.name, func(t *testing.T) {
+			total := daysOf(t, tt.write)[0].Total()
+			for counter, want := range tt.want {
+				if total[counter] != want {
+					t.Errorf("counter %d = %d, want %d", counter, total[counter], want)
+				}
+			}
+		})
+	}
+}
+
+func TestContexts(t *testing.T) {
+	day := daysOf(t, func(l *logfile.Log) {
+		l.Client, l.Effort = "2.1.9-jane.1", "high"
+		l.User("Fix it")
+		l.Cwd = "/tmp" // The model's own cd.
+		calls(l, logfile.Text("a"))
+		l.Cwd, l.Mode, l.Model = "/home/dev/app/src", "plan", "us.anthropic.claude-sonnet-4-6-v1:0"
+		l.User("Plan it")
+		calls(l, logfile.Text("a"))
+		l.Cwd, l.Mode, l.Effort = "/home/dev/site/.claude/worktrees/x", "", "/secret"
+		l.User(strings.Repeat("word ", 60))
+		calls(l, logfile.Text("a"))
+	})[0]
+	var got []string
+	for _, c := range day.Cells {
+		got = append(got, fmt.Sprint(c.Context, c.Counts[Turns], c.Counts[Replies]))
+	}
+	want := []string{
+		"{/home/dev/app short prompt claude-opus-4-6 2.1.9 high} 1 1",
+		"{/home/dev/app plan mode claude-sonnet-4-6 2.1.9 high} 1 1",
+		"{/home/dev/site long prompt claude-sonnet-4-6 2.1.9 other} 1 1",
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestOlderDefinitionsAreUnknown(t *testing.T) {
+	c := NewCalendar(Selection{Zone: time.UTC})
+	c.changes = append(c.changes, SetOf(Reads))
+	days := calendarOf(t, c, work)
+	for id, want := range map[ID]Ratio{ReadEdit: {}, ReadShare: {}, WriteShare: {1, 5}} {
+		if m, _ := Lookup(id); m.Over(days) != want {
+			t.Errorf("%s = %v, want %v", id, m.Over(days), want)
+		}
+	}
+}

@@ -1,0 +1,164 @@
+// Package pool makes one report of several people's JSON reports: each person's
+// verdict, and what they have in common.
+//
+// It reads and checks the reports, leaves the statistics to [drift.Pool], and
+// words the result as a [report.Report], which any renderer can show. It does
+// no I/O and never learns a file's name, so none can reach the shared page.
+// Whatever a report says is untrusted: only model names and client versions
+// pass through as text.
+package pool
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+
+	"cc-canary/internal/canary/drift"
+	"cc-canary/internal/canary/metric"
+	jsonreport "cc-canary/internal/canary/report/json"
+	"cc-canary/internal/plaintext"
+)
+
+// MaxBytes is the size of the largest file worth reading. A year of daily work
+// makes about 300 KB, or twice that in UTF-16.
+const MaxBytes = 16 << 20
+
+// A Person is what a pool needs of one report.
+type Person struct {
+	verdict  drift.Verdict
+	demo     bool
+	days     []jsonreport.Day
+	findings []jsonreport.Finding
+	evidence drift.Evidence
+	digest   uint64 // of the report's content, however it was saved
+}
+
+const howToMake = "make one with `canary report --format json`"
+
+// Read returns the person whose JSON report is in data, which may be in UTF-8
+// or UTF-16. An error is worded to follow the file's name.
+func Read(data []byte) (*Person, error) {
+	text, err := plaintext.Decode(data)
+	if err != nil {
+		return nil, fmt.Errorf("it is not a JSON report: %w", err)
+	}
+	doc, err := decode(unfenced(text))
+	if err != nil {
+		return nil, err
+	}
+	if err := check(doc); err != nil {
+		return nil, fmt.Errorf("it is damaged: %w; ask for a new one", err)
+	}
+	// PowerShell garbles text outside ASCII, and the summary is not pooled.
+	doc.Summary = ""
+	digest := xxhash.New()
+	if err := json.NewEncoder(digest).Encode(doc); err != nil {
+		return nil, fmt.Errorf("it is damaged: %w; ask for a new one", err)
+	}
+	return &Person{doc.Verdict, doc.Demo, doc.Days, doc.Findings, doc.Evidence, digest.Sum64()}, nil
+}
+
+// unfenced returns text without the code fence that a chat message puts round
+// it.
+func unfenced(text string) string {
+	if inner, ok := strings.CutPrefix(strings.TrimSpace(text), "```"); ok {
+		return strings.TrimSuffix(strings.TrimPrefix(inner, "json"), "```")
+	}
+	return text
+}
+
+// A header is what every release's reports are known by.
+type header struct {
+	Schema   json.Number `json:"schema"` // also 1.0 or "1", as other tools rewrite it
+	Evidence struct {
+		Version int `json:"version"`
+	} `json:"evidence"`
+}
+
+func decode(text string) (*jsonreport.Document, error) {
+	switch start := strings.TrimSpace(text); {
+	case start == "":
+		return nil, errors.New("it is empty; " + howToMake)
+	case start[0] != '{' && strings.Contains(text, "<!-- cc-canary "):
+		return nil, errors.New("it is a Markdown or HTML report, and a pool takes JSON; " + howToMake)
+	case start[0] != '{':
+		return nil, fmt.Errorf("it is not a JSON report, as it starts with %.20q; %s", start, howToMake)
+	}
+
+	var doc jsonreport.Document
+	err := json.Unmarshal([]byte(text), &doc)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		line := 1 + strings.Count(text[:min(int(syntax.Offset), len(text))], "\n")
+		return nil, fmt.Errorf("it is not valid JSON, at line %d: %w; %s", line, err, howToMake)
+	}
+	schema, evidence := doc.Schema, doc.Evidence.Version
+	if err != nil {
+		// A newer schema may give a field another type, and must still be named.
+		var h header
+		_ = json.Unmarshal([]byte(text), &h) // what can't be read stays 0
+		number, _ := h.Schema.Float64()
+		schema, evidence = int(min(number, math.MaxInt32)), h.Evidence.Version
+	}
+	switch {
+	case schema > jsonreport.Schema:
+		return nil, fmt.Errorf("it has the newer schema %d, and this canary reads up to %d; update the skill", schema, jsonreport.Schema)
+	case schema < 1, err == nil && doc.Verdict == "":
+		return nil, errors.New("it is JSON but not a report, as it lacks a schema or a verdict; " + howToMake)
+	case evidence > drift.EvidenceVersion:
+		return nil, fmt.Errorf("its evidence has the newer version %d, and this canary reads up to %d; update the skill", evidence, drift.EvidenceVersion)
+	case err != nil:
+		return nil, fmt.Errorf("it is damaged: %s; ask for a new one", fault(err))
+	}
+	return &doc, nil
+}
+
+// fault says what is wrong with a value, without the names of Go's types.
+func fault(err error) string {
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Sprintf("%s can't be a JSON %.40s", wrong.Field, wrong.Value)
+	}
+	return plaintext.Clip(err.Error(), 120)
+}
+
+// check returns an error for what no release writes.
+func check(doc *jsonreport.Document) error {
+	if !slices.Contains(verdicts(), doc.Verdict) {
+		return fmt.Errorf("%.40q is not a verdict", doc.Verdict)
+	}
+	// Without evidence a person has a verdict, but no part in the shared test.
+	if e := &doc.Evidence; e.Version != 0 || len(e.Days) > 0 {
+		if err := e.Validate(); err != nil {
+			return err
+		}
+	}
+	var dates []metric.Date
+	for i, d := range doc.Days {
+		if i > 0 && d.Date <= dates[i-1] {
+			return fmt.Errorf("its days are out of order on %s", d.Date)
+		}
+		dates = append(dates, d.Date)
+	}
+	for _, d := range doc.Evidence.Days {
+		dates = append(dates, d.Date)
+	}
+	for _, f := range doc.Findings {
+		dates = append(dates, f.Date)
+	}
+	// A chart has a place for each day between the first date and the last.
+	for _, d := range dates {
+		if year := d.Time().Year(); year < 2020 || year > 2099 {
+			return fmt.Errorf("it has the date %s, and a pool takes the years 2020 to 2099", d)
+		}
+	}
+	return nil
+}
+
+// verdicts returns all verdicts, the gravest first.
+func verdicts() []drift.Verdict {
+	return []drift.Verdict{drift.Confirmed, drift.Suspected, drift.Inconclusive, drift.Holding}
+}

@@ -1,0 +1,130 @@
+package html_test
+
+import (
+	"bytes"
+	"fmt"
+	"testing"
+	"time"
+
+	"cc-canary/internal/canary/demo"
+	"cc-canary/internal/canary/drift"
+	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/pool"
+	"cc-canary/internal/canary/report"
+	"cc-canary/internal/canary/report/html"
+	jsonreport "cc-canary/internal/canary/report/json"
+	"cc-canary/internal/canary/scan"
+)
+
+// history returns the input for a report on generated logs.
+func history(t testing.TB, logs demo.Options) report.Input {
+	t.Helper()
+	dir, end := t.TempDir(), time.Date(2026, 6, 4, 12, 0, 0, 0, time.UTC)
+	if err := logs.Write(dir, end); err != nil {
+		t.Fatal(err)
+	}
+	found, err := scan.Run(scan.Options{Roots: []string{dir}, Until: metric.DateOf(end), Zone: time.UTC})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return report.Input{Scan: found, From: found.Oldest, Until: metric.DateOf(end), Zone: "UTC", Version: "test"}
+}
+
+func build(in report.Input) *report.Report {
+	in.Analysis = drift.Analyze(in.Scan.Days, drift.Options{From: in.From, Until: in.Until})
+	return report.Build(in)
+}
+
+// lastDays cuts a history down to its last n active days.
+func lastDays(in report.Input, n int) report.Input {
+	in.Scan.Days = in.Scan.Days[len(in.Scan.Days)-n:]
+	return in
+}
+
+// busiest returns a report on 180 days without a day off, with a new client
+// version every other day and a new model every two weeks.
+func busiest(t testing.TB) *report.Report {
+	t.Helper()
+	in := history(t, demo.Options{Days: 240})
+	if len(in.Scan.Days) < 180 {
+		t.Fatalf("the generated logs have only %d active days", len(in.Scan.Days))
+	}
+	in = lastDays(in, 180)
+	in.From = in.Until - 179
+	for i := range in.Scan.Days {
+		day := &in.Scan.Days[i]
+		day.Date = in.From + metric.Date(i)
+		for c := range day.Cells {
+			day.Cells[c].Client = fmt.Sprintf("2.1.%d", 100+i/2)
+			day.Cells[c].Model = fmt.Sprintf("claude-opus-4-%d-20260101", i/14)
+		}
+	}
+	return build(in)
+}
+
+// markup is text that would be an element, or end one, if it were not escaped.
+const markup = `"'></text></svg></title><img src=//example.invalid/x onerror=alert(1)><!--`
+
+// withMarkup returns a report whose models and versions are named in markup,
+// with a long word that can't be broken.
+func withMarkup(t testing.TB) *report.Report {
+	t.Helper()
+	in := history(t, demo.Options{})
+	for i := range in.Scan.Days {
+		for c := range in.Scan.Days[i].Cells {
+			cell := &in.Scan.Days[i].Cells[c]
+			cell.Model = cell.Model[len(cell.Model)-8:] + markup
+			cell.Client += "WWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWW"
+		}
+	}
+	r := build(in)
+	r.Summary.Text, r.Notices = markup, []string{markup}
+	r.Draft = &report.Draft{Title: "Draft", Intro: markup, Lines: []string{"</pre>" + markup}}
+	return r
+}
+
+// pooled returns the report on a team of four with a regression in common.
+func pooled(t testing.TB) *report.Report {
+	t.Helper()
+	var team pool.Input
+	for seed := range uint64(4) {
+		in := history(t, demo.Options{Seed: seed, Days: 40})
+		in.Analysis = drift.Analyze(in.Scan.Days, drift.Options{})
+		var saved bytes.Buffer
+		if err := jsonreport.Render(&saved, &in, report.Build(in)); err != nil {
+			t.Fatal(err)
+		}
+		person, err := pool.Read(saved.Bytes())
+		if err != nil {
+			t.Fatal(err)
+		}
+		team.People = append(team.People, person)
+	}
+	return pool.Build(team)
+}
+
+func render(t testing.TB, r *report.Report) string {
+	t.Helper()
+	var page bytes.Buffer
+	if err := html.Render(&page, r); err != nil {
+		t.Fatal(err)
+	}
+	return page.String()
+}
+
+// samples returns a report of each shape.
+func samples(t testing.TB) map[string]*report.Report {
+	t.Helper()
+	regression := history(t, demo.Options{})
+	return map[string]*report.Report{
+		"regression": build(regression),
+		"dip":        build(history(t, demo.Options{Scenario: demo.Dip})),
+		"steady":     build(history(t, demo.Options{Scenario: demo.Steady})),
+		"five days":  build(lastDays(regression, 5)),
+		"one day":    build(lastDays(regression, 1)),
+		"no days":    build(lastDays(regression, 0)),
+		"180 days":   busiest(t),
+		"pool":       pooled(t),
+		"markup":     withMarkup(t),
+	}
+}

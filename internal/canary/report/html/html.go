@@ -1,0 +1,108 @@
+// Package html renders a report as one web page that needs nothing else: no
+// request, no font and no script. Its one script adds exact values on hover and
+// focus.
+//
+// The package chooses pictures for the report's figures. It computes none of
+// the figures that it writes, so the page and the Markdown always agree.
+package html
+
+import (
+	"crypto/sha256"
+	_ "embed"
+	"encoding/base64"
+	"fmt"
+	"html/template"
+	"io"
+	"strings"
+
+	"cc-canary/internal/canary/narrative"
+	"cc-canary/internal/canary/report"
+)
+
+var (
+	//go:embed page.gohtml
+	pageTemplate string
+	//go:embed page.css
+	styleSheet string
+	//go:embed page.js
+	script string
+)
+
+// Render writes r as a page.
+func Render(w io.Writer, r *report.Report) error {
+	t, err := template.New("page").Funcs(template.FuncMap{
+		"slot":  func(s narrative.Slot) template.HTML { return template.HTML(s.Render(narrative.HTML)) },
+		"text":  narrative.OneLine,
+		"short": func(text string) bool { return len(text) <= 12 && strings.Contains(text, "-") },
+	}).Parse(compact(pageTemplate))
+	if err != nil {
+		return fmt.Errorf("parse the page's template: %w", err)
+	}
+	return t.Execute(w, newPage(r))
+}
+
+// A page is a report with its pictures.
+type page struct {
+	*report.Report
+	Policy   string
+	Style    template.CSS
+	Script   template.JS
+	Stamp    template.HTML
+	Health   *figure
+	Leading  template.HTML // the first finding by day
+	Findings []finding
+	Main     []section
+	Appendix []section
+}
+
+func newPage(r *report.Report) *page {
+	style, js := compact(styleSheet), compact(script)
+	p := &page{
+		Report: r,
+		Policy: fmt.Sprintf("default-src 'none'; style-src %s; script-src %s; img-src data:; base-uri 'none'; form-action 'none'",
+			hashSource(style), hashSource(js)),
+		Style:  template.CSS(style),
+		Script: template.JS(js),
+		Health: healthFigure(r),
+	}
+	if len(r.Slots()) > 0 {
+		p.Stamp = template.HTML(r.Stamp(narrative.HTML))
+	}
+	for _, s := range r.Sections {
+		p.Main = append(p.Main, newSection(r, s))
+		p.Findings = append(p.Findings, p.Main[len(p.Main)-1].Findings...)
+	}
+	if len(p.Findings) > 0 {
+		p.Leading = leadingPlot(&r.Charts, p.Findings[0].Finding)
+	}
+	for _, s := range r.Appendices {
+		p.Appendix = append(p.Appendix, newSection(r, s))
+	}
+	return p
+}
+
+// topFindings is how many findings the first screen has room for.
+const topFindings = 4
+
+// TopFindings returns the findings for the first screen.
+func (p *page) TopFindings() []finding { return p.Findings[:min(len(p.Findings), topFindings)] }
+
+// hashSource returns the policy's name for one inline style sheet or script.
+func hashSource(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
+}
+
+// compact drops indentation, blank lines and comments that have a line to
+// themselves. It also drops carriage returns, which a browser would remove
+// before it checked the policy's hashes.
+func compact(source string) string {
+	var b strings.Builder
+	for line := range strings.Lines(source) {
+		line = strings.TrimSpace(line)
+		if line != "" && !strings.HasPrefix(line, "//") && !strings.HasPrefix(line, "/*") {
+			b.WriteString(line + "\n")
+		}
+	}
+	return b.String()
+}

@@ -1,0 +1,94 @@
+package report_test
+
+import (
+	"cc-canary/internal/canary/drift"
+	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/report"
+	"cc-canary/internal/canary/scan"
+)
+
+// The example's days are 2 to 11 March and 23 to 26 March 2026.
+const (
+	firstDay  metric.Date = 20514
+	changeDay             = firstDay + 6
+	lastDay               = firstDay + 24
+)
+
+// example returns a regression whose analysis is written out, so that the
+// wording can be tested apart from the statistics.
+func example() report.Input {
+	var days []metric.Day
+	for date := firstDay; date <= lastDay; date++ {
+		if date > firstDay+9 && date < lastDay-3 {
+			continue
+		}
+		reads, thinking, client := int64(66), int64(30000), "2.1.63"
+		if date >= changeDay {
+			reads, thinking, client = 20, 9000, "2.1.69"
+		}
+		day := metric.Day{Date: date, CostUSD: 12.5, Words: []int64{int64(date % 3)}}
+		for i, project := range []string{"/home/ana/billing", "/home/ana/moonshot"} {
+			day.Cells = append(day.Cells, metric.Cell{
+				Context: metric.Context{Project: project, Task: metric.ShortPrompt, Model: "claude-opus-4-6", Client: client},
+				Counts: metric.Counts{
+					metric.Replies: int64(60 - 20*i), metric.ToolCalls: 100, metric.CoveredCalls: 100, metric.Reads: reads, metric.Edits: 10, metric.Writes: 1,
+					metric.Turns: 5, metric.TurnEnds: 5, metric.TypedPrompts: 5, metric.CoveredPrompts: 5, metric.AttendedReplies: 50, metric.AttendedTokens: 2e6,
+					metric.ThinkingReplies: 20, metric.ThinkingBlocks: 20, metric.HiddenBlocks: 20, metric.SignedBlocks: 20, metric.SignatureChars: thinking,
+				},
+			})
+		}
+		day.Main = day.Total()
+		day.Tools[metric.MCPTool], day.MainTools[metric.MCPTool] = 200, 200
+		day.Hours = []metric.Hour{{
+			Hour: 9 + int(date%2), Model: "claude-opus-4-6", ThinkingReplies: 40,
+			Thinking: [metric.NumBases]metric.Ratio{metric.BySignature: {Num: 2 * thinking, Den: 40}},
+		}}
+		days = append(days, day)
+	}
+	return report.Input{
+		Scan:     scan.Result{Days: days, Sessions: 14, Oldest: firstDay, Newest: lastDay, Input: scan.Input{Files: 14, Lines: 9000, Bytes: 21e6}},
+		Analysis: exampleAnalysis(days), From: firstDay, Until: lastDay, Zone: "UTC", Version: "1.0.0",
+	}
+}
+
+func exampleAnalysis(days []metric.Day) drift.Result {
+	update := drift.Event{Date: changeDay, Kind: drift.ClientChange, From: "2.1.63", To: "2.1.69"}
+	fall := drift.Estimate{Factor: 0.3, Low: 0.25, High: 0.36}
+	a := drift.Result{
+		Verdict: drift.Confirmed, P: 0.002, Ongoing: true, Signals: []metric.Signal{metric.Thinking, metric.Care},
+		Sensitivity: &drift.Sensitivity{Metric: metric.ReadEdit, Detectable: 0.6, RuledOut: 0.8},
+		Split:       drift.Split{Date: changeDay, Rule: drift.Inflection, Tested: true, Shift: -1.9},
+		Timeline:    []drift.Event{update},
+		Models:      []drift.ModelUse{{Model: "claude-opus-4-6", First: firstDay, Last: lastDay, Days: len(days), Replies: 1400}},
+		Advice:      []drift.Advice{{Kind: drift.PinClient, Value: "2.1.63"}, {Kind: drift.ReportIt}},
+		Visibility:  []drift.Period{{Visibility: drift.Hidden, From: firstDay, Until: lastDay, Blocks: 560, Hidden: 560}},
+	}
+	for _, d := range days {
+		a.Health = append(a.Health, drift.Health{Date: d.Date, Score: new(float64(d.Total()[metric.Reads]-80) / 50), Weight: 1})
+	}
+	for _, m := range metric.All() {
+		value := func(days []metric.Day) *float64 {
+			if v, ok := m.Value(m.Over(days)); ok {
+				return &v
+			}
+			return nil
+		}
+		r := drift.MetricResult{Metric: m, Overall: value(days), Before: value(days[:6]), After: value(days[6:]), Band: drift.Green, Role: drift.Informs, P: new(0.5)}
+		if r.Overall == nil {
+			r.Band = drift.NoBand
+		}
+		if m.ID == metric.ThinkingLength {
+			r.Thinking = &drift.Thinking{Basis: metric.BySignature, Models: []string{"claude-opus-4-6"}, Comparable: true}
+		}
+		if m.ID == metric.ReadEdit || m.ID == metric.ThinkingLength {
+			r.Band, r.Role, r.Sensitivity = drift.Red, drift.Decides, a.Sensitivity
+			a.Findings = append(a.Findings, drift.Finding{
+				Metric: m.ID, Signal: m.Signal, Direction: drift.Worse, Decisive: true, Date: changeDay, Days: 8,
+				Before: *r.Before, After: *r.After, Change: fall, Adjusted: &fall, P: 0.002, Class: drift.ModelSide,
+				Cause: drift.CauseClient, Breakdown: drift.Breakdown{Mix: 0.04, Client: 0.96}, Coincides: []drift.Event{update},
+			})
+		}
+		a.Metrics = append(a.Metrics, r)
+	}
+	return a
+}

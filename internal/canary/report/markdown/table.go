@@ -1,0 +1,91 @@
+package markdown
+
+import (
+	"math"
+	"strings"
+	"unicode"
+
+	"cc-canary/internal/canary/report"
+)
+
+// table lays a table out with its columns lined up, for those who read it raw.
+func table(t *report.Table) string {
+	if len(t.Rows) == 0 {
+		return ""
+	}
+	lines := make([]string, len(t.Rows)+2)
+	for c, column := range t.Columns {
+		texts := columnTexts(t, c)
+		size := 3
+		for _, s := range texts {
+			size = max(size, width(s))
+		}
+		// Bars start from one edge, and their figures are padded already.
+		right := column.Numeric && !column.Bars
+		for i, s := range texts {
+			padding := strings.Repeat(" ", size-width(s))
+			if right {
+				s, padding = padding, s
+			}
+			if i > 0 {
+				i++ // past the rule
+			}
+			lines[i] += "| " + s + padding + " "
+		}
+		rule := strings.Repeat("-", size)
+		if right {
+			rule = rule[1:] + ":"
+		}
+		lines[1] += "| " + rule + " "
+	}
+	return strings.Join(lines, "|\n") + "|"
+}
+
+// columnTexts returns a column's heading and cells.
+func columnTexts(t *report.Table, c int) []string {
+	barred := 0
+	for _, column := range t.Columns {
+		if column.Bars {
+			barred++
+		}
+	}
+	texts := []string{text(t.Columns[c].Name)}
+	for _, row := range t.Rows {
+		var cell report.Cell
+		if c < len(row) {
+			cell = row[c]
+		}
+		s := mark(cell.Band) + text(cell.Text)
+		if c > 0 && cell.Band != "" && cell.Band != report.NoBand {
+			// Not every terminal has a font for the mark.
+			s = mark(cell.Band) + string(cell.Band) + ": " + text(cell.Text)
+		}
+		if t.Columns[c].Bars && s != "" && len(t.Rows) > 1 {
+			s = bar(cell.Bar, max(6, 20/barred)) + " " + s
+		}
+		texts = append(texts, s)
+	}
+	return texts
+}
+
+// bar draws a share of a track. Full and shaded blocks keep one width in any
+// font, which partial blocks and spaces don't.
+func bar(share float64, track int) string {
+	filled := 0
+	if share > 0 {
+		filled = min(max(int(math.Round(share*float64(track))), 1), track)
+	}
+	return strings.Repeat("█", filled) + strings.Repeat("░", track-filled)
+}
+
+// width returns the columns that a terminal gives to s.
+func width(s string) int {
+	n := 0
+	for _, r := range s {
+		n++
+		if r == '⚪' || r >= 0x1F300 || r >= 0x1100 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul) {
+			n++
+		}
+	}
+	return n
+}

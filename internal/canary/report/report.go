@@ -1,0 +1,161 @@
+// Package report turns a scan and its analysis into one model that every
+// format renders: each sentence, label and formatted figure, and the numbers
+// behind the charts.
+//
+// A [Report] is made to be shared, so nothing in it may name a path, project,
+// person or session. Every string in it is plain text, which a renderer must
+// escape. The package judges nothing and does no I/O.
+package report
+
+import (
+	"cc-canary/internal/canary/drift"
+	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/narrative"
+)
+
+// A Report is everything that a reader is shown.
+//
+// A renderer shows the head (Title to Summary), then Sections, Appendices and
+// Draft, and ends with [Report.Stamp]. A section's tables say all that there is
+// to say; a renderer that can draw finds the same data as numbers in Charts.
+type Report struct {
+	Title    string
+	Subtitle string   // the window, and how much work it holds
+	Demo     bool     // the logs were generated; Title and Notices say so too
+	Notices  []string // what to know before trusting the rest, such as logs lost to cleanup
+
+	Verdict     Verdict
+	VerdictLine narrative.Slot // the verdict in one sentence
+	Answers     []Fact         // when, why, how sure, and what could have been seen
+	Summary     narrative.Slot
+
+	Sections   []Section
+	Appendices []Section
+	Draft      *Draft // nil without a regression
+	Footer     string
+
+	// WiderWindow, unless 0, is a window in days whose older logs might bring a verdict.
+	WiderWindow int
+
+	Charts Charts
+}
+
+// A Verdict is the computed answer.
+type Verdict struct {
+	Label string // such as "HOLDING"
+	Band  Band   // green when holding, yellow when suspected, red when confirmed, else none
+}
+
+// A Fact is a short labelled statement.
+type Fact struct{ Label, Text string }
+
+// A Band grades a change.
+type Band string
+
+// The bands.
+const (
+	Green  = Band(drift.Green)  // no worse, or not by a size that matters
+	Yellow = Band(drift.Yellow) // worse, but within what chance gives
+	Red    = Band(drift.Red)    // worse, with evidence
+	NoBand = Band(drift.NoBand) // no data
+)
+
+// A SectionID names a section. It is also fit to be an anchor.
+type SectionID string
+
+// The sections, then the appendices, in their order. One that would be empty
+// may be missing.
+const (
+	HeadlineSection SectionID = "headline"
+	FindingsSection SectionID = "findings"
+	CauseSection    SectionID = "root-cause"
+	HelpSection     SectionID = "what-would-help"
+	WeeksSection    SectionID = "weeks"
+	TimelineSection SectionID = "timeline"
+	VersionsSection SectionID = "versions"
+	LimitsSection   SectionID = "limits"
+
+	MetricsSection    SectionID = "metrics"
+	HoursSection      SectionID = "hours"
+	WordsSection      SectionID = "words"
+	VisibilitySection SectionID = "visibility"
+	RatesSection      SectionID = "rates"
+	PhrasesSection    SectionID = "phrases"
+	ToolsSection      SectionID = "tools"
+	SourcesSection    SectionID = "sources"
+	MethodSection     SectionID = "method"
+
+	PeopleSection SectionID = "people" // in a pooled report only
+)
+
+// A Section is one titled part. Its fields are shown in this order, and any of
+// them but ID and Title may be empty.
+type Section struct {
+	ID       SectionID
+	Title    string
+	Slot     narrative.Slot // none if its Name is empty
+	Findings []Finding
+	Items    []Fact // a list
+	Tables   []Table
+	Notes    []string // small print, a paragraph each
+}
+
+// A Table is rows of formatted cells. The first column names the row.
+type Table struct {
+	Caption string // may be empty
+	Columns []Column
+	Rows    [][]Cell
+}
+
+// A Column is a table's heading.
+type Column struct {
+	Name    string
+	Numeric bool // aligned to the right
+	Bars    bool // its cells have a Bar
+}
+
+// A Cell is one entry in a table.
+type Cell struct {
+	Text string
+	Band Band    // if set, Text says the same in words
+	Bar  float64 // 0 to 1, in a column with Bars
+}
+
+// A Finding is a change that the evidence supports.
+type Finding struct {
+	Metric metric.ID
+	Title  string // such as "Reads per edit fell from 6.6 to 2.0"
+	Date   metric.Date
+	End    metric.Date // the first day back at the old level; 0 while the change lasts
+	Band   Band        // red if behind the verdict, yellow if otherwise worse, green if better and scored
+	Class  string      // "model-side", "user-side" or "ambiguous"
+	Slot   narrative.Slot
+	Facts  []Fact  // size, evidence, whether it goes on, what coincides
+	Causes []Cause // may be empty
+}
+
+// A Cause is one part of a finding's change.
+type Cause struct {
+	Name  string // such as "project and task mix"
+	Share Figure // 1 is the whole change; a part can be negative, or above 1
+}
+
+// A Draft is a bug report for the user to file. It is text to copy, so its
+// lines are shown as they are, in a fixed-width block.
+type Draft struct {
+	Title string // the section's heading
+	Intro string
+	Lines []string
+}
+
+// Section returns the section or appendix with the given id, or nil.
+func (r *Report) Section(id SectionID) *Section {
+	for _, list := range [][]Section{r.Sections, r.Appendices} {
+		for i := range list {
+			if list[i].ID == id {
+				return &list[i]
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,340 @@
+package report_test
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"cc-canary/internal/canary/drift"
+	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/report"
+	"cc-canary/internal/canary/report/brief"
+	jsonreport "cc-canary/internal/canary/report/json"
+	"cc-canary/internal/canary/report/markdown"
+	"cc-canary/internal/canary/scan"
+)
+
+var update = flag.Bool("update", false, "rewrite the golden files")
+
+func render(t *testing.T, in report.Input) string {
+	t.Helper()
+	var b strings.Builder
+	if err := markdown.Render(&b, report.Build(in)); err != nil {
+		t.Fatal(err)
+	}
+	return b.String()
+}
+
+func TestGolden(t *testing.T) {
+	in := example()
+	var json strings.Builder
+	if err := jsonreport.Render(&json, &in, report.Build(in)); err != nil {
+		t.Fatal(err)
+	}
+	for name, got := range map[string]string{
+		"testdata/regression.md":    render(t, in),
+		"testdata/regression.json":  json.String(),
+		"testdata/regression.brief": brief.ForModel(&in, report.Build(in), "report.md"),
+	} {
+		if *update {
+			if err := os.WriteFile(name, []byte(got), 0o644); err != nil {
+				t.Fatal(err)
+			}
+		}
+		want, err := os.ReadFile(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if diff := cmp.Diff(string(want), got); diff != "" {
+			t.Errorf("%s (-want +got; -update rewrites it):\n%s", name, diff)
+		}
+	}
+}
+
+func eachFinding(in *report.Input, change func(*drift.Finding)) {
+	for i := range in.Analysis.Findings {
+		change(&in.Analysis.Findings[i])
+	}
+}
+
+func calm(in *report.Input, verdict drift.Verdict, reason drift.Reason) {
+	a := &in.Analysis
+	a.Verdict, a.Findings, a.Advice, a.Split.Tested = verdict, nil, nil, false
+	if reason != "" {
+		a.Shortfall = &drift.Shortfall{Reason: reason}
+	}
+}
+
+func TestWording(t *testing.T) {
+	for _, tt := range []struct {
+		name       string
+		change     func(*report.Input)
+		has, lacks []string
+	}{{
+		name: "a dip is told as over",
+		change: func(in *report.Input) {
+			in.Analysis.Ongoing, in.Analysis.Split.End, in.Analysis.Advice = false, lastDay-3, nil
+			eachFinding(in, func(f *drift.Finding) { f.End, f.Days = lastDay-3, 4 })
+		},
+		has:   []string{"on 8 March (reads per edit fell", "and recovered on 23 March.", "nothing needs changing now", "recovered on 2026-03-23", "4 active days since the recovery", "The total includes", "the recovery, 23 Mar"},
+		lacks: []string{"still going on"},
+	}, {
+		name: "a band names a date that is not the split",
+		change: func(in *report.Input) {
+			eachFinding(in, func(f *drift.Finding) { f.Date++ })
+			in.Analysis.Metrics[0].Band, in.Analysis.Metrics[0].Role = drift.Yellow, drift.Informs
+		},
+		has: []string{"changed from 9 Mar, no measure of quality", "worse from 9 Mar"},
+	}, {
+		name: "a suspicion says what it lacks",
+		change: func(in *report.Input) {
+			in.Analysis.Verdict, in.Analysis.Unmet = drift.Suspected, []drift.Criterion{drift.StrongEvidence, drift.NotLogging}
+		},
+		has:   []string{"may have been worse since 8 March", "the evidence is only moderate and the client changed its logging"},
+		lacks: []string{"- A known change in what the client logs"},
+	}, {
+		name: "the user's own work is not blamed on the model",
+		change: func(in *report.Input) {
+			in.Analysis.Verdict, in.Analysis.Unmet = drift.Suspected, []drift.Criterion{drift.WithinProjects}
+			in.Analysis.Advice = []drift.Advice{{Kind: drift.CheckProject, Project: "/home/ana/moonshot", Date: changeDay}}
+			eachFinding(in, func(f *drift.Finding) {
+				f.Class, f.Cause, f.Project = drift.UserSide, drift.CauseMix, "/home/ana/moonshot"
+			})
+		},
+		has:   []string{"a change on your side explains it", "moved to project B", "Look at project B", "the cause may be on your side"},
+		lacks: []string{"moonshot", "My mix of work"},
+	}, {
+		name:   "holding claims the weaker of its two bounds",
+		change: func(in *report.Input) { calm(in, drift.Holding, "") },
+		has:    []string{"fall of more than 40% in reads per edit is ruled out", "is no evidence of a change"},
+		lacks:  []string{"Draft bug report"},
+	}, {
+		name: "an improvement is told as one",
+		change: func(in *report.Input) {
+			in.Analysis.Verdict, in.Analysis.Advice = drift.Holding, nil
+			eachFinding(in, func(f *drift.Finding) {
+				f.Direction, f.Decisive, f.Before, f.After = drift.Better, false, f.After, f.Before
+			})
+		},
+		has:   []string{"Something got better on 8 March (reads per edit rose from 2.0 to 6.6)", "Better: reads per edit and thinking length"},
+		lacks: []string{"Draft bug report"},
+	}, {
+		name: "a named date is set among the other changes",
+		change: func(in *report.Input) {
+			a := &in.Analysis
+			a.Split = drift.Split{Date: lastDay - 5, Rule: drift.Given}
+			a.Timeline = append(a.Timeline, drift.Event{Date: firstDay + 2, Kind: drift.ModelChange, From: "a", To: "b", ByUser: true})
+		},
+		has: []string{"mimic an effect on 21 March: you changed the model from a to b on 4 March; the client had 1 change of version.", "no activity on 21 March itself"},
+	}, {
+		name:   "a date that was searched for needs no such warning",
+		change: func(*report.Input) {},
+		has:    []string{"First, go back to client 2.1.63.", "Model-side: the model or the client, not your work."},
+		lacks:  []string{"mimic", "no activity on", "example only"},
+	}, {
+		name:   "a demo gives no orders",
+		change: func(in *report.Input) { in.Demo = true },
+		has:    []string{"This is a demo, so do nothing.", "Go back to client 2.1.63 (example only)", "Report it (example only)"},
+		lacks:  []string{"before you file"},
+	}, {
+		name: "the help names its first step",
+		change: func(in *report.Input) {
+			calm(in, drift.Inconclusive, drift.TooNoisy)
+			in.Analysis.Advice = []drift.Advice{{Kind: drift.WidenWindow, Days: 91}}
+		},
+		has: []string{"For a verdict, widen the window to 91d."},
+	}, {
+		name: "a status gives its reason, and the lists agree with it",
+		change: func(in *report.Input) {
+			calm(in, drift.Holding, "")
+			set := func(id metric.ID, role drift.Role, band drift.Band, before, after float64) {
+				r := &in.Analysis.Metrics[slices.IndexFunc(in.Analysis.Metrics, func(r drift.MetricResult) bool { return r.Metric.ID == id })]
+				r.Role, r.Band, r.Overall, r.Before, r.After = role, band, &before, &before, &after
+			}
+			set(metric.ReadEdit, drift.Decides, drift.Green, 1.4, 4)
+			set(metric.ReasoningLoops, drift.Decides, drift.Green, 0.5, 1.5)
+			set(metric.ReadShare, drift.Decides, drift.Yellow, 0.3, 0.2)
+			set(metric.TokensPerPrompt, drift.Informs, drift.Yellow, 1, 2)
+			for i := range in.Analysis.Metrics {
+				if r := &in.Analysis.Metrics[i]; r.Metric.Name == "Premature stops" {
+					r.Role = drift.Shown
+				}
+			}
+		},
+		has: []string{
+			"+186% | 🟢 green: better, within chance", "+200% | 🟢 green: too few events to tell",
+			"+100% | 🟡 yellow: not scored (no measure of quality)", "not scored (imprecise phrase list)",
+			"\nWorse, but within chance: read share. ", "headline table. Worse, but within chance: read share. ",
+		},
+	}, {
+		name: "the draft keeps the report's doubt about a client update",
+		change: func(in *report.Input) {
+			in.Analysis.Timeline = slices.Repeat(in.Analysis.Timeline, 3)
+		},
+		has: []string{"2.1.69 from 2026-03-08\n", "But the client changed 3 times in the window, so that may be a coincidence.\n\nWhat changed"},
+	}, {
+		name: "less volume is not called better",
+		change: func(in *report.Input) {
+			f := &in.Analysis.Findings[1]
+			f.Metric, f.Direction, f.Decisive = metric.TokensPerPrompt, drift.Better, false
+		},
+		has: []string{"2. ⚪ Tokens per turn fell"},
+	}, {
+		name: "a date too near the edge",
+		change: func(in *report.Input) {
+			calm(in, drift.Inconclusive, drift.SplitAtEdge)
+			in.Analysis.Split = drift.Split{Date: lastDay + 1, Rule: drift.Given}
+		},
+		has: []string{"14 before it and 0 from it on", "all the active days are on one side"},
+	}, {
+		name: "an empty window names one that reaches the logs",
+		change: func(in *report.Input) {
+			calm(in, drift.Inconclusive, drift.NoDays)
+			in.Scan.Days, in.From, in.Until = nil, lastDay+10, lastDay+16
+		},
+		has: []string{"the newest log is of 2026-03-26", "A window of 17d"},
+	}, {
+		name:   "logs that start late",
+		change: func(in *report.Input) { in.From -= 30 },
+		has:    []string{"first 30 days of the window", "cleanupPeriodDays"},
+	}, {
+		name:   "logs that only the history remembers",
+		change: func(in *report.Input) { in.Scan.Input.DeletedFiles = 3 },
+		has:    []string{"3 deleted log files", "cleanupPeriodDays"},
+	}, {
+		name:   "logs that cleanup took between two runs",
+		change: func(in *report.Input) { in.Scan.Input.DeletedFiles, in.Scan.OldestOnDisk = 3, lastDay-3 },
+		has:    []string{"Nothing is known of 12 March to 22 March", "raise cleanupPeriodDays"},
+	}, {
+		name:   "a history that meets the logs leaves no gap",
+		change: func(in *report.Input) { in.Scan.Input.DeletedFiles, in.Scan.OldestOnDisk = 3, changeDay },
+		lacks:  []string{"Nothing is known"},
+	}, {
+		name:   "shell commands that could not be followed",
+		change: func(in *report.Input) { in.Scan.Days[0].Cells[0].Counts[metric.UnreadCommands] = 2 },
+		has:    []string{"2 commands too long"},
+	}, {
+		name:   "a script's calls are in no turn",
+		change: func(in *report.Input) { in.Scan.Days[0].Cells[0].Task = metric.ScriptedTask },
+		has:    []string{"left out here: 100 tool calls"},
+	}, {
+		name: "a model without a price is never free",
+		change: func(in *report.Input) {
+			for i := range in.Scan.Days {
+				in.Scan.Days[i].CostUSD, in.Scan.Days[i].Unpriced = 0, map[string]int64{"local-llm": 1}
+			}
+		},
+		has:   []string{"at an unknown cost", "The cost of local-llm is unknown"},
+		lacks: []string{"$0"},
+	}, {
+		name: "models that share no work",
+		change: func(in *report.Input) {
+			in.Analysis.Models = append(in.Analysis.Models, drift.ModelUse{Model: "claude-opus-4-7"})
+			in.Analysis.Comparisons = []drift.Comparison{{A: "claude-opus-4-6", B: "claude-opus-4-7"}}
+		},
+		has: []string{"not comparable", "claude-opus-4-7 with claude-opus-4-6"},
+	}, {
+		name: "a model's name is only text",
+		change: func(in *report.Input) {
+			const name = "x|<b>\n```\n# [a](b) <!-- end -->"
+			in.Analysis.Models[0].Model = name
+			eachFinding(in, func(f *drift.Finding) { f.Coincides = []drift.Event{{Kind: drift.ModelChange, To: name}} })
+		},
+		has:   []string{"x\\|&lt;b> \\`\\`\\` \\# \\[a\\](b) &lt;!-- end -->", "''' # [a](b) <! -- end -->"},
+		lacks: []string{"\n# [a]"},
+	}} {
+		t.Run(tt.name, func(t *testing.T) {
+			in := example()
+			tt.change(&in)
+			got := render(t, in)
+			for _, text := range tt.has {
+				if !strings.Contains(got, text) {
+					t.Errorf("the report lacks %q", text)
+				}
+			}
+			for _, text := range tt.lacks {
+				if strings.Contains(got, text) {
+					t.Errorf("the report has %q", text)
+				}
+			}
+		})
+	}
+}
+
+func TestSignaturesOfOtherModelsAreNotDrawn(t *testing.T) {
+	in := example()
+	other := &in.Scan.Days[0].Cells[1]
+	other.Model, other.Counts[metric.SignatureChars] = "claude-sonnet-4-6", 1e6
+	for _, m := range report.Build(in).Charts.Metrics {
+		if m.ID == metric.ThinkingLength && m.Days[0].Value != 1500 {
+			t.Errorf("the first day's thinking is %v, want 1500", m.Days[0].Value)
+		}
+	}
+}
+
+func TestEveryProjectHasItsOwnLetters(t *testing.T) {
+	var day metric.Day
+	for i := range 28 {
+		day.Cells = append(day.Cells, metric.Cell{Context: metric.Context{Project: fmt.Sprint("/p", i)}, Counts: metric.Counts{metric.Replies: int64(100 - i)}})
+	}
+	want := []report.Project{{"project Z", "/p25"}, {"project AA", "/p26"}, {"project AB", "/p27"}}
+	if diff := cmp.Diff(want, report.Projects([]metric.Day{day})[25:]); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func TestBriefAsksForARerunOnlyIfItCouldHelp(t *testing.T) {
+	for _, tt := range []struct {
+		name   string
+		window int
+		split  metric.Date
+		want   bool
+	}{
+		{"older logs", 91, 0, true},
+		{"too few days in all the logs", drift.MinDays - 1, 0, false},
+		{"too few days before the date", 91, firstDay + 1, true},
+		{"too few days after the date", 91, lastDay, false},
+	} {
+		in := example()
+		calm(&in, drift.Inconclusive, drift.TooNoisy)
+		in.Analysis.Advice = []drift.Advice{{Kind: drift.WidenWindow, Days: tt.window}}
+		if tt.split != 0 {
+			in.Analysis.Split = drift.Split{Date: tt.split, Rule: drift.Given}
+		}
+		got := brief.ForModel(&in, report.Build(in), "report.md")
+		if strings.Contains(got, "\nRERUN") != tt.want || strings.Contains(got, "Widen the window") != tt.want {
+			t.Errorf("%s: want a rerun: %v, got:\n%s", tt.name, tt.want, got)
+		}
+	}
+}
+
+func TestBriefStaysSmallAndWhole(t *testing.T) {
+	in, long := example(), strings.Repeat("長い", 300)
+	for i := range 40 {
+		f := in.Analysis.Findings[0]
+		f.Date += metric.Date(i)
+		f.Coincides = []drift.Event{{Kind: drift.ModelChange, From: long, To: long}}
+		in.Analysis.Findings = append(in.Analysis.Findings, f)
+		in.Analysis.Advice = append(in.Analysis.Advice, drift.Advice{Kind: drift.PinModel, Value: fmt.Sprint(i, long)})
+		in.Scan.Input.Problems = append(in.Scan.Input.Problems, scan.Problem{Path: "/logs/\n@@ forged\n" + long, What: "damaged"})
+		in.Scan.Input.Warnings = append(in.Scan.Input.Warnings, long)
+	}
+	r := report.Build(in)
+	got := brief.ForModel(&in, r, "report.md")
+	if len(got) > brief.MaxBytes {
+		t.Errorf("the brief has %d bytes", len(got))
+	}
+	if got, want := strings.Count(got, "\n@@ "), len(r.Slots()); got != want {
+		t.Errorf("the brief lists %d slots, want %d", got, want)
+	}
+	for _, private := range []string{"project A is /home/ana/billing", "/logs/", "36 more files"} {
+		if !strings.Contains(got, private) {
+			t.Errorf("the brief lacks %q", private)
+		}
+	}
+}

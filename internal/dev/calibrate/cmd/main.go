@@ -1,0 +1,83 @@
+// Calibrate prints the verdict's measured error rates, as docs/canary/method.md shows them.
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"cc-canary/internal/dev/calibrate"
+)
+
+type options struct {
+	Logs   string `type:"existingdir" help:"A folder with one real history in each subfolder. Without it, only simulated rows are run."`
+	Trials int    `default:"500" help:"Histories for each row. The slowest rows stop at 200."`
+	Seed   uint64 `default:"2026" help:"The same seed gives the same table."`
+	Only   string `help:"Run only the rows whose first two columns contain this text."`
+}
+
+func main() {
+	var o options
+	parser := kong.Parse(&o, kong.Name("calibrate"), kong.Description("Measure how often the verdict is wrong."))
+	parser.FatalIfErrorf(o.run(os.Stdout))
+}
+
+func (o *options) run(out io.Writer) error {
+	if o.Trials < 1 {
+		return fmt.Errorf("--trials is %d: it must be at least 1", o.Trials)
+	}
+	histories, err := o.histories()
+	if err != nil {
+		return err
+	}
+	missed, ran := 0, 0
+	quiet, changed := calibrate.Rows(histories)
+	for _, rows := range [][]calibrate.Row{quiet, changed, calibrate.TeamRows(histories)} {
+		rows = slices.DeleteFunc(rows, func(r calibrate.Row) bool { return !strings.Contains(r.Scenario+" | "+r.Source, o.Only) })
+		if ran += len(rows); len(rows) > 0 {
+			n, err := calibrate.WriteTable(out, rows, o.Trials, o.Seed)
+			if err != nil {
+				return err
+			}
+			missed += n
+			fmt.Fprintln(out)
+		}
+	}
+	if ran == 0 {
+		return fmt.Errorf("no row contains %q", o.Only)
+	}
+	fmt.Fprintf(out, "Seed %d. Figures in bold, which miss their target: %d.\n", o.Seed, missed)
+	return nil
+}
+
+func (o *options) histories() ([]*calibrate.History, error) {
+	if o.Logs == "" {
+		return nil, nil
+	}
+	entries, err := os.ReadDir(o.Logs)
+	if err != nil {
+		return nil, err
+	}
+	var histories []*calibrate.History
+	for _, entry := range entries {
+		if !entry.IsDir() {
+			continue
+		}
+		h, err := calibrate.Load(filepath.Join(o.Logs, entry.Name()), calibrate.Treatments())
+		if err != nil {
+			return nil, err
+		}
+		if h.Days() > 0 {
+			histories = append(histories, h)
+		}
+	}
+	if len(histories) == 0 {
+		return nil, fmt.Errorf("no subfolder of %s holds Claude Code logs", o.Logs)
+	}
+	return histories, nil
+}

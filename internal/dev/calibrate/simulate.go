@@ -1,0 +1,231 @@
+package calibrate
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+
+	"cc-canary/internal/canary/metric"
+)
+
+// Simulated is a source of made-up people. It makes counts rather than log lines,
+// as thousands of histories of lines would take hours. A field that is left out
+// is drawn anew for each person.
+type Simulated struct {
+	MinDays, MaxDays int // active days
+	Use              Use
+	Memory           *float64 // the autocorrelation of days; 0 to 0.5 if nil
+	Noise            float64  // the days' standard deviation in reads and thinking; 0.15 to 0.4 if 0
+	Lopsided         bool     // thinking has no memory, whatever the rest has
+	Unlike           bool     // there are three projects, which differ widely, and a day is spent in one
+}
+
+// Use is how much a person works.
+type Use uint8
+
+// The amounts of use.
+const (
+	AnyUse   Use = iota
+	LightUse     // about 40 tool calls on a typical day
+	HeavyUse     // about 500
+)
+
+// The things that drift from day to day, each by a process of its own.
+const (
+	driftVolume = iota
+	driftMix
+	driftReads
+	driftEdits
+	driftThinking
+	driftThinks
+	driftOutcomes
+	driftLength
+
+	numDrifts
+)
+
+// A person is the habits that stay the same throughout a simulated history.
+type person struct {
+	*rand.Rand
+	memory, noise float64
+	heavyTails    bool
+	calls         float64    // on a typical day
+	projects      []project  // the first is the main one
+	models        [2]float64 // signature characters for each one of thinking
+	secondModel   float64    // its share of the sessions
+	updates       float64    // the chance of a new client each day
+	drift         [numDrifts]float64
+}
+
+type project struct {
+	name            string
+	reads, thinking float64 // factors
+}
+
+// Draw implements [Source].
+func (s Simulated) Draw(rng *rand.Rand, plan Plan) []metric.Day {
+	p := s.person(rng)
+	dates := calendar(rng, s.MinDays+rng.IntN(s.MaxDays-s.MinDays+1))
+	days := make([]metric.Day, len(dates))
+	client, sessions := 60, 0
+	for i, date := range dates {
+		for d := range p.drift {
+			p.drift[d] = p.memory*p.drift[d] + math.Sqrt(1-p.memory*p.memory)*p.shock()
+		}
+		if s.Lopsided {
+			p.drift[driftThinking] = p.shock()
+		}
+		if rng.Float64() < p.updates {
+			client++
+		}
+		treatment := plan(rng, date, i, len(dates))
+		calls, n := p.calls*math.Exp(0.9*clampShock(p.drift[driftVolume])), 1+rng.IntN(3)
+		days[i].Date = date
+		project := p.project()
+		for range n {
+			if !s.Unlike {
+				project = p.project()
+			}
+			cell := p.session(project, calls/float64(n), treatment)
+			cell.Session, cell.Client = sessions, fmt.Sprint("2.1.", client)
+			days[i].Cells, sessions = append(days[i].Cells, cell), sessions+1
+		}
+		days[i].Main = days[i].Total()
+	}
+	return days
+}
+
+func (s Simulated) person(rng *rand.Rand) *person {
+	between := func(low, high float64) float64 { return low + (high-low)*rng.Float64() }
+	p := &person{
+		Rand: rng, memory: between(0, 0.5), noise: between(0.15, 0.4), heavyTails: rng.IntN(2) == 0,
+		calls:  [...]float64{AnyUse: 40 * math.Pow(12.5, rng.Float64()), LightUse: 40, HeavyUse: 500}[s.Use],
+		models: [2]float64{between(1.4, 3.4), between(1.4, 3.4)}, secondModel: max(0, between(-0.3, 0.3)),
+		updates: between(0, 0.5),
+	}
+	if s.Memory != nil {
+		p.memory = *s.Memory
+	}
+	if s.Noise != 0 {
+		p.noise = s.Noise
+	}
+	for i := range 1 + rng.IntN(3) {
+		p.projects = append(p.projects, project{fmt.Sprint("/src/", i), p.factor(0.15), p.factor(0.15)})
+	}
+	if s.Unlike {
+		p.projects = []project{{"/src/0", 1, 1}, {"/src/1", 0.4, 2}, {"/src/2", 1.5, 0.5}}
+	}
+	for d := range p.drift {
+		p.drift[d] = p.shock()
+	}
+	return p
+}
+
+func (p *person) project() project {
+	if p.drift[driftMix]+p.NormFloat64() > -0.5 {
+		return p.projects[p.IntN(len(p.projects))]
+	}
+	return p.projects[0]
+}
+
+// session returns the counts of about the given number of tool calls.
+func (p *person) session(project project, calls float64, t Treatment) metric.Cell {
+	cell := metric.Cell{Context: metric.Context{
+		Project: project.name, Task: metric.ShortPrompt + metric.Task(p.IntN(3)), Model: "claude-opus-4-6",
+	}}
+	slope := p.models[0]
+	if p.Float64() < p.secondModel {
+		cell.Model, slope = "claude-sonnet-4-6", p.models[1]
+	}
+	if t.NewModel {
+		cell.Model, slope = newModel, p.models[0]/2
+	}
+	if t.NewProject {
+		cell.Project = newProject
+	}
+	level := func(drift int, sd float64) float64 { return math.Exp(sd*clampShock(p.drift[drift])) * p.factor(0.1) }
+	c := &cell.Counts
+
+	c[metric.Reads] = p.poisson(calls * 0.28 * project.reads * level(driftReads, p.noise) * (1 - t.ReadsCut))
+	c[metric.Edits] = p.poisson(calls * 0.15 * level(driftEdits, 0.35))
+	c[metric.Writes] = p.poisson(calls * 0.03 * p.factor(0.7))
+	c[metric.Searches] = p.poisson(calls * 0.14 * p.factor(0.4))
+	c[metric.ToolCalls] = c.Sum(metric.Reads, metric.Edits, metric.Writes, metric.Searches) + p.poisson(calls*0.4*p.factor(0.3))
+	more := scaled(c[metric.ToolCalls], t.MoreCalls)
+	c[metric.Searches], c[metric.ToolCalls] = c[metric.Searches]+more/2, c[metric.ToolCalls]+more
+	c[metric.CoveredCalls] = c[metric.ToolCalls]
+	c[metric.BlindEdits] = min(c[metric.Edits], p.poisson(float64(c[metric.Edits])*0.04*p.factor(0.9)))
+	c[metric.RepeatEdits] = min(c[metric.Edits], p.poisson(float64(c[metric.Edits])*0.25*p.factor(0.5)))
+
+	trouble := level(driftOutcomes, 0.4)
+	c[metric.Turns] = 1 + p.poisson(calls*0.1*level(driftLength, 0.4))
+	c[metric.TypedPrompts], c[metric.CoveredPrompts], c[metric.TurnEnds] = c[metric.Turns], c[metric.Turns], c[metric.Turns]
+	c[metric.FrustratedPrompts] = min(c[metric.Turns], p.poisson(float64(c[metric.Turns])*0.03*trouble))
+	c[metric.AskedPermission] = min(c[metric.Turns], p.poisson(float64(c[metric.Turns])*0.02*trouble))
+	for _, rare := range []struct {
+		counter metric.Counter
+		rate    float64
+	}{{metric.ToolErrors, 0.04}, {metric.Loops, 0.006}, {metric.Interrupts, 0.005}, {metric.AdmittedErrors, 0.002}, {metric.Shortcuts, 0.002}} {
+		c[rare.counter] = p.poisson(calls * rare.rate * trouble * p.factor(0.4))
+	}
+
+	c[metric.Replies] = c[metric.Turns] + c[metric.ToolCalls]*4/5
+	c[metric.AttendedReplies] = c[metric.Replies]
+	c[metric.ReplyChars] = int64(calls * 150 * p.factor(0.4))
+	c[metric.CacheExpectedTokens] = int64(float64(c[metric.Replies]) * 60e3 * p.factor(0.4))
+	c[metric.CacheMissedTokens] = min(c[metric.CacheExpectedTokens], 60e3*p.poisson(calls*0.01*p.factor(0.7)))
+	c[metric.AttendedTokens] = c[metric.CacheExpectedTokens]
+
+	blocks := min(c[metric.Replies], p.poisson(calls*0.3*level(driftThinks, 0.3)))
+	p.think(c, blocks, 400*project.thinking*level(driftThinking, p.noise)*(1-t.ThinkingCut), slope, t.Logging == OldLogging)
+	switch t.Logging {
+	case OldLogging:
+		c[metric.PlaceholderReplies] = c[metric.Replies]
+	case NewLogging:
+		c[metric.ShellReads], c[metric.AttendedTokens] = c[metric.Reads], scaled(c[metric.AttendedTokens], tokenizerRatio)
+	case AsItWas:
+	}
+	return cell
+}
+
+// think adds blocks whose lengths are log-normal about a typical one.
+func (p *person) think(c *metric.Counts, blocks int64, typical, slope float64, visible bool) {
+	const spread = 1.1 // of the log, as in real logs
+	c[metric.ThinkingReplies], c[metric.ThinkingBlocks], c[metric.SignedBlocks] = blocks, blocks, blocks
+	var chars, logs float64
+	for range blocks {
+		length := math.Log(typical) + spread*p.NormFloat64()
+		chars, logs = chars+math.Exp(length), logs+length
+	}
+	c[metric.SignatureChars] = int64(chars * slope)
+	c[metric.SignatureLogs] = int64(metric.LogScale * (logs + float64(blocks)*math.Log(slope)))
+	if visible {
+		c[metric.VisibleBlocks], c[metric.VisibleChars], c[metric.VisibleLogs] = blocks, int64(chars), int64(metric.LogScale*logs)
+	} else {
+		c[metric.HiddenBlocks] = blocks
+	}
+}
+
+// shock returns noise of variance 1: normal, or Student's t with 4 degrees of freedom.
+func (p *person) shock() float64 {
+	if !p.heavyTails {
+		return p.NormFloat64()
+	}
+	return p.NormFloat64() / math.Sqrt(p.ExpFloat64()+p.ExpFloat64())
+}
+
+// clampShock keeps the rare enormous shock from making a day of a billion calls.
+func clampShock(x float64) float64 { return min(max(x, -5), 5) }
+
+func (p *person) factor(sd float64) float64 { return math.Exp(sd * p.NormFloat64()) }
+
+func (p *person) poisson(mean float64) int64 {
+	if mean > 50 {
+		return max(0, int64(mean+math.Sqrt(mean)*p.NormFloat64()+0.5))
+	}
+	var n int64
+	for mean -= p.ExpFloat64(); mean > 0; mean -= p.ExpFloat64() {
+		n++
+	}
+	return n
+}

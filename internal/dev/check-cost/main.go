@@ -1,0 +1,104 @@
+// Check-cost runs canary and ccusage on the same histories and compares their
+// costs. It is the program behind scripts/check-cost.
+package main
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+)
+
+// tools says how to run the two programs.
+type tools struct {
+	canary, ccusage string
+	home            string // an empty folder, so that no one's settings take part
+}
+
+func main() {
+	var t tools
+	flag.StringVar(&t.canary, "canary", "canary", "the canary program")
+	flag.StringVar(&t.ccusage, "ccusage", "ccusage", "the ccusage program")
+	flag.StringVar(&t.home, "home", "", "an empty folder to use as HOME")
+	flag.Parse()
+	if err := t.check(os.Stdout, flag.Args()); err != nil {
+		fmt.Fprintln(os.Stderr, "check-cost:", err)
+		os.Exit(1)
+	}
+}
+
+func (t tools) check(w io.Writer, dirs []string) error {
+	fmt.Fprintln(w, "| History | canary, USD | ccusage, USD | Difference | Days | Moved at midnight | Days that differ |")
+	fmt.Fprintln(w, "|---|--:|--:|--:|--:|--:|---|")
+	failed := 0
+	for _, dir := range dirs {
+		ours, err := t.runCanary(dir)
+		if err != nil {
+			return err
+		}
+		theirs, err := t.runCcusage(dir)
+		if err != nil {
+			return err
+		}
+		c := compare(ours, theirs)
+		fmt.Fprintf(w, "| %s | %.2f | %.2f | %+.4f%% | %d | %d | %s |\n", filepath.Base(dir),
+			ours.total, theirs.total, 100*(ours.total-theirs.total)/theirs.total, c.days, c.moved, c.differences())
+		if !c.agrees {
+			failed++
+		}
+	}
+	if failed > 0 {
+		return fmt.Errorf("%d of %d histories differ by more than %g%%; docs/canary/spend.md lists the intended differences", failed, len(dirs), 100*tolerance)
+	}
+	return nil
+}
+
+func (t tools) runCanary(dir string) (bill, error) {
+	var report struct {
+		Cost struct{ USD float64 }
+		Days []struct {
+			Date string
+			USD  float64 `json:"cost_usd"`
+		}
+	}
+	err := t.run(&report, dir, t.canary, "report", "all", "--format", "json", "--tz", "UTC", "--no-history", "--logs", filepath.Join(dir, "projects"))
+	b := bill{report.Cost.USD, map[string]float64{}}
+	for _, day := range report.Days {
+		b.days[day.Date] = day.USD
+	}
+	return b, err
+}
+
+func (t tools) runCcusage(dir string) (bill, error) {
+	var report struct {
+		Totals struct{ TotalCost float64 }
+		Daily  []struct {
+			Date      string
+			TotalCost float64
+		}
+	}
+	err := t.run(&report, dir, t.ccusage, "claude", "daily", "--offline", "--json", "--mode", "calculate", "-z", "UTC")
+	b := bill{report.Totals.TotalCost, map[string]float64{}}
+	for _, day := range report.Daily {
+		b.days[day.Date] = day.TotalCost
+	}
+	return b, err
+}
+
+// run decodes a program's JSON output into report.
+func (t tools) run(report any, dir, program string, args ...string) error {
+	cmd := exec.Command(program, args...)
+	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + t.home, "CLAUDE_CONFIG_DIR=" + dir}
+	cmd.Stderr = os.Stderr
+	out, err := cmd.Output()
+	if err == nil {
+		err = json.Unmarshal(out, report)
+	}
+	if err != nil {
+		return fmt.Errorf("%s on %s: %w", filepath.Base(program), dir, err)
+	}
+	return nil
+}

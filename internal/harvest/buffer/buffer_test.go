@@ -1,0 +1,36 @@
+package buffer_test
+
+import (
+	"path/filepath"
+	"testing"
+
+	"cc-canary/internal/harvest/buffer"
+)
+
+// Other tools compute the same IDs, so these must never change.
+func TestRepoID(t *testing.T) {
+	for root, want := range map[string]string{
+		"/home/dev/app":         "app-720d8948",
+		"/home/dev/my app":      "my_app-25b26472",
+		"/home/dev/知見アプリ":       "_-991cd43d",
+		"/home/dev/café (v2).x": "caf_v2_.x-27474c19",
+	} {
+		if got := buffer.RepoID(root); got != want {
+			t.Errorf("RepoID(%q) = %q, want %q", root, got, want)
+		}
+	}
+}
+
+func TestCacheDir(t *testing.T) {
+	home, xdg := t.TempDir(), t.TempDir()
+	for _, c := range []struct{ xdg, home, want string }{
+		{xdg, home, xdg},
+		{"", home, filepath.Join(home, ".cache")},
+		{"relative", home, filepath.Join(home, ".cache")},
+		{"", "", ""},
+	} {
+		if got, err := buffer.CacheDir(c.xdg, c.home); got != c.want || (err != nil) != (c.want == "") {
+			t.Errorf("CacheDir(%q, %q) = %q, %v; want %q", c.xdg, c.home, got, err, c.want)
+		}
+	}
+}
