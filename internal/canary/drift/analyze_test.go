@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/record"
 )
 
 func TestStories(t *testing.T) {
@@ -28,10 +29,10 @@ func TestStories(t *testing.T) {
 			}
 		}
 	}
-	once := func(on int, counter metric.Counter) story {
+	once := func(on int, counter record.Counter) story {
 		return func(day int, h *habit) {
 			if day == on {
-				h.more = map[metric.Counter]int64{counter: 1}
+				h.more = map[record.Counter]int64{counter: 1}
 			}
 		}
 	}
@@ -56,7 +57,7 @@ func TestStories(t *testing.T) {
 		name: "one terrible day", verdict: Holding, advice: Advice{Kind: NameDate},
 		stories: []story{func(day int, h *habit) {
 			if day == 38 {
-				h.reads, h.thinking, h.more = 1, 20, map[metric.Counter]int64{metric.Interrupts: 30}
+				h.reads, h.thinking, h.more = 1, 20, map[record.Counter]int64{record.Interrupts: 30}
 			}
 		}},
 	}, {
@@ -89,17 +90,17 @@ func TestStories(t *testing.T) {
 		findings: []string{"read_share worse 20 model-side model"}, advice: Advice{Kind: PinModel, Value: "claude-opus-4-5"},
 	}, {
 		name:    "the user picks a smaller model",
-		stories: []story{both(from(20, incident, func(h *habit) { h.Model = "claude-haiku-4-5" }), once(20, metric.ModelChoices))},
+		stories: []story{both(from(20, incident, func(h *habit) { h.Model = "claude-haiku-4-5" }), once(20, record.ModelChoices))},
 		verdict: Suspected, unmet: []Criterion{NotOwnSetting},
 		findings: bothWorse("20 user-side model"), advice: Advice{Kind: PinModel, Value: "claude-opus-4-5"},
 	}, {
 		name: "another model is served", verdict: Confirmed,
 		stories: []story{from(20, incident, newModel, func(h *habit) {
-			h.more = map[metric.Counter]int64{metric.SubstitutedReplies: 90}
+			h.more = map[record.Counter]int64{record.SubstitutedReplies: 90}
 		})},
 		findings: bothWorse("20 model-side served-model"), advice: Advice{Kind: PinModel, Value: "claude-opus-4-5"},
 	}, {
-		name: "the user lowers the effort", stories: []story{both(lowerEffort, from(20, newClient), once(20, metric.EffortChoices))},
+		name: "the user lowers the effort", stories: []story{both(lowerEffort, from(20, newClient), once(20, record.EffortChoices))},
 		verdict: Suspected, unmet: []Criterion{NotOwnSetting},
 		findings: bothWorse("20 user-side effort"), advice: Advice{Kind: RestoreEffort, Value: "high"},
 	}, {
@@ -137,15 +138,15 @@ func TestStories(t *testing.T) {
 	}, {
 		name: "less thinking, and more calls fail", verdict: Confirmed, findings: []string{"thinking_length worse 20 model-side unseen"},
 		stories: []story{both(from(20, cutThinking), func(day int, h *habit) {
-			h.more = map[metric.Counter]int64{metric.ToolErrors: int64(2 + day%3 + day/20*6)}
+			h.more = map[record.Counter]int64{record.ToolErrors: int64(2 + day%3 + day/20*6)}
 		})},
 	}, {
 		name: "a few reads go missing as they move to the shell", verdict: Suspected, unmet: []Criterion{TwoSignals, NotLogging},
-		stories:  []story{from(20, newClient, func(h *habit) { h.reads, h.more = 40, map[metric.Counter]int64{metric.ShellReads: 35} })},
+		stories:  []story{from(20, newClient, func(h *habit) { h.reads, h.more = 40, map[record.Counter]int64{record.ShellReads: 35} })},
 		findings: []string{"read_share worse 20 ambiguous logging"}, advice: Advice{Kind: PinClient, Value: "2.1.50"},
 	}, {
 		name: "the incident, as reads move to the shell", verdict: Confirmed, findings: bothWorse("20 model-side unseen"),
-		stories: []story{from(20, incident, func(h *habit) { h.more = map[metric.Counter]int64{metric.ShellReads: 20} })},
+		stories: []story{from(20, incident, func(h *habit) { h.more = map[record.Counter]int64{record.ShellReads: 20} })},
 	}, {
 		name: "a dip of four days", verdict: Confirmed, findings: bothWorse("20-24 model-side unseen"),
 		stories: []story{func(day int, h *habit) {
@@ -205,15 +206,15 @@ func TestIncidentFigures(t *testing.T) {
 
 // These cost money or patience, but are no measure of quality.
 func TestFindingsBesideHolding(t *testing.T) {
-	tests := map[string]func(day int) map[metric.Counter]int64{
-		"cache_miss worse 20 model-side unseen": func(day int) map[metric.Counter]int64 {
-			return map[metric.Counter]int64{metric.CacheExpectedTokens: 1e7, metric.CacheMissedTokens: 1e5 + int64(day/20)*9e5}
+	tests := map[string]func(day int) map[record.Counter]int64{
+		"cache_miss worse 20 model-side unseen": func(day int) map[record.Counter]int64 {
+			return map[record.Counter]int64{record.CacheExpectedTokens: 1e7, record.CacheMissedTokens: 1e5 + int64(day/20)*9e5}
 		},
-		"reply_length worse 20-24 model-side unseen": func(day int) map[metric.Counter]int64 {
+		"reply_length worse 20-24 model-side unseen": func(day int) map[record.Counter]int64 {
 			if day/4 == 5 {
-				return map[metric.Counter]int64{metric.ReplyChars: 10e3}
+				return map[record.Counter]int64{record.ReplyChars: 10e3}
 			}
-			return map[metric.Counter]int64{metric.ReplyChars: 30e3}
+			return map[record.Counter]int64{record.ReplyChars: 30e3}
 		},
 	}
 	for want, more := range tests {
@@ -251,10 +252,10 @@ func TestMoreCallsAreNoRegression(t *testing.T) {
 }
 
 func TestBands(t *testing.T) {
-	count := func(counter metric.Counter, days ...int) story {
+	count := func(counter record.Counter, days ...int) story {
 		return func(day int, h *habit) {
 			if slices.Contains(days, day) {
-				h.more = map[metric.Counter]int64{counter: 1}
+				h.more = map[record.Counter]int64{counter: 1}
 			}
 		}
 	}
@@ -266,8 +267,8 @@ func TestBands(t *testing.T) {
 		diluted bool
 	}{
 		{"more calls", from(20, func(h *habit) { h.others *= 3 }), metric.ReadShare, Yellow, true},
-		{"two events, then three", count(metric.Interrupts, 3, 12, 22, 30, 38), metric.InterruptRate, Green, false},
-		{"no events, then three", count(metric.Interrupts, 22, 30, 38), metric.InterruptRate, Yellow, false},
+		{"two events, then three", count(record.Interrupts, 3, 12, 22, 30, 38), metric.InterruptRate, Green, false},
+		{"no events, then three", count(record.Interrupts, 22, 30, 38), metric.InterruptRate, Yellow, false},
 		{"thinking is hidden on the last days", from(37, func(h *habit) { h.hidden = true }), metric.ThinkingRedaction, Yellow, false},
 	}
 	for _, tt := range tests {
@@ -373,7 +374,7 @@ func TestAnyDaysGiveACoherentResult(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		kinds := make([]metric.Cell, rapid.IntRange(1, 4).Draw(t, "kinds"))
 		for k := range kinds {
-			kinds[k].Context = metric.Context{
+			kinds[k].Context = record.Context{
 				Project: name(t, "", "a", "b"), Model: name(t, "", "m-1", "m-2"), Client: name(t, "", "1", "2.1.117"), Effort: name(t, "", "low", "high"),
 			}
 			for c := range kinds[k].Counts {
@@ -381,7 +382,7 @@ func TestAnyDaysGiveACoherentResult(t *testing.T) {
 			}
 			for basis := range metric.NumBases {
 				m := basis.On(metric.Metric{})
-				kinds[k].Counts[basis.Logs()] = m.Of(&kinds[k]).Den * rapid.Int64Range(0, 20*metric.LogScale).Draw(t, "log")
+				kinds[k].Counts[basis.Logs()] = m.Of(&kinds[k]).Den * rapid.Int64Range(0, 20*record.LogScale).Draw(t, "log")
 			}
 		}
 		var days []metric.Day

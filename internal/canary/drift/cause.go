@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/record"
 )
 
 // An inquiry looks for the cause of one change.
@@ -15,7 +16,7 @@ type inquiry struct {
 	raw, adjusted contrast
 	shared        bool // the two sides have enough like work for adjusted
 	suspects      map[EventKind]bool
-	beyondLogging metric.Set
+	beyondLogging record.Set
 	finding       *Finding
 }
 
@@ -193,7 +194,7 @@ func (q *inquiry) promote(match func(Event) bool) bool {
 // the metric counts.
 func (q *inquiry) loggingExplains(e Event) bool {
 	return slices.ContainsFunc(loggingChanges, func(l loggingChange) bool {
-		return l.logging == e.Logging && l.blurs&metric.SetOf(q.Num...)&^q.beyondLogging != 0
+		return l.logging == e.Logging && l.blurs&record.SetOf(q.Num...)&^q.beyondLogging != 0
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/record"
 )
 
 // ModelUse is how much one model was used.
@@ -47,7 +48,7 @@ func (w *work) modelUses() []ModelUse {
 	var uses []ModelUse
 	index := map[string]int{}
 	for _, c := range w.cells {
-		replies, date := c.Counts[metric.Replies], w.days[c.day].Date
+		replies, date := c.Counts[record.Replies], w.days[c.day].Date
 		if c.Model == "" || replies == 0 {
 			continue
 		}
@@ -70,7 +71,7 @@ func (w *work) modelUses() []ModelUse {
 
 // comparisons sets each model with a fiftieth of the replies against the one before.
 func (a *analysis) comparisons(uses []ModelUse) []Comparison {
-	total := a.count(0, len(a.days), metric.Replies)
+	total := a.count(0, len(a.days), record.Replies)
 	uses = slices.DeleteFunc(slices.Clone(uses), func(u ModelUse) bool { return 50*u.Replies < total })
 	var comparisons []Comparison
 	for i := 1; i < len(uses); i++ {
@@ -132,19 +133,19 @@ func (w *work) sharedWork(result *Comparison) []side {
 	sideOf := func(c *cell) side { return side(slices.Index([]string{result.A, result.B}, c.Model)) }
 	worked := make([][2]bool, w.strata[byMix])
 	for i := range w.cells {
-		if c := &w.cells[i]; sideOf(c) != neither && c.Counts[metric.Replies] > 0 {
+		if c := &w.cells[i]; sideOf(c) != neither && c.Counts[record.Replies] > 0 {
 			worked[c.stratum[byMix]][sideOf(c)] = true
 		}
 	}
 	sides := make([]side, len(w.cells))
-	projects, tasks := map[string]bool{}, map[metric.Task]bool{}
+	projects, tasks := map[string]bool{}, map[record.Task]bool{}
 	days := [2]map[int]bool{{}, {}}
 	for i := range w.cells {
 		c := &w.cells[i]
 		if sides[i] = sideOf(c); worked[c.stratum[byMix]] != [2]bool{true, true} {
 			sides[i] = neither
 		}
-		if sides[i] != neither && c.Counts[metric.Replies] > 0 {
+		if sides[i] != neither && c.Counts[record.Replies] > 0 {
 			projects[c.Project], tasks[c.Task], days[sides[i]][c.day] = true, true, true
 		}
 	}

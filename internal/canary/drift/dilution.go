@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/record"
 )
 
 // A rate for each call or reply falls when other calls multiply, as they do when a
@@ -15,8 +16,8 @@ type parts struct{ own, rest *channel }
 
 // perActivity reports whether a metric is a rate for each call or reply.
 func perActivity(m *metric.Metric) bool {
-	return slices.ContainsFunc(m.Den, func(c metric.Counter) bool {
-		return c == metric.Replies || c == metric.ToolCalls || c == metric.CoveredCalls
+	return slices.ContainsFunc(m.Den, func(c record.Counter) bool {
+		return c == record.Replies || c == record.ToolCalls || c == record.CoveredCalls
 	})
 }
 
@@ -24,7 +25,7 @@ func perActivity(m *metric.Metric) bool {
 // as a turn can be of any length. Turns steady it, and cover days without changes.
 func (w *work) pieces() []float64 {
 	pieces := make([]float64, len(w.cells))
-	add := func(say float64, counters ...metric.Counter) {
+	add := func(say float64, counters ...record.Counter) {
 		var total int64
 		for d := range w.totals {
 			total += w.totals[d].Sum(counters...)
@@ -33,8 +34,8 @@ func (w *work) pieces() []float64 {
 			pieces[i] += say * float64(c.Counts.Sum(counters...)) / float64(max(total, 1))
 		}
 	}
-	add(3, metric.Edits, metric.Writes)
-	add(1, metric.Turns)
+	add(3, record.Edits, record.Writes)
+	add(1, record.Turns)
 	return pieces
 }
 

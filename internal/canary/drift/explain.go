@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/record"
 )
 
 // findings describes and explains every episode's changes.
@@ -43,12 +44,12 @@ func (a *analysis) findings(timeline []Event) []Finding {
 // beyondLogging returns the counters that moved too far for a change in logging to
 // be the reason. The counts allow for each known one, so what they miss can't
 // amount to a factor of two.
-func (e *episode) beyondLogging() metric.Set {
-	var counters metric.Set
+func (e *episode) beyondLogging() record.Set {
+	var counters record.Set
 	sides := e.lead.work.sides(e.at)
 	for _, c := range e.changes {
 		if raw, ok := c.contrast(c.loosest(), sides); ok && math.Abs(raw.change) >= c.damped(math.Ln2, e.at) {
-			counters |= metric.SetOf(c.Num...)
+			counters |= record.SetOf(c.Num...)
 		}
 	}
 	return counters
@@ -59,7 +60,7 @@ func (a *analysis) dateOf(at span) metric.Date {
 	return cmp.Or(a.opts.Split, a.days[at.from].Date)
 }
 
-func (a *analysis) finding(c *change, beyondLogging metric.Set, timeline []Event) (Finding, bool) {
+func (a *analysis) finding(c *change, beyondLogging record.Set, timeline []Event) (Finding, bool) {
 	sides := a.sides(c.at)
 	raw, ok := c.contrast(c.loosest(), sides)
 	if !ok || c.sign*c.harm(raw.change) <= 0 {

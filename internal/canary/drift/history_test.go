@@ -6,24 +6,25 @@ import (
 	"math/rand/v2"
 
 	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/record"
 )
 
 const firstDate metric.Date = 20458
 
 // A habit is how a made-up person's session goes.
 type habit struct {
-	metric.Context
+	record.Context
 	reads, edits, others int64
 	blocks               int64
 	thinking, slope      float64 // characters a block, and signature characters for each
 	signature            float64 // if set, the length of every signature
 	hidden               bool
-	more                 map[metric.Counter]int64
+	more                 map[record.Counter]int64
 }
 
 func usual() habit {
 	return habit{
-		Context: metric.Context{Project: "/src/app", Task: metric.MediumPrompt, Model: "claude-opus-4-5", Client: "2.1.50"},
+		Context: record.Context{Project: "/src/app", Task: record.MediumPrompt, Model: "claude-opus-4-5", Client: "2.1.50"},
 		reads:   66, edits: 10, others: 60, blocks: 40, thinking: 2000, slope: 2,
 	}
 }
@@ -34,14 +35,14 @@ func incident(h *habit) { h.reads, h.thinking = h.reads/3, h.thinking*0.3 }
 func (h *habit) cell() metric.Cell {
 	cell := metric.Cell{Context: h.Context}
 	c := &cell.Counts
-	c[metric.Reads], c[metric.Edits], c[metric.ToolCalls] = h.reads, h.edits, h.reads+h.edits+h.others
-	c[metric.Turns], c[metric.CoveredCalls] = 10, c[metric.ToolCalls]
-	c[metric.Replies] = c[metric.ToolCalls] + c[metric.Turns]
-	c[metric.ThinkingReplies], c[metric.ThinkingBlocks] = h.blocks, h.blocks
+	c[record.Reads], c[record.Edits], c[record.ToolCalls] = h.reads, h.edits, h.reads+h.edits+h.others
+	c[record.Turns], c[record.CoveredCalls] = 10, c[record.ToolCalls]
+	c[record.Replies] = c[record.ToolCalls] + c[record.Turns]
+	c[record.ThinkingReplies], c[record.ThinkingBlocks] = h.blocks, h.blocks
 	add := func(basis metric.Basis, length float64) {
 		m := basis.On(metric.Metric{})
 		c[m.Num[0]], c[m.Den[0]] = h.blocks*int64(length), h.blocks
-		c[basis.Logs()] = h.blocks * int64(metric.LogScale*math.Log(length))
+		c[basis.Logs()] = h.blocks * int64(record.LogScale*math.Log(length))
 	}
 	if h.signature > 0 {
 		add(metric.BySignature, h.signature)
@@ -49,7 +50,7 @@ func (h *habit) cell() metric.Cell {
 		add(metric.BySignature, h.thinking*h.slope)
 	}
 	if h.hidden {
-		c[metric.HiddenBlocks] = h.blocks
+		c[record.HiddenBlocks] = h.blocks
 	} else {
 		add(metric.ByText, h.thinking)
 	}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/record"
 )
 
 // Logging is a change in what the client records, rather than in what it does.
@@ -30,34 +31,34 @@ type loggingChange struct {
 	share dailyShare
 
 	// blurs holds the counters that it can move though behaviour stays the same.
-	blurs metric.Set
+	blurs record.Set
 }
 
 type dailyShare func(w *work, day int) (part, whole int64)
 
 var loggingChanges = []loggingChange{
-	{ThinkingHidden, shareOf(metric.HiddenBlocks, metric.ThinkingBlocks), 0},
-	{ThinkingShown, shareOf(metric.VisibleBlocks, metric.ThinkingBlocks), 0},
+	{ThinkingHidden, shareOf(record.HiddenBlocks, record.ThinkingBlocks), 0},
+	{ThinkingShown, shareOf(record.VisibleBlocks, record.ThinkingBlocks), 0},
 	{OutputCorrected, func(w *work, d int) (int64, int64) {
-		placeholders, replies := shareOf(metric.PlaceholderReplies, metric.Replies)(w, d)
+		placeholders, replies := shareOf(record.PlaceholderReplies, record.Replies)(w, d)
 		return replies - placeholders, replies
-	}, metric.SetOf(metric.AttendedTokens)},
+	}, record.SetOf(record.AttendedTokens)},
 	{SearchInShell, wholeDayIf(func(w *work, d int) bool { return metric.CompareClients(w.client[d], "2.1.117") >= 0 }), 0},
-	{ReadsInShell, shareOf(metric.ShellReads, metric.Reads), metric.SetOf(metric.Reads, metric.BlindEdits)},
+	{ReadsInShell, shareOf(record.ShellReads, record.Reads), record.SetOf(record.Reads, record.BlindEdits)},
 	{NewTokenizer, wholeDayIf(func(w *work, d int) bool {
 		return strings.HasPrefix(w.model[d], "claude-") && metric.CompareClients(generation(w.model[d]), "4.7") >= 0
-	}), metric.SetOf(metric.AttendedTokens)},
+	}), record.SetOf(record.AttendedTokens)},
 	{EffortLogged, wholeDayIf(func(w *work, d int) bool { return w.effort[d] != "" }), 0},
-	{ThinkingCounted, shareOf(metric.MeasuredReplies, metric.ThinkingReplies), 0},
+	{ThinkingCounted, shareOf(record.MeasuredReplies, record.ThinkingReplies), 0},
 }
 
-func shareOf(part, whole metric.Counter) dailyShare {
+func shareOf(part, whole record.Counter) dailyShare {
 	return func(w *work, d int) (int64, int64) { return w.totals[d][part], w.totals[d][whole] }
 }
 
 func wholeDayIf(holds func(w *work, day int) bool) dailyShare {
 	return func(w *work, d int) (part, whole int64) {
-		if whole = w.totals[d][metric.Replies]; holds(w, d) {
+		if whole = w.totals[d][record.Replies]; holds(w, d) {
 			part = whole
 		}
 		return part, whole

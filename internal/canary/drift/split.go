@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/record"
 )
 
 // A Split is the date that divides "before" from "after".
@@ -109,13 +110,13 @@ func healthShift(health *series, at span) float64 {
 // medianDay returns the day that best halves the replies, other than the first.
 func (a *analysis) medianDay() int {
 	n := len(a.days)
-	total := a.count(0, n, metric.Replies)
+	total := a.count(0, n, record.Replies)
 	if total == 0 {
 		return n / 2
 	}
-	d, before := 1, a.totals[0][metric.Replies]
-	for ; d < n-1 && 2*before+a.totals[d][metric.Replies] < total; d++ {
-		before += a.totals[d][metric.Replies]
+	d, before := 1, a.totals[0][record.Replies]
+	for ; d < n-1 && 2*before+a.totals[d][record.Replies] < total; d++ {
+		before += a.totals[d][record.Replies]
 	}
 	return d
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/record"
 )
 
 // Thinking says how the length of thinking was measured.
@@ -61,7 +62,7 @@ func (c *channel) geometric() *channel {
 	g.logged, g.num = true, make([]float64, len(c.num))
 	for i, cell := range c.work.cells {
 		if c.den[i] > 0 {
-			g.num[i] = float64(cell.Counts[c.basis.Logs()]) / metric.LogScale
+			g.num[i] = float64(cell.Counts[c.basis.Logs()]) / record.LogScale
 		}
 	}
 	if sum(g.num) == 0 {
@@ -75,7 +76,7 @@ func (c *channel) geometric() *channel {
 func (c *channel) dropStandIns() {
 	var n, x, y, xx, xy float64
 	for i, cell := range c.work.cells {
-		blocks, chars := cell.Counts[metric.VisibleBlocks], cell.Counts[metric.VisibleChars]
+		blocks, chars := cell.Counts[record.VisibleBlocks], cell.Counts[record.VisibleChars]
 		if chars > 0 && c.num[i] > 0 && float64(blocks) == c.den[i] {
 			text, signature := math.Log(float64(chars)/c.den[i]), math.Log(c.num[i]/c.den[i])
 			n, x, y, xx, xy = n+1, x+text, y+signature, xx+text*text, xy+text*signature
@@ -86,7 +87,7 @@ func (c *channel) dropStandIns() {
 	}
 	if spread := xx - x*x/n; spread > n*leastNoise*leastNoise && xy-x*y/n < 0.05*spread {
 		for i, cell := range c.work.cells {
-			if cell.Counts[metric.VisibleBlocks] > 0 {
+			if cell.Counts[record.VisibleBlocks] > 0 {
 				c.num[i], c.den[i] = 0, 0
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/record"
 )
 
 // An Event is a change in the circumstances of the work.
@@ -36,10 +37,10 @@ func (w *work) timeline() []Event {
 		w.switches(ClientChange, w.client),
 		w.loggingEvents(),
 	)
-	if d, ok := w.onset(shareOf(metric.SubstitutedReplies, metric.Replies), 0.1); ok {
+	if d, ok := w.onset(shareOf(record.SubstitutedReplies, record.Replies), 0.1); ok {
 		served := tally{}
 		for _, c := range w.between(d, len(w.days)) {
-			served[c.Model] += float64(c.Counts[metric.SubstitutedReplies])
+			served[c.Model] += float64(c.Counts[record.SubstitutedReplies])
 		}
 		events = append(events, Event{Date: w.days[d].Date, Kind: ServedModelChange, From: w.model[d-1], To: served.top()})
 	}
@@ -94,9 +95,9 @@ func (w *work) seldom(times int) bool { return times <= max(2, len(w.days)/10) }
 func (w *work) chose(kind EventKind, day int) bool {
 	switch kind {
 	case ModelChange:
-		return w.count(day-1, day+1, metric.ModelChoices) > 0
+		return w.count(day-1, day+1, record.ModelChoices) > 0
 	case EffortChange: // the model picker sets the effort too
-		return w.count(day-1, day+1, metric.EffortChoices) > 0 ||
+		return w.count(day-1, day+1, record.EffortChoices) > 0 ||
 			w.chose(ModelChange, day) && day > 0 && w.model[day] == w.model[day-1]
 	default:
 		return false

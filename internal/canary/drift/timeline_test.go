@@ -8,19 +8,20 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/record"
 )
 
 func TestTimeline(t *testing.T) {
 	r := Analyze(tell(30, 0, 1, func(day int, h *habit) {
-		h.hidden, h.more = day >= 8, map[metric.Counter]int64{}
+		h.hidden, h.more = day >= 8, map[record.Counter]int64{}
 		if day >= 12 {
-			h.Client, h.more[metric.ShellReads] = "2.1.117", 50
+			h.Client, h.more[record.ShellReads] = "2.1.117", 50
 		}
 		if day >= 20 && day != 25 { // a day's return is no event
 			h.Model = "claude-opus-4-7"
 		}
 		if day == 19 {
-			h.more[metric.ModelChoices] = 1
+			h.more[record.ModelChoices] = 1
 		}
 	}), Options{})
 	want := []Event{

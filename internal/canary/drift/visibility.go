@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/record"
 )
 
 // A Period is a stretch of days with one visibility of thinking.
@@ -29,9 +30,9 @@ const (
 func (w *work) visibility() []Period {
 	var days []Period
 	for d, total := range w.totals {
-		if blocks := total[metric.ThinkingBlocks]; blocks > 0 {
+		if blocks := total[record.ThinkingBlocks]; blocks > 0 {
 			date := w.days[d].Date
-			days = append(days, merge([]Period{{From: date, Until: date, Days: 1, Blocks: blocks, Hidden: total[metric.HiddenBlocks]}}))
+			days = append(days, merge([]Period{{From: date, Until: date, Days: 1, Blocks: blocks, Hidden: total[record.HiddenBlocks]}}))
 		}
 	}
 	if len(days) == 0 {

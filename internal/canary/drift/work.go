@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/record"
 )
 
 // A grouping is a way to sort cells into strata of like work.
@@ -43,11 +44,11 @@ type cell struct {
 
 func newWork(days []metric.Day) *work {
 	w := &work{days: days, totals: make([]metric.Counts, len(days))}
-	var ids [numGroupings]map[metric.Context]int32
+	var ids [numGroupings]map[record.Context]int32
 	for g := range ids {
-		ids[g] = map[metric.Context]int32{}
+		ids[g] = map[record.Context]int32{}
 	}
-	known := map[metric.Context][numGroupings]int32{}
+	known := map[record.Context][numGroupings]int32{}
 	for d := range days {
 		w.first = append(w.first, len(w.cells))
 		w.totals[d] = days[d].Total()
@@ -79,8 +80,8 @@ func newWork(days []metric.Day) *work {
 	return w
 }
 
-func strataOf(c metric.Context) [numGroupings]metric.Context {
-	return [numGroupings]metric.Context{
+func strataOf(c record.Context) [numGroupings]record.Context {
+	return [numGroupings]record.Context{
 		byModel:     {Model: c.Model},
 		byMix:       {Project: c.Project, Task: c.Task},
 		byMixModel:  {Project: c.Project, Task: c.Task, Model: c.Model},
@@ -98,7 +99,7 @@ func effortOf(c *metric.Cell) string  { return c.Effort }
 func (w *work) between(lo, hi int) []cell { return w.cells[w.first[lo]:w.first[hi]] }
 
 // count returns the sum of a counter over those of the days lo..hi that exist.
-func (w *work) count(lo, hi int, counter metric.Counter) int64 {
+func (w *work) count(lo, hi int, counter record.Counter) int64 {
 	var n int64
 	for d := max(lo, 0); d < min(hi, len(w.days)); d++ {
 		n += w.totals[d][counter]
@@ -128,9 +129,9 @@ type tally map[string]float64
 
 // shares returns each name's share of the replies of the days lo..hi.
 func (w *work) shares(lo, hi int, name func(*metric.Cell) string) tally {
-	t, total := tally{}, float64(w.count(lo, hi, metric.Replies))
+	t, total := tally{}, float64(w.count(lo, hi, record.Replies))
 	for _, c := range w.between(lo, hi) {
-		if n := c.Counts[metric.Replies]; n > 0 {
+		if n := c.Counts[record.Replies]; n > 0 {
 			t[name(c.Cell)] += float64(n) / total
 		}
 	}

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/record"
 )
 
 // Distinct is some logs' records, without the copies: a resumed session repeats
@@ -19,7 +19,7 @@ type Distinct struct {
 
 // A claim is one log's copy of a record.
 type claim struct {
-	id          metric.RecordID
+	id          record.ID
 	log, record uint32
 }
 
@@ -53,7 +53,7 @@ func contested(logs []*Log) []claim {
 	// With 32 bits for each id, one in 32 shares its bit by chance.
 	words := uint64(total/2 + 1)
 	once, twice := make([]uint64, words), make([]uint64, words)
-	place := func(id metric.RecordID) (word, bit uint64) {
+	place := func(id record.ID) (word, bit uint64) {
 		return uint64(id) >> 32 * words >> 32, 1 << (id >> 16 & 63)
 	}
 	for _, l := range logs {
@@ -110,7 +110,7 @@ func (d *Distinct) settle(claims []claim, ranks []*ranking) {
 // A ranking says how good a log's copies are.
 type ranking struct {
 	weights []int64
-	end     metric.Quarter
+	end     record.Quarter
 }
 
 // rank prefers an archive's copy, which can't be taken out of its sum, and of two
@@ -118,24 +118,24 @@ type ranking struct {
 func rank(l *Log) *ranking {
 	r := &ranking{weights: make([]int64, l.numIDs())}
 	// A damaged log is reported when its records are summed, by EachOf.
-	_ = l.each(func(from, to int, record *metric.Record) {
-		t := record.Tally
+	_ = l.each(func(from, to int, rec *record.Record) {
+		t := rec.Tally
 		weight := 1<<62 + int64(to-from)
 		if !l.Archive {
-			weight = bitIf(!record.Origin.Agent, 1<<61) + t.Get(metric.OutputTokens)<<20 +
-				t.Get(metric.ToolCalls) + t.Get(metric.ThinkingBlocks) + min(t.Get(metric.ReplyChars), 1)
+			weight = bitIf(!rec.Origin.Agent, 1<<61) + t.Get(record.OutputTokens)<<20 +
+				t.Get(record.ToolCalls) + t.Get(record.ThinkingBlocks) + min(t.Get(record.ReplyChars), 1)
 		}
 		for i := from; i < to; i++ {
 			r.weights[i] = weight
 		}
-		r.end = max(r.end, record.Quarter)
+		r.end = max(r.end, rec.Quarter)
 	})
 	return r
 }
 
 // Each calls visit for each record that is no copy. visit must not keep the record
 // or its tally.
-func (d *Distinct) Each(visit func(*metric.Record)) error {
+func (d *Distinct) Each(visit func(*record.Record)) error {
 	for log := range d.logs {
 		if err := d.EachOf(log, visit); err != nil {
 			return err
@@ -145,9 +145,9 @@ func (d *Distinct) Each(visit func(*metric.Record)) error {
 }
 
 // EachOf is Each for the log with the given index. Several goroutines may call it at once.
-func (d *Distinct) EachOf(log int, visit func(*metric.Record)) error {
+func (d *Distinct) EachOf(log int, visit func(*record.Record)) error {
 	l, dropped := d.logs[log], d.dropped[log]
-	return l.each(func(from, to int, r *metric.Record) {
+	return l.each(func(from, to int, r *record.Record) {
 		if dropped == nil || slices.Contains(dropped[from:to], false) {
 			visit(r)
 		}

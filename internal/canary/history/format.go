@@ -11,7 +11,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/record"
 )
 
 // A history file is a line of text, "cc-canary history" and the format's version;
@@ -65,7 +65,7 @@ func decode(data []byte) ([]*Log, error) {
 			sound = false
 			continue
 		}
-		if l.Revision > metric.Revision {
+		if l.Revision > record.Revision {
 			return nil, errNewer
 		}
 		logs = append(logs, l)

@@ -17,6 +17,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/record"
 	"cc-canary/internal/transcript"
 	"cc-canary/internal/transcript/logfile"
 )
@@ -26,8 +27,8 @@ var update = flag.Bool("update", false, "write the fixture of the current versio
 func logOf(t testing.TB, key uint64, data []byte) *Log {
 	t.Helper()
 	var builder Builder
-	var reducer metric.Reducer
-	session := metric.NewSession(builder.Add, nil)
+	var reducer record.Reducer
+	session := record.NewSession(builder.Add, nil)
 	faults, err := transcript.Read(bytes.NewReader(data), func(e *transcript.Event) { session.Add(new(reducer.Reduce(e))) })
 	if err != nil {
 		t.Fatal(err)
@@ -69,7 +70,7 @@ func listing(t *testing.T, logs []*Log) string {
 	var out strings.Builder
 	for _, l := range logs {
 		fmt.Fprintln(&out, l.Source, l.Revision, l.Faults, l.Archive, l.DeletedFiles)
-		err := l.each(func(from, to int, r *metric.Record) {
+		err := l.each(func(from, to int, r *record.Record) {
 			fmt.Fprintf(&out, "  %x %s %v\n    %v\n", l.ids[from*idSize:to*idSize], r.Quarter.Time().Format(time.RFC3339), *r.Origin, r.Tally)
 		})
 		if err != nil {
@@ -99,7 +100,7 @@ func TestEveryFixtureOpensWhole(t *testing.T) {
 }
 
 func TestFormatAndDefinitionsChangeOnlyWithTheirNumbers(t *testing.T) {
-	name, logs := fmt.Sprintf("testdata/version-%d-revision-%d", version, metric.Revision), sample(t)
+	name, logs := fmt.Sprintf("testdata/version-%d-revision-%d", version, record.Revision), sample(t)
 	if _, err := os.Stat(name + ".bin"); *update && err != nil {
 		err := errors.Join(os.WriteFile(name+".bin", encode(logs), 0o600), os.WriteFile(name+".txt", []byte(listing(t, logs)), 0o600))
 		if err != nil {
@@ -107,7 +108,7 @@ func TestFormatAndDefinitionsChangeOnlyWithTheirNumbers(t *testing.T) {
 		}
 	}
 	if want, err := os.ReadFile(name + ".bin"); err != nil || !bytes.Equal(want, encode(logs)) {
-		t.Errorf("the same logs no longer give %s.bin (%v): raise version or metric.Revision, and run with -update", name, err)
+		t.Errorf("the same logs no longer give %s.bin (%v): raise version or record.Revision, and run with -update", name, err)
 	}
 }
 
@@ -129,10 +130,10 @@ func TestOtherRevisions(t *testing.T) {
 	if !l.Describes(l.Source) {
 		t.Error("a fresh log does not describe its file")
 	}
-	if l.Revision = metric.Revision - 1; l.Describes(l.Source) {
+	if l.Revision = record.Revision - 1; l.Describes(l.Source) {
 		t.Error("a log counted under older definitions would not be read again")
 	}
-	l.Revision = metric.Revision + 1
+	l.Revision = record.Revision + 1
 	if _, err := decode(encode([]*Log{l})); !errors.Is(err, errNewer) {
 		t.Errorf("a newer revision gives %v", err)
 	}

@@ -3,7 +3,7 @@ package history
 import (
 	"encoding/binary"
 
-	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/record"
 	"cc-canary/internal/transcript"
 )
 
@@ -35,11 +35,11 @@ const idSize = 8
 
 func (l *Log) numIDs() int { return len(l.ids) / idSize }
 
-func (l *Log) id(i int) metric.RecordID {
-	return metric.RecordID(binary.LittleEndian.Uint64(l.ids[i*idSize:]))
+func (l *Log) id(i int) record.ID {
+	return record.ID(binary.LittleEndian.Uint64(l.ids[i*idSize:]))
 }
 
 // Describes reports whether the log can stand in for reading a file.
 func (l *Log) Describes(file Source) bool {
-	return l.Source == file && l.Revision == metric.Revision
+	return l.Source == file && l.Revision == record.Revision
 }

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"slices"
 
-	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/record"
 )
 
 // merge returns what a history holds once it has seen the files that now exist:
@@ -36,7 +36,7 @@ func merge(old, current []*Log) ([]*Log, error) {
 			a.files++
 		}
 		remains := next.messages()
-		err := distinct.EachOf(i, func(r *metric.Record) {
+		err := distinct.EachOf(i, func(r *record.Record) {
 			if !remains[r.ID.Message()] {
 				a.add(r)
 			}
@@ -64,11 +64,11 @@ func mayLoseRecords(old, next *Log) bool {
 	return !bytes.HasPrefix(next.ids, old.ids)
 }
 
-func (l *Log) messages() map[metric.RecordID]bool {
+func (l *Log) messages() map[record.ID]bool {
 	if l == nil {
 		return nil
 	}
-	ids := make(map[metric.RecordID]bool, l.numIDs())
+	ids := make(map[record.ID]bool, l.numIDs())
 	for i := range l.numIDs() {
 		ids[l.id(i).Message()] = true
 	}
@@ -79,17 +79,17 @@ func (l *Log) messages() map[metric.RecordID]bool {
 type archiver struct {
 	builder Builder
 	files   int
-	quarter metric.Quarter
+	quarter record.Quarter
 	sums    []sum // of that quarter
 }
 
 type sum struct {
-	metric.Record
+	record.Record
 
-	ids []metric.RecordID
+	ids []record.ID
 }
 
-func (a *archiver) add(r *metric.Record) {
+func (a *archiver) add(r *record.Record) {
 	const mostOpen = 64 // Keeps the search below short, whatever the log.
 	if r.Quarter != a.quarter || len(a.sums) == mostOpen {
 		a.flush()
@@ -97,7 +97,7 @@ func (a *archiver) add(r *metric.Record) {
 	}
 	i := slices.IndexFunc(a.sums, func(s sum) bool { return s.Origin == r.Origin })
 	if i < 0 {
-		i, a.sums = len(a.sums), append(a.sums, sum{Record: metric.Record{Origin: r.Origin, Quarter: r.Quarter}})
+		i, a.sums = len(a.sums), append(a.sums, sum{Record: record.Record{Origin: r.Origin, Quarter: r.Quarter}})
 	}
 	a.sums[i].ids = append(a.sums[i].ids, r.ID)
 	for _, e := range r.Tally {

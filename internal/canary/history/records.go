@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 
-	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/record"
 )
 
 // A log's records are one stream of varints. Each record is its origin, the
@@ -27,38 +27,38 @@ const (
 // reply before. Only the error is stored.
 type predictor struct{ cached int64 }
 
-func (p *predictor) guess(slot metric.Slot) int64 {
-	if c := metric.Counter(slot); c == metric.CacheReadTokens || c == metric.CacheExpectedTokens {
+func (p *predictor) guess(slot record.Slot) int64 {
+	if c := record.Counter(slot); c == record.CacheReadTokens || c == record.CacheExpectedTokens {
 		return p.cached
 	}
 	return 0
 }
 
-func (p *predictor) learn(tally metric.Tally) {
-	if tally.Get(metric.Replies) > 0 {
-		p.cached = tally.Get(metric.CacheReadTokens) + tally.Get(metric.CacheWrite5mTokens) + tally.Get(metric.CacheWrite1hTokens)
+func (p *predictor) learn(tally record.Tally) {
+	if tally.Get(record.Replies) > 0 {
+		p.cached = tally.Get(record.CacheReadTokens) + tally.Get(record.CacheWrite5mTokens) + tally.Get(record.CacheWrite1hTokens)
 	}
 }
 
 // A Builder encodes records into a Log. Its zero value is ready for use.
 type Builder struct {
 	ids, out []byte
-	origins  map[*metric.Origin]int
+	origins  map[*record.Origin]int
 	shapes   map[string]int
 	strings  map[string]int
 	shape    []byte
-	quarter  metric.Quarter
+	quarter  record.Quarter
 	cache    predictor
 }
 
 // Add appends a record. Equal origins should be the same pointer.
-func (b *Builder) Add(r *metric.Record) {
+func (b *Builder) Add(r *record.Record) {
 	b.addID(r.ID)
 	b.addCounts(r)
 }
 
 // addSum appends an archive's record: the sum of those with the given ids.
-func (b *Builder) addSum(r *metric.Record, ids []metric.RecordID) {
+func (b *Builder) addSum(r *record.Record, ids []record.ID) {
 	for _, id := range ids {
 		b.addID(id)
 	}
@@ -69,14 +69,14 @@ func (b *Builder) addSum(r *metric.Record, ids []metric.RecordID) {
 // Log returns the log of the records that were added.
 func (b *Builder) Log() *Log {
 	// The copies give back what growing the slices took too much.
-	return &Log{Revision: metric.Revision, ids: bytes.Clone(b.ids), records: bytes.Clone(b.out)}
+	return &Log{Revision: record.Revision, ids: bytes.Clone(b.ids), records: bytes.Clone(b.out)}
 }
 
-func (b *Builder) addID(id metric.RecordID) {
+func (b *Builder) addID(id record.ID) {
 	b.ids = binary.LittleEndian.AppendUint64(b.ids, uint64(id))
 }
 
-func (b *Builder) addCounts(r *metric.Record) {
+func (b *Builder) addCounts(r *record.Record) {
 	if refer(b, &b.origins, r.Origin) {
 		b.addOrigin(r.Origin)
 	}
@@ -84,7 +84,7 @@ func (b *Builder) addCounts(r *metric.Record) {
 	b.quarter = r.Quarter
 
 	b.shape = b.shape[:0]
-	var previous metric.Slot
+	var previous record.Slot
 	for _, e := range r.Tally {
 		b.shape = appendInt(b.shape, 2*int64(e.Slot-previous)+bitIf(e.N == 1, 1))
 		previous = e.Slot
@@ -102,7 +102,7 @@ func (b *Builder) addCounts(r *metric.Record) {
 	b.cache.learn(r.Tally)
 }
 
-func (b *Builder) addOrigin(o *metric.Origin) {
+func (b *Builder) addOrigin(o *record.Origin) {
 	session := string(binary.LittleEndian.AppendUint64(nil, o.Session))
 	for _, s := range [...]string{session, o.Project, o.Model, o.Client, o.Effort} {
 		b.addString(&b.strings, s)

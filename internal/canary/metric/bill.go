@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"cc-canary/internal/canary/price"
+	"cc-canary/internal/canary/record"
 )
 
 // A billKey holds all that the price of a token depends on.
@@ -21,23 +22,23 @@ func (d *Day) charge(bills map[billKey]*Counts) {
 	var nanodollars float64
 	for key, b := range bills {
 		if key.agent {
-			d.AgentReplies += b[Replies]
+			d.AgentReplies += b[record.Replies]
 		} else {
 			d.Main.Add(b)
 		}
-		if b[Replies]+b.Tokens() == 0 {
+		if b[record.Replies]+b.Tokens() == 0 {
 			continue // Prompts only.
 		}
 		usd, known := price.USD(price.Request{
 			Model: key.model, Day: key.day.Time(), Context: key.tier, Fast: key.fast, Regional: key.regional,
-			Input: b[InputTokens], Output: b[OutputTokens], CacheRead: b[CacheReadTokens],
-			CacheWrite5m: b[CacheWrite5mTokens], CacheWrite1h: b[CacheWrite1hTokens], WebSearches: b[WebSearches],
+			Input: b[record.InputTokens], Output: b[record.OutputTokens], CacheRead: b[record.CacheReadTokens],
+			CacheWrite5m: b[record.CacheWrite5mTokens], CacheWrite1h: b[record.CacheWrite1hTokens], WebSearches: b[record.WebSearches],
 		})
 		if !known {
 			if d.Unpriced == nil {
 				d.Unpriced = map[string]int64{}
 			}
-			d.Unpriced[key.model] += b[Replies]
+			d.Unpriced[key.model] += b[record.Replies]
 			continue
 		}
 		nanodollars += math.Round(usd * perUSD)

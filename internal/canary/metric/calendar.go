@@ -5,6 +5,8 @@ import (
 	"maps"
 	"strings"
 	"time"
+
+	"cc-canary/internal/canary/record"
 )
 
 // A Selection says which records a calendar takes, and how it dates them.
@@ -19,7 +21,7 @@ type Selection struct {
 // of the records does not matter, nor whether some were summed before.
 type Calendar struct {
 	selection Selection
-	changes   []Set // see redefined
+	changes   []record.Set // see [record.Redefinitions]
 	pages     map[Date]*page
 	projects  map[string]bool // whether each one is selected
 	clients   map[string]bool
@@ -27,8 +29,8 @@ type Calendar struct {
 	oldest, newest Date
 
 	// Where the last record went. The next one mostly goes there too.
-	origin  *Origin
-	quarter Quarter
+	origin  *record.Origin
+	quarter record.Quarter
 	to      target
 }
 
@@ -38,14 +40,14 @@ type page struct {
 	hours map[hourKey]*Counts
 	bills map[billKey]*Counts
 
-	tools, mainTools [NumTools]int64
-	words            [maxWords]int64
+	tools, mainTools [record.NumTools]int64
+	words            [record.MaxWords]int64
 }
 
 type cellKey struct {
 	session uint64
-	Context
-	outdated Set
+	record.Context
+	outdated record.Set
 }
 
 type hourKey struct {
@@ -65,16 +67,16 @@ type target struct {
 // NewCalendar returns an empty calendar.
 func NewCalendar(s Selection) *Calendar {
 	s.Project = strings.ToLower(strings.TrimRight(strings.ReplaceAll(s.Project, `\`, "/"), "/"))
-	return &Calendar{selection: s, changes: redefined[:], projects: map[string]bool{}, clients: map[string]bool{}}
+	return &Calendar{selection: s, changes: record.Redefinitions(), projects: map[string]bool{}, clients: map[string]bool{}}
 }
 
 // Add adds a record, which must not be a copy of an earlier one.
-func (c *Calendar) Add(r *Record) {
+func (c *Calendar) Add(r *record.Record) {
 	if r.Origin != c.origin || r.Quarter != c.quarter {
 		c.origin, c.quarter, c.to = r.Origin, r.Quarter, c.target(r.Origin, r.Quarter)
 	}
 	to := &c.to
-	if to.date != 0 && (to.date > c.newest || to.date < c.oldest) && r.Tally.active() {
+	if to.date != 0 && (to.date > c.newest || to.date < c.oldest) && active(r.Tally) {
 		c.widen(to.date)
 	}
 	if to.page == nil {
@@ -82,20 +84,20 @@ func (c *Calendar) Add(r *Record) {
 	}
 	for _, e := range r.Tally {
 		switch {
-		case e.Slot < Slot(NumCounters):
+		case e.Slot < record.Slot(record.NumCounters):
 			to.bill[e.Slot] += e.N
 			if to.cell != nil {
 				to.cell[e.Slot] += e.N
 				to.hour[e.Slot] += e.N
 			}
-		case e.Slot >= firstWordSlot:
-			to.page.words[e.Slot-firstWordSlot] += e.N
-		case e.Slot >= firstToolSlot && int(e.Slot-firstToolSlot) < NumTools:
+		case e.Slot >= record.FirstWordSlot:
+			to.page.words[e.Slot-record.FirstWordSlot] += e.N
+		case e.Slot >= record.FirstToolSlot && int(e.Slot-record.FirstToolSlot) < record.NumTools:
 			if !r.Origin.Agent {
-				to.page.mainTools[e.Slot-firstToolSlot] += e.N
+				to.page.mainTools[e.Slot-record.FirstToolSlot] += e.N
 			}
 			if to.cell != nil {
-				to.page.tools[e.Slot-firstToolSlot] += e.N
+				to.page.tools[e.Slot-record.FirstToolSlot] += e.N
 			}
 		}
 	}
@@ -138,9 +140,9 @@ func (c *Calendar) widen(active Date) {
 // selected dates or not. Both are 0 if there is none.
 func (c *Calendar) Span() (oldest, newest Date) { return c.oldest, c.newest }
 
-func (t Tally) active() bool { return t.Get(Replies) > 0 || t.Get(Turns) > 0 }
+func active(t record.Tally) bool { return t.Get(record.Replies) > 0 || t.Get(record.Turns) > 0 }
 
-func (c *Calendar) target(o *Origin, q Quarter) target {
+func (c *Calendar) target(o *record.Origin, q record.Quarter) target {
 	s := &c.selection
 	if o.Client != "" {
 		c.clients[o.Client] = true

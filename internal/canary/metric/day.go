@@ -1,5 +1,7 @@
 package metric
 
+import "cc-canary/internal/canary/record"
+
 // A Day is what happened on one active day in the user's time zone.
 type Day struct {
 	Date Date
@@ -7,12 +9,12 @@ type Day struct {
 	// Cells, Tools, Words and Hours are behaviour: the main thread, and the
 	// subagents too where the caller asked for them.
 	Cells []Cell
-	Tools [NumTools]int64
+	Tools [record.NumTools]int64
 	Words []int64 // occurrences in typed prompts, indexed like phrase.Vocabulary
 	Hours []Hour
 
 	Main      Counts // the main thread alone, as logged
-	MainTools [NumTools]int64
+	MainTools [record.NumTools]int64
 
 	CostUSD      float64          // of the priced models, subagents included
 	AgentReplies int64            // the subagents' replies
@@ -22,22 +24,12 @@ type Day struct {
 // A Cell is the part of one session's day that was spent under one Context.
 type Cell struct {
 	Session int // the same number on every day of a session; it names nothing
-	Context
+	record.Context
 	Counts Counts
 
 	// Outdated holds the counters that were stored under another definition,
 	// from logs that are gone. They can't be compared with today's.
-	Outdated Set
-}
-
-// Context is the circumstances of some work: what could explain a change in it.
-// A prompt has the model and effort of the reply that answers it.
-type Context struct {
-	Project string // the project's folder: private, never to be put in a report
-	Task    Task
-	Model   string // canonical, as from price.Normalize; empty if no model replied
-	Client  string // digits and dots; empty if unknown
-	Effort  string // empty where the client does not log it
+	Outdated record.Set
 }
 
 // An Hour is one model's thinking in one hour of a day.

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"cc-canary/internal/canary/record"
 	"cc-canary/internal/phrase"
 )
 
@@ -20,7 +21,7 @@ func (c *Calendar) Days() (days []Day, sessions int) {
 		day := Day{Date: date, Tools: p.tools, MainTools: p.mainTools, Words: slices.Clone(p.words[:words]), Hours: p.sortedHours()}
 		delete(c.pages, date)
 		day.charge(p.bills)
-		if day.Main[Replies]+day.Main[Turns]+day.AgentReplies == 0 {
+		if day.Main[record.Replies]+day.Main[record.Turns]+day.AgentReplies == 0 {
 			continue
 		}
 		day.Cells = make([]Cell, 0, len(p.cells))
@@ -29,10 +30,10 @@ func (c *Calendar) Days() (days []Day, sessions int) {
 				numbers[key.session] = len(numbers)
 			}
 			cell := Cell{Session: numbers[key.session], Context: key.Context, Counts: *p.cells[key], Outdated: key.outdated}
-			if key.Task != ScriptedTask {
-				cell.Counts[AttendedReplies], cell.Counts[AttendedTokens] = cell.Counts[Replies], cell.Counts.Tokens()
+			if key.Task != record.ScriptedTask {
+				cell.Counts[record.AttendedReplies], cell.Counts[record.AttendedTokens] = cell.Counts[record.Replies], cell.Counts.Tokens()
 			}
-			if key.Task != AgentTask && cell.Counts.Sum(Replies, Turns) > 0 {
+			if key.Task != record.AgentTask && cell.Counts.Sum(record.Replies, record.Turns) > 0 {
 				worked[key.session] = true
 			}
 			day.Cells = append(day.Cells, cell)
@@ -47,12 +48,12 @@ func (c *Calendar) Days() (days []Day, sessions int) {
 // a language without a list. Their "ok" and "commit" pass for English, and a rate
 // of those alone would be a false zero.
 func forgetPartialCover(days []Day) {
-	if all := Total(days); 2*all[CoveredPrompts] >= all[TypedPrompts] {
+	if all := Total(days); 2*all[record.CoveredPrompts] >= all[record.TypedPrompts] {
 		return
 	}
 	for _, day := range days {
 		for i := range day.Cells {
-			day.Cells[i].Counts[CoveredPrompts], day.Cells[i].Counts[FrustratedPrompts] = 0, 0
+			day.Cells[i].Counts[record.CoveredPrompts], day.Cells[i].Counts[record.FrustratedPrompts] = 0, 0
 		}
 	}
 }
@@ -66,10 +67,10 @@ func (c *Calendar) Clients() []string { return slices.SortedFunc(maps.Keys(c.cli
 func (p *page) sortedHours() []Hour {
 	var hours []Hour
 	for key, counts := range p.hours {
-		if counts[Replies] == 0 {
+		if counts[record.Replies] == 0 {
 			continue
 		}
-		hour := Hour{Hour: key.hour, Model: key.model, Replies: counts[Replies], ThinkingReplies: counts[ThinkingReplies]}
+		hour := Hour{Hour: key.hour, Model: key.model, Replies: counts[record.Replies], ThinkingReplies: counts[record.ThinkingReplies]}
 		for basis := range NumBases {
 			length, count := basis.counters()
 			hour.Thinking[basis] = Ratio{counts[length], counts[count]}

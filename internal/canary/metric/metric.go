@@ -1,9 +1,8 @@
-// Package metric counts what happened in a session and defines the rates that
-// are made of those counts.
-//
-// Events become text-free [Record]s, one for each reply or prompt, and records
-// add up to [Day]s. The package does no I/O and judges nothing.
+// Package metric sums records into [Day]s, and defines the rates that are made of
+// their counts. It does no I/O and judges nothing.
 package metric
+
+import "cc-canary/internal/canary/record"
 
 // ID is a metric's name in JSON.
 type ID string
@@ -46,7 +45,7 @@ type Metric struct {
 	ID       ID
 	Name     string
 	Meaning  string
-	Num, Den []Counter
+	Num, Den []record.Counter
 	Unit     Unit
 	Worse    Direction
 	Signal   Signal
@@ -66,7 +65,7 @@ func (m *Metric) Scored() bool {
 // Of returns the metric's sums in one cell. They are zero where the cell was
 // counted under an older definition, so that a new one never looks like drift.
 func (m *Metric) Of(c *Cell) Ratio {
-	if c.Outdated != 0 && c.Outdated&(SetOf(m.Num...)|SetOf(m.Den...)) != 0 {
+	if c.Outdated != 0 && c.Outdated&(record.SetOf(m.Num...)|record.SetOf(m.Den...)) != 0 {
 		return Ratio{}
 	}
 	return Ratio{Num: c.Counts.Sum(m.Num...), Den: c.Counts.Sum(m.Den...)}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"cc-canary/internal/canary/record"
 	"cc-canary/internal/canary/shell"
 	"cc-canary/internal/transcript"
 	"cc-canary/internal/transcript/logfile"
@@ -19,13 +20,16 @@ var (
 	usage = transcript.Usage{Input: 1000, Output: 500}
 )
 
+// manyReplies is as many records as a session keeps open.
+const manyReplies = 512
+
 // calendarOf counts the log that write makes.
 func calendarOf(t *testing.T, c *Calendar, write func(*logfile.Log)) []Day {
 	t.Helper()
 	log := logfile.New("s", noon)
 	write(log)
-	var reducer Reducer
-	session := NewSession(c.Add, nil)
+	var reducer record.Reducer
+	session := record.NewSession(c.Add, nil)
 	if _, err := transcript.Read(bytes.NewReader(log.Bytes()), func(e *transcript.Event) {
 		session.Add(new(reducer.Reduce(e)))
 		reducer.Reset()
@@ -89,7 +93,7 @@ func TestCounters(t *testing.T) {
 	tests := []struct {
 		name  string
 		write func(*logfile.Log)
-		want  map[Counter]int64
+		want  map[record.Counter]int64
 	}{
 		{"only commands that start work are turns", func(l *logfile.Log) {
 			l.Command("/clear", "")
@@ -99,50 +103,50 @@ func TestCounters(t *testing.T) {
 			l.Command("/review", "")
 			calls(l, logfile.Text("Done."))
 			l.Command("/exit", "")
-		}, map[Counter]int64{Turns: 2, TypedPrompts: 1, ModelChoices: 1}},
+		}, map[record.Counter]int64{record.Turns: 2, record.TypedPrompts: 1, record.ModelChoices: 1}},
 		{"a command past the shell's limits is a call, and is owned up to", func(l *logfile.Log) {
 			calls(l, logfile.Bash("cat a; echo"+strings.Repeat(" x", shell.MaxWords)))
-		}, map[Counter]int64{ToolCalls: 1, Reads: 0, UnreadCommands: 1}},
+		}, map[record.Counter]int64{record.ToolCalls: 1, record.Reads: 0, record.UnreadCommands: 1}},
 		{"a new turn forgives repeated edits", func(l *logfile.Log) {
 			edit := logfile.Call("Edit", "/a")
 			calls(l, edit, edit)
 			l.User("More")
 			calls(l, edit, edit, edit)
-		}, map[Counter]int64{RepeatEdits: 1, BlindEdits: 5}},
+		}, map[record.Counter]int64{record.RepeatEdits: 1, record.BlindEdits: 5}},
 		{"one file under its many spellings", func(l *logfile.Log) {
 			l.Cwd = `d:\App`
 			calls(l, logfile.Call("Read", `D:\App\src\A.go`), logfile.Bash("sed -i s/x/y/ /d/app/src/a.go"), logfile.Bash("cd src && sed -i s/x/y/ ./a.go"))
-		}, map[Counter]int64{Edits: 2, ShellEdits: 2, BlindEdits: 0}},
+		}, map[record.Counter]int64{record.Edits: 2, record.ShellEdits: 2, record.BlindEdits: 0}},
 		{"a reply's lines are joined, however long the log", func(l *logfile.Log) {
-			for range 3 * openRecords {
+			for range 3 * manyReplies {
 				l.Reply(usage, logfile.Text("a"), logfile.Call("Read", "/a"))
 			}
-		}, map[Counter]int64{Replies: 3 * openRecords, OutputTokens: 3 * openRecords * 500, TurnEnds: 0}},
+		}, map[record.Counter]int64{record.Replies: 3 * manyReplies, record.OutputTokens: 3 * manyReplies * 500, record.TurnEnds: 0}},
 		{"a cache that lasts five minutes misses", func(l *logfile.Log) {
 			cached(l, func() { l.Now = l.Now.Add(10 * time.Minute) })
-		}, map[Counter]int64{CacheExpectedTokens: 1000, CacheMissedTokens: 1000}},
+		}, map[record.Counter]int64{record.CacheExpectedTokens: 1000, record.CacheMissedTokens: 1000}},
 		{"no cache lasts over an hour", func(l *logfile.Log) {
 			cached(l, func() { l.Now = l.Now.Add(time.Hour) })
-		}, map[Counter]int64{CacheExpectedTokens: 0}},
+		}, map[record.Counter]int64{record.CacheExpectedTokens: 0}},
 		{"another model has no cache", func(l *logfile.Log) {
 			cached(l, func() { l.Model = "claude-haiku-4-5" })
-		}, map[Counter]int64{CacheExpectedTokens: 0}},
+		}, map[record.Counter]int64{record.CacheExpectedTokens: 0}},
 		{"thinking on all three bases", func(l *logfile.Log) {
 			l.Reply(transcript.Usage{Output: 50, Thinking: 20}, logfile.Thinking("知見", 100))
-		}, map[Counter]int64{ThinkingTokens: 20, VisibleChars: 2, SignatureChars: 100, SignatureLogs: 4605}},
+		}, map[record.Counter]int64{record.ThinkingTokens: 20, record.VisibleChars: 2, record.SignatureChars: 100, record.SignatureLogs: 4605}},
 		{"a language without lists is unknown", func(l *logfile.Log) {
 			l.User("ok")
 			for range 2 {
 				l.User("Пожалуйста, исправь этот тест и запусти его снова")
 				l.Reply(usage, logfile.Text("Сейчас посмотрю на этот тест и исправлю его."), logfile.Call("Read", "/a"))
 			}
-		}, map[Counter]int64{TypedPrompts: 3, CoveredPrompts: 0, ToolCalls: 2, CoveredCalls: 0}},
+		}, map[record.Counter]int64{record.TypedPrompts: 3, record.CoveredPrompts: 0, record.ToolCalls: 2, record.CoveredCalls: 0}},
 		{"subagents are not behaviour", func(l *logfile.Log) {
 			calls(l, logfile.Text("a"))
 			l.Agent = true
 			l.User("Explore")
 			calls(l, logfile.Call("Read", "/a"))
-		}, map[Counter]int64{Replies: 1, Reads: 0, Turns: 0}},
+		}, map[record.Counter]int64{record.Replies: 1, record.Reads: 0, record.Turns: 0}},
 	}
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
@@ -171,7 +175,7 @@ func TestContexts(t *testing.T) {
 	})[0]
 	var got []string
 	for _, c := range day.Cells {
-		got = append(got, fmt.Sprint(c.Context, c.Counts[Turns], c.Counts[Replies]))
+		got = append(got, fmt.Sprint(c.Context, c.Counts[record.Turns], c.Counts[record.Replies]))
 	}
 	want := []string{
 		"{/home/dev/app short prompt claude-opus-4-6 2.1.9 high} 1 1",
@@ -185,7 +189,7 @@ func TestContexts(t *testing.T) {
 
 func TestOlderDefinitionsAreUnknown(t *testing.T) {
 	c := NewCalendar(Selection{Zone: time.UTC})
-	c.changes = append(c.changes, SetOf(Reads))
+	c.changes = append(c.changes, record.SetOf(record.Reads))
 	days := calendarOf(t, c, work)
 	for id, want := range map[ID]Ratio{ReadEdit: {}, ReadShare: {}, WriteShare: {1, 5}} {
 		if m, _ := Lookup(id); m.Over(days) != want {

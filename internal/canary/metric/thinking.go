@@ -1,6 +1,6 @@
 package metric
 
-import "math"
+import "cc-canary/internal/canary/record"
 
 // A Basis is one way to tell how long the model thought. Lengths on different
 // bases can't be compared, nor can signatures or tokens of different models.
@@ -26,34 +26,23 @@ func (b Basis) Measured() bool { return b != BySignature }
 // On returns the metric [ThinkingLength] on the given basis.
 func (b Basis) On(m Metric) Metric {
 	length, count := b.counters()
-	m.Num, m.Den = []Counter{length}, []Counter{count}
+	m.Num, m.Den = []record.Counter{length}, []record.Counter{count}
 	return m
 }
 
-func (b Basis) counters() (length, count Counter) {
+func (b Basis) counters() (length, count record.Counter) {
 	switch b {
 	case ByTokens:
-		return ThinkingTokens, MeasuredReplies
+		return record.ThinkingTokens, record.MeasuredReplies
 	case ByText:
-		return VisibleChars, VisibleBlocks
+		return record.VisibleChars, record.VisibleBlocks
 	default:
-		return SignatureChars, SignedBlocks
+		return record.SignatureChars, record.SignedBlocks
 	}
 }
 
-// LogScale is what logarithms are multiplied by, to be counted as whole numbers.
-const LogScale = 1000
-
 // Logs returns the counter that sums LogScale times the natural logarithm of each
 // length. A few very long thoughts sway a mean; a geometric mean is steadier.
-func (b Basis) Logs() Counter {
-	return [NumBases]Counter{ThinkingTokenLogs, VisibleLogs, SignatureLogs}[b]
-}
-
-// countThinking counts one length, which is above zero, on a basis.
-func (t *Tally) countThinking(b Basis, n int64) {
-	length, count := b.counters()
-	t.count(count, 1)
-	t.count(length, n)
-	t.count(b.Logs(), int64(math.Round(LogScale*math.Log(float64(n)))))
+func (b Basis) Logs() record.Counter {
+	return [NumBases]record.Counter{record.ThinkingTokenLogs, record.VisibleLogs, record.SignatureLogs}[b]
 }

@@ -4,30 +4,30 @@ import (
 	"fmt"
 	"slices"
 
-	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/record"
 	"cc-canary/internal/phrase"
 )
 
 // A counting names the counters of one row.
 type counting struct {
 	name string
-	num  []metric.Counter
+	num  []record.Counter
 }
 
-func countingOf(name string, num ...metric.Counter) counting { return counting{name, num} }
+func countingOf(name string, num ...record.Counter) counting { return counting{name, num} }
 
 func (b *builder) rates() Section {
 	s := section(RatesSection, "Behaviour per turn", "The logs show no turn of yours, as when scripts start all the work.")
-	if b.total[metric.Turns] == 0 {
+	if b.total[record.Turns] == 0 {
 		return s
 	}
 	var tallies []tally
 	for _, c := range []counting{
-		countingOf("Tool calls", metric.ToolCalls), countingOf("Reads", metric.Reads), countingOf("Searches", metric.Searches),
-		countingOf("Edits", metric.Edits), countingOf("Whole-file writes", metric.Writes), countingOf("Tool errors", metric.ToolErrors),
-		countingOf("Calls that you refused", metric.Refusals), countingOf("Compactions", metric.Compactions),
+		countingOf("Tool calls", record.ToolCalls), countingOf("Reads", record.Reads), countingOf("Searches", record.Searches),
+		countingOf("Edits", record.Edits), countingOf("Whole-file writes", record.Writes), countingOf("Tool errors", record.ToolErrors),
+		countingOf("Calls that you refused", record.Refusals), countingOf("Compactions", record.Compactions),
 	} {
-		if t := b.rateOf(c.name, c.num, metric.Turns); t.total > 0 || len(tallies) == 0 {
+		if t := b.rateOf(c.name, c.num, record.Turns); t.total > 0 || len(tallies) == 0 {
 			tallies = append(tallies, t)
 		}
 	}
@@ -40,7 +40,7 @@ func (b *builder) rates() Section {
 	}
 	s.Tables = []Table{b.tallyTable("", "Per turn", "In all", tallies, 1, Number)}
 	s.Notes = []string{"A turn is a typed prompt, a queued message, an accepted plan, or a slash command that starts work."}
-	if scripted := b.total[metric.ToolCalls] - tallies[0].total; scripted > 0 {
+	if scripted := b.total[record.ToolCalls] - tallies[0].total; scripted > 0 {
 		s.Notes[0] += " Work that a script started has no turns, and is left out here: " + Counted(scripted, "tool call") + "."
 	}
 	return s
@@ -50,26 +50,26 @@ func (b *builder) phrases() Section {
 	s := section(PhrasesSection, "Stops, admissions, shortcuts and interrupts", "")
 	var stops []tally
 	for _, c := range []counting{
-		countingOf("Dodged ownership", metric.DodgedOwnership), countingOf("Asked needless permission", metric.AskedPermission),
-		countingOf("Stopped early", metric.StoppedEarly), countingOf("Called a bug a limitation", metric.CalledLimitation),
-		countingOf("Blamed the session's length", metric.BlamedSession),
+		countingOf("Dodged ownership", record.DodgedOwnership), countingOf("Asked needless permission", record.AskedPermission),
+		countingOf("Stopped early", record.StoppedEarly), countingOf("Called a bug a limitation", record.CalledLimitation),
+		countingOf("Blamed the session's length", record.BlamedSession),
 	} {
-		stops = append(stops, b.rateOf(c.name, c.num, metric.TurnEnds))
+		stops = append(stops, b.rateOf(c.name, c.num, record.TurnEnds))
 	}
 	var stopped int64
 	for _, t := range stops {
 		stopped += t.total
 	}
 	others := []tally{
-		b.rateOf("Admitted errors", []metric.Counter{metric.AdmittedErrors}, metric.CoveredCalls),
-		b.rateOf("Shortcut vocabulary", []metric.Counter{metric.Shortcuts}, metric.CoveredCalls),
-		b.rateOf("Reasoning loops", []metric.Counter{metric.Loops}, metric.CoveredCalls),
-		b.rateOf("Interrupts", []metric.Counter{metric.Interrupts}, metric.ToolCalls),
+		b.rateOf("Admitted errors", []record.Counter{record.AdmittedErrors}, record.CoveredCalls),
+		b.rateOf("Shortcut vocabulary", []record.Counter{record.Shortcuts}, record.CoveredCalls),
+		b.rateOf("Reasoning loops", []record.Counter{record.Loops}, record.CoveredCalls),
+		b.rateOf("Interrupts", []record.Counter{record.Interrupts}, record.ToolCalls),
 	}
-	interrupts := Counted(b.total[metric.Interrupts], "interrupt")
+	interrupts := Counted(b.total[record.Interrupts], "interrupt")
 	s.Slot.Text = fmt.Sprintf("The window holds %s, %s, %s and %s.", Counted(stopped, "premature stop"),
 		Counted(others[0].total, "admitted error"), Counted(others[1].total, "shortcut phrase"), interrupts)
-	if b.total.Sum(metric.TurnEnds, metric.CoveredCalls) == 0 {
+	if b.total.Sum(record.TurnEnds, record.CoveredCalls) == 0 {
 		s.Slot.Text = "No reply is in a language with phrase lists, so these counts are unknown. The window holds " + interrupts + "."
 		return s
 	}

@@ -9,6 +9,7 @@ import (
 	"cc-canary/internal/canary/drift"
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/narrative"
+	"cc-canary/internal/canary/record"
 	"cc-canary/internal/canary/scan"
 	"cc-canary/internal/plaintext"
 )
@@ -139,7 +140,7 @@ func (b *builder) subtitle() string {
 	}
 	parts := []string{
 		Counted(len(b.days), "active day"), Counted(b.in.Scan.Sessions, "session"),
-		Counted(len(b.projects), "project"), Counted(b.total[metric.Replies], "reply"),
+		Counted(len(b.projects), "project"), Counted(b.total[record.Replies], "reply"),
 	}
 	return text + ": " + strings.Join(parts, ", ")
 }

@@ -8,6 +8,7 @@ import (
 
 	"cc-canary/internal/canary/drift"
 	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/record"
 )
 
 // draft returns a bug report on a regression, in the user's voice.
@@ -29,7 +30,7 @@ func (b *builder) draft() *Draft {
 	add("Title: %s on %s", b.title(f), f.Date)
 	add("")
 	add("Verdict: %s (%s), by cc-canary %s", b.Verdict, f.Class, b.in.Version)
-	add("Logs: %s to %s, %s, %s", b.charts.From, b.charts.Until, Counted(len(b.days), "active day"), Counted(b.total[metric.Replies], "reply"))
+	add("Logs: %s to %s, %s, %s", b.charts.From, b.charts.Until, Counted(len(b.days), "active day"), Counted(b.total[record.Replies], "reply"))
 	if f.Ongoing() {
 		add("Changed: %s, and still so on %s", f.Date, b.charts.Until)
 	} else {
@@ -102,5 +103,5 @@ func (b *builder) usedAround(date metric.Date, of func(*metric.Cell) string) []s
 	at := b.dayIndex(date)
 	days := b.days[max(0, at-near):min(len(b.days), at+near)]
 	replies, total := repliesBy(days, of), metric.Total(days)
-	return slices.DeleteFunc(byCount(replies), func(value string) bool { return value == "" || replies[value]*10 < total[metric.Replies] })
+	return slices.DeleteFunc(byCount(replies), func(value string) bool { return value == "" || replies[value]*10 < total[record.Replies] })
 }

@@ -10,6 +10,7 @@ import (
 	"cc-canary/internal/canary/drift"
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/narrative"
+	"cc-canary/internal/canary/record"
 )
 
 // toldInFull is how many findings get a slot. The rest are rows in a table.
@@ -29,7 +30,7 @@ func (b *builder) findings() Section {
 		Columns: slices.Concat([]Column{{Name: "Finding"}, {Name: "When"}, {Name: "Class"}}, numeric("Mix", "Model", "Effort", "Client", "Rest")),
 	}
 	efforts := repliesBy(b.days, func(c *metric.Cell) string { return c.Effort })
-	effortLogged := efforts[""] < b.total[metric.Replies]
+	effortLogged := efforts[""] < b.total[record.Replies]
 	for i := range b.Findings {
 		f := &b.Findings[i]
 		shown := Finding{

@@ -3,6 +3,7 @@ package report_test
 import (
 	"cc-canary/internal/canary/drift"
 	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/record"
 	"cc-canary/internal/canary/report"
 	"cc-canary/internal/canary/scan"
 )
@@ -29,16 +30,16 @@ func example() report.Input {
 		day := metric.Day{Date: date, CostUSD: 12.5, Words: []int64{int64(date % 3)}}
 		for i, project := range []string{"/home/ana/billing", "/home/ana/moonshot"} {
 			day.Cells = append(day.Cells, metric.Cell{
-				Context: metric.Context{Project: project, Task: metric.ShortPrompt, Model: "claude-opus-4-6", Client: client},
+				Context: record.Context{Project: project, Task: record.ShortPrompt, Model: "claude-opus-4-6", Client: client},
 				Counts: metric.Counts{
-					metric.Replies: int64(60 - 20*i), metric.ToolCalls: 100, metric.CoveredCalls: 100, metric.Reads: reads, metric.Edits: 10, metric.Writes: 1,
-					metric.Turns: 5, metric.TurnEnds: 5, metric.TypedPrompts: 5, metric.CoveredPrompts: 5, metric.AttendedReplies: 50, metric.AttendedTokens: 2e6,
-					metric.ThinkingReplies: 20, metric.ThinkingBlocks: 20, metric.HiddenBlocks: 20, metric.SignedBlocks: 20, metric.SignatureChars: thinking,
+					record.Replies: int64(60 - 20*i), record.ToolCalls: 100, record.CoveredCalls: 100, record.Reads: reads, record.Edits: 10, record.Writes: 1,
+					record.Turns: 5, record.TurnEnds: 5, record.TypedPrompts: 5, record.CoveredPrompts: 5, record.AttendedReplies: 50, record.AttendedTokens: 2e6,
+					record.ThinkingReplies: 20, record.ThinkingBlocks: 20, record.HiddenBlocks: 20, record.SignedBlocks: 20, record.SignatureChars: thinking,
 				},
 			})
 		}
 		day.Main = day.Total()
-		day.Tools[metric.MCPTool], day.MainTools[metric.MCPTool] = 200, 200
+		day.Tools[record.MCPTool], day.MainTools[record.MCPTool] = 200, 200
 		day.Hours = []metric.Hour{{
 			Hour: 9 + int(date%2), Model: "claude-opus-4-6", ThinkingReplies: 40,
 			Thinking: [metric.NumBases]metric.Ratio{metric.BySignature: {Num: 2 * thinking, Den: 40}},
@@ -64,7 +65,7 @@ func exampleAnalysis(days []metric.Day) drift.Result {
 		Visibility:  []drift.Period{{Visibility: drift.Hidden, From: firstDay, Until: lastDay, Blocks: 560, Hidden: 560}},
 	}
 	for _, d := range days {
-		a.Health = append(a.Health, drift.Health{Date: d.Date, Score: new(float64(d.Total()[metric.Reads]-80) / 50), Weight: 1})
+		a.Health = append(a.Health, drift.Health{Date: d.Date, Score: new(float64(d.Total()[record.Reads]-80) / 50), Weight: 1})
 	}
 	for _, m := range metric.All() {
 		value := func(days []metric.Day) *float64 {

@@ -5,6 +5,7 @@ import (
 
 	"cc-canary/internal/canary/drift"
 	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/record"
 )
 
 func (b *builder) limits() Section {
@@ -16,19 +17,19 @@ func (b *builder) limits() Section {
 	if len(b.days) > 1 {
 		var busiest int64
 		for d := range b.days {
-			busiest = max(busiest, b.days[d].Total()[metric.Replies])
+			busiest = max(busiest, b.days[d].Total()[record.Replies])
 		}
-		if share := quotient(busiest, b.total[metric.Replies], WholePercent); share.Value >= 0.3 && len(b.days) >= drift.MinDays {
+		if share := quotient(busiest, b.total[record.Replies], WholePercent); share.Value >= 0.3 && len(b.days) >= drift.MinDays {
 			add("One busy day", "It holds %s of all replies, and weighs that much in the tables.", share.Text)
 		}
 	}
-	if typed, covered := b.total[metric.TypedPrompts], b.total[metric.CoveredPrompts]; covered*5 < typed*4 {
+	if typed, covered := b.total[record.TypedPrompts], b.total[record.CoveredPrompts]; covered*5 < typed*4 {
 		add("Language", "Frustration could be judged in %s of %s; for the rest it is unknown.", Count(covered), Counted(typed, "typed prompt"))
 	}
-	if share := quotient(b.total[metric.PlaceholderReplies], b.total[metric.Replies], Percent); share.Value >= 0.1 {
+	if share := quotient(b.total[record.PlaceholderReplies], b.total[record.Replies], Percent); share.Value >= 0.1 {
 		add("Output tokens", "For %s of replies the client logged a placeholder instead of the count, so their cost is too low.", share.Text)
 	}
-	if efforts := repliesBy(b.days, func(c *metric.Cell) string { return c.Effort }); efforts[""]*2 > b.total[metric.Replies] {
+	if efforts := repliesBy(b.days, func(c *metric.Cell) string { return c.Effort }); efforts[""]*2 > b.total[record.Replies] {
 		add("Effort", "The client logged no effort setting for most replies, so a change in it can't be ruled out.")
 	}
 

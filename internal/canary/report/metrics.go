@@ -5,6 +5,7 @@ import (
 
 	"cc-canary/internal/canary/drift"
 	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/record"
 )
 
 // metric returns one metric's figures.
@@ -84,15 +85,15 @@ func Units(r *drift.MetricResult) (unit, sample string) {
 	return map[string]string{"edits": "per edit", "changes": "per change", "turns": "per turn", "replies": "per reply"}[sample], sample
 }
 
-func sampleName(den []metric.Counter) string {
-	if slices.Equal(den, []metric.Counter{metric.Edits, metric.Writes}) {
+func sampleName(den []record.Counter) string {
+	if slices.Equal(den, []record.Counter{record.Edits, record.Writes}) {
 		return "changes"
 	}
-	name, ok := map[metric.Counter]string{
-		metric.Edits: "edits", metric.ToolCalls: "tool calls", metric.CoveredCalls: "tool calls",
-		metric.CoveredPrompts: "typed prompts", metric.Turns: "turns", metric.TurnEnds: "turns",
-		metric.ThinkingBlocks: "thinking blocks", metric.SignedBlocks: "thinking blocks", metric.VisibleBlocks: "thinking blocks",
-		metric.Replies: "replies", metric.MeasuredReplies: "replies", metric.CacheExpectedTokens: "cached tokens",
+	name, ok := map[record.Counter]string{
+		record.Edits: "edits", record.ToolCalls: "tool calls", record.CoveredCalls: "tool calls",
+		record.CoveredPrompts: "typed prompts", record.Turns: "turns", record.TurnEnds: "turns",
+		record.ThinkingBlocks: "thinking blocks", record.SignedBlocks: "thinking blocks", record.VisibleBlocks: "thinking blocks",
+		record.Replies: "replies", record.MeasuredReplies: "replies", record.CacheExpectedTokens: "cached tokens",
 	}[den[0]]
 	if !ok {
 		return "events"

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/record"
 )
 
 // ProjectsShown is how many projects, and kinds of task, a report tabulates.
@@ -51,7 +52,7 @@ func repliesBy(days []metric.Day, key func(*metric.Cell) string) map[string]int6
 	for d := range days {
 		for c := range days[d].Cells {
 			cell := &days[d].Cells[c]
-			replies[key(cell)] += cell.Counts[metric.Replies]
+			replies[key(cell)] += cell.Counts[record.Replies]
 		}
 	}
 	return replies
@@ -71,7 +72,7 @@ func (b *builder) workMix() (t Table, shift string) {
 	largest := 0.1
 	add := func(key func(*metric.Cell) string, label, mention func(string) string) {
 		all := repliesBy(b.days, key)
-		keys := slices.DeleteFunc(byCount(all), func(k string) bool { return all[k]*100 < b.total[metric.Replies] }) // under 1%
+		keys := slices.DeleteFunc(byCount(all), func(k string) bool { return all[k]*100 < b.total[record.Replies] }) // under 1%
 		if len(keys) < 2 {
 			return
 		}
@@ -79,7 +80,7 @@ func (b *builder) workMix() (t Table, shift string) {
 		for _, side := range b.sides() {
 			replies, total := repliesBy(side, key), metric.Total(side)
 			for i := range shares {
-				shares[i] = append(shares[i], quotient(replies[keys[i]], total[metric.Replies], Percent))
+				shares[i] = append(shares[i], quotient(replies[keys[i]], total[record.Replies], Percent))
 			}
 		}
 		for i, share := range shares {

@@ -12,6 +12,7 @@ import (
 
 	"cc-canary/internal/canary/drift"
 	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/record"
 	"cc-canary/internal/canary/report"
 	"cc-canary/internal/canary/report/brief"
 	jsonreport "cc-canary/internal/canary/report/json"
@@ -216,11 +217,11 @@ func TestWording(t *testing.T) {
 		lacks:  []string{"Nothing is known"},
 	}, {
 		name:   "shell commands that could not be followed",
-		change: func(in *report.Input) { in.Scan.Days[0].Cells[0].Counts[metric.UnreadCommands] = 2 },
+		change: func(in *report.Input) { in.Scan.Days[0].Cells[0].Counts[record.UnreadCommands] = 2 },
 		has:    []string{"2 commands too long"},
 	}, {
 		name:   "a script's calls are in no turn",
-		change: func(in *report.Input) { in.Scan.Days[0].Cells[0].Task = metric.ScriptedTask },
+		change: func(in *report.Input) { in.Scan.Days[0].Cells[0].Task = record.ScriptedTask },
 		has:    []string{"left out here: 100 tool calls"},
 	}, {
 		name: "a model without a price is never free",
@@ -269,7 +270,7 @@ func TestWording(t *testing.T) {
 func TestSignaturesOfOtherModelsAreNotDrawn(t *testing.T) {
 	in := example()
 	other := &in.Scan.Days[0].Cells[1]
-	other.Model, other.Counts[metric.SignatureChars] = "claude-sonnet-4-6", 1e6
+	other.Model, other.Counts[record.SignatureChars] = "claude-sonnet-4-6", 1e6
 	for _, m := range report.Build(in).Charts.Metrics {
 		if m.ID == metric.ThinkingLength && m.Days[0].Value != 1500 {
 			t.Errorf("the first day's thinking is %v, want 1500", m.Days[0].Value)
@@ -280,7 +281,7 @@ func TestSignaturesOfOtherModelsAreNotDrawn(t *testing.T) {
 func TestEveryProjectHasItsOwnLetters(t *testing.T) {
 	var day metric.Day
 	for i := range 28 {
-		day.Cells = append(day.Cells, metric.Cell{Context: metric.Context{Project: fmt.Sprint("/p", i)}, Counts: metric.Counts{metric.Replies: int64(100 - i)}})
+		day.Cells = append(day.Cells, metric.Cell{Context: record.Context{Project: fmt.Sprint("/p", i)}, Counts: metric.Counts{record.Replies: int64(100 - i)}})
 	}
 	want := []report.Project{{"project Z", "/p25"}, {"project AA", "/p26"}, {"project AB", "/p27"}}
 	if diff := cmp.Diff(want, report.Projects([]metric.Day{day})[25:]); diff != "" {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/record"
 	"cc-canary/internal/phrase"
 )
 
@@ -14,7 +15,7 @@ func (b *builder) words() Section {
 	s := section(WordsSection, "Word shift", fmt.Sprintf("No word of the fixed vocabulary occurs %d times in your prompts.", fewUses))
 	prompts := make(map[metric.Date]int64, len(b.days))
 	for d := range b.days {
-		prompts[b.days[d].Date] = b.days[d].Total()[metric.TypedPrompts]
+		prompts[b.days[d].Date] = b.days[d].Total()[record.TypedPrompts]
 	}
 	var tallies []tally
 	for i, word := range phrase.Vocabulary() {
@@ -47,8 +48,8 @@ func (b *builder) words() Section {
 func (b *builder) tools() Section {
 	s := section(ToolsSection, "Tool mix", "No tool was called.")
 	var tallies []tally
-	for tool := range metric.NumTools {
-		t := b.tallyOf(toolName(metric.Tool(tool)), func(d *metric.Day) metric.Ratio {
+	for tool := range record.NumTools {
+		t := b.tallyOf(toolName(record.Tool(tool)), func(d *metric.Day) metric.Ratio {
 			r := metric.Ratio{Num: d.Tools[tool]}
 			for _, calls := range d.Tools {
 				r.Den += calls
@@ -77,13 +78,13 @@ func (b *builder) tools() Section {
 	var shell []tally
 	for _, action := range []struct {
 		name      string
-		part, all metric.Counter
+		part, all record.Counter
 	}{
-		{"Reads", metric.ShellReads, metric.Reads}, {"Searches", metric.ShellSearches, metric.Searches},
-		{"Edits", metric.ShellEdits, metric.Edits}, {"Writes", metric.ShellWrites, metric.Writes},
+		{"Reads", record.ShellReads, record.Reads}, {"Searches", record.ShellSearches, record.Searches},
+		{"Edits", record.ShellEdits, record.Edits}, {"Writes", record.ShellWrites, record.Writes},
 	} {
 		if b.total[action.part] > 0 {
-			shell = append(shell, b.rateOf(action.name, []metric.Counter{action.part}, action.all))
+			shell = append(shell, b.rateOf(action.name, []record.Counter{action.part}, action.all))
 		}
 	}
 	if len(shell) > 0 {
@@ -93,11 +94,11 @@ func (b *builder) tools() Section {
 	return s
 }
 
-func toolName(t metric.Tool) string {
+func toolName(t record.Tool) string {
 	switch t {
-	case metric.MCPTool:
+	case record.MCPTool:
 		return "MCP tools"
-	case metric.OtherTool:
+	case record.OtherTool:
 		return "other tools"
 	default:
 		return t.String()

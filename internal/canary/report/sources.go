@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/record"
 )
 
 const cleanupAdvice = "Claude Code deletes its logs after cleanupPeriodDays, which is 30 unless you raise it in ~/.claude/settings.json."
@@ -56,7 +57,7 @@ func (b *builder) sources() Section {
 	if in.Files > 0 {
 		add("Logs", "%s with %s (%s), in and outside the window.", Counted(in.Files, "file"), Counted(in.Lines, "line"), size(in.Bytes))
 	}
-	if n := b.total[metric.UnreadCommands]; n > 0 {
+	if n := b.total[record.UnreadCommands]; n > 0 {
 		add("Shell", "%s too long or too deeply nested to tell what files were read or changed.", Counted(n, "command"))
 	}
 	if in.Repeats > 0 {

@@ -6,6 +6,7 @@ import (
 
 	"cc-canary/internal/canary/drift"
 	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/record"
 )
 
 func (b *builder) summary() string {
@@ -94,7 +95,7 @@ func (b *builder) caveat() string {
 }
 
 func (b *builder) workload() string {
-	text := fmt.Sprintf("The window holds %s of yours and %s", Counted(b.total[metric.Turns], "turn"), Counted(b.total[metric.ToolCalls], "tool call"))
+	text := fmt.Sprintf("The window holds %s of yours and %s", Counted(b.total[record.Turns], "turn"), Counted(b.total[record.ToolCalls], "tool call"))
 	switch usd, unpriced := Cost(b.days); {
 	case unpriced && usd == 0:
 		return text + ", at an unknown cost."

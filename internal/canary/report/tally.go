@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/record"
 )
 
 // A tally is how often one thing occurred on each side, and in the whole window.
@@ -99,13 +100,13 @@ func largestShift(lead string, tallies []tally, scale int64, format func(float64
 }
 
 // rateOf tallies some counters against another.
-func (b *builder) rateOf(name string, num []metric.Counter, den metric.Counter) tally {
-	m := metric.Metric{Num: num, Den: []metric.Counter{den}}
+func (b *builder) rateOf(name string, num []record.Counter, den record.Counter) tally {
+	m := metric.Metric{Num: num, Den: []record.Counter{den}}
 	return b.tallyOf(name, func(d *metric.Day) metric.Ratio {
 		var r metric.Ratio
 		for c := range d.Cells {
 			// A script's session has no turns to divide by.
-			if den != metric.Turns || d.Cells[c].Task != metric.ScriptedTask {
+			if den != record.Turns || d.Cells[c].Task != record.ScriptedTask {
 				r.Add(m.Of(&d.Cells[c]))
 			}
 		}

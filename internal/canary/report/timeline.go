@@ -8,6 +8,7 @@ import (
 
 	"cc-canary/internal/canary/drift"
 	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/record"
 )
 
 func (b *builder) timeline() Section {
@@ -18,7 +19,7 @@ func (b *builder) timeline() Section {
 			p.Figure = figure(*h.Score, true, func(v float64) string { return decimals(v, 2) })
 		}
 		if i := b.dayIndex(h.Date); i < len(b.days) {
-			p.N = b.days[i].Total()[metric.Replies]
+			p.N = b.days[i].Total()[record.Replies]
 		}
 		b.charts.Health = append(b.charts.Health, p)
 	}

@@ -9,7 +9,7 @@ import (
 	"syscall"
 
 	"cc-canary/internal/canary/history"
-	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/record"
 	"cc-canary/internal/transcript"
 )
 
@@ -34,7 +34,7 @@ type reading struct {
 
 type sums struct {
 	builder history.Builder
-	session *metric.Session
+	session *record.Session
 	faults  transcript.Faults
 }
 
@@ -76,8 +76,8 @@ func appendParts(parts []part, f *file, size int64) []part {
 
 type worker struct {
 	reader    *transcript.Reader
-	reducer   metric.Reducer
-	steps     []metric.Step
+	reducer   record.Reducer
+	steps     []record.Step
 	worktrees *worktrees
 }
 
@@ -87,7 +87,7 @@ func (w *worker) read(p *part) {
 		<-p.after
 	} else {
 		p.sums = &sums{}
-		p.sums.session = metric.NewSession(p.sums.builder.Add, func(dir string) string {
+		p.sums.session = record.NewSession(p.sums.builder.Add, func(dir string) string {
 			return w.worktrees.repository(transcript.StartDir(dir, p.file.path))
 		})
 	}

@@ -15,6 +15,7 @@ import (
 	"cc-canary/internal/canary/demo"
 	"cc-canary/internal/canary/history"
 	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/record"
 	"cc-canary/internal/transcript"
 	"cc-canary/internal/transcript/logfile"
 )
@@ -65,10 +66,10 @@ type summary struct {
 
 func summarise(r Result) (s summary) {
 	for _, d := range r.Days {
-		s.Prompts += d.Main[metric.TypedPrompts]
-		s.Replies += d.Main[metric.Replies]
-		s.Reads += d.Main[metric.Reads]
-		s.Output += d.Main[metric.OutputTokens]
+		s.Prompts += d.Main[record.TypedPrompts]
+		s.Replies += d.Main[record.Replies]
+		s.Reads += d.Main[record.Reads]
+		s.Output += d.Main[record.OutputTokens]
 		s.USD += d.CostUSD
 	}
 	return s

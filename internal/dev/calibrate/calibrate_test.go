@@ -14,6 +14,7 @@ import (
 	"cc-canary/internal/canary/demo"
 	"cc-canary/internal/canary/drift"
 	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/record"
 )
 
 // A few trials can't show that a target is met, but they can show that it is not.
@@ -85,17 +86,17 @@ func TestTreatmentsDoWhatTheySay(t *testing.T) {
 	}
 	for _, tt := range []struct {
 		treatment Treatment
-		counter   metric.Counter
+		counter   record.Counter
 		want      float64
 	}{
-		{incident, metric.Reads, 1.0 / 3},
-		{incident, metric.SignatureChars, 0.3},
-		{incident, metric.Edits, 1},
-		{busier, metric.ToolCalls, 1.5},
-		{busier, metric.Reads, 1},
-		{logging, metric.Reads, 1},
-		{logging, metric.VisibleChars, 0},
-		{logging, metric.CacheReadTokens, 1.3},
+		{incident, record.Reads, 1.0 / 3},
+		{incident, record.SignatureChars, 0.3},
+		{incident, record.Edits, 1},
+		{busier, record.ToolCalls, 1.5},
+		{busier, record.Reads, 1},
+		{logging, record.Reads, 1},
+		{logging, record.VisibleChars, 0},
+		{logging, record.CacheReadTokens, 1.3},
 	} {
 		if got := float64(total(tt.treatment)[tt.counter]) / float64(plain[tt.counter]); math.Abs(got-tt.want) > 0.04 {
 			t.Errorf("%+v multiplies counter %d by %.2f, want %.2f", tt.treatment, tt.counter, got, tt.want)
@@ -132,7 +133,7 @@ func busy(seed uint64) []metric.Day {
 	for d := range days {
 		for _, cell := range days[d].Cells {
 			for i := range 9 {
-				cell.Task, cell.Project = metric.Task(i%4), fmt.Sprint("/work/", i/2)
+				cell.Task, cell.Project = record.Task(i%4), fmt.Sprint("/work/", i/2)
 				days[d].Cells = append(days[d].Cells, cell)
 			}
 		}

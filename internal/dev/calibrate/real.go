@@ -14,6 +14,7 @@ import (
 
 	"cc-canary/internal/canary/history"
 	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/record"
 	"cc-canary/internal/canary/shell"
 	"cc-canary/internal/transcript"
 )
@@ -70,11 +71,11 @@ func readTreated(path string, treatments []Treatment) ([]*history.Log, error) {
 	}
 	defer file.Close() //nolint:errcheck // It is only read.
 	builders := make([]history.Builder, len(treatments))
-	sessions := make([]*metric.Session, len(treatments))
+	sessions := make([]*record.Session, len(treatments))
 	for i := range sessions {
-		sessions[i] = metric.NewSession(builders[i].Add, nil)
+		sessions[i] = record.NewSession(builders[i].Add, nil)
 	}
-	var reducer metric.Reducer
+	var reducer record.Reducer
 	_, err = transcript.Read(file, func(e *transcript.Event) {
 		reducer.Reset()
 		for i, t := range treatments {

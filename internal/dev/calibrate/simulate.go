@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 
 	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/record"
 )
 
 // Simulated is a source of made-up people. It makes counts rather than log lines,
@@ -130,8 +131,8 @@ func (p *person) project() project {
 
 // session returns the counts of about the given number of tool calls.
 func (p *person) session(project project, calls float64, t Treatment) metric.Cell {
-	cell := metric.Cell{Context: metric.Context{
-		Project: project.name, Task: metric.ShortPrompt + metric.Task(p.IntN(3)), Model: "claude-opus-4-6",
+	cell := metric.Cell{Context: record.Context{
+		Project: project.name, Task: record.ShortPrompt + record.Task(p.IntN(3)), Model: "claude-opus-4-6",
 	}}
 	slope := p.models[0]
 	if p.Float64() < p.secondModel {
@@ -146,43 +147,43 @@ func (p *person) session(project project, calls float64, t Treatment) metric.Cel
 	level := func(drift int, sd float64) float64 { return math.Exp(sd*clampShock(p.drift[drift])) * p.factor(0.1) }
 	c := &cell.Counts
 
-	c[metric.Reads] = p.poisson(calls * 0.28 * project.reads * level(driftReads, p.noise) * (1 - t.ReadsCut))
-	c[metric.Edits] = p.poisson(calls * 0.15 * level(driftEdits, 0.35))
-	c[metric.Writes] = p.poisson(calls * 0.03 * p.factor(0.7))
-	c[metric.Searches] = p.poisson(calls * 0.14 * p.factor(0.4))
-	c[metric.ToolCalls] = c.Sum(metric.Reads, metric.Edits, metric.Writes, metric.Searches) + p.poisson(calls*0.4*p.factor(0.3))
-	more := scaled(c[metric.ToolCalls], t.MoreCalls)
-	c[metric.Searches], c[metric.ToolCalls] = c[metric.Searches]+more/2, c[metric.ToolCalls]+more
-	c[metric.CoveredCalls] = c[metric.ToolCalls]
-	c[metric.BlindEdits] = min(c[metric.Edits], p.poisson(float64(c[metric.Edits])*0.04*p.factor(0.9)))
-	c[metric.RepeatEdits] = min(c[metric.Edits], p.poisson(float64(c[metric.Edits])*0.25*p.factor(0.5)))
+	c[record.Reads] = p.poisson(calls * 0.28 * project.reads * level(driftReads, p.noise) * (1 - t.ReadsCut))
+	c[record.Edits] = p.poisson(calls * 0.15 * level(driftEdits, 0.35))
+	c[record.Writes] = p.poisson(calls * 0.03 * p.factor(0.7))
+	c[record.Searches] = p.poisson(calls * 0.14 * p.factor(0.4))
+	c[record.ToolCalls] = c.Sum(record.Reads, record.Edits, record.Writes, record.Searches) + p.poisson(calls*0.4*p.factor(0.3))
+	more := scaled(c[record.ToolCalls], t.MoreCalls)
+	c[record.Searches], c[record.ToolCalls] = c[record.Searches]+more/2, c[record.ToolCalls]+more
+	c[record.CoveredCalls] = c[record.ToolCalls]
+	c[record.BlindEdits] = min(c[record.Edits], p.poisson(float64(c[record.Edits])*0.04*p.factor(0.9)))
+	c[record.RepeatEdits] = min(c[record.Edits], p.poisson(float64(c[record.Edits])*0.25*p.factor(0.5)))
 
 	trouble := level(driftOutcomes, 0.4)
-	c[metric.Turns] = 1 + p.poisson(calls*0.1*level(driftLength, 0.4))
-	c[metric.TypedPrompts], c[metric.CoveredPrompts], c[metric.TurnEnds] = c[metric.Turns], c[metric.Turns], c[metric.Turns]
-	c[metric.FrustratedPrompts] = min(c[metric.Turns], p.poisson(float64(c[metric.Turns])*0.03*trouble))
-	c[metric.AskedPermission] = min(c[metric.Turns], p.poisson(float64(c[metric.Turns])*0.02*trouble))
+	c[record.Turns] = 1 + p.poisson(calls*0.1*level(driftLength, 0.4))
+	c[record.TypedPrompts], c[record.CoveredPrompts], c[record.TurnEnds] = c[record.Turns], c[record.Turns], c[record.Turns]
+	c[record.FrustratedPrompts] = min(c[record.Turns], p.poisson(float64(c[record.Turns])*0.03*trouble))
+	c[record.AskedPermission] = min(c[record.Turns], p.poisson(float64(c[record.Turns])*0.02*trouble))
 	for _, rare := range []struct {
-		counter metric.Counter
+		counter record.Counter
 		rate    float64
-	}{{metric.ToolErrors, 0.04}, {metric.Loops, 0.006}, {metric.Interrupts, 0.005}, {metric.AdmittedErrors, 0.002}, {metric.Shortcuts, 0.002}} {
+	}{{record.ToolErrors, 0.04}, {record.Loops, 0.006}, {record.Interrupts, 0.005}, {record.AdmittedErrors, 0.002}, {record.Shortcuts, 0.002}} {
 		c[rare.counter] = p.poisson(calls * rare.rate * trouble * p.factor(0.4))
 	}
 
-	c[metric.Replies] = c[metric.Turns] + c[metric.ToolCalls]*4/5
-	c[metric.AttendedReplies] = c[metric.Replies]
-	c[metric.ReplyChars] = int64(calls * 150 * p.factor(0.4))
-	c[metric.CacheExpectedTokens] = int64(float64(c[metric.Replies]) * 60e3 * p.factor(0.4))
-	c[metric.CacheMissedTokens] = min(c[metric.CacheExpectedTokens], 60e3*p.poisson(calls*0.01*p.factor(0.7)))
-	c[metric.AttendedTokens] = c[metric.CacheExpectedTokens]
+	c[record.Replies] = c[record.Turns] + c[record.ToolCalls]*4/5
+	c[record.AttendedReplies] = c[record.Replies]
+	c[record.ReplyChars] = int64(calls * 150 * p.factor(0.4))
+	c[record.CacheExpectedTokens] = int64(float64(c[record.Replies]) * 60e3 * p.factor(0.4))
+	c[record.CacheMissedTokens] = min(c[record.CacheExpectedTokens], 60e3*p.poisson(calls*0.01*p.factor(0.7)))
+	c[record.AttendedTokens] = c[record.CacheExpectedTokens]
 
-	blocks := min(c[metric.Replies], p.poisson(calls*0.3*level(driftThinks, 0.3)))
+	blocks := min(c[record.Replies], p.poisson(calls*0.3*level(driftThinks, 0.3)))
 	p.think(c, blocks, 400*project.thinking*level(driftThinking, p.noise)*(1-t.ThinkingCut), slope, t.Logging == OldLogging)
 	switch t.Logging {
 	case OldLogging:
-		c[metric.PlaceholderReplies] = c[metric.Replies]
+		c[record.PlaceholderReplies] = c[record.Replies]
 	case NewLogging:
-		c[metric.ShellReads], c[metric.AttendedTokens] = c[metric.Reads], scaled(c[metric.AttendedTokens], tokenizerRatio)
+		c[record.ShellReads], c[record.AttendedTokens] = c[record.Reads], scaled(c[record.AttendedTokens], tokenizerRatio)
 	case AsItWas:
 	}
 	return cell
@@ -191,18 +192,18 @@ func (p *person) session(project project, calls float64, t Treatment) metric.Cel
 // think adds blocks whose lengths are log-normal about a typical one.
 func (p *person) think(c *metric.Counts, blocks int64, typical, slope float64, visible bool) {
 	const spread = 1.1 // of the log, as in real logs
-	c[metric.ThinkingReplies], c[metric.ThinkingBlocks], c[metric.SignedBlocks] = blocks, blocks, blocks
+	c[record.ThinkingReplies], c[record.ThinkingBlocks], c[record.SignedBlocks] = blocks, blocks, blocks
 	var chars, logs float64
 	for range blocks {
 		length := math.Log(typical) + spread*p.NormFloat64()
 		chars, logs = chars+math.Exp(length), logs+length
 	}
-	c[metric.SignatureChars] = int64(chars * slope)
-	c[metric.SignatureLogs] = int64(metric.LogScale * (logs + float64(blocks)*math.Log(slope)))
+	c[record.SignatureChars] = int64(chars * slope)
+	c[record.SignatureLogs] = int64(record.LogScale * (logs + float64(blocks)*math.Log(slope)))
 	if visible {
-		c[metric.VisibleBlocks], c[metric.VisibleChars], c[metric.VisibleLogs] = blocks, int64(chars), int64(metric.LogScale*logs)
+		c[record.VisibleBlocks], c[record.VisibleChars], c[record.VisibleLogs] = blocks, int64(chars), int64(record.LogScale*logs)
 	} else {
-		c[metric.HiddenBlocks] = blocks
+		c[record.HiddenBlocks] = blocks
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"cc-canary/internal/canary/drift"
 	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/record"
 	"cc-canary/internal/canary/report"
 )
 
@@ -46,7 +47,7 @@ func document(in *report.Input, r *report.Report) *Document {
 			return Comparison{Base: c.A, Model: c.B, Comparable: c.Comparable, Differences: differences}
 		}),
 		Days: list(days, func(d metric.Day) Day {
-			return Day{Date: d.Date, Replies: d.Main[metric.Replies], CostUSD: cost([]metric.Day{d})}
+			return Day{Date: d.Date, Replies: d.Main[record.Replies], CostUSD: cost([]metric.Day{d})}
 		}),
 		Input: Input{
 			Files: read.Files, DamagedLines: read.DamagedLines, OversizedLines: read.OversizedLines,
@@ -67,18 +68,18 @@ func totals(days []metric.Day, sessions int) Totals {
 		c.Add(&days[d].Main)
 		for tool, calls := range days[d].MainTools {
 			if calls > 0 {
-				tools[metric.Tool(tool).String()] += calls
+				tools[record.Tool(tool).String()] += calls
 			}
 		}
 	}
 	return Totals{
-		Sessions: sessions, Replies: c[metric.Replies], ToolCalls: c[metric.ToolCalls], Tools: tools,
-		Reads: c[metric.Reads], Edits: c[metric.Edits], Writes: c[metric.Writes],
-		TypedPrompts: c[metric.TypedPrompts], Interrupts: c[metric.Interrupts],
-		ThinkingBlocks: c[metric.ThinkingBlocks], ThinkingHidden: c[metric.HiddenBlocks],
+		Sessions: sessions, Replies: c[record.Replies], ToolCalls: c[record.ToolCalls], Tools: tools,
+		Reads: c[record.Reads], Edits: c[record.Edits], Writes: c[record.Writes],
+		TypedPrompts: c[record.TypedPrompts], Interrupts: c[record.Interrupts],
+		ThinkingBlocks: c[record.ThinkingBlocks], ThinkingHidden: c[record.HiddenBlocks],
 		Tokens: Tokens{
-			Input: c[metric.InputTokens], Output: c[metric.OutputTokens], CacheRead: c[metric.CacheReadTokens],
-			CacheWrite: c.Sum(metric.CacheWrite5mTokens, metric.CacheWrite1hTokens),
+			Input: c[record.InputTokens], Output: c[record.OutputTokens], CacheRead: c[record.CacheReadTokens],
+			CacheWrite: c.Sum(record.CacheWrite5mTokens, record.CacheWrite1hTokens),
 		},
 	}
 }

@@ -1,4 +1,8 @@
-package metric
+// Package record turns the events of a log into records: the counts of one reply
+// or prompt. Text ends here: a record holds none, so it can be stored and shared.
+//
+// The package does no I/O, and knows nothing of days, rates or verdicts.
+package record
 
 import (
 	"slices"
@@ -8,26 +12,26 @@ import (
 // A Record is what one reply, prompt, interrupt or failure adds to the counts.
 // It holds no text, and nothing that depends on a time zone or a price.
 type Record struct {
-	ID      RecordID
+	ID      ID
 	Quarter Quarter
 	Origin  *Origin
 	Tally   Tally
 }
 
-// A RecordID tells a record from all but its copies in other logs. The upper 48
+// An ID tells a record from all but its copies in other logs. The upper 48
 // bits hash the message or line. The lower 16 hash a main-thread reply's request,
 // and are 0 otherwise.
-type RecordID uint64
+type ID uint64
 
 const requestBits = 16
 
 // Message returns the part of the id that stands for the message or line.
-func (id RecordID) Message() RecordID { return id >> requestBits << requestBits }
+func (id ID) Message() ID { return id >> requestBits << requestBits }
 
 // Request returns the part that stands for the request, or 0. Two records of one
 // message are copies unless each has a request and those differ: a side question
 // replays replies under new requests, but only in a subagent's log.
-func (id RecordID) Request() uint16 { return uint16(id) }
+func (id ID) Request() uint16 { return uint16(id) }
 
 // A Quarter is a quarter of an hour, counted from 1970. That is as exact as a
 // time has to be to fall on the right day and hour in every time zone.
@@ -37,6 +41,16 @@ const secondsPerQuarter = 15 * 60
 
 // Time returns the start of the quarter in UTC.
 func (q Quarter) Time() time.Time { return time.Unix(int64(q)*secondsPerQuarter, 0).UTC() }
+
+// Context is the circumstances of some work: what could explain a change in it.
+// A prompt has the model and effort of the reply that answers it.
+type Context struct {
+	Project string // the project's folder: private, never to be put in a report
+	Task    Task
+	Model   string // canonical, as from price.Normalize; empty if no model replied
+	Client  string // digits and dots; empty if unknown
+	Effort  string // empty where the client does not log it
+}
 
 // An Origin is what many records have in common.
 type Origin struct {
@@ -53,14 +67,15 @@ type Origin struct {
 // A Slot is a Counter, a Tool or a word of the vocabulary, in one range of numbers.
 type Slot uint8
 
+// Where the tools and the words start among the slots, and how many words fit.
 const (
-	firstToolSlot = 64
-	firstWordSlot = 160
-	maxWords      = 256 - firstWordSlot
+	FirstToolSlot = 64
+	FirstWordSlot = 160
+	MaxWords      = 256 - FirstWordSlot
 )
 
 // The tools must fit their range; if they don't, this does not compile.
-const _ = uint(firstWordSlot - firstToolSlot - NumTools)
+const _ = uint(FirstWordSlot - FirstToolSlot - NumTools)
 
 // An Entry is one count.
 type Entry struct {

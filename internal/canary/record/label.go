@@ -1,10 +1,6 @@
-package metric
+package record
 
-import (
-	"cmp"
-	"slices"
-	"strings"
-)
+import "strings"
 
 const digits = "0123456789"
 
@@ -24,11 +20,4 @@ func cleanEffort(effort string) string {
 		return effort
 	}
 	return "other"
-}
-
-// CompareClients orders client versions by their numbers, oldest first.
-func CompareClients(a, b string) int {
-	return slices.CompareFunc(strings.Split(a, "."), strings.Split(b, "."), func(x, y string) int {
-		return cmp.Or(len(x)-len(y), strings.Compare(x, y))
-	})
 }

@@ -1,4 +1,4 @@
-package metric
+package record
 
 // A Counter names one thing that is counted.
 type Counter uint8
@@ -57,7 +57,7 @@ const (
 	ModelChoices       // the user ran /model
 	EffortChoices      // the user ran /effort
 	Compactions
-	VisibleLogs // this and the next two sum the logarithms of lengths: see Basis.Logs
+	VisibleLogs // this and the next two sum the logarithms of lengths, times LogScale
 	SignatureLogs
 	ThinkingTokenLogs
 	AttendedReplies // replies outside scripted sessions, which have no user turns
@@ -66,32 +66,6 @@ const (
 
 	NumCounters
 )
-
-// Counts holds a value for each counter.
-type Counts [NumCounters]int64
-
-// Add adds other to c.
-func (c *Counts) Add(other *Counts) { addEach(c[:], other[:]) }
-
-func addEach(sums, other []int64) {
-	for i, n := range other {
-		sums[i] += n
-	}
-}
-
-// Sum returns the total of the given counters.
-func (c *Counts) Sum(counters ...Counter) int64 {
-	var sum int64
-	for _, counter := range counters {
-		sum += c[counter]
-	}
-	return sum
-}
-
-// Tokens returns all tokens, read and written.
-func (c *Counts) Tokens() int64 {
-	return c[InputTokens] + c[OutputTokens] + c[CacheReadTokens] + c[CacheWrite5mTokens] + c[CacheWrite1hTokens]
-}
 
 // A Set is a set of counters.
 type Set uint64

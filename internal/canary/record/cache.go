@@ -1,4 +1,4 @@
-package metric
+package record
 
 // cacheLifetime is the longest that the API keeps a cache, in seconds. Judging by
 // it, not by the lifetime that a request asked for, lets a cut in that show.

@@ -1,4 +1,4 @@
-package metric
+package record
 
 import (
 	"slices"
@@ -8,8 +8,8 @@ import (
 	"cc-canary/internal/transcript"
 )
 
-// settleOldest closes the oldest open record and emits it.
-func (s *Session) settleOldest() {
+// finishOldest closes the oldest open record and emits it.
+func (s *Session) finishOldest() {
 	d := s.open[0]
 	s.open = s.open[1:]
 	t := s.thread(d.origin.Agent)
@@ -35,12 +35,12 @@ func (s *Session) settleOldest() {
 		origin.Model, origin.Agent, origin.Task = advice.Model, true, AgentTask
 		s.record.Tally = s.record.Tally[:0]
 		s.bill(&origin, &advice.Usage)
-		s.send(d.id.Message()+RecordID(i+1)<<requestBits, d.seconds, &origin)
+		s.send(d.id.Message()+ID(i+1)<<requestBits, d.seconds, &origin)
 	}
 	s.spare = append(s.spare, d)
 }
 
-func (s *Session) send(id RecordID, seconds int64, origin *Origin) {
+func (s *Session) send(id ID, seconds int64, origin *Origin) {
 	r := &s.record
 	if len(r.Tally) == 0 {
 		return
@@ -78,7 +78,7 @@ func (t *thread) countReply(d *draft, tally *Tally) {
 		tally.count(ThinkingReplies, 1)
 	}
 	if d.usage.Thinking > 0 {
-		tally.countThinking(ByTokens, d.usage.Thinking)
+		tally.countLength(MeasuredReplies, ThinkingTokens, ThinkingTokenLogs, d.usage.Thinking)
 	}
 	if !d.final {
 		tally.count(PlaceholderReplies, 1)

@@ -1,4 +1,4 @@
-package metric
+package record
 
 // redefined lists, for each revision of the definitions after the first, the
 // counters that it changed or added.
@@ -12,13 +12,5 @@ var redefined = [...]Set{}
 // Revision numbers the definitions of the counters.
 const Revision = 1 + len(redefined)
 
-// outdatedSince returns the counters that changed after a revision.
-func outdatedSince(revision int, changes []Set) Set {
-	var outdated Set
-	for i, changed := range changes {
-		if madeIn := i + 2; madeIn > revision {
-			outdated |= changed
-		}
-	}
-	return outdated
-}
+// Redefinitions returns the counters that each revision after the first changed or added.
+func Redefinitions() []Set { return redefined[:] }

@@ -1,4 +1,4 @@
-package metric
+package record
 
 import (
 	"cc-canary/internal/canary/shell"
@@ -21,7 +21,7 @@ const (
 
 func (r *Reducer) call(cwd string, c *transcript.Call) {
 	r.tally.count(ToolCalls, 1)
-	r.tally.Add(firstToolSlot+Slot(toolNamed(c.Tool)), 1)
+	r.tally.Add(FirstToolSlot+Slot(toolNamed(c.Tool)), 1)
 	switch c.Tool {
 	case "Read", "NotebookRead":
 		r.act(cwd, shell.Action{Kind: shell.Read, Path: c.Path})

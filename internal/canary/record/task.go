@@ -1,4 +1,4 @@
-package metric
+package record
 
 // Task is the kind of work that a turn is. It comes from what the user chose,
 // never from what the model then did.

@@ -1,4 +1,4 @@
-package metric
+package record
 
 import (
 	"strings"
@@ -62,7 +62,7 @@ func (r *Reducer) prompt(text string) Task {
 		}
 	}
 	for _, word := range hits.Words {
-		r.tally.Add(firstWordSlot+Slot(word), 1)
+		r.tally.Add(FirstWordSlot+Slot(word), 1)
 	}
 	switch {
 	case hits.Length < 10:

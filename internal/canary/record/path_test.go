@@ -1,7 +1,6 @@
-package metric
+package record
 
 import (
-	"slices"
 	"testing"
 
 	"cc-canary/internal/phrase"
@@ -22,14 +21,8 @@ func TestRepositoryOf(t *testing.T) {
 	}
 }
 
-func TestCompareClients(t *testing.T) {
-	if want := []string{"1.0.128", "2.1.9", "2.1.63", "2.1.117", "2.1.117.1"}; !slices.IsSortedFunc(want, CompareClients) {
-		t.Errorf("%v is not in order", want)
-	}
-}
-
 func TestVocabularyFitsItsSlots(t *testing.T) {
-	if n := len(phrase.Vocabulary()); n > maxWords {
-		t.Errorf("%d words, and room for %d", n, maxWords)
+	if n := len(phrase.Vocabulary()); n > MaxWords {
+		t.Errorf("%d words, and room for %d", n, MaxWords)
 	}
 }

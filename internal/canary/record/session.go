@@ -1,4 +1,4 @@
-package metric
+package record
 
 import (
 	"slices"
@@ -31,9 +31,9 @@ type thread struct {
 	root, project string
 	task          Task
 	model, effort string
-	replies       map[RecordID]*draft // the open ones, by message
-	waiting       []*draft            // the user's records that no reply has answered
-	command       *draft              // a slash command that has not started work yet
+	replies       map[ID]*draft // the open ones, by message
+	waiting       []*draft      // the user's records that no reply has answered
+	command       *draft        // a slash command that has not started work yet
 	compacted     bool
 	prose         int64 // positive while most prose is in a language with phrase lists
 	cache         cacheState
@@ -41,7 +41,7 @@ type thread struct {
 
 // A draft is a record that later lines may add to.
 type draft struct {
-	id      RecordID
+	id      ID
 	seconds int64
 	origin  Origin
 	tally   Tally
@@ -90,7 +90,7 @@ func (s *Session) Add(step *Step) {
 // Close emits the records that are still open.
 func (s *Session) Close() {
 	for len(s.open) > 0 {
-		s.settleOldest()
+		s.finishOldest()
 	}
 }
 
@@ -174,7 +174,7 @@ func (s *Session) startReply(t *thread, step *Step) *draft {
 	d := s.start(t, step)
 	d.reply, d.compacted, t.compacted = true, t.compacted, false
 	if t.replies == nil {
-		t.replies = map[RecordID]*draft{}
+		t.replies = map[ID]*draft{}
 	}
 	t.replies[step.id.Message()] = d
 	return d
@@ -183,7 +183,7 @@ func (s *Session) startReply(t *thread, step *Step) *draft {
 // start opens a record for a step.
 func (s *Session) start(t *thread, step *Step) *draft {
 	if len(s.open) == openRecords {
-		s.settleOldest()
+		s.finishOldest()
 	}
 	var d *draft
 	if n := len(s.spare); n > 0 {

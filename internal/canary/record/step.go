@@ -1,4 +1,4 @@
-package metric
+package record
 
 import (
 	"strings"
@@ -16,7 +16,7 @@ import (
 // Making steps is the costly part of counting, and can be done in any order.
 type Step struct {
 	kind    transcript.Kind
-	id      RecordID
+	id      ID
 	line    uint64 // a hash of the line's uuid, or 0
 	session uint64
 	seconds int64
@@ -53,9 +53,9 @@ func (r *Reducer) Reduce(e *transcript.Event) Step {
 	}
 	if e.UUID != "" {
 		s.line = xxhash.Sum64String(e.UUID)
-		s.id = RecordID(s.line).Message()
+		s.id = ID(s.line).Message()
 	} else {
-		s.id = RecordID(xxhash.Sum64String(e.Time.Format(time.RFC3339Nano) + e.Session + e.Text + string(rune(e.Kind)))).Message()
+		s.id = ID(xxhash.Sum64String(e.Time.Format(time.RFC3339Nano) + e.Session + e.Text + string(rune(e.Kind)))).Message()
 	}
 	r.tally = r.tally[:0]
 	first := len(r.actions)
@@ -81,10 +81,10 @@ func (r *Reducer) Reset() { r.entries, r.actions = r.entries[:0], r.actions[:0] 
 
 func (r *Reducer) reply(s *Step, m *transcript.Message) {
 	if m.ID != "" {
-		s.id = RecordID(xxhash.Sum64String(m.ID)).Message()
+		s.id = ID(xxhash.Sum64String(m.ID)).Message()
 	}
 	if m.RequestID != "" && !s.agent {
-		s.id |= RecordID(max(1, uint16(xxhash.Sum64String(m.RequestID))))
+		s.id |= ID(max(1, uint16(xxhash.Sum64String(m.RequestID))))
 	}
 	s.model, s.effort = r.models.get(m.Model, price.Normalize), r.efforts.get(m.Effort, cleanEffort)
 	if m.Requested != "" && m.Requested != m.Model {
@@ -130,9 +130,9 @@ func (r *Reducer) thinking(b *transcript.Block) {
 	if b.Text == "" {
 		r.tally.count(HiddenBlocks, 1)
 	} else {
-		r.tally.countThinking(ByText, int64(utf8.RuneCountInString(b.Text)))
+		r.tally.countLength(VisibleBlocks, VisibleChars, VisibleLogs, int64(utf8.RuneCountInString(b.Text)))
 	}
 	if b.Signature > 0 {
-		r.tally.countThinking(BySignature, int64(b.Signature))
+		r.tally.countLength(SignedBlocks, SignatureChars, SignatureLogs, int64(b.Signature))
 	}
 }
