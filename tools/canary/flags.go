@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"strconv"
@@ -8,7 +9,86 @@ import (
 	"time"
 
 	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/scan"
 )
+
+// scopeFlags says which logs, days and projects a command is about. Every
+// command that reports on logs embeds it, so a flag means the same in all.
+type scopeFlags struct {
+	Sources logFlags `embed:""`
+
+	Until   date     `placeholder:"YYYY-MM-DD" help:"The window's last day."`
+	Zone    zone     `placeholder:"ZONE" name:"tz" help:"The time zone that days and hours are counted in. Default: local."`
+	Project string   `placeholder:"TEXT" help:"Only projects whose folder's path contains this."`
+	Exclude []string `placeholder:"TEXT" sep:"none" help:"Leave out projects whose folder's path contains this. Repeatable."`
+	Prices  string   `placeholder:"FILE" type:"path" help:"Add to and override the price table. Columns, separated by tabs: model, input, output, cache_read."`
+
+	langFlag `embed:""`
+}
+
+// A scope is what the scope flags and a window come to on one computer, today.
+type scope struct {
+	scan     scan.Options // From is 0 for the window "all"
+	zoneName string       // as --tz accepts it
+	today    metric.Date
+	filtered bool // some projects are left out
+}
+
+// resolve returns the scope of the window that ends on --until, or today.
+func (f *scopeFlags) resolve(e *env, w window) (scope, error) {
+	location, zoneName := f.Zone.resolve(e)
+	s := scope{
+		scan:     f.Sources.options(e),
+		zoneName: zoneName,
+		today:    metric.DateOf(e.now.In(location)),
+		filtered: f.Project != "" || len(f.Exclude) > 0,
+	}
+	s.scan.Zone = location
+	s.scan.Project = f.Project
+	s.scan.Until = cmp.Or(metric.Date(f.Until), s.today)
+	s.scan.From = w.start(s.scan.Until)
+	return s, nil
+}
+
+// langFlag is embedded by every command that writes for people.
+type langFlag struct {
+	Lang language `placeholder:"en|es|ja" help:"The language to write in. Default: that of your locale, else English."`
+}
+
+// A language is a two-letter code, or empty unless it was given.
+type language string
+
+// languageOf returns the language of a tag or a locale, such as es-MX or
+// ja_JP.UTF-8, and whether canary speaks it.
+func languageOf(tag string) (language, bool) {
+	code := strings.ToLower(strings.TrimSpace(tag))
+	if i := strings.IndexAny(code, "-_.@"); i >= 0 {
+		code = code[:i]
+	}
+	return language(code), code == "en" || code == "es" || code == "ja"
+}
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (l *language) UnmarshalText(text []byte) error {
+	code, spoken := languageOf(string(text))
+	if !spoken {
+		return fmt.Errorf("%q is not a language that canary writes: use en, es or ja", text)
+	}
+	*l = code
+	return nil
+}
+
+// resolve returns the given language, else the locale's, else English.
+func (l language) resolve(e *env) string {
+	if l != "" {
+		return string(l)
+	}
+	// POSIX gives the variables this order.
+	if code, spoken := languageOf(cmp.Or(e.getenv("LC_ALL"), e.getenv("LC_MESSAGES"), e.getenv("LANG"))); spoken {
+		return string(code)
+	}
+	return "en"
+}
 
 // A window is a number of days, or 0 for all.
 type window int

@@ -31,6 +31,8 @@ const (
 	exitRefused = 4
 )
 
+// cli lists the commands. Each is a struct of flags, in a file of its own, with
+// a method Run(*env) error.
 type cli struct {
 	Report reportCmd `cmd:"" help:"Scan the logs, decide, and write a report."`
 	Fill   fillCmd   `cmd:"" help:"Put narrative into the slots of a saved report."`
@@ -71,15 +73,34 @@ func main() {
 	if err != nil {
 		parser.FatalIfErrorf(fmt.Errorf("%w\nSee `canary --help`", err))
 	}
-	e := &env{os.Stdin, os.Stdout, os.Stderr, os.Getenv, home, os.TempDir(), time.Now()}
-	if err := command.Run(e); err != nil {
-		e.warn("%v", err)
-		if errors.Is(err, errRefused) {
-			os.Exit(exitRefused)
-		}
-		os.Exit(exitFailure)
+	e := &env{
+		stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr,
+		getenv: os.Getenv, home: home, tempDir: os.TempDir(), now: time.Now(),
 	}
+	err = command.Run(e)
 	runtime.KeepAlive(ballast)
+	os.Exit(e.exitCode(err))
+}
+
+// An exitStatus is an error that a command returns to end with that code,
+// having said all that there is to say.
+type exitStatus int
+
+func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+// exitCode prints a command's error, and returns the code to exit with.
+func (e *env) exitCode(err error) int {
+	if err == nil {
+		return 0
+	}
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		return int(status)
+	}
+	e.warn("%v", err)
+	if errors.Is(err, errRefused) {
+		return exitRefused
+	}
+	return exitFailure
 }
 
 // warn prints a line on stderr.

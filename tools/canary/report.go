@@ -23,13 +23,11 @@ import (
 type reportCmd struct {
 	Window window `arg:"" optional:"" default:"60d" help:"Whole days, ending today: 7d, 30d, 60d (the default), any other number, or all."`
 
-	Format  *format  `placeholder:"md|html|json" enum:"md,html,json" help:"Default: by the extension of --out, else md. JSON goes to stdout."`
-	Out     string   `placeholder:"PATH" help:"A file to write or replace, a folder, or - for stdout. Default: a new ./cc-canary-YYYY-MM-DD.md or .html."`
-	Until   date     `placeholder:"YYYY-MM-DD" help:"The window's last day."`
-	Zone    zone     `placeholder:"ZONE" name:"tz" help:"The time zone that days and hours are counted in. Default: local."`
-	Project string   `placeholder:"TEXT" help:"Only projects whose folder's path contains this."`
-	Split   date     `placeholder:"YYYY-MM-DD" help:"Test only this date, the first day after a change that you know of."`
-	Sources logFlags `embed:""`
+	Format *format `placeholder:"md|html|json" enum:"md,html,json" help:"Default: by the extension of --out, else md. JSON goes to stdout."`
+	Out    string  `placeholder:"PATH" help:"A file to write or replace, a folder, or - for stdout. Default: a new ./cc-canary-YYYY-MM-DD.md or .html."`
+	Split  date    `placeholder:"YYYY-MM-DD" help:"Test only this date, the first day after a change that you know of."`
+
+	scopeFlags `embed:""`
 
 	IncludeAgents bool `help:"Count subagents in the behaviour metrics too."`
 	NoOpen        bool `help:"Don't open an HTML report in the browser."`
@@ -58,21 +56,20 @@ func (c *reportCmd) Validate() error {
 
 // Run makes the report.
 func (c *reportCmd) Run(e *env) error {
-	location, zoneName := c.Zone.resolve(e)
-	today := metric.DateOf(e.now.In(location))
-
-	opts := c.Sources.options(e)
-	opts.Zone, opts.Project, opts.IncludeAgents = location, c.Project, c.IncludeAgents
-	opts.Until = cmp.Or(metric.Date(c.Until), today)
-	opts.From = c.Window.start(opts.Until)
+	s, err := c.resolve(e, c.Window)
+	if err != nil {
+		return err
+	}
+	opts := s.scan
+	opts.IncludeAgents = c.IncludeAgents
 	scanned, err := c.scan(e, opts)
 	if err != nil {
 		return err
 	}
 
 	in := &report.Input{
-		Scan: scanned, From: opts.From, Until: opts.Until, Zone: zoneName,
-		Demo: c.Demo, Filtered: c.Project != "", IncludeAgents: c.IncludeAgents, Version: version,
+		Scan: scanned, From: opts.From, Until: opts.Until, Zone: s.zoneName,
+		Demo: c.Demo, Filtered: s.filtered, IncludeAgents: c.IncludeAgents, Version: version,
 	}
 	if days := scanned.Days; opts.From == 0 {
 		// "All" is as long as the logs, so that it gives the same report tomorrow.
@@ -84,7 +81,7 @@ func (c *reportCmd) Run(e *env) error {
 	in.Analysis = drift.Analyze(scanned.Days, drift.Options{
 		Split: metric.Date(c.Split), From: in.From, Until: in.Until, Oldest: scanned.Oldest,
 	})
-	return c.deliver(e, in, today)
+	return c.deliver(e, in, s.today)
 }
 
 func (c *reportCmd) scan(e *env, opts scan.Options) (scan.Result, error) {

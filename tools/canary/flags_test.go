@@ -1,0 +1,33 @@
+package main
+
+import "testing"
+
+func TestLanguage(t *testing.T) {
+	tests := []struct {
+		flag   string
+		locale map[string]string
+		want   string
+	}{
+		{"", nil, "en"},
+		{"", map[string]string{"LANG": "ja_JP.UTF-8"}, "ja"},
+		{"", map[string]string{"LANG": "ja_JP.UTF-8", "LC_ALL": "C"}, "en"},
+		{"", map[string]string{"LANG": "en_US.UTF-8", "LC_MESSAGES": "es_ES@euro"}, "es"},
+		{"", map[string]string{"LANG": "de_DE.UTF-8"}, "en"},
+		{"ES-mx", map[string]string{"LANG": "ja_JP.UTF-8"}, "es"},
+	}
+	for _, tt := range tests {
+		var l language
+		if tt.flag != "" {
+			if err := l.UnmarshalText([]byte(tt.flag)); err != nil {
+				t.Fatal(err)
+			}
+		}
+		e := &env{getenv: func(name string) string { return tt.locale[name] }}
+		if got := l.resolve(e); got != tt.want {
+			t.Errorf("--lang %q in the locale %v gives %q, want %q", tt.flag, tt.locale, got, tt.want)
+		}
+	}
+	if err := new(language).UnmarshalText([]byte("klingon")); err == nil {
+		t.Error("--lang klingon is accepted")
+	}
+}
