@@ -1,5 +1,5 @@
 // Package secret finds credentials in text, so that they can be refused or
-// masked. It never hands one back, and knows nothing of files or git.
+// masked. It never hands one back, opens no file, and knows nothing of git.
 //
 // A credential is known by its own shape (a provider's prefix, a key block) or
 // by where it stands (after "password =", inside a URL). Randomness alone is
