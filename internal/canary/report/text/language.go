@@ -1,0 +1,129 @@
+package text
+
+import (
+	"cmp"
+	"embed"
+	"fmt"
+	"io/fs"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+//go:embed lang/*.txt
+var files embed.FS
+
+// The entries that a language's file uses to set how numbers are written.
+const (
+	thousandsSetting = "format.thousands"
+	decimalSetting   = "format.decimal"
+	scalesSetting    = "format.scales"
+	pluralsSetting   = "format.plurals"
+)
+
+// A Language words messages. It is safe for concurrent use.
+type Language struct {
+	tag     string
+	entries map[string]string
+	scales  []scale          // the smallest first
+	plurals []*regexp.Regexp // the counts that take each form but the last
+}
+
+// Tag returns the language's BCP 47 tag, such as "ja".
+func (l *Language) Tag() string { return l.tag }
+
+var english = sync.OnceValue(func() *Language {
+	l, err := load("en")
+	if err != nil {
+		panic(err) // the file is part of the program, and every test reads it
+	}
+	return l
+})
+
+// English returns the language of JSON, and of those whose own has no catalogue.
+func English() *Language { return english() }
+
+// Tags returns the tags of the languages that have a catalogue, in order.
+func Tags() []string {
+	var tags []string
+	for _, name := range fileNames("*") {
+		tag, _, _ := strings.Cut(path.Base(name), ".")
+		tags = append(tags, tag)
+	}
+	return slices.Compact(tags)
+}
+
+// Choose returns the language that the user asked for, as "es" or "es-MX". If
+// asked is empty, it returns that of the locale, or else English.
+func Choose(asked string, getenv func(string) string) (*Language, error) {
+	locale := asked
+	if asked == "" {
+		locale = cmp.Or(getenv("LC_ALL"), getenv("LC_MESSAGES"), getenv("LANG"))
+	}
+	tag := strings.ToLower(locale)
+	if end := strings.IndexAny(tag, "-_.@"); end >= 0 {
+		tag = tag[:end]
+	}
+	switch known := slices.Contains(Tags(), tag); {
+	case !known && asked != "":
+		return nil, fmt.Errorf("there is no language %q: use one of %s", asked, strings.Join(Tags(), ", "))
+	case !known || tag == "en":
+		return English(), nil
+	default:
+		return load(tag)
+	}
+}
+
+func fileNames(tag string) []string {
+	names, _ := fs.Glob(files, "lang/"+tag+".*") // fails only on a bad pattern
+	return names
+}
+
+func load(tag string) (*Language, error) {
+	l := &Language{tag: tag, entries: map[string]string{}}
+	for _, name := range fileNames(tag) {
+		content, err := files.ReadFile(name)
+		if err == nil {
+			err = l.addEntries(string(content))
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	var err error
+	l.scales, err = parseScales(l.entries[scalesSetting])
+	if err != nil {
+		return nil, fmt.Errorf("%s of %s: %w", scalesSetting, tag, err)
+	}
+	for pattern := range strings.FieldsSeq(l.entries[pluralsSetting]) {
+		rule, err := regexp.Compile(pattern)
+		if err != nil {
+			return nil, fmt.Errorf("%s of %s: %w", pluralsSetting, tag, err)
+		}
+		l.plurals = append(l.plurals, rule)
+	}
+	return l, nil
+}
+
+// addEntries reads lines of "key = words".
+func (l *Language) addEntries(content string) error {
+	const blank = " \t\r\n\uFEFF" // but not a no-break space, which can part thousands
+	for line := range strings.Lines(content) {
+		line = strings.Trim(line, blank)
+		if line == "" || line[0] == '#' {
+			continue
+		}
+		key, words, ok := strings.Cut(line, "=")
+		key = strings.Trim(key, blank)
+		if !ok || strings.Contains(key, " ") {
+			return fmt.Errorf(`%q is not "key = words"`, line)
+		}
+		if _, repeated := l.entries[key]; repeated {
+			return fmt.Errorf("%s has two entries", key)
+		}
+		l.entries[key] = strings.ReplaceAll(strings.Trim(words, blank), `\n`, "\n")
+	}
+	return nil
+}
