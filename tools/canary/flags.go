@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/report/text"
 	"cc-canary/internal/canary/scan"
 )
 
@@ -55,39 +56,25 @@ type langFlag struct {
 	Lang language `placeholder:"en|es|ja" help:"The language to write in. Default: that of your locale, else English."`
 }
 
-// A language is a two-letter code, or empty unless it was given.
-type language string
-
-// languageOf returns the language of a tag or a locale, such as es-MX or
-// ja_JP.UTF-8, and whether canary speaks it.
-func languageOf(tag string) (language, bool) {
-	code := strings.ToLower(strings.TrimSpace(tag))
-	if i := strings.IndexAny(code, "-_.@"); i >= 0 {
-		code = code[:i]
-	}
-	return language(code), code == "en" || code == "es" || code == "ja"
-}
+// A language is that of the locale unless another was given.
+type language struct{ given *text.Language }
 
 // UnmarshalText implements encoding.TextUnmarshaler.
-func (l *language) UnmarshalText(text []byte) error {
-	code, spoken := languageOf(string(text))
-	if !spoken {
-		return fmt.Errorf("%q is not a language that canary writes: use en, es or ja", text)
-	}
-	*l = code
-	return nil
+func (l *language) UnmarshalText(tag []byte) (err error) {
+	l.given, err = text.Load(string(tag))
+	return err
 }
 
 // resolve returns the given language, else the locale's, else English.
-func (l language) resolve(e *env) string {
-	if l != "" {
-		return string(l)
+func (l language) resolve(e *env) *text.Language {
+	if l.given != nil {
+		return l.given
 	}
 	// POSIX gives the variables this order.
-	if code, spoken := languageOf(cmp.Or(e.getenv("LC_ALL"), e.getenv("LC_MESSAGES"), e.getenv("LANG"))); spoken {
-		return string(code)
+	if local, err := text.Load(cmp.Or(e.getenv("LC_ALL"), e.getenv("LC_MESSAGES"), e.getenv("LANG"))); err == nil {
+		return local
 	}
-	return "en"
+	return text.English()
 }
 
 // A window is a number of days, or 0 for all.

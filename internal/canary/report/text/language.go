@@ -1,7 +1,6 @@
 package text
 
 import (
-	"cmp"
 	"embed"
 	"fmt"
 	"io/fs"
@@ -55,24 +54,19 @@ func Tags() []string {
 	return slices.Compact(tags)
 }
 
-// Choose returns the language that the user asked for, as "es" or "es-MX". If
-// asked is empty, it returns that of the locale, or else English.
-func Choose(asked string, getenv func(string) string) (*Language, error) {
-	locale := asked
-	if asked == "" {
-		locale = cmp.Or(getenv("LC_ALL"), getenv("LC_MESSAGES"), getenv("LANG"))
-	}
-	tag := strings.ToLower(locale)
+// Load returns the language of a tag or a locale, such as es-MX or ja_JP.UTF-8.
+func Load(locale string) (*Language, error) {
+	tag := strings.ToLower(strings.TrimSpace(locale))
 	if end := strings.IndexAny(tag, "-_.@"); end >= 0 {
 		tag = tag[:end]
 	}
-	switch known := slices.Contains(Tags(), tag); {
-	case !known && asked != "":
-		return nil, fmt.Errorf("there is no language %q: use one of %s", asked, strings.Join(Tags(), ", "))
-	case !known || tag == "en":
+	switch {
+	case tag == "en":
 		return English(), nil
-	default:
+	case slices.Contains(Tags(), tag):
 		return load(tag)
+	default:
+		return nil, fmt.Errorf("%q is not a language that canary writes: use one of %s", locale, strings.Join(Tags(), ", "))
 	}
 }
 

@@ -2,6 +2,7 @@ package text
 
 import (
 	"regexp"
+	"strings"
 	"testing"
 	"time"
 )
@@ -56,20 +57,17 @@ func TestALanguageDecidesOrderPluralsAndNumbers(t *testing.T) {
 	}
 }
 
-func TestChoose(t *testing.T) {
-	locale := func(string) string { return "tlh_QO.UTF-8" }
-	for _, asked := range []string{"", "en", "EN-gb"} {
-		if l, err := Choose(asked, locale); err != nil || l.Tag() != "en" {
-			t.Errorf("Choose(%q) = %v, %v; want English", asked, l, err)
+func TestLoad(t *testing.T) {
+	for _, tag := range Tags() {
+		for _, locale := range []string{tag, strings.ToUpper(tag) + "-xx", tag + "_XX.UTF-8"} {
+			if l, err := Load(locale); err != nil || l.Tag() != tag {
+				t.Errorf("Load(%q) = %v, %v; want %s", locale, l, err, tag)
+			}
 		}
 	}
-	if _, err := Choose("tlh", locale); err == nil {
-		t.Error("a language without a catalogue was accepted")
-	}
-	for _, tag := range Tags() {
-		l, err := Choose("", func(name string) string { return map[string]string{"LC_MESSAGES": tag + "_XX.UTF-8", "LANG": "C"}[name] })
-		if err != nil || l.Tag() != tag {
-			t.Errorf("the locale %s gave %v, %v", tag, l, err)
+	for _, locale := range []string{"", "C", "tlh", "*", "../en"} {
+		if _, err := Load(locale); err == nil {
+			t.Errorf("Load(%q) gave no error", locale)
 		}
 	}
 }
