@@ -16,9 +16,9 @@ import (
 	"time"
 )
 
-// patience is how long an opener has in which to fail. One that is still
+// openTimeout is how long an opener has in which to fail. One that is still
 // running by then has become the browser, as xdg-open often does.
-const patience = 1500 * time.Millisecond
+const openTimeout = 1500 * time.Millisecond
 
 // Open shows the file at path in the default browser. It returns within a few
 // seconds, whatever the browser does.
@@ -35,14 +35,14 @@ func Open(path string, getenv func(string) string) error {
 	if err != nil {
 		return err
 	}
-	return tryEach(openers, patience)
+	return tryEach(openers, openTimeout)
 }
 
 // tryEach runs openers in turn until one works.
-func tryEach(openers []opener, patience time.Duration) error {
+func tryEach(openers []opener, timeout time.Duration) error {
 	var missing []string
 	var failure error
-	deadline := time.After(patience)
+	deadline := time.After(timeout)
 	for _, o := range openers {
 		err := o.run(deadline)
 		switch {
@@ -90,10 +90,10 @@ func kernelRelease() string {
 
 // wslPath returns the name that Windows has for a file in WSL, or "".
 func wslPath(path string) string {
-	ctx, cancel := context.WithTimeout(context.Background(), patience/3)
+	ctx, cancel := context.WithTimeout(context.Background(), openTimeout/3)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, "wslpath", "-w", path)
-	cmd.WaitDelay = patience / 10
+	cmd.WaitDelay = openTimeout / 10
 	out, err := cmd.Output()
 	if err != nil {
 		return ""

@@ -79,7 +79,8 @@ func script(t *testing.T, commands string, args ...string) opener {
 
 func TestTryEach(t *testing.T) {
 	absent := opener{program: "no-such-opener"}
-	works, fails := script(t, "exit 0"), script(t, "exit 3")
+	works := script(t, "exit 0")
+	fails := script(t, "exit 3")
 	explorer := script(t, "exit 1")
 	explorer.exitsOne = true
 	tests := []struct {

@@ -44,10 +44,10 @@ func (o Options) Write(dir string, until time.Time) error {
 		return fmt.Errorf("no demo history has scenario %d and %d days", o.Scenario, o.Days)
 	}
 	dice := dice{rand.New(rand.NewPCG(o.Seed, 1))}
-	var mood mood
+	var noise dailyNoise
 	for i := range o.days() {
-		mood.drift(dice)
-		today := day{era: o.era(i), mood: mood}
+		noise.step(dice)
+		today := day{era: o.era(i), noise: noise}
 		hour := 8 + dice.IntN(3)
 		for n := range dice.sessions(o.days() - 1 - i) {
 			start := o.date(until, i, hour).Add(time.Duration(dice.IntN(50)) * time.Minute)

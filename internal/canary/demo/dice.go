@@ -28,11 +28,11 @@ func (d dice) sessions(daysAgo int) int {
 	return 2 + d.IntN(3)
 }
 
-// A mood is how a day's work differs from the usual, in logarithms. It carries
-// over in part to the next day, as real work does.
-type mood struct{ reading, thinking float64 }
+// dailyNoise is how a day's work differs from the usual, in logarithms. It is an AR(1)
+// process: it carries over in part to the next day, as real work does.
+type dailyNoise struct{ reading, thinking float64 }
 
-func (m *mood) drift(d dice) {
-	m.reading = 0.25*m.reading + 0.13*d.NormFloat64()
-	m.thinking = 0.25*m.thinking + 0.13*d.NormFloat64()
+func (n *dailyNoise) step(d dice) {
+	n.reading = 0.25*n.reading + 0.13*d.NormFloat64()
+	n.thinking = 0.25*n.thinking + 0.13*d.NormFloat64()
 }

@@ -28,10 +28,13 @@ type session struct {
 func newSession(d dice, today day, id string, start time.Time) *session {
 	s := &session{dice: d, day: today, project: pick(d, today.projects), log: logfile.New(id, start), depth: 1, fresh: 18_000}
 	s.hides = d.chance(today.client.hidden)
-	s.log.Cwd, s.log.Branch, s.log.Client = s.project.dir, "main", today.client.version
+	s.log.Cwd = s.project.dir
+	s.log.Branch = "main"
+	s.log.Client = today.client.version
 	s.log.Model = "claude-opus-4-6"
 	if d.chance(0.3) {
-		s.log.Model, s.depth = "claude-sonnet-4-6", 0.8
+		s.log.Model = "claude-sonnet-4-6"
+		s.depth = 0.8
 	}
 	return s
 }
@@ -98,7 +101,7 @@ func (s *session) research() {
 	if s.chance(0.7) {
 		s.call("", s.either("Grep", "", "grep -rn "+pick(s.dice, subjects)+" src | head -40", 1))
 	}
-	mean := s.readsPerEdit * (1 - s.writes) * s.project.reading * math.Exp(s.mood.reading)
+	mean := s.readsPerEdit * (1 - s.writes) * s.project.reading * math.Exp(s.noise.reading)
 	for left := s.count(mean, 0.4); left > 0; {
 		batch := make([]transcript.Block, min(left, 1+s.IntN(4)))
 		for i := range batch {
@@ -154,7 +157,8 @@ func (s *session) call(remark string, calls ...transcript.Block) {
 		}
 		s.fresh += int64(s.around(700, 0.7))
 	}
-	if s.interrupted = s.chance(n * s.interrupts); s.interrupted {
+	s.interrupted = s.chance(n * s.interrupts)
+	if s.interrupted {
 		s.log.Interrupt()
 	}
 }
@@ -163,10 +167,11 @@ func (s *session) call(remark string, calls ...transcript.Block) {
 func (s *session) reply(blocks ...transcript.Block) (calls []string) {
 	usage := transcript.Usage{Input: 3, Output: int64(s.around(160, 0.5)), CacheRead: s.cached, CacheWrite1h: s.fresh}
 	if s.chance(0.005) { // the cache was lost
-		usage.CacheRead, usage.CacheWrite1h = 0, s.cached+s.fresh
+		usage.CacheRead = 0
+		usage.CacheWrite1h = s.cached + s.fresh
 	}
 	if s.chance(0.35) {
-		length := min(1+s.count(s.thinking*s.depth*math.Exp(s.mood.thinking), 0.7), len(thoughts))
+		length := min(1+s.count(s.thinking*s.depth*math.Exp(s.noise.thinking), 0.7), len(thoughts))
 		text := thoughts[:length]
 		if s.hides {
 			text = ""
@@ -174,7 +179,8 @@ func (s *session) reply(blocks ...transcript.Block) (calls []string) {
 		blocks = append([]transcript.Block{logfile.Thinking(text, 200+length*3/2)}, blocks...)
 		usage.Output += int64(length / 4)
 	}
-	s.cached, s.fresh = s.cached+s.fresh, usage.Output
+	s.cached = s.cached + s.fresh
+	s.fresh = usage.Output
 	s.wait(s.around(6, 0.5))
 	return s.log.Reply(usage, blocks...)
 }
@@ -184,10 +190,17 @@ func (s *session) delegate() {
 	s.call("I'll have an agent map this part of the code first.", logfile.Call("Agent", ""))
 	agent := *s
 	agent.log = logfile.New(fmt.Sprintf("agent-%s-%d", s.log.Session, len(s.agents)), s.log.Now)
-	agent.log.Cwd, agent.log.Client, agent.log.Model, agent.log.Agent = s.log.Cwd, s.log.Client, "claude-haiku-4-5", true
-	agent.habits, agent.cached, agent.fresh, agent.interrupted = habits{readsPerEdit: 9, thinking: 300}, 0, 9_000, false
+	agent.log.Cwd = s.log.Cwd
+	agent.log.Client = s.log.Client
+	agent.log.Model = "claude-haiku-4-5"
+	agent.log.Agent = true
+	agent.habits = habits{readsPerEdit: 9, thinking: 300}
+	agent.cached = 0
+	agent.fresh = 9_000
+	agent.interrupted = false
 	agent.log.User("Find where this is handled and list the files.")
 	agent.research()
 	agent.reply(logfile.Text("These are the files that take part."))
-	s.agents, s.log.Now = append(s.agents, agent.log), agent.log.Now
+	s.agents = append(s.agents, agent.log)
+	s.log.Now = agent.log.Now
 }

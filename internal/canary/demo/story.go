@@ -69,7 +69,7 @@ type era struct {
 
 type day struct {
 	era
-	mood mood
+	noise dailyNoise
 }
 
 func (o Options) era(day int) era {

@@ -26,7 +26,8 @@ func readFile(t *testing.T, path string) string {
 }
 
 func TestBrowserLayout(t *testing.T) {
-	b, layout := startChromium(t), readFile(t, "testdata/layout.js")
+	b := startChromium(t)
+	layout := readFile(t, "testdata/layout.js")
 	for name, r := range samples(t) {
 		t.Run(name, func(t *testing.T) {
 			b.open(t, render(t, r))
@@ -50,7 +51,8 @@ func TestBrowserAccessibility(t *testing.T) {
 	if path == "" {
 		unavailable(t, "CANARY_TEST_AXE does not name axe.min.js, from npm's axe-core")
 	}
-	axe, reports := readFile(t, path), samples(t)
+	axe := readFile(t, path)
+	reports := samples(t)
 	const violations = `axe.run({resultTypes: ["violations"]}).then((result) =>
 		result.violations.map((v) => v.id + ": " + v.nodes[0].html + " " + v.nodes[0].failureSummary))`
 	for _, tt := range []struct {

@@ -124,7 +124,9 @@ func metricCards(c *report.Charts, headline bool) (cards []card, key string) {
 
 func metricPlot(c *report.Charts, m *report.Metric) *chart.Plot {
 	p := dailyPlot(c, m.Days, m.Sample, toneOf(m.Band))
-	p.Height, p.Format, p.High = 92, tidy(m.Format), 0.1
+	p.Height = 92
+	p.Format = tidy(m.Format)
+	p.High = 0.1
 	if m.Unit == metric.Share {
 		p.High = 0.01
 	}
@@ -165,7 +167,8 @@ func healthFigure(r *report.Report) *figure {
 	if len(p.Values) < 2 {
 		return nil
 	}
-	p.Form, p.Height = chart.Columns, 200
+	p.Form = chart.Columns
+	p.Height = 200
 	p.Low, p.High = -1, 1 // so that a steady history looks steady
 	if c.SplitTested {
 		p.Low, p.High = -0.05, 0.05

@@ -19,7 +19,8 @@ import (
 // history returns the input for a report on generated logs.
 func history(t testing.TB, logs demo.Options) report.Input {
 	t.Helper()
-	dir, end := t.TempDir(), time.Date(2026, 6, 4, 12, 0, 0, 0, time.UTC)
+	dir := t.TempDir()
+	end := time.Date(2026, 6, 4, 12, 0, 0, 0, time.UTC)
 	if err := logs.Write(dir, end); err != nil {
 		t.Fatal(err)
 	}
@@ -78,7 +79,8 @@ func withMarkup(t testing.TB) *report.Report {
 		}
 	}
 	r := build(in)
-	r.Summary.Text, r.Notices = markup, []string{markup}
+	r.Summary.Text = markup
+	r.Notices = []string{markup}
 	r.Draft = &report.Draft{Title: "Draft", Intro: markup, Lines: []string{"</pre>" + markup}}
 	return r
 }

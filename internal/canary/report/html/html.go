@@ -56,7 +56,8 @@ type page struct {
 }
 
 func newPage(r *report.Report) *page {
-	style, js := compact(styleSheet), compact(script)
+	style := compact(styleSheet)
+	js := compact(script)
 	p := &page{
 		Report: r,
 		Policy: fmt.Sprintf("default-src 'none'; style-src %s; script-src %s; img-src data:; base-uri 'none'; form-action 'none'",

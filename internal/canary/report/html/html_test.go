@@ -51,7 +51,8 @@ func texts(r *report.Report) []string {
 
 func TestPages(t *testing.T) {
 	tags := regexp.MustCompile(`(?s)<style>.*?</style>|<script>.*?</script>|<[^>]*>`)
-	anchors, links := regexp.MustCompile(` id="([^"]*)"`), regexp.MustCompile(` href="#([^"]*)"`)
+	anchors := regexp.MustCompile(` id="([^"]*)"`)
+	links := regexp.MustCompile(` href="#([^"]*)"`)
 	for name, r := range samples(t) {
 		t.Run(name, func(t *testing.T) {
 			page := render(t, r)

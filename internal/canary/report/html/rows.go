@@ -38,7 +38,8 @@ func versionFigures(comparisons []report.Comparison) (figures []figure, key stri
 	}
 	key = intervalKey + " A grey one is within chance, given how many were tried."
 	if len(comparisons) > latest {
-		comparisons, key = comparisons[len(comparisons)-latest:], key+" Earlier comparisons are in the table."
+		comparisons = comparisons[len(comparisons)-latest:]
+		key = key + " Earlier comparisons are in the table."
 	}
 	return comparisonFigures(comparisons), key
 }
@@ -47,7 +48,8 @@ func comparisonFigures(comparisons []report.Comparison) []figure {
 	var figures []figure
 	for _, c := range comparisons {
 		fig := intervalFigure(c.Differences)
-		fig.Title, fig.Subtitle = c.Other+" against "+c.Base, c.Text
+		fig.Title = c.Other + " against " + c.Base
+		fig.Subtitle = c.Text
 		figures = append(figures, fig)
 	}
 	return figures
@@ -63,10 +65,13 @@ func intervalFigure(differences []report.Difference) figure {
 	strip := chart.Factors(low, high, func(factor float64) string { return signed(report.WholePercent)(factor - 1) })
 	fig := figure{Axis: strip.Axis()}
 	for _, d := range differences {
-		r, tone := row{Name: d.Name, Picture: strip.Empty(), Value: d.Change.Text}, beforeTone
+		r := row{Name: d.Name, Picture: strip.Empty(), Value: d.Change.Text}
+		tone := beforeTone
 		// The usual status would bury the others if each row had it.
 		if d.Status != "" && d.Status != report.WithinChance {
-			r.Band, r.Status, tone = d.Band, d.Status, toneOf(d.Band)
+			r.Band = d.Band
+			r.Status = d.Status
+			tone = toneOf(d.Band)
 		}
 		if d.Change.Known && d.Low.Known && d.High.Known {
 			r.Picture = strip.Interval(1+d.Low.Value, 1+d.Change.Value, 1+d.High.Value, tone)
@@ -109,11 +114,13 @@ func visibilityFigures(c *report.Charts) []figure {
 	for _, p := range c.Visibility {
 		r := row{Name: p.Name, Picture: axis.Span(0, 0, afterTone), Range: "not in this window"}
 		if p.From != 0 {
-			if r.Detail = report.ShortDate(p.From); p.Until > p.From {
+			r.Detail = report.ShortDate(p.From)
+			if p.Until > p.From {
 				r.Detail += " to " + report.ShortDate(p.Until)
 			}
 			r.Picture = axis.Span(int(p.From-c.From), int(p.Until-c.From)+1, afterTone)
-			r.Value, r.Range = p.Hidden.Text+" hidden", "of "+report.Counted(p.Blocks, "block")
+			r.Value = p.Hidden.Text + " hidden"
+			r.Range = "of " + report.Counted(p.Blocks, "block")
 		}
 		fig.Rows = append(fig.Rows, r)
 	}

@@ -47,14 +47,16 @@ type finding struct {
 }
 
 func newSection(r *report.Report, from report.Section) section {
-	s, c := section{Section: from}, &r.Charts
+	s := section{Section: from}
+	c := &r.Charts
 	for i, f := range from.Findings {
 		shown := finding{Finding: f, Number: i + 1, Anchor: fmt.Sprintf("%s-%d", s.ID, i+1), Breakdown: causeFigure(f)}
 		for _, m := range c.Metrics {
 			if m.ID != f.Metric {
 				continue
 			}
-			if shown.Unscored = !m.Scored; drawn(c, &m) {
+			shown.Unscored = !m.Scored
+			if drawn(c, &m) {
 				shown.Card = cardAnchor(m.ID)
 			}
 		}
@@ -69,7 +71,8 @@ func newSection(r *report.Report, from report.Section) section {
 	case report.VersionsSection:
 		s.Figures, s.Key = versionFigures(c.Comparisons)
 	case report.PeopleSection:
-		s.Figures, s.Key = comparisonFigures(c.Comparisons), intervalKey
+		s.Figures = comparisonFigures(c.Comparisons)
+		s.Key = intervalKey
 	case report.HoursSection:
 		s.Figures = hourFigures(c)
 	case report.VisibilitySection:

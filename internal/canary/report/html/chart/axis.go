@@ -24,7 +24,8 @@ type Tick struct {
 func Days(from, until metric.Date) Axis {
 	a := Axis{Slots: int(until-from) + 1}
 	for d := from; d <= until; d++ {
-		t, layout := d.Time(), "Jan"
+		t := d.Time()
+		layout := "Jan"
 		switch {
 		case a.Slots <= 14, a.Slots <= 120 && t.Weekday() == time.Monday:
 			layout = "2 Jan"
@@ -48,7 +49,8 @@ func (a Axis) draw(c *canvas, y float64) {
 	if len(a.Ticks) == 0 {
 		return
 	}
-	spacing, need := 1.0, 0.0
+	spacing := 1.0
+	need := 0.0
 	if n := len(a.Ticks) - 1; n > 0 {
 		spacing = (a.middle(a.Ticks[n].Slot) - a.middle(a.Ticks[0].Slot)) / float64(n)
 	}

@@ -70,7 +70,9 @@ func TestMarks(t *testing.T) {
 			"data-values=\"\n1\t\ta b &#34;c\"",
 		},
 	} {
-		tt.plot.Axis, tt.plot.Height, tt.plot.Format = Axis{Slots: 10}, 60, number
+		tt.plot.Axis = Axis{Slots: 10}
+		tt.plot.Height = 60
+		tt.plot.Format = number
 		if got := string(tt.plot.SVG()); !strings.Contains(got, tt.want) {
 			t.Errorf("%s: want %s in\n%s", tt.name, tt.want, got)
 		}

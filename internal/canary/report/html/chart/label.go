@@ -54,7 +54,8 @@ func beside(x, y float64, text string, width float64) label {
 
 // extent returns the label's ends in a plot of the given width.
 func (l label) extent(width float64) (left, right float64) {
-	at, w := l.x*width, textWidth(l.text)
+	at := l.x * width
+	w := textWidth(l.text)
 	switch l.anchor {
 	case rightOf, starting:
 		return at, at + offset + w

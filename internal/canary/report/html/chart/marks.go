@@ -15,13 +15,15 @@ const slotUnits = 10
 // drawValues draws all marks of one look as one path, in a nested picture that
 // stretches with the chart. An element for each would take most of the page.
 func (p *Plot) drawValues(c *canvas, s scale) {
-	paths, pens := map[string][]byte{}, map[string][2]int{}
+	paths := map[string][]byte{}
+	pens := map[string][2]int{}
 	for _, v := range p.Values {
 		class := string(v.Tone)
 		if v.Thin {
 			class += " thin"
 		}
-		x, y := v.Slot*slotUnits+slotUnits/2, s.y(v.Y)
+		x := v.Slot*slotUnits + slotUnits/2
+		y := s.y(v.Y)
 		switch {
 		case v.Missing:
 		case p.Form == Columns:
@@ -35,9 +37,11 @@ func (p *Plot) drawValues(c *canvas, s scale) {
 		case s.covers(v.Y):
 			// A line of no length with round ends stays round when stretched. Each
 			// is placed from the one before, as steps are shorter to write.
-			from, to := pens[class], [2]int{x, int(math.Round(y))}
+			from := pens[class]
+			to := [2]int{x, int(math.Round(y))}
 			step := fmt.Sprintf("m%d %dh0", to[0]-from[0], to[1]-from[1])
-			paths["dots "+class], pens[class] = append(paths["dots "+class], strings.Replace(step, " -", "-", 1)...), to
+			paths["dots "+class] = append(paths["dots "+class], strings.Replace(step, " -", "-", 1)...)
+			pens[class] = to
 		}
 	}
 

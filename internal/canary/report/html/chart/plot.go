@@ -145,7 +145,8 @@ func (p *Plot) drawSplit(c *canvas, s scale) {
 	if p.Split == nil {
 		return
 	}
-	x, top := p.Axis.edge(p.Split.From), s.top
+	x := p.Axis.edge(p.Split.From)
+	top := s.top
 	if p.Split.Label != "" {
 		top = 2
 		l := beside(x, 13, p.Split.Label, tiers()[0].width)
