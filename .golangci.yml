@@ -9,6 +9,7 @@ linters:
     - bidichk
     - bodyclose
     - copyloopvar
+    - depguard
     - durationcheck
     - errname
     - errorlint
@@ -31,6 +32,31 @@ linters:
     - usetesting
     - wastedassign
   settings:
+    # The arrows of docs/architecture.md.
+    depguard:
+      rules:
+        canary:
+          files: ["**/internal/canary/**", "**/tools/canary/**"]
+          deny:
+            - { pkg: cc-canary/internal/harvest, desc: neither product imports the other }
+        harvest:
+          files: ["**/internal/harvest/**", "**/tools/harvest/**"]
+          deny:
+            - { pkg: cc-canary/internal/canary, desc: neither product imports the other }
+        shared:
+          files: ["**/internal/**", "!**/internal/canary/**", "!**/internal/harvest/**", "!**/internal/dev/**"]
+          deny:
+            - { pkg: cc-canary/internal/canary, desc: what both products use knows neither }
+            - { pkg: cc-canary/internal/harvest, desc: what both products use knows neither }
+        shipped:
+          files: ["!**/internal/dev/**", "!$test"]
+          deny:
+            - { pkg: cc-canary/internal/dev, desc: nothing shipped imports dev }
+            - { pkg: net/http, desc: the helpers use no network of their own }
+        stats:
+          files: ["**/internal/canary/stats/**", "!$test"]
+          deny:
+            - { pkg: cc-canary/, desc: statistics know nothing of Claude }
     errcheck:
       # A failed write to the terminal has nowhere to be reported.
       exclude-functions:

@@ -38,6 +38,9 @@ func read(t *testing.T, path ...string) []byte {
 // project writes a bundle of one skill, whose helper prints its version.
 func project(t *testing.T, folder string, maxBytes int) string {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("runs the compiler: a long test")
+	}
 	root := filepath.Join(t.TempDir(), folder)
 	m, err := json.Marshal(manifest{
 		Name: "demo", Version: "1.2.3", Toolchain: runtime.Version(), Platforms: []string{host},

@@ -42,7 +42,9 @@ func newCompiler(root, toolchain string, environ []string) (compiler, error) {
 func (c compiler) run(env []string, args ...string) (string, error) {
 	var stderr bytes.Buffer
 	cmd := exec.Command("go", args...)
-	cmd.Dir, cmd.Env, cmd.Stderr = c.root, slices.Concat(c.env, env), &stderr
+	cmd.Dir = c.root
+	cmd.Env = slices.Concat(c.env, env)
+	cmd.Stderr = &stderr
 	out, err := cmd.Output()
 	if err != nil {
 		return "", fmt.Errorf("go %s: %w\n%s", strings.Join(args, " "), err, &stderr)
@@ -64,12 +66,9 @@ func (c compiler) compile(h helper, platform, version string) ([]byte, error) {
 	defer os.RemoveAll(dir) //nolint:errcheck // The system clears what is left.
 	binary := filepath.Join(dir, "binary")
 	// The commit can't be stamped in: the binary is part of that commit.
-	ldflags := "-s -w -buildid= -X main.version=" + version + " " + h.LDFlags
-	args := []string{"build", "-trimpath", "-buildvcs=false", "-mod=readonly", "-ldflags=" + ldflags}
-	for _, pattern := range h.NoInlining {
-		args = append(args, "-gcflags="+pattern+"=-l")
-	}
-	if _, err := c.run(target(platform), append(args, "-o", binary, h.Package)...); err != nil {
+	ldflags := "-s -w -buildid= -X main.version=" + version
+	args := []string{"build", "-trimpath", "-buildvcs=false", "-mod=readonly", "-ldflags=" + ldflags, "-o", binary, h.Package}
+	if _, err := c.run(target(platform), args...); err != nil {
 		return nil, err
 	}
 	return os.ReadFile(binary)

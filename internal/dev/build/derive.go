@@ -57,7 +57,8 @@ func licenses(m manifest, h helper, gc compiler) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	dirs["Go"], dirs[m.Name] = strings.TrimSpace(goroot), gc.root
+	dirs["Go"] = strings.TrimSpace(goroot)
+	dirs[m.Name] = gc.root
 
 	text := fmt.Appendf(nil, "The licences of the code in the %s binaries. Written by scripts/build.\n", h.Name)
 	for _, name := range slices.Sorted(maps.Keys(dirs)) {

@@ -35,7 +35,8 @@ func (c command) run(environ []string, out io.Writer) error {
 		return err
 	}
 	if c.Out != "" {
-		if m.Platforms = c.Platform; c.Platform == nil {
+		m.Platforms = c.Platform
+		if c.Platform == nil {
 			m.Platforms = []string{runtime.GOOS + "-" + runtime.GOARCH}
 		}
 		m.Toolchain = runtime.Version()

@@ -30,14 +30,10 @@ type skill struct {
 }
 
 type helper struct {
-	Name     string `json:"name"`
-	Package  string `json:"package"`
-	MaxBytes int    `json:"max_bytes"`
-	// NoInlining lists packages in which the helper spends next to no time.
-	// Compiling them without inlining takes about 5% off its size.
-	NoInlining []string          `json:"no_inlining,omitempty"`
-	LDFlags    string            `json:"ldflags,omitempty"` // beside those that strip it
-	SHA256     map[string]string `json:"sha256,omitempty"`  // by platform
+	Name     string            `json:"name"`
+	Package  string            `json:"package"`
+	MaxBytes int               `json:"max_bytes"`
+	SHA256   map[string]string `json:"sha256,omitempty"` // by platform
 }
 
 func readManifest(root string) (manifest, error) {

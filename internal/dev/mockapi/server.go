@@ -117,18 +117,25 @@ func stream(w io.Writer, answer reply) {
 		fmt.Fprintf(w, "event: %s\ndata: %s\n\n", e.Type, data)
 	}
 	start := answer
-	start.Content, start.StopReason = Content{}, ""
-	start.Usage.OutputTokens, start.Usage.Details.ThinkingTokens = 1, 0
+	start.Content = Content{}
+	start.StopReason = ""
+	start.Usage.OutputTokens = 1
+	start.Usage.Details.ThinkingTokens = 0
 	send(event{Type: "message_start", Message: &start})
 	for i, b := range answer.Content {
-		open, fill := opener{Type: b.Type}, delta{}
+		open := opener{Type: b.Type}
+		var fill delta
 		switch b.Type {
 		case "text":
-			open.Text, fill = new(""), delta{Type: "text_delta", Text: b.Text}
+			open.Text = new("")
+			fill = delta{Type: "text_delta", Text: b.Text}
 		case "thinking":
-			open.Thinking, fill = new(""), delta{Type: "signature_delta", Signature: b.Signature}
+			open.Thinking = new("")
+			fill = delta{Type: "signature_delta", Signature: b.Signature}
 		case "tool_use":
-			open.ID, open.Name, open.Input = b.ID, b.Name, &struct{}{}
+			open.ID = b.ID
+			open.Name = b.Name
+			open.Input = &struct{}{}
 			fill = delta{Type: "input_json_delta", PartialJSON: string(b.Input)}
 		}
 		send(event{Type: "content_block_start", Index: &i, Block: &open})
