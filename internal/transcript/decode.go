@@ -1,11 +1,9 @@
 package transcript
 
 import (
-	"errors"
+	"cmp"
 	"slices"
 	"time"
-
-	json "github.com/goccy/go-json"
 
 	"cc-canary/internal/transcript/skim"
 )
@@ -16,7 +14,7 @@ var quietTypes = []string{
 	"mode", "pr-link", "custom-title", "agent-name", "agent-color", "agent-setting", "summary",
 	"tag", "worktree-state", "bridge-session", "frame-link", "attribution-snapshot",
 	"content-replacement", "atis-latch", "api-request", "api-request-shape", "api-request-blob",
-	"tools-used", "cost-state",
+	"tools-used", "cost-state", "api-request-route", "call-started", "file-history-delta",
 }
 
 // maxPath is the length of the longest working folder that is believed.
@@ -24,11 +22,14 @@ const maxPath = 4096
 
 // A decoder turns JSON objects into events, reusing its memory.
 type decoder struct {
-	visit  func(*Event)
-	faults Faults
-	wire   wireLine
-	event  Event
-	fast   *skim.Decoder[wireLine] // nil in the test that holds it to the plain decoder
+	unmarshal Unmarshal // for what the fast path declines
+	visit     func(*Event)
+	links     bool // visit a Link for each line that is no other event
+	visited   bool // the object at hand has been an event
+	faults    Faults
+	wire      wireLine
+	event     Event
+	fast      *skim.Decoder[wireLine] // nil in the test that holds it to the plain decoder
 }
 
 // line decodes one line of a log.
@@ -55,33 +56,37 @@ func (d *decoder) parse(object []byte) (valid, mistyped bool) {
 		}
 	}
 	d.wire = wireLine{}
-	if !withinBlocks(object) {
+	if !d.withinBlocks(object) {
 		return false, false
 	}
-	err := json.UnmarshalWithOption(object, &d.wire, json.DecodeNoCopyString())
-	if err == nil {
-		return true, false
-	}
-	_, mistyped = errors.AsType[*json.UnmarshalTypeError](err)
-	return mistyped, mistyped
+	return d.unmarshal(object, &d.wire)
 }
 
 // interpret visits the event in d.wire, if there is one, and reports whether
 // the line has what its type requires.
 func (d *decoder) interpret(object []byte, mistyped bool) bool {
+	d.visited = false
+	sound := d.interpretType(object, mistyped)
+	if w := &d.wire; d.links && !d.visited && w.UUID != "" {
+		d.visit(&Event{Kind: Link, UUID: w.UUID, Parent: w.parent(), Session: w.SessionID, Agent: w.IsSidechain})
+	}
+	return sound
+}
+
+func (d *decoder) interpretType(object []byte, mistyped bool) bool {
 	w := &d.wire
 	switch w.Type {
 	case "assistant":
-		return (!mistyped || soundBill(object, false)) && d.reply(&w.wireReply, object, mistyped)
+		return (!mistyped || d.soundBill(object, false)) && d.reply(&w.wireReply, object, mistyped)
 	case "progress":
 		if w.Data.Message.Type != "assistant" {
 			return true
 		}
-		return (!mistyped || soundBill(object, true)) && d.reply(&w.Data.Message, nil, false)
+		return (!mistyped || d.soundBill(object, true)) && d.reply(&w.Data.Message, nil, false)
 	case "user":
 		return d.user(object, mistyped)
 	case "attachment":
-		return d.attachment(object)
+		return d.attachment()
 	case "system":
 		return d.system()
 	case "":
@@ -95,7 +100,8 @@ func (d *decoder) interpret(object []byte, mistyped bool) bool {
 
 // begin starts an event from the fields that all lines share.
 func (d *decoder) begin(kind Kind, own *wireReply) (*Event, bool) {
-	w, e := &d.wire, &d.event
+	w := &d.wire
+	e := &d.event
 	stamp := own.Timestamp
 	if stamp == "" {
 		stamp = w.Timestamp
@@ -115,26 +121,36 @@ func (d *decoder) begin(kind Kind, own *wireReply) (*Event, bool) {
 		Agent: w.IsSidechain || nested, Nested: nested, PlanMode: w.PermissionMode == "plan",
 		Message: Message{Blocks: e.Message.Blocks[:0]}, Results: e.Results[:0],
 	}
+	if !nested {
+		e.Parent = w.parent()
+	}
 	return e, true
 }
+
+func (d *decoder) send(e *Event) {
+	d.visited = !e.Nested // The line that holds a nested reply has a UUID of its own.
+	d.visit(e)
+}
+
+func (w *wireLine) parent() string { return cmp.Or(w.ParentUUID, w.LogicalParentUUID) }
 
 // emit visits an event that has nothing but text.
 func (d *decoder) emit(kind Kind, text string) bool {
 	e, ok := d.begin(kind, &d.wire.wireReply)
 	if ok {
 		e.Text = text
-		d.visit(e)
+		d.send(e)
 	}
 	return ok
 }
 
-func (d *decoder) attachment(object []byte) bool {
+func (d *decoder) attachment() bool {
 	a := &d.wire.Attachment
 	switch {
 	case a.Type == "file" || a.Type == "already_read_file":
 		return d.emit(Attached, a.Filename)
 	case a.Type == "queued_command" && (a.CommandMode == "prompt" || a.CommandMode == "") && a.Origin.human():
-		if kind, text := classify(queuedPrompt(object)); kind == Prompt {
+		if kind, text := classify(proseOf(a.Prompt)); kind == Prompt {
 			return d.emit(Queued, text)
 		}
 	}

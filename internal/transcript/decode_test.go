@@ -76,6 +76,11 @@ var lines = []struct {
 			{Kind: ThinkingBlock, Signature: 3}, {Kind: ThinkingBlock}, {Kind: TextBlock, Text: "Hi"},
 			{Kind: CallBlock, Call: Call{ID: "t", Tool: "Bash", Command: "ls"}},
 		}})},
+	{name: "delegation", line: assistant(`"content":[{"type":"tool_use","name":"Agent","input":{"subagent_type":"reviewer","description":"Check the diff"}}]`),
+		want: replied(Message{Blocks: []Block{{Kind: CallBlock, Call: Call{Tool: "Agent", Agent: "reviewer", About: "Check the diff"}}}})},
+	{name: "request's route", line: `{"type":"api-request-route"}`},
+	{name: "start of a call", line: `{"type":"call-started"}`},
+	{name: "backup of a file", line: `{"type":"file-history-delta"}`},
 	{name: "content as a string", line: assistant(`"content":"Hi"`), want: replied(Message{Blocks: []Block{{Kind: TextBlock, Text: "Hi"}}})},
 	{name: "tool input of any type", line: assistant(`"content":[{"type":"tool_use","name":"x","input":{"command":[1],"file_path":2,"model":"m","usage":{}}}],"usage":{"output_tokens":5}`),
 		want: replied(Message{Usage: Usage{Output: 5}, Blocks: []Block{{Kind: CallBlock, Call: Call{Tool: "x"}}}})},
@@ -109,7 +114,7 @@ func TestLines(t *testing.T) {
 			if err != nil || (faults.Damaged > 0) != tt.damaged || faults.Unknown != nil {
 				t.Errorf("faults = %+v, %v", faults, err)
 			}
-			if diff := cmp.Diff(tt.want, got, cmpopts.EquateEmpty(), cmpopts.IgnoreFields(Event{}, "Time")); diff != "" {
+			if diff := cmp.Diff(tt.want, got, cmpopts.EquateEmpty(), cmpopts.IgnoreUnexported(Result{}), cmpopts.IgnoreFields(Event{}, "Time")); diff != "" {
 				t.Error(diff)
 			}
 		})

@@ -24,6 +24,7 @@ const (
 	Interrupt                  // the user stopped the model
 	Compaction                 // the conversation was replaced by a summary
 	Attached                   // the client showed the model a file; Text is its path
+	Link                       // any other line with a UUID, from [ReadTree] only; it has no Time
 )
 
 // An Event is what one log line says.
@@ -33,6 +34,7 @@ const (
 type Event struct {
 	Kind     Kind
 	UUID     string // the line's identity; a resumed session repeats it
+	Parent   string // the UUID of the line that it follows; after a rewind two lines have one parent
 	Session  string
 	Time     time.Time
 	Cwd      string
@@ -102,22 +104,6 @@ type Call struct {
 	Tool    string
 	Path    string // the file that it names, if any
 	Command string // the shell command, if any
+	Agent   string // the type of subagent that it starts, if it names one
+	About   string // what the model says that a subagent is for
 }
-
-// A Result is the outcome of a Call.
-type Result struct {
-	CallID  string
-	Outcome Outcome
-	Text    string // the tool's message, unless the call succeeded
-}
-
-// Outcome says how a call ended.
-type Outcome uint8
-
-// The outcomes of a call.
-const (
-	Succeeded Outcome = iota
-	Failed
-	Refused   // by the user, or by the user's rules and hooks
-	Cancelled // never run, because another call of the same reply failed
-)

@@ -13,13 +13,15 @@ import (
 	"time"
 
 	"pgregory.net/rapid"
+
+	"cc-canary/internal/transcript/fastjson"
 )
 
 // A pair is a reader with the fast path and one without.
 type pair struct{ fast, plain *Reader }
 
 func newPair() pair {
-	p := pair{NewReader(), NewReader()}
+	p := pair{NewReader(fastjson.Unmarshal), NewReader(fastjson.Unmarshal)}
 	p.plain.decoder.fast = nil
 	return p
 }
@@ -59,7 +61,11 @@ func TestFastPathAgreesOnAlteredLines(t *testing.T) {
 		return log
 	})
 	p := newPair()
-	for seed := range 10_000 {
+	seeds := 10_000
+	if testing.Short() {
+		seeds = 1000
+	}
+	for seed := range seeds {
 		log := logs.Example(seed)
 		if diff := p.difference(log); diff != "" {
 			t.Fatalf("seed %d, %q: %s", seed, log, diff)

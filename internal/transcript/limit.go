@@ -1,9 +1,12 @@
 package transcript
 
+// shortList is the size in bytes up to which no list can have more than MaxBlocks items.
+const shortList = MaxBlocks * len("0,")
+
 // withinBlocks reports whether a line's lists can be decoded without passing
 // MaxBlocks. Unchecked, a line of empty blocks would take 200 times its size.
-func withinBlocks(line []byte) bool {
-	if len(line) <= MaxBlocks*len("0,") {
+func (d *decoder) withinBlocks(line []byte) bool {
+	if len(line) <= shortList {
 		return true
 	}
 	type message struct {
@@ -12,14 +15,15 @@ func withinBlocks(line []byte) bool {
 			Iterations census `json:"iterations"`
 		} `json:"usage"`
 	}
-	lists := reread[struct {
+	var lists struct {
 		Message message `json:"message"`
 		Data    struct {
 			Message struct {
 				Message message `json:"message"`
 			} `json:"message"`
 		} `json:"data"`
-	}](line)
+	}
+	d.unmarshal(line, &lists)
 	own, nested := &lists.Message, &lists.Data.Message.Message
 	return max(own.Content, own.Usage.Iterations, nested.Content, nested.Usage.Iterations) <= MaxBlocks
 }
@@ -34,7 +38,11 @@ func (c *census) UnmarshalJSON(data []byte) error {
 }
 
 // length counts the items of a JSON list, and keeps none of them.
-func length(list []byte) int { return len(reread[[]ignored](list)) }
+func length(list []byte) int {
+	var items []ignored
+	standardUnmarshal(list, &items)
+	return len(items)
+}
 
 // ignored takes any value, and no memory.
 type ignored struct{}

@@ -24,7 +24,15 @@ var ErrUTF16 = errors.New("the file is UTF-16: save it as UTF-8")
 
 // Read calls visit for each event of a whole log, in order.
 func Read(log io.ReaderAt, visit func(*Event)) (Faults, error) {
-	return NewReader().Read(log, 0, math.MaxInt64, visit)
+	return NewReader(standardUnmarshal).Read(log, 0, math.MaxInt64, visit)
+}
+
+// ReadTree is [Read] with a [Link] for each line that is no other event, so that
+// the visitor can follow [Event.Parent] from any line back to the first.
+func ReadTree(log io.ReaderAt, visit func(*Event)) (Faults, error) {
+	r := NewReader(standardUnmarshal)
+	r.decoder.links = true
+	return r.Read(log, 0, math.MaxInt64, visit)
 }
 
 // A Reader reads logs, or parts of them, one after another, in the same memory.
@@ -33,16 +41,21 @@ type Reader struct {
 	decoder decoder
 }
 
-// NewReader returns a Reader for use by one goroutine.
-func NewReader() *Reader {
-	return &Reader{buffer: make([]byte, bufferSize), decoder: decoder{fast: skim.NewDecoder[wireLine]()}}
+// NewReader returns a Reader for use by one goroutine. unmarshal decodes the
+// lines that package skim declines, which on some processors is all of them.
+func NewReader(unmarshal Unmarshal) *Reader {
+	return &Reader{
+		buffer:  make([]byte, bufferSize),
+		decoder: decoder{fast: skim.NewDecoder[wireLine](), unmarshal: unmarshal},
+	}
 }
 
 // Read calls visit for the events of the lines that start in the byte range
 // [from, to). Adjoining ranges share no line and miss none, so that several
 // readers can work on one file.
 func (r *Reader) Read(log io.ReaderAt, from, to int64, visit func(*Event)) (Faults, error) {
-	r.decoder.visit, r.decoder.faults = visit, Faults{}
+	r.decoder.visit = visit
+	r.decoder.faults = Faults{}
 	var err error
 	if from > 0 {
 		from, err = r.nextLine(log, from-1, to)
@@ -63,7 +76,8 @@ func (r *Reader) readBuffer(log io.ReaderAt, pos, to int64) (int64, error) {
 	if err != nil && !errors.Is(err, io.EOF) {
 		return pos, err
 	}
-	data, atEnd := r.buffer[:n], err != nil
+	data := r.buffer[:n]
+	atEnd := err != nil
 	if pos == 0 && (bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff"))) {
 		return pos, ErrUTF16
 	}

@@ -20,8 +20,12 @@ func (d *decoder) reply(w *wireReply, object []byte, mistyped bool) bool {
 		return false
 	}
 	out := &e.Message
-	out.ID, out.RequestID, out.Final = m.ID, w.RequestID, m.StopReason != ""
-	out.Model, out.Requested, out.Effort = m.Model, w.RequestedModel, w.Effort
+	out.ID = m.ID
+	out.RequestID = w.RequestID
+	out.Model = m.Model
+	out.Requested = w.RequestedModel
+	out.Effort = w.Effort
+	out.Final = m.StopReason != ""
 	if !m.Usage.bill(out) {
 		return false
 	}
@@ -31,11 +35,11 @@ func (d *decoder) reply(w *wireReply, object []byte, mistyped bool) bool {
 		}
 	}
 	if mistyped && len(m.Content) == 0 {
-		if text, _ := plainContent(object); text != "" {
+		if text, _ := d.plainContent(object); text != "" {
 			out.Blocks = append(out.Blocks, Block{Kind: TextBlock, Text: text})
 		}
 	}
-	d.visit(e)
+	d.send(e)
 	return true
 }
 
@@ -46,10 +50,7 @@ func (d *decoder) block(b *wireBlock) (Block, bool) {
 	case "thinking", "redacted_thinking":
 		return Block{Kind: ThinkingBlock, Text: b.Thinking, Signature: len(b.Signature)}, true
 	case "tool_use":
-		return Block{Kind: CallBlock, Call: Call{
-			ID: b.ID, Tool: b.Name, Command: b.Input.Command,
-			Path: cmp.Or(b.Input.FilePath, b.Input.NotebookPath),
-		}}, true
+		return Block{Kind: CallBlock, Call: b.call()}, true
 	case "server_tool_use", "fallback": // The API's own doing; the bill has what they cost.
 	default:
 		if !strings.HasSuffix(b.Type, "_tool_result") {
@@ -57,6 +58,15 @@ func (d *decoder) block(b *wireBlock) (Block, bool) {
 		}
 	}
 	return Block{}, false
+}
+
+func (b *wireBlock) call() Call {
+	call := Call{ID: b.ID, Tool: b.Name, Command: b.Input.Command, Path: cmp.Or(b.Input.FilePath, b.Input.NotebookPath)}
+	if b.Name == "Agent" || b.Name == "Task" {
+		call.Agent = decodeRaw[string](b.Input.SubagentType)
+		call.About = decodeRaw[string](b.Input.Description)
+	}
+	return call
 }
 
 // bill fills in the message's usage and advice, and reports whether the counts

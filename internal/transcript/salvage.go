@@ -18,7 +18,7 @@ func (d *decoder) salvage(line []byte) {
 			break
 		}
 		end, tooDeep := objectEnd(line)
-		if tooDeep || !withinBlocks(line[:end]) {
+		if tooDeep || !d.withinBlocks(line[:end]) {
 			d.faults.noteBad(&d.faults.Oversized)
 			return
 		}
@@ -48,7 +48,8 @@ func (d *decoder) salvageTail(line []byte) {
 
 // objectEnd returns where the object that starts line ends, or 0 if it doesn't.
 func objectEnd(line []byte) (end int, tooDeep bool) {
-	depth, quoted := 0, false
+	depth := 0
+	quoted := false
 	for i := 0; i < len(line); i++ {
 		switch c := line[i]; {
 		case c == '"':
@@ -58,11 +59,13 @@ func objectEnd(line []byte) (end int, tooDeep bool) {
 				i++
 			}
 		case c == '{' || c == '[':
-			if depth++; depth > MaxDepth {
+			depth++
+			if depth > MaxDepth {
 				return 0, true
 			}
 		case c == '}' || c == ']':
-			if depth--; depth <= 0 {
+			depth--
+			if depth <= 0 {
 				return i + 1, false
 			}
 		}
@@ -72,7 +75,8 @@ func objectEnd(line []byte) (end int, tooDeep bool) {
 
 // objectStart returns where the object that ends line starts, or len(line).
 func objectStart(line []byte) int {
-	depth, quoted := 0, false
+	depth := 0
+	quoted := false
 	for i, c := range slices.Backward(line) {
 		switch {
 		case c == '"':
@@ -83,7 +87,8 @@ func objectStart(line []byte) int {
 		case c == '}':
 			depth++
 		case c == '{':
-			if depth--; depth <= 0 {
+			depth--
+			if depth <= 0 {
 				return i
 			}
 		}

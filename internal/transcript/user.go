@@ -31,7 +31,7 @@ func (d *decoder) user(object []byte, mistyped bool) bool {
 	w := &d.wire
 	blocks := w.Message.Content
 	if slices.ContainsFunc(blocks, func(b wireBlock) bool { return b.Type == "tool_result" }) {
-		return d.results(object)
+		return d.results()
 	}
 	if w.IsCompactSummary {
 		return d.emit(Compaction, "")
@@ -42,7 +42,8 @@ func (d *decoder) user(object []byte, mistyped bool) bool {
 	text := textOf(blocks)
 	if mistyped && len(blocks) == 0 {
 		var ok bool
-		if text, ok = plainContent(object); !ok {
+		text, ok = d.plainContent(object)
+		if !ok {
 			return false
 		}
 	}

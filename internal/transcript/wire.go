@@ -1,26 +1,32 @@
 package transcript
 
+import "cc-canary/internal/transcript/skim"
+
 // The types in this file mirror the parts of a log line that are needed. What
 // they leave out, above all tool output, is skipped without being decoded.
 
 type wireLine struct {
 	wireReply
 
-	Subtype          string     `json:"subtype"`
-	Content          string     `json:"content"`
-	SessionID        string     `json:"sessionId"`
-	Cwd              string     `json:"cwd"`
-	Version          string     `json:"version"`
-	Entrypoint       string     `json:"entrypoint"`
-	PermissionMode   string     `json:"permissionMode"`
-	PlanContent      string     `json:"planContent"`
-	IsSidechain      bool       `json:"isSidechain"`
-	IsMeta           bool       `json:"isMeta"`
-	IsCompactSummary bool       `json:"isCompactSummary"`
-	Origin           wireOrigin `json:"origin"`
-	Attachment       struct {
+	ParentUUID        string     `json:"parentUuid"`
+	LogicalParentUUID string     `json:"logicalParentUuid"` // at a compaction, which has no parent
+	ToolUseResult     skim.Raw   `json:"toolUseResult"`
+	Subtype           string     `json:"subtype"`
+	Content           string     `json:"content"`
+	SessionID         string     `json:"sessionId"`
+	Cwd               string     `json:"cwd"`
+	Version           string     `json:"version"`
+	Entrypoint        string     `json:"entrypoint"`
+	PermissionMode    string     `json:"permissionMode"`
+	PlanContent       string     `json:"planContent"`
+	IsSidechain       bool       `json:"isSidechain"`
+	IsMeta            bool       `json:"isMeta"`
+	IsCompactSummary  bool       `json:"isCompactSummary"`
+	Origin            wireOrigin `json:"origin"`
+	Attachment        struct {
 		Type        string     `json:"type"`
 		CommandMode string     `json:"commandMode"`
+		Prompt      skim.Raw   `json:"prompt"`
 		Filename    string     `json:"filename"`
 		Origin      wireOrigin `json:"origin"`
 	} `json:"attachment"`
@@ -51,18 +57,21 @@ type wireReply struct {
 }
 
 type wireBlock struct {
-	Type      string `json:"type"`
-	Text      string `json:"text"`
-	Thinking  string `json:"thinking"`
-	Signature string `json:"signature"`
-	ID        string `json:"id"`
-	Name      string `json:"name"`
-	ToolUseID string `json:"tool_use_id"`
-	IsError   bool   `json:"is_error"`
+	Type      string   `json:"type"`
+	Text      string   `json:"text"`
+	Thinking  string   `json:"thinking"`
+	Signature string   `json:"signature"`
+	ID        string   `json:"id"`
+	Name      string   `json:"name"`
+	ToolUseID string   `json:"tool_use_id"`
+	Content   skim.Raw `json:"content"`
+	IsError   bool     `json:"is_error"`
 	Input     struct {
-		FilePath     string `json:"file_path"`
-		NotebookPath string `json:"notebook_path"`
-		Command      string `json:"command"`
+		FilePath     string   `json:"file_path"`
+		NotebookPath string   `json:"notebook_path"`
+		Command      string   `json:"command"`
+		SubagentType skim.Raw `json:"subagent_type"`
+		Description  skim.Raw `json:"description"`
 	} `json:"input"`
 }
 
@@ -101,8 +110,11 @@ type wireTokens struct {
 
 // reset empties the line, and keeps its slices' memory for the next one.
 func (w *wireLine) reset() {
-	own, nested := w.Message.Content[:0], w.Data.Message.Message.Content[:0]
+	own := w.Message.Content[:0]
+	nested := w.Data.Message.Message.Content[:0]
 	iterations := w.Message.Usage.Iterations[:0]
 	*w = wireLine{}
-	w.Message.Content, w.Data.Message.Message.Content, w.Message.Usage.Iterations = own, nested, iterations
+	w.Message.Content = own
+	w.Data.Message.Message.Content = nested
+	w.Message.Usage.Iterations = iterations
 }

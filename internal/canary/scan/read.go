@@ -11,6 +11,7 @@ import (
 	"cc-canary/internal/canary/history"
 	"cc-canary/internal/canary/record"
 	"cc-canary/internal/transcript"
+	"cc-canary/internal/transcript/fastjson"
 )
 
 // partSize is how much of a file is one job, so that one huge file keeps all
@@ -51,7 +52,7 @@ func read(files []*file, size int64, progress func(done, total int64)) {
 	var mu sync.Mutex
 	var worktrees worktrees
 	inParallel(len(parts), func() func(int) {
-		w := worker{reader: transcript.NewReader(), worktrees: &worktrees}
+		w := worker{reader: transcript.NewReader(fastjson.Unmarshal), worktrees: &worktrees}
 		return func(i int) {
 			w.read(&parts[i])
 			if progress != nil {

@@ -5,13 +5,12 @@ package logfile
 import (
 	"bytes"
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"time"
-
-	json "github.com/goccy/go-json"
 
 	"cc-canary/internal/transcript"
 )

@@ -30,7 +30,8 @@ func (p *parser) index() bool {
 		n := min(len(text)/blockSize, len(p.classes))
 		if n == 0 {
 			copy(p.tail[copy(p.tail[:], text):], spaces)
-			text, n = p.tail[:], 1
+			text = p.tail[:]
+			n = 1
 		}
 		if classify(&text[0], &p.classes[0], n) {
 			return false

@@ -32,7 +32,8 @@ func (p *parser) number(i int) int {
 		i = p.digits(i + 1)
 	}
 	if p.at(i)|0x20 == 'e' {
-		if i++; p.at(i) == '+' || p.at(i) == '-' {
+		i++
+		if p.at(i) == '+' || p.at(i) == '-' {
 			i++
 		}
 		i = p.digits(i)

@@ -28,6 +28,7 @@ type field struct {
 	follower *field
 
 	kind   reflect.Kind
+	raw    bool // it is a Raw
 	typ    reflect.Type
 	offset uintptr
 
@@ -74,7 +75,7 @@ func (p *plan) insert(key string, f *field) {
 }
 
 func fieldFor(t reflect.Type) *field {
-	f := &field{kind: t.Kind(), typ: t}
+	f := &field{kind: t.Kind(), raw: t == reflect.TypeFor[Raw](), typ: t}
 	switch f.kind {
 	case reflect.String, reflect.Bool, reflect.Int64:
 	case reflect.Struct:

@@ -23,7 +23,7 @@ const (
 const declined = -1
 
 // A Decoder decodes JSON objects into a struct type, by its json tags. The
-// fields may be strings, booleans, int64s, structs, and slices of structs.
+// fields may be strings, booleans, int64s, [Raw], structs, and slices of structs.
 type Decoder[T any] struct {
 	parser
 
@@ -42,7 +42,9 @@ func NewDecoder[T any]() *Decoder[T] {
 // The strings in v point into data, or into memory that the next call reuses.
 func (d *Decoder[T]) Decode(data []byte, v *T) (taken, mistyped bool) {
 	data = bytes.TrimSuffix(data, []byte("\r"))
-	d.data, d.unescaped, d.mistyped = data, d.unescaped[:0], false
+	d.data = data
+	d.unescaped = d.unescaped[:0]
+	d.mistyped = false
 	i := d.space(0)
 	if d.at(i) == '{' && Supported() && d.index() {
 		i = d.object(i, d.plan, unsafe.Pointer(v), 0)
@@ -81,7 +83,8 @@ func (p *parser) space(i int) int {
 
 // object decodes an object into the struct at dst, or passes over it if plan is nil.
 func (p *parser) object(i int, plan *plan, dst unsafe.Pointer, depth int) int {
-	if i = p.space(i + 1); p.at(i) == '}' {
+	i = p.space(i + 1)
+	if p.at(i) == '}' {
 		return i + 1
 	}
 	var f *field
@@ -90,18 +93,25 @@ func (p *parser) object(i int, plan *plan, dst unsafe.Pointer, depth int) int {
 	}
 	for depth < maxDepth {
 		if f != nil && f.follower != nil && f.follower.starts(p.data[i:]) {
-			f, i = f.follower, i+len(f.follower.token)
-		} else if f, i = p.key(i, plan, f); i == declined {
-			break
+			f = f.follower
+			i += len(f.token)
+		} else {
+			f, i = p.key(i, plan, f)
+			if i == declined {
+				break
+			}
 		}
-		if i = p.space(i); f == nil || f.kind == reflect.Invalid {
+		i = p.space(i)
+		if f == nil || f.kind == reflect.Invalid {
 			i = p.skip(i, depth)
 		} else {
 			i = p.value(i, f, unsafe.Add(dst, f.offset), depth)
 		}
-		if i = p.space(i); p.at(i) == '}' {
+		i = p.space(i)
+		if p.at(i) == '}' {
 			return i + 1
-		} else if p.at(i) != ',' {
+		}
+		if p.at(i) != ',' {
 			break
 		}
 		i = p.space(i + 1)
@@ -122,7 +132,8 @@ func (p *parser) key(i int, plan *plan, previous *field) (f *field, next int) {
 			return nil, declined
 		}
 		var sure bool
-		if f, sure = plan.lookup(p.data[i+1 : end]); !sure {
+		f, sure = plan.lookup(p.data[i+1 : end])
+		if !sure {
 			return nil, declined
 		}
 		if previous != nil {
@@ -134,7 +145,8 @@ func (p *parser) key(i int, plan *plan, previous *field) (f *field, next int) {
 
 // array decodes an array into the slice at dst, or passes over it if f is nil.
 func (p *parser) array(i int, f *field, dst unsafe.Pointer, depth int) int {
-	if i = p.space(i + 1); p.at(i) == ']' {
+	i = p.space(i + 1)
+	if p.at(i) == ']' {
 		return i + 1
 	}
 	for depth < maxDepth {
@@ -146,9 +158,11 @@ func (p *parser) array(i int, f *field, dst unsafe.Pointer, depth int) int {
 		default:
 			i = p.value(i, f.element, f.grow(dst), depth)
 		}
-		if i = p.space(i); p.at(i) == ']' {
+		i = p.space(i)
+		if p.at(i) == ']' {
 			return i + 1
-		} else if p.at(i) != ',' {
+		}
+		if p.at(i) != ',' {
 			break
 		}
 		i = p.space(i + 1)
@@ -159,6 +173,12 @@ func (p *parser) array(i int, f *field, dst unsafe.Pointer, depth int) int {
 // value decodes a value into the field at dst.
 func (p *parser) value(i int, f *field, dst unsafe.Pointer, depth int) int {
 	switch c := p.at(i); {
+	case f.raw && c != 'n':
+		end := p.skip(i, depth)
+		if end != declined {
+			*(*string)(dst) = unsafe.String(&p.data[i], end-i)
+		}
+		return end
 	case f.kind == reflect.String && c == '"':
 		return p.string(i, (*string)(dst))
 	case f.kind == reflect.Int64 && (c == '-' || isDigit(c)):

@@ -37,7 +37,8 @@ func (p *parser) string(i int, dst *string) int {
 	text := p.data[i+1 : end]
 	if !plain {
 		var ok bool
-		if text, ok = p.unescape(text); !ok || !utf8.Valid(p.data[i+1:end]) {
+		text, ok = p.unescape(text)
+		if !ok || !utf8.Valid(p.data[i+1:end]) {
 			return declined
 		}
 	}
@@ -47,21 +48,26 @@ func (p *parser) string(i int, dst *string) int {
 
 // unescape takes text whose escapes are well formed. It fails on half a surrogate pair.
 func (p *parser) unescape(text []byte) ([]byte, bool) {
-	out, start := slices.Grow(p.unescaped, len(text)), len(p.unescaped)
+	start := len(p.unescaped)
+	out := slices.Grow(p.unescaped, len(text))
 	for {
 		i := bytes.IndexByte(text, '\\')
 		if i < 0 {
 			p.unescaped = append(out, text...) //nolint:gocritic // out is p.unescaped, grown.
 			return p.unescaped[start:], true
 		}
-		out, text = append(out, text[:i]...), text[i:]
+		out = append(out, text[:i]...)
+		text = text[i:]
 		if c := unescapes[text[1]]; c != 0 {
-			out, text = append(out, c), text[2:]
+			out = append(out, c)
+			text = text[2:]
 			continue
 		}
 		r := codeUnit(text)
-		if text = text[6:]; utf16.IsSurrogate(r) {
-			if r = utf16.DecodeRune(r, codeUnit(text)); r == utf8.RuneError {
+		text = text[6:]
+		if utf16.IsSurrogate(r) {
+			r = utf16.DecodeRune(r, codeUnit(text))
+			if r == utf8.RuneError {
 				return nil, false
 			}
 			text = text[6:]

@@ -1,0 +1,49 @@
+package transcript
+
+import (
+	"encoding/json"
+	"errors"
+	"strings"
+
+	"cc-canary/internal/transcript/skim"
+)
+
+// Unmarshal decodes JSON into v, as encoding/json does. A value of another type
+// than its field is passed over: data is then valid, and mistyped.
+type Unmarshal func(data []byte, v any) (valid, mistyped bool)
+
+func standardUnmarshal(data []byte, v any) (valid, mistyped bool) {
+	err := json.Unmarshal(data, v)
+	if err == nil {
+		return true, false
+	}
+	_, mistyped = errors.AsType[*json.UnmarshalTypeError](err)
+	return mistyped, mistyped
+}
+
+// decodeRaw decodes a value that few lines have, or that few callers want.
+// Whatever has another type than expected stays empty.
+func decodeRaw[T any](raw skim.Raw) (value T) {
+	if raw != "" {
+		standardUnmarshal([]byte(raw), &value)
+	}
+	return value
+}
+
+// proseOf returns the text of content that is either a string or a list of blocks.
+func proseOf(content skim.Raw) string {
+	if !strings.HasPrefix(string(content), "[") {
+		return decodeRaw[string](content)
+	}
+	if len(content) > shortList && length([]byte(content)) > MaxBlocks {
+		return ""
+	}
+	blocks := decodeRaw[[]struct {
+		Text string `json:"text"`
+	}](content)
+	texts := make([]string, len(blocks))
+	for i, block := range blocks {
+		texts[i] = block.Text
+	}
+	return strings.Join(texts, "\n")
+}
