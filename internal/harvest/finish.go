@@ -68,17 +68,7 @@ func (p *Project) finish(ctx context.Context, run *ledger.Run, sharing Sharing) 
 // conclude records who has read the run's material. From here on the notes are
 // the ledger's to deliver, whether or not this process lives to do so.
 func (p *Project) conclude(run *ledger.Run, sharing Sharing) error {
-	memory, err := p.memory()
-	if err != nil {
-		return err
-	}
-	m, err := p.ledger.Material(run)
-	if err != nil {
-		p.warn("The run's material will be read again: %v", err)
-	}
-	team := p.settings.Team.Names()
-	memory.Record(m, slices.DeleteFunc(slices.Clone(team), func(name string) bool { return slices.Contains(run.Silent(), name) }), team)
-	if err := p.ledger.Remember(memory); err != nil {
+	if err := p.recordReading(run); err != nil {
 		return err
 	}
 	run.Finished, run.Held, run.Local = true, false, sharing.NoPush

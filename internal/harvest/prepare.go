@@ -61,7 +61,8 @@ type Delegation struct {
 func (p *Project) Prepare(ctx context.Context, opts PrepareOptions) (*Plan, error) {
 	plan := &Plan{Briefs: map[string]string{}, Delegations: []Delegation{}}
 	if p.settings.Off {
-		plan.Skipped, plan.Off = true, true
+		plan.Skipped = true
+		plan.Off = true
 		return plan, nil
 	}
 	buf, unlock, err := p.lockBuffer(ctx, opts.Base)
@@ -75,11 +76,11 @@ func (p *Project) Prepare(ctx context.Context, opts PrepareOptions) (*Plan, erro
 	if err != nil {
 		return nil, err
 	}
-	pool, err := p.pool(runs, found.items, opts.Force)
+	sel, err := p.selectMaterial(runs, found.items, opts.Force)
 	if err != nil {
 		return nil, err
 	}
-	if len(pool.Chosen) == 0 {
+	if len(sel.Chosen) == 0 {
 		plan.Skipped = true
 		plan.Kept, err = p.shipKept(ctx, buf, runs, opts.Sharing)
 		return plan, err
@@ -87,14 +88,14 @@ func (p *Project) Prepare(ctx context.Context, opts PrepareOptions) (*Plan, erro
 	if _, err := p.attach(ctx, buf); err != nil {
 		return nil, err
 	}
-	run := p.newRun(buf.Base, pool.Material, opts.Sharing)
-	if err := p.writeBriefs(plan, run, pool, found.library); err != nil {
+	run := p.newRun(buf.Base, sel.Material, opts.Sharing)
+	if err := p.writeBriefs(plan, run, sel, found.library); err != nil {
 		return nil, err
 	}
-	if err := p.ledger.Begin(run, pool.Material); err != nil {
+	if err := p.ledger.Begin(run, sel.Material); err != nil {
 		return nil, err
 	}
-	for _, old := range pool.abandoned {
+	for _, old := range sel.abandoned {
 		old.Inherited = true
 		err = errors.Join(err, p.ledger.Save(old))
 	}
@@ -117,21 +118,22 @@ func (p *Project) newRun(base string, m ledger.Material, sharing Sharing) *ledge
 	return run
 }
 
-func (p *Project) writeBriefs(plan *Plan, run *ledger.Run, pool pool, lib *library.Library) error {
+func (p *Project) writeBriefs(plan *Plan, run *ledger.Run, sel selection, lib *library.Library) error {
 	if err := os.MkdirAll(p.ledger.File(run.ID, ""), 0o700); err != nil {
 		return err
 	}
-	closest := library.Pick(lib.Notes, lib.Index(lib.Notes).Search(brief.Material(pool.Chosen), 0))
+	closest := library.Pick(lib.Notes, lib.Index(lib.Notes).Search(brief.Material(sel.Chosen), 0))
 	for _, r := range p.settings.Team {
 		b := brief.Brief{
-			Role: r, Team: p.settings.Team, Items: pool.memory.SeenBy(r.Name).Take(pool.Chosen), Library: lib, Closest: closest,
+			Role: r, Team: p.settings.Team, Items: sel.progress.SeenBy(r.Name).Take(sel.Chosen), Library: lib, Closest: closest,
 			Language: p.settings.Language, Submit: p.command("submit", run.ID, r.Name), Nonce: run.ID[len(run.ID)-6:],
 		}
 		file := p.ledger.File(run.ID, r.Name+".md")
 		if err := os.WriteFile(file, []byte(b.String()), 0o600); err != nil {
 			return err
 		}
-		if plan.Briefs[r.Name] = file; len(b.Items) > 0 {
+		plan.Briefs[r.Name] = file
+		if len(b.Items) > 0 {
 			run.Roles = append(run.Roles, r.Name)
 		}
 	}
@@ -140,7 +142,9 @@ func (p *Project) writeBriefs(plan *Plan, run *ledger.Run, pool pool, lib *libra
 
 // describe tells the caller how to carry the run through.
 func (p *Project) describe(plan *Plan, run *ledger.Run, sharing Sharing) {
-	plan.Run, plan.EstTokens, plan.Truncated = run.ID, run.Tokens, run.Cut > 0
+	plan.Run = run.ID
+	plan.EstTokens = run.Tokens
+	plan.Truncated = run.Cut > 0
 	plan.Teams = slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(p.env.Getenv("CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS")))
 	plan.Metered = p.env.Getenv("ANTHROPIC_API_KEY") != ""
 	for _, name := range run.Roles {
@@ -148,5 +152,6 @@ func (p *Project) describe(plan *Plan, run *ledger.Run, sharing Sharing) {
 			name, p.agentType(name), fmt.Sprintf("Read the file %s with the Read tool and do what it says.", filepath.ToSlash(plan.Briefs[name])),
 		})
 	}
-	plan.Wait, plan.Finish = p.command("wait", run.ID), p.finishCommand(run.ID, sharing)
+	plan.Wait = p.command("wait", run.ID)
+	plan.Finish = p.finishCommand(run.ID, sharing)
 }

@@ -20,9 +20,12 @@ func (p *Project) conversation(file string) (c material.Conversation) {
 	} else if session := p.env.Getenv("CLAUDE_CODE_SESSION_ID"); session == "" {
 		p.warn(without, "this is not a Claude Code session")
 		return c
-	} else if file = p.findLog(session); file == "" {
-		p.warn(without, "session "+session+" has no log")
-		return c
+	} else {
+		file = p.findLog(session)
+		if file == "" {
+			p.warn(without, "session "+session+" has no log")
+			return c
+		}
 	}
 	log, err := os.Open(file)
 	if err != nil {
@@ -30,7 +33,8 @@ func (p *Project) conversation(file string) (c material.Conversation) {
 		return c
 	}
 	defer log.Close() //nolint:errcheck // it was only read
-	if c, err = material.ReadConversation(log); err != nil {
+	c, err = material.ReadConversation(log)
+	if err != nil {
 		p.warn("The transcript %s could not be read to its end: %v", file, err)
 	}
 	if bad := c.Faults.Damaged + c.Faults.Oversized; bad > 0 {

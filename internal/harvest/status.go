@@ -50,13 +50,13 @@ func (p *Project) Status(ctx context.Context) (*Status, error) {
 	if err != nil {
 		return nil, err
 	}
-	memory, err := p.ledger.Memory()
+	progress, err := p.ledger.Progress()
 	if err != nil {
 		p.warn("The carry-over is unknown: %v", err)
 	}
 	s := &Status{
 		Base: buf.Base, Buffer: buf.Dir, Notes: len(lib.Notes), Waiting: waiting(lib), Unpushed: []string{}, Unshared: []Unshared{},
-		Carried: material.Tokens(memory.Carried, p.tuning.TokenRatio), RuleSize: lib.AlwaysLoaded(), RuleBudget: library.RuleBudget,
+		Carried: material.Tokens(progress.Carried, p.tuning.TokenRatio), RuleSize: lib.AlwaysLoaded(), RuleBudget: library.RuleBudget,
 	}
 	commits, err := buf.Unpushed(ctx)
 	if err != nil {

@@ -50,7 +50,8 @@ func (p *Project) Submit(ctx context.Context, id, name string, input io.Reader) 
 		return nil, err
 	}
 	defer turn.Unlock() //nolint:errcheck // exiting releases it too
-	if run, err = p.ledger.Run(run.ID); err != nil {
+	run, err = p.ledger.Run(run.ID)
+	if err != nil {
 		return nil, err
 	}
 	s := submission{run: run, answer: run.Answers[r.Name], gate: gate.Gate{Role: r, Now: p.env.Now(), Repo: p.repo, Files: run.Files}}
@@ -114,14 +115,14 @@ func (s *submission) consider(ctx context.Context, pr proposal.Proposal) {
 		s.answer.Declined = withRemark(s.answer.Declined, ledger.Remark{
 			Summary: plaintext.Clip(cmp.Or(pr.Target, "Nothing to keep"), 120), Reason: plaintext.Clip(pr.Text, 400),
 		})
-		s.settle(pr.Target)
+		s.clearRefusal(pr.Target)
 		return
 	}
 	summary = cmp.Or(note.Note{Text: pr.Text}.Title(), summary)
 	if err := s.accept(ctx, pr); err != nil {
 		s.refuse(summary, err)
 	} else {
-		s.settle(summary)
+		s.clearRefusal(summary)
 	}
 }
 
@@ -134,14 +135,14 @@ func (s *submission) refuse(summary string, err error) {
 	s.answer.Refused = withRemark(s.answer.Refused, remark)
 }
 
-// settle forgets the earlier refusal, if any, of the lesson that the role has
+// clearRefusal forgets the earlier refusal, if any, of the lesson that the role has
 // now corrected or dropped, so that the result lists each lesson once.
-func (s *submission) settle(subject string) {
+func (s *submission) clearRefusal(subject string) {
 	at := gate.SameSubject(subject, s.open)
 	if at >= 0 {
-		settled := s.open[at]
+		cleared := s.open[at]
 		s.open = slices.Delete(s.open, at, at+1)
-		s.answer.Refused = slices.DeleteFunc(s.answer.Refused, func(r ledger.Remark) bool { return r.Summary == settled })
+		s.answer.Refused = slices.DeleteFunc(s.answer.Refused, func(r ledger.Remark) bool { return r.Summary == cleared })
 	}
 }
 

@@ -13,7 +13,8 @@ func (p *Project) Wait(ctx context.Context, id string, timeout time.Duration) (p
 		if err != nil {
 			return nil, err
 		}
-		if pending = run.Silent(); len(pending) == 0 || time.Now().After(deadline) {
+		pending = run.Silent()
+		if len(pending) == 0 || time.Now().After(deadline) {
 			return pending, nil
 		}
 		if err := ctx.Err(); err != nil {

@@ -97,7 +97,8 @@ func run() int {
 		env.Helper = self(os.Args[0])
 	}
 	var err error
-	if env.Dir, err = os.Getwd(); err == nil {
+	env.Dir, err = os.Getwd()
+	if err == nil {
 		a.Project, err = harvest.Open(ctx, env, c.Worktree, c.Lang)
 	}
 	if err == nil {

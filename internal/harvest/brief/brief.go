@@ -51,7 +51,8 @@ func (b Brief) String() string {
 			docs = append(docs, "`"+doc+"` (begun by its first note)")
 		}
 	}
-	rules, rule := "Rules for agents are the CTO's to write, on any subject.", "Not yours"
+	rules := "Rules for agents are the CTO's to write, on any subject."
+	rule := "Not yours"
 	example := "@@ doc " + strings.TrimPrefix(b.Role.Docs[0], "docs/") + "\nevidence: conversation\n## The decision\nIts reason.\n"
 	if b.Role.Rules {
 		rules = "Rules are the exception: they are yours on any subject. Where the user laid down an \"always\" or \"never\" that an agent " +

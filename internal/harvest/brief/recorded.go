@@ -58,7 +58,8 @@ func (b Brief) index(closest []library.Note) string {
 	var files []string
 	titles := map[string][]string{}
 	listed := map[string]bool{}
-	size, left := 0, 0
+	size := 0
+	left := 0
 	for _, n := range slices.Concat(closest, b.Library.Notes) {
 		if !b.Role.Owns(n.Path) || listed[n.ID] {
 			continue
@@ -69,10 +70,12 @@ func (b Brief) index(closest []library.Note) string {
 			continue
 		}
 		if titles[n.Path] == nil {
-			files, size = append(files, n.Path), size+len(n.Path)
+			files = append(files, n.Path)
+			size += len(n.Path)
 		}
 		line := "  - " + n.ID + " " + plaintext.Clip(secret.Mask(n.Title()), 80) + "\n"
-		titles[n.Path], size = append(titles[n.Path], line), size+utf8.RuneCountInString(line)
+		titles[n.Path] = append(titles[n.Path], line)
+		size += utf8.RuneCountInString(line)
 	}
 	if len(files) == 0 {
 		return "Nothing in your area yet.\n"

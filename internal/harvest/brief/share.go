@@ -25,7 +25,8 @@ func (b Brief) share() (shown []material.Item, spared []string) {
 			case item.Path == "":
 				kept[i] = true
 			case !kept[i] && item.Chars() <= left && (anyDiff || b.cued(item)):
-				kept[i], left = true, left-item.Chars()
+				kept[i] = true
+				left -= item.Chars()
 			}
 		}
 	}

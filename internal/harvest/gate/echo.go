@@ -31,7 +31,8 @@ func (g Gate) Echo(n note.Note) error {
 		docs = append(docs, recall.Doc{Body: note.Text})
 	}
 	index := recall.NewIndex(docs)
-	shared, differs := make([]int, len(docs)), make([]bool, len(docs))
+	shared := make([]int, len(docs))
+	differs := make([]bool, len(docs))
 	for _, term := range terms(n.Text) {
 		hits := index.Search(term, 0)
 		for i := range docs {
@@ -56,19 +57,22 @@ func (g Gate) Echo(n note.Note) error {
 // restates, or -1. Of the shorter of the two, over half must be in the other.
 func SameSubject(subject string, titles []string) int {
 	own := terms(subject)
-	best, top := -1, 0.5
+	best := -1
+	top := 0.5
 	for i, title := range titles {
 		if title == subject {
 			return i
 		}
-		other, shared := terms(title), 0
+		other := terms(title)
+		shared := 0
 		for _, term := range own {
 			if slices.Contains(other, term) {
 				shared++
 			}
 		}
 		if share := float64(shared) / float64(max(min(len(own), len(other)), 2)); share > top {
-			best, top = i, share
+			best = i
+			top = share
 		}
 	}
 	return best

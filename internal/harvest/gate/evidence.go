@@ -29,7 +29,8 @@ func (g Gate) evidence(ctx context.Context, cited []string) ([]string, error) {
 		if words := strings.Fields(item); found == "" && len(words) > 1 {
 			sources = nil // they may be parted by spaces alone
 			for _, word := range words {
-				if found, err = g.source(ctx, word); err != nil {
+				found, err = g.source(ctx, word)
+				if err != nil {
 					return nil, err
 				}
 				sources = append(sources, found)

@@ -68,10 +68,14 @@ func (g Gate) Draft(p proposal.Proposal) (ledger.Entry, error) {
 		return e, RefusalError{"it is malformed", p.Fault}
 	}
 	var err error
-	if e.Path, e.Index, err = g.place(p); err != nil {
+	e.Path, e.Index, err = g.place(p)
+	if err != nil {
 		return e, err
 	}
-	e.ID, e.Role, e.Date, e.Text = note.ID(e.Path, p.Text), g.Role.Name, g.Now.Format(time.DateOnly), p.Text
+	e.ID = note.ID(e.Path, p.Text)
+	e.Role = g.Role.Name
+	e.Date = g.Now.Format(time.DateOnly)
+	e.Text = p.Text
 	if p.Supersedes != "" {
 		// A correction that goes back to an earlier wording is still a new note.
 		e.ID = note.ID(e.ID, p.Supersedes)
@@ -84,7 +88,8 @@ func (g Gate) Admit(ctx context.Context, p proposal.Proposal, e *ledger.Entry) (
 	if err := checkText(p); err != nil {
 		return err
 	}
-	if e.Evidence, err = g.evidence(ctx, p.Evidence); err != nil {
+	e.Evidence, err = g.evidence(ctx, p.Evidence)
+	if err != nil {
 		return err
 	}
 	if p.Supersedes != "" {
@@ -92,7 +97,8 @@ func (g Gate) Admit(ctx context.Context, p proposal.Proposal, e *ledger.Entry) (
 		if err != nil {
 			return err
 		}
-		e.Supersedes, e.Replaces = old.ID, old.Path
+		e.Supersedes = old.ID
+		e.Replaces = old.Path
 	}
 	if err := g.checkNew(e.Note); err != nil {
 		return err

@@ -12,97 +12,18 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
-	"slices"
 
 	"cc-canary/internal/atomicfile"
-	"cc-canary/internal/harvest/material"
 )
 
 // Version is the format of the files that this release writes.
 const Version = 1
-
-// maxSeen is how many bytes of keys are remembered: about 250,000 changed lines.
-const maxSeen = 2 << 20
 
 // ErrDamaged marks a file that is not what the ledger wrote.
 var ErrDamaged = errors.New("damaged")
 
 // A Ledger is a folder.
 type Ledger struct{ Dir string }
-
-// A Memory is what earlier harvests have left to later ones.
-type Memory struct {
-	Seen    []Reading       `json:"seen"` // oldest first
-	Carried []material.Item `json:"carried"`
-}
-
-// A Reading is material that some roles have read and answered.
-type Reading struct {
-	Roles []string      `json:"roles"`
-	Keys  material.Keys `json:"keys"`
-}
-
-func (l Ledger) memoryFile() string { return filepath.Join(l.Dir, "ledger.json") }
-
-// Memory returns the stored memory, which is empty before the first harvest.
-func (l Ledger) Memory() (Memory, error) {
-	var m Memory
-	err := optional(read(l.memoryFile(), &m))
-	return m, err
-}
-
-// SetAside moves a damaged memory out of the way, and returns where it went.
-func (l Ledger) SetAside() (string, error) {
-	f, err := os.CreateTemp(l.Dir, "ledger.damaged-*.json")
-	if err != nil {
-		return "", err
-	}
-	return f.Name(), errors.Join(f.Close(), os.Rename(l.memoryFile(), f.Name()))
-}
-
-// Remember stores m.
-func (l Ledger) Remember(m Memory) error { return write(l.memoryFile(), m) }
-
-// SeenBy returns what every one of the roles has read.
-func (m Memory) SeenBy(roles ...string) material.Set {
-	all := material.Set{}
-	readers := map[uint64]uint{}
-	for _, r := range m.Seen {
-		var bits uint
-		for i, name := range roles {
-			if slices.Contains(r.Roles, name) {
-				bits |= 1 << i
-			}
-		}
-		for key := range r.Keys.All() {
-			if readers[key] |= bits; readers[key] == 1<<len(roles)-1 {
-				all[key] = struct{}{}
-			}
-		}
-	}
-	return all
-}
-
-// Record notes that some of the team have answered a run's material. What any
-// of the team has still not read is carried over. Recording twice does no harm.
-func (m *Memory) Record(run Material, answered, team []string) {
-	reading := Reading{Roles: answered}
-	for _, item := range m.SeenBy(answered...).Take(run.Chosen) {
-		reading.Keys = append(reading.Keys, item.Keys...)
-	}
-	if len(answered) > 0 && len(reading.Keys) > 0 {
-		m.Seen = append(m.Seen, reading)
-	}
-	size := 0
-	for i, r := range slices.Backward(m.Seen) {
-		if size += len(r.Keys); size > maxSeen {
-			m.Seen = m.Seen[i+1:]
-			break
-		}
-	}
-	m.Carried = m.SeenBy(team...).Take(slices.Concat(run.Chosen, run.Cut, m.Carried))
-}
 
 // An envelope puts the version beside the contents of a file.
 type envelope[T any] struct {

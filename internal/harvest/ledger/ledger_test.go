@@ -22,7 +22,7 @@ func item(name string) material.Item {
 func TestRecordCarriesWhatAnyRoleHasNotRead(t *testing.T) {
 	team := []string{"cto", "cfo"}
 	run := ledger.Material{Chosen: []material.Item{item("read")}, Cut: []material.Item{item("cut")}}
-	var m ledger.Memory
+	var m ledger.Progress
 	for _, step := range []struct {
 		answered []string
 		want     []material.Item
@@ -45,7 +45,7 @@ func TestUnreadableFiles(t *testing.T) {
 		if err := os.WriteFile(filepath.Join(l.Dir, "ledger.json"), []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if _, err := l.Memory(); err == nil || errors.Is(err, ledger.ErrDamaged) != damaged || !damaged && !strings.Contains(err.Error(), "newer harvest") {
+		if _, err := l.Progress(); err == nil || errors.Is(err, ledger.ErrDamaged) != damaged || !damaged && !strings.Contains(err.Error(), "newer harvest") {
 			t.Errorf("%q gives %v", text, err)
 		}
 	}

@@ -83,7 +83,8 @@ func (l Ledger) Run(id string) (*Run, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	if run.ID = id; run.Landed == nil {
+	run.ID = id
+	if run.Landed == nil {
 		run.Landed = map[string]Landing{}
 	}
 	return run, l.readAnswers(run)

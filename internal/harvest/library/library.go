@@ -40,7 +40,8 @@ func Load(ctx context.Context, repo *git.Repo, buf *buffer.Buffer, team role.Tea
 	var g errgroup.Group
 	g.Go(func() error { return lib.loadBase(ctx, repo, buf.Tips.Base, team) })
 	g.Go(func() (err error) {
-		if changes, err = buf.Waiting(ctx); err != nil {
+		changes, err = buf.Waiting(ctx)
+		if err != nil {
 			return err
 		}
 		var ids []git.ID
@@ -68,7 +69,8 @@ func Load(ctx context.Context, repo *git.Repo, buf *buffer.Buffer, team role.Tea
 	paths := slices.Sorted(maps.Keys(lib.Texts))
 	notes := make([][]Note, len(paths))
 	var parsing sync.WaitGroup
-	for first, cores := 0, runtime.GOMAXPROCS(0); first < cores; first++ {
+	cores := runtime.GOMAXPROCS(0)
+	for first := range cores {
 		parsing.Go(func() {
 			for i := first; i < len(paths); i += cores {
 				notes[i] = fileNotes(paths[i], lib.Texts[paths[i]], base[paths[i]], team.Owner(paths[i]))
@@ -91,12 +93,15 @@ func (lib *Library) loadBase(ctx context.Context, repo *git.Repo, base git.ID, t
 	if err != nil {
 		return err
 	}
-	lib.Entries, lib.Texts = make(map[string]git.Entry, len(entries)), make(map[string]string, len(entries))
+	lib.Entries = make(map[string]git.Entry, len(entries))
+	lib.Texts = make(map[string]string, len(entries))
 	var held []git.Entry
 	var ids []git.ID
 	for _, e := range entries {
-		if lib.Entries[e.Path] = e; e.Regular() && team.Holds(e.Path) {
-			held, ids = append(held, e), append(ids, e.ID)
+		lib.Entries[e.Path] = e
+		if e.Regular() && team.Holds(e.Path) {
+			held = append(held, e)
+			ids = append(ids, e.ID)
 		}
 	}
 	texts, err := repo.Read(ctx, ids...)

@@ -31,8 +31,10 @@ func Choose(carried, fresh []Item, ratio float64) (chosen, cut []Item) {
 			if item.Chars() > share {
 				return
 			}
-			share, left = share-item.Chars(), left-item.Chars()
-			chosen, *queue = append(chosen, item), (*queue)[1:]
+			share -= item.Chars()
+			left -= item.Chars()
+			chosen = append(chosen, item)
+			*queue = (*queue)[1:]
 		}
 	}
 	oldTalk, oldChanges := ranked(carried)

@@ -50,7 +50,8 @@ func commitItems(c git.Commit, noise filter) []Item {
 	}
 	// A new message on lines that were already read, as a squash has, is no news.
 	message := model
-	message.Kind, message.Passive = Message, len(items) > 0
+	message.Kind = Message
+	message.Passive = len(items) > 0
 	message.Text = excerpt(c.Message)
 	message.Keys = message.Keys.with(string(Message), c.Message)
 	if !message.Passive {
@@ -67,7 +68,8 @@ func pieces(model Item, p git.Patch) []Item {
 	var keys Keys
 	flush := func() {
 		if len(keys) > 0 {
-			model.Text, model.Keys = strings.TrimSuffix(text.String(), "\n"), keys
+			model.Text = strings.TrimSuffix(text.String(), "\n")
+			model.Keys = keys
 			items = append(items, model)
 			if !strings.HasPrefix(model.Text, "@@") {
 				items[len(items)-1].Label += ", continued"
@@ -104,7 +106,8 @@ func newFiles(ctx context.Context, repo *git.Repo) ([]git.Patch, error) {
 		p := git.Patch{Path: path}
 		if byName(path) == "" && !ignored(path) {
 			data, ok := readText(filepath.Join(repo.Root, path))
-			if p.Binary = !ok; len(data) > 0 {
+			p.Binary = !ok
+			if len(data) > 0 {
 				p.Hunks = "@@ new file @@\n+" + strings.ReplaceAll(strings.TrimSuffix(strings.TrimPrefix(string(data), plaintext.BOM), "\n"), "\n", "\n+") + "\n"
 			}
 		}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"cc-canary/internal/harvest/git"
+	"cc-canary/internal/secret"
 )
 
 // unread says, by a file's name, why its diff would teach nothing.
@@ -21,10 +22,12 @@ var unread = [...]struct {
 		"npm-shrinkwrap.json", ".terraform.lock.hcl", "Package.resolved"}},
 	{"generated", []string{"*.min.js", "*.min.css", "*.map", "*.snap", "*.pb.go", "*_pb2.py", "*.generated.*", "*_generated.*",
 		"*.gen.*", "*.g.dart", "*.svg"}},
-	{"may hold secrets", []string{".env", ".env.local", ".env.*.local", ".env.production", "*.pem", "*.key", "id_rsa", "id_ed25519", ".netrc"}},
 }
 
 func byName(file string) string {
+	if secret.IsFile(file) {
+		return "may hold secrets"
+	}
 	for _, dir := range []string{"node_modules", "vendor", "dist", "__pycache__", ".venv"} {
 		if strings.Contains("/"+file, "/"+dir+"/") {
 			return "generated"
@@ -84,6 +87,8 @@ func (f filter) reason(p git.Patch) string {
 	switch reason := byName(p.Path); {
 	case reason != "":
 		return reason
+	case secret.IsFile(p.OldPath):
+		return "may hold secrets"
 	case p.Binary:
 		return "binary or very large"
 	case len(p.Hunks) > maxData && slices.Contains([]string{".csv", ".tsv", ".jsonl", ".ndjson", ".log", ".ipynb"}, path.Ext(p.Path)):

@@ -56,7 +56,8 @@ func (l *listener) hear(e *transcript.Event) {
 		l.user(e)
 	case transcript.Command:
 		name, args, _ := strings.Cut(e.Text, " ")
-		if l.harvesting = strings.HasSuffix(name, "session-harvest"); !l.harvesting && args != "" {
+		l.harvesting = strings.HasSuffix(name, "session-harvest")
+		if !l.harvesting && args != "" {
 			l.add(e.Time, "user", e.Text, rankPrompt)
 		}
 	case transcript.Plan:
@@ -76,9 +77,11 @@ func (l *listener) hear(e *transcript.Event) {
 }
 
 func (l *listener) user(e *transcript.Event) {
-	label, rank := "user", rankPrompt
+	label := "user"
+	rank := rankPrompt
 	if l.stopped || e.Kind == transcript.Queued {
-		label, rank = "user, interrupting", rankCorrection
+		label = "user, interrupting"
+		rank = rankCorrection
 	} else if corrects(e.Text) {
 		rank = rankCorrection
 	}
@@ -87,7 +90,9 @@ func (l *listener) user(e *transcript.Event) {
 		l.Items[l.last].Rank = min(l.Items[l.last].Rank, rank+1)
 	}
 	l.add(e.Time, label, e.Text, rank)
-	l.stopped, l.harvesting, l.last = false, false, -1
+	l.stopped = false
+	l.harvesting = false
+	l.last = -1
 }
 
 func (l *listener) reply(e *transcript.Event) {
@@ -134,7 +139,8 @@ func (l *listener) result(at time.Time, r transcript.Result) {
 }
 
 func (l *listener) add(at time.Time, label, text string, rank int) bool {
-	if text = excerpt(text); text == "" {
+	text = excerpt(text)
+	if text == "" {
 		return false
 	}
 	// The time is in the key: the same correction on another day is news.

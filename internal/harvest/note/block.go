@@ -32,7 +32,8 @@ func (b block) content() string { return strings.Trim(strings.ReplaceAll(b.text,
 func parse(text string) document {
 	d := document{eol: "\n"}
 	if rest, ok := strings.CutPrefix(text, plaintext.BOM); ok {
-		d.bom, text = plaintext.BOM, rest
+		d.bom = plaintext.BOM
+		text = rest
 	}
 	if 2*strings.Count(text, "\r\n") > strings.Count(text, "\n") {
 		d.eol = "\r\n"
@@ -47,15 +48,20 @@ func parse(text string) document {
 	)
 	begin := func(next string) {
 		if pos > start {
-			if repeats[key]++; repeats[key] > 1 {
+			repeats[key]++
+			if repeats[key] > 1 {
 				key = strconv.Itoa(repeats[key]) + " " + key
 			}
 			d.blocks = append(d.blocks, block{key: key, text: text[start:pos]})
 		}
-		key, start, ended = next, pos, false
+		key = next
+		start = pos
+		ended = false
 	}
-	if pos = frontMatterEnd(text); pos > 0 {
-		key, ended = frontMatterKey, true
+	pos = frontMatterEnd(text)
+	if pos > 0 {
+		key = frontMatterKey
+		ended = true
 	}
 	for raw := range strings.Lines(text[pos:]) {
 		line := strings.TrimRight(raw, " \t\r\n")
@@ -66,10 +72,12 @@ func parse(text string) document {
 		case strings.HasPrefix(line, openMark) && strings.HasSuffix(line, "-->"):
 			id, _, _ := strings.Cut(line[len(openMark):], " ")
 			begin(openMark + id)
-			inNote, fence = closes(text[pos+len(raw):]), plaintext.Fence{}
+			inNote = closes(text[pos+len(raw):])
+			fence = plaintext.Fence{}
 		case inNote:
 			if strings.TrimSpace(line) == closeMark {
-				inNote, ended = false, true
+				inNote = false
+				ended = true
 			}
 		case fence.Code(line) && !ended, line == "":
 		case level > 0:
@@ -97,7 +105,8 @@ func frontMatterEnd(text string) int {
 		if pos == 0 && !rule || strings.HasPrefix(raw, openMark) {
 			return 0
 		}
-		if pos += len(raw); rule && pos > len(raw) {
+		pos += len(raw)
+		if rule && pos > len(raw) {
 			return pos
 		}
 	}

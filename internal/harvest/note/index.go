@@ -25,8 +25,8 @@ func Index(text string, n Note, link string) string {
 	lines := strings.Split(d.blocks[at].content(), "\n")
 	if first := slices.IndexFunc(lines, func(line string) bool { return bullet(line) != "" }); first < 0 {
 		lines = append(lines, "", entry)
-	} else if entry = bullet(lines[first]) + entry[1:]; !slices.Contains(lines, entry) {
-		lines = slices.Insert(lines, first, entry)
+	} else if styled := bullet(lines[first]) + entry[1:]; !slices.Contains(lines, styled) {
+		lines = slices.Insert(lines, first, styled)
 	}
 	d.blocks[at] = d.adopt(d.blocks[at].key, strings.Join(lines, "\n"))
 	return d.String()

@@ -78,7 +78,8 @@ func Parse(r io.Reader) ([]Proposal, error) {
 			start = i
 		}
 	}
-	if end(len(lines)); len(proposals) == 0 {
+	end(len(lines))
+	if len(proposals) == 0 {
 		return nil, errors.New(`the submission is empty: if nothing is worth keeping, send "@@ none" and the reason`)
 	}
 	if fence.Open() {
@@ -89,16 +90,19 @@ func Parse(r io.Reader) ([]Proposal, error) {
 
 // unwrap blanks a code fence that encloses the whole submission.
 func unwrap(lines []string) []string {
-	first, last := -1, -1
+	first := -1
+	last := -1
 	for i, line := range lines {
 		if strings.TrimSpace(line) != "" {
-			if last = i; first < 0 {
+			last = i
+			if first < 0 {
 				first = i
 			}
 		}
 	}
 	if first < last && strings.HasPrefix(lines[first], "```") && strings.HasPrefix(lines[last], "```") {
-		lines[first], lines[last] = "", ""
+		lines[first] = ""
+		lines[last] = ""
 	}
 	return lines
 }
@@ -111,7 +115,8 @@ func parseOne(number int, lines []string) Proposal {
 		return p
 	}
 	if words := strings.Fields(header); len(words) > 0 {
-		p.Decision, p.Target = Decision(strings.ToLower(words[0])), strings.Join(words[1:], " ")
+		p.Decision = Decision(strings.ToLower(words[0]))
+		p.Target = strings.Join(words[1:], " ")
 	}
 	var body []string
 	var open, marker string // a field with no value on its line, and how the items under it start
@@ -126,7 +131,9 @@ func parseOne(number int, lines []string) Proposal {
 			marker = lead + "-"
 			p.setField(open + item)
 		case line == "", p.setField(line):
-			if open, marker = "", ""; strings.HasSuffix(line, ":") {
+			open = ""
+			marker = ""
+			if strings.HasSuffix(line, ":") {
 				open = line
 			}
 		default:

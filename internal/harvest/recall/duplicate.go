@@ -54,17 +54,20 @@ func (c *claim) closest(note []term, width int) (passage []term, most int) {
 	for i, t := range note {
 		if i >= width {
 			if slot, ok := c.words.slot(note[i-width]); ok {
-				if c.counts[slot]--; c.counts[slot] == 0 {
+				c.counts[slot]--
+				if c.counts[slot] == 0 {
 					shared--
 				}
 			}
 		}
 		if slot, ok := c.words.slot(t); ok {
-			if c.counts[slot]++; c.counts[slot] == 1 {
+			c.counts[slot]++
+			if c.counts[slot] == 1 {
 				shared++
 			}
 			if shared >= most {
-				passage, most = note[max(0, i+1-width):i+1], shared
+				passage = note[max(0, i+1-width) : i+1]
+				most = shared
 			}
 		}
 	}
@@ -74,7 +77,8 @@ func (c *claim) closest(note []term, width int) (passage []term, most int) {
 // addsTo reports whether the claim differs from a similar passage in substance.
 func (c *claim) addsTo(passage []term) bool {
 	const clause = 4 // this many new terms in a row are more than a synonym
-	here, there := c.stances(c.terms), c.stances(passage)
+	here := c.stances(c.terms)
+	there := c.stances(passage)
 	run := 0
 	novel := make([]bool, len(c.counts)) // a new term that comes twice is what the text is about
 	for _, t := range c.terms {
@@ -84,8 +88,11 @@ func (c *claim) addsTo(passage []term) bool {
 		}
 		if there[slot].uses {
 			run = 0
-		} else if run++; run >= clause || t.marks&exact != 0 || novel[slot] {
-			return true
+		} else {
+			run++
+			if run >= clause || t.marks&exact != 0 || novel[slot] {
+				return true
+			}
 		}
 		novel[slot] = !there[slot].uses
 	}
@@ -101,7 +108,8 @@ func (c *claim) stances(terms []term) []stance {
 	stances := make([]stance, len(c.counts))
 	for _, t := range terms {
 		if slot, ok := c.words.slot(t); ok {
-			s, denies := stances[slot], t.marks&denied != 0
+			s := stances[slot]
+			denies := t.marks&denied != 0
 			stances[slot] = stance{true, s.denies || denies, s.deniesFirst || denies && !s.uses}
 		}
 	}

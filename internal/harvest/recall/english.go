@@ -40,7 +40,8 @@ func stem(word []byte) []byte {
 		word = cut(word, "s")
 	}
 	whole := len(word)
-	if word = cut(word, "ing"); len(word) == whole && !endsIn(word, "eed") {
+	word = cut(word, "ing")
+	if len(word) == whole && !endsIn(word, "eed") {
 		word = cut(word, "ed")
 	}
 	if len(word) == whole {

@@ -62,7 +62,8 @@ const fewDocs = 256
 func (ix *Index) fill(from, to int) {
 	var t tokenizer
 	for i := from; i < to; i++ {
-		doc, e := ix.docs[i], &ix.entries[i]
+		doc := ix.docs[i]
+		e := &ix.entries[i]
 		t.terms = t.terms[:0]
 		t.add(doc.Title)
 		e.titleEnd = len(t.terms)

@@ -89,7 +89,8 @@ func (ix *Index) match(words *vocabulary) (matches [][]match, notesWith []int) {
 			}
 		}
 		for i, m := range found {
-			found[i].count, counts[m.slot] = counts[m.slot], 0
+			found[i].count = counts[m.slot]
+			counts[m.slot] = 0
 		}
 		matches[doc] = slices.Clone(found)
 	}

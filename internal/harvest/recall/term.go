@@ -56,7 +56,8 @@ func tokenize(text string) []term {
 
 // add appends the terms of text.
 func (t *tokenizer) add(text string) {
-	t.negate, t.inCode = false, false
+	t.negate = false
+	t.inCode = false
 	for i := 0; i < len(text); {
 		start := i
 		for i < len(text) && (isLower(text[i]|0x20) || isDigit(text[i]) || text[i] == '_') {
@@ -105,7 +106,8 @@ func fold(r rune) rune {
 	case r >= '！' && r <= '～':
 		return r - '！' + '!'
 	}
-	if r = unicode.ToLower(r); r >= 'à' && r <= 'ÿ' {
+	r = unicode.ToLower(r)
+	if r >= 'à' && r <= 'ÿ' {
 		return []rune(unaccented)[r-'à']
 	}
 	return r
@@ -118,7 +120,8 @@ func (t *tokenizer) endWord() {
 	if len(word) == 0 {
 		return
 	}
-	t.word, t.lower = word[:0], t.lower[:0]
+	t.word = word[:0]
+	t.lower = t.lower[:0]
 	var marks mark
 	if t.inCode {
 		marks = exact

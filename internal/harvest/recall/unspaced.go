@@ -56,7 +56,8 @@ func (t *tokenizer) addUnspaced(text string) int {
 		if s == han {
 			t.terms = append(t.terms, term{hashPair(0, r), hanMarks(r)})
 		}
-		last, lastScript = r, s
+		last = r
+		lastScript = s
 		i += size
 	}
 	return len(text)

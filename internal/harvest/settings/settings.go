@@ -27,6 +27,10 @@ type Settings struct {
 	Language string
 	Off      bool
 	Team     role.Team
+	// Model is the model that plays the roles; "" if the settings name none.
+	Model string
+	// Unreviewed lets sessions see the notes that teammates pushed and nobody has merged.
+	Unreviewed bool
 }
 
 // Parse reads a settings file. Keys that other tools put there are ignored.
@@ -40,7 +44,9 @@ func Parse(data []byte) (Settings, error) {
 		Language string `yaml:"language"`
 		Preset   string `yaml:"preset"`
 		Harvest  struct {
-			Docs map[string][]string `yaml:"docs"`
+			Docs       map[string][]string `yaml:"docs"`
+			Model      string              `yaml:"model"`
+			Unreviewed bool                `yaml:"unreviewed"`
 		} `yaml:"harvest"`
 	}
 	if err := yaml.Unmarshal([]byte(text), &file); err != nil {
@@ -49,6 +55,11 @@ func Parse(data []byte) (Settings, error) {
 	s := Settings{
 		Base: strings.TrimSpace(file.Base), Language: strings.TrimSpace(file.Language),
 		Off: strings.EqualFold(strings.TrimSpace(file.Preset), "minimal"), Team: role.Default(),
+		Model: strings.ToLower(strings.TrimSpace(file.Harvest.Model)), Unreviewed: file.Harvest.Unreviewed,
+	}
+	// The client's Agent tool takes these names and no model's full id.
+	if models := []string{"sonnet", "opus", "haiku", "fable", "inherit"}; s.Model != "" && !slices.Contains(models, s.Model) {
+		return Settings{}, fmt.Errorf("harvest.model: %q is no choice: use one of %s", s.Model, strings.Join(models, ", "))
 	}
 	for _, name := range slices.Sorted(maps.Keys(file.Harvest.Docs)) {
 		i := slices.Index(s.Team.Names(), strings.ToLower(name))
