@@ -82,11 +82,11 @@ func (b *Buffer) undelivered(ctx context.Context, fork, side, target git.ID) ([]
 	if err != nil || len(changes) == 0 {
 		return nil, err
 	}
-	theirs, err := b.repo.History(ctx, git.Span{Tips: []git.ID{target}, Not: []git.ID{fork}}, b.opts.Areas...)
+	theirs, err := b.repo.History(ctx, git.Span{Tips: []git.ID{target}, Not: []git.ID{fork}, Paths: b.opts.Areas})
 	if err != nil || len(theirs) == 0 {
 		return changes, err
 	}
-	ours, err := b.repo.History(ctx, git.Span{Tips: []git.ID{side}, Not: []git.ID{fork}}, b.opts.Areas...)
+	ours, err := b.repo.History(ctx, git.Span{Tips: []git.ID{side}, Not: []git.ID{fork}, Paths: b.opts.Areas})
 	if err != nil {
 		return nil, err
 	}

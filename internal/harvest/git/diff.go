@@ -20,8 +20,8 @@ func (r *Repo) Changes(ctx context.Context, from, to ID, paths ...string) ([]Cha
 
 // History lists every change that the commits in span made, newest first.
 // Merges make none.
-func (r *Repo) History(ctx context.Context, span Span, paths ...string) ([]Change, error) {
-	out, err := r.log(ctx, span, append([]string{"--format=", "--raw", "-z", "--no-abbrev", "--no-renames", "--full-history"}, literal(paths)...)...)
+func (r *Repo) History(ctx context.Context, span Span) ([]Change, error) {
+	out, err := r.log(ctx, span, "--format=", "--raw", "-z", "--root", "--no-abbrev", "--no-renames", "--full-history")
 	return parseRaw(out), err
 }
 
@@ -55,6 +55,19 @@ func (r *Repo) Uncommitted(ctx context.Context, head ID) ([]Patch, error) {
 // Untracked lists the files that git neither tracks nor ignores.
 func (r *Repo) Untracked(ctx context.Context) ([]string, error) {
 	out, err := r.run(ctx, "ls-files", "-z", "--others", "--exclude-standard")
+	return fields(out), err
+}
+
+// Ignored returns those of paths that git ignores and does not track, whether
+// or not they exist. A merge overwrites such a file without a word.
+func (r *Repo) Ignored(ctx context.Context, paths ...string) ([]string, error) {
+	if len(paths) == 0 {
+		return nil, nil
+	}
+	out, err := r.do(ctx, call{args: []string{"check-ignore", "-z", "--stdin"}, stdin: strings.Join(paths, "\x00") + "\x00"})
+	if exited(err, 1) {
+		return nil, nil
+	}
 	return fields(out), err
 }
 

@@ -9,12 +9,14 @@ import (
 )
 
 // A Span is the commits that Tips reach and Not does not, merges left out.
-// Empty IDs are ignored.
+// Empty IDs, and those of commits that have been collected, are ignored.
 type Span struct {
 	Tips, Not []ID
 	Since     time.Time // the earliest commit date, if set
 	Limit     int       // the most commits, if set
 	Alone     bool      // the tips, without their ancestors
+	Paths     []string  // only commits that change a file at or under these, if set
+	Merges    bool      // merges too
 }
 
 // A Commit is an entry of the log.
@@ -37,14 +39,14 @@ const logFormat = "--format=%x00%H%x00%P%x00%ct%x00%an%x00%ae%x00%B%x01%x00"
 
 // Log returns the commits in span, newest first.
 func (r *Repo) Log(ctx context.Context, span Span) ([]Commit, error) {
-	out, err := r.log(ctx, span, logFormat, "--")
+	out, err := r.log(ctx, span, logFormat)
 	return parseLog(out), err
 }
 
 // LogPatches is Log with the changes that each commit made.
 func (r *Repo) LogPatches(ctx context.Context, span Span) ([]Commit, error) {
 	out, err := r.log(ctx, span, logFormat, "-p", "-U3", "-M", "--root", "--no-ext-diff", "--no-textconv",
-		"--src-prefix=a/", "--dst-prefix=b/", "--submodule=short", "--")
+		"--src-prefix=a/", "--dst-prefix=b/", "--submodule=short")
 	return parseLog(out), err
 }
 
@@ -63,7 +65,16 @@ func (r *Repo) log(ctx context.Context, span Span, more ...string) (string, erro
 			revs.WriteString("^" + string(id) + "\n")
 		}
 	}
-	args := []string{"log", "--stdin", "--no-merges", "--no-color", "--no-show-signature", "--encoding=UTF-8"}
+	// There may be more paths than fit a command line.
+	for _, spec := range literal(span.Paths) {
+		if !strings.Contains(spec, "\n") {
+			revs.WriteString(spec + "\n")
+		}
+	}
+	args := []string{"log", "--ignore-missing", "--stdin", "--no-color", "--no-show-signature", "--encoding=UTF-8"}
+	if !span.Merges {
+		args = append(args, "--no-merges")
+	}
 	if !span.Since.IsZero() {
 		args = append(args, "--max-age="+strconv.FormatInt(span.Since.Unix(), 10))
 	}

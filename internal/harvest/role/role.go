@@ -13,6 +13,10 @@ const (
 	RulesDir     = ".claude/rules"
 )
 
+// Pointer is the rule that promote writes, which tells a session where the notes
+// are. It holds none itself, and no role writes to it.
+const Pointer = RulesDir + "/harvested-notes.md"
+
 // A Role is one reader of a session.
 type Role struct {
 	Name  string   // in lower case
