@@ -20,6 +20,13 @@ func isBase64URL(c byte) bool    { return isAlnum(c) || c == '-' || c == '_' }
 func isDotted(c byte) bool       { return isBase64URL(c) || c == '.' }
 func isPath(c byte) bool         { return isBase64URL(c) || c == '/' }
 
+func isPathOrAt(c byte) bool      { return isPath(c) || c == '@' }
+func isUpperOrDash(c byte) bool   { return isUpperOrDigit(c) || c == '-' }
+func isDottedOrTilde(c byte) bool { return isDotted(c) || c == '~' }
+
+// isToken is the class of every byte that a token of some shape may hold.
+func isToken(c byte) bool { return isBase64(c) || isDottedOrTilde(c) || c == '@' }
+
 // skip returns the first index from i on whose byte is not in the class.
 func skip(s string, i int, class func(byte) bool) int {
 	for i < len(s) && class(s[i]) {
@@ -56,4 +63,16 @@ func after(text, literal string) iter.Seq[int] {
 			}
 		}
 	}
+}
+
+// lineFrom returns the rest of the line from i on, and of those that a backslash
+// joins to it. The limit keeps the search for many marks in one line linear.
+func lineFrom(text string, i, limit int) string {
+	text = text[i:min(len(text), i+limit)]
+	for end := range after(text, "\n") {
+		if !strings.HasSuffix(strings.TrimSuffix(text[:end-1], "\r"), `\`) {
+			return text[:end-1]
+		}
+	}
+	return text
 }

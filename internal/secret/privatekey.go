@@ -37,8 +37,10 @@ func materialLength(body string) int {
 	gap := 200 // room for headers such as Proc-Type before the first line
 	for i := 0; i < len(body) && i-end <= gap; i++ {
 		start := i
-		if i = skip(body, i, isBase64); i-start >= shortestLine && !isName(body[start:i]) {
-			end, gap = i, 24
+		i = skip(body, i, isBase64)
+		if i-start >= shortestLine && !isName(body[start:i]) {
+			end = i
+			gap = 24 // room for a line break, escaped or indented
 		}
 	}
 	return end

@@ -2,8 +2,9 @@
 // masked. It never hands one back, opens no file, and knows nothing of git.
 //
 // A credential is known by its own shape (a provider's prefix, a key block) or
-// by where it stands (after "password =", inside a URL). Randomness alone is
-// no evidence: honest notes are full of commit hashes and UUIDs.
+// by where it stands: beside a name such as DB_PASSWORD, in a URL, in a header,
+// among the arguments of a command that logs in. Randomness alone is no evidence:
+// honest notes are full of commit hashes and UUIDs.
 //
 // The scanners are plain loops over bytes. Regular expressions would have to
 // be compiled at every start, and are many times slower on a large diff.
@@ -63,7 +64,11 @@ type span struct {
 // scan returns disjoint spans in order. Where two scanners agree on a start,
 // the one listed first names the kind, as it is the more specific.
 func scan(text string) []span {
-	spans := slices.Concat(privateKeys(text), tokens(text), urlPasswords(text), phrases(text), assignments(text))
+	spans := slices.Concat(
+		privateKeys(text), tokens(text), markedTokens(text),
+		urlLogins(text), urlParameters(text), authorizations(text), cookies(text),
+		commandArguments(text), phrases(text), namedValues(text), kubernetesSecrets(text),
+	)
 	slices.SortStableFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
 	merged := spans[:0]
 	for _, s := range spans {

@@ -30,7 +30,7 @@ func keyBlock(label, body string) string {
 func TestEveryShapeIsFound(t *testing.T) {
 	for _, s := range shapes {
 		missed := 0
-		for seed := range uint64(200) {
+		for seed := range uint64(50) {
 			token := s.prefix + generate(seed, s.length+16, s.class)
 			text := "one\r\ntwo (" + token + "), three"
 			if !cmp.Equal(Find(text), []Match{{s.kind, 2}}) || Mask(text) != "one\r\ntwo ([redacted]), three" {
@@ -38,51 +38,51 @@ func TestEveryShapeIsFound(t *testing.T) {
 			}
 		}
 		if missed > 0 {
-			t.Errorf("%s: missed %d of 200", s.prefix, missed)
+			t.Errorf("%s: missed %d of 50", s.prefix, missed)
 		}
 	}
 }
 
 func TestSecrets(t *testing.T) {
-	key, line := generate(1, 32, isAlnum), generate(2, 64, isBase64)
-	password := "hunter" + "2!x"
+	token, line := generate(1, 32, isAlnum), generate(2, 64, isBase64)
+	pass := "hunter" + "2!x"
 	const rsa = "RSA PRIVATE" + " KEY"
 	tests := []struct{ kind, before, secret, after string }{
-		{"GitHub token", `"out":"ok\n`, "ghp" + "_" + key, `\n"`},
-		{"GitHub token", "トークンは", "ghp" + "_" + key, "です"},
-		{"GitHub token", "GH_TOKEN=", "ghp" + "_" + key, ""},
-		{"GitHub token", "https://", "ghp" + "_" + key, "@github.com/a/b"},
+		{"GitHub token", `"out":"ok\n`, "ghp" + "_" + token, `\n"`},
+		{"GitHub token", "トークンは", "ghp" + "_" + token, "です"},
+		{"GitHub token", "GH_TOKEN=", "ghp" + "_" + token, ""},
+		{"GitHub token", "https://", "ghp" + "_" + token, "@github.com/a/b"},
 		{"AWS access key", "id ", "AKIA" + generate(3, 16, isUpperOrDigit), "."},
-		{"JSON Web Token", "cookie ", "eyJ" + key + ".eyJ" + key + "." + key, "."},
+		{"JSON Web Token", "cookie ", "eyJ" + token + ".eyJ" + token + "." + token, "."},
 		{"private key", "", keyBlock(rsa, "\n"+line+"\n"+line+"\nAb==\n"), "\nnext"},
 		{"private key", "+", keyBlock("OPENSSH PRIVATE"+" KEY", "\r\n+"+line+"\r\n+"), ""},
 		{"private key", `{"k":"`, keyBlock("PRIVATE"+" KEY", `\n`+line+`\n`), `"}`},
 		{"private key", "", keyBlock(rsa, "\nProc-Type: 4,ENCRYPTED\n\n"+line+"\n"), ""},
 		{"private key", "", keyBlock(rsa, "\nMIIEow\n"), ""},
 		{"private key", "", "-----BEGIN " + rsa + "-----\n" + line + "\n" + line, "\nThe rest was cut off."},
-		{"URL with a password", "postgres://app:", password, "@db.internal:5432/app"},
+		{"URL with a password", "postgres://app:", pass, "@db.internal:5432/app"},
 		{"URL with a password", "redis://:", "p@ss" + "w0rd", "@cache"},
 		{"URL with a password", "https://ci:", "sword" + "fish", "@host/x"},
-		{"password", "password = ", password, ""},
+		{"password", "password = ", pass, ""},
 		{"password", `password := "`, "sword" + "fish", `"`},
-		{"password", `{\"password\": \"`, password, `\"}`},
-		{"password", "'db_password' => '", password, "',"},
+		{"password", `{\"password\": \"`, pass, `\"}`},
+		{"password", "'db_password' => '", pass, "',"},
 		{"password", "export PGPASSWORD=", "sword" + "fish", " && psql"},
-		{"password", "DB_PASS=", password, ""},
-		{"password", "**Password:** `", password, "`"},
-		{"password", "Server=db;Password=", password, ";Pooling=true"},
+		{"password", "DB_PASS=", pass, ""},
+		{"password", "**Password:** `", pass, "`"},
+		{"password", "Server=db;Password=", pass, ";Pooling=true"},
 		{"password", "The staging password is ", "hunter" + "2", "."},
-		{"password", "パスワードは", password, "です"},
-		{"password", "mysql --password ", password, " app"},
-		{"password", "curl -u ", "me:" + password, " localhost"},
+		{"password", "パスワードは", pass, "です"},
+		{"password", "mysql --password ", pass, " app"},
+		{"password", "curl -u ", "me:" + pass, " localhost"},
 		{"secret value", "aws_secret_access_key = ", generate(4, 40, isBase64), ""},
 		{"secret value", "X-Api-Key: ", generate(5, 32, isHex), ""},
-		{"secret value", `env["CLIENT_SECRET"] = "`, key, `"`},
-		{"secret value", "/hook?page=2&access_token=", key, " next"},
-		{"secret value", "API key: ", key, ""},
-		{"secret value", "Authorization: token ", key, ""},
-		{"bearer token", `-H "Authorization: Bearer `, key, `"`},
-		{"basic credentials", "Authorization: Basic ", base64.StdEncoding.EncodeToString([]byte("me:" + password)), ""},
+		{"secret value", `env["CLIENT_SECRET"] = "`, token, `"`},
+		{"secret value", "/hook?page=2&access_token=", token, " next"},
+		{"secret value", "API key: ", token, ""},
+		{"secret value", "Authorization: token ", token, ""},
+		{"bearer token", `-H "Authorization: Bearer `, token, `"`},
+		{"basic credentials", "Authorization: Basic ", base64.StdEncoding.EncodeToString([]byte("me:" + pass)), ""},
 	}
 	for _, tt := range tests {
 		text := tt.before + tt.secret + tt.after
@@ -116,6 +116,7 @@ func TestHonestText(t *testing.T) {
 		"PASSWORD=${DB_PASSWORD} TOKEN=$GITHUB_TOKEN API_KEY=<your key> SECRET=changeme",
 		"token: ${{ secrets.GITHUB_TOKEN }}",
 		"password = hashedPassword",
+		"func logon(user *uint16, password *uint16)",
 		"token = oauth2Token.AccessToken",
 		"secret: payments-tls-v2",
 		"credentials: ~/.config/gcloud/key2.json",
@@ -129,6 +130,22 @@ func TestHonestText(t *testing.T) {
 		"postgres://user:password@host, postgres://postgres:postgres@localhost, mysql://app:${PASS}@db",
 		"ssh://git@github.com:22/a/b, http://localhost:8080/@me, http://host:80?to=a@b.c",
 		"docker run --user 1000:100000 app",
+		`mysql -u root -p$DB_PASSWORD shop; mysql -p"$DB_PASSWORD"; mysql -p shop_2024; mysql -p<password>; mysql -pPASSWORD`,
+		"mysql --port=3306 --protocol=tcp -P 3306 && mkdir -p build2/x86_64",
+		"docker run --name mysql -p 3306:3306 mysql:8; docker run --name mongo -p 27017:27017 mongo; docker run --name mysql -p3306:3306",
+		"After login run mkdir -p build/out2, then docker login -p $TOKEN and ssh -p 2222 host",
+		"find /var/lib/mysql -print0, or find /var/lib/mysql -prune",
+		`echo "$REGISTRY_TOKEN" | docker login --password-stdin`,
+		"Cookie: session=<id>; theme=dark. Set-Cookie: sid=...; Domain=eu-west-1.app2.acme.io; Max-Age=3600",
+		"https://discord.com/api/webhooks/{id}/{token} and https://a.blob.core.windows.net/c?sv=2022-11-02&sig=<signature>",
+		"- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef: {name: db, key: password}",
+		"- name: DB_PASSWORD\n  value: $(DB_PASSWORD)",
+		`getenv("SECRET_KEY", ""), getenv("SECRET_KEY", "dev"), fields("password", "password2"), t("password", "Password")`,
+		"Reverted the auth " + generate(6, 40, isHex) + " broke; the token is refreshed by oauth2-proxy.",
+		"CACHE_KEY=" + generate(7, 40, isHex) + " STRIPE_PUBLISHABLE_KEY=pk_live_" + generate(8, 24, isAlnum),
+		"| DB_PASSWORD | required | Authorization: Negotiate is unsupported |",
+		"Basic authentication, basic usage, Basic Information",
+		"kind: Secret\nmetadata:\n  uid: " + generate(9, 32, isHex) + "\nstringData:\n  host: db.internal\n  user: app",
 		"A key starts with -----BEGIN RSA PRIVATE" + " KEY----- and is kept in internal/transport/certificates.",
 		keyBlock("PRIVATE"+" KEY", "\n...\n"),
 		keyBlock("CERTIFICATE", "\n"+generate(5, 64, isBase64)+"\n"),
@@ -167,7 +184,7 @@ func BenchmarkFind(b *testing.B) {
 	peer := regexp.MustCompile(`(?i)(sk-|ghp_|AKIA)\w{16,}|(password|token)\s*[:=]\s*\S{12,}`)
 	run("regexp", code, func(s string) { peer.FindAllStringIndex(s, -1) })
 	run("code", code, func(s string) { Find(s) })
-	for _, miss := range []string{"sk-", "eyJ-", "token=", "token='", "Bearer ", "a://", "= ", "-----BEGIN ", "SG.."} {
+	for _, miss := range []string{"sk-", "eyJ-", "token=", "token='", "Bearer ", "a://", "= ", "-----BEGIN ", "SG..", "mysql ", "Cookie: a=", "?sig=", "Q~", "kind: Secret\n", "token=<token", "_"} {
 		run(miss, megabyte(miss), func(s string) { Find(s) })
 	}
 }

@@ -10,6 +10,10 @@ import (
 // longestWord bounds what is taken for a word, a name or a password.
 const longestWord = 128
 
+// longestValue bounds what is read of one value: enough for a key of 4,096 bits in
+// base64, with its wrapping.
+const longestValue = 8 << 10
+
 // A value is what stands where a secret could. Its methods judge whether it is one.
 type value struct {
 	text    string
@@ -19,9 +23,18 @@ type value struct {
 
 func (v value) span(kind string) span { return span{v.start, v.start + len(v.text), kind} }
 
+// until returns the value up to the first of some characters.
+func (v value) until(chars string) value {
+	if i := strings.IndexAny(v.text, chars); i >= 0 {
+		v.text = v.text[:i]
+	}
+	return v
+}
+
 // valueAt reads the quoted string or the bare word at i, after any blanks.
 func valueAt(text string, i int) value {
 	i = skip(text, i, isBlank)
+	text = text[:min(len(text), i+longestValue)]
 	if strings.HasPrefix(text[i:], "** ") { // the end of a bold label
 		i += len("** ")
 	}
@@ -64,6 +77,27 @@ func (v value) isPasswordInProse() bool {
 	return v.isPassword() && (v.literal || !isName(v.text))
 }
 
+// isUnlikelyWord is the test for a password in a place where names and labels
+// stand as well, quoted or not, as in the list ("password", "email").
+func (v value) isUnlikelyWord() bool {
+	s := v.text
+	return v.isPassword() && !isName(s) && has(s, isDigit) && has(s, isLetter) &&
+		!strings.ContainsAny(s, " =") && !strings.Contains(strings.ToLower(s), "password")
+}
+
+// isArgument is the test for a place in a command where only a password can stand.
+func (v value) isArgument() bool {
+	v.literal = true
+	ports := strings.Contains(v.text, ":") && !has(v.text, isLetter) // docker run --name mysql -p3306:3306
+	return v.isPassword() && !ports && v.text[0] != '-' && !strings.Contains(strings.ToLower(v.text), "password")
+}
+
+// isLongKey is the test for a key in a place that only hints at one.
+func (v value) isLongKey() bool {
+	const shortest = 20
+	return len(v.text) >= shortest && v.isKey() && !isPhrase(v.text)
+}
+
 // isKey is the test for values that a machine generated.
 func (v value) isKey() bool {
 	s := v.text
@@ -76,17 +110,24 @@ func (v value) isKey() bool {
 	return has(s, isDigit) && has(s, isLetter) || len(s) >= 24 && all(s, isBase64)
 }
 
-// isLogin tests the user:password that curl takes.
+// isLogin tests the user:password that curl takes. Many APIs want a key in
+// place of the user, and no password.
 func (v value) isLogin() bool {
-	user, password, _ := strings.Cut(v.text, ":")
-	return password != user && !all(password, isDigit) && value{text: password, literal: true}.isPassword()
+	user, password, found := strings.Cut(v.text, ":")
+	if (value{text: user}).isLongKey() {
+		return true
+	}
+	return found && password != user && !all(password, isDigit) && value{text: password, literal: true}.isPassword()
 }
 
-// isBasicAuth tests for user:password in base64.
+// isBasicAuth tests for user:password, or key:, in base64.
 func (v value) isBasicAuth() bool {
-	login, err := base64.StdEncoding.DecodeString(v.text)
-	_, password, _ := strings.Cut(string(login), ":")
-	return err == nil && utf8.Valid(login) && !isPlaceholder(password)
+	login, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(v.text, "="))
+	if err != nil || !all(string(login), func(c byte) bool { return c >= ' ' }) || !utf8.Valid(login) {
+		return false
+	}
+	user, password, _ := strings.Cut(string(login), ":")
+	return !isPlaceholder(password) && len(login) >= 6 || value{text: user}.isKey()
 }
 
 // standIns are whole values that stand for a secret or describe one.
@@ -126,6 +167,9 @@ func isReference(s string) bool {
 
 // isCode reports whether an unquoted value is an expression: a call, an index or a field.
 func isCode(s string) bool {
+	if strings.HasPrefix(s, "*") && all(strings.TrimRight(s[1:], "123468"), isLower) {
+		return true // a pointer's type
+	}
 	s = strings.TrimLeft(s, "&*!(")
 	head := skip(s, 0, isDotted)
 	if head < len(s) && strings.IndexByte("([{<:", s[head]) >= 0 {
@@ -142,17 +186,19 @@ func isName(s string) bool {
 	if len(s) > longestWord {
 		return false
 	}
-	letters, runs, numbers, loners := 0, 0, 0, 0
+	var letters, runs, numbers, loners int // a loner is a run of one letter
 	for i := 0; i < len(s); {
 		start := i
 		switch c := s[i]; {
 		case isDigit(c):
-			if i = skip(s, i, isDigit); i-start > 4 {
+			i = skip(s, i, isDigit)
+			if i-start > 4 {
 				return false
 			}
 			numbers++
 		case isLetter(c):
-			if i = skip(s, i+1, isLower); i == start+1 && isUpper(c) {
+			i = skip(s, i+1, isLower)
+			if i == start+1 && isUpper(c) {
 				i = skip(s, i, isUpper)
 			}
 			if i-start > longestRun {

@@ -1,0 +1,75 @@
+package secret
+
+import (
+	"encoding/base64"
+	"strings"
+	"testing"
+)
+
+// passwordPlaces and keyPlaces are where people leave secrets, marked by §.
+// A place for a password may hold a key as well.
+var passwordPlaces = []string{
+	"mysql -u root -p§ shop", "mysqldump -h db -uapp -p'§' shop > dump.sql", "mariadb -p§",
+	"docker login -u ci -p § registry.io", "helm registry login r.io -u ci -p §", "az login -u me -p §",
+	"docker login \\\n  -u ci \\\n  -p §", `echo "§" | docker login -u ci --password-stdin`, "echo § | sudo -S reboot",
+	"sshpass -p § ssh host", "redis-cli -h cache -a § ping", "mongosh -u app -p §", "sqlcmd -S db -U sa -P '§'",
+	"ldapsearch -x -D cn=admin -w §", "unzip -P § a.zip", "openssl pkcs12 -export -passout pass:§",
+	"keytool -list -storepass §", "gh secret set DEPLOY --body §", "tool --db-password §", "tool --password=§",
+	"CREATE USER app IDENTIFIED BY '§';", "ALTER ROLE app WITH PASSWORD '§';", "requirepass §",
+	"machine api.host.io login me password §", "ENV DB_PASSWORD §", "ConvertTo-SecureString '§' -AsPlainText",
+	"- name: DB_PASSWORD\n  value: §", "+ - name: DB_PASSWORD\r\n+   value: \"§\"", `{"name": "DB_PASSWORD", "value": "§"}`,
+	"kind: Secret\nmetadata:\n  name: db\nstringData:\n  dsn: §\n", `<add key="ClearTextPassword" value="§" />`,
+	"<password>§</password>", "Server=db;Uid=app;Pwd=§;", "jdbc:postgresql://db/app?user=a&password=§&ssl=true",
+	"spring.datasource.password=§", "DB_PASSWORD_PROD=§", "SMTP_PW=§", "${DB_PASSWORD:-§}", `db_password: str = "§"`,
+	`define('DB_PASSWORD', '§');`, `conn.setPassword("§")`, "| `DB_PASSWORD` | `§` |", "I set the password to §.",
+	"La contraseña es §", "amqp://app:§@queue:5672",
+}
+
+var keyPlaces = []string{
+	`os.getenv("SECRET_KEY", "§")`, `ENV.fetch('API_TOKEN', '§')`, `env("SECRET_KEY", default="§")`,
+	`process.env.JWT_SECRET || "§"`, `os.environ.get("API_KEY") or "§"`, `const apiKey: string = '§'`,
+	`headers.set("X-Api-Key", "§")`, "MAILGUN_KEY=§", "API_KEY_2=§", "AZURE_DEVOPS_PAT=§", "client-key-data: §",
+	"//registry.npmjs.org/:_authToken=§", "aws configure set aws_secret_access_key §", "tool --client-secret §",
+	"The API key is §.", "APIキーは§です", "Cookie: session=§", "Cookie: theme=dark; sid=§; lang=en",
+	"Set-Cookie: id=§; Path=/; HttpOnly", `curl --cookie "session=§" host`, `{"cookie": "s=§"}`,
+	"Authorization: Bot §", `"Authorization": "ApiKey §"`, "PRIVATE-TOKEN: §", "curl -s https://host/v1 -u §:",
+	"https://a.blob.core.windows.net/c/f?sv=2022-11-02&sp=r&sig=§%3D", "https://b.s3.amazonaws.com/f?X-Amz-Expires=60&X-Amz-Signature=§",
+	"https://f.azurewebsites.net/api/run?code=§", "https://maps.host/api?key=§&q=x", "https://§@git.host/a.git",
+	"https://§:x-oauth-basic@git.host/a.git", "https://discord.com/api/webhooks/112233445566778899/§",
+	"https://api.telegram.org/bot123456789:AA§/getMe", "AccountName=a;AccountKey=§;EndpointSuffix=x", "abc8Q~§",
+}
+
+// A random value can pass for a name, so a few in a thousand may be missed.
+func TestSecretsAreFoundByTheirPlace(t *testing.T) {
+	const trials = 50
+	var tried, missed int
+	try := func(place string, secretFor func(seed uint64) string) {
+		missedHere := 0
+		for seed := range uint64(trials) {
+			secret := secretFor(seed)
+			masked := Mask("Run this: " + strings.Replace(place, "§", secret, 1) + "\nand wait.")
+			if strings.Contains(masked, secret[2:len(secret)-2]) {
+				missedHere++
+			}
+		}
+		if missedHere > 1 {
+			t.Errorf("%q: missed %d of %d, such as %s", place, missedHere, trials, secretFor(0))
+		}
+		tried += trials
+		missed += missedHere
+	}
+	for _, place := range passwordPlaces {
+		try(place, func(seed uint64) string { return generate(seed, 12, isAlnum) + "7" })
+	}
+	for _, place := range append(keyPlaces, passwordPlaces...) {
+		try(place, func(seed uint64) string { return generate(seed, 32, isAlnum) })
+		try(place, func(seed uint64) string { return strings.ToLower(generate(seed, 40, isHex)) })
+	}
+	try("Authorization: Basic §", func(seed uint64) string {
+		return base64.StdEncoding.EncodeToString([]byte(generate(seed, 24, isAlnum) + ":"))
+	})
+	t.Logf("%d places: missed %d of %d values", len(passwordPlaces)+len(keyPlaces)+1, missed, tried)
+	if missed*1000 > 3*tried {
+		t.Errorf("missed %d of %d values", missed, tried)
+	}
+}
