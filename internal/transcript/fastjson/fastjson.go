@@ -1,6 +1,9 @@
 // Package fastjson lets a transcript.Reader decode with goccy/go-json, which is
-// several times as fast as encoding/json and adds 2.4 MB to a binary. It stands
+// several times as fast as encoding/json and adds 1.2 MB to a binary. It stands
 // apart so that only a program that reads gigabytes of logs links it.
+//
+// go.mod holds it at v0.11.2: v0.12.0 links its encoder into every program,
+// which is another 1.2 MB that nothing here calls.
 package fastjson
 
 import (
