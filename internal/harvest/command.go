@@ -7,24 +7,64 @@ import (
 	"strings"
 )
 
+// A Shell is the language of the commands that harvest prints.
+type Shell string
+
+// The client uses PowerShell on Windows when Git Bash is not installed.
+const (
+	POSIX      Shell = "sh"
+	PowerShell Shell = "powershell"
+)
+
+// shell returns the shell that was named, or else the one that the helper's
+// path suggests: a POSIX shell starts the launcher, and only PowerShell has to
+// name the program itself.
+func (e Env) shell() Shell {
+	switch {
+	case e.Shell != "":
+		return e.Shell
+	case runtime.GOOS == "windows" && e.Getenv("MSYSTEM") == "" && strings.HasSuffix(e.Helper, ".exe"):
+		return PowerShell
+	}
+	return POSIX
+}
+
 // command returns the shell command that runs this program on this project.
 // The helper's path is always in double quotes, as the skill pre-approves it so.
 func (p *Project) command(args ...string) string {
-	helper := `"` + strings.NewReplacer(`"`, `\"`, "$", `\$`, "`", "\\`").Replace(p.env.Helper) + `"`
+	args = append(args, "--worktree", filepath.ToSlash(p.repo.Root))
+	if p.env.shell() == PowerShell {
+		helper := escapeEach(p.env.Helper, "\"$`“”„", func(c string) string { return "`" + c })
+		return `& "` + helper + `" ` + PowerShell.Join(append(args, "--shell", string(PowerShell))...)
+	}
+	helper := `"` + escapeEach(p.env.Helper, "\"$`", func(c string) string { return `\` + c }) + `"`
 	if info, err := os.Stat(p.env.Helper); err == nil && info.Mode()&0o111 == 0 && runtime.GOOS != "windows" {
 		helper = "sh " + helper // the launcher has lost its run bit, as in a zip file
 	}
-	return helper + " " + shellWords(append(args, "--worktree", filepath.ToSlash(p.repo.Root))...)
+	return helper + " " + POSIX.Join(args...)
 }
 
-// shellWords quotes words so that a POSIX shell reads them back unchanged.
-func shellWords(words ...string) string {
+// Join quotes words so that the shell reads them back unchanged.
+func (s Shell) Join(words ...string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {
-		quoted[i] = word
-		if word == "" || strings.Trim(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./:") != "" {
+		switch {
+		case word != "" && strings.Trim(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./:") == "":
+			quoted[i] = word
+		case s == PowerShell: // which takes curly quotes for straight ones
+			quoted[i] = "'" + escapeEach(word, "'‘’‚‛", func(c string) string { return c + c }) + "'"
+		default:
 			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 		}
 	}
 	return strings.Join(quoted, " ")
+}
+
+// escapeEach returns text with each of the special characters escaped.
+func escapeEach(text, special string, escape func(string) string) string {
+	var pairs []string
+	for _, r := range special {
+		pairs = append(pairs, string(r), escape(string(r)))
+	}
+	return strings.NewReplacer(pairs...).Replace(text)
 }

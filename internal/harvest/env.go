@@ -2,6 +2,7 @@ package harvest
 
 import (
 	"cmp"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,6 +15,7 @@ type Env struct {
 	Dir     string           // the current folder
 	Now     func() time.Time // for dates; waits go by the real clock
 	Helper  string           // the path by which printed commands call this program
+	Shell   Shell            // the one that runs those commands; found out if empty
 	Warn    func(string)     // takes what the user should know, though the work goes on; from any goroutine
 }
 
@@ -38,4 +40,20 @@ func (e Env) abs(path string) string {
 		return path
 	}
 	return filepath.Join(e.Dir, path)
+}
+
+// InRepository reports whether dir is in a git checkout, without running git.
+func InRepository(dir string) bool { return checkoutOf(dir) != "" }
+
+// checkoutOf returns the nearest folder, from dir upwards, that has a .git, or "".
+// dir need not exist.
+func checkoutOf(dir string) string {
+	for ; ; dir = filepath.Dir(dir) {
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+			return dir
+		}
+		if dir == filepath.Dir(dir) {
+			return ""
+		}
+	}
 }

@@ -43,11 +43,11 @@ func (p *Project) Promote(ctx context.Context, describe func([]library.Note) str
 	}
 	pr.Description = filepath.Join(p.ledger.Dir, path.Base(pr.Branch)+".md")
 	if buf.Remote != "" {
-		cd := shellWords("cd", filepath.ToSlash(p.repo.Root))
+		cd := p.env.shell().Join("cd", filepath.ToSlash(p.repo.Root))
 		pr.Commands = []string{
 			cd,
-			shellWords("git", "push", buf.Remote, pr.Branch),
-			shellWords("gh", "pr", "create", "--base", buf.Base, "--head", pr.Branch, "--title", title, "--body-file", filepath.ToSlash(pr.Description)),
+			p.env.shell().Join("git", "push", buf.Remote, pr.Branch),
+			p.env.shell().Join("gh", "pr", "create", "--base", buf.Base, "--head", pr.Branch, "--title", title, "--body-file", filepath.ToSlash(pr.Description)),
 		}
 	}
 	return pr, atomicfile.Write(pr.Description, []byte(describe(pr.Notes)), 0o600)

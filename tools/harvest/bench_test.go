@@ -98,8 +98,8 @@ func longSession(size int) []byte {
 	return log.Bytes()
 }
 
-// BenchmarkRecall times the whole command on 5,000 notes, beside git grep.
-func BenchmarkRecall(b *testing.B) {
+// BenchmarkLookUp times whole commands on 5,000 notes, beside git grep.
+func BenchmarkLookUp(b *testing.B) {
 	for _, files := range []int{250, 5000} {
 		b.Run(fmt.Sprintf("%d-files", files), func(b *testing.B) {
 			w := newWorld(b, b.TempDir())
@@ -122,12 +122,27 @@ func BenchmarkRecall(b *testing.B) {
 			w.git("app", "gc", "-q")
 			w.git("app", "push", "-q", "origin", "main")
 			w.output(w.command("app", "", helper, "recall", "first")) // this one asks the remote
-			var ours, grep meter
-			for b.Loop() {
-				ours.run(w, "app", helper, "recall", "word1f", "word2a0")
-				grep.run(w, "app", "git", "grep", "-i", "-e", "word1f", "-e", "word2a0", "main")
+			for _, c := range []struct {
+				name string
+				args []string
+			}{
+				{"recall", []string{"recall", "word1f", "word2a0"}},
+				{"context", []string{"context"}},
+				{"context-for", []string{"context", "--for", "main.go"}},
+				{"context-uncached", []string{"context"}},
+			} {
+				b.Run(c.name, func(b *testing.B) {
+					var ours, grep meter
+					for b.Loop() {
+						if c.name == "context-uncached" {
+							w.write("app/.git/session-harvest/cache/notes", "")
+						}
+						ours.run(w, "app", helper, c.args...)
+						grep.run(w, "app", "git", "grep", "-i", "-e", "word1f", "-e", "word2a0", "main")
+					}
+					ours.report(b, grep)
+				})
 			}
-			ours.report(b, grep)
 		})
 	}
 }

@@ -31,6 +31,7 @@ Examples:
 
 	harvest recall cache key         the notes that best match some words
 	harvest recall --for src/db.go   the notes about a file
+	harvest context                  the index of notes that a new session gets
 	harvest status                   what is waiting for the base branch
 	harvest promote                  a branch and a description for a pull request
 
@@ -47,6 +48,7 @@ type cli struct {
 	Worktree string           `placeholder:"PATH" help:"A folder of the repository (default: the current one)."`
 	Lang     string           `placeholder:"LANG" help:"Language of results: ja, or en for English (default: the settings, then the locale)."`
 	Helper   string           `placeholder:"PATH" help:"How printed commands call this program (default: as it was started)."`
+	Shell    string           `placeholder:"SHELL" enum:",sh,powershell" default:"" help:"The shell that printed commands are for: sh or powershell (default: the one that seems to be in use)."`
 	Version  kong.VersionFlag `help:"Print the version."`
 
 	Prepare prepareCmd `cmd:"" help:"Gather the session's changes and conversation, and write a brief for each role."`
@@ -55,6 +57,7 @@ type cli struct {
 	Finish  finishCmd  `cmd:"" help:"Commit and push the accepted notes, and print the result."`
 	Status  statusCmd  `cmd:"" help:"Show the notes that are waiting, and what needs attention."`
 	Recall  recallCmd  `cmd:"" help:"Find notes in the base and the buffer."`
+	Context contextCmd `cmd:"" help:"Print what a session should know from the notes."`
 	Promote promoteCmd `cmd:"" help:"Make a branch for a pull request with the waiting notes."`
 }
 
@@ -92,12 +95,15 @@ func run() int {
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 
 	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
-	env := harvest.Env{Environ: os.Environ(), Now: time.Now, Helper: c.Helper, Warn: a.warn}
+	env := harvest.Env{Environ: os.Environ(), Now: time.Now, Helper: c.Helper, Shell: harvest.Shell(c.Shell), Warn: a.warn}
 	if env.Helper == "" {
 		env.Helper = self(os.Args[0])
 	}
 	var err error
 	env.Dir, err = os.Getwd()
+	if command.Command() == "context" {
+		return a.report(c.Context.run(ctx, a, env, c.Worktree)) // which finds its project itself
+	}
 	if err == nil {
 		a.Project, err = harvest.Open(ctx, env, c.Worktree, c.Lang)
 	}

@@ -21,12 +21,13 @@ type Span struct {
 
 // A Commit is an entry of the log.
 type Commit struct {
-	ID      ID
-	Root    bool // it has no parent, or a shallow clone lacks it
-	Time    time.Time
-	Author  Identity
-	Message string
-	Patches []Patch // from LogPatches only
+	ID        ID
+	Root      bool // it has no parent, or a shallow clone lacks it
+	Time      time.Time
+	Author    Identity
+	Committer string // the address alone
+	Message   string
+	Patches   []Patch // from LogPatches only
 }
 
 // Subject returns the first line of the message.
@@ -35,7 +36,7 @@ func (c Commit) Subject() string {
 	return subject
 }
 
-const logFormat = "--format=%x00%H%x00%P%x00%ct%x00%an%x00%ae%x00%B%x01%x00"
+const logFormat = "--format=%x00%H%x00%P%x00%ct%x00%an%x00%ae%x00%ce%x00%B%x01%x00"
 
 // Log returns the commits in span, newest first.
 func (r *Repo) Log(ctx context.Context, span Span) ([]Commit, error) {
@@ -93,14 +94,14 @@ func parseLog(out string) []Commit {
 		header, rest, _ := strings.Cut(strings.TrimPrefix(out, "\x00"), "\x01\x00")
 		var diff string
 		diff, out, _ = strings.Cut(rest, "\n\x00")
-		f := strings.SplitN(header, "\x00", 6)
-		if len(f) < 6 {
+		f := strings.SplitN(header, "\x00", 7)
+		if len(f) < 7 {
 			continue
 		}
 		seconds, _ := strconv.ParseInt(f[2], 10, 64) // a damaged date is the oldest
 		commits = append(commits, Commit{
 			ID: ID(f[0]), Root: f[1] == "", Time: time.Unix(seconds, 0), Author: Identity{f[3], f[4]},
-			Message: strings.TrimSpace(f[5]), Patches: parsePatches(diff),
+			Committer: f[5], Message: strings.TrimSpace(f[6]), Patches: parsePatches(diff),
 		})
 	}
 	return commits

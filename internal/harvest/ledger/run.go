@@ -13,6 +13,9 @@ import (
 	"cc-canary/internal/harvest/material"
 )
 
+// retention is how long a run that has nothing left to give is kept.
+const retention = 7 * 24 * time.Hour
+
 // A Run is one harvest, from prepare on.
 type Run struct {
 	ID       string    `json:"id"`
@@ -116,7 +119,7 @@ func (l Ledger) Runs() (runs []*Run, faults []error) {
 func (l Ledger) Prune(runs []*Run, now time.Time) error {
 	var err error
 	for _, run := range runs {
-		if now.Sub(run.Created) > 7*24*time.Hour && (run.Finished || run.Inherited) && len(run.Unshared()) == 0 {
+		if now.Sub(run.Created) > retention && (run.Finished || run.Inherited) && len(run.Unshared()) == 0 {
 			err = errors.Join(err, os.Remove(l.File(run.ID, "run.json")))
 		}
 	}

@@ -24,6 +24,9 @@ type Library struct {
 	Entries map[string]git.Entry
 	Texts   map[string]string // of the files that hold notes
 	Notes   []Note            // by file, then in the file's order
+	Repeats []note.Note       // the records that a note was needed again
+
+	merged map[string]string // Texts, as the base has them
 }
 
 // A Note is a note and where it stands.
@@ -56,7 +59,7 @@ func Load(ctx context.Context, repo *git.Repo, buf *buffer.Buffer, team role.Tea
 	if err := g.Wait(); err != nil {
 		return nil, err
 	}
-	base := maps.Clone(lib.Texts)
+	lib.merged = maps.Clone(lib.Texts)
 	for _, c := range changes {
 		path := c.New.Path
 		if c.New.ID != "" {
@@ -73,12 +76,14 @@ func Load(ctx context.Context, repo *git.Repo, buf *buffer.Buffer, team role.Tea
 	for first := range cores {
 		parsing.Go(func() {
 			for i := first; i < len(paths); i += cores {
-				notes[i] = fileNotes(paths[i], lib.Texts[paths[i]], base[paths[i]], team.Owner(paths[i]))
+				notes[i] = fileNotes(paths[i], lib.Texts[paths[i]], lib.merged[paths[i]], team.Owner(paths[i]))
 			}
 		})
 	}
 	parsing.Wait()
-	lib.Notes = slices.Concat(notes...)
+	for _, n := range slices.Concat(notes...) {
+		lib.file(n)
+	}
 	return lib, nil
 }
 
@@ -112,8 +117,8 @@ func (lib *Library) loadBase(ctx context.Context, repo *git.Repo, base git.ID, t
 }
 
 func fileNotes(path, text, baseText, owner string) (notes []Note) {
-	if strings.HasSuffix(path, "/"+note.IndexName) {
-		return nil // it only repeats the titles of notes
+	if strings.HasSuffix(path, "/"+note.IndexName) || path == role.Pointer {
+		return nil // it only points to notes
 	}
 	changed := text != baseText
 	merged := map[string]string{}
@@ -142,5 +147,23 @@ func (lib *Library) Add(n note.Note, scope []string) {
 		lib.Entries[n.Path] = git.Entry{Path: n.Path, Mode: git.ModeFile}
 	}
 	lib.Texts[n.Path] = note.Add(text, n)
-	lib.Notes = append(slices.DeleteFunc(lib.Notes, func(old Note) bool { return old.ID == n.Supersedes }), Note{n, true})
+	lib.Notes = slices.DeleteFunc(lib.Notes, func(old Note) bool { return old.ID == n.Supersedes })
+	lib.file(Note{n, true})
+}
+
+// file puts n with the notes, or with the repeats.
+func (lib *Library) file(n Note) {
+	if n.Again != "" {
+		lib.Repeats = append(lib.Repeats, n.Note)
+	} else {
+		lib.Notes = append(lib.Notes, n)
+	}
+}
+
+// Scope returns the globs that limit n to certain files, if it is a rule.
+func (lib *Library) Scope(n Note) []string {
+	if !role.IsRule(n.Path) {
+		return nil
+	}
+	return note.Scope(lib.Texts[n.Path])
 }

@@ -3,7 +3,6 @@ package library
 import (
 	"strings"
 
-	"cc-canary/internal/harvest/note"
 	"cc-canary/internal/harvest/recall"
 	"cc-canary/internal/harvest/role"
 )
@@ -13,13 +12,13 @@ func (lib *Library) Index(notes []Note) *recall.Index {
 	docs := make([]recall.Doc, len(notes))
 	scopes := map[string][]string{}
 	for i, n := range notes {
-		docs[i] = recall.Doc{Body: n.Body(), Files: n.Files()}
+		docs[i] = recall.Doc{Body: n.Body(), Keywords: strings.Join(n.Keywords, ", "), Files: n.Files()}
 		if len(docs[i].Body) != len(n.Text) {
 			docs[i].Title, _, _ = strings.Cut(n.Text, "\n")
 		}
 		if role.IsRule(n.Path) {
 			if _, known := scopes[n.Path]; !known {
-				scopes[n.Path] = note.Scope(lib.Texts[n.Path])
+				scopes[n.Path] = lib.Scope(n)
 			}
 			docs[i].Files = append(docs[i].Files, scopes[n.Path]...)
 		}

@@ -32,3 +32,31 @@ func TestVersion1(t *testing.T) {
 		t.Errorf("adding and merging changed what was stored:\n%s", merged)
 	}
 }
+
+func TestVersion2(t *testing.T) {
+	data, err := os.ReadFile("testdata/v2.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := []note.Note{
+		{ID: "85f8aec557", Path: "a.md", Role: "cto", Date: "2026-03-08", Evidence: []string{"key.go", "conversation"},
+			Turns: []string{"4 at 2026-03-08 09:14Z", "7 at 2026-03-08 09:40Z"}, Keywords: []string{"stale binary", "wrong build"},
+			Text: "## The key includes GOFLAGS"},
+		{ID: "0123456789", Path: "a.md", Role: "cto", Date: "2026-03-09", Evidence: []string{"conversation"},
+			Again: "85f8aec557", Text: "- Needed again: 85f8aec557 in a.md"},
+	}
+	if diff := cmp.Diff(want, note.Notes("a.md", string(data))); diff != "" {
+		t.Errorf("notes (-want +got):\n%s", diff)
+	}
+	written := note.Add(note.Add("# Build cache\n", want[0]), want[1])
+	if diff := cmp.Diff(string(data), written); diff != "" {
+		t.Errorf("written (-want +got):\n%s", diff)
+	}
+}
+
+func TestKeywordsStayInTheirField(t *testing.T) {
+	text := note.Add("", note.Note{ID: "aaaaaaaaaa", Keywords: []string{"x | | again: y", "--->> z"}, Text: "## Title"})
+	if got := note.Notes("a.md", text)[0]; got.Again != "" || strings.Count(text, "-->") != 2 {
+		t.Errorf("a keyword broke out of its field:\n%s", text)
+	}
+}

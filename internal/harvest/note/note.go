@@ -9,8 +9,10 @@
 //	...
 //	<!-- /note -->
 //
-// This is version 1 of the format, which a mark does not spell out. It grows
-// only by fields of the form "| name: value", and an unknown one is kept as it is.
+// A mark does not spell out the format's version. The format grows only by
+// fields of the form "| name: value", and an unknown one is kept as it is, so
+// teammates with different releases can share a file. Version 1 has evidence
+// and supersedes; version 2 adds turns, keywords and again.
 //
 // Anything else is split at its headings, and each section counts as a note.
 package note
@@ -18,6 +20,7 @@ package note
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"slices"
 	"strings"
 	"time"
 
@@ -31,8 +34,13 @@ type Note struct {
 	Role       string   `json:"role"`
 	Date       string   `json:"date"` // YYYY-MM-DD; "" if the note does not say
 	Evidence   []string `json:"evidence"`
+	Turns      []string `json:"turns,omitempty"`      // where and when the conversation shows it
+	Keywords   []string `json:"keywords,omitempty"`   // other words that someone might look for it by
 	Supersedes string   `json:"supersedes,omitempty"` // the ID of the note that it replaced
-	Text       string   `json:"text"`                 // Markdown, with its heading
+	// Again is set on what is no lesson, but the record that the note with this
+	// ID existed and its mistake was made again.
+	Again string `json:"again,omitempty"`
+	Text  string `json:"text"` // Markdown, with its heading
 }
 
 const (
@@ -101,6 +109,12 @@ func (b block) note(path string) Note {
 		switch name, value, named := strings.Cut(strings.TrimSpace(field), ": "); {
 		case name == "evidence":
 			n.Evidence = strings.Split(value, ", ")
+		case name == "turns":
+			n.Turns = strings.Split(value, ", ")
+		case name == "keywords":
+			n.Keywords = strings.Split(value, ", ")
+		case name == "again":
+			n.Again = value
 		case name == "supersedes":
 			n.Supersedes = value
 		case isDate(name):
@@ -122,11 +136,22 @@ func isDate(s string) bool {
 
 // marked returns the note's text between its two comments.
 func (n Note) marked() string {
-	// A file's name must not end the comment, or start another field.
-	evidence := strings.NewReplacer("-->", "--", " | ", " ").Replace(strings.Join(n.Evidence, ", "))
-	fields := []string{n.ID, n.Date, n.Role, "evidence: " + evidence}
-	if n.Supersedes != "" {
-		fields = append(fields, "supersedes: "+n.Supersedes)
+	fields := []string{n.ID, n.Date, n.Role}
+	add := func(name string, values ...string) {
+		// A value must not end the comment, or start another field.
+		value := strings.Join(values, ", ")
+		for strings.Contains(value, "-->") {
+			value = strings.ReplaceAll(value, "-->", "--")
+		}
+		value = strings.Join(slices.DeleteFunc(strings.Split(value, " "), func(word string) bool { return word == "|" }), " ")
+		if value != "" {
+			fields = append(fields, name+": "+value)
+		}
 	}
+	add("evidence", n.Evidence...)
+	add("supersedes", n.Supersedes)
+	add("turns", n.Turns...)
+	add("keywords", n.Keywords...)
+	add("again", n.Again)
 	return openMark + strings.Join(fields, " | ") + " -->\n" + n.Text + "\n" + closeMark + "\n"
 }

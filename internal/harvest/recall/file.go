@@ -23,16 +23,9 @@ func (ix *Index) ForFile(file string, limit int) []Hit {
 	if file == "." {
 		return nil
 	}
-	name := path.Base(file)
 	var hits []Hit
 	for i, doc := range ix.docs {
-		score := 0
-		switch {
-		case mentions(doc, file):
-			score = mentionsPath
-		case strings.Contains(name, ".") && mentions(doc, name):
-			score = mentionsName
-		}
+		score := mention(doc, file)
 		for _, cited := range doc.Files {
 			score = max(score, closeness(cleanPath(cited), file))
 		}
@@ -41,6 +34,46 @@ func (ix *Index) ForFile(file string, limit int) []Hit {
 		}
 	}
 	return best(hits, limit)
+}
+
+// About returns the notes about one file whose whole path is known, closest
+// first. It is ForFile less what a namesake in another folder would bring, and
+// needs no index.
+func About(docs []Doc, file string) []Hit {
+	file = cleanPath(file)
+	name := path.Base(file)
+	var hits []Hit
+	for i, doc := range docs {
+		score := 0
+		namesake := false
+		for _, cited := range doc.Files {
+			cited = cleanPath(cited)
+			if cited != file && path.Base(cited) == name && !strings.ContainsAny(cited, "*?{") {
+				namesake = true
+			} else {
+				score = max(score, closeness(cited, file))
+			}
+		}
+		if !namesake {
+			score = max(score, mention(doc, file))
+		}
+		if score > 0 {
+			hits = append(hits, Hit{i, float64(score)})
+		}
+	}
+	return best(hits, 0)
+}
+
+// mention returns how closely the note's text alone ties it to file.
+func mention(doc Doc, file string) int {
+	name := path.Base(file)
+	switch {
+	case mentions(doc, file):
+		return mentionsPath
+	case strings.Contains(name, ".") && mentions(doc, name):
+		return mentionsName
+	}
+	return 0
 }
 
 // cleanPath gives one spelling to .\a\b.go, a/b.go:12 and a/b.go#L12.
@@ -57,7 +90,7 @@ func closeness(cited, file string) int {
 		return citesFile
 	case isInside(file, cited), isInside(cited, file):
 		return citesFolder
-	case strings.ContainsAny(cited, "*?") && matchGlob(strings.Split(cited, "/"), strings.Split(file, "/")):
+	case strings.ContainsAny(cited, "*?{") && matchBraces(cited, file, maxChoices):
 		return citesGlob
 	}
 	return 0
@@ -66,6 +99,24 @@ func closeness(cited, file string) int {
 func isInside(file, folder string) bool {
 	rest, ok := strings.CutPrefix(file, folder)
 	return ok && strings.HasPrefix(rest, "/")
+}
+
+// maxChoices bounds the work on a glob, which doubles with each pair of braces.
+const maxChoices = 4
+
+// matchBraces is matchGlob for a glob with up to depth choices, as in *.{ts,tsx}.
+func matchBraces(glob, file string, depth int) bool {
+	before, rest, _ := strings.Cut(glob, "{")
+	choices, after, found := strings.Cut(rest, "}")
+	if !found || depth == 0 {
+		return matchGlob(strings.Split(glob, "/"), strings.Split(file, "/"))
+	}
+	for choice := range strings.SplitSeq(choices, ",") {
+		if matchBraces(before+choice+after, file, depth-1) {
+			return true
+		}
+	}
+	return false
 }
 
 // matchGlob is path.Match by segments, where ** stands for any number of them.

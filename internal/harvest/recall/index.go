@@ -16,6 +16,7 @@ import (
 // Doc is one note.
 type Doc struct {
 	Title, Body string
+	Keywords    string // other words for what it says
 	// Files are the files, folders or globs that the note is about, relative
 	// to the root of its repository.
 	Files []string
@@ -34,10 +35,10 @@ type Index struct {
 	meanLength float64
 }
 
-// An entry is a note's terms: those of the title, then the body, then the files.
+// An entry is a note's terms: those of the title, the body, the keywords and the files.
 type entry struct {
-	terms             []term
-	titleEnd, bodyEnd int
+	terms                          []term
+	titleEnd, bodyEnd, keywordsEnd int
 }
 
 // NewIndex indexes docs, which the caller must leave unchanged afterwards.
@@ -69,6 +70,8 @@ func (ix *Index) fill(from, to int) {
 		e.titleEnd = len(t.terms)
 		t.add(doc.Body)
 		e.bodyEnd = len(t.terms)
+		t.add(doc.Keywords)
+		e.keywordsEnd = len(t.terms)
 		for _, file := range doc.Files {
 			t.add(file)
 		}

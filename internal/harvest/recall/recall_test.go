@@ -11,13 +11,13 @@ import (
 )
 
 var notes = []Doc{
-	0: {"The cache key must include GOFLAGS", "Builds with other flags shared one entry, so CI served stale binaries.", []string{"internal/cache/key.go"}},
-	1: {"Retry uploads 3 times", "The storage gateway drops idle connections. See parseHTTPResponse in client.go.", []string{"internal/upload"}},
-	2: {"Never mock the database in tests", "A mock hid a broken migration. Run migrations before the deploy starts.", []string{"**/*_test.go"}},
-	3: {"キャッシュキーには環境変数を含める", "含めないと、古いビルド結果が再利用される。", []string{"internal/cache/key.go:12"}},
-	4: {"署名鍵は毎月交換する", "漏洩したときの影響を小さくするため。手順は docs/keys.md にある。", nil},
-	5: {"Use pnpm instead of npm", "The lock file is shared with the build cache on GitHub.", nil},
-	6: {"El diseño se valida al arrancar", "", nil},
+	0: {"The cache key must include GOFLAGS", "Builds with other flags shared one entry, so CI served stale binaries.", "", []string{"internal/cache/key.go"}},
+	1: {"Retry uploads 3 times", "The storage gateway drops idle connections. See parseHTTPResponse in client.go.", "", []string{"internal/upload"}},
+	2: {"Never mock the database in tests", "A mock hid a broken migration. Run migrations before the deploy starts.", "", []string{"**/*_test.go"}},
+	3: {"キャッシュキーには環境変数を含める", "含めないと、古いビルド結果が再利用される。", "", []string{"internal/cache/key.go:12"}},
+	4: {"署名鍵は毎月交換する", "漏洩したときの影響を小さくするため。手順は docs/keys.md にある。", "", nil},
+	5: {"Use pnpm instead of npm", "The lock file is shared with the build cache on GitHub.", "", nil},
+	6: {"El diseño se valida al arrancar", "", "", nil},
 }
 
 func docsOf(hits []Hit) []int {
@@ -206,7 +206,7 @@ func corpus(n int, word func(uint64) string) []Doc {
 	r := rand.New(rand.NewPCG(1, 0))
 	docs := make([]Doc, n)
 	for i := range docs {
-		docs[i] = Doc{prose(r, 6, word), prose(r, 54, word), []string{fmt.Sprintf("internal/p%d/f%d.go", i%50, i)}}
+		docs[i] = Doc{prose(r, 6, word), prose(r, 54, word), "", []string{fmt.Sprintf("internal/p%d/f%d.go", i%50, i)}}
 	}
 	return docs
 }

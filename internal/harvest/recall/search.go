@@ -6,11 +6,12 @@ import (
 )
 
 const (
-	saturation  = 1.2  // BM25's k1
-	lengthBias  = 0.75 // BM25's b
-	titleWeight = 3    // a term in the title counts as this many in the body
-	keyTerms    = 200  // how many of a long query's terms count
-	weakestHit  = 0.15 // of the best score; below it, a hit shares only a common word
+	saturation    = 1.2  // BM25's k1
+	lengthBias    = 0.75 // BM25's b
+	titleWeight   = 3    // a term in the title counts as this many in the body
+	keywordWeight = 2    // and one among the keywords
+	keyTerms      = 200  // how many of a long query's terms count
+	weakestHit    = 0.15 // of the best score; below it, a hit shares only a common word
 )
 
 // Search ranks the notes by BM25 against query, which may be a few words or a
@@ -82,9 +83,12 @@ func (ix *Index) match(words *vocabulary) (matches [][]match, notesWith []int) {
 				found = append(found, match{slot: int32(slot)})
 				notesWith[slot]++
 			}
-			if i < e.titleEnd {
+			switch {
+			case i < e.titleEnd:
 				counts[slot] += titleWeight
-			} else {
+			case i >= e.bodyEnd && i < e.keywordsEnd:
+				counts[slot] += keywordWeight
+			default:
 				counts[slot]++
 			}
 		}
