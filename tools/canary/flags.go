@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/price"
 	"cc-canary/internal/canary/report/text"
 	"cc-canary/internal/canary/scan"
 )
@@ -48,7 +49,26 @@ func (f *scopeFlags) resolve(e *env, w window) (scope, error) {
 	s.scan.Project = f.Project
 	s.scan.Until = cmp.Or(metric.Date(f.Until), s.today)
 	s.scan.From = w.start(s.scan.Until)
-	return s, nil
+	var err error
+	s.scan.Prices, err = readPrices(f.Prices)
+	return s, err
+}
+
+// readPrices returns the list prices, with those in the file at path if one is given.
+func readPrices(path string) (price.Table, error) {
+	if path == "" {
+		return price.Table{}, nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return price.Table{}, fmt.Errorf("--prices: %w", err)
+	}
+	defer file.Close() //nolint:errcheck // It was only read.
+	table, err := price.Parse(file)
+	if err != nil {
+		return price.Table{}, fmt.Errorf("--prices %s: %w", path, err)
+	}
+	return table, nil
 }
 
 // langFlag is embedded by every command that writes for people.

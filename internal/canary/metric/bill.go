@@ -17,7 +17,7 @@ type billKey struct {
 
 // charge adds up and prices a day's bills. It sums whole nanodollars, because a sum of
 // floats would depend on the map's order.
-func (d *Day) charge(bills map[billKey]*Counts) {
+func (d *Day) charge(bills map[billKey]*Counts, prices price.Table) {
 	const perUSD = 1e9
 	var nanodollars float64
 	for key, b := range bills {
@@ -29,7 +29,7 @@ func (d *Day) charge(bills map[billKey]*Counts) {
 		if b[record.Replies]+b.Tokens() == 0 {
 			continue // Prompts only.
 		}
-		usd, known := price.USD(price.Request{
+		cost, known := prices.Cost(price.Request{
 			Model: key.model, Day: key.day.Time(), Context: key.tier, Fast: key.fast, Regional: key.regional,
 			Input: b[record.InputTokens], Output: b[record.OutputTokens], CacheRead: b[record.CacheReadTokens],
 			CacheWrite5m: b[record.CacheWrite5mTokens], CacheWrite1h: b[record.CacheWrite1hTokens], WebSearches: b[record.WebSearches],
@@ -41,7 +41,7 @@ func (d *Day) charge(bills map[billKey]*Counts) {
 			d.Unpriced[key.model] += b[record.Replies]
 			continue
 		}
-		nanodollars += math.Round(usd * perUSD)
+		nanodollars += math.Round(cost.USD() * perUSD)
 	}
 	d.CostUSD = nanodollars / perUSD
 }

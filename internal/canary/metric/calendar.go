@@ -3,19 +3,9 @@ package metric
 import (
 	"cmp"
 	"maps"
-	"strings"
-	"time"
 
 	"cc-canary/internal/canary/record"
 )
-
-// A Selection says which records a calendar takes, and how it dates them.
-type Selection struct {
-	Zone          *time.Location
-	From, Until   Date   // both included; 0 for no limit
-	Project       string // if set, only projects whose folder contains it, in any letter case
-	IncludeAgents bool
-}
 
 // A Calendar sums records into days. It sums whole numbers only, so the order
 // of the records does not matter, nor whether some were summed before.
@@ -66,7 +56,6 @@ type target struct {
 
 // NewCalendar returns an empty calendar.
 func NewCalendar(s Selection) *Calendar {
-	s.Project = strings.ToLower(strings.TrimRight(strings.ReplaceAll(s.Project, `\`, "/"), "/"))
 	return &Calendar{selection: s, changes: record.Redefinitions(), projects: map[string]bool{}, clients: map[string]bool{}}
 }
 
@@ -149,7 +138,7 @@ func (c *Calendar) target(o *record.Origin, q record.Quarter) target {
 	}
 	selected, known := c.projects[o.Project]
 	if !known {
-		selected = strings.Contains(strings.ToLower(o.Project), s.Project)
+		selected = s.Selects(o.Project)
 		c.projects[o.Project] = selected
 	}
 	if !selected {

@@ -32,6 +32,14 @@ type Cell struct {
 	Outdated record.Set
 }
 
+// derive fills in the counters that no record holds.
+func (c *Cell) derive() {
+	if c.Task != record.ScriptedTask {
+		c.Counts[record.AttendedReplies] = c.Counts[record.Replies]
+		c.Counts[record.AttendedTokens] = c.Counts.Tokens()
+	}
+}
+
 // An Hour is one model's thinking in one hour of a day.
 type Hour struct {
 	Hour            int // 0 to 23

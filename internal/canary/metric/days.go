@@ -20,7 +20,7 @@ func (c *Calendar) Days() (days []Day, sessions int) {
 		p := c.pages[date]
 		day := Day{Date: date, Tools: p.tools, MainTools: p.mainTools, Words: slices.Clone(p.words[:words]), Hours: p.sortedHours()}
 		delete(c.pages, date)
-		day.charge(p.bills)
+		day.charge(p.bills, c.selection.Prices)
 		if day.Main[record.Replies]+day.Main[record.Turns]+day.AgentReplies == 0 {
 			continue
 		}
@@ -30,9 +30,7 @@ func (c *Calendar) Days() (days []Day, sessions int) {
 				numbers[key.session] = len(numbers)
 			}
 			cell := Cell{Session: numbers[key.session], Context: key.Context, Counts: *p.cells[key], Outdated: key.outdated}
-			if key.Task != record.ScriptedTask {
-				cell.Counts[record.AttendedReplies], cell.Counts[record.AttendedTokens] = cell.Counts[record.Replies], cell.Counts.Tokens()
-			}
+			cell.derive()
 			if key.Task != record.AgentTask && cell.Counts.Sum(record.Replies, record.Turns) > 0 {
 				worked[key.session] = true
 			}

@@ -51,6 +51,11 @@ type Metric struct {
 	Signal   Signal
 	Headline bool
 	Weak     bool // the user's tasks move it as easily as the model does
+	PerModel bool // models differ in it by nature, so a comparison holds the model fixed
+
+	// Events and Trials, where set, count how often the thing happened and how
+	// often it could have. That shows a rare event better than its size does.
+	Events, Trials []record.Counter
 
 	// Trusted, where set, reports whether the phrase list behind the metric is
 	// precise enough for it to be scored.
@@ -69,6 +74,19 @@ func (m *Metric) Of(c *Cell) Ratio {
 		return Ratio{}
 	}
 	return Ratio{Num: c.Counts.Sum(m.Num...), Den: c.Counts.Sum(m.Den...)}
+}
+
+// OfRecord returns the metric's sums in one record, which tells the replies and
+// prompts that a figure comes from.
+func (m *Metric) OfRecord(r *record.Record) Ratio {
+	cell := Cell{Context: r.Origin.Context}
+	for _, e := range r.Tally {
+		if e.Slot < record.Slot(record.NumCounters) {
+			cell.Counts[e.Slot] = e.N
+		}
+	}
+	cell.derive()
+	return m.Of(&cell)
 }
 
 // Over returns the metric's sums over some days.

@@ -21,7 +21,7 @@ const maxID = 48
 // The result is fit for a shared report: an id that is a file path, a URL, an
 // opaque ARN or anything else but a plain name becomes a fixed stand-in.
 func Normalize(id string) string {
-	if _, ok := table[id]; ok || id == "<synthetic>" {
+	if _, ok := listPrices[id]; ok || id == "<synthetic>" {
 		return id
 	}
 	id = strings.ToLower(strings.TrimSpace(id))

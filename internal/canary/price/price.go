@@ -1,5 +1,5 @@
-// Package price turns a model, its token usage and a date into US dollars at
-// API list prices. It knows nothing of logs or reports.
+// Package price turns a model, its token usage and a date into US dollars, at
+// API list prices or at the user's own. It knows nothing of logs or reports.
 package price
 
 import "time"
@@ -16,21 +16,47 @@ type Request struct {
 	Input, Output, CacheRead, CacheWrite5m, CacheWrite1h, WebSearches int64
 }
 
-// USD returns what r costs. It is linear in the token and search counts.
+// A Cost is what each count of a [Request] comes to, in US dollars.
+type Cost struct {
+	Input, Output, CacheRead, CacheWrite5m, CacheWrite1h, WebSearches float64
+}
+
+// USD returns the whole cost.
+func (c Cost) USD() float64 {
+	return c.Input + c.Output + c.CacheRead + c.CacheWrite5m + c.CacheWrite1h + c.WebSearches
+}
+
+// A Table holds prices. The zero Table has the list prices, and [Parse] returns
+// one with the user's own on top of those.
+type Table struct{ own map[string]model }
+
+// Cost returns what r costs. It is linear in the token and search counts.
 // For a model without a price, known is false and the cost is unknown, not zero.
-func USD(r Request) (usd float64, known bool) {
-	m, known := table[r.Model]
+func (t Table) Cost(r Request) (cost Cost, known bool) {
+	m, known := t.own[r.Model]
 	if !known {
-		return 0, false
+		m, known = listPrices[r.Model]
+	}
+	if !known {
+		return Cost{}, false
 	}
 	p := m.ratesFor(r)
-	input := float64(r.Input) + float64(write5mFactor*float64(r.CacheWrite5m)) + float64(write1hFactor*float64(r.CacheWrite1h))
-	// The conversions forbid fused multiply-add, so that every processor rounds alike.
-	usd = (float64(input*p.input) + float64(float64(r.Output)*p.output) + float64(float64(r.CacheRead)*p.cacheRead)) / 1e6
+	surcharge := 1.0
 	if r.Regional && !m.flat {
-		usd = float64(usd * regionalFactor)
+		surcharge = regionalFactor
 	}
-	return usd + float64(float64(r.WebSearches)*webSearchUSD), true
+	// The conversions forbid fused multiply-add, so that every processor rounds alike.
+	usd := func(tokens int64, perMillion float64) float64 {
+		return float64(float64(tokens) * perMillion * surcharge / 1e6)
+	}
+	return Cost{
+		Input:        usd(r.Input, p.input),
+		Output:       usd(r.Output, p.output),
+		CacheRead:    usd(r.CacheRead, p.cacheRead),
+		CacheWrite5m: usd(r.CacheWrite5m, write5mFactor*p.input),
+		CacheWrite1h: usd(r.CacheWrite1h, write1hFactor*p.input),
+		WebSearches:  float64(float64(r.WebSearches) * webSearchUSD),
+	}, true
 }
 
 func (m model) ratesFor(r Request) rates {

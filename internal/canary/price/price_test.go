@@ -7,6 +7,11 @@ import (
 	"time"
 )
 
+func listUSD(r Request) (usd float64, known bool) {
+	cost, known := Table{}.Cost(r)
+	return cost.USD(), known
+}
+
 func TestUSD(t *testing.T) {
 	const m = 1_000_000
 	october := func(day int) time.Time { return time.Date(2026, time.October, day, 0, 0, 0, 0, time.UTC) }
@@ -27,9 +32,11 @@ func TestUSD(t *testing.T) {
 		{"regional, but not its searches", Request{Model: "claude-opus-4-6", Regional: true, Input: m, WebSearches: 100}, 6.5},
 		{"older than the surcharge", Request{Model: "claude-sonnet-4", Regional: true, Input: m}, 3},
 		{"before a price cut", Request{Model: "claude-sonnet-5-5", Day: october(6), CacheRead: m}, 0.2},
+		{"the client's default Opus", Request{Model: "claude-opus-5-6", Input: m, Output: m, CacheRead: m}, 24.2},
+		{"its default Sonnet", Request{Model: "claude-sonnet-5-6", Input: m, Output: m, CacheRead: m}, 12.1},
 		{"on its day", Request{Model: "claude-sonnet-5-5", Day: october(7), CacheRead: m}, 0.1},
 	} {
-		if got, known := USD(tt.req); !known || math.Abs(got-tt.want) > 1e-9 {
+		if got, known := listUSD(tt.req); !known || math.Abs(got-tt.want) > 1e-9 {
 			t.Errorf("%s: USD = %v, %v; want %v", tt.name, got, known, tt.want)
 		}
 	}
@@ -37,20 +44,20 @@ func TestUSD(t *testing.T) {
 
 func TestUnknownModelIsNotPricedAsItsNamesake(t *testing.T) {
 	for _, id := range []string{"claude-opus-4-99", "claude-opus-4-6-turbo", "claude-opus", ""} {
-		if usd, known := USD(Request{Model: Normalize(id), Input: 1}); known {
+		if usd, known := listUSD(Request{Model: Normalize(id), Input: 1}); known {
 			t.Errorf("%q costs %v, want unknown", id, usd)
 		}
 	}
 }
 
 func TestTierKeepsEveryPrice(t *testing.T) {
-	for id, m := range table {
+	for id, m := range listPrices {
 		if m.longAbove > 0 && !slices.Contains(thresholds[:], m.longAbove) {
 			t.Errorf("%s: %d is missing from thresholds", id, m.longAbove)
 		}
 		for _, context := range []int64{0, 99_999, 100_000, 100_001, 200_000, 200_001, 1e6} {
-			want, _ := USD(Request{Model: id, Context: context, Input: 1000})
-			if got, _ := USD(Request{Model: id, Context: Tier(context), Input: 1000}); got != want {
+			want, _ := listUSD(Request{Model: id, Context: context, Input: 1000})
+			if got, _ := listUSD(Request{Model: id, Context: Tier(context), Input: 1000}); got != want {
 				t.Errorf("%s at %d tokens: %v by tier, want %v", id, context, got, want)
 			}
 		}

@@ -30,8 +30,8 @@ type model struct {
 	flat bool
 }
 
-// table holds the list prices of December 2026 by canonical id. It is never written to.
-var table = map[string]model{
+// listPrices holds the list prices of December 2026 by canonical id. It is never written to.
+var listPrices = map[string]model{
 	"claude-3-5-haiku": {rates: rates{0.8, 4, 0.08}, flat: true},
 	"claude-haiku-4-5": {rates: rates{1, 5, 0.1}},
 	"claude-haiku-5-5": {rates: rates{0.1, 0.5, 0.01}, longAbove: 100_000, long: rates{0.5, 2.5, 0.05}},
@@ -46,6 +46,7 @@ var table = map[string]model{
 		rates:   rates{2, 10, 0.1},
 		changed: time.Date(2026, time.October, 7, 0, 0, 0, 0, time.UTC), earlier: rates{2, 10, 0.2},
 	},
+	"claude-sonnet-5-6": {rates: rates{2, 10, 0.1}},
 
 	"claude-opus-4":   {rates: rates{15, 75, 1.5}, flat: true},
 	"claude-opus-4-1": {rates: rates{15, 75, 1.5}, flat: true},
@@ -55,6 +56,7 @@ var table = map[string]model{
 	"claude-opus-4-8": {rates: rates{5, 25, 0.5}, fast: rates{10, 50, 1}},
 	"claude-opus-5":   {rates: rates{5, 25, 0.5}, fast: rates{10, 50, 1}},
 	"claude-opus-5-5": {rates: rates{4, 20, 0.2}, fast: rates{8, 40, 0.4}},
+	"claude-opus-5-6": {rates: rates{4, 20, 0.2}},
 
 	"claude-fable-5":    {rates: rates{10, 50, 1}},
 	"claude-fable-5-1":  {rates: rates{10, 50, 0.25}},

@@ -10,6 +10,7 @@ import (
 
 	"cc-canary/internal/canary/history"
 	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/price"
 )
 
 // Options says what to scan.
@@ -20,6 +21,7 @@ type Options struct {
 	Zone          *time.Location
 	Project       string // if set, only projects whose folder contains it, in any letter case
 	IncludeAgents bool
+	Prices        price.Table
 
 	// Progress, if set, is called now and then, by one goroutine at a time,
 	// with the bytes read and the bytes to read.

@@ -12,7 +12,7 @@ import (
 // sum fills in the result from the logs' records, each counted once.
 func (r *Result) sum(logs []*history.Log, o *Options) error {
 	selection := metric.Selection{
-		Zone: o.Zone, From: o.From, Until: o.Until, Project: o.Project, IncludeAgents: o.IncludeAgents,
+		Zone: o.Zone, From: o.From, Until: o.Until, Project: o.Project, IncludeAgents: o.IncludeAgents, Prices: o.Prices,
 	}
 	distinct := history.Deduplicate(logs)
 	var onDisk, archives []int

@@ -1,0 +1,21 @@
+package metric
+
+import "testing"
+
+func TestSelects(t *testing.T) {
+	for _, tt := range []struct {
+		selection Selection
+		want      bool
+	}{
+		{Selection{}, true},
+		{Selection{Project: `work\App\`}, true},
+		{Selection{Project: "site"}, false},
+		{Selection{Exclude: []string{"site", "WORK/"}}, false},
+		{Selection{Project: "app", Exclude: []string{"work"}}, false},
+		{Selection{Exclude: []string{"", "site"}}, true},
+	} {
+		if got := tt.selection.Selects("C:/Work/app"); got != tt.want {
+			t.Errorf("%+v: got %v", tt.selection, got)
+		}
+	}
+}

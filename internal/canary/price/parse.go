@@ -1,0 +1,106 @@
+package price
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// The limits of a file of prices.
+const (
+	maxFileSize = 1 << 20 // bytes
+	maxRate     = 1e6     // a dollar a token
+)
+
+// columns are the columns that are read, in the order of a file without a header.
+var columns = []string{"model", "input", "output", "cache_read"}
+
+// Parse reads the user's own prices: one model a line, with its prices in US
+// dollars per million tokens, separated by tabs. A header may put the columns in
+// another order, and other columns are passed over, as are blank lines and those
+// that start with #.
+//
+// A price for a listed model replaces the list price, and its fast and
+// long-context prices keep their proportion to it.
+func Parse(file io.Reader) (Table, error) {
+	data, err := io.ReadAll(io.LimitReader(file, maxFileSize+1))
+	switch {
+	case err != nil:
+		return Table{}, err
+	case len(data) > maxFileSize:
+		return Table{}, errors.New("the file is over 1 MB: keep only the models that you use")
+	case slices.Contains(data, 0):
+		return Table{}, errors.New("the file is UTF-16, or no text: save it as UTF-8")
+	}
+	table := Table{own: map[string]model{}}
+	header := columns
+	lines := strings.NewReplacer("\r\n", "\n", "\r", "\n", "\uFEFF", "").Replace(string(data))
+	for i, line := range strings.Split(lines, "\n") {
+		if text := strings.TrimSpace(line); text == "" || text[0] == '#' {
+			continue
+		}
+		cells := strings.Split(strings.ToLower(line), "\t")
+		for j, cell := range cells {
+			cells[j] = strings.Trim(cell, ` "`)
+		}
+		if len(table.own) == 0 && slices.Contains(cells, "model") {
+			header = cells
+			continue
+		}
+		if err := table.add(header, cells); err != nil {
+			return Table{}, fmt.Errorf("line %d: %w", i+1, err)
+		}
+	}
+	if len(table.own) == 0 {
+		return Table{}, errors.New("the file has no prices: write a line with model, input, output and cache_read, separated by tabs")
+	}
+	return table, nil
+}
+
+// add adds one row of a file.
+func (t Table) add(header, cells []string) error {
+	values := make([]string, len(columns))
+	for i, column := range columns {
+		at := slices.Index(header, column)
+		if at < 0 || at >= len(cells) || cells[at] == "" {
+			return fmt.Errorf("no %s: each line needs model, input, output and cache_read, separated by tabs", column)
+		}
+		values[i] = cells[at]
+	}
+	var own rates
+	for i, rate := range []*float64{&own.input, &own.output, &own.cacheRead} {
+		value, err := strconv.ParseFloat(values[i+1], 64)
+		if inRange := value >= 0 && value <= maxRate; err != nil || !inRange {
+			return fmt.Errorf("%s is %.20q: write US dollars per million tokens, such as 3.75", columns[i+1], values[i+1])
+		}
+		*rate = value
+	}
+	id := Normalize(values[0])
+	if before, ok := t.own[id]; ok && before.rates != own {
+		return fmt.Errorf("a second price for the model that reports call %s: keep one", id)
+	}
+	t.own[id] = listPrices[id].repriced(own)
+	return nil
+}
+
+// repriced returns the model with other base rates. m is zero if it is not listed.
+func (m model) repriced(own rates) model {
+	if m.rates == (rates{}) {
+		return model{rates: own}
+	}
+	if m.rates == own {
+		return m
+	}
+	inProportion := func(r rates) rates {
+		return rates{r.input / m.input * own.input, r.output / m.output * own.output, r.cacheRead / m.cacheRead * own.cacheRead}
+	}
+	m.fast = inProportion(m.fast)
+	m.long = inProportion(m.long)
+	m.changed = time.Time{} // The user's price holds on every day.
+	m.rates = own
+	return m
+}

@@ -1,0 +1,54 @@
+package price
+
+import (
+	"math"
+	"strings"
+	"testing"
+	"time"
+)
+
+func TestOwnPrices(t *testing.T) {
+	const million = 1_000_000
+	for name, file := range map[string]string{
+		"plain":      "glm-5\t1\t4\t0.2\nclaude-opus-4-6\t2.5\t12.5\t0.25\n",
+		"as saved":   "\uFEFF# Our gateway\r\nmodel\tinput\toutput\tcache_read\tnote\r\n\r\nz-ai/GLM-5\t1\t4\t0.2\t\r\nclaude-opus-4-6-20260205\t2.5\t12.5\t0.25\thalf price",
+		"reordered":  "note\toutput\tmodel\tcache_read\tinput\n\t4\tglm-5\t.2\t1\nx\t12.5\tclaude-opus-4-6\t0.25\t2.5\n",
+		"said twice": "glm-5\t1\t4\t0.2\nglm-5\t1\t4\t0.2\nclaude-opus-4-6\t2.5\t12.5\t0.25\n",
+	} {
+		table, err := Parse(strings.NewReader(file))
+		if err != nil {
+			t.Fatalf("%s: %v", name, err)
+		}
+		for request, want := range map[Request]float64{
+			{Model: "glm-5", Input: million, Output: million, CacheRead: million, CacheWrite1h: million}: 7.2,
+			{Model: "claude-opus-4-6", Output: million}:                                                  12.5,
+			{Model: "claude-opus-4-6", Output: million, Fast: true}:                                      75,
+			{Model: "claude-haiku-4-5", Output: million}:                                                 5,
+		} {
+			request.Day = time.Date(2026, 3, 1, 0, 0, 0, 0, time.UTC)
+			if cost, known := table.Cost(request); !known || math.Abs(cost.USD()-want) > 1e-9 {
+				t.Errorf("%s: %+v costs %v, want %v", name, request, cost.USD(), want)
+			}
+		}
+	}
+}
+
+func TestBadPrices(t *testing.T) {
+	for file, want := range map[string]string{
+		"":                                 "no prices",
+		"model\tinput\toutput\tcache_read": "no prices",
+		"m,1,2,3":                          "line 1: no input",
+		"# a\nm\t1\t2":                     "line 2: no cache_read",
+		"model\tinput\nm\t1":               "line 2: no output",
+		"m\t1,5\t2\t3":                     `input is "1,5"`,
+		"m\t1\t-2\t3":                      `output is "-2"`,
+		"m\t1\t2\tNaN":                     `cache_read is "nan"`,
+		"m\t1\t2\t3\nM\t1\t2\t4":           "line 2: a second price",
+		"\xff\xfem\x00":                    "UTF-16",
+		strings.Repeat("#", 2<<20):         "over 1 MB",
+	} {
+		if _, err := Parse(strings.NewReader(file)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.30q: got %v, want %q", file, err, want)
+		}
+	}
+}
