@@ -1,164 +1,144 @@
 package html_test
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
+	"maps"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
 	"os"
+	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 
-	"github.com/chromedp/cdproto/emulation"
-	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/kb"
-
-	"cc-canary/internal/canary/demo"
 	"cc-canary/internal/canary/narrative"
 )
 
-const unfold = `document.querySelectorAll("details").forEach((d) => (d.open = true))`
+// The browser tests are in testdata/suite.js. They need no driver: a browser is
+// started on a page that runs them and posts the results, which any browser can.
 
-func readFile(t *testing.T, path string) string {
+// A plan tells the suite which pages there are, and what to expect of them.
+type plan struct {
+	Pages  []string `json:"pages"`
+	Axe    bool     `json:"axe"`
+	Second []string `json:"second"` // in the readout of the second active day
+	Last   []string `json:"last"`
+	Note   string   `json:"note"` // in the page called "filled"
+}
+
+type result struct {
+	Name   string   `json:"name"`
+	Faults []string `json:"faults"`
+}
+
+// serve starts a server for the suite on loopback.
+func serve(t *testing.T, p plan, pages map[string]string) (*url.URL, <-chan []result) {
 	t.Helper()
-	data, err := os.ReadFile(path)
+	results := make(chan []result, 1)
+	mux := http.NewServeMux()
+	mux.Handle("GET /testdata/", http.FileServer(http.Dir(".")))
+	mux.HandleFunc("GET /suite", func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, `<!doctype html><body><script type="module" src="/testdata/suite.js"></script>`)
+	})
+	mux.HandleFunc("GET /axe.js", func(w http.ResponseWriter, r *http.Request) { http.ServeFile(w, r, os.Getenv("CANARY_TEST_AXE")) })
+	mux.HandleFunc("GET /plan", func(w http.ResponseWriter, _ *http.Request) {
+		if err := json.NewEncoder(w).Encode(p); err != nil {
+			t.Error(err)
+		}
+	})
+	mux.HandleFunc("GET /page", func(w http.ResponseWriter, r *http.Request) {
+		const charset = `<meta charset="utf-8">`
+		scripts := `<script src="/testdata/spy.js"></script>`
+		if r.FormValue("axe") == "true" {
+			scripts += `<script src="/axe.js"></script>`
+		}
+		fmt.Fprint(w, strings.Replace(pages[r.FormValue("name")], charset, charset+scripts, 1))
+	})
+	mux.HandleFunc("POST /results", func(_ http.ResponseWriter, r *http.Request) {
+		var all []result
+		if err := json.NewDecoder(r.Body).Decode(&all); err != nil {
+			t.Error(err)
+		}
+		results <- all
+	})
+	server := httptest.NewServer(mux)
+	t.Cleanup(server.Close)
+	return &url.URL{Scheme: "http", Host: server.Listener.Addr().String(), Path: "/suite"}, results
+}
+
+// await runs a browser until the suite's results come.
+func await(t *testing.T, browser *exec.Cmd, results <-chan []result) []result {
+	t.Helper()
+	var output bytes.Buffer
+	browser.Stderr = &output
+	if err := browser.Start(); err != nil {
+		t.Fatal(err)
+	}
+	ended := make(chan struct{})
+	go func() {
+		_ = browser.Wait() // it is meant to be interrupted
+		close(ended)
+	}()
+	t.Cleanup(func() { <-ended })
+	select {
+	case all := <-results:
+		return all
+	case <-ended:
+		t.Fatalf("the browser ended without results: %v\n%s", browser.ProcessState, &output)
+		return nil
+	}
+}
+
+func TestInBrowsers(t *testing.T) {
+	if testing.Short() {
+		t.Skip("browser tests don't run with -short")
+	}
+	reports := samples(t)
+	pages := map[string]string{}
+	for name, r := range reports {
+		pages[name] = render(t, r)
+	}
+	health := reports["regression"].Charts.Health
+	second := health[1]
+	last := health[len(health)-1]
+	p := plan{
+		Axe:    os.Getenv("CANARY_TEST_AXE") != "",
+		Second: []string{second.Date.Time().Format("2 Jan 2006"), fmt.Sprint(second.Text), fmt.Sprint("replies: ", second.N)},
+		Last:   []string{last.Date.Time().Format("2 Jan 2006"), fmt.Sprint(last.Text)},
+		Note:   "<script>alert()<script> 悪化 & more",
+	}
+	saved, err := narrative.Open([]byte(strings.ReplaceAll(pages["regression"], "\n", "\r\n")))
 	if err != nil {
 		t.Fatal(err)
 	}
-	return string(data)
-}
+	pages["filled"] = string(saved.Fill([]narrative.Slot{{Name: "summary", Text: p.Note}}, nil).Saved)
+	p.Pages = slices.Sorted(maps.Keys(pages))
 
-func TestBrowserLayout(t *testing.T) {
-	b := startChromium(t)
-	layout := readFile(t, "testdata/layout.js")
-	for name, r := range samples(t) {
-		t.Run(name, func(t *testing.T) {
-			b.open(t, render(t, r))
-			evaluate[chromedp.Void](t, b, unfold)
-			for _, width := range []int64{320, 375, 768, 1440} {
-				b.emulate(t, width, "screen", "light")
-				for _, fault := range evaluate[[]string](t, b, layout) {
-					t.Errorf("at %d pixels: %s", width, fault)
-				}
-			}
-			for _, incident := range b.takeIncidents() {
-				t.Error(incident)
-			}
-		})
-	}
-}
-
-func TestBrowserAccessibility(t *testing.T) {
-	b := startChromium(t)
-	path := os.Getenv("CANARY_TEST_AXE")
-	if path == "" {
-		unavailable(t, "CANARY_TEST_AXE does not name axe.min.js, from npm's axe-core")
-	}
-	axe := readFile(t, path)
-	reports := samples(t)
-	const violations = `axe.run({resultTypes: ["violations"]}).then((result) =>
-		result.violations.map((v) => v.id + ": " + v.nodes[0].html + " " + v.nodes[0].failureSummary))`
-	for _, tt := range []struct {
-		sample string
-		width  int64
-		theme  string
-	}{
-		{"regression", 1440, "light"}, {"regression", 375, "dark"}, {"steady", 375, "light"},
-		{"one day", 1440, "dark"}, {"no days", 1440, "light"}, {"pool", 375, "light"},
+	for name, browser := range map[string]func(*testing.T, *url.URL) *exec.Cmd{
+		"firefox":  firefox,
+		"chromium": func(t *testing.T, address *url.URL) *exec.Cmd { return chromium(t, address.String()) }, //nolint:thelper // chromium is the helper
 	} {
-		t.Run(fmt.Sprint(tt), func(t *testing.T) {
-			b.emulate(t, tt.width, "screen", tt.theme)
-			b.open(t, render(t, reports[tt.sample]))
-			evaluate[chromedp.Void](t, b, axe+"\n;"+unfold)
-			for _, violation := range evaluate[[]string](t, b, violations) {
-				t.Error(violation)
+		t.Run(name, func(t *testing.T) {
+			address, results := serve(t, p, pages)
+			all := await(t, browser(t, address), results)
+			if len(all) <= len(pages) {
+				t.Errorf("only %d tests ran, on %d pages", len(all), len(pages))
 			}
+			for _, r := range all {
+				t.Run(r.Name, func(t *testing.T) {
+					for _, fault := range r.Faults {
+						t.Error(fault)
+					}
+				})
+			}
+			t.Run("accessibility", func(t *testing.T) {
+				if !p.Axe {
+					unavailable(t, "CANARY_TEST_AXE does not name axe.min.js, from npm's axe-core")
+				}
+			})
 		})
 	}
-}
-
-func TestBrowserBehaviour(t *testing.T) {
-	b := startChromium(t)
-	r := build(history(t, demo.Options{}))
-	page := render(t, r)
-	const readout = `document.getElementById("readout").innerText`
-	const mainText = `[...document.querySelectorAll("main > :not(#readout, #draft), #draft pre")].map((e) => e.innerText).join("\n")`
-	b.emulate(t, 1440, "screen", "light")
-
-	t.Run("keys and pointer give exact values", func(t *testing.T) {
-		b.open(t, page)
-		health := r.Charts.Health
-		b.do(t, chromedp.Focus(chromedp.CSS(".lead .plot")), chromedp.KeyEvent(kb.Home), chromedp.KeyEvent(kb.ArrowRight))
-		want := fmt.Sprintf("%s\n%s\nreplies: %d", health[1].Date.Time().Format("2 Jan 2006"), health[1].Text, health[1].N)
-		if got := evaluate[string](t, b, readout); !strings.Contains(got, want) {
-			t.Errorf("on the second day the readout is %q, want %q", got, want)
-		}
-
-		corner := evaluate[[]float64](t, b, `(({right, top}) => [right - 1, top + 50])(document.querySelector(".lead .plot").getBoundingClientRect())`)
-		b.do(t, chromedp.MouseClickXY(corner[0], corner[1]))
-		last := health[len(health)-1]
-		if got, want := evaluate[string](t, b, readout), last.Date.Time().Format("2 Jan 2006")+"\n"+last.Text; !strings.Contains(got, want) {
-			t.Errorf("at the right edge the readout is %q, want %q", got, want)
-		}
-
-		b.do(t, chromedp.KeyEvent(kb.Escape))
-		if got := evaluate[string](t, b, readout); got != "" {
-			t.Errorf("after Escape the readout is %q", got)
-		}
-	})
-
-	t.Run("the first screen has the answers", func(t *testing.T) {
-		b.open(t, page)
-		if bottom := evaluate[float64](t, b, `document.querySelector(".lead .plot").getBoundingClientRect().bottom`); bottom > 900 {
-			t.Errorf("the health chart ends at %v pixels, below a window of 900", bottom)
-		}
-	})
-
-	t.Run("the policy forbids requests", func(t *testing.T) {
-		address := b.open(t, page)
-		if got := evaluate[string](t, b, fmt.Sprintf(`fetch(%q).then(() => "fetched", () => "refused")`, address)); got != "refused" {
-			t.Errorf("a request to the page's own server was %s", got)
-		}
-		if len(b.takeIncidents()) == 0 {
-			t.Error("the refusal went unrecorded, so the other tests could miss one")
-		}
-	})
-
-	t.Run("filled and saved with CRLF, it keeps its style and script", func(t *testing.T) {
-		saved, err := narrative.Open([]byte(strings.ReplaceAll(page, "\n", "\r\n")))
-		if err != nil {
-			t.Fatal(err)
-		}
-		const text = "<script>alert()</script> 悪化 & more"
-		b.open(t, string(saved.Fill([]narrative.Slot{{Name: "summary", Text: text}}, nil).Saved))
-		if !strings.Contains(evaluate[string](t, b, mainText), text) {
-			t.Errorf("the page does not show %q", text)
-		}
-		for _, incident := range b.takeIncidents() {
-			t.Error(incident)
-		}
-	})
-
-	t.Run("print is light, and has the folded tables", func(t *testing.T) {
-		b.open(t, page)
-		const look = `getComputedStyle(document.documentElement).backgroundColor + " " + document.querySelector("details table").checkVisibility()`
-		for _, tt := range [][2]string{{"print", "rgb(255, 255, 255) true"}, {"screen", "rgb(21, 23, 27) false"}} {
-			b.emulate(t, 1440, tt[0], "dark")
-			if got := evaluate[string](t, b, look); got != tt[1] {
-				t.Errorf("%s: the background and a table's visibility are %q, want %q", tt[0], got, tt[1])
-			}
-		}
-	})
-
-	t.Run("it reads the same without scripts", func(t *testing.T) {
-		b.open(t, page)
-		want := evaluate[string](t, b, mainText)
-		if _, err := chromedp.Call(b.ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true}); err != nil {
-			t.Fatal(err)
-		}
-		b.open(t, page)
-		if evaluate[bool](t, b, `document.getElementById("readout") !== null`) {
-			t.Fatal("the script ran")
-		}
-		if got := evaluate[string](t, b, mainText); got != want {
-			t.Errorf("the text has %d bytes without scripts, and %d with them", len(got), len(want))
-		}
-	})
 }
