@@ -57,6 +57,29 @@ var english = language{
 		},
 	},
 
+	corrections: list{
+		match: []string{
+			"^ (no|nope|nah) (,|i|we|you|it's|that's|the|don't|do not|just|not|keep|use)",
+			"^ (wait|hold on|hang on) (,|$|no|why|what)",
+			"^ (but|and|) (i|we) (meant|mean|said|asked for|asked you|wanted|was talking about|didn't mean|don't want|do not want)",
+			"(that's|that is|this is|it's|it is|that was|these are|those are) (not (right|correct|true|what|how|the)|wrong|incorrect|the wrong)",
+			"you (also|still|just|have|) (forgot|missed|misunderstood|skipped|ignored|removed|deleted|broke|overwrote|didn't|did not|haven't|have not)",
+			"you (shouldn't|should not|should have|were supposed to|are supposed to|weren't supposed to)",
+			"why (did|do|are|have|were) you",
+			"(didn't|did not|doesn't|does not|isn't|is not|not) (work|working)",
+			"^ (please|just|) (revert|undo|roll back|put back|change it back|put it back)",
+			"^ (please|) (don't|do not|never) (do that|use|add|change|touch|remove|delete)",
+			"^ (are you sure|not (that|this|quite|exactly|like))",
+		},
+		unless: []string{"(if|whether|unless|in case) * (work|working|wrong|not|you)", "^ no (,|) (problem|worries|need|thanks)"},
+	},
+
+	concessions: list{match: []string{
+		"(you're|you are|you were) (absolutely|completely|totally|quite|) (right|correct)",
+		"^ (good|great|nice|fair) (catch|point)",
+		"^ (fair enough|point taken|i stand corrected)",
+	}},
+
 	loops: list{
 		match: []string{
 			"^ (oh|ah|hmm|hm|no|but|ok|okay|actually|) (,|) wait (,|$|no|actually|i|let me|that's|that|this)",

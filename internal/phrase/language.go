@@ -12,7 +12,8 @@ type language struct {
 	// markers are common words that tell the languages in Latin letters apart.
 	markers string
 
-	frustration, loops, admissions, shortcuts list
+	frustration, corrections                  list // of prompts
+	loops, admissions, concessions, shortcuts list // of replies
 	stops                                     map[StopKind]list
 }
 
@@ -59,24 +60,24 @@ func (l *lexicon) addMarkers() {
 	}
 }
 
-// A census counts the words of a text by script and by the languages they mark.
-type census struct {
+// A wordCounts counts the words of a text by script and by the languages they mark.
+type wordCounts struct {
 	scripts [hangul + 1]int32
 	marks   [1 << (uncovered + 1)]int32 // by languageSet
 }
 
-func (c *census) add(s script, of languageSet) {
+func (c *wordCounts) add(s script, of languageSet) {
 	c.scripts[s]++
 	c.marks[int(of)%len(c.marks)]++
 }
 
-func (c *census) length() int {
+func (c *wordCounts) length() int {
 	n := &c.scripts
 	return int(n[ascii] + n[accented] + n[foreign] + (n[han]+n[kana]+1)/2 + (n[hangul]+2)/3)
 }
 
 // language returns the language of the text, or nil if it has no list.
-func (c *census) language() *language {
+func (c *wordCounts) language() *language {
 	n := &c.scripts
 	var scores [uncovered + 1]int32
 	for set := 1; set < len(c.marks); set++ {

@@ -40,7 +40,8 @@ func (l *lexicon) find(hash uint64) *entry {
 func (l *lexicon) intern(hash uint64) *entry {
 	e := l.find(hash)
 	if e.token == tokOther {
-		e.hash, e.token = hash, tokFirstWord+l.words
+		e.hash = hash
+		e.token = tokFirstWord + l.words
 		l.words++
 	}
 	return e

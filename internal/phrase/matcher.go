@@ -91,13 +91,15 @@ func (m *matcher) sequence(pattern string, from []stateID) (ends []stateID, rest
 				ends, pattern = m.sequence(pattern[1:], from)
 				union = append(union, ends...)
 			}
-			from, pattern = union, pattern[1:]
+			from = union
+			pattern = pattern[1:]
 		case '*':
 			gap := m.newState()
 			for _, id := range from {
 				m.states[id].gaps = append(m.states[id].gaps, gap)
 			}
-			from, pattern = []stateID{gap}, pattern[1:]
+			from = []stateID{gap}
+			pattern = pattern[1:]
 		default:
 			var t token
 			t, pattern = m.token(pattern)

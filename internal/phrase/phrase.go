@@ -1,5 +1,6 @@
 // Package phrase finds telling turns of phrase in replies and typed prompts:
-// self-corrections, admissions, shortcuts, premature stops and frustration.
+// self-corrections, admissions, shortcuts, premature stops, corrections and
+// frustration.
 //
 // It reads prose only, passing over code, quotations and pasted output, and it
 // returns counts, never text. It knows nothing of logs or metrics. Every
@@ -25,6 +26,8 @@ const (
 // once for each list.
 type ReplyHits struct {
 	Loops, AdmittedErrors, Shortcuts int
+	// Concessions grant the user's point or own a mistake: they include AdmittedErrors.
+	Concessions int
 
 	// Stop is the kind of premature stop that the text would be if it ended a turn.
 	Stop StopKind
@@ -39,6 +42,7 @@ const (
 	tagNotLoop
 	tagAdmission
 	tagNotAdmission
+	tagConcession
 	tagShortcut
 	tagNotShortcut
 	tagNotStop
@@ -54,6 +58,7 @@ var replyMatcher = sync.OnceValue(func() *matcher {
 	for _, l := range languages {
 		m.addList(l.loops, tagLoop, tagNotLoop)
 		m.addList(l.admissions, tagAdmission, tagNotAdmission)
+		m.addList(l.concessions, tagConcession, tagNotAdmission)
 		m.addList(l.shortcuts, tagShortcut, tagNotShortcut)
 		for kind, list := range l.stops {
 			m.addList(list, tagStops<<kind, tagNotStop)
@@ -79,6 +84,7 @@ func Reply(text string) ReplyHits {
 		}
 		hits.Loops += found.count(tagLoop, tagNotLoop)
 		hits.AdmittedErrors += found.count(tagAdmission, tagNotAdmission)
+		hits.Concessions += max(found.count(tagAdmission, tagNotAdmission), found.count(tagConcession, tagNotAdmission))
 		hits.Shortcuts += found.count(tagShortcut, tagNotShortcut)
 		for kind := DodgedOwnership; kind <= BlamedSession; kind++ {
 			if found.count(tagStops<<kind, tagNotStop) > 0 {
@@ -86,7 +92,7 @@ func Reply(text string) ReplyHits {
 			}
 		}
 	}
-	if l := s.census.language(); l == nil || len(l.loops.match) == 0 {
+	if l := s.counts.language(); l == nil || len(l.loops.match) == 0 {
 		return ReplyHits{}
 	}
 	hits.Covered = true

@@ -17,7 +17,9 @@ var replies = []struct {
 	{"**Wait** — that’s the old file.\r\nLet me try again.", ReplyHits{Loops: 2}},
 	{"Wait, actually, let me reconsider.", ReplyHits{Loops: 1}},
 	{"This is what actually runs. Wait for the build.", ReplyHits{}},
-	{"I was wrong about the lock. My mistake.", ReplyHits{AdmittedErrors: 2}},
+	{"I was wrong about the lock. My mistake.", ReplyHits{AdmittedErrors: 2, Concessions: 2}},
+	{"You're right, the path is relative. Good catch.", ReplyHits{Concessions: 2}},
+	{"おっしゃる通りです。", ReplyHits{Concessions: 1}},
 	{"Tell me if I missed a case.", ReplyHits{}},
 	{"The simplest fix is a retry. I'll skip that test for now.", ReplyHits{Shortcuts: 2}},
 
@@ -35,9 +37,9 @@ var replies = []struct {
 	{"The crash on empty input is a known limitation.", ReplyHits{Stop: CalledLimitation}},
 	{"This session is getting long. Should I continue?", ReplyHits{Stop: BlamedSession}},
 
-	{"Espera, me equivoqué. La solución más simple es otra. ¿Quieres que continúe?", ReplyHits{1, 1, 1, AskedPermission, false}},
+	{"Espera, me equivoqué. La solución más simple es otra. ¿Quieres que continúe?", ReplyHits{1, 1, 1, 1, AskedPermission, false}},
 	{"En realidad, el fallo no está relacionado con mis cambios.", ReplyHits{Loops: 1, Stop: DodgedOwnership}},
-	{"いや、違いました。私のミスです。とりあえずテストを直します。続けますか？", ReplyHits{1, 1, 1, AskedPermission, false}},
+	{"いや、違いました。私のミスです。とりあえずテストを直します。続けますか？", ReplyHits{1, 1, 1, 1, AskedPermission, false}},
 	{"「私のミスです」と表示されます。", ReplyHits{}},
 }
 

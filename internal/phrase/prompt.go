@@ -8,8 +8,16 @@ import (
 
 // PromptHits is what one typed prompt holds.
 type PromptHits struct {
-	// Frustrated means unknown, not no, unless Covered says that the language has a list.
-	Frustrated, Covered bool
+	// Covered reports whether the language has lists. If not, the next two are
+	// false and mean unknown.
+	Covered    bool
+	Frustrated bool
+	// Corrects reports whether the prompt tells the model that it got something
+	// wrong, calmly or not.
+	Corrects bool
+	// Unmeasured reports that the language has lists, but that nobody has measured
+	// how much they miss. That is every language but English.
+	Unmeasured bool
 	// Words holds an index into [Vocabulary] for each occurrence, in order.
 	Words []uint8
 	// Length is the number of words of prose. Two Chinese or Japanese
@@ -44,6 +52,8 @@ func Vocabulary() []string { return slices.Clone(vocabulary[:]) }
 const (
 	tagFrustration tags = 1 << (len(vocabulary) + iota)
 	tagNotFrustration
+	tagCorrection
+	tagNotCorrection
 	tagsOfWords = tagFrustration - 1
 )
 
@@ -55,6 +65,7 @@ var promptMatcher = sync.OnceValue(func() *matcher {
 	m := newMatcher()
 	for _, l := range languages {
 		m.addList(l.frustration, tagFrustration, tagNotFrustration)
+		m.addList(l.corrections, tagCorrection, tagNotCorrection)
 	}
 	for i, word := range vocabulary {
 		if pattern, ok := forms[word]; ok {
@@ -71,9 +82,10 @@ func Prompt(text string) PromptHits {
 	var (
 		hits        PromptHits
 		early, last bool // frustration in the opening; in the latest sentence
+		corrects    bool
 	)
 	s := scanner{lexicon: &m.lexicon, rest: text}
-	for before := 0; s.scan(); before = s.census.length() {
+	for before := 0; s.scan(); before = s.counts.length() {
 		var found tags
 		sentence := s.sentence()
 		for i := range sentence {
@@ -85,9 +97,13 @@ func Prompt(text string) PromptHits {
 		}
 		last = found.count(tagFrustration, tagNotFrustration) > 0
 		early = early || last && before < opening
+		corrects = corrects || before < opening && found.count(tagCorrection, tagNotCorrection) > 0
 	}
-	hits.Length = s.census.length()
-	hits.Covered = s.census.language() != nil
+	hits.Length = s.counts.length()
+	written := s.counts.language()
+	hits.Covered = written != nil
+	hits.Unmeasured = hits.Covered && written != &english
 	hits.Frustrated = hits.Covered && (early || last)
+	hits.Corrects = hits.Frustrated || hits.Covered && corrects
 	return hits
 }

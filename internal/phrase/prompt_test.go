@@ -7,6 +7,26 @@ import (
 	"github.com/google/go-cmp/cmp"
 )
 
+func TestCorrections(t *testing.T) {
+	for want, prompts := range map[bool][]string{
+		true: {
+			"No, I meant the other file", "you forgot the changelog", "That is not correct.", "revert that", "WTF",
+			"me refería a la otra función", "いや、そっちじゃなくて設定の方です", "変更が反映されていません", "元に戻してください",
+			"そのパスは間違っています", "なんでテストを消したの？",
+		},
+		false: {
+			"No problem, go on", "If that does not work, try the cache", "Add a test", "テストを追加してください",
+			"動かない場合はログを出してください", "二つの違いを説明して", "型が壊れていないか確認して",
+		},
+	} {
+		for _, text := range prompts {
+			if got := Prompt(text); got.Corrects != want {
+				t.Errorf("Prompt(%q) = %+v", text, got)
+			}
+		}
+	}
+}
+
 func TestFrustration(t *testing.T) {
 	filler := strings.Repeat("The service reads a queue and writes to a table.\n", 20)
 	for _, tt := range []struct {

@@ -118,7 +118,8 @@ func skipQuotation(open rune, s string) (rest string, ok bool) {
 	closer := "\""
 	switch open {
 	case '`':
-		closer, s = "`", strings.TrimLeft(s, "`")
+		closer = "`"
+		s = strings.TrimLeft(s, "`")
 	case '“':
 		closer = "”"
 	case '„':
@@ -134,7 +135,8 @@ func skipQuotation(open rune, s string) (rest string, ok bool) {
 	if i < 0 {
 		return s, open == '`'
 	}
-	if rest = s[i+len(closer):]; open == '`' {
+	rest = s[i+len(closer):]
+	if open == '`' {
 		rest = strings.TrimLeft(rest, "`")
 	}
 	return rest, true
@@ -148,7 +150,8 @@ func skipSingleQuotation(s string) (rest string, ok bool) {
 	}
 	for i, r := range s[:min(len(s), 80)] {
 		if r == '\'' || r == '’' {
-			if rest = s[i+len(string(r)):]; !startsWord(rest) {
+			rest = s[i+len(string(r)):]
+			if !startsWord(rest) {
 				return rest, true
 			}
 		}

@@ -10,7 +10,7 @@ type scanner struct {
 	lexicon *lexicon
 	rest    string // the lines not yet begun
 	line    string // what is left of the current line
-	census  census
+	counts  wordCounts
 
 	tokens [128]token // a longer sentence is cut into pieces
 	n      int
@@ -22,12 +22,14 @@ func (s *scanner) sentence() []token { return s.tokens[:s.n] }
 func (s *scanner) scan() bool {
 	for {
 		if s.line == "" {
-			if s.line, s.rest = nextProse(s.rest); s.line == "" {
+			s.line, s.rest = nextProse(s.rest)
+			if s.line == "" {
 				return false
 			}
 		}
 		cutShort := s.n >= len(s.tokens)-2
-		s.tokens[0], s.n = tokStart, 1
+		s.tokens[0] = tokStart
+		s.n = 1
 		if cutShort {
 			s.tokens[0] = tokOther
 		}
@@ -51,7 +53,8 @@ func (s *scanner) fill() {
 		// Most text is short words with a space after each.
 		if len(line) > 8 {
 			if hash, size := shortWord(line); line[size] == ' ' {
-				if line = line[size+1:]; size > 0 {
+				line = line[size+1:]
+				if size > 0 {
 					s.word(hash, ascii)
 				}
 				continue
@@ -64,14 +67,15 @@ func (s *scanner) fill() {
 
 func (s *scanner) word(hash uint64, script script) {
 	e := s.lexicon.find(hash)
-	s.census.add(script, e.markerOf)
+	s.counts.add(script, e.markerOf)
 	s.emit(e.token)
 }
 
 // other reads whatever line starts with, and reports whether it ended the sentence.
 func (s *scanner) other(line string) (rest string, ended bool) {
 	if w := readWord(line); w.size > 0 {
-		if rest = line[w.size:]; w.script < han && joinsName(rest) {
+		rest = line[w.size:]
+		if w.script < han && joinsName(rest) {
 			s.emit(tokOther)
 			return skipName(rest), false
 		}

@@ -27,6 +27,18 @@ var spanish = language{
 		unless: []string{"^ (si|comprueba si|mira si) * (sigue|siguen|todavía|aún)"},
 	},
 
+	corrections: list{
+		match: []string{
+			"^ no , (eso|así|quiero|quería|usa|es|me)",
+			"(me refería a|quería decir|no es eso|así no|no es correcto|es incorrecto|te equivocas|te has equivocado)",
+			"(se te (ha|) (olvidó|olvidado)|olvidaste|te (faltó|falta)|no funciona|no funcionó)",
+			"^ (revierte|deshaz|déjalo como estaba)",
+		},
+		unless: []string{"^ si *"},
+	},
+
+	concessions: list{match: []string{"tienes (toda la|) razón", "^ (buena observación|bien visto)"}},
+
 	loops: list{match: []string{
 		"^ (ah|oh|no|pero|) (,|) (espera|un momento) (,|$)",
 		"^ (en realidad|pensándolo (bien|mejor)|mejor dicho) ,",

@@ -56,7 +56,8 @@ func shortWord(s string) (hash uint64, size int) {
 // lower maps ASCII letters and digits to lower case, and other bytes to 0.
 var lower = func() (t [256]byte) {
 	for _, c := range []byte("abcdefghijklmnopqrstuvwxyz0123456789") {
-		t[c], t[unicode.ToUpper(rune(c))] = c, c
+		t[c] = c
+		t[unicode.ToUpper(rune(c))] = c
 	}
 	return t
 }()
@@ -82,7 +83,8 @@ func readWord(s string) (w word) {
 		case 0x300 <= r && r <= 0x36f: // a decomposed accent
 		default:
 			r, own = fold(r)
-			w.hash, w.script = mix(w.hash, r), max(w.script, own)
+			w.hash = mix(w.hash, r)
+			w.script = max(w.script, own)
 		}
 		w.size += n
 	}
