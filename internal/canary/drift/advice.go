@@ -43,16 +43,17 @@ func (a *analysis) advise(r *Result) []Advice {
 	}
 	for _, f := range r.Findings {
 		// What is over needs no remedy, nor does more or less work for each turn.
-		m := a.channelsFor(f.Metric)[0]
-		if f.Direction != Worse || !f.Ongoing() || m.Weak {
+		if f.Direction != Worse || !f.Ongoing() || a.isWeak(f.Metric) {
 			continue
 		}
 		for _, advice := range remedies(&f) {
-			advice.Date, advice.Metric = f.Date, f.Metric
+			advice.Date = f.Date
+			advice.Metric = f.Metric
 			add(advice)
 		}
 	}
-	if i := slices.IndexFunc(r.Findings, func(f Finding) bool { return f.Decisive && f.Class == ModelSide }); i >= 0 && r.Verdict == Confirmed {
+	i := slices.IndexFunc(r.Findings, func(f Finding) bool { return f.Decisive && f.Class == ModelSide })
+	if i >= 0 && r.Verdict == Confirmed {
 		add(Advice{Kind: ReportIt, Date: r.Findings[i].Date, Metric: r.Findings[i].Metric})
 	}
 	if r.Ongoing && slices.Contains(r.Unmet, StrongEvidence) {

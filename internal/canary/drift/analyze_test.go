@@ -404,7 +404,6 @@ func TestAnyDaysGiveACoherentResult(t *testing.T) {
 		if err := r.Evidence.Validate(); err != nil {
 			t.Fatalf("the evidence is refused: %v", err)
 		}
-		checkFinite(t, "pool", reflect.ValueOf(Pool(slices.Repeat([]Evidence{r.Evidence}, 4))))
 	})
 }
 
@@ -419,7 +418,7 @@ func checkCoherent(t failer, r *Result) {
 	checkFinite(t, "result", reflect.ValueOf(*r))
 	decisive := slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Decisive })
 	red := slices.ContainsFunc(r.Metrics, func(m MetricResult) bool { return m.Band == Red })
-	if alarm := r.Verdict.Alarm(); decisive != alarm || red != alarm || (r.P <= suspectLevel) != alarm {
+	if alarm := r.Verdict.Alarm(); decisive != alarm || red != alarm || (r.P <= SuspectLevel) != alarm {
 		t.Errorf("%s at p = %g, with a decisive finding: %t, and a red band: %t", r.Verdict, r.P, decisive, red)
 	}
 	if (r.Shortfall != nil) != (r.Verdict == Inconclusive) || r.Verdict == Holding && r.Sensitivity == nil {

@@ -7,6 +7,7 @@ import (
 
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/record"
+	"cc-canary/internal/canary/stats"
 )
 
 // ModelUse is how much one model was used.
@@ -44,24 +45,25 @@ type Difference struct {
 }
 
 // modelUses returns how much each model was used, in order of first use.
-func (w *work) modelUses() []ModelUse {
+func (ds *dataset) modelUses() []ModelUse {
 	var uses []ModelUse
 	index := map[string]int{}
-	for _, c := range w.cells {
-		replies, date := c.Counts[record.Replies], w.days[c.day].Date
+	for _, c := range ds.cells {
+		replies := c.Counts[record.Replies]
 		if c.Model == "" || replies == 0 {
 			continue
 		}
-		i, ok := index[c.Model]
-		if !ok {
-			i, index[c.Model] = len(uses), len(uses)
+		date := ds.days[c.day].Date
+		if _, seen := index[c.Model]; !seen {
+			index[c.Model] = len(uses)
 			uses = append(uses, ModelUse{Model: c.Model, First: date, Last: date, Days: 1})
 		}
-		if uses[i].Last != date {
-			uses[i].Last = date
-			uses[i].Days++
+		use := &uses[index[c.Model]]
+		if use.Last != date {
+			use.Last = date
+			use.Days++
 		}
-		uses[i].Replies += replies
+		use.Replies += replies
 	}
 	slices.SortStableFunc(uses, func(a, b ModelUse) int {
 		return cmp.Or(cmp.Compare(a.First, b.First), cmp.Compare(a.Last, b.Last), cmp.Compare(a.Model, b.Model))
@@ -69,10 +71,10 @@ func (w *work) modelUses() []ModelUse {
 	return uses
 }
 
-// comparisons sets each model with a fiftieth of the replies against the one before.
+// comparisons sets each model that did real work against the one before.
 func (a *analysis) comparisons(uses []ModelUse) []Comparison {
 	total := a.count(0, len(a.days), record.Replies)
-	uses = slices.DeleteFunc(slices.Clone(uses), func(u ModelUse) bool { return 50*u.Replies < total })
+	uses = slices.DeleteFunc(slices.Clone(uses), func(u ModelUse) bool { return comparedReplies*u.Replies < total })
 	var comparisons []Comparison
 	for i := 1; i < len(uses); i++ {
 		comparisons = append(comparisons, a.compare(uses[i-1].Model, uses[i].Model))
@@ -82,94 +84,98 @@ func (a *analysis) comparisons(uses []ModelUse) []Comparison {
 
 func (a *analysis) compare(old, next string) Comparison {
 	result := Comparison{A: old, B: next}
-	sides := a.sharedWork(&result)
-	if result.Comparable = min(result.DaysA, result.DaysB) >= MinSide; !result.Comparable {
+	groups := a.sharedWork(&result)
+	result.Comparable = min(result.DaysA, result.DaysB) >= MinSide
+	if !result.Comparable {
 		return result
 	}
-	var contrasts []contrast
-	var channels []*channel
-	for _, m := range a.metrics {
-		for _, c := range a.channelsFor(m.ID) {
-			if c.perModel || c.Worse == metric.Neither {
+	var contrasts []stats.Contrast
+	var measures []*measure
+	for _, def := range a.metrics {
+		for _, m := range a.measuresFor(def.ID) {
+			if m.perModel || m.Worse == metric.Neither {
 				continue
 			}
-			raw, _ := c.contrast(together, sides)
-			if e, ok := c.within(byMix, sides, raw); ok && min(e.days[former], e.days[latter]) >= MinSide {
-				contrasts, channels = append(contrasts, e.widened(c.inflationBetween(sides))), append(channels, c)
+			raw, _ := m.contrast(together, groups)
+			if c, ok := m.within(byMix, groups, raw); ok && c.FewestClusters() >= MinSide {
+				contrasts = append(contrasts, c.Widened(m.inflationBetween(groups)))
+				measures = append(measures, m)
 				break
 			}
 		}
 	}
-	for i, c := range channels {
-		var sums [2]metric.Ratio
-		for j, s := range sides {
-			if s != neither {
-				sums[s].Add(c.Of(a.cells[j].Cell))
-			}
-		}
-		e := contrasts[i]
-		d := Difference{Metric: c.ID, Adjusted: *e.estimate()}
-		d.A, _ = c.Value(sums[former])
-		d.B, _ = c.Value(sums[latter])
-		p := 2 * studentTail(math.Abs(e.change)/e.se, e.df()) * float64(len(channels))
-		if c.role != Shown && p <= suspectLevel && math.Abs(e.change) >= c.least {
-			d.Direction = directionOf(c.harm(e.change))
-		}
-		result.Differences = append(result.Differences, d)
+	for i, m := range measures {
+		result.Differences = append(result.Differences, m.difference(contrasts[i], groups, len(measures)))
 	}
 	return result
 }
 
-func directionOf(harm float64) Direction {
-	if harm > 0 {
-		return Worse
-	}
-	return Better
-}
-
-// sharedWork returns the cells of the two models in the projects and kinds of
-// task that both worked on, and counts those.
-func (w *work) sharedWork(result *Comparison) []side {
-	sideOf := func(c *cell) side { return side(slices.Index([]string{result.A, result.B}, c.Model)) }
-	worked := make([][2]bool, w.strata[byMix])
-	for i := range w.cells {
-		if c := &w.cells[i]; sideOf(c) != neither && c.Counts[record.Replies] > 0 {
-			worked[c.stratum[byMix]][sideOf(c)] = true
+// difference describes a contrast of two models. Its test is two-sided, with Bonferroni's
+// correction for the number of metrics compared.
+func (m *measure) difference(c stats.Contrast, groups []stats.Group, compared int) Difference {
+	var sums [2]metric.Ratio
+	for i, g := range groups {
+		if g != stats.Excluded {
+			sums[g].Add(m.Of(m.data.cells[i].Cell))
 		}
 	}
-	sides := make([]side, len(w.cells))
-	projects, tasks := map[string]bool{}, map[record.Task]bool{}
+	d := Difference{Metric: m.ID, Adjusted: *estimateOf(c)}
+	d.A, _ = m.Value(sums[stats.Control])
+	d.B, _ = m.Value(sums[stats.Exposed])
+	p := 2 * stats.StudentTail(math.Abs(c.Change)/c.SE, c.DF()) * float64(compared)
+	if m.role != Shown && p <= SuspectLevel && math.Abs(c.Change) >= m.least {
+		d.Direction = DirectionOf(m.harm(c.Change))
+	}
+	return d
+}
+
+// sharedWork returns the cells of the two models in the projects and kinds of task that
+// both worked on, and counts those.
+func (ds *dataset) sharedWork(result *Comparison) []stats.Group {
+	mix := ds.strata[byMix]
+	groups := make([]stats.Group, len(ds.cells))
+	worked := make([][2]bool, mix.N)
+	for i, c := range ds.cells {
+		groups[i] = stats.Group(slices.Index([]string{result.A, result.B}, c.Model))
+		if groups[i] != stats.Excluded && c.Counts[record.Replies] > 0 {
+			worked[mix.Of[i]][groups[i]] = true
+		}
+	}
+	projects := map[string]bool{}
+	tasks := map[record.Task]bool{}
 	days := [2]map[int]bool{{}, {}}
-	for i := range w.cells {
-		c := &w.cells[i]
-		if sides[i] = sideOf(c); worked[c.stratum[byMix]] != [2]bool{true, true} {
-			sides[i] = neither
+	for i, c := range ds.cells {
+		if worked[mix.Of[i]] != [2]bool{true, true} {
+			groups[i] = stats.Excluded
 		}
-		if sides[i] != neither && c.Counts[record.Replies] > 0 {
-			projects[c.Project], tasks[c.Task], days[sides[i]][c.day] = true, true, true
+		if groups[i] != stats.Excluded && c.Counts[record.Replies] > 0 {
+			projects[c.Project] = true
+			tasks[c.Task] = true
+			days[groups[i]][c.day] = true
 		}
 	}
-	result.SharedProjects, result.SharedTasks = len(projects), len(tasks)
-	result.DaysA, result.DaysB = len(days[former]), len(days[latter])
-	return sides
+	result.SharedProjects = len(projects)
+	result.SharedTasks = len(tasks)
+	result.DaysA, result.DaysB = len(days[stats.Control]), len(days[stats.Exposed])
+	return groups
 }
 
-// inflationBetween is inflation for sides that need not follow the calendar.
-func (c *channel) inflationBetween(sides []side) float64 {
-	if c.series == nil {
+// inflationBetween is inflation for groups that need not follow the calendar.
+func (m *measure) inflationBetween(groups []stats.Group) float64 {
+	if m.series == nil {
 		return 1
 	}
-	x := make([]float64, len(c.series.day))
-	for i, d := range c.series.day {
-		_, den := c.sums(d, d+1)
-		for j := c.work.first[d]; j < c.work.first[d+1]; j++ {
-			if sides[j] == latter {
-				x[i] += c.den[j] / den
+	exposed := make([]float64, m.series.Len())
+	for i, d := range m.series.Times {
+		_, den := m.Sums(d, d+1)
+		for j := m.First[d]; j < m.First[d+1]; j++ {
+			if groups[j] == stats.Exposed {
+				exposed[i] += m.Denominators[j] / den
 			}
 		}
 	}
-	if f, ok := c.series.regress(x); ok {
-		return f.inflation()
+	if f, ok := m.series.Regress(exposed); ok {
+		return f.Inflation()
 	}
 	return 1
 }

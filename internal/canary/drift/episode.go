@@ -5,37 +5,39 @@ import (
 	"slices"
 
 	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/stats"
 )
 
-// An episode is the changes, one for each metric, that go the same way over the
-// same days.
+// An episode is the changes, one for each metric, that go the same way over the same days.
 type episode struct {
-	at      span
-	lead    change
+	at      stats.Span
+	lead    change   // the one that established it
 	changes []change // strongest first; the joint one is never one of them
 
 	findings []Finding // the changes, once they are explained
 }
 
-// episodes groups changes, those that raise an alarm first. With a date that was
-// searched for, it tests the other metrics there, and lets all of them settle it.
-func episodes(changes []change, channels []*channel, searched bool) []episode {
+// episodes groups changes, those that raise an alarm first. With a date that was searched
+// for, it tests the other metrics there, and lets all of them refine it.
+func episodes(changes []change, measures []*measure, searched bool) []episode {
 	slices.SortStableFunc(changes, func(a, b change) int {
-		return cmp.Or(cmp.Compare(rank(&a), rank(&b)), byEvidence(a, b))
+		return cmp.Or(cmp.Compare(a.rank(), b.rank()), byEvidence(a, b))
 	})
 	var all []episode
 	for len(changes) > 0 {
 		e := episode{at: changes[0].at, lead: changes[0]}
-		changes = slices.DeleteFunc(changes, func(c change) bool {
-			if c.sign != e.lead.sign || !c.agrees(e.at) {
-				return false
+		var rest []change
+		for _, c := range changes {
+			if c.sign == e.lead.sign && c.agrees(e.at) {
+				e.add(c)
+			} else {
+				rest = append(rest, c)
 			}
-			e.add(c)
-			return true
-		})
+		}
+		changes = rest
 		if searched {
-			e.addSupport(channels, changes, all)
-			e.settle()
+			e.addSupport(measures, changes, all)
+			e.refineDates()
 		}
 		if len(e.changes) > 0 {
 			all = append(all, e)
@@ -44,7 +46,7 @@ func episodes(changes []change, channels []*channel, searched bool) []episode {
 	return all
 }
 
-func rank(c *change) int {
+func (c *change) rank() int {
 	switch {
 	case c.alarming():
 		return 0
@@ -56,7 +58,7 @@ func rank(c *change) int {
 }
 
 func (e *episode) add(c change) {
-	if !c.joint() && e.find(c.ID) == nil {
+	if !c.isJoint() && e.find(c.ID) == nil {
 		e.changes = append(e.changes, c)
 	}
 }
@@ -71,68 +73,68 @@ func (e *episode) find(id metric.ID) *change {
 }
 
 // agrees reports whether a span accounts for the change about as well as its own.
-func (c *change) agrees(at span) bool {
-	const slack = 5 // in log likelihood
-	if max(c.at.from-at.from, at.from-c.at.from, c.at.to-at.to, at.to-c.at.to) <= nearby {
+func (c *change) agrees(at stats.Span) bool {
+	if max(distance(c.at.From, at.From), distance(c.at.To, at.To)) <= Nearby {
 		return true
 	}
-	if at.from <= c.at.lo || at.from >= c.at.hi {
+	if at.From <= c.at.Lo || at.From >= c.at.Hi {
 		return false
 	}
-	s := newScanner(c.series.within(c.at.lo, c.at.hi))
-	return s.support(c.at, c.sign)-s.support(at, c.sign) < slack
+	s := c.scanner(c.at)
+	return s.Support(c.at, c.sign)-s.Support(at, c.sign) < sameDateSupport
 }
 
-// addSupport tests at the episode's date the metrics that have no change of
-// their own to tell. One date needs no search, so smaller changes show.
-func (e *episode) addSupport(channels []*channel, pending []change, earlier []episode) {
+func distance(a, b int) int { return max(a-b, b-a) }
+
+// addSupport tests at the episode's date the metrics that have no change of their own to
+// tell. One date needs no search, so smaller changes show.
+func (e *episode) addSupport(measures []*measure, pending []change, earlier []episode) {
 	told := func(id metric.ID) bool {
 		same := func(c change) bool { return c.ID == id && c.sign == e.lead.sign }
 		return slices.ContainsFunc(pending, same) ||
 			slices.ContainsFunc(earlier, func(o episode) bool { return slices.ContainsFunc(o.changes, same) })
 	}
 	var support []change
-	for _, c := range channels {
+	for _, m := range measures {
 		// Only an alarm can bring in a metric that would raise one.
-		if c.series == nil || told(c.ID) || c.role == Decides && e.lead.role != Decides {
+		if m.series == nil || told(m.ID) || m.role == Decides && e.lead.role != Decides {
 			continue
 		}
-		found, ok := c.testAt(e.at, c.supportBudget())
-		if !ok || found.sign != e.lead.sign || found.p > suspectLevel {
-			continue
+		found, ok := m.testAt(e.at, m.supportBudget())
+		if ok && found.sign == e.lead.sign && found.p <= SuspectLevel {
+			found.supporting = true
+			support = append(support, found)
 		}
-		found.supporting = true
-		support = append(support, found)
 	}
 	slices.SortStableFunc(support, byEvidence)
 	for _, c := range support {
 		e.add(c)
 	}
-	if e.lead.joint() && !slices.ContainsFunc(e.changes, func(c change) bool { return c.role == Decides }) {
+	if e.lead.isJoint() && !slices.ContainsFunc(e.changes, func(c change) bool { return c.role == Decides }) {
 		e.changes = slices.DeleteFunc(e.changes, func(c change) bool { return c.supporting })
 	}
 }
 
-// settle moves the episode's ends to where its signals together put them. The
-// metrics of one signal move together, so only the strongest of each has a say.
-func (e *episode) settle() {
-	var scanners []*scanner
-	heard := map[metric.Signal]bool{}
+// refineDates moves the episode's ends to their most probable days, given its signals
+// together. The metrics of one signal are not independent, so only the strongest of each
+// is counted.
+func (e *episode) refineDates() {
+	var scanners []*stats.Scanner
+	counted := map[metric.Signal]bool{}
 	for _, c := range e.changes {
-		if !heard[c.Signal] && c.role == e.lead.role {
-			heard[c.Signal] = true
-			scanners = append(scanners, newScanner(c.series.within(e.at.lo, e.at.hi)))
+		if !counted[c.Signal] && c.role == e.lead.role {
+			counted[c.Signal] = true
+			scanners = append(scanners, c.scanner(e.at))
 		}
 	}
-	// Of two dates that fit about as well, one with a new model or the like is the likelier.
-	const landmarkSupport = 2
-	best, landmarks := 0.0, e.lead.work.landmarks()
-	try := func(at span) {
+	landmarks := e.lead.data.landmarks()
+	var best float64
+	try := func(at stats.Span) {
 		var support float64
 		for _, s := range scanners {
-			support += s.support(at, e.lead.sign)
+			support += s.Support(at, e.lead.sign)
 		}
-		if landmarks[at.from] {
+		if landmarks[at.From] {
 			support += landmarkSupport
 		}
 		if support > best+1e-9 {
@@ -140,20 +142,25 @@ func (e *episode) settle() {
 		}
 	}
 	try(e.at)
-	for at, from := e.at, e.at.lo+MinSide; from <= at.to-MinSide; from++ {
-		try(span{at.lo, from, at.to, at.hi})
+	at := e.at
+	for at.From = at.Lo + MinSide; at.From <= at.To-MinSide; at.From++ {
+		try(at)
 	}
-	for at, to := e.at, e.at.from+MinSide; at.recovered() && to <= at.hi-MinSide; to++ {
-		try(span{at.lo, at.from, to, at.hi})
+	at = e.at
+	if !at.Ends() {
+		return
+	}
+	for at.To = at.From + MinSide; at.To <= at.Hi-MinSide; at.To++ {
+		try(at)
 	}
 }
 
-// strong reports whether a change of the episode is significant at the level of
-// a confirmed regression. Once one is, the others need no search.
+// strong reports whether a change of the episode is significant at the level of a
+// confirmed regression. Once one is, the others need no search.
 func (e *episode) strong(c *change) bool {
-	if c.p <= confirmLevel {
+	if c.p <= ConfirmLevel {
 		return true
 	}
-	at, ok := c.testAt(e.at, c.supportBudget())
-	return ok && at.sign == c.sign && at.p <= confirmLevel
+	there, ok := c.testAt(e.at, c.supportBudget())
+	return ok && there.sign == c.sign && there.p <= ConfirmLevel
 }

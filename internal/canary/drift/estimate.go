@@ -1,6 +1,10 @@
 package drift
 
-import "math"
+import (
+	"math"
+
+	"cc-canary/internal/canary/stats"
+)
 
 // An Estimate is a factor of change with its 95% interval.
 type Estimate struct {
@@ -9,44 +13,75 @@ type Estimate struct {
 	High   float64 `json:"high"`
 }
 
-// df returns the degrees of freedom of the error, which the shorter side limits.
-func (e contrast) df() float64 {
-	a, b := float64(e.days[former]), float64(e.days[latter])
-	return max(2, min(a+b-2, 2*min(a, b)))
+// NewEstimate returns the estimate of a log change, give or take a margin.
+func NewEstimate(change, margin float64) Estimate {
+	return Estimate{Factor: Factor(change), Low: Factor(change - margin), High: Factor(change + margin)}
 }
 
-// widened returns the contrast with its error multiplied by a factor.
-func (e contrast) widened(factor float64) contrast {
-	e.se *= factor
-	return e
+// Factor returns the factor of a log change, within a thousandfold either way.
+func Factor(change float64) float64 { return stats.Clamp(math.Exp(change), 1/maxFactor, maxFactor) }
+
+func estimateOf(c stats.Contrast) *Estimate {
+	return new(NewEstimate(c.Change, stats.StudentScore(0.025, c.DF())*c.SE))
 }
 
-func (e contrast) estimate() *Estimate {
-	margin := studentScore(0.025, e.df()) * e.se
-	return &Estimate{Factor: factor(e.change), Low: factor(e.change - margin), High: factor(e.change + margin)}
-}
-
-// factor returns the factor of a log change, within a thousandfold either way.
-func factor(change float64) float64 { return clamp(math.Exp(change), 1e-3, 1e3) }
-
-// estimates returns the change over a span, as it is and within the same work.
-func (c *channel) estimates(at span) (raw, adjusted contrast, okRaw, okAdjusted bool) {
-	sides := c.work.sides(at)
-	raw, okRaw = c.contrast(c.loosest(), sides)
-	if !okRaw || min(raw.days[former], raw.days[latter]) < 2 {
-		return raw, adjusted, false, false
+// estimates returns the change over a span, as it is and within the same work. Either is
+// nil if there is too little to compare.
+func (m *measure) estimates(at stats.Span) (change, adjusted *Estimate) {
+	groups := m.data.groups(at)
+	raw, ok := m.contrast(m.coarsest(), groups)
+	if !ok || raw.FewestClusters() < 2 {
+		return nil, nil
 	}
-	adjusted, okAdjusted = c.within(c.sameWork(), sides, raw)
-	inflation := c.inflation(at)
-	return raw.widened(inflation), adjusted.widened(inflation), true, okAdjusted
+	inflation := m.inflation(at)
+	if c, ok := m.within(m.sameWork(), groups, raw); ok {
+		adjusted = estimateOf(c.Widened(inflation))
+	}
+	return estimateOf(raw.Widened(inflation)), adjusted
 }
 
-// inflation returns how much autocorrelation widens an error over a span.
-func (c *channel) inflation(at span) float64 {
-	if c.series != nil {
-		if f, ok := c.series.fit(at); ok {
-			return f.inflation()
-		}
+// contrast compares the groups within a grouping, with days weighted as in the test.
+func (m *measure) contrast(g grouping, groups []stats.Group) (stats.Contrast, bool) {
+	return m.MantelHaenszel(m.data.strata[g], groups)
+}
+
+// within returns the contrast in a finer grouping than raw's, or false if the groups share
+// too little. Its error is at least what the lost overlap implies, as a few shared days
+// say little about their own spread.
+func (m *measure) within(g grouping, groups []stats.Group, raw stats.Contrast) (stats.Contrast, bool) {
+	c, ok := m.contrast(g, groups)
+	if !ok || c.FewestClusters() < 2 || c.Overlap < minOverlap*raw.Overlap {
+		return stats.Contrast{}, false
 	}
-	return 1
+	c.SE = max(c.SE, raw.SE*math.Sqrt(raw.Overlap/c.Overlap))
+	return c, true
+}
+
+// inflation returns how much autocorrelation widens a contrast's error over a span. A
+// contrast alone takes the days to be independent.
+func (m *measure) inflation(at stats.Span) float64 {
+	if m.series == nil {
+		return 1
+	}
+	f, ok := m.series.Fit(at)
+	if !ok {
+		return 1
+	}
+	return f.Inflation()
+}
+
+// coarsest returns the coarsest grouping within which values can be compared.
+func (m *measure) coarsest() grouping {
+	if m.perModel {
+		return byModel
+	}
+	return together
+}
+
+// sameWork returns the grouping that holds projects and tasks fixed.
+func (m *measure) sameWork() grouping {
+	if m.perModel {
+		return byMixModel
+	}
+	return byMix
 }

@@ -1,12 +1,12 @@
 package drift
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"slices"
 
 	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/stats"
 )
 
 // EvidenceVersion is the version of [Evidence] that this package writes.
@@ -33,27 +33,76 @@ type EvidenceDay struct {
 	Weights []float64 `json:"weights"`
 }
 
-// Validate returns an error if evidence that was read from a file can't be pooled.
+// The bounds of what evidence holds. A file with anything past maxValue is damaged.
+const (
+	maxScore = 99
+	maxValue = 1e3
+)
+
+// A Flaw is a reason why evidence can't be pooled.
+type Flaw uint8
+
+// The flaws.
+const (
+	NoEvidence Flaw = iota
+	NewerEvidence
+	MissingScale
+	ImpossibleScale
+	OutOfOrder
+	MissingScore
+	ImpossibleScore
+)
+
+// An EvidenceError says why evidence that was read from a file can't be pooled.
+type EvidenceError struct {
+	Flaw    Flaw
+	Version int         // for NewerEvidence
+	Date    metric.Date // for the flaws of a day
+}
+
+func (e *EvidenceError) Error() string {
+	switch e.Flaw {
+	case NewerEvidence:
+		return fmt.Sprintf("its evidence has version %d, and this release reads up to %d", e.Version, EvidenceVersion)
+	case MissingScale:
+		return "its evidence lacks a scale for each metric"
+	case ImpossibleScale:
+		return "its evidence has an impossible scale"
+	case OutOfOrder:
+		return fmt.Sprintf("its evidence is out of order on %s", e.Date)
+	case MissingScore:
+		return fmt.Sprintf("its evidence lacks a score and a weight for each metric on %s", e.Date)
+	case ImpossibleScore:
+		return fmt.Sprintf("its evidence has an impossible score or weight on %s", e.Date)
+	default:
+		return "it has no evidence"
+	}
+}
+
+// Validate returns an [*EvidenceError] if the evidence can't be pooled.
 func (e *Evidence) Validate() error {
+	// Each test is written so that NaN fails it.
+	badScale := func(s float64) bool { return !(s > 0 && s < maxValue) }
+	badScore := func(s float64) bool { return !(math.Abs(s) < maxValue) }
+	badWeight := func(w float64) bool { return !(w >= 0 && w <= 1) }
 	switch {
 	case e.Version > EvidenceVersion:
-		return fmt.Errorf("its evidence has version %d, and this release reads up to %d", e.Version, EvidenceVersion)
+		return &EvidenceError{Flaw: NewerEvidence, Version: e.Version}
 	case e.Version < 1:
-		return errors.New("it has no evidence")
+		return &EvidenceError{Flaw: NoEvidence}
 	case len(e.Scales) != len(e.Metrics):
-		return errors.New("its evidence lacks a scale for each metric")
-	case slices.ContainsFunc(e.Scales, func(s float64) bool { return !(s > 0 && s < 1e3) }):
-		return errors.New("its evidence has an impossible scale")
+		return &EvidenceError{Flaw: MissingScale}
+	case slices.ContainsFunc(e.Scales, badScale):
+		return &EvidenceError{Flaw: ImpossibleScale}
 	}
 	for i, d := range e.Days {
 		switch {
 		case i > 0 && d.Date <= e.Days[i-1].Date:
-			return fmt.Errorf("its evidence is out of order on %s", d.Date)
+			return &EvidenceError{Flaw: OutOfOrder, Date: d.Date}
 		case len(d.Scores) != len(e.Metrics) || len(d.Weights) != len(e.Metrics):
-			return fmt.Errorf("its evidence lacks a score and a weight for each metric on %s", d.Date)
-		case slices.ContainsFunc(d.Scores, func(s float64) bool { return !(math.Abs(s) < 1e3) }),
-			slices.ContainsFunc(d.Weights, func(w float64) bool { return !(w >= 0 && w <= 1) }):
-			return fmt.Errorf("its evidence has an impossible score or weight on %s", d.Date)
+			return &EvidenceError{Flaw: MissingScore, Date: d.Date}
+		case slices.ContainsFunc(d.Scores, badScore) || slices.ContainsFunc(d.Weights, badWeight):
+			return &EvidenceError{Flaw: ImpossibleScore, Date: d.Date}
 		}
 	}
 	return nil
@@ -68,13 +117,14 @@ func (a *analysis) evidence() Evidence {
 			Scores: make([]float64, len(deciding)), Weights: make([]float64, len(deciding)),
 		}
 	}
-	for m, c := range deciding {
-		scores, sd := c.series.standardised()
-		e.Metrics, e.Scales = append(e.Metrics, c.ID), append(e.Scales, rounded(sd, 1000))
-		heaviest := slices.Max(c.series.w)
-		for i, d := range c.series.day {
-			e.Days[d].Scores[m] = rounded(clamp(-scores[i], -99, 99), 100)
-			e.Days[d].Weights[m] = rounded(c.series.w[i]/heaviest, 100)
+	for column, m := range deciding {
+		scores, sd := m.series.Standardize()
+		e.Metrics = append(e.Metrics, m.ID)
+		e.Scales = append(e.Scales, rounded(sd, 1000))
+		heaviest := slices.Max(m.series.Weights)
+		for i, d := range m.series.Times {
+			e.Days[d].Scores[column] = rounded(stats.Clamp(-scores[i], -maxScore, maxScore), 100)
+			e.Days[d].Weights[column] = rounded(m.series.Weights[i]/heaviest, 100)
 		}
 	}
 	return e

@@ -53,6 +53,14 @@ const (
 	Better Direction = "better"
 )
 
+// DirectionOf returns the direction of a change in which higher is worse.
+func DirectionOf(harm float64) Direction {
+	if harm > 0 {
+		return Worse
+	}
+	return Better
+}
+
 // Class says on whose side the cause of a change lies.
 type Class string
 

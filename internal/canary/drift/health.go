@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/stats"
 )
 
 // Health is one day's composite score: the mean of its standardised metrics,
@@ -14,51 +15,56 @@ type Health struct {
 	Weight float64  // 0 to 1: thin days count for less
 }
 
-// composite returns, for each day with data, the mean of the standardised metrics
+// composite returns, for each day with data, the weighted mean of the standardised metrics
 // that decide, where higher is worse, and the day's weight.
-func (a *analysis) composite(say func(*channel) float64) (days []int, y, w []float64) {
-	harm, weight := make([]float64, len(a.days)), make([]float64, len(a.days))
-	for _, c := range a.deciding() {
-		scores, _ := c.series.standardised()
-		for i, d := range c.series.day {
-			harm[d] += say(c) * c.series.w[i] * scores[i]
-			weight[d] += say(c) * c.series.w[i]
+func (a *analysis) composite(weightOf func(*measure) float64) (days []int, values, weights []float64) {
+	harm := make([]float64, len(a.days))
+	weight := make([]float64, len(a.days))
+	for _, m := range a.deciding() {
+		scores, _ := m.series.Standardize()
+		for i, d := range m.series.Times {
+			w := weightOf(m) * m.series.Weights[i]
+			harm[d] += w * scores[i]
+			weight[d] += w
 		}
 	}
 	for d := range a.days {
 		if weight[d] > 0 {
-			days, y, w = append(days, d), append(y, harm[d]/weight[d]), append(w, weight[d])
+			days = append(days, d)
+			values = append(values, harm[d]/weight[d])
+			weights = append(weights, weight[d])
 		}
 	}
-	return days, y, w
+	return days, values, weights
 }
 
-// jointChannel returns the channel that tests the metrics together, for a change
-// too small or too short to show in any one. The leading metrics have most say.
-func (a *analysis) jointChannel() *channel {
-	joint := &channel{work: a.work, role: Decides}
-	joint.leaders = slices.DeleteFunc(a.deciding(), func(c *channel) bool { return !leads(&c.Metric) })
-	days, y, w := a.composite(func(c *channel) float64 { return max(budgets[c.ID], 0.03) })
+// jointMeasure returns the measure that tests the metrics together, for a change too small
+// or too short to show in any one: O'Brien's test, weighted as the budget is.
+func (a *analysis) jointMeasure() *measure {
+	joint := &measure{data: a.dataset, role: Decides, primary: a.primary()}
+	days, values, weights := a.composite(func(m *measure) float64 { return max(BudgetShare(&m.Metric), jointFloor) })
 	if len(days) >= 2 {
-		joint.series = newSeries(days, y, w)
+		joint.series = stats.NewSeries(days, values, weights)
 	}
 	return joint
 }
 
-// health returns each day's health, in which all metrics have the same say, and
-// the same as a series.
-func (a *analysis) health() ([]Health, *series) {
+// health returns each day's health, in which all metrics weigh the same, and the same as a
+// series.
+func (a *analysis) health() ([]Health, *stats.Series) {
 	health := make([]Health, len(a.days))
 	for d := range health {
 		health[d].Date = a.days[d].Date
 	}
-	days, y, w := a.composite(func(*channel) float64 { return 1 })
+	days, values, weights := a.composite(func(*measure) float64 { return 1 })
 	if len(days) == 0 {
 		return health, nil
 	}
-	heaviest := slices.Max(w)
+	heaviest := slices.Max(weights)
 	for i, d := range days {
-		health[d].Score, health[d].Weight = new(0-y[i]), w[i]/heaviest // -y[i] could be -0, and print so
+		values[i] = 0 - values[i] // a plain minus could give -0, which prints so
+		health[d].Score = new(values[i])
+		health[d].Weight = weights[i] / heaviest
 	}
-	return health, newSeries(days, y, w)
+	return health, stats.NewSeries(days, values, weights)
 }

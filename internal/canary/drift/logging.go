@@ -34,44 +34,46 @@ type loggingChange struct {
 	blurs record.Set
 }
 
-type dailyShare func(w *work, day int) (part, whole int64)
+type dailyShare func(ds *dataset, day int) (part, whole int64)
 
-var loggingChanges = []loggingChange{
-	{ThinkingHidden, shareOf(record.HiddenBlocks, record.ThinkingBlocks), 0},
-	{ThinkingShown, shareOf(record.VisibleBlocks, record.ThinkingBlocks), 0},
-	{OutputCorrected, func(w *work, d int) (int64, int64) {
-		placeholders, replies := shareOf(record.PlaceholderReplies, record.Replies)(w, d)
-		return replies - placeholders, replies
-	}, record.SetOf(record.AttendedTokens)},
-	{SearchInShell, wholeDayIf(func(w *work, d int) bool { return metric.CompareClients(w.client[d], "2.1.117") >= 0 }), 0},
-	{ReadsInShell, shareOf(record.ShellReads, record.Reads), record.SetOf(record.Reads, record.BlindEdits)},
-	{NewTokenizer, wholeDayIf(func(w *work, d int) bool {
-		return strings.HasPrefix(w.model[d], "claude-") && metric.CompareClients(generation(w.model[d]), "4.7") >= 0
-	}), record.SetOf(record.AttendedTokens)},
-	{EffortLogged, wholeDayIf(func(w *work, d int) bool { return w.effort[d] != "" }), 0},
-	{ThinkingCounted, shareOf(record.MeasuredReplies, record.ThinkingReplies), 0},
+func loggingChanges() []loggingChange {
+	return []loggingChange{
+		{ThinkingHidden, shareOf(record.HiddenBlocks, record.ThinkingBlocks), 0},
+		{ThinkingShown, shareOf(record.VisibleBlocks, record.ThinkingBlocks), 0},
+		{OutputCorrected, func(ds *dataset, d int) (int64, int64) {
+			placeholders, replies := shareOf(record.PlaceholderReplies, record.Replies)(ds, d)
+			return replies - placeholders, replies
+		}, record.SetOf(record.AttendedTokens)},
+		{SearchInShell, wholeDayIf(func(ds *dataset, d int) bool { return metric.CompareClients(ds.client[d], "2.1.117") >= 0 }), 0},
+		{ReadsInShell, shareOf(record.ShellReads, record.Reads), record.SetOf(record.Reads, record.BlindEdits)},
+		{NewTokenizer, wholeDayIf(func(ds *dataset, d int) bool {
+			return strings.HasPrefix(ds.model[d], "claude-") && metric.CompareClients(generation(ds.model[d]), "4.7") >= 0
+		}), record.SetOf(record.AttendedTokens)},
+		{EffortLogged, wholeDayIf(func(ds *dataset, d int) bool { return ds.effort[d] != "" }), 0},
+		{ThinkingCounted, shareOf(record.MeasuredReplies, record.ThinkingReplies), 0},
+	}
 }
 
 func shareOf(part, whole record.Counter) dailyShare {
-	return func(w *work, d int) (int64, int64) { return w.totals[d][part], w.totals[d][whole] }
+	return func(ds *dataset, d int) (int64, int64) { return ds.totals[d][part], ds.totals[d][whole] }
 }
 
-func wholeDayIf(holds func(w *work, day int) bool) dailyShare {
-	return func(w *work, d int) (part, whole int64) {
-		if whole = w.totals[d][record.Replies]; holds(w, d) {
+func wholeDayIf(holds func(ds *dataset, day int) bool) dailyShare {
+	return func(ds *dataset, d int) (part, whole int64) {
+		whole = ds.totals[d][record.Replies]
+		if holds(ds, d) {
 			part = whole
 		}
 		return part, whole
 	}
 }
 
-func (w *work) loggingEvents() []Event {
-	const rise = 0.45
+func (ds *dataset) loggingEvents() []Event {
 	var events []Event
-	for _, l := range loggingChanges {
-		if d, ok := w.onset(l.share, rise); ok {
+	for _, l := range loggingChanges() {
+		if d, ok := ds.onset(l.share, loggingRise); ok {
 			events = append(events, Event{
-				Date: w.days[d].Date, Kind: LoggingChange, Logging: l.logging, From: w.client[d-1], To: w.client[d],
+				Date: ds.days[d].Date, Kind: LoggingChange, Logging: l.logging, From: ds.client[d-1], To: ds.client[d],
 			})
 		}
 	}

@@ -1,49 +1,251 @@
 package drift
 
-import "cc-canary/internal/canary/metric"
+import (
+	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/stats"
+)
 
-// The chances of error that are allowed, each over all dates and metrics.
+// This file holds every threshold of the verdict. After changing one, run
+// scripts/calibrate.
+
+// The least data that is tested, in active days.
 const (
-	suspectLevel    = 0.05
-	confirmLevel    = 0.01
+	MinSide = stats.MinSide // on each side of a date
+	MinDays = 8             // in all, to search for a date: any fewer leave almost none to choose from
+)
+
+// The chances of a false alarm that are allowed, each over all dates and metrics.
+const (
+	SuspectLevel = 0.05
+	ConfirmLevel = 0.01
+
+	// borderlineLevel is too close to an alarm for Holding.
 	borderlineLevel = 0.10
 )
 
-// The error budget. Each noisy metric in the test costs power, so the steady
-// ones that real incidents moved get most of it. A metric that is not named
-// here shares otherBudget, or informBudget if it doesn't decide.
-var budgets = map[metric.ID]float64{
-	metric.ThinkingLength: 0.38,
-	metric.ReadShare:      0.32,
-	metric.ReadEdit:       0.06,
-	metric.ThinkingShare:  0.04,
+// BudgetShare returns a metric's own share of the error budget, or 0 if it shares
+// [OtherBudget]. Each noisy metric in the test costs power, so the steady ones that
+// real incidents moved get most.
+func BudgetShare(m *metric.Metric) float64 {
+	switch m.ID {
+	case metric.ThinkingLength:
+		return 0.38
+	case metric.ReadShare:
+		return 0.32
+	case metric.ReadEdit:
+		return 0.06
+	case metric.ThinkingShare:
+		return 0.04
+	default:
+		return 0
+	}
 }
 
+// The rest of the error budget: a weighted Bonferroni correction.
 const (
-	jointBudget  = 0.10
-	otherBudget  = 0.10
-	informBudget = 0.40 // on top of the rest: these findings raise no alarm
+	OtherBudget  = 0.10 // for the other metrics that decide, between them
+	jointBudget  = 0.10 // for all metrics together
+	informBudget = 0.40 // on top of the rest, for findings that raise no alarm
 
-	// spent is how much of the budget is handed out. A fit's chances are right on
-	// average over memories; this makes them hold for someone whose days have an
-	// autocorrelation of 0.5 too.
+	// primaryBudget is the share from which a metric is primary.
+	primaryBudget = 0.25
+
+	// spent is how much of the budget is handed out. A fit's p-values are right on
+	// average over autocorrelations; this makes them hold at 0.5 too. It was set by
+	// simulation.
 	spent = 0.3
 
 	// givenBonus returns some of the rest where a date is given: only a search
-	// seeks out the slow swings that a long memory makes.
+	// seeks out the slow swings that autocorrelation makes.
 	givenBonus = 1.8
 
-	// dipBudget is the part of each metric's budget that goes to changes that
-	// end, rather than last. A dip is often too short for one metric to show, so
-	// the joint test keeps more for them.
+	// dipBudget is the part of a metric's budget for changes that end. A dip is often
+	// too short for one metric to show, so the joint test keeps more for them.
 	dipBudget      = 0.15
 	jointDipBudget = 0.6
+
+	// secondSearchBudget is the part that each side of a change gets when it is
+	// searched again.
+	secondSearchBudget = 0.25
+
+	// evenBudget is an even share of a second budget, for the date of a change that is
+	// established. That raises no alarm, so it is spread halfway to even.
+	evenBudget = 0.05
+
+	// geometricClaim is the part of a length's budget for its geometric mean, which a
+	// few long blocks don't sway. The rest is for the mean, and for a cap on those.
+	geometricClaim = 0.85
+	meanClaim      = 0.15
+
+	// A primary metric is tested within projects too if that cuts its error to
+	// steadierWithinProjects, and that test then has projectClaim of its budget.
+	steadierWithinProjects = 0.85
+	projectClaim           = 0.7
+
+	// jointFloor is the least weight of a metric in the joint test.
+	jointFloor = 0.03
 )
 
-// leads reports whether Holding has to rule out a large change in the metric.
-func leads(m *metric.Metric) bool { return budgets[m.ID] >= 0.25 }
+// Sizes of change, as factors.
+const (
+	// SmallChange and LargeChange are the least that matter. The larger is for rare
+	// events, which swing more, and for what tasks or a new tokenizer's 30% can move.
+	SmallChange = 1.25
+	LargeChange = 1.5
 
-func roleOf(m *metric.Metric) Role {
+	// Holding must rule out that a primary metric fell by HoldingFactor, and must have
+	// been able to flag one that fell by incidentFactor.
+	HoldingFactor  = 2.0
+	incidentFactor = 4.0
+
+	// loggingFactor is more than a change in logging can explain. The counts allow for
+	// each known one, and what they miss is less.
+	loggingFactor = 2.0
+
+	// maxFactor bounds what is reported, as a rate may start from nothing.
+	maxFactor = 1e3
+
+	// maxShare caps the level at which a share's fall is damped. Near 1, nothing that
+	// happened to its numerator would show.
+	maxShare = 0.6
+)
+
+// How days are weighed and modelled.
+const (
+	// A day's weight levels off from about so many expected events or blocks, where
+	// chance within the day is about as large as the usual spread between days.
+	kneeEvents = 20
+	kneeBlocks = 30
+
+	// The knee stays within these multiples of a typical day's volume, so that thin
+	// days always weigh less, and no day much more than a typical one.
+	lowestKnee  = 0.3
+	highestKnee = 2
+
+	// maxCovariates bounds the models, or projects, that a series holds fixed, and so
+	// the time that a fit takes. Each project needs daysPerProject to be worth one.
+	maxCovariates  = 8
+	daysPerProject = 6
+
+	// standInSlope is how little signatures must grow with their text, in logs, to be
+	// taken for stand-ins. Real ones grow almost in proportion.
+	standInSlope = 0.05
+
+	// betterCover is how much more a worse basis of thinking must cover to be shown.
+	betterCover = 1.25
+)
+
+// Finding and dating changes.
+const (
+	// Nearby is how many active days apart two things may be and still coincide.
+	Nearby = 2
+
+	// dipEdgeLevel is what each edge of a dip must reach alone. Otherwise it is a step
+	// with a few odd days beside it.
+	dipEdgeLevel = 0.02
+
+	// sameDateSupport is the log likelihood that a change may lose by taking another's
+	// date: about the edge of a 99% confidence set for a change point.
+	sameDateSupport = 5
+
+	// landmarkSupport is the log prior odds for a day with a new model or the like.
+	landmarkSupport = 2
+
+	// A change in a rate for each call stands if what it counts moved with a chance
+	// dilutionOdds times smaller than the other calls did, or at dilutionLevel, which is
+	// about what a search of all dates asks of a metric.
+	dilutionOdds  = 5
+	dilutionLevel = 0.001
+
+	// changesPerTurn is how much more file changes count than turns in measuring work,
+	// since a turn can be of any length.
+	changesPerTurn = 3
+
+	// InflectionFloor is the least shift in health, in standard deviations, that counts
+	// as an inflection. Each side must have one day in inflectionMargin, so that an odd
+	// end can't win.
+	InflectionFloor  = 0.75
+	inflectionMargin = 6
+)
+
+// What could have been seen.
+const (
+	// PowerScore is the normal score for a power of four in five.
+	PowerScore = 0.8416
+
+	// winsorizingLoss allows for winsorizing shrinking a shift a little more than it
+	// does the noise. A test holds the promised power to it.
+	winsorizingLoss = 1.08
+
+	// roomToHold is how much narrower than the bound an interval must be expected to be
+	// for more days to give Holding, as its centre moves too.
+	roomToHold = 1.5
+
+	// patience is the most further days that anyone is told to wait for.
+	patience = 180
+)
+
+// Causes. Parts are of the whole change, in logs.
+const (
+	// minOverlap is the least part of the work that must have its like on the other side.
+	minOverlap = 0.05
+
+	// The work hardly changed if holding it fixed keeps sameWorkKept of the change and
+	// sameWorkOverlap of the data, and no project's share rose by sameWorkMoved.
+	sameWorkKept    = 0.75
+	sameWorkOverlap = 0.6
+	sameWorkMoved   = 0.3
+
+	// movedProject is the rise in a project's share from which it is named.
+	movedProject = 0.15
+
+	// ambiguousKept is the part that, left within the same work, keeps the mix from being
+	// the whole story.
+	ambiguousKept = 0.5
+
+	// A change is confined to one of the confinedProjects busiest if the others have under
+	// confinedElsewhere of it, and differ from it by confinedScore standard errors.
+	confinedProjects  = 3
+	confinedElsewhere = 0.25
+	confinedScore     = 2.5
+
+	// creditScore is how many standard errors holding a circumstance fixed must move the
+	// change by for that to be its doing.
+	creditScore = 2
+
+	// Something is seldom if it happens at most twice, or on one day in seldomDays.
+	seldomDays = 10
+
+	// A model is compared if it has one reply in comparedReplies.
+	comparedReplies = 50
+)
+
+// The timeline and the table.
+const (
+	// The rises in a share of the day's work that make an event. One or two days at an
+	// end must be all but unanimous.
+	loggingRise = 0.45
+	servedRise  = 0.1
+	edgeRise    = 0.8
+
+	// kneeShare is the number of cases from which a day's share has most of its weight.
+	kneeShare = 5
+
+	// Thinking is visible, or hidden, if at most one block in strayBlocks is not.
+	strayBlocks = 10
+
+	// changedShare is the move in a share that the client sets from which it is yellow.
+	changedShare = 0.2
+
+	// fewEvents is too few, expected on the smaller side, to tell anything from.
+	fewEvents = 2
+)
+
+// IsPrimary reports whether Holding has to rule out a large change in the metric.
+func IsPrimary(m *metric.Metric) bool { return BudgetShare(m) >= primaryBudget }
+
+// RoleOf returns what a change in the metric can lead to.
+func RoleOf(m *metric.Metric) Role {
 	switch {
 	case !m.Scored():
 		return Shown
@@ -54,85 +256,10 @@ func roleOf(m *metric.Metric) Role {
 	}
 }
 
-// The least factors of change that matter. The larger is for rates of rare
-// events, which swing more, and for anything that tasks or a new tokenizer's 30%
-// can move.
-const (
-	smallChange = 1.25
-	largeChange = 1.5
-)
-
-func leastChange(m *metric.Metric) float64 {
+// LeastChange returns the least factor of change in the metric that matters.
+func LeastChange(m *metric.Metric) float64 {
 	if m.Worse == metric.Higher || m.Weak {
-		return largeChange
+		return LargeChange
 	}
-	return smallChange
-}
-
-// Holding must rule out that a leading metric fell by holdingFactor, and must
-// have been able to flag one that fell by incidentFactor.
-const (
-	holdingFactor  = 2.0
-	incidentFactor = 4.0
-)
-
-// A change in a rate for each call stands if what it counts moved with a chance
-// dilutionOdds times smaller than the other calls did, or at the level
-// dilutionProof, which is about what a search of all dates asks of a metric.
-const (
-	dilutionOdds  = 5
-	dilutionProof = 0.001
-)
-
-// nearby is how many active days apart two things may be and still coincide.
-const nearby = 2
-
-// supportBudget is the channel's part of a second budget, for the date of a change
-// that is established. It raises no alarm, so it is shared more evenly.
-func (c *channel) supportBudget() float64 {
-	const even = 0.05
-	return (c.budget/spent + even) / 2
-}
-
-// allot divides the error budget among the channels that can be tested. What a
-// metric without data would have had goes to the others.
-func allot(channels []*channel, joint *channel) {
-	cover := map[metric.ID]float64{}
-	var others, informers float64
-	for _, c := range channels {
-		if c.series == nil {
-			continue
-		}
-		if _, seen := cover[c.ID]; !seen && budgets[c.ID] == 0 {
-			if c.role == Decides {
-				others++
-			} else {
-				informers++
-			}
-		}
-		cover[c.ID] += c.merit
-	}
-	total := jointBudget
-	for _, c := range channels {
-		if c.series == nil {
-			continue
-		}
-		part := c.merit / cover[c.ID]
-		switch {
-		case c.role == Informs:
-			c.budget = part * informBudget * spent / informers
-			continue
-		case budgets[c.ID] > 0:
-			c.budget = part * budgets[c.ID]
-		default:
-			c.budget = part * otherBudget / others
-		}
-		total += c.budget
-	}
-	for _, c := range channels {
-		if c.role == Decides {
-			c.budget *= spent / total
-		}
-	}
-	joint.budget = jointBudget * spent / total
+	return SmallChange
 }

@@ -95,9 +95,3 @@ const (
 	SplitAtEdge Reason = "split-at-edge" // the given date has fewer than MinSide active days on one side
 	Borderline  Reason = "borderline"    // a metric is worse by a size that matters, but within what chance gives
 )
-
-// The least data that is tested, in active days.
-const (
-	MinDays = 8 // in all, to search for a date
-	MinSide = 3 // on each side of a date
-)

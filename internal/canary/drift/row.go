@@ -11,6 +11,10 @@ type MetricResult struct {
 	Overall, Before, After *float64 // ratios of sums, in the metric's unit
 	Band                   Band
 	Role                   Role
+	Status                 Status
+
+	// Since is the date of the metric's finding, if that is not the split's.
+	Since metric.Date
 
 	// Diluted reports that a yellow rate for each call or reply moved as the
 	// number of other calls did, and so is no evidence of a change of its own.

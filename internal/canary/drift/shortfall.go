@@ -3,71 +3,89 @@ package drift
 import (
 	"math"
 	"slices"
+
+	"cc-canary/internal/canary/stats"
 )
 
-// shortfall returns why the absence of an alarm is not enough for Holding, or
-// nil if it is.
+// shortfall returns why the absence of an alarm is not enough for Holding, or nil if it is.
 func (a *analysis) shortfall() *Shortfall {
-	n, y := len(a.days), a.yardstick()
-	short := func(reason Reason, more int) *Shortfall {
-		return &Shortfall{Reason: reason, ActiveDays: n, MoreDays: more, Window: a.widerWindow()}
+	reason, more := a.tooFewDays()
+	if reason == "" {
+		reason, more = a.tooUncertain()
 	}
-	switch after := n - y.at.from; {
-	case n == 0:
-		return short(NoDays, MinDays)
-	case !y.searched && y.at.from < MinSide:
-		return short(SplitAtEdge, 0)
-	case !y.searched && after < MinSide:
-		return short(SplitAtEdge, MinSide-after)
-	case y.searched && n < MinDays:
-		return short(TooFewDays, 2*MinDays-n) // MinDays are tested, but seldom settle it
+	if reason == "" {
+		return nil
 	}
+	return &Shortfall{Reason: reason, ActiveDays: len(a.days), MoreDays: more, Window: a.widerWindow()}
+}
 
-	// Errors shrink with the root of the days, so the square of how far one is
-	// too wide says how many days it would take.
-	blindest, sharpest, doubt := 0.0, math.Inf(1), a.worst.p <= borderlineLevel
-	for _, c := range a.deciding() {
-		if !leads(&c.Metric) {
-			continue
-		}
-		r, ok := c.reach(y)
+// tooFewDays returns why there is no test at all, if so, and how many more days would help.
+func (a *analysis) tooFewDays() (reason Reason, more int) {
+	n := len(a.days)
+	ref := a.reference()
+	switch after := n - ref.at.From; {
+	case n == 0:
+		return NoDays, MinDays
+	case !ref.searched && ref.at.From < MinSide:
+		return SplitAtEdge, 0
+	case !ref.searched && after < MinSide:
+		return SplitAtEdge, MinSide - after
+	case ref.searched && n < MinDays:
+		return TooFewDays, 2*MinDays - n // MinDays are tested, but are seldom enough
+	default:
+		return "", 0
+	}
+}
+
+// tooUncertain returns why a halving is not ruled out, if so, and how many more days would
+// help. It is a test of non-inferiority.
+func (a *analysis) tooUncertain() (reason Reason, more int) {
+	n := len(a.days)
+	ref := a.reference()
+	doubt := a.nearMiss.p <= borderlineLevel
+
+	// How many times too wide the errors are.
+	blindest, sharpest := 0.0, math.Inf(1)
+	for _, m := range a.primary() {
+		p, ok := m.power(ref)
 		if !ok {
 			continue
 		}
-		bound := c.damped(math.Log(holdingFactor), y.at)
-		sharpest = min(sharpest, r.detectable/c.damped(math.Log(incidentFactor), y.at))
+		bound := m.damped(math.Log(HoldingFactor), ref.at)
+		sharpest = min(sharpest, p.detectable/m.damped(math.Log(incidentFactor), ref.at))
 		switch {
-		case r.shift+r.margin < bound:
-		case r.shift > r.margin && a.thinnedOut(c, y):
-		case r.shift > r.margin:
+		case p.upper() < bound:
+		case p.shift > p.margin && a.thinnedOut(m, ref):
+		case p.shift > p.margin:
 			doubt = true
-		case c.spans(y.at):
-			blindest = max(blindest, 1.01, 1.5*r.margin/bound)
-		case r.shift > bound/2: // what little can be compared looks bad
+		case m.spans(ref.at):
+			blindest = max(blindest, 1.01, roomToHold*p.margin/bound)
+		case p.shift > bound/2: // what little can be compared looks bad
 			doubt = true
 		}
 	}
+	// Errors shrink with the root of the days.
 	wide := max(blindest, sharpest)
-	more := max(MinSide, math.Ceil(float64(n)*(wide*wide-1)))
-	const patience = 180
+	needed := max(MinSide, math.Ceil(float64(n)*(wide*wide-1)))
 	switch {
 	case math.IsInf(sharpest, 1):
-		return short(TooFewDays, MinDays)
+		return TooFewDays, MinDays
 	case doubt:
-		return short(Borderline, max(MinDays, n/4))
+		return Borderline, max(MinDays, n/4)
 	case wide <= 1:
-		return nil
-	case more > patience:
-		return short(TooNoisy, 0)
+		return "", 0
+	case needed > patience:
+		return TooNoisy, 0
 	default:
-		return short(TooNoisy, int(more))
+		return TooNoisy, int(needed)
 	}
 }
 
 // widerWindow returns the window, in days, that takes in the older logs. It is 0 if
 // there are none, or if it would still hold too few days to test.
 func (a *analysis) widerWindow() int {
-	o, least := a.opts, MinDays
+	o := a.opts
+	least := MinDays
 	switch {
 	case len(a.days) == 0:
 		least = 1 // it would at least have figures to show
@@ -82,23 +100,23 @@ func (a *analysis) widerWindow() int {
 
 // thinnedOut reports whether a fall in a share is only a rise in other work: another
 // metric of the same count rules out that it halved.
-func (a *analysis) thinnedOut(share *channel, y yardstick) bool {
-	return !share.matters(y.at, worse) && slices.ContainsFunc(a.channels, func(c *channel) bool {
-		if c.ID == share.ID || !slices.Equal(c.Num, share.Num) {
+func (a *analysis) thinnedOut(share *measure, ref reference) bool {
+	return !share.matters(ref.at, worse) && slices.ContainsFunc(a.measures, func(m *measure) bool {
+		if m.ID == share.ID || !slices.Equal(m.Num, share.Num) {
 			return false
 		}
-		r, ok := c.reach(y)
-		return ok && r.shift+r.margin < math.Log(holdingFactor)
+		p, ok := m.power(ref)
+		return ok && p.upper() < math.Log(HoldingFactor)
 	})
 }
 
-// spans reports whether the channel has comparable data on most days around a
-// date. One that doesn't, such as thinking across a change of model, can't be
-// expected to rule anything out.
-func (c *channel) spans(at span) bool {
-	sides := c.work.sides(at)
-	all, ok := c.contrast(together, sides)
-	alike, _ := c.contrast(c.loosest(), sides)
-	return ok && 2*all.days[former] > at.from-at.lo && 2*all.days[latter] > at.to-at.from &&
-		2*alike.overlap > all.overlap
+// spans reports whether the measure has comparable data on most days around a date. One
+// that doesn't, such as thinking across a change of model, can't be expected to rule
+// anything out.
+func (m *measure) spans(at stats.Span) bool {
+	groups := m.data.groups(at)
+	all, ok := m.contrast(together, groups)
+	alike, _ := m.contrast(m.coarsest(), groups)
+	return ok && 2*all.Clusters[stats.Control] > at.From-at.Lo && 2*all.Clusters[stats.Exposed] > at.To-at.From &&
+		2*alike.Overlap > all.Overlap
 }

@@ -6,6 +6,7 @@ import (
 
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/record"
+	"cc-canary/internal/canary/stats"
 )
 
 // A Split is the date that divides "before" from "after".
@@ -35,12 +36,8 @@ const (
 	Given      Rule = "given"      // Options.Split
 )
 
-// InflectionFloor is the least shift in health, in standard deviations, that
-// counts as an inflection.
-const InflectionFloor = 0.75
-
 // split sets the result's split, and returns the days that it divides.
-func (a *analysis) split(r *Result, health *series) span {
+func (a *analysis) split(r *Result, health *stats.Series) stats.Span {
 	n := len(a.days)
 	at, given := a.given()
 	dated := slices.IndexFunc(a.episodes, func(e episode) bool { return len(e.findings) > 0 })
@@ -49,62 +46,43 @@ func (a *analysis) split(r *Result, health *series) span {
 		r.Split = Split{Date: a.opts.Split, Rule: Given, Tested: len(r.Findings) > 0}
 	case dated >= 0:
 		at = a.episodes[dated].at
-		r.Split = Split{Rule: Inflection, Tested: true}
-		r.Split.Date, r.Split.End = a.dates(at)
+		r.Split = Split{Date: a.days[at.From].Date, End: a.endOf(at), Rule: Inflection, Tested: true}
 	case n < 2:
+		at = stats.Step(0, n, n)
 		r.Split = Split{Rule: Median}
-		at = step(0, n, n)
 	default:
-		r.Split.Rule = Inflection
-		var ok bool
-		if at, ok = inflection(health, n); !ok {
-			r.Split.Rule, at = Median, step(0, a.medianDay(), n)
-		}
-		r.Split.Date = a.days[at.from].Date
+		at, r.Split.Rule = a.untestedSplit(health)
+		r.Split.Date = a.days[at.From].Date
 	}
-	at.lo, at.hi = 0, max(at.hi, at.to)
-	r.Split.DaysBefore, r.Split.DaysAfter = at.from, at.to-at.from
-	r.Split.Shift = healthShift(health, at)
+	at.Lo = 0
+	at.Hi = max(at.Hi, at.To)
+	r.Split.DaysBefore = at.From
+	r.Split.DaysAfter = at.To - at.From
+	if health != nil {
+		r.Split.Shift = health.EffectSize(at)
+	}
 	return at
 }
 
-// inflection returns the step with the largest shift in health, if that reaches
-// the floor. Each side has a sixth of the days, so that an odd end can't win.
-func inflection(health *series, days int) (best span, ok bool) {
-	if health == nil {
-		return span{}, false
-	}
-	margin, largest := max(MinSide, len(health.day)/6), 0.0
-	for i := margin; i <= len(health.day)-margin; i++ {
-		at := step(0, health.day[i], days)
-		if shift := math.Abs(healthShift(health, at)); shift > largest {
-			best, largest = at, shift
+// untestedSplit returns the step with the largest shift in health if that reaches the
+// floor, and else the median. It is no evidence: it finds one in most histories that
+// have no change.
+func (a *analysis) untestedSplit(health *stats.Series) (stats.Span, Rule) {
+	var best stats.Span
+	var largest float64
+	if health != nil {
+		margin := max(MinSide, health.Len()/inflectionMargin)
+		for i := margin; i <= health.Len()-margin; i++ {
+			at := stats.Step(0, health.Times[i], len(a.days))
+			if shift := math.Abs(health.EffectSize(at)); shift > largest {
+				best, largest = at, shift
+			}
 		}
 	}
-	return best, largest >= InflectionFloor
-}
-
-// healthShift returns health over a span's changed days less that before them,
-// in standard deviations of the days.
-func healthShift(health *series, at span) float64 {
-	if health == nil {
-		return 0
+	if largest < InflectionFloor {
+		return stats.Step(0, a.medianDay(), len(a.days)), Median
 	}
-	moments := func(lo, hi int) (mean, square float64) {
-		var weight float64
-		for i, end := health.at(lo), health.at(hi); i < end; i++ {
-			w, y := health.w[i], health.y[i]
-			weight, mean, square = weight+w, mean+w*y, square+w*y*y
-		}
-		return mean / weight, square / weight
-	}
-	before, _ := moments(0, at.from)
-	after, _ := moments(at.from, at.to)
-	if math.IsNaN(before + after) { // one side is empty
-		return 0
-	}
-	mean, square := moments(0, math.MaxInt)
-	return (before - after) / math.Sqrt(max(square-mean*mean, leastNoise*leastNoise))
+	return best, Inflection
 }
 
 // medianDay returns the day that best halves the replies, other than the first.
@@ -114,7 +92,8 @@ func (a *analysis) medianDay() int {
 	if total == 0 {
 		return n / 2
 	}
-	d, before := 1, a.totals[0][record.Replies]
+	d := 1
+	before := a.totals[0][record.Replies]
 	for ; d < n-1 && 2*before+a.totals[d][record.Replies] < total; d++ {
 		before += a.totals[d][record.Replies]
 	}

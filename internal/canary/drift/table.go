@@ -6,27 +6,26 @@ import (
 	"slices"
 
 	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/stats"
 )
 
-// table returns every metric on both sides of a span.
-func (a *analysis) table(at span, findings []Finding, timeline []Event) []MetricResult {
+// table returns every metric on both sides of a span, given the result's findings, split
+// and timeline.
+func (a *analysis) table(at stats.Span, r *Result) []MetricResult {
 	rows := make([]MetricResult, 0, len(a.metrics))
-	for i, m := range a.metrics {
-		c, found := a.channelFor(m.ID, at)
-		before, after, overall, models := c.figures(at)
+	for i, def := range a.metrics {
+		m, found := a.measureFor(def.ID, at)
+		sums := m.figures(at)
 		row := MetricResult{
-			Metric: c.Metric, Role: c.role, Sensitivity: a.plain[i].sensitivity(a.yardstick()),
-			Before: c.value(before), After: c.value(after), Overall: c.value(overall),
+			Metric: m.Metric, Role: m.role, Sensitivity: a.main[i].sensitivity(a.reference()),
+			Before: m.value(sums.before), After: m.value(sums.after), Overall: m.value(sums.overall),
+			Band: m.band(sums, r.Findings, r.Timeline),
 		}
-		if m.ID == metric.ThinkingLength {
-			row.Thinking = &Thinking{Basis: c.basis, Models: models, Comparable: before.Den > 0 && after.Den > 0}
+		if def.ID == metric.ThinkingLength {
+			row.Thinking = &Thinking{Basis: m.basis, Models: sums.models, Comparable: sums.before.Den > 0 && sums.after.Den > 0}
 		}
-		if raw, adjusted, ok, okAdjusted := c.estimates(at); ok {
-			if row.Change = raw.estimate(); okAdjusted {
-				row.Adjusted = adjusted.estimate()
-			}
-		}
-		switch strongest, ok := a.strongest[m.ID]; {
+		row.Change, row.Adjusted = m.estimates(at)
+		switch strongest, ok := a.strongest[def.ID]; {
 		case found != nil:
 			row.P = new(found.p)
 		case ok:
@@ -34,36 +33,36 @@ func (a *analysis) table(at span, findings []Finding, timeline []Event) []Metric
 		case row.Sensitivity != nil:
 			row.P = new(1.0)
 		}
-		row.Band = c.band(before, after, findings, timeline)
-		row.Diluted = found == nil && row.Band == Yellow && c.crowded(at, worse)
+		row.Diluted = found == nil && row.Band == Yellow && m.clearlyDiluted(at, worse)
 		if found != nil && row.Sensitivity != nil {
-			a.sharpen(row.Sensitivity, a.plain[i], found.at)
+			a.sharpen(row.Sensitivity, a.main[i], found.at)
 		}
+		a.setStatus(&row, at, r)
 		rows = append(rows, row)
 	}
 	return rows
 }
 
-// channelFor returns the channel that shows a metric, and its change if it has one.
-func (a *analysis) channelFor(id metric.ID, at span) (*channel, *change) {
+// measureFor returns the measure that shows a metric, and its change if it has one.
+func (a *analysis) measureFor(id metric.ID, at stats.Span) (*measure, *change) {
 	for i := range a.episodes {
 		if c := a.episodes[i].find(id); c != nil {
-			return c.channel, c
+			return c.measure, c
 		}
 	}
-	return plainest(a.channelsFor(id), at), nil
+	return mainMeasure(a.measuresFor(id), at), nil
 }
 
-func (c *channel) value(r metric.Ratio) *float64 {
-	if v, ok := c.Value(r); ok {
+func (m *measure) value(r metric.Ratio) *float64 {
+	if v, ok := m.Value(r); ok {
 		return &v
 	}
 	return nil
 }
 
-func (c *channel) band(before, after metric.Ratio, findings []Finding, timeline []Event) Band {
-	const changedShare = 0.2
-	i := slices.IndexFunc(findings, func(f Finding) bool { return f.Metric == c.ID && f.Direction == Worse })
+func (m *measure) band(sums figures, findings []Finding, timeline []Event) Band {
+	before, after := sums.before, sums.after
+	i := slices.IndexFunc(findings, func(f Finding) bool { return f.Metric == m.ID && f.Direction == Worse })
 	switch {
 	case i >= 0 && findings[i].Decisive:
 		return Red
@@ -72,8 +71,9 @@ func (c *channel) band(before, after metric.Ratio, findings []Finding, timeline 
 	case before.Den == 0 || after.Den == 0:
 		return NoBand
 	}
-	old, now := float64(before.Num)/float64(before.Den), float64(after.Num)/float64(after.Den)
-	if c.Worse == metric.Neither {
+	old := float64(before.Num) / float64(before.Den)
+	now := float64(after.Num) / float64(after.Den)
+	if m.Worse == metric.Neither {
 		toggled := func(e Event) bool { return e.Logging == ThinkingHidden || e.Logging == ThinkingShown }
 		if math.Abs(now-old) >= changedShare || now != old && slices.ContainsFunc(timeline, toggled) {
 			return Yellow
@@ -82,68 +82,83 @@ func (c *channel) band(before, after metric.Ratio, findings []Finding, timeline 
 	}
 	// A change that moving one event to the other side would undo has no size.
 	excess := float64(after.Num) - float64(before.Num+after.Num)*float64(after.Den)/float64(before.Den+after.Den)
-	if math.Abs(excess) > 1 && c.harm(math.Log(now/old)) >= c.least {
+	if math.Abs(excess) > 1 && m.harm(math.Log(now/old)) >= m.least {
 		return Yellow
 	}
 	return Green
 }
 
-// plainest returns the channel of a metric that best tells before from after: the
-// first that can compare most of the blocks on the two sides, or else has most.
-func plainest(channels []*channel, at span) *channel {
-	if len(channels) == 1 {
-		return channels[0]
+// mainMeasure returns the measure of a metric that best tells before from after: the first
+// that can compare most of the blocks on the two sides, or else has most.
+func mainMeasure(measures []*measure, at stats.Span) *measure {
+	if len(measures) == 1 {
+		return measures[0]
 	}
-	var best *channel
+	var best *measure
 	most := -1.0
-	for _, c := range channels {
-		if best != nil && c.basis == best.basis {
+	for _, m := range measures {
+		if best != nil && m.basis == best.basis {
 			continue
 		}
-		before, after := c.volumes(at.lo, at.from, modelOf), c.volumes(at.from, at.to, modelOf)
-		var early, late, shared float64
-		for _, model := range c.models(at.lo, at.to) {
-			early, late, shared = early+before[model], late+after[model], shared+min(before[model], after[model])
-		}
-		if !c.perModel {
-			shared = min(early, late)
-		}
-		if cover := shared + (early+late)/1000; cover > 1.25*most {
-			best, most = c, cover
+		if cover := m.cover(at); cover > betterCover*most {
+			best, most = m, cover
 		}
 	}
 	return best
 }
 
-// figures returns the metric's ratio of sums on both sides of a span and over
-// all days. Where models have scales of their own, they are the figures of the
-// first of models, which did most on both sides.
-func (c *channel) figures(at span) (before, after, overall metric.Ratio, models []string) {
-	w := c.work
-	if c.ID == metric.ThinkingLength {
-		models = c.models(0, len(w.days))
+// cover returns how much of the denominator can be compared across a span. The whole of it
+// breaks ties.
+func (m *measure) cover(at stats.Span) float64 {
+	const tieBreak = 1000
+	before := m.volumes(at.Lo, at.From, modelOf)
+	after := m.volumes(at.From, at.To, modelOf)
+	var early, late, shared float64
+	for _, model := range m.models(at.Lo, at.To) {
+		early += before[model]
+		late += after[model]
+		shared += min(before[model], after[model])
 	}
-	if c.perModel {
-		early, late := c.volumes(at.lo, at.from, modelOf), c.volumes(at.from, at.to, modelOf)
-		slices.SortStableFunc(models, func(a, b string) int {
+	if !m.perModel {
+		shared = min(early, late)
+	}
+	return shared + (early+late)/tieBreak
+}
+
+// figures are a metric's sums on both sides of a span and over all days. Where models have
+// levels of their own, they are those of the first of models, which did most on both sides.
+type figures struct {
+	before, after, overall metric.Ratio
+	models                 []string
+}
+
+func (m *measure) figures(at stats.Span) figures {
+	var f figures
+	if m.ID == metric.ThinkingLength {
+		f.models = m.models(0, len(m.data.days))
+	}
+	if m.perModel {
+		early := m.volumes(at.Lo, at.From, modelOf)
+		late := m.volumes(at.From, at.To, modelOf)
+		slices.SortStableFunc(f.models, func(a, b string) int {
 			return cmp.Compare(min(early[b], late[b]), min(early[a], late[a]))
 		})
 	}
-	for i, cell := range w.cells {
-		if c.perModel && (c.den[i] == 0 || cell.Model != models[0]) {
+	for i, c := range m.data.cells {
+		r := metric.Ratio{Num: int64(m.Numerators[i]), Den: int64(m.Denominators[i])}
+		if m.perModel && (r.Den == 0 || c.Model != f.models[0]) {
 			continue
 		}
-		r := metric.Ratio{Num: int64(c.num[i]), Den: int64(c.den[i])}
-		if c.logged && r.Den > 0 {
-			r = c.Of(cell.Cell)
+		if m.Logs && r.Den > 0 {
+			r = m.Of(c.Cell)
 		}
-		overall.Add(r)
+		f.overall.Add(r)
 		switch {
-		case at.lo <= cell.day && cell.day < at.from:
-			before.Add(r)
-		case at.from <= cell.day && cell.day < at.to:
-			after.Add(r)
+		case at.Lo <= c.day && c.day < at.From:
+			f.before.Add(r)
+		case at.From <= c.day && c.day < at.To:
+			f.after.Add(r)
 		}
 	}
-	return before, after, overall, models
+	return f
 }

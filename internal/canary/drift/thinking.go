@@ -6,6 +6,7 @@ import (
 
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/record"
+	"cc-canary/internal/canary/stats"
 )
 
 // Thinking says how the length of thinking was measured.
@@ -23,126 +24,130 @@ type Thinking struct {
 	Comparable bool
 }
 
-// maxLevels bounds the models, or projects, that a series holds fixed, and so the
-// time that a fit takes. The least used models' signatures are left out.
-const maxLevels = 8
-
-// thinkingChannels returns two channels for each basis with data, best basis
-// first. A few long blocks dominate the mean, so the geometric mean, which is
-// far steadier, gets most of the budget. The mean is there for a cap that cuts
-// only the long blocks.
-func thinkingChannels(w *work, m metric.Metric) []*channel {
-	var channels []*channel
+// lengthMeasures returns the geometric mean and the mean of thinking's length on each
+// basis with data, best basis first. No basis is ever set against another.
+func lengthMeasures(data *dataset, def metric.Metric) []*measure {
+	var measures []*measure
 	for basis := range metric.NumBases {
-		mean := newChannel(w, basis.On(m))
-		mean.basis, mean.perModel = basis, basis == metric.BySignature
+		mean := newMeasure(data, basis.On(def))
+		mean.basis = basis
 		switch basis {
 		case metric.ByTokens:
-			mean.least = math.Log(largeChange)
+			mean.least = math.Log(LargeChange)
 		case metric.BySignature:
+			mean.perModel = true
 			mean.dropStandIns()
 			mean.dropRareModels()
 		}
-		if sum(mean.den) == 0 && basis != metric.BySignature {
+		if stats.Sum(mean.Denominators) == 0 && basis != metric.BySignature {
 			continue
 		}
 		if typical := mean.geometric(); typical != nil {
-			typical.buildLengths(0.85)
-			channels = append(channels, typical)
+			typical.buildLengths(geometricClaim)
+			measures = append(measures, typical)
 		}
-		mean.buildLengths(0.15)
-		channels = append(channels, mean)
+		mean.buildLengths(meanClaim)
+		measures = append(measures, mean)
 	}
-	return channels
+	return measures
 }
 
-// geometric returns the channel of the geometric mean, or nil without its sums.
-func (c *channel) geometric() *channel {
-	g := *c
-	g.logged, g.num = true, make([]float64, len(c.num))
-	for i, cell := range c.work.cells {
-		if c.den[i] > 0 {
-			g.num[i] = float64(cell.Counts[c.basis.Logs()]) / record.LogScale
+// geometric returns the measure of the geometric mean, or nil without its sums.
+func (m *measure) geometric() *measure {
+	g := *m
+	g.Logs = true
+	g.Numerators = make([]float64, len(m.data.cells))
+	for i, c := range m.data.cells {
+		if m.Denominators[i] > 0 {
+			g.Numerators[i] = float64(c.Counts[m.basis.Logs()]) / record.LogScale
 		}
 	}
-	if sum(g.num) == 0 {
+	if stats.Sum(g.Numerators) == 0 {
 		return nil
 	}
 	return &g
 }
 
-// dropStandIns leaves out the signatures of visible thinking if they don't grow
-// with its text, as where a gateway fills in the field. They measure nothing.
-func (c *channel) dropStandIns() {
-	var n, x, y, xx, xy float64
-	for i, cell := range c.work.cells {
-		blocks, chars := cell.Counts[record.VisibleBlocks], cell.Counts[record.VisibleChars]
-		if chars > 0 && c.num[i] > 0 && float64(blocks) == c.den[i] {
-			text, signature := math.Log(float64(chars)/c.den[i]), math.Log(c.num[i]/c.den[i])
-			n, x, y, xx, xy = n+1, x+text, y+signature, xx+text*text, xy+text*signature
+// dropStandIns leaves out the signatures of visible thinking if they don't grow with its
+// text, as where a gateway fills in the field. They measure nothing.
+func (m *measure) dropStandIns() {
+	var n, x, y, xx, xy float64 // for the regression of log signature on log text
+	for i, c := range m.data.cells {
+		signed := m.Denominators[i]
+		chars := c.Counts[record.VisibleChars]
+		if chars <= 0 || m.Numerators[i] <= 0 || float64(c.Counts[record.VisibleBlocks]) != signed {
+			continue
 		}
+		text := math.Log(float64(chars) / signed)
+		signature := math.Log(m.Numerators[i] / signed)
+		n++
+		x += text
+		y += signature
+		xx += text * text
+		xy += text * signature
 	}
 	if n < MinSide {
 		return
 	}
-	if spread := xx - x*x/n; spread > n*leastNoise*leastNoise && xy-x*y/n < 0.05*spread {
-		for i, cell := range c.work.cells {
-			if cell.Counts[record.VisibleBlocks] > 0 {
-				c.num[i], c.den[i] = 0, 0
-			}
+	spread := xx - x*x/n
+	if spread > n*stats.NoiseFloor*stats.NoiseFloor && xy-x*y/n < standInSlope*spread {
+		m.drop(func(c cell) bool { return c.Counts[record.VisibleBlocks] > 0 })
+	}
+}
+
+// dropRareModels leaves out the least used models, past those that a fit can hold fixed.
+func (m *measure) dropRareModels() {
+	if models := m.models(0, len(m.data.days)); len(models) > maxCovariates {
+		m.drop(func(c cell) bool { return !slices.Contains(models[:maxCovariates], c.Model) })
+	}
+}
+
+// drop leaves out the cells that match.
+func (m *measure) drop(match func(cell) bool) {
+	for i, c := range m.data.cells {
+		if match(c) {
+			m.Numerators[i], m.Denominators[i] = 0, 0
 		}
 	}
 }
 
-func (c *channel) dropRareModels() {
-	if models := c.models(0, len(c.work.days)); len(models) > maxLevels {
-		for i, cell := range c.work.cells {
-			if !slices.Contains(models[:maxLevels], cell.Model) {
-				c.num[i], c.den[i] = 0, 0
-			}
-		}
-	}
-}
-
-// models returns those with data in the days lo..hi, the most used first.
-func (c *channel) models(lo, hi int) []string { return c.volumes(lo, hi, modelOf).ranked() }
-
-// buildLengths makes the series of a length: each day's log length, averaged
-// over its models by their blocks.
-func (c *channel) buildLengths(merit float64) {
-	const kneeBlocks = 30
-	days, weights := c.weigh(kneeBlocks)
-	if c.role == Shown || len(days) < 2 {
+// buildLengths makes the series of a length: each day's log length, averaged over its
+// models by their blocks. A basis claims by the square of the days that it covers.
+func (m *measure) buildLengths(claim float64) {
+	days, weights := m.weigh(kneeBlocks)
+	if m.role == Shown || len(days) < 2 {
 		return
 	}
-	c.merit = merit * float64(len(days)*len(days))
+	m.claim = claim * float64(len(days)*len(days))
 	models := []string{""}
-	if c.perModel {
-		models = c.models(0, len(c.work.days))
+	if m.perModel {
+		models = m.models(0, len(m.data.days))
 	}
-	y, levels := make([]float64, len(days)), make([][]float64, len(models))
-	for m := range levels {
-		levels[m] = make([]float64, len(days))
+	values := make([]float64, len(days))
+	shares := make([][]float64, len(models))
+	for k := range shares {
+		shares[k] = make([]float64, len(days))
 	}
 	for i, d := range days {
-		var num, den [maxLevels]float64
-		for j := c.work.first[d]; j < c.work.first[d+1]; j++ {
-			m := max(0, slices.Index(models, c.work.cells[j].Model))
-			num[m], den[m] = num[m]+c.num[j], den[m]+c.den[j]
+		var num, den [maxCovariates]float64
+		for j := m.First[d]; j < m.First[d+1]; j++ {
+			k := max(0, slices.Index(models, m.data.cells[j].Model))
+			num[k] += m.Numerators[j]
+			den[k] += m.Denominators[j]
 		}
-		for m := range models {
-			if den[m] == 0 {
+		for k := range models {
+			if den[k] == 0 {
 				continue
 			}
-			length := num[m] / den[m]
-			if !c.logged {
+			length := num[k] / den[k]
+			if !m.Logs {
 				length = math.Log(max(length, 1))
 			}
-			levels[m][i] = den[m] / sum(den[:])
-			y[i] += c.harm(length) * levels[m][i]
+			shares[k][i] = den[k] / stats.Sum(den[:])
+			values[i] += m.harm(length) * shares[k][i]
 		}
 	}
-	c.untamed = newSeries(days, y, weights)
-	c.untamed.levels = levels
-	c.series = c.untamed.tamed(nil)
+	m.raw = stats.NewSeries(days, values, weights)
+	m.raw.Covariates = shares
+	m.series = m.raw.Winsorize()
 }

@@ -6,6 +6,7 @@ import (
 
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/record"
+	"cc-canary/internal/canary/stats"
 )
 
 // An Event is a change in the circumstances of the work.
@@ -30,19 +31,19 @@ const (
 )
 
 // timeline returns the changes in the circumstances of the work.
-func (w *work) timeline() []Event {
+func (ds *dataset) timeline() []Event {
 	events := slices.Concat(
-		w.switches(ModelChange, w.model),
-		w.switches(EffortChange, w.effort),
-		w.switches(ClientChange, w.client),
-		w.loggingEvents(),
+		ds.switches(ModelChange, ds.model),
+		ds.switches(EffortChange, ds.effort),
+		ds.switches(ClientChange, ds.client),
+		ds.loggingEvents(),
 	)
-	if d, ok := w.onset(shareOf(record.SubstitutedReplies, record.Replies), 0.1); ok {
-		served := tally{}
-		for _, c := range w.between(d, len(w.days)) {
+	if d, ok := ds.onset(shareOf(record.SubstitutedReplies, record.Replies), servedRise); ok {
+		served := amounts{}
+		for _, c := range ds.between(d, len(ds.days)) {
 			served[c.Model] += float64(c.Counts[record.SubstitutedReplies])
 		}
-		events = append(events, Event{Date: w.days[d].Date, Kind: ServedModelChange, From: w.model[d-1], To: served.top()})
+		events = append(events, Event{Date: ds.days[d].Date, Kind: ServedModelChange, From: ds.model[d-1], To: served.top()})
 	}
 	slices.SortStableFunc(events, func(a, b Event) int { return cmp.Compare(a.Date, b.Date) })
 	return events
@@ -50,7 +51,7 @@ func (w *work) timeline() []Event {
 
 // switches returns the changes in a daily value. A return for a single day to a
 // value seen before is ordinary to and fro, and is left out.
-func (w *work) switches(kind EventKind, values []string) []Event {
+func (ds *dataset) switches(kind EventKind, values []string) []Event {
 	var events []Event
 	var current string
 	seen := map[string]bool{}
@@ -62,17 +63,18 @@ func (w *work) switches(kind EventKind, values []string) []Event {
 			continue
 		}
 		if current != "" {
-			events = append(events, Event{Date: w.days[d].Date, Kind: kind, From: current, To: value, ByUser: w.chose(kind, d)})
+			events = append(events, Event{Date: ds.days[d].Date, Kind: kind, From: current, To: value, ByUser: ds.chose(kind, d)})
 		}
-		current, seen[value] = value, true
+		current = value
+		seen[value] = true
 	}
 	return events
 }
 
 // landmarks returns the active days on which something changed that seldom does.
-func (w *work) landmarks() []bool {
-	marks := make([]bool, len(w.days))
-	for _, values := range [][]string{w.model, w.effort, w.client, w.project} {
+func (ds *dataset) landmarks() []bool {
+	marks := make([]bool, len(ds.days))
+	for _, values := range [][]string{ds.model, ds.effort, ds.client, ds.project} {
 		var changes []int
 		for d := 1; d < len(values); d++ {
 			if values[d] != values[d-1] {
@@ -80,7 +82,7 @@ func (w *work) landmarks() []bool {
 			}
 		}
 		for _, d := range changes {
-			marks[d] = marks[d] || w.seldom(len(changes))
+			marks[d] = marks[d] || ds.seldom(len(changes))
 		}
 	}
 	return marks
@@ -88,56 +90,58 @@ func (w *work) landmarks() []bool {
 
 // seldom reports whether something that happened so many times is rare enough
 // that it means something to find it near a change.
-func (w *work) seldom(times int) bool { return times <= max(2, len(w.days)/10) }
+func (ds *dataset) seldom(times int) bool { return times <= max(2, len(ds.days)/seldomDays) }
 
 // chose reports whether the user ran the command for a setting on an active day
 // or the one before, when it may have come too late to set the tone.
-func (w *work) chose(kind EventKind, day int) bool {
+func (ds *dataset) chose(kind EventKind, day int) bool {
 	switch kind {
 	case ModelChange:
-		return w.count(day-1, day+1, record.ModelChoices) > 0
+		return ds.count(day-1, day+1, record.ModelChoices) > 0
 	case EffortChange: // the model picker sets the effort too
-		return w.count(day-1, day+1, record.EffortChoices) > 0 ||
-			w.chose(ModelChange, day) && day > 0 && w.model[day] == w.model[day-1]
+		return ds.count(day-1, day+1, record.EffortChoices) > 0 ||
+			ds.chose(ModelChange, day) && day > 0 && ds.model[day] == ds.model[day-1]
 	default:
 		return false
 	}
 }
 
 // eventsNear returns the events within some active days of one, the nearest first.
-func (w *work) eventsNear(timeline []Event, day, radius int) []Event {
-	distance := func(e Event) int { d := w.indexOf(e.Date) - day; return max(d, -d) }
-	near := slices.DeleteFunc(slices.Clone(timeline), func(e Event) bool { return distance(e) > radius })
-	slices.SortStableFunc(near, func(a, b Event) int { return distance(a) - distance(b) })
+func (ds *dataset) eventsNear(timeline []Event, day, radius int) []Event {
+	away := func(e Event) int { return distance(ds.indexOf(e.Date), day) }
+	near := slices.DeleteFunc(slices.Clone(timeline), func(e Event) bool { return away(e) > radius })
+	slices.SortStableFunc(near, func(a, b Event) int { return away(a) - away(b) })
 	return near
 }
 
-// onset returns the day from which a share is highest above what it was before,
-// if the rise is at least the given one.
-func (w *work) onset(share dailyShare, rise float64) (int, bool) {
+// onset returns the day from which a share is highest above what it was before, if the
+// rise is at least the given one. It is the least-squares change point, with no test:
+// what the client does either changed or did not.
+func (ds *dataset) onset(share dailyShare, rise float64) (int, bool) {
 	var days []int
-	var values, weights []float64
-	var value, weight float64
-	for d := range w.days {
-		if part, whole := share(w, d); whole > 0 {
-			const knee = 5
-			wt := float64(whole) / float64(whole+knee)
-			days, values, weights = append(days, d), append(values, wt*float64(part)/float64(whole)), append(weights, wt)
-			value, weight = value+values[len(values)-1], weight+wt
+	var values, weights []float64 // the values are weighted
+	for d := range ds.days {
+		if part, whole := share(ds, d); whole > 0 {
+			weight := float64(whole) / float64(whole+kneeShare)
+			days = append(days, d)
+			values = append(values, weight*float64(part)/float64(whole))
+			weights = append(weights, weight)
 		}
 	}
+	value, weight := stats.Sum(values), stats.Sum(weights)
 	var best, bestRise, earlyValue, earlyWeight float64
-	at := 0
+	var at int
 	for i := 1; i < len(days); i++ {
-		earlyValue, earlyWeight = earlyValue+values[i-1], earlyWeight+weights[i-1]
+		earlyValue += values[i-1]
+		earlyWeight += weights[i-1]
 		gain := (value-earlyValue)/(weight-earlyWeight) - earlyValue/earlyWeight
-		if score := gain * gain * earlyWeight * (weight - earlyWeight); gain > 0 && score > best {
+		score := gain * gain * earlyWeight * (weight - earlyWeight)
+		if gain > 0 && score > best {
 			best, bestRise, at = score, gain, i
 		}
 	}
-	// One or two odd days at an end must be all but unanimous.
 	if at < MinSide || len(days)-at < MinSide {
-		rise = max(rise, 0.8)
+		rise = max(rise, edgeRise)
 	}
 	if bestRise < rise {
 		return 0, false

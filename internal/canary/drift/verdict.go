@@ -9,36 +9,48 @@ import (
 
 // judge sets the verdict and what goes with it.
 func (a *analysis) judge(r *Result) {
-	r.P = a.worst.p
-	for i := range r.Metrics {
-		s := r.Metrics[i].Sensitivity
-		if s == nil || !leads(&r.Metrics[i].Metric) {
-			continue
-		}
-		if r.Sensitivity == nil || s.blindness(r.Findings) < r.Sensitivity.blindness(r.Findings) {
-			r.Sensitivity = s
-		}
-	}
+	r.P = a.nearMiss.p
+	r.Sensitivity = sharpest(r)
 	for i := range a.episodes {
 		e := &a.episodes[i]
 		found := slices.DeleteFunc(slices.Clone(e.findings), func(f Finding) bool { return !f.Decisive })
 		if !e.lead.alarming() || len(found) == 0 {
 			continue
 		}
-		r.P, r.Ongoing = min(r.P, e.lead.p), r.Ongoing || found[0].Ongoing()
+		r.P = min(r.P, e.lead.p)
+		r.Ongoing = r.Ongoing || found[0].Ongoing()
 		if unmet := e.unmet(found); r.Verdict == "" || len(unmet) < len(r.Unmet) {
-			r.Verdict, r.Unmet, r.Signals = Suspected, unmet, signalsOf(found)
+			r.Verdict = Suspected
+			r.Unmet = unmet
+			r.Signals = signalsOf(found)
 		}
 	}
-	switch {
-	case r.Verdict == Suspected && len(r.Unmet) == 0:
-		r.Verdict = Confirmed
-	case r.Verdict == "":
-		r.Verdict = Holding
-		if r.Shortfall = a.shortfall(); r.Shortfall != nil {
-			r.Verdict = Inconclusive
+	if r.Verdict == Suspected {
+		if len(r.Unmet) == 0 {
+			r.Verdict = Confirmed
+		}
+		return
+	}
+	r.Verdict = Holding
+	r.Shortfall = a.shortfall()
+	if r.Shortfall != nil {
+		r.Verdict = Inconclusive
+	}
+}
+
+// sharpest returns the sensitivity of the primary metric in which least could hide.
+func sharpest(r *Result) *Sensitivity {
+	var best *Sensitivity
+	for i := range r.Metrics {
+		s := r.Metrics[i].Sensitivity
+		if s == nil || !IsPrimary(&r.Metrics[i].Metric) {
+			continue
+		}
+		if best == nil || s.blindness(r.Findings) < best.blindness(r.Findings) {
+			best = s
 		}
 	}
+	return best
 }
 
 // blindness orders sensitivities by the size of change that could have hidden.
@@ -62,14 +74,15 @@ func (e *episode) unmet(found []Finding) []Criterion {
 		criterion Criterion
 		fails     func(Finding) bool
 	}{
-		{StrongEvidence, func(f Finding) bool { return e.lead.p > confirmLevel || !e.strong(e.find(f.Metric)) }},
+		{StrongEvidence, func(f Finding) bool { return e.lead.p > ConfirmLevel || !e.strong(e.find(f.Metric)) }},
 		{WithinProjects, func(f Finding) bool { return f.Cause == CauseMix || f.Cause == CauseProject }},
 		{NotOwnSetting, func(f Finding) bool {
 			return f.Class != ModelSide && (f.Cause == CauseEffort || f.Cause == CauseModel)
 		}},
 		{NotLogging, func(f Finding) bool { return f.Cause == CauseLogging }},
 	} {
-		if left := slices.DeleteFunc(slices.Clone(found), test.fails); len(signalsOf(left)) < need {
+		left := slices.DeleteFunc(slices.Clone(found), test.fails)
+		if len(signalsOf(left)) < need {
 			unmet = append(unmet, test.criterion)
 		} else {
 			found = left

@@ -27,11 +27,11 @@ const (
 
 // visibility divides the days with thinking into a first and a last run of one
 // visibility each, and the transition between them.
-func (w *work) visibility() []Period {
+func (ds *dataset) visibility() []Period {
 	var days []Period
-	for d, total := range w.totals {
+	for d, total := range ds.totals {
 		if blocks := total[record.ThinkingBlocks]; blocks > 0 {
-			date := w.days[d].Date
+			date := ds.days[d].Date
 			days = append(days, merge([]Period{{From: date, Until: date, Days: 1, Blocks: blocks, Hidden: total[record.HiddenBlocks]}}))
 		}
 	}
@@ -65,9 +65,11 @@ func (w *work) visibility() []Period {
 		if len(part) == 0 {
 			continue
 		}
-		if periods = append(periods, merge(part)); i == 1 {
-			periods[len(periods)-1].Visibility = Transition
+		period := merge(part)
+		if i == 1 {
+			period.Visibility = Transition
 		}
+		periods = append(periods, period)
 	}
 	return periods
 }
@@ -76,12 +78,14 @@ func (w *work) visibility() []Period {
 func merge(periods []Period) Period {
 	all := Period{Visibility: Transition, From: periods[0].From, Until: periods[len(periods)-1].Until}
 	for _, p := range periods {
-		all.Days, all.Blocks, all.Hidden = all.Days+p.Days, all.Blocks+p.Blocks, all.Hidden+p.Hidden
+		all.Days += p.Days
+		all.Blocks += p.Blocks
+		all.Hidden += p.Hidden
 	}
 	switch {
-	case 10*all.Hidden <= all.Blocks:
+	case strayBlocks*all.Hidden <= all.Blocks:
 		all.Visibility = Visible
-	case 10*all.Hidden >= 9*all.Blocks:
+	case strayBlocks*(all.Blocks-all.Hidden) <= all.Blocks:
 		all.Visibility = Hidden
 	}
 	return all

@@ -6,6 +6,7 @@ import (
 
 	"cc-canary/internal/canary/drift"
 	"cc-canary/internal/canary/narrative"
+	"cc-canary/internal/canary/pool/meta"
 	"cc-canary/internal/canary/report"
 )
 
@@ -26,7 +27,7 @@ func Build(in Input) *report.Report {
 	for i, p := range in.People {
 		evidence[i] = p.evidence
 	}
-	b := &builder{PoolResult: drift.Pool(evidence), in: in}
+	b := &builder{Result: meta.Analyze(evidence), in: in}
 	r := &report.Report{
 		Title:       "Claude Code drift report, pooled",
 		Subtitle:    b.subtitle(),
@@ -63,12 +64,12 @@ const maxListed = 20
 
 // A builder has a method for each part of the report.
 type builder struct {
-	drift.PoolResult
+	meta.Result
 	in Input
 }
 
 // lead returns the finding behind the verdict, or nil.
-func (b *builder) lead() *drift.SharedFinding {
+func (b *builder) lead() *meta.Finding {
 	if !b.Verdict.Alarm() || len(b.Findings) == 0 {
 		return nil
 	}
@@ -118,7 +119,7 @@ func method() report.Section {
 			{Label: "The test", Text: "For each metric, every date, model and client version is tried as the line between before and after. " +
 				"The chance that is given allows for all of those tries."},
 			{Label: "One noisy person", Text: fmt.Sprintf("A shared change takes at least %d people with days on both sides. "+
-				"Each one's say is capped, and the change must still show without the person who shows it most.", drift.MinPeople)},
+				"Each one's say is capped, and the change must still show without the person who shows it most.", meta.MinPeople)},
 			{Label: "The verdict", Text: "A shared regression is suspected at the 5% level, and confirmed at the 1% level in two separate kinds of signal. " +
 				"Holding means that a large shared change is ruled out."},
 			{Label: "Limits", Text: "The reports don't name projects, so a team that changed its work or its shared CLAUDE.md on one day looks like a change in the model. " +

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"cc-canary/internal/canary/drift"
+	"cc-canary/internal/canary/pool/meta"
 	"cc-canary/internal/canary/report"
 )
 
@@ -57,7 +58,7 @@ const maxDrafted = 5
 
 // usedAround says what a finding's people used in their last few active days
 // before it, and in their first few after it.
-func (b *builder) usedAround(f *drift.SharedFinding, of func(*drift.EvidenceDay) string) string {
+func (b *builder) usedAround(f *meta.Finding, of func(*drift.EvidenceDay) string) string {
 	const near = 3
 	before, after := map[string]int{}, map[string]int{}
 	for _, p := range f.People {

@@ -8,13 +8,14 @@ import (
 	"cc-canary/internal/canary/drift"
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/narrative"
+	"cc-canary/internal/canary/pool/meta"
 	"cc-canary/internal/canary/report"
 )
 
 func (b *builder) findings() report.Section {
 	s := report.Section{ID: report.FindingsSection, Title: "What they share"}
 	switch {
-	case b.Tested < drift.MinPeople:
+	case b.Tested < meta.MinPeople:
 		s.Slot.Text = "No shared change could be tested."
 	case len(b.Findings) == 0:
 		s.Slot.Text = fmt.Sprintf("No metric changed beyond chance on one date, with one model or with one client version. The widest test compared %s.", people(b.Tested))
@@ -22,7 +23,7 @@ func (b *builder) findings() report.Section {
 	for i := range b.Findings {
 		f := &b.Findings[i]
 		text := why(f)
-		alike := func(g drift.SharedFinding) bool {
+		alike := func(g meta.Finding) bool {
 			const week = 7 // two metrics rarely date one change to the same day
 			return why(&g) == text && max(g.Trigger.Date-f.Trigger.Date, f.Trigger.Date-g.Trigger.Date) <= week
 		}
@@ -43,12 +44,12 @@ func (b *builder) findings() report.Section {
 	return s
 }
 
-func title(f *drift.SharedFinding) string {
+func title(f *meta.Finding) string {
 	way, size := report.Movement(f.Change.Factor)
 	return metricName(f.Metric) + map[string]string{"fall": " fell by ", "rise": " rose by "}[way] + size
 }
 
-func band(f *drift.SharedFinding) report.Band {
+func band(f *meta.Finding) report.Band {
 	if f.Direction == drift.Better {
 		return report.Green
 	}
@@ -98,10 +99,10 @@ func (b *builder) changes() (report.Section, []report.Comparison) {
 
 // deciles returns the people with the least and the greatest change, and those
 // at each tenth of the way between.
-func deciles(all []drift.PersonChange) []drift.PersonChange {
+func deciles(all []meta.PersonChange) []meta.PersonChange {
 	all = slices.Clone(all)
-	slices.SortStableFunc(all, func(a, b drift.PersonChange) int { return cmp.Compare(a.Change.Factor, b.Change.Factor) })
-	picked := make([]drift.PersonChange, 11)
+	slices.SortStableFunc(all, func(a, b meta.PersonChange) int { return cmp.Compare(a.Change.Factor, b.Change.Factor) })
+	picked := make([]meta.PersonChange, 11)
 	for i := range picked {
 		picked[i] = all[i*(len(all)-1)/10]
 	}

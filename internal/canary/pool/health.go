@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"cc-canary/internal/canary/drift"
 	"cc-canary/internal/canary/narrative"
+	"cc-canary/internal/canary/pool/meta"
 	"cc-canary/internal/canary/report"
 )
 
@@ -24,14 +24,14 @@ func (b *builder) health() report.Charts {
 	}
 	first := b.Findings[0].Trigger
 	c.Split, c.SplitTested, c.SplitLabel = first.Date, true, "Shared change, "+report.ShortDate(first.Date)
-	if first.Kind != drift.SameDate {
+	if first.Kind != meta.SameDate {
 		c.SplitLabel = "Half switched, " + report.ShortDate(first.Date)
 	}
 	for _, f := range b.Findings {
-		for _, t := range append([]drift.Trigger{f.Trigger}, f.Rivals...) {
+		for _, t := range append([]meta.Trigger{f.Trigger}, f.Rivals...) {
 			e := report.Event{Date: t.Date, Kind: report.EventKind(t.Kind), Label: report.Logged(t.Value)}
 			e.Text = "Half had moved to " + e.Label
-			if t.Kind != drift.SameDate && !slices.ContainsFunc(c.Events, func(old report.Event) bool { return old.Label == e.Label }) {
+			if t.Kind != meta.SameDate && !slices.ContainsFunc(c.Events, func(old report.Event) bool { return old.Label == e.Label }) {
 				c.Events = append(c.Events, e)
 			}
 		}

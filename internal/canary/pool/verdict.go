@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"cc-canary/internal/canary/drift"
+	"cc-canary/internal/canary/pool/meta"
 	"cc-canary/internal/canary/report"
 )
 
@@ -26,10 +27,10 @@ func (b *builder) verdictLine() string {
 			report.Count(b.Tested), people(n))
 	case b.Verdict == drift.Holding:
 		return fmt.Sprintf("Nothing shows that Claude Code got worse for these %s together: not on one day, and not with one model or client version.", people(n))
-	case n < drift.MinPeople:
-		return fmt.Sprintf("There is too little to pool: reports from %s, and a shared verdict takes at least %d.", people(n), drift.MinPeople)
-	case b.Tested < drift.MinPeople:
-		return fmt.Sprintf("There is too little to pool: fewer than %d people have enough days on both sides of any one date, model or client version.", drift.MinPeople)
+	case n < meta.MinPeople:
+		return fmt.Sprintf("There is too little to pool: reports from %s, and a shared verdict takes at least %d.", people(n), meta.MinPeople)
+	case b.Tested < meta.MinPeople:
+		return fmt.Sprintf("There is too little to pool: fewer than %d people have enough days on both sides of any one date, model or client version.", meta.MinPeople)
 	}
 	return "No shared regression shows, but these reports can't rule out a large one."
 }
@@ -77,32 +78,32 @@ func (b *builder) unmet() string {
 }
 
 // with names a trigger, to follow "it changed".
-func with(t drift.Trigger) string {
+func with(t meta.Trigger) string {
 	switch t.Kind {
-	case drift.SameModel:
+	case meta.SameModel:
 		return "with the model " + report.Logged(t.Value)
-	case drift.SameClient:
+	case meta.SameClient:
 		return "from client version " + report.Logged(t.Value)
 	default:
 		return "from " + t.Date.String()
 	}
 }
 
-func when(f *drift.SharedFinding) string {
+func when(f *meta.Finding) string {
 	first, last := f.Trigger.Date, f.Trigger.Date
 	for _, p := range f.People {
 		first, last = min(first, p.Date), max(last, p.Date)
 	}
-	if f.Trigger.Kind == drift.SameDate || first == last {
+	if f.Trigger.Kind == meta.SameDate || first == last {
 		return fmt.Sprintf("From %s.", f.Trigger.Date)
 	}
 	return fmt.Sprintf("As each person switched, between %s and %s; half had by %s.", first, last, f.Trigger.Date)
 }
 
 // why says what a change goes with, and what the data can't tell it from.
-func why(f *drift.SharedFinding) string {
-	name := func(t drift.Trigger) string {
-		kind := map[drift.TriggerKind]string{drift.SameModel: "model ", drift.SameClient: "client version "}[t.Kind]
+func why(f *meta.Finding) string {
+	name := func(t meta.Trigger) string {
+		kind := map[meta.TriggerKind]string{meta.SameModel: "model ", meta.SameClient: "client version "}[t.Kind]
 		switch {
 		case kind == "":
 			return "the date, " + t.Date.String()
@@ -111,7 +112,7 @@ func why(f *drift.SharedFinding) string {
 		}
 		return "the move from " + kind + report.Logged(t.From) + " to " + report.Logged(t.Value)
 	}
-	if len(f.Rivals) == 0 && f.Trigger.Kind == drift.SameDate {
+	if len(f.Rivals) == 0 && f.Trigger.Kind == meta.SameDate {
 		return "It goes with the date more than with any model or client version, so the cause is outside the logs: the service, or something that the group changed together."
 	}
 	if len(f.Rivals) == 0 {

@@ -14,6 +14,7 @@ import (
 	"cc-canary/internal/canary/demo"
 	"cc-canary/internal/canary/drift"
 	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/pool/meta"
 	"cc-canary/internal/canary/record"
 )
 
@@ -165,6 +166,6 @@ func BenchmarkPool1000People(b *testing.B) {
 		people[i] = distinct[i%len(distinct)]
 	}
 	for b.Loop() {
-		drift.Pool(people)
+		meta.Analyze(people)
 	}
 }

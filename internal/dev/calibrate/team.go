@@ -7,6 +7,7 @@ import (
 
 	"cc-canary/internal/canary/drift"
 	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/pool/meta"
 )
 
 // Regressions that one person's logs often miss, and mostly miss.
@@ -22,7 +23,7 @@ type team struct {
 	source  Source
 	struck  int // how many of them are treated
 	with    Treatment
-	trigger drift.TriggerKind // a date is halfway for all; for the others, each has a day of their own
+	trigger meta.TriggerKind // a date is halfway for all; for the others, each has a day of their own
 	targets []Target
 }
 
@@ -33,24 +34,24 @@ func TeamRows(histories []*History) []Row {
 	usual := Simulated{MinDays: days, MaxDays: days}
 	const shared, slight = "Reads and thinking down 25%", "Reads and thinking down 15% on one date"
 	teams := []team{
-		{"No change", 5, usual, 0, Treatment{}, drift.SameDate, noAlarm},
-		{"No change", 20, usual, 0, Treatment{}, drift.SameDate, noAlarm},
-		{"No change, ρ = 0.5", 5, Simulated{MinDays: days, MaxDays: days, Use: HeavyUse, Memory: new(0.5)}, 0, Treatment{}, drift.SameDate, noAlarm},
-		{"One person has the incident", 5, usual, 1, incident, drift.SameDate, noAlarm},
-		{"Half as many calls again, with a client version", 5, usual, 5, Treatment{MoreCalls: 0.5}, drift.SameClient, noAlarm},
-		{shared + " on one date", 5, usual, 5, small, drift.SameDate, found},
-		{slight, 5, usual, 5, tiny, drift.SameDate, nil},
-		{slight, 20, usual, 20, tiny, drift.SameDate, found},
-		{shared + " with a client version", 5, usual, 5, small, drift.SameClient, nil},
-		{"Reads down 35% with a model", 5, usual, 5, Treatment{ReadsCut: 0.35, NewModel: true}, drift.SameModel, nil},
+		{"No change", 5, usual, 0, Treatment{}, meta.SameDate, noAlarm},
+		{"No change", 20, usual, 0, Treatment{}, meta.SameDate, noAlarm},
+		{"No change, ρ = 0.5", 5, Simulated{MinDays: days, MaxDays: days, Use: HeavyUse, Memory: new(0.5)}, 0, Treatment{}, meta.SameDate, noAlarm},
+		{"One person has the incident", 5, usual, 1, incident, meta.SameDate, noAlarm},
+		{"Half as many calls again, with a client version", 5, usual, 5, Treatment{MoreCalls: 0.5}, meta.SameClient, noAlarm},
+		{shared + " on one date", 5, usual, 5, small, meta.SameDate, found},
+		{slight, 5, usual, 5, tiny, meta.SameDate, nil},
+		{slight, 20, usual, 20, tiny, meta.SameDate, found},
+		{shared + " with a client version", 5, usual, 5, small, meta.SameClient, nil},
+		{"Reads down 35% with a model", 5, usual, 5, Treatment{ReadsCut: 0.35, NewModel: true}, meta.SameModel, nil},
 	}
 	if long := longEnough(histories); len(long) > 0 {
 		shuffled := Shuffled{Histories: long, Days: days}
 		teams = append(teams,
-			team{"No change", 5, shuffled, 0, Treatment{}, drift.SameDate, noAlarm},
-			team{"One person has the incident", 5, shuffled, 1, incident, drift.SameDate, noAlarm},
-			team{"Half as many calls again, with a client version", 5, shuffled, 5, Treatment{MoreCalls: 0.5}, drift.SameClient, noAlarm},
-			team{slight, 5, shuffled, 5, tiny, drift.SameDate, found},
+			team{"No change", 5, shuffled, 0, Treatment{}, meta.SameDate, noAlarm},
+			team{"One person has the incident", 5, shuffled, 1, incident, meta.SameDate, noAlarm},
+			team{"Half as many calls again, with a client version", 5, shuffled, 5, Treatment{MoreCalls: 0.5}, meta.SameClient, noAlarm},
+			team{slight, 5, shuffled, 5, tiny, meta.SameDate, found},
 		)
 	}
 	var rows []Row
@@ -75,7 +76,7 @@ func (t team) try(rng *rand.Rand) (trial, error) {
 	people := make([]drift.Evidence, t.people)
 	for i := range people {
 		onset := start + halfway
-		if t.trigger != drift.SameDate {
+		if t.trigger != meta.SameDate {
 			onset += metric.Date(rng.IntN(29) - 14)
 		}
 		days := t.source.Draw(rng, func(_ *rand.Rand, date metric.Date, _, _ int) Treatment {
@@ -87,7 +88,7 @@ func (t team) try(rng *rand.Rand) (trial, error) {
 		r := drift.Analyze(days, drift.Options{})
 		people[i] = r.Evidence
 		for d := range r.Evidence.Days {
-			if day := &r.Evidence.Days[d]; t.trigger == drift.SameClient {
+			if day := &r.Evidence.Days[d]; t.trigger == meta.SameClient {
 				if day.Client = oldClient; day.Date >= onset {
 					day.Client = newClient
 				}
@@ -95,11 +96,11 @@ func (t team) try(rng *rand.Rand) (trial, error) {
 		}
 		result[Alone] = result[Alone] || i == 0 && r.Verdict.Alarm()
 	}
-	r := drift.Pool(people)
+	r := meta.Analyze(people)
 	result[Flagged], result[Confirmed], result[Holding] = r.Verdict.Alarm(), r.Verdict == drift.Confirmed, r.Verdict == drift.Holding
 	if result[Flagged] {
 		f := r.Findings[0]
-		result[Explained] = slices.ContainsFunc(append(f.Rivals, f.Trigger), func(o drift.Trigger) bool { return o.Kind == t.trigger })
+		result[Explained] = slices.ContainsFunc(append(f.Rivals, f.Trigger), func(o meta.Trigger) bool { return o.Kind == t.trigger })
 	}
 	return result, nil
 }

@@ -1,0 +1,169 @@
+package meta
+
+import (
+	"encoding/json"
+	"math"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"cc-canary/internal/canary/drift"
+	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/record"
+)
+
+const (
+	firstDate metric.Date = 20458
+	project               = "/src/app"
+)
+
+// A habit is how a made-up person's day goes.
+type habit struct {
+	record.Context
+	reads, others, thinking float64
+}
+
+// A story says how each day departs from the usual.
+type story func(day int, h *habit)
+
+// from returns the story of some changes that begin on a day.
+func from(first int, changes ...func(*habit)) story {
+	return func(day int, h *habit) {
+		for _, change := range changes {
+			if day >= first {
+				change(h)
+			}
+		}
+	}
+}
+
+func incident(h *habit) {
+	h.reads /= 3
+	h.thinking *= 0.3
+}
+
+// tell returns 50 days on which reads and thinking vary by about a quarter.
+func tell(seed uint64, s story) []metric.Day {
+	const edits, turns, blocks = 10, 10, 40
+	rng := rand.New(rand.NewPCG(seed, 0))
+	days := make([]metric.Day, 50)
+	for d := range days {
+		h := habit{record.Context{Project: project, Model: "claude-opus-4-5", Client: "2.1.50"}, 66, 60, 2000}
+		s(d, &h)
+		reads := int64(math.Round(h.reads * math.Exp(0.25*rng.NormFloat64())))
+		length := h.thinking * math.Exp(0.25*rng.NormFloat64())
+		calls := reads + edits + int64(h.others)
+		days[d] = metric.Day{Date: firstDate + metric.Date(d), Cells: []metric.Cell{{Context: h.Context, Counts: metric.Counts{
+			record.Reads: reads, record.Edits: edits, record.ToolCalls: calls, record.Turns: turns, record.Replies: calls + turns,
+			record.ThinkingReplies: blocks, record.ThinkingBlocks: blocks, record.VisibleBlocks: blocks,
+			record.VisibleChars: blocks * int64(length), record.VisibleLogs: blocks * int64(record.LogScale*math.Log(length)),
+			record.SignedBlocks: blocks, record.SignatureChars: blocks * int64(2*length), record.SignatureLogs: blocks * int64(record.LogScale*math.Log(2*length)),
+		}}}}
+	}
+	return days
+}
+
+// team returns the evidence of five people, as it comes back from their reports.
+func team(t *testing.T, storyOf func(person int) story) (people []drift.Evidence, alarms int) {
+	t.Helper()
+	people = make([]drift.Evidence, 5)
+	for i := range people {
+		r := drift.Analyze(tell(uint64(i), storyOf(i)), drift.Options{})
+		if r.Verdict.Alarm() {
+			alarms++
+		}
+		saved, err := json.Marshal(r.Evidence)
+		if err == nil {
+			err = json.Unmarshal(saved, &people[i])
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		if strings.Contains(string(saved), project) {
+			t.Fatal("the evidence names a project")
+		}
+	}
+	return people, alarms
+}
+
+func TestFindsWhatFewSeeAlone(t *testing.T) {
+	slightly := func(h *habit) { h.thinking *= 0.84 }
+	tests := map[Trigger]func(person int) story{
+		{Kind: SameDate, Date: firstDate + 25}: func(int) story { return from(25, slightly) },
+		{Kind: SameClient, Date: firstDate + 25, From: "2.1.50", Value: "2.1.100"}: func(person int) story {
+			return from(11+7*person, slightly, func(h *habit) { h.Client = "2.1.100" })
+		},
+		{Kind: SameModel, Date: firstDate + 25, From: "claude-opus-4-5", Value: "claude-opus-4-6"}: func(person int) story {
+			return from(11+7*person, slightly, func(h *habit) { h.Model = "claude-opus-4-6" })
+		},
+	}
+	for want, storyOf := range tests {
+		people, alarms := team(t, storyOf)
+		r := Analyze(people)
+		if alarms > 1 || r.Verdict != drift.Suspected {
+			t.Fatalf("%s: %d alarms alone, and %s together (p = %g)", want.Kind, alarms, r.Verdict, r.P)
+		}
+		f := r.Findings[0]
+		got := f.Trigger
+		if math.Abs(float64(got.Date-want.Date)) <= 2 {
+			got.Date = want.Date
+		}
+		if got != want || f.Metric != metric.ThinkingLength || f.Change.Low > 0.84 || f.Change.High < 0.84 || len(f.People) != 5 {
+			t.Errorf("found %+v, want %+v", f, want)
+		}
+	}
+}
+
+func TestVerdicts(t *testing.T) {
+	for struck, want := range map[int]drift.Verdict{0: drift.Holding, 1: drift.Holding, 5: drift.Confirmed} {
+		people, _ := team(t, func(person int) story {
+			if person < struck {
+				return from(25, incident)
+			}
+			return from(0)
+		})
+		if r := Analyze(people); r.Verdict != want {
+			t.Errorf("the incident in %d of 5: %s, want %s", struck, r.Verdict, want)
+		}
+		if r := Analyze(people[:MinPeople-1]); r.Verdict != drift.Inconclusive {
+			t.Errorf("too few people: %s", r.Verdict)
+		}
+	}
+}
+
+func TestIgnoresAClientThatMakesMoreCalls(t *testing.T) {
+	people, _ := team(t, func(person int) story {
+		return from(11+7*person, func(h *habit) { h.Client, h.others = "2.1.100", 2*h.others })
+	})
+	if r := Analyze(people); r.Verdict.Alarm() {
+		t.Errorf("%s with %+v", r.Verdict, r.Findings)
+	}
+}
+
+func TestDatesAChangeOfAnySize(t *testing.T) {
+	for _, left := range []float64{0.6, 0.3, 0.1, 0.01} {
+		people, _ := team(t, func(int) story { return from(25, func(h *habit) { h.thinking *= left }) })
+		f := Analyze(people).Findings[0]
+		if f.Trigger.Date != firstDate+25 || math.Abs(math.Log(f.Change.Factor/left)) > 0.15 {
+			t.Errorf("a factor of %v on %s is found as %v on %s", left, firstDate+25, f.Change.Factor, f.Trigger.Date)
+		}
+	}
+}
+
+func TestDamagedEvidenceTakesNoPart(t *testing.T) {
+	people, _ := team(t, func(int) story { return from(0) })
+	for i := range people {
+		people[i].Scales = nil
+	}
+	if r := Analyze(people); r.Tested != 0 {
+		t.Errorf("%d people were pooled", r.Tested)
+	}
+}
+
+func TestIdenticalPeopleGiveFiniteFigures(t *testing.T) {
+	people, _ := team(t, func(int) story { return from(25, incident) })
+	// JSON has no NaN or infinity.
+	if _, err := json.Marshal(Analyze([]drift.Evidence{people[0], people[0], people[0], people[0]})); err != nil {
+		t.Error(err)
+	}
+}
