@@ -49,3 +49,19 @@ need_node() {
 	fi
 	micromamba create -qy -p "$dir" -c conda-forge "nodejs>=${least#v},<23"
 }
+
+# need_conda NAME SPEC [FLAG...] installs a package of conda-forge into $cache/NAME.
+need_conda() {
+	[[ -d $cache/$1/conda-meta ]] && return
+	if ! have micromamba; then
+		echo ".ci/run: install micromamba, to have $2 fetched, then run this again." >&2
+		return 1
+	fi
+	micromamba create -qy -p "$cache/$1" -c conda-forge "${@:2}"
+}
+
+need_powershell() {
+	have pwsh && return
+	need_conda powershell powershell
+	PATH=$PATH:$cache/powershell/bin
+}
