@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"io"
 
+	"cc-canary/internal/client"
 	"cc-canary/internal/harvest"
 )
 
@@ -24,15 +25,6 @@ type hookEvent struct {
 		File     string `json:"file_path"`
 		Notebook string `json:"notebook_path"`
 	} `json:"tool_input"`
-}
-
-type hookAnswer struct {
-	Output hookOutput `json:"hookSpecificOutput"`
-}
-
-type hookOutput struct {
-	Event   string `json:"hookEventName"`
-	Context string `json:"additionalContext"`
 }
 
 func (c *contextCmd) run(ctx context.Context, a *app, env harvest.Env, worktree string) error {
@@ -73,8 +65,8 @@ func answerHook(ctx context.Context, a *app, env harvest.Env, worktree string) e
 		return err
 	}
 	text, err := project.Context(ctx, request)
-	if err != nil || text == "" {
+	if err != nil {
 		return err
 	}
-	return a.print(true, hookAnswer{hookOutput{event.Name, text}}, "")
+	return client.Reply{Event: event.Name, ForModel: text}.Write(a.stdout)
 }

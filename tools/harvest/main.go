@@ -58,6 +58,7 @@ type cli struct {
 	Status  statusCmd  `cmd:"" help:"Show the notes that are waiting, and what needs attention."`
 	Recall  recallCmd  `cmd:"" help:"Find notes in the base and the buffer."`
 	Context contextCmd `cmd:"" help:"Print what a session should know from the notes."`
+	Setup   setupCmd   `cmd:"" help:"Have this project's sessions get the notes by themselves, or stop that."`
 	Promote promoteCmd `cmd:"" help:"Make a branch for a pull request with the waiting notes."`
 }
 

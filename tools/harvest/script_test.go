@@ -44,6 +44,7 @@ func TestScripts(t *testing.T) {
 			w.git("app", "checkout", "-q", "-b", "feature")
 			env.Vars, env.Cd = append(env.Vars, w.env...), w.path("app")
 			env.Setenv("PID", strconv.Itoa(os.Getpid()))
+			env.Setenv("HARVEST", helper)
 			return nil
 		},
 		Condition: func(cond string) (bool, error) {

@@ -1,0 +1,39 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+
+	"cc-canary/internal/client"
+	"cc-canary/internal/harvest"
+)
+
+type setupCmd struct {
+	Remove bool `help:"Take the hooks out again."`
+}
+
+func (*setupCmd) Help() string {
+	return "The hooks go into this project's .claude/settings.local.json. The rest of that file stays as it is."
+}
+
+func (c *setupCmd) Run(ctx context.Context, a *app) error {
+	setup, err := c.apply(ctx, a)
+	if err != nil {
+		return err
+	}
+	_, err = io.WriteString(a.stdout, a.language().Setup(setup))
+	return err
+}
+
+func (c *setupCmd) apply(ctx context.Context, a *app) (harvest.Setup, error) {
+	if c.Remove {
+		return a.RemoveHooks()
+	}
+	program, err := client.Self(os.Args[0])
+	if err != nil {
+		return harvest.Setup{}, fmt.Errorf("can't tell where this helper is: %w; run it by its full path", err)
+	}
+	return a.AddHooks(ctx, program)
+}
