@@ -4,6 +4,7 @@ package atomicfile
 
 import (
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -15,16 +16,28 @@ import (
 // Write replaces the file at path with data, creating its folder if needed.
 // A file that exists keeps its permissions; a new one gets perm.
 func Write(path string, data []byte, perm fs.FileMode) error {
-	return write(path, data, perm, true)
+	return write(path, perm, true, bytesOf(data))
+}
+
+// Stream is Write for contents that are too large to be held twice.
+func Stream(path string, perm fs.FileMode, contents func(io.Writer) error) error {
+	return write(path, perm, true, contents)
 }
 
 // WriteUnsynced is Write without the wait for the disk, for a file that can be
 // made again: it survives a kill, but may be empty after a power cut.
 func WriteUnsynced(path string, data []byte, perm fs.FileMode) error {
-	return write(path, data, perm, false)
+	return write(path, perm, false, bytesOf(data))
 }
 
-func write(path string, data []byte, perm fs.FileMode, sync bool) error {
+func bytesOf(data []byte) func(io.Writer) error {
+	return func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	}
+}
+
+func write(path string, perm fs.FileMode, sync bool, contents func(io.Writer) error) error {
 	dir := filepath.Dir(path)
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
@@ -36,7 +49,8 @@ func write(path string, data []byte, perm fs.FileMode, sync bool) error {
 	if err != nil {
 		return err
 	}
-	if _, err = f.Write(data); err == nil && sync {
+	err = contents(f)
+	if err == nil && sync {
 		err = f.Sync()
 	}
 	err = errors.Join(err, f.Close(), os.Chmod(f.Name(), perm))

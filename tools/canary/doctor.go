@@ -27,7 +27,7 @@ func (c *doctorCmd) Run(e *env) error {
 	opts.Zone = time.Local
 	var folders []string
 	for _, root := range opts.Roots {
-		folders = append(folders, describeFolder(root, opts.HistoryDir))
+		folders = append(folders, describeFolder(root, opts.History.Dir))
 	}
 	fmt.Fprintln(e.stdout, "canary", version)
 	e.section("Log folders", folders...)
@@ -47,12 +47,16 @@ func (c *doctorCmd) Run(e *env) error {
 	}
 	var skipped []string
 	for _, p := range in.Problems {
-		skipped = append(skipped, p.Path+": "+p.What)
+		skipped = append(skipped, p.Path+": "+p.What.String())
 	}
 	e.section("Skipped", skipped...)
 	e.section("Not understood, and left out of the counts", tallies(in.Unknown)...)
 	e.section("Models without a price, and their replies", tallies(unpriced)...)
-	e.section("Trouble with the history", in.Warnings...)
+	var trouble []string
+	for _, w := range in.Warnings {
+		trouble = append(trouble, w.String())
+	}
+	e.section("Trouble with the history", trouble...)
 	return nil
 }
 

@@ -47,6 +47,7 @@ func (f *scopeFlags) resolve(e *env, w window) (scope, error) {
 	}
 	s.scan.Zone = location
 	s.scan.Project = f.Project
+	s.scan.Exclude = f.Exclude
 	s.scan.Until = cmp.Or(metric.Date(f.Until), s.today)
 	s.scan.From = w.start(s.scan.Until)
 	var err error

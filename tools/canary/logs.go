@@ -8,7 +8,7 @@ import (
 
 	"cc-canary/internal/canary/history"
 	"cc-canary/internal/canary/scan"
-	"cc-canary/internal/transcript"
+	"cc-canary/internal/transcript/logdir"
 )
 
 // logFlags says which logs to read.
@@ -23,9 +23,9 @@ func (f *logFlags) options(e *env) scan.Options {
 	if len(f.Logs) > 0 {
 		return scan.Options{Roots: f.Logs}
 	}
-	opts := scan.Options{Roots: transcript.Roots(e.getenv("CLAUDE_CONFIG_DIR"), e.home)}
-	if !f.NoHistory {
-		opts.HistoryDir = history.Dir(e.getenv, e.home)
+	opts := scan.Options{Roots: logdir.Roots(e.getenv, e.home)}
+	if dir := history.Dir(e.getenv, e.home); !f.NoHistory && dir != "" {
+		opts.History = history.Store{Dir: dir, Fallbacks: history.Fallbacks(dir, e.tempDir)}
 	}
 	return opts
 }

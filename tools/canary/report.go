@@ -11,6 +11,7 @@ import (
 
 	"cc-canary/internal/canary/demo"
 	"cc-canary/internal/canary/drift"
+	"cc-canary/internal/canary/history"
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/report"
 	"cc-canary/internal/canary/report/brief"
@@ -95,7 +96,8 @@ func (c *reportCmd) scan(e *env, opts scan.Options) (scan.Result, error) {
 		if err := demo.Write(dir, time.Date(year, month, day, 12, 0, 0, 0, opts.Zone)); err != nil {
 			return scan.Result{}, fmt.Errorf("can't write the demo's logs: %w", err)
 		}
-		opts.Roots, opts.HistoryDir = []string{dir}, ""
+		opts.Roots = []string{dir}
+		opts.History = history.Store{}
 	}
 	return c.Sources.runScan(e, opts)
 }

@@ -10,8 +10,9 @@ import (
 // Distinct is some logs' records, without the copies: a resumed session repeats
 // its past, and a subagent's replies are echoed in its parent's log.
 type Distinct struct {
-	logs    []*Log
-	dropped [][]bool // by log and id; nil for a log that loses none
+	logs      []*Log
+	preferred int
+	dropped   [][]bool // by log and id; nil for a log that loses none
 
 	// Repeats is the number of copies that were dropped.
 	Repeats int64
@@ -25,8 +26,11 @@ type claim struct {
 
 // Deduplicate chooses one copy of each record. The choice depends on the logs'
 // contents, not on their order.
-func Deduplicate(logs []*Log) *Distinct {
-	d := &Distinct{logs: logs, dropped: make([][]bool, len(logs))}
+func Deduplicate(logs []*Log) *Distinct { return deduplicate(logs, len(logs)) }
+
+// deduplicate lets the first so many logs win over the others where copies are alike.
+func deduplicate(logs []*Log, preferred int) *Distinct {
+	d := &Distinct{logs: logs, preferred: preferred, dropped: make([][]bool, len(logs))}
 	claims := contested(logs)
 	slices.SortFunc(claims, func(a, b claim) int { return cmp.Compare(a.id, b.id) })
 	ranks := make([]*ranking, len(logs))
@@ -36,7 +40,7 @@ func Deduplicate(logs []*Log) *Distinct {
 			n++
 		}
 		if n > 1 {
-			d.settle(claims[:n], ranks)
+			d.dropCopies(claims[:n], ranks)
 		}
 		claims = claims[n:]
 	}
@@ -74,8 +78,9 @@ func contested(logs []*Log) []claim {
 	return claims
 }
 
-// settle drops the copies among the claims to one message.
-func (d *Distinct) settle(claims []claim, ranks []*ranking) {
+// dropCopies keeps the best of the claims to one message, and those that are
+// other requests' replies.
+func (d *Distinct) dropCopies(claims []claim, ranks []*ranking) {
 	for _, c := range claims {
 		if ranks[c.log] == nil {
 			ranks[c.log] = rank(d.logs[c.log])
@@ -85,8 +90,11 @@ func (d *Distinct) settle(claims []claim, ranks []*ranking) {
 		ra, rb := ranks[a.log], ranks[b.log]
 		return cmp.Or(
 			cmp.Compare(rb.weights[b.record], ra.weights[a.record]),
+			// An archive holds the copies that won while their files existed.
+			bit(d.logs[a.log].Kind == Live)-bit(d.logs[b.log].Kind == Live),
 			cmp.Compare(ra.end, rb.end), // The original ends before the session that resumed it.
 			cmp.Compare(len(ra.weights), len(rb.weights)),
+			bit(int(a.log) >= d.preferred)-bit(int(b.log) >= d.preferred),
 			cmp.Compare(d.logs[a.log].Key, d.logs[b.log].Key),
 			cmp.Compare(a.log, b.log),
 			cmp.Compare(a.record, b.record),
@@ -113,43 +121,63 @@ type ranking struct {
 	end     record.Quarter
 }
 
-// rank prefers an archive's copy, which can't be taken out of its sum, and of two
-// such the one in the larger sum; then the main thread's; then the most complete.
 func rank(l *Log) *ranking {
-	r := &ranking{weights: make([]int64, l.numIDs())}
-	// A damaged log is reported when its records are summed, by EachOf.
-	_ = l.each(func(from, to int, rec *record.Record) {
-		t := rec.Tally
-		weight := 1<<62 + int64(to-from)
-		if !l.Archive {
-			weight = bitIf(!rec.Origin.Agent, 1<<61) + t.Get(record.OutputTokens)<<20 +
-				t.Get(record.ToolCalls) + t.Get(record.ThinkingBlocks) + min(t.Get(record.ReplyChars), 1)
-		}
+	ranks := &ranking{weights: make([]int64, l.numIDs())}
+	// A damaged log is reported when its records are summed, by a Reader.
+	_ = l.each(func(from, to int, r *record.Record) {
+		weight := weigh(r, to-from)
 		for i := from; i < to; i++ {
-			r.weights[i] = weight
+			ranks.weights[i] = weight
 		}
-		r.end = max(r.end, rec.Quarter)
+		ranks.end = max(ranks.end, r.Quarter())
 	})
-	return r
+	return ranks
+}
+
+// weigh prefers a copy that is part of a sum, as it can't be taken out, and of two
+// such the one in the larger sum; then the main thread's; then the one counted
+// under the newer definitions; then the most complete.
+func weigh(r *record.Record, ids int) int64 {
+	if ids > 1 {
+		return 1<<62 + int64(ids)
+	}
+	t := r.Tally
+	completeness := t.Get(record.OutputTokens)<<12 + t.Get(record.ToolCalls) + t.Get(record.ThinkingBlocks) + min(t.Get(record.ReplyChars), 1)
+	return int64(bit(!r.Origin.Agent))<<61 + int64(r.Origin.Revision)<<40 + min(completeness, 1<<40-1)
 }
 
 // Each calls visit for each record that is no copy. visit must not keep the record
 // or its tally.
 func (d *Distinct) Each(visit func(*record.Record)) error {
+	reader := d.Reader()
 	for log := range d.logs {
-		if err := d.EachOf(log, visit); err != nil {
+		if err := reader.Each(log, visit); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// EachOf is Each for the log with the given index. Several goroutines may call it at once.
-func (d *Distinct) EachOf(log int, visit func(*record.Record)) error {
-	l, dropped := d.logs[log], d.dropped[log]
-	return l.each(func(from, to int, r *record.Record) {
+// A Reader goes through the logs of a Distinct in the same memory.
+type Reader struct {
+	distinct *Distinct
+	decoder  decoder
+}
+
+// Reader returns a reader for use by one goroutine.
+func (d *Distinct) Reader() *Reader { return &Reader{distinct: d} }
+
+// Each is [Distinct.Each] for the log with the given index.
+func (r *Reader) Each(log int, visit func(*record.Record)) error {
+	return r.each(log, func(_ []byte, rec *record.Record) { visit(rec) })
+}
+
+// each also gives visit the record's encoded ids.
+func (r *Reader) each(log int, visit func(ids []byte, r *record.Record)) error {
+	l, dropped := r.distinct.logs[log], r.distinct.dropped[log]
+	return r.decoder.each(l, func(from, to int, rec *record.Record) {
 		if dropped == nil || slices.Contains(dropped[from:to], false) {
-			visit(r)
+			visit(l.ids[from*idSize:to*idSize], rec)
 		}
 	})
 }

@@ -9,12 +9,14 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/record"
@@ -22,7 +24,7 @@ import (
 	"cc-canary/internal/transcript/logfile"
 )
 
-var update = flag.Bool("update", false, "write the fixture of the current version and revision, if there is none")
+var writeFixture = flag.Bool("update", false, "write the fixture of the current version, if there is none")
 
 func logOf(t testing.TB, key uint64, data []byte) *Log {
 	t.Helper()
@@ -57,21 +59,34 @@ func sample(t testing.TB) []*Log {
 		l.Reply(transcript.Usage{Input: 250_000, Output: 5, Fast: true, Regional: true}, logfile.Thinking("", 50), logfile.Text("Done."))
 		logs = append(logs, logOf(t, key, append(l.Bytes(), "{\"type\":\"novel\"}\n{cut"...)))
 	}
-	logs, err := merge(logs, logs[1:])
+	logs, err := update(logs, logs[1:])
 	if err != nil {
 		t.Fatal(err)
 	}
 	return logs
 }
 
-// listing spells out all that logs hold.
+func encode(logs []*Log) []byte {
+	var out bytes.Buffer
+	_ = (&contents{logs: logs}).writeTo(&out) // A buffer takes anything.
+	return out.Bytes()
+}
+
+// listing spells out all that logs hold. It leaves out an origin's empty fields,
+// so that it stays the same when fields are added.
 func listing(t *testing.T, logs []*Log) string {
 	t.Helper()
 	var out strings.Builder
 	for _, l := range logs {
-		fmt.Fprintln(&out, l.Source, l.Revision, l.Faults, l.Archive, l.DeletedFiles)
+		fmt.Fprintln(&out, l.Source, l.Revision, l.Faults, l.Kind, l.DeletedFiles)
 		err := l.each(func(from, to int, r *record.Record) {
-			fmt.Fprintf(&out, "  %x %s %v\n    %v\n", l.ids[from*idSize:to*idSize], r.Quarter.Time().Format(time.RFC3339), *r.Origin, r.Tally)
+			fmt.Fprintf(&out, "  %x %s", l.ids[from*idSize:to*idSize], time.Unix(r.Seconds, 0).UTC().Format(time.RFC3339))
+			for i, field := range r.Origin.Fields() {
+				if value := reflect.ValueOf(field).Elem(); !value.IsZero() {
+					fmt.Fprintf(&out, " %d=%#v", i, value)
+				}
+			}
+			fmt.Fprintf(&out, "\n    %v\n", r.Tally)
 		})
 		if err != nil {
 			t.Fatal(err)
@@ -89,26 +104,62 @@ func TestEveryFixtureOpensWhole(t *testing.T) {
 	for _, path := range paths {
 		data, err := os.ReadFile(path)
 		want, listingErr := os.ReadFile(strings.TrimSuffix(path, ".bin") + ".txt")
-		logs, decodeErr := decode(data)
+		stored, decodeErr := decode(data)
 		if err := errors.Join(err, listingErr, decodeErr); err != nil {
 			t.Fatalf("%s: %v", path, err)
 		}
-		if diff := cmp.Diff(string(want), listing(t, logs)); diff != "" {
+		if diff := cmp.Diff(string(want), listing(t, stored.logs)); diff != "" {
 			t.Errorf("%s:\n%s", path, diff)
 		}
 	}
 }
 
-func TestFormatAndDefinitionsChangeOnlyWithTheirNumbers(t *testing.T) {
-	name, logs := fmt.Sprintf("testdata/version-%d-revision-%d", version, record.Revision), sample(t)
-	if _, err := os.Stat(name + ".bin"); *update && err != nil {
+// The fixture of the current version is what today's code writes of its records.
+func TestFormatChangesOnlyWithItsVersion(t *testing.T) {
+	name := fmt.Sprintf("testdata/version-%d", version)
+	if *writeFixture && !exists(name+".bin") {
+		logs := sample(t)
 		err := errors.Join(os.WriteFile(name+".bin", encode(logs), 0o600), os.WriteFile(name+".txt", []byte(listing(t, logs)), 0o600))
 		if err != nil {
 			t.Fatal(err)
 		}
 	}
-	if want, err := os.ReadFile(name + ".bin"); err != nil || !bytes.Equal(want, encode(logs)) {
-		t.Errorf("the same logs no longer give %s.bin (%v): raise version or record.Revision, and run with -update", name, err)
+	want, err := os.ReadFile(name + ".bin")
+	stored, decodeErr := decode(want)
+	if err := errors.Join(err, decodeErr); err != nil {
+		t.Fatalf("%v: after raising the version, run with -update", err)
+	}
+	for _, l := range stored.logs {
+		var b Builder
+		if err := l.each(func(_, _ int, r *record.Record) { b.Add(r) }); err != nil {
+			t.Fatal(err)
+		}
+		l.ids, l.records = b.ids, b.out
+	}
+	if !bytes.Equal(want, encode(stored.logs)) {
+		t.Errorf("the same records no longer give %s.bin: raise version, and run with -update", name)
+	}
+}
+
+func TestEveryFieldOfAnOriginIsStored(t *testing.T) {
+	var want record.Origin
+	for _, f := range reflect.VisibleFields(reflect.TypeOf(want)) {
+		switch field := reflect.ValueOf(&want).Elem().FieldByIndex(f.Index); {
+		case field.CanInt():
+			field.SetInt(-7)
+		case field.CanUint():
+			field.SetUint(3)
+		case field.Kind() == reflect.String:
+			field.SetString(f.Name)
+		case field.Kind() == reflect.Bool:
+			field.SetBool(true)
+		}
+	}
+	var got record.Origin
+	in := cursor{data: appendOrigin(nil, &want, &record.Origin{})}
+	in.origin(&got)
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("add the field to Origin.Fields:\n%s", diff)
 	}
 }
 
@@ -118,7 +169,7 @@ func TestEveryDamagedByteIsNoticed(t *testing.T) {
 		flipped := bytes.Clone(data)
 		flipped[i] ^= 0x40
 		for _, damaged := range [][]byte{flipped, data[:i]} {
-			if _, err := decode(damaged); !errors.Is(err, errDamaged) {
+			if _, err := decode(damaged); !errors.Is(err, ErrDamaged) {
 				t.Fatalf("damage at byte %d gives %v", i, err)
 			}
 		}
@@ -134,14 +185,14 @@ func TestOtherRevisions(t *testing.T) {
 		t.Error("a log counted under older definitions would not be read again")
 	}
 	l.Revision = record.Revision + 1
-	if _, err := decode(encode([]*Log{l})); !errors.Is(err, errNewer) {
+	if _, err := decode(encode([]*Log{l})); !errors.Is(err, ErrNewer) {
 		t.Errorf("a newer revision gives %v", err)
 	}
 }
 
 // A heavy year is 1,000 replies on every day, over three times the pace of the
 // heaviest real history at hand, and no log ever deleted. A week stands for it.
-func TestHeavyYearFitsTenMegabytes(t *testing.T) {
+func TestHeavyYearFitsFifteenMegabytes(t *testing.T) {
 	const days, sessionsADay, replies = 7, 10, 100
 	random := rand.New(rand.NewPCG(1, 1))
 	var logs []*Log
@@ -166,10 +217,10 @@ func TestHeavyYearFitsTenMegabytes(t *testing.T) {
 		}
 		logs = append(logs, logOf(t, key, l.Bytes()))
 	}
-	archived, err := merge(logs, nil)
+	archived, err := update(logs, nil)
 	year := len(encode(logs)) * 365 / days
 	t.Logf("a year: %d bytes, and %d once its logs are deleted", year, len(encode(archived))*365/days)
-	if err != nil || year > 10_000_000 {
+	if err != nil || year > 15_000_000 {
 		t.Errorf("a year takes %d bytes (%v)", year, err)
 	}
 }
@@ -181,14 +232,15 @@ func FuzzDecode(f *testing.F) {
 	}
 	f.Add(encode(sample(f)))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		framed := binary.LittleEndian.AppendUint64(appendBytes([]byte(magic+"1\n\x01"), data), xxhash.Sum64(data))
-		for _, file := range [][]byte{data, framed} {
-			logs, _ := decode(file)
+		block := binary.LittleEndian.AppendUint64(appendBytes(nil, data), xxhash.Sum64(data))
+		for _, file := range [][]byte{data, append([]byte(magic+"1\n\x01"), block...), append(encode(nil), block...)} {
+			stored, _ := decode(file)
+			logs := stored.logs
 			again, err := decode(encode(logs))
-			if diff := cmp.Diff(logs, again, cmp.AllowUnexported(Log{})); err != nil || diff != "" {
+			if diff := cmp.Diff(logs, again.logs, cmp.AllowUnexported(Log{}, Mark{}), cmpopts.EquateEmpty()); err != nil || diff != "" {
 				t.Fatalf("what was read does not survive being written: %v\n%s", err, diff)
 			}
-			merged, _ := merge(logs, nil)
+			merged, _ := update(logs, nil)
 			calendar := metric.NewCalendar(metric.Selection{Zone: time.UTC})
 			_ = Deduplicate(append(logs, merged...)).Each(calendar.Add)
 			calendar.Days()

@@ -1,8 +1,13 @@
 // Package history keeps the records of log files, so that a file is read only
 // once and is not forgotten when the client deletes it.
 //
-// It stores counts, hashes and project folders, and no text from a conversation.
-// It knows nothing of the log format or of what the counts mean.
+// It stores counts, times, hashes and folders, and no text from a conversation.
+// It knows nothing of the log format, and of the counts only what tells the
+// fuller of two copies.
+//
+// Each log folder has a history of its own: one file, replaced whole under a
+// lock. A run opens it, looks up the files that have not changed, updates it with
+// those that it read, and closes it.
 package history
 
 import (
@@ -10,7 +15,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"syscall"
 
@@ -18,6 +22,8 @@ import (
 	"github.com/gofrs/flock"
 
 	"cc-canary/internal/atomicfile"
+	"cc-canary/internal/canary/report/text"
+	"cc-canary/internal/transcript/logdir"
 )
 
 // A History is what is remembered of one log folder. Trouble with its file never
@@ -25,112 +31,175 @@ import (
 //
 // The zero History remembers nothing and saves nothing.
 type History struct {
-	// Warnings says what went wrong, each with its next step.
-	Warnings []string
+	// Warnings says what went wrong or was done unasked, each with its next step.
+	Warnings []text.Message
 
-	path    string
-	lock    *flock.Flock // held from Open to Close; nil if this run must not write
-	blocked error        // why it can't, unless that is no fault or is already told
-	logs    []*Log
+	contents
+
 	live    map[uint64]*Log
+	partial []*Log
 	changed bool
+
+	store      Store
+	path       string
+	lock       *flock.Flock // held from Open to Close; nil if this run must not write
+	unwritable error        // why path can't be written
+	abandoned  error        // why the file must be left as it is
+
+	temporary []string // files in the fallbacks, which go once path is saved
+	unmerged  []*Log   // of the other copies of this history
 }
 
-// Open loads the history in a file, which need not exist. Close must follow.
-func Open(path string) *History {
-	h := &History{path: path}
+// Open loads the history of a log folder, which need not have one. Close must follow.
+func (s *Store) Open(root string) *History {
+	h := &History{store: *s, path: Path(s.Dir, root)}
+	h.root = logdir.Physical(root)
 	h.acquire()
-	data, err := os.ReadFile(path)
-	if err == nil {
-		h.logs, err = decode(data)
-	}
-	switch {
-	case err == nil, errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
-	case errors.Is(err, errDamaged):
-		h.setAside(data)
-	case errors.Is(err, errNewer):
-		h.leave("%s was written by a newer cc-canary and is left as it is, so days whose logs are gone are missing: update this skill", path)
-	default:
-		h.leave("the history can't be read (%v), so days whose logs are gone are missing: fix that and run again", err)
-	}
-	h.live = make(map[uint64]*Log, len(h.logs))
+	h.load()
+	h.loadTemporary(root)
+	h.root = logdir.Physical(root)
+
 	for _, l := range h.logs {
-		if !l.Archive {
-			h.live[l.Key] = l
+		if l.Kind == Partial {
+			h.partial = append(h.partial, l)
 		}
 	}
+	h.logs = slices.DeleteFunc(h.logs, func(l *Log) bool { return l.Kind == Partial })
+	h.live = byKey(h.logs)
 	return h
 }
 
-// acquire takes the right to write. A run that finds it taken does not wait: the
-// run that holds it is saving the same logs.
-func (h *History) acquire() {
-	if h.blocked = os.MkdirAll(filepath.Dir(h.path), 0o700); h.blocked != nil {
-		return
+func (h *History) load() {
+	data, err := os.ReadFile(h.path)
+	if err == nil {
+		h.contents, err = decode(data)
 	}
-	lock := flock.New(h.path+".lock", flock.SetPermissions(0o600))
-	var taken bool
-	if taken, h.blocked = lock.TryLock(); taken {
-		h.lock = lock
+	switch {
+	case err == nil, errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
+	case errors.Is(err, ErrDamaged):
+		h.setAside(data)
+	case errors.Is(err, ErrNewer):
+		h.abandon(err, text.New("history.newer", "path", h.path))
+	default:
+		h.abandon(err, text.New("history.unreadable", "path", h.path, "reason", Reason(err)))
 	}
+}
+
+// loadTemporary goes on from a history that a run had to save elsewhere. What
+// only the permanent one has is merged by Update.
+func (h *History) loadTemporary(root string) {
+	for _, path := range h.store.Temporary(root) {
+		saved, err := readFile(path)
+		if err != nil {
+			h.warn(text.New("history.unreadable", "path", path, "reason", Reason(err)))
+			continue
+		}
+		for _, stamp := range h.done {
+			if !slices.Contains(saved.done, stamp) {
+				saved.done = append(saved.done, stamp)
+			}
+		}
+		h.unmerged = append(h.unmerged, h.logs...)
+		h.contents = saved
+		h.temporary = append(h.temporary, path)
+		h.changed = true
+	}
+}
+
+func readFile(path string) (contents, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return contents{}, err
+	}
+	return decode(data)
 }
 
 // setAside keeps a damaged file under another name, so that it can be replaced
 // by its sound part.
 func (h *History) setAside(data []byte) {
 	aside := fmt.Sprintf("%s.damaged-%08x", h.path, uint32(xxhash.Sum64(data)))
-	if h.lock == nil || atomicfile.Write(aside, data, 0o600) != nil {
-		h.leave("%s is damaged, and only its sound part was used: run again once its folder can be written, to have it repaired", h.path)
+	if h.unwritable != nil || atomicfile.Write(aside, data, 0o600) != nil {
+		h.abandon(ErrDamaged, text.New("history.damaged_left", "path", h.path))
 		return
 	}
 	h.changed = true
-	h.warn("the history was damaged: its sound part is kept and the logs were read again. The damaged file is %s: restore a backup if days are missing, or delete it", aside)
+	h.warn(text.New("history.damaged", "path", aside))
 }
 
 // Lookup returns what is known of the file with the given key, or nil.
 func (h *History) Lookup(key uint64) *Log { return h.live[key] }
 
-// Update takes the logs of all the files that now exist, and returns them with
-// the archives of those that no longer do.
-func (h *History) Update(current []*Log) []*Log {
+// Partial returns the start of the file with the given key, if a run ended there.
+func (h *History) Partial(key uint64) *Log {
+	if i := slices.IndexFunc(h.partial, func(l *Log) bool { return l.Key == key }); i >= 0 {
+		return h.partial[i]
+	}
+	return nil
+}
+
+// Update takes the logs of all the files that now exist, the starts of those
+// that were not read to their end, and a digest of the listing, or 0 if some
+// file is still to be read.
+func (h *History) Update(current, partial []*Log, listing uint64) {
 	// With no file at all the folder may only be unmounted, so the loss is not saved.
-	h.changed = h.changed || len(current) > 0 && len(current) != len(h.live) ||
-		slices.ContainsFunc(current, func(l *Log) bool { return h.live[l.Key] != l })
+	if len(current)+len(partial) > 0 {
+		h.changed = h.changed || listing != h.listing || len(current) != len(h.live) || !slices.Equal(partial, h.partial) ||
+			slices.ContainsFunc(current, func(l *Log) bool { return h.live[l.Key] != l })
+	}
+	h.listing = listing
+	h.partial = partial
+	h.live = nil
+
 	var err error
-	if h.logs, err = merge(h.logs, current); err != nil {
-		h.leave("%s can't be updated (%v): move it away to start a new one", h.path, err)
+	h.logs, err = update(h.logs, current)
+	if err == nil && len(h.unmerged) > 0 {
+		_, err = h.merge(h.unmerged, Archive)
 	}
-	return h.logs
+	if err != nil {
+		h.abandon(err, text.New("history.not_updated", "path", h.path))
+	}
 }
 
-// Close saves the history if it changed.
-func (h *History) Close() {
-	err := h.blocked
-	if h.lock != nil && h.changed {
-		atomicfile.Sweep(filepath.Dir(h.path))
-		err = atomicfile.Write(h.path, encode(h.logs), 0o600)
+// Logs returns all that counts: after Update, the files' logs and the archives.
+func (h *History) Logs() []*Log { return h.logs }
+
+// merge adds the records of another history that this one lacks.
+func (h *History) merge(other []*Log, kind Kind) (added *Log, err error) {
+	added, err = absorb(h.logs, other)
+	if err != nil || added.numIDs() == 0 {
+		return added, err
 	}
-	if err != nil && h.changed {
-		h.warn("the history was not saved (%v), so new days will be forgotten when their logs are deleted: make room or allow writing in %s, or set XDG_STATE_HOME to another folder",
-			err, filepath.Dir(h.path))
+	added.Kind = kind
+	h.logs = append(h.logs, added)
+	h.changed = true
+	return added, nil
+}
+
+// once reports whether something is yet to be done, and notes that it is.
+func (h *History) once(what string) bool {
+	if h.did(what) {
+		return false
 	}
+	h.done = append(h.done, xxhash.Sum64String(what))
+	h.changed = true
+	return true
+}
+
+func (h *History) did(what string) bool { return slices.Contains(h.done, xxhash.Sum64String(what)) }
+
+// abandon warns, and gives up writing.
+func (h *History) abandon(why error, warning text.Message) {
+	h.warn(warning)
+	h.abandoned = why
 	h.release()
 }
 
-// leave warns, and gives up writing.
-func (h *History) leave(format string, args ...any) {
-	h.warn(format, args...)
-	h.release()
-	h.blocked = nil
-}
+func (h *History) warn(warning text.Message) { h.Warnings = append(h.Warnings, warning) }
 
-func (h *History) release() {
-	if h.lock != nil {
-		_ = h.lock.Unlock() // The lock ends with the process anyway.
-		h.lock = nil
+// Reason returns an error's text without the path, for a message that has that already.
+func Reason(err error) string {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
 	}
-}
-
-func (h *History) warn(format string, args ...any) {
-	h.Warnings = append(h.Warnings, fmt.Sprintf(format, args...))
+	return err.Error()
 }

@@ -14,22 +14,46 @@ type Source struct {
 	Modified int64 // in nanoseconds since 1970
 }
 
-// A Log is the records of one log file, or the sums of files that are gone. It
-// stays encoded in memory, at some 25 bytes a record, and never changes.
+// A Kind says what a Log stands for. Histories store these numbers.
+type Kind uint8
+
+// The kinds of log.
+const (
+	Live     Kind = iota // a file that existed at the last run
+	Archive              // records that no file has any more
+	Imported             // records from another history
+	Partial              // the start of a file that a run had no time to finish; it does not count
+
+	numKinds
+)
+
+// A Log is the records of one log file, or of files that are not there. It stays
+// encoded in memory, at some 30 bytes a record, and never changes.
 type Log struct {
 	Source
 
-	Revision int // of the metrics' definitions when it was made
-	Faults   transcript.Faults
+	Kind         Kind
+	Revision     int // of the records' definitions when it was made
+	DeletedFiles int // how many an archive stands for
+	Faults       transcript.Faults
+	Checkpoint   *Checkpoint // nil if the file must be read from its start when it changes
 
-	// An Archive holds records that no file has any more, summed by the quarter
-	// of an hour. It keeps their ids, to know a copy of one when it sees it.
-	Archive      bool
-	DeletedFiles int
-
-	ids     []byte // 8 bytes each: one for each record, or in an archive for each that was summed
+	ids     []byte // 8 bytes each: one for each record, or for each that is part of a sum
 	records []byte
 }
+
+// A Checkpoint says how to go on reading a file that has grown.
+type Checkpoint struct {
+	Offset      int64  // the lines that start before it have been read
+	Fingerprint uint64 // of the file up to Offset
+	Faults      transcript.Faults
+	State       []byte // the reader's, which this package does not look into
+	Mark        Mark
+}
+
+// A Mark is a position in a log. The records after it were still open at the
+// checkpoint, so they are made again.
+type Mark struct{ ids, records int }
 
 const idSize = 8
 
@@ -42,4 +66,14 @@ func (l *Log) id(i int) record.ID {
 // Describes reports whether the log can stand in for reading a file.
 func (l *Log) Describes(file Source) bool {
 	return l.Source == file && l.Revision == record.Revision
+}
+
+// WithoutCheckpoint returns the log, or a copy of it that has no checkpoint.
+func (l *Log) WithoutCheckpoint() *Log {
+	if l == nil || l.Checkpoint == nil {
+		return l
+	}
+	light := *l
+	light.Checkpoint = nil
+	return &light
 }

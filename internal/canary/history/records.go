@@ -1,141 +1,92 @@
 package history
 
-import (
-	"bytes"
-	"encoding/binary"
+import "cc-canary/internal/canary/record"
 
-	"cc-canary/internal/canary/record"
-)
+// A decoder reads the stream that a Builder wrote.
+type decoder struct {
+	in      cursor
+	origins []*record.Origin
+	shapes  [][]byte
+	cache   predictor
+	record  record.Record
+}
 
-// A log's records are one stream of varints. Each record is its origin, the
-// change in its quarter, its shape, and the counts that the shape leaves open;
-// in an archive, the number of ids that it is the sum of comes first.
-// A shape lists a record's slots, and which of them count just one: most replies
-// look like some earlier one but for their tokens. Each slot in it is twice its
-// distance from the slot before, plus one if the count is 1.
-//
-// An origin, a shape or a string is a number in a table that the stream builds
-// as it goes: the next free number is followed by the new entry.
-
-const (
-	agentFlag = 1 << iota
-	fastFlag
-	regionalFlag
-)
-
-// A predictor guesses the cache counts, which are large but follow from the
-// reply before. Only the error is stored.
-type predictor struct{ cached int64 }
-
-func (p *predictor) guess(slot record.Slot) int64 {
-	if c := record.Counter(slot); c == record.CacheReadTokens || c == record.CacheExpectedTokens {
-		return p.cached
+// each calls visit with each record and the range of its ids, [from, to).
+func (d *decoder) each(l *Log, visit func(from, to int, r *record.Record)) error {
+	*d = decoder{
+		in: cursor{data: l.records}, origins: d.origins[:0], shapes: d.shapes[:0],
+		record: record.Record{Tally: d.record.Tally},
 	}
-	return 0
-}
-
-func (p *predictor) learn(tally record.Tally) {
-	if tally.Get(record.Replies) > 0 {
-		p.cached = tally.Get(record.CacheReadTokens) + tally.Get(record.CacheWrite5mTokens) + tally.Get(record.CacheWrite1hTokens)
-	}
-}
-
-// A Builder encodes records into a Log. Its zero value is ready for use.
-type Builder struct {
-	ids, out []byte
-	origins  map[*record.Origin]int
-	shapes   map[string]int
-	strings  map[string]int
-	shape    []byte
-	quarter  record.Quarter
-	cache    predictor
-}
-
-// Add appends a record. Equal origins should be the same pointer.
-func (b *Builder) Add(r *record.Record) {
-	b.addID(r.ID)
-	b.addCounts(r)
-}
-
-// addSum appends an archive's record: the sum of those with the given ids.
-func (b *Builder) addSum(r *record.Record, ids []record.ID) {
-	for _, id := range ids {
-		b.addID(id)
-	}
-	b.out = appendInt(b.out, len(ids))
-	b.addCounts(r)
-}
-
-// Log returns the log of the records that were added.
-func (b *Builder) Log() *Log {
-	// The copies give back what growing the slices took too much.
-	return &Log{Revision: record.Revision, ids: bytes.Clone(b.ids), records: bytes.Clone(b.out)}
-}
-
-func (b *Builder) addID(id record.ID) {
-	b.ids = binary.LittleEndian.AppendUint64(b.ids, uint64(id))
-}
-
-func (b *Builder) addCounts(r *record.Record) {
-	if refer(b, &b.origins, r.Origin) {
-		b.addOrigin(r.Origin)
-	}
-	b.out = binary.AppendVarint(b.out, int64(r.Quarter-b.quarter))
-	b.quarter = r.Quarter
-
-	b.shape = b.shape[:0]
-	var previous record.Slot
-	for _, e := range r.Tally {
-		b.shape = appendInt(b.shape, 2*int64(e.Slot-previous)+bitIf(e.N == 1, 1))
-		previous = e.Slot
-	}
-	if i, ok := b.shapes[string(b.shape)]; ok { // This spares the allocation of a key.
-		b.out = appendInt(b.out, i)
-	} else {
-		b.addString(&b.shapes, string(b.shape))
-	}
-	for _, e := range r.Tally {
-		if e.N != 1 {
-			b.out = binary.AppendVarint(b.out, e.N-b.cache.guess(e.Slot))
+	for from := 0; len(d.in.data) > 0; {
+		ids := d.next()
+		if d.in.broken || ids == 0 || ids > int64(l.numIDs()-from) {
+			return ErrDamaged
 		}
+		d.record.ID = l.id(from)
+		visit(from, from+int(ids), &d.record)
+		from += int(ids)
 	}
-	b.cache.learn(r.Tally)
+	return nil
 }
 
-func (b *Builder) addOrigin(o *record.Origin) {
-	session := string(binary.LittleEndian.AppendUint64(nil, o.Session))
-	for _, s := range [...]string{session, o.Project, o.Model, o.Client, o.Effort} {
-		b.addString(&b.strings, s)
-	}
-	flags := bitIf(o.Agent, agentFlag) | bitIf(o.Fast, fastFlag) | bitIf(o.Regional, regionalFlag)
-	for _, n := range [...]int64{int64(o.Task), flags, o.Tier, int64(o.Revision)} {
-		b.out = appendInt(b.out, n)
-	}
+func (l *Log) each(visit func(from, to int, r *record.Record)) error {
+	return new(decoder).each(l, visit)
 }
 
-func (b *Builder) addString(table *map[string]int, s string) {
-	if refer(b, table, s) {
-		b.out = appendBytes(b.out, s)
+// next reads a record but for its id, and returns the number of ids that it has.
+func (d *decoder) next() (ids int64) {
+	const year2200 = 7_258_118_400
+	in, r := &d.in, &d.record
+
+	reference := in.below(2 * int64(len(d.origins)+1))
+	ids = 1
+	if reference%2 == 1 {
+		ids = in.int()
 	}
+	if reference/2 == int64(len(d.origins)) {
+		d.addOrigin()
+	}
+	r.Origin = d.origins[reference/2]
+
+	r.Seconds += in.signed()
+	if r.Seconds <= 0 || r.Seconds > year2200 {
+		in.fail()
+	}
+
+	shape := in.below(int64(len(d.shapes) + 1))
+	if shape == int64(len(d.shapes)) {
+		d.shapes = append(d.shapes, in.bytes())
+	}
+	d.readCounts(d.shapes[shape])
+	return ids
 }
 
-// refer writes a key's number, and reports whether its entry must follow.
-func refer[K comparable](b *Builder, table *map[K]int, key K) (isNew bool) {
-	i, ok := (*table)[key]
-	if !ok {
-		if *table == nil {
-			*table = map[K]int{}
+func (d *decoder) addOrigin() {
+	o := new(record.Origin)
+	if n := len(d.origins); n > 0 {
+		*o = *d.origins[n-1]
+	}
+	d.in.origin(o)
+	d.origins = append(d.origins, o)
+}
+
+func (d *decoder) readCounts(shape []byte) {
+	const numSlots = record.FirstWordSlot + record.MaxWords
+	tally := d.record.Tally[:0]
+	var slot int64
+	for steps := (cursor{data: shape}); len(steps.data) > 0; {
+		step := steps.int()
+		slot += step / 2
+		if slot >= numSlots {
+			d.in.fail()
+			break
 		}
-		i = len(*table)
-		(*table)[key] = i
+		e := record.Entry{Slot: record.Slot(slot), N: 1}
+		if step%2 == 0 {
+			e.N = d.in.signed() + d.cache.guess(e.Slot)
+		}
+		tally = append(tally, e)
 	}
-	b.out = appendInt(b.out, i)
-	return !ok
-}
-
-func bitIf(set bool, bit int64) int64 {
-	if set {
-		return bit
-	}
-	return 0
+	d.cache.learn(tally)
+	d.record.Tally = tally
 }

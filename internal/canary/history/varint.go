@@ -20,7 +20,7 @@ type cursor struct {
 	broken bool
 }
 
-func (c *cursor) fail() { c.data, c.broken = nil, true }
+func (c *cursor) fail() { *c = cursor{broken: true} }
 
 func (c *cursor) int() int64 {
 	if len(c.data) > 0 && c.data[0] < 0x80 { // Most numbers are one byte.
@@ -35,6 +35,16 @@ func (c *cursor) int() int64 {
 	}
 	c.data = c.data[size:]
 	return int64(n)
+}
+
+// below reads a number that must be less than limit.
+func (c *cursor) below(limit int64) int64 {
+	n := c.int()
+	if n >= limit {
+		c.fail()
+		return 0
+	}
+	return n
 }
 
 func (c *cursor) signed() int64 {

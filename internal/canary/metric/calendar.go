@@ -61,8 +61,8 @@ func NewCalendar(s Selection) *Calendar {
 
 // Add adds a record, which must not be a copy of an earlier one.
 func (c *Calendar) Add(r *record.Record) {
-	if r.Origin != c.origin || r.Quarter != c.quarter {
-		c.origin, c.quarter, c.to = r.Origin, r.Quarter, c.target(r.Origin, r.Quarter)
+	if r.Origin != c.origin || r.Quarter() != c.quarter {
+		c.origin, c.quarter, c.to = r.Origin, r.Quarter(), c.target(r.Origin, r.Quarter())
 	}
 	to := &c.to
 	if to.date != 0 && (to.date > c.newest || to.date < c.oldest) && active(r.Tally) {

@@ -14,7 +14,6 @@ import (
 // calendar takes no more records afterwards.
 func (c *Calendar) Days() (days []Day, sessions int) {
 	numbers := map[uint64]int{}
-	worked := map[uint64]bool{}
 	words := len(phrase.Vocabulary())
 	for _, date := range slices.Sorted(maps.Keys(c.pages)) {
 		p := c.pages[date]
@@ -31,15 +30,25 @@ func (c *Calendar) Days() (days []Day, sessions int) {
 			}
 			cell := Cell{Session: numbers[key.session], Context: key.Context, Counts: *p.cells[key], Outdated: key.outdated}
 			cell.derive()
-			if key.Task != record.AgentTask && cell.Counts.Sum(record.Replies, record.Turns) > 0 {
-				worked[key.session] = true
-			}
 			day.Cells = append(day.Cells, cell)
 		}
 		days = append(days, day)
 	}
 	forgetPartialCover(days)
-	return days, len(worked)
+	return days, Sessions(days)
+}
+
+// Sessions returns the number of sessions with a reply or a turn on their main thread.
+func Sessions(days []Day) int {
+	worked := map[int]bool{}
+	for d := range days {
+		for c := range days[d].Cells {
+			if cell := &days[d].Cells[c]; cell.Task != record.AgentTask && cell.Counts.Sum(record.Replies, record.Turns) > 0 {
+				worked[cell.Session] = true
+			}
+		}
+	}
+	return len(worked)
 }
 
 // forgetPartialCover makes frustration unknown for someone who mostly writes in

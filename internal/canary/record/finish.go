@@ -51,7 +51,7 @@ func (s *Session) send(id ID, seconds int64, origin *Origin) {
 			s.origins[*origin] = r.Origin
 		}
 	}
-	r.ID, r.Quarter = id, Quarter(seconds/secondsPerQuarter)
+	r.ID, r.Seconds = id, seconds
 	s.emit(r)
 }
 

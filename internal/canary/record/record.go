@@ -13,10 +13,13 @@ import (
 // It holds no text, and nothing that depends on a time zone or a price.
 type Record struct {
 	ID      ID
-	Quarter Quarter
+	Seconds int64 // when its first line was logged, in seconds since 1970
 	Origin  *Origin
 	Tally   Tally
 }
+
+// Quarter returns the quarter of an hour that the record falls in.
+func (r *Record) Quarter() Quarter { return Quarter(r.Seconds / secondsPerQuarter) }
 
 // An ID tells a record from all but its copies in other logs. The upper 48
 // bits hash the message or line. The lower 16 hash a main-thread reply's request,
@@ -64,14 +67,25 @@ type Origin struct {
 	Revision int   // of the definitions that the record was counted under
 }
 
+// Fields points to each field that a history stores: a string, a bool, a Task, an
+// int, an int64 or a uint64. Append, and never reorder. A record that was stored
+// before a field existed has the zero value there.
+func (o *Origin) Fields() []any {
+	return []any{
+		&o.Task, &o.Tier, &o.Model, &o.Effort, &o.Agent, &o.Fast, &o.Session,
+		&o.Project, &o.Client, &o.Regional, &o.Revision,
+	}
+}
+
 // A Slot is a Counter, a Tool or a word of the vocabulary, in one range of numbers.
-type Slot uint8
+// Histories store these numbers.
+type Slot uint16
 
 // Where the tools and the words start among the slots, and how many words fit.
 const (
-	FirstToolSlot = 64
-	FirstWordSlot = 160
-	MaxWords      = 256 - FirstWordSlot
+	FirstToolSlot = 1024
+	FirstWordSlot = 2048
+	MaxWords      = 96 // may be raised
 )
 
 // The tools must fit their range; if they don't, this does not compile.

@@ -12,15 +12,20 @@ import (
 const openRecords = 512
 
 // A Session turns the steps of one log file, in order, into records.
+//
+// It is stored whole, by package snapshot, to go on when the file has grown. So it
+// must hold no text from the conversation.
 type Session struct {
 	emit      func(*Record)
 	projectOf func(dir string) string
 
 	main, agents thread
 	open         []*draft // oldest first
-	spare        []*draft
-	origins      map[Origin]*Origin
-	record       Record
+
+	// These only save work, so a session can be resumed without them.
+	spare   []*draft           `snapshot:"-"`
+	origins map[Origin]*Origin `snapshot:"-"`
+	record  Record             `snapshot:"-"`
 }
 
 // A thread is the state of one conversation.

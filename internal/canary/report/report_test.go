@@ -17,6 +17,7 @@ import (
 	"cc-canary/internal/canary/report/brief"
 	jsonreport "cc-canary/internal/canary/report/json"
 	"cc-canary/internal/canary/report/markdown"
+	"cc-canary/internal/canary/report/text"
 	"cc-canary/internal/canary/scan"
 )
 
@@ -322,8 +323,8 @@ func TestBriefStaysSmallAndWhole(t *testing.T) {
 		f.Coincides = []drift.Event{{Kind: drift.ModelChange, From: long, To: long}}
 		in.Analysis.Findings = append(in.Analysis.Findings, f)
 		in.Analysis.Advice = append(in.Analysis.Advice, drift.Advice{Kind: drift.PinModel, Value: fmt.Sprint(i, long)})
-		in.Scan.Input.Problems = append(in.Scan.Input.Problems, scan.Problem{Path: "/logs/\n@@ forged\n" + long, What: "damaged"})
-		in.Scan.Input.Warnings = append(in.Scan.Input.Warnings, long)
+		in.Scan.Input.Problems = append(in.Scan.Input.Problems, scan.Problem{Path: "/logs/\n@@ forged\n" + long, What: text.Plain("damaged")})
+		in.Scan.Input.Warnings = append(in.Scan.Input.Warnings, text.Plain(long))
 	}
 	r := report.Build(in)
 	got := brief.ForModel(&in, r, "report.md")

@@ -13,7 +13,6 @@ import (
 	"testing"
 	"time"
 
-	"cc-canary/internal/canary/demo"
 	"cc-canary/internal/canary/history"
 	"cc-canary/internal/transcript/logfile"
 )
@@ -31,7 +30,7 @@ func newHome(t *testing.T) home {
 }
 
 func (h home) options() Options {
-	return Options{Roots: []string{h.root}, HistoryDir: h.state, Zone: time.UTC}
+	return Options{Roots: []string{h.root}, History: history.Store{Dir: h.state}, Zone: time.UTC}
 }
 
 func (h home) scan() Result { return run(h, h.options()) }
@@ -56,7 +55,10 @@ func (h home) stored() []byte {
 func (h home) expect(replies int64, warning string) {
 	h.Helper()
 	result := h.scan()
-	warnings := strings.Join(result.Input.Warnings, "\n")
+	var warnings string
+	for _, w := range result.Input.Warnings {
+		warnings += w.String() + "\n"
+	}
 	if got := summarise(result).Replies; got != replies || !strings.Contains(warnings, warning) || warning == "" && warnings != "" {
 		h.Errorf("got %d replies and warnings %q, want %d and %q", got, warnings, replies, warning)
 	}
@@ -65,18 +67,14 @@ func (h home) expect(replies int64, warning string) {
 // Logs come, are resumed and go at random. The days must always be those of a
 // folder that never lost a file, in any time zone.
 func TestHistoryForgetsNothing(t *testing.T) {
-	source := t.TempDir()
-	check(t, demo.Options{Days: 12}.Write(source, noon))
 	h, complete := newHome(t), t.TempDir()
 	random := rand.New(rand.NewPCG(1, 1))
 	var onDisk []string
-	var previous []byte
-	for i, f := range (&walker{seen: map[string]bool{}}).list(source) {
-		own, err := os.ReadFile(f.path)
-		check(t, err)
-		name, log := fmt.Sprint(i), string(own)
+	var previous string
+	for i, own := range demoLogs(t, 12) {
+		name, log := fmt.Sprint(i), own
 		if random.IntN(3) == 0 {
-			log = string(previous) + log + session("later"+name, func(l *logfile.Log) { l.Now = noon.AddDate(0, 0, 1+i) })
+			log = previous + log + session("later"+name, func(l *logfile.Log) { l.Now = noon.AddDate(0, 0, 1+i) })
 		}
 		previous = own
 		write(t, h.log(name), log[:len(log)/2]) // It is still being written.
@@ -91,7 +89,7 @@ func TestHistoryForgetsNothing(t *testing.T) {
 		o := h.options()
 		o.Zone, o.IncludeAgents = time.FixedZone("", (random.IntN(97)-48)*15*60), i%2 == 0
 		got := run(t, o)
-		o.Roots, o.HistoryDir = []string{complete}, ""
+		o.Roots, o.History = []string{complete}, history.Store{}
 		if want := run(t, o); !reflect.DeepEqual(want.Days, got.Days) || want.Sessions != got.Sessions {
 			t.Fatalf("after log %d: got %+v, want %+v", i, summarise(got), summarise(want))
 		}
@@ -171,7 +169,7 @@ func TestHistoryIsPrivateAndHoldsNoText(t *testing.T) {
 func TestDamagedHistoryIsSetAside(t *testing.T) {
 	for name, damage := range map[string]func([]byte) []byte{
 		"cut short":      func(b []byte) []byte { return b[:len(b)-9] },
-		"a flipped bit":  func(b []byte) []byte { b[40] ^= 1; return b },
+		"a flipped bit":  func(b []byte) []byte { b[len(b)/2] ^= 1; return b },
 		"a broken start": func(b []byte) []byte { b[0] = 'x'; return b },
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -248,19 +246,18 @@ func TestRunsAtOnce(t *testing.T) {
 func TestEachLogFolderHasItsOwnHistory(t *testing.T) {
 	a, b := newHome(t), newHome(t)
 	b.state = a.state
-	a.add("a", "both")
-	b.add("b", "both")
+	a.add("a")
+	b.add("b1", "b2")
+	a.expect(1, "")
+	b.expect(2, "")
+	check(t, os.Remove(a.log("a")))
+	check(t, os.Remove(b.log("b1")))
+	a.add("new")
+	a.expect(2, "")
+	b.expect(2, "")
 	o := a.options()
 	o.Roots = append(o.Roots, b.root)
-	if got := summarise(run(t, o)).Replies; got != 3 {
-		t.Errorf("together: %d replies, want 3", got)
-	}
-	check(t, os.RemoveAll(a.root))
-	check(t, os.RemoveAll(b.root))
-	a.add("new")
-	a.expect(3, "")
-	b.expect(2, "")
 	if got := summarise(run(t, o)).Replies; got != 4 {
-		t.Errorf("together, from the histories: %d replies, want 4", got)
+		t.Errorf("together: %d replies, want 4", got)
 	}
 }

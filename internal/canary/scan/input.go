@@ -2,65 +2,77 @@ package scan
 
 import (
 	"errors"
-	"fmt"
-	"io/fs"
-	"strings"
+	"strconv"
 
 	"cc-canary/internal/canary/history"
+	"cc-canary/internal/canary/report/text"
 	"cc-canary/internal/transcript"
+	"cc-canary/internal/transcript/logdir"
 )
 
-// account adds files to the figures, and returns their logs.
-func (in *Input) account(files []*file) []*history.Log {
-	logs := make([]*history.Log, 0, len(files))
-	for _, f := range files {
-		if errors.Is(f.err, fs.ErrNotExist) {
-			continue // The client's cleanup took it since it was listed.
-		}
-		in.Files++
-		if f.log != nil {
-			logs = append(logs, f.log)
-		}
-		if f.err != nil {
-			in.UnreadableFiles++
-			in.Problems = append(in.Problems, Problem{f.path, reason(f.err)})
-			continue
-		}
-		faults := &f.log.Faults
-		in.Bytes += f.Size
-		in.Lines += faults.Lines
-		in.DamagedLines += faults.Damaged
-		in.OversizedLines += faults.Oversized
-		for name, n := range faults.Unknown {
-			if in.Unknown == nil {
-				in.Unknown = map[string]int64{}
-			}
-			in.Unknown[name] += n
-		}
-		if faults.FirstBad != 0 {
-			in.Problems = append(in.Problems, Problem{f.path, describe(faults)})
-		}
+// add adds a file to the figures.
+func (in *Input) add(f *file) {
+	in.Files++
+	if f.Err != nil {
+		in.addUnreadable(f.Path(), f.Err)
+		return
 	}
-	return logs
+	faults := &f.log.Faults
+	in.Bytes += f.Size
+	in.Lines += faults.Lines
+	in.DamagedLines += faults.Damaged
+	in.OversizedLines += faults.Oversized
+	for name, n := range faults.Unknown {
+		if in.Unknown == nil {
+			in.Unknown = map[string]int64{}
+		}
+		in.Unknown[name] += n
+	}
+	if faults.FirstBad != 0 {
+		in.Problems = append(in.Problems, Problem{f.Path(), describeFaults(faults)})
+	}
 }
 
-// describe says which of a file's lines were skipped, and why.
-func describe(f *transcript.Faults) string {
-	const damaged = "damaged (cut off, not JSON, or without a valid time or token count)"
-	oversized := fmt.Sprintf("over %d MB, %d levels deep or %d blocks long", transcript.MaxLine>>20, transcript.MaxDepth, transcript.MaxBlocks)
+func (in *Input) addUnreadable(path string, err error) {
+	in.UnreadableFiles++
+	in.Problems = append(in.Problems, Problem{path, describeError(err)})
+}
+
+// describeError says why a file or folder was not read.
+func describeError(err error) text.Message {
+	_, packed := errors.AsType[unpackError](err)
+	switch {
+	case errors.Is(err, logdir.ErrBrokenLink):
+		return text.New("scan.broken_link")
+	case errors.Is(err, logdir.ErrNotRegular):
+		return text.New("scan.not_regular")
+	case errors.Is(err, transcript.ErrUTF16):
+		return text.New("scan.utf16")
+	case errors.Is(err, logdir.ErrTooLarge):
+		return text.New("scan.too_large", "megabytes", logdir.MinLimit>>20, "ratio", logdir.MaxRatio)
+	case packed:
+		return text.New("scan.not_unpacked", "reason", history.Reason(err))
+	}
+	return text.Plain(history.Reason(err))
+}
+
+// describeFaults says which of a file's lines were skipped, and why.
+func describeFaults(f *transcript.Faults) text.Message {
+	const megabytes, depth, blocks = transcript.MaxLine >> 20, transcript.MaxDepth, transcript.MaxBlocks
+	line := text.Plain(strconv.FormatInt(f.FirstBad, 10)) // As an editor takes it, without separators.
 	switch {
 	case f.Damaged+f.Oversized > 1:
 	case f.Damaged == 1:
-		return fmt.Sprintf("line %d is %s", f.FirstBad, damaged)
+		return text.New("scan.damaged_line", "line", line)
 	default:
-		return fmt.Sprintf("line %d is %s", f.FirstBad, oversized)
+		return text.New("scan.oversized_line", "line", line, "megabytes", megabytes, "depth", depth, "blocks", blocks)
 	}
-	var kinds []string
+	var kinds []text.Message
 	if f.Damaged > 0 {
-		kinds = append(kinds, fmt.Sprintf("%d %s", f.Damaged, damaged))
+		kinds = append(kinds, text.New("scan.damaged_lines", "lines", f.Damaged))
 	}
 	if f.Oversized > 0 {
-		kinds = append(kinds, fmt.Sprintf("%d %s", f.Oversized, oversized))
+		kinds = append(kinds, text.New("scan.oversized_lines", "lines", f.Oversized, "megabytes", megabytes, "depth", depth, "blocks", blocks))
 	}
-	return fmt.Sprintf("lines skipped, the first being line %d: %s", f.FirstBad, strings.Join(kinds, ", "))
+	return text.New("scan.skipped_lines", "line", line, "kinds", kinds)
 }

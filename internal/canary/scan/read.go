@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 	"syscall"
+	"time"
 
 	"cc-canary/internal/canary/history"
 	"cc-canary/internal/canary/record"
@@ -27,100 +28,192 @@ type part struct {
 	after, closed chan struct{} // the previous part's turn is over, and this one's; nil at the ends
 }
 
-// A reading is the state that the parts of a file hand on.
+// A reading is what the parts of a file hand on.
 type reading struct {
-	file *file
-	sums *sums // from the first part's turn to the last's
+	file     *file
+	progress *progress // from the first part's turn to the last's
+	whole    int64     // where to take the checkpoint: the end of the last whole line; 0 for none
 }
 
-type sums struct {
-	builder history.Builder
-	session *record.Session
-	faults  transcript.Faults
+// A progress is what has been made of a file so far.
+type progress struct {
+	builder    history.Builder
+	session    *record.Session
+	faults     transcript.Faults
+	checkpoint *history.Checkpoint
 }
 
-// read makes a log of each file, or sets its error.
-func read(files []*file, size int64, progress func(done, total int64)) {
-	// With the largest first, no core is left with a long job at the end.
+// read makes a log of each file, or sets its error, or leaves it unfinished.
+func read(files []*file, size int64, o *Options) {
+	// With the largest first, no core is left with a long job at the end. But
+	// under a deadline a large file must not keep the small ones waiting for ever.
 	slices.SortFunc(files, func(a, b *file) int { return cmp.Compare(b.Size, a.Size) })
-	var parts []part
-	var done, total int64
+	if !o.Deadline.IsZero() {
+		slices.Reverse(files)
+	}
+	var projects projects
+	parts := make([]part, 0, len(files))
 	for _, f := range files {
-		parts = appendParts(parts, f, size)
-		total += f.Size
+		parts = appendParts(parts, f, size, &projects)
+	}
+	var done, total int64
+	for i := range parts {
+		total += parts[i].to - parts[i].from
 	}
 	var mu sync.Mutex
-	var worktrees worktrees
 	inParallel(len(parts), func() func(int) {
-		w := worker{reader: transcript.NewReader(fastjson.Unmarshal), worktrees: &worktrees}
+		w := worker{reader: transcript.NewReader(fastjson.Unmarshal), projects: &projects, deadline: o.Deadline}
 		return func(i int) {
 			w.read(&parts[i])
-			if progress != nil {
+			if o.Progress != nil {
 				mu.Lock()
 				defer mu.Unlock()
 				done += parts[i].to - parts[i].from
-				progress(done, total)
+				o.Progress(done, total)
 			}
 		}
 	})
 }
 
-func appendParts(parts []part, f *file, size int64) []part {
+// appendParts cuts what is still to be read of a file into parts.
+func appendParts(parts []part, f *file, size int64, projects *projects) []part {
 	p := part{reading: &reading{file: f}}
-	for ; p.from+size < f.Size; p.from, p.after = p.to, p.closed {
-		p.to, p.closed = p.from+size, make(chan struct{})
-		parts = append(parts, p)
+	if f.Compressed() {
+		p.to = f.Size // It can only be read from its start.
+		return append(parts, p)
 	}
-	p.to, p.closed = f.Size, nil
-	return append(parts, p)
+	p.progress, p.from = resume(f, projects)
+	if f.growing {
+		p.whole = endOfLastLine(f)
+	}
+	for {
+		p.to = min(p.from+size, f.Size)
+		if p.from < p.whole {
+			p.to = min(p.to, p.whole)
+		}
+		if p.to == f.Size {
+			return append(parts, p)
+		}
+		p.closed = make(chan struct{})
+		parts = append(parts, p)
+		p = part{reading: p.reading, from: p.to, after: p.closed}
+	}
 }
 
+// A worker reads parts, one after another, in the same memory.
 type worker struct {
-	reader    *transcript.Reader
-	reducer   record.Reducer
-	steps     []record.Step
-	worktrees *worktrees
+	reader   *transcript.Reader
+	reducer  record.Reducer
+	steps    []record.Step
+	spare    *progress
+	unpacker unpacker
+	projects *projects
+	deadline time.Time
+	worked   bool
 }
 
 func (w *worker) read(p *part) {
-	faults, err := w.decode(p)
+	f := p.file
+	late := w.late()
+	var faults transcript.Faults
+	var err error
+	if !late && !f.Compressed() {
+		faults, err = w.decodePart(p)
+	}
+
 	if p.after != nil {
 		<-p.after
-	} else {
-		p.sums = &sums{}
-		p.sums.session = record.NewSession(p.sums.builder.Add, func(dir string) string {
-			return w.worktrees.repository(transcript.StartDir(dir, p.file.path))
-		})
 	}
-	s, f := p.sums, p.file
-	for i := range w.steps {
-		s.session.Add(&w.steps[i])
+	if p.progress == nil {
+		p.progress = w.start(f)
 	}
-	s.faults.Append(faults)
-	f.err = cmp.Or(f.err, err)
+	switch {
+	case f.unfinished || f.Err != nil:
+	case err != nil:
+		f.Err = err
+	case late:
+		p.progress.suspend(f, p.from)
+	case f.Compressed():
+		f.Err = w.readCompressed(f, p.progress)
+	default:
+		p.progress.add(w.steps, faults)
+		if p.to == p.whole {
+			p.progress.takeCheckpoint(f, p.to)
+		}
+	}
 	if p.closed != nil {
 		close(p.closed)
 		return
 	}
-	if s.session.Close(); f.err == nil {
-		f.log = s.builder.Log()
-		f.log.Source, f.log.Faults = f.Source, s.faults
+
+	if f.Err == nil && !f.unfinished {
+		p.progress.session.Close()
+		f.log = p.progress.log(f)
+		f.partial = nil
 	}
-	p.sums = nil
+	w.spare = p.progress
+	p.progress = nil
 }
 
-func (w *worker) decode(p *part) (transcript.Faults, error) {
-	w.reducer.Reset()
-	w.steps = w.steps[:0]
-	// The flag means nothing to a regular file, and spares the four system calls
-	// with which Go would set and unset it.
-	log, err := os.OpenFile(p.file.path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+// late reports whether the deadline has passed. A worker's first job is never
+// late, so that every run gets somewhere.
+func (w *worker) late() bool {
+	late := w.worked && !w.deadline.IsZero() && time.Now().After(w.deadline)
+	w.worked = true
+	return late
+}
+
+// start returns the progress of a file that is read from its first line.
+func (w *worker) start(f *file) *progress {
+	p := cmp.Or(w.spare, &progress{})
+	w.spare = nil
+	p.reset(f, w.projects)
+	return p
+}
+
+func (p *progress) reset(f *file, projects *projects) {
+	p.builder.Reset()
+	p.session = record.NewSession(p.builder.Add, func(dir string) string { return projects.of(dir, f.Path()) })
+	p.faults = transcript.Faults{}
+	p.checkpoint = nil
+}
+
+func (p *progress) add(steps []record.Step, faults transcript.Faults) {
+	for i := range steps {
+		p.session.Add(&steps[i])
+	}
+	p.faults.Append(faults)
+}
+
+func (p *progress) log(f *file) *history.Log {
+	l := p.builder.Log()
+	l.Source = f.source()
+	l.Faults = p.faults
+	l.Checkpoint = p.checkpoint
+	return l
+}
+
+func (w *worker) decodePart(p *part) (transcript.Faults, error) {
+	log, err := open(p.file)
 	if err != nil {
 		return transcript.Faults{}, err
 	}
 	defer log.Close() //nolint:errcheck // It was only read.
 	// What is appended from now on waits for the next run, which sees the new size.
-	return w.reader.Read(io.NewSectionReader(log, 0, p.file.Size), p.from, p.to, func(e *transcript.Event) {
+	return w.decode(io.NewSectionReader(log, 0, p.file.Size), p.from, p.to)
+}
+
+// decode replaces the worker's steps with those of the lines that start in a range.
+func (w *worker) decode(log io.ReaderAt, from, to int64) (transcript.Faults, error) {
+	w.reducer.Reset()
+	w.steps = w.steps[:0]
+	return w.reader.Read(log, from, to, func(e *transcript.Event) {
 		w.steps = append(w.steps, w.reducer.Reduce(e))
 	})
+}
+
+func open(f *file) (*os.File, error) {
+	// The flag means nothing to a regular file, and spares the four system calls
+	// with which Go would set and unset it.
+	return os.OpenFile(f.Path(), os.O_RDONLY|syscall.O_NONBLOCK, 0)
 }

@@ -1,15 +1,21 @@
 package scan
 
 import (
+	"slices"
 	"strings"
 
 	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/report/text"
 )
 
 // A Result is what a scan found.
 type Result struct {
 	Days     []metric.Day // the window's active days, oldest first
 	Sessions int          // main-thread sessions in the window
+
+	// Earlier is the active days before the window, oldest first. With Days they
+	// are the days of a window that has no start.
+	Earlier []metric.Day
 
 	// Oldest and Newest are the first and last day with activity, in the window
 	// or not, in the projects that were asked for. They are 0 if there is none.
@@ -37,7 +43,7 @@ type Input struct {
 
 	// The rest is private: for the terminal and the brief, not for a report.
 	Problems []Problem
-	Warnings []string         // trouble with the history, each with its next step
+	Warnings []text.Message   // trouble with the history, each with its next step
 	Unknown  map[string]int64 // types of line and block that are not known, and their counts
 	Clients  []string         // the client versions seen, oldest first
 }
@@ -45,20 +51,34 @@ type Input struct {
 // A Problem is a file that could not be read in full.
 type Problem struct {
 	Path string
-	What string // such as "permission denied", or which lines were skipped and why
+	What text.Message // such as "permission denied", or which lines were skipped and why
 }
 
 // NoLogsError says that there are neither logs nor a history of any.
 type NoLogsError struct {
 	Roots    []string
-	Problems []Problem // folders that could not be searched
-	Warnings []string  // trouble with a history
+	Problems []Problem      // folders that could not be searched
+	Warnings []text.Message // trouble with a history
 }
 
 func (e *NoLogsError) Error() string {
 	reasons := []string{"no Claude Code logs (*.jsonl) found in " + strings.Join(e.Roots, ", ")}
 	for _, p := range e.Problems {
-		reasons = append(reasons, p.Path+": "+p.What)
+		reasons = append(reasons, p.Path+": "+p.What.String())
 	}
-	return strings.Join(append(reasons, e.Warnings...), "; ")
+	for _, w := range e.Warnings {
+		reasons = append(reasons, w.String())
+	}
+	return strings.Join(reasons, "; ")
+}
+
+// noLogs also offers the histories whose folders are gone: the logs may have moved.
+func noLogs(o *Options, in *Input) error {
+	err := &NoLogsError{Roots: o.Roots, Problems: in.Problems, Warnings: slices.Clone(in.Warnings)}
+	for _, other := range o.History.Others(o.Roots) {
+		if other.Orphan && !slices.ContainsFunc(err.Warnings, other.Offer().Equal) {
+			err.Warnings = append(err.Warnings, other.Offer())
+		}
+	}
+	return err
 }

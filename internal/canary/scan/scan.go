@@ -1,98 +1,78 @@
 // Package scan reads log folders, on all cores and through their histories,
-// into the days of a window. It wires transcript, metric and history together,
-// and knows nothing of verdicts or reports.
+// into the days of a window. It wires transcript, record, history and metric
+// together, and knows nothing of verdicts or reports.
 package scan
 
 import (
-	"os"
-	"sync"
+	"errors"
 	"time"
 
 	"cc-canary/internal/canary/history"
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/price"
+	"cc-canary/internal/canary/record"
 )
 
 // Options says what to scan.
 type Options struct {
-	Roots         []string    // log folders, searched to any depth
-	HistoryDir    string      // where histories are kept; empty to neither read nor write one
+	Roots   []string      // log folders, searched to any depth
+	History history.Store // the zero value neither reads nor writes a history
+
 	From, Until   metric.Date // the window, both days included; From is 0 for all
 	Zone          *time.Location
-	Project       string // if set, only projects whose folder contains it, in any letter case
+	Project       string   // if set, only projects whose folder contains it, in any letter case
+	Exclude       []string // the opposite of Project
 	IncludeAgents bool
 	Prices        price.Table
+
+	// Deadline, if set, is when to stop reading. What was read by then is saved,
+	// even of half a file, and the error is [ErrUnfinished].
+	Deadline time.Time
 
 	// Progress, if set, is called now and then, by one goroutine at a time,
 	// with the bytes read and the bytes to read.
 	Progress func(done, total int64)
+
+	// Visit, if set, is called by one goroutine with each record of the selected
+	// projects, once, whatever its date. path is its log, or empty if that is gone.
+	// Visit must not keep the record or its tally.
+	Visit func(path string, r *record.Record)
 }
 
-// A folder is one root, with its files and its history.
-type folder struct {
-	files   []*file
-	history *history.History
-}
+// ErrUnfinished says that the deadline came first. The next scan goes on from there.
+var ErrUnfinished = errors.New("the time ran out before all logs were read")
 
 // Run scans the logs. The error is a *NoLogsError if there is nothing to report on.
 func Run(o Options) (Result, error) {
 	var result Result
-	folders := find(&o, &result.Input)
-	read(unknown(folders), partSize, o.Progress)
-
-	var logs []*history.Log
-	var saving sync.WaitGroup
-	for _, f := range folders {
-		logs = append(logs, f.history.Update(result.Input.account(f.files))...)
-		saving.Go(f.history.Close) // It mostly waits for the disk, while the days are summed.
+	all := load(&o, &result.Input)
+	saved := make(chan struct{})
+	go func() { // It mostly waits for the disk, while the days are summed.
+		defer close(saved)
+		_ = all.close() // A history that is not saved leaves a warning.
+	}()
+	err := ErrUnfinished
+	if !all.unfinished {
+		err = result.sum(all, &o)
 	}
-	err := result.sum(logs, &o)
-	saving.Wait()
-	for _, f := range folders {
-		result.Input.Warnings = append(result.Input.Warnings, f.history.Warnings...)
-	}
-	if in := &result.Input; err == nil && in.Files == 0 && len(logs) == 0 {
-		err = &NoLogsError{Roots: o.Roots, Problems: in.Problems, Warnings: in.Warnings}
+	<-saved
+	result.Input.Warnings = all.warnings()
+	if err == nil && all.empty() {
+		err = noLogs(&o, &result.Input)
 	}
 	return result, err
 }
 
-// find lists each root's files and opens its history.
-func find(o *Options, in *Input) []folder {
-	var folders []folder
-	w := walker{seen: map[string]bool{}}
-	opened := map[string]bool{}
+// Unchanged reports whether every log is as it was when the history was last
+// saved, so that a scan would read nothing new. It opens no log, and reads only
+// the first bytes of a history.
+func Unchanged(o Options) bool {
+	var lister lister
 	for _, root := range o.Roots {
-		f, path := folder{history: &history.History{}}, history.Path(o.HistoryDir, root)
-		// Opening comes before listing: a file that another run saved in between
-		// would pass for deleted. But a folder that was never there gets no history.
-		if o.HistoryDir != "" && !opened[path] && (exists(root) || exists(path)) {
-			opened[path], f.history = true, history.Open(path)
-		}
-		f.files = w.list(root)
-		inParallel(len(f.files), func() func(int) { return func(i int) { f.files[i].stat() } })
-		folders = append(folders, f)
-	}
-	in.Problems, in.UnreadableFiles = w.problems, len(w.problems)
-	return folders
-}
-
-// unknown returns the files that no history describes as they are now.
-func unknown(folders []folder) []*file {
-	var files []*file
-	for _, folder := range folders {
-		for _, f := range folder.files {
-			// If a file can't be read now, what is known of it stands.
-			f.log = folder.history.Lookup(f.Key)
-			if f.err == nil && (f.log == nil || !f.log.Describes(f.Source)) {
-				files = append(files, f)
-			}
+		files := lister.list(root)
+		if len(files) > 0 && !o.History.UpToDate(root, digest(files)) {
+			return false
 		}
 	}
-	return files
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
+	return true
 }

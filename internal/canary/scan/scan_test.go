@@ -1,7 +1,6 @@
 package scan
 
 import (
-	"bytes"
 	"errors"
 	"os"
 	"path/filepath"
@@ -16,6 +15,7 @@ import (
 	"cc-canary/internal/canary/history"
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/record"
+	"cc-canary/internal/canary/report/text"
 	"cc-canary/internal/transcript"
 	"cc-canary/internal/transcript/logfile"
 )
@@ -57,6 +57,28 @@ func session(name string, changes ...func(*logfile.Log)) string {
 	l.User("Please fix the failing test.")
 	l.Reply(usage, logfile.Text("Looking."), logfile.Call("Read", "/a"), logfile.Bash("cat b"))
 	return string(l.Bytes())
+}
+
+func problems(r Result) []string {
+	var lines []string
+	for _, p := range r.Input.Problems {
+		lines = append(lines, p.Path+": "+p.What.String())
+	}
+	return lines
+}
+
+// demoLogs returns the files of some days of the demo.
+func demoLogs(t testing.TB, days int) []string {
+	t.Helper()
+	root := t.TempDir()
+	check(t, demo.Options{Days: days}.Write(root, noon))
+	var logs []string
+	for _, f := range new(lister).list(root) {
+		data, err := os.ReadFile(f.Path())
+		check(t, err)
+		logs = append(logs, string(data))
+	}
+	return logs
 }
 
 type summary struct {
@@ -163,6 +185,7 @@ func TestSelection(t *testing.T) {
 		{"a window", Options{From: day + 1, Until: day + 5}, []metric.Date{day + 5}, day + 5},
 		{"an empty window", Options{From: day + 6, Until: day + 9}, nil, day + 5},
 		{"a project", Options{Project: "dev/APP/"}, []metric.Date{day}, day},
+		{"all but a project", Options{Exclude: []string{"none", "dev/APP"}}, []metric.Date{day + 5}, day + 5},
 		{"a project on Windows", Options{Project: `d:\my site`}, []metric.Date{day + 5}, day + 5},
 	}
 	for _, tt := range tests {
@@ -197,7 +220,7 @@ func TestLinksAreFollowedOnce(t *testing.T) {
 		}
 	}
 	in := run(t, Options{Roots: []string{root, elsewhere}}).Input
-	if want := []Problem{{filepath.Join(root, "broken"), "a link that leads nowhere"}}; in.Files != 1 || !cmp.Equal(want, in.Problems) {
+	if want := []Problem{{filepath.Join(root, "broken"), text.New("scan.broken_link")}}; in.Files != 1 || !cmp.Equal(want, in.Problems) {
 		t.Errorf("files = %d, problems = %v", in.Files, in.Problems)
 	}
 }
@@ -208,15 +231,15 @@ func TestProblemsAreNamedAndTheRestIsUsed(t *testing.T) {
 	write(t, cut, session("s")+`{"type":"assi`)
 	write(t, wide, "\xff\xfe{\x00")
 	result := run(t, Options{Roots: []string{root}})
-	want := []Problem{{cut, "line 5 is damaged (cut off, not JSON, or without a valid time or token count)"}, {wide, transcript.ErrUTF16.Error()}}
-	if in := result.Input; !cmp.Equal(want, in.Problems) || in.DamagedLines != 1 || in.UnreadableFiles != 1 || summarise(result).Replies != 1 {
+	want := []string{cut + ": line 5 is damaged (cut off, not JSON, or without a valid time or token count)", wide + ": " + transcript.ErrUTF16.Error()}
+	if in := result.Input; !cmp.Equal(want, problems(result)) || in.DamagedLines != 1 || in.UnreadableFiles != 1 || summarise(result).Replies != 1 {
 		t.Errorf("got %+v", in)
 	}
 }
 
 func TestNoLogs(t *testing.T) {
 	root, state := filepath.Join(t.TempDir(), "projects"), filepath.Join(t.TempDir(), "state")
-	_, err := Run(Options{Roots: []string{root}, HistoryDir: state, Zone: time.UTC})
+	_, err := Run(Options{Roots: []string{root}, History: history.Store{Dir: state}, Zone: time.UTC})
 	if _, ok := errors.AsType[*NoLogsError](err); !ok || !strings.Contains(err.Error(), root) {
 		t.Errorf("got %v", err)
 	}
@@ -226,24 +249,15 @@ func TestNoLogs(t *testing.T) {
 }
 
 func TestPartsOfAnySizeGiveTheSameLog(t *testing.T) {
-	root := t.TempDir()
-	check(t, demo.Options{Days: 3}.Write(root, noon))
-	var all bytes.Buffer
-	for _, f := range (&walker{seen: map[string]bool{}}).list(root) {
-		data, err := os.ReadFile(f.path)
-		check(t, err)
-		all.Write(append(data, "{cut\n"...))
-	}
-	path := filepath.Join(root, "all.jsonl")
-	write(t, path, all.String())
+	path, all := filepath.Join(t.TempDir(), "all.jsonl"), strings.Join(demoLogs(t, 3), "{cut\n")
+	write(t, path, all)
 	logOf := func(size int64) *history.Log {
-		f := &file{path: path}
-		f.stat()
-		read([]*file{f}, size, nil)
-		check(t, f.err)
+		f := &new(lister).list(path)[0]
+		read([]*file{f}, size, &Options{})
+		check(t, f.Err)
 		return f.log
 	}
-	whole := logOf(int64(all.Len()))
+	whole := logOf(int64(len(all)))
 	for _, size := range []int64{300, 4096, 100_000} {
 		if !cmp.Equal(whole, logOf(size), cmp.AllowUnexported(history.Log{})) {
 			t.Errorf("parts of %d bytes give another log", size)

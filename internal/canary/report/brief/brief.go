@@ -124,14 +124,14 @@ func Problems(in *report.Input) []string {
 	var lines []string
 	problems := in.Scan.Input.Problems
 	for _, p := range problems[:min(len(problems), shown)] {
-		lines = append(lines, narrative.OneLine(p.Path+": "+p.What))
+		lines = append(lines, narrative.OneLine(p.Path+": "+p.What.String()))
 	}
 	if rest := len(problems) - shown; rest > 0 {
 		lines = append(lines, "canary doctor names "+report.Counted(rest, "more file")+" with faults")
 	}
 	warnings := in.Scan.Input.Warnings
 	for _, warning := range warnings[:min(len(warnings), shown)] {
-		lines = append(lines, narrative.OneLine(warning))
+		lines = append(lines, narrative.OneLine(warning.String()))
 	}
 	return lines
 }

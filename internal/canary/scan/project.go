@@ -5,16 +5,20 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+
+	"cc-canary/internal/transcript"
 )
 
-// worktrees finds out which folders are git worktrees, once for each.
-type worktrees struct{ known sync.Map }
+// projects finds out which folders are git worktrees, once for each.
+type projects struct{ known sync.Map }
 
-// repository returns the repository that dir is a linked worktree of, or else dir.
-func (w *worktrees) repository(dir string) string {
-	known, ok := w.known.Load(dir)
+// of returns the project of the session that worked in cwd and wrote a log: the
+// folder that it started in, or the repository that this is a linked worktree of.
+func (p *projects) of(cwd, logPath string) string {
+	dir := transcript.StartDir(cwd, logPath)
+	known, ok := p.known.Load(dir)
 	if !ok {
-		known, _ = w.known.LoadOrStore(dir, linkedRepository(dir))
+		known, _ = p.known.LoadOrStore(dir, linkedRepository(dir))
 	}
 	repository, _ := known.(string)
 	return repository

@@ -1,0 +1,6 @@
+//go:build !unix
+
+package history
+
+// isPrivate has nothing to check where each user has a temporary folder of their own.
+func isPrivate(dir string) bool { return exists(dir) }

@@ -1,0 +1,154 @@
+package history
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"cc-canary/internal/atomicfile"
+	"cc-canary/internal/canary/report/text"
+)
+
+// A Store is where histories are kept, and on what terms a run uses them.
+type Store struct {
+	Dir       string   // see [Dir]; empty to neither read nor write a history
+	Fallbacks []string // see [Fallbacks]
+
+	// Unattended says that nobody reads this run's warnings, so those that are told
+	// only once are kept for the next run.
+	Unattended bool
+
+	// Patience is how long to wait for another run to finish saving. A report does
+	// not wait: the other run is saving the same logs.
+	Patience time.Duration
+}
+
+// ErrBusy says that another run holds the right to write.
+var ErrBusy = errors.New("another run of canary is saving the history")
+
+// Temporary returns the files in which runs that could not write to the store's
+// folder have left the history of a log folder.
+func (s *Store) Temporary(root string) []string {
+	var paths []string
+	for _, dir := range s.Fallbacks {
+		if isPrivate(dir) && exists(Path(dir, root)) {
+			paths = append(paths, Path(dir, root))
+		}
+	}
+	return paths
+}
+
+// Has reports whether there is a history of a log folder.
+func (s *Store) Has(root string) bool {
+	return s.Dir != "" && (exists(Path(s.Dir, root)) || len(s.Temporary(root)) > 0)
+}
+
+// UpToDate reports whether the history of a log folder was last saved for the
+// listing with this digest. It reads only the start of the file.
+func (s *Store) UpToDate(root string, listing uint64) bool {
+	return s.Dir != "" && peek(Path(s.Dir, root)).listing == listing
+}
+
+// acquire takes the right to write, in the store's folder or else in its fallback.
+func (h *History) acquire() {
+	h.unwritable = h.lockBeside(h.path)
+	if h.unwritable == nil || errors.Is(h.unwritable, ErrBusy) {
+		return
+	}
+	if path, ok := h.fallback(); ok && errors.Is(h.lockBeside(path), ErrBusy) {
+		h.unwritable = ErrBusy
+	}
+}
+
+func (h *History) lockBeside(path string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	lock := flock.New(path+".lock", flock.SetPermissions(0o600))
+	taken, err := lock.TryLock()
+	if !taken && err == nil && h.store.Patience > 0 {
+		ctx, cancel := context.WithTimeout(context.Background(), h.store.Patience)
+		defer cancel()
+		taken, _ = lock.TryLockContext(ctx, 20*time.Millisecond)
+	}
+	switch {
+	case err != nil:
+		return err
+	case !taken:
+		return ErrBusy
+	}
+	h.lock = lock
+	return nil
+}
+
+func (h *History) release() {
+	if h.lock != nil {
+		_ = h.lock.Unlock() // The lock ends with the process anyway.
+		h.lock = nil
+	}
+}
+
+// fallback returns where to save if the store's folder can't be written.
+func (h *History) fallback() (path string, ok bool) {
+	if len(h.store.Fallbacks) == 0 || makePrivate(h.store.Fallbacks[0]) != nil {
+		return "", false
+	}
+	return Path(h.store.Fallbacks[0], h.root), true
+}
+
+// Close saves the history if it changed. The error says why it could not, and is
+// among the warnings too unless it is no fault.
+func (h *History) Close() error {
+	defer h.release()
+	if !h.changed || h.path == "" {
+		return nil
+	}
+	if h.abandoned != nil {
+		return h.abandoned
+	}
+	err := h.unwritable
+	if err == nil {
+		err = h.save(h.path)
+	}
+	switch {
+	case err == nil:
+		for _, path := range h.temporary {
+			_ = os.Remove(path) // If it stays, the next run merges it again, to no effect.
+		}
+		return nil
+	case errors.Is(err, ErrBusy):
+		return err
+	case h.lock != nil && h.saveInFallback(err):
+		return nil
+	}
+	h.warn(text.New("history.not_saved", "reason", Reason(err), "folder", h.store.Dir))
+	return err
+}
+
+func (h *History) saveInFallback(why error) (saved bool) {
+	path, ok := h.fallback()
+	if !ok {
+		return false
+	}
+	tell := !h.store.Unattended && h.once("told of the fallback")
+	if h.save(path) != nil {
+		return false
+	}
+	if tell {
+		h.warn(text.New("history.temporary", "reason", Reason(why), "folder", h.store.Dir))
+	}
+	return true
+}
+
+func (h *History) save(path string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	atomicfile.Sweep(filepath.Dir(path))
+	all := contents{header: h.header, logs: append(h.logs[:len(h.logs):len(h.logs)], h.partial...)}
+	return atomicfile.Stream(path, 0o600, all.writeTo)
+}

@@ -1,0 +1,122 @@
+package logdir
+
+import (
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+func touch(t *testing.T, root string, names ...string) {
+	t.Helper()
+	for _, name := range names {
+		path := filepath.Join(root, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte("{}\n"), 0o600)); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+func TestRoots(t *testing.T) {
+	home := t.TempDir()
+	touch(t, home, "Doe, Jo/settings.json")
+	noVariables := func(string) string { return "" }
+	desktop := filepath.Join(appData(runtime.GOOS, noVariables, "~"), "Claude", desktopFolder)
+	tests := []struct {
+		name, configDirs string
+		want             []string
+	}{
+		{"by default", "", []string{"~/.claude/projects", "~/.config/claude/projects", filepath.ToSlash(desktop)}},
+		{"a list", "/my work, ~/b,,/my work/", []string{"/my work/projects", "~/b/projects"}},
+		{"a comma in a name", filepath.Join(home, "Doe, Jo"), []string{"~/Doe, Jo/projects"}},
+		{"such a name in a list", "/a,~/Doe, Jo,/b", []string{"/a/projects", "~/Doe, Jo/projects", "/b/projects"}},
+	}
+	for _, tt := range tests {
+		env := map[string]string{"CLAUDE_CONFIG_DIR": tt.configDirs}
+		var got []string
+		for _, root := range Roots(func(name string) string { return env[name] }, home) {
+			got = append(got, filepath.ToSlash(strings.Replace(root, home, "~", 1)))
+		}
+		if diff := cmp.Diff(tt.want, got); diff != "" {
+			t.Errorf("%s:\n%s", tt.name, diff)
+		}
+	}
+	if roots := Roots(noVariables, ""); roots != nil {
+		t.Errorf("without a home: %v", roots)
+	}
+}
+
+func TestAppData(t *testing.T) {
+	for system, want := range map[string]string{
+		"darwin": "/h/Library/Application Support", "windows": "/h/AppData/Roaming", "linux": "/h/.config",
+	} {
+		if got := filepath.ToSlash(appData(system, func(string) string { return "" }, "/h")); got != want {
+			t.Errorf("%s: got %s, want %s", system, got, want)
+		}
+	}
+}
+
+func TestFind(t *testing.T) {
+	dir := t.TempDir()
+	touch(t, dir, "projects/p/b.jsonl", "projects/p/a.JSONL.GZ", "projects/p/b/subagents/agent-1.jsonl.zst",
+		"projects/p/notes.gz", "projects/p/b.json",
+		desktopFolder+"/org/local_1/.claude/projects/p/c.jsonl", desktopFolder+"/org/local_1/audit.jsonl")
+	for root, want := range map[string][]string{
+		"projects":           {"p/a.JSONL.GZ", "p/b.jsonl", "p/b/subagents/agent-1.jsonl.zst"},
+		"projects/p/b.jsonl": {"b.jsonl"},
+		"projects/p/b.json":  nil,
+		"missing":            nil,
+		desktopFolder:        {"org/local_1/.claude/projects/p/c.jsonl"},
+	} {
+		var finder Finder
+		var got []string
+		for _, f := range finder.Find(filepath.Join(dir, root)) {
+			got = append(got, f.Name())
+			info, err := os.Stat(f.Path())
+			if err != nil || f.Err != nil || f.Size != info.Size() || f.Modified != info.ModTime().UnixNano() {
+				t.Errorf("%s: %+v, %v", f.Path(), f, err)
+			}
+		}
+		if diff := cmp.Diff(want, got); diff != "" || finder.Problems != nil {
+			t.Errorf("%s: %v\n%s", root, finder.Problems, diff)
+		}
+	}
+}
+
+func TestUnpack(t *testing.T) {
+	var megabyte bytes.Buffer
+	w := gzip.NewWriter(&megabyte)
+	_, err := w.Write(make([]byte, 1<<20))
+	if err := errors.Join(err, w.Close()); err != nil {
+		t.Fatal(err)
+	}
+	tests := []struct {
+		name string
+		file []byte
+		size int64
+		err  error
+	}{
+		{"plain.jsonl", []byte("{}\n"), 3, nil},
+		{"joined.jsonl.gz", bytes.Repeat(megabyte.Bytes(), 2), 2 << 20, nil},
+		{"huge.jsonl.gz", bytes.Repeat(megabyte.Bytes(), 10_000), MinLimit, ErrTooLarge},
+		{"misnamed.jsonl.gz", []byte(`{"type":"user"}`), 0, gzip.ErrHeader},
+		{"other.jsonl.zst", nil, 0, ErrZstd},
+	}
+	for _, tt := range tests {
+		var size int64
+		log, err := Unpack(tt.name, bytes.NewReader(tt.file), nil)
+		if err == nil {
+			size, err = io.Copy(io.Discard, log)
+		}
+		if size != tt.size || !errors.Is(err, tt.err) {
+			t.Errorf("%s: got %d bytes and %v, want %d and %v", tt.name, size, err, tt.size, tt.err)
+		}
+	}
+}
