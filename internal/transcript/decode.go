@@ -3,6 +3,7 @@ package transcript
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"cc-canary/internal/transcript/skim"
@@ -124,6 +125,9 @@ func (d *decoder) begin(kind Kind, own *wireReply) (*Event, bool) {
 	if !nested {
 		e.Parent = w.parent()
 	}
+	if e.Agent {
+		e.AgentID = cmp.Or(w.Data.AgentID, w.AgentID)
+	}
 	return e, true
 }
 
@@ -149,6 +153,8 @@ func (d *decoder) attachment() bool {
 	switch {
 	case a.Type == "file" || a.Type == "already_read_file":
 		return d.emit(Attached, a.Filename)
+	case a.Type == "instructions":
+		return d.emit(Instructions, instructionsOf(a.Files))
 	case a.Type == "queued_command" && (a.CommandMode == "prompt" || a.CommandMode == "") && a.Origin.human():
 		if kind, text := classify(proseOf(a.Prompt)); kind == Prompt {
 			return d.emit(Queued, text)
@@ -157,10 +163,27 @@ func (d *decoder) attachment() bool {
 	return true
 }
 
+// instructionsOf returns what the user's instruction files say. The memory that
+// the model keeps for itself comes in the same list, and is left out.
+func instructionsOf(list skim.Raw) string {
+	var texts []string
+	for _, file := range decodeList[struct {
+		Type    string `json:"type"`
+		Content string `json:"content"`
+	}](list) {
+		if slices.Contains([]string{"User", "Project", "Local", "Managed"}, file.Type) {
+			texts = append(texts, file.Content)
+		}
+	}
+	return strings.Join(texts, "\n")
+}
+
 func (d *decoder) system() bool {
 	switch d.wire.Subtype {
 	case "compact_boundary":
 		return d.emit(Compaction, "")
+	case "api_error":
+		return d.retry()
 	case "local_command":
 		if kind, text := classify(d.wire.Content); kind == Command {
 			return d.emit(Command, text)

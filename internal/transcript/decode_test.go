@@ -24,6 +24,10 @@ func assistant(message string) string {
 	return stamped(`"message":{"id":"m","model":"opus",` + message + `},"type":"assistant"`)
 }
 
+func gaveUp(text, more string) string {
+	return stamped(more + `"type":"assistant","isApiErrorMessage":true,"message":{"model":"<synthetic>","content":[{"type":"text","text":"` + text + `"}]}`)
+}
+
 func said(kind Kind, text string) *Event { return &Event{Kind: kind, Text: text} }
 
 func outcome(o Outcome, text string) *Event {
@@ -78,6 +82,18 @@ var lines = []struct {
 		}})},
 	{name: "delegation", line: assistant(`"content":[{"type":"tool_use","name":"Agent","input":{"subagent_type":"reviewer","description":"Check the diff"}}]`),
 		want: replied(Message{Blocks: []Block{{Kind: CallBlock, Call: Call{Tool: "Agent", Agent: "reviewer", About: "Check the diff"}}}})},
+	{name: "skill", line: stamped(`"type":"assistant","attributionSkill":"a","message":{"id":"m","model":"opus","content":[{"type":"tool_use","name":"Skill","input":{"skill":"b"}}]}`),
+		want: replied(Message{Skill: "a", Blocks: []Block{{Kind: CallBlock, Call: Call{Tool: "Skill", Skill: "b"}}}})},
+	{name: "named subagent", line: user(`"Go"`, `"isSidechain":true,"agentId":"a1"`), want: &Event{Kind: Scripted, Text: "Go", Agent: true, AgentID: "a1"}},
+	{name: "instructions", want: said(Instructions, "a\nb"),
+		line: stamped(`"type":"attachment","attachment":{"type":"instructions","files":[{"type":"User","content":"a"},{"type":"AutoMem","content":"x"},{"type":"Project","content":"b"}]}`)},
+	{name: "retry", line: stamped(`"type":"system","subtype":"api_error","error":{"status":529}`), want: said(APIError, "")},
+	{name: "retry past a limit", line: stamped(`"type":"system","subtype":"api_error","error":{"status":429}`)},
+	{name: "retry while offline", line: stamped(`"type":"system","subtype":"api_error","error":{"isNetworkDown":true}`)},
+	{name: "server's error", line: gaveUp("Overloaded", `"error":"server_error",`), want: said(APIError, "")},
+	{name: "old client's error", line: gaveUp("API Error: 500", ""), want: said(APIError, "")},
+	{name: "old client's bad login", line: gaveUp("API Error: 401", "")},
+	{name: "usage limit", line: gaveUp("API Error: Extra usage is required", `"error":"rate_limit",`)},
 	{name: "request's route", line: `{"type":"api-request-route"}`},
 	{name: "start of a call", line: `{"type":"call-started"}`},
 	{name: "backup of a file", line: `{"type":"file-history-delta"}`},

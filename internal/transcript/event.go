@@ -13,18 +13,20 @@ type Kind uint8
 
 // The kinds of event.
 const (
-	Reply      Kind = iota + 1 // some blocks of one API reply
-	Results                    // the outcome of tool calls
-	Prompt                     // text that a person typed
-	Queued                     // a person's message, sent while the model worked
-	Command                    // a slash command; Text is its name, with the slash, and its arguments
-	Plan                       // a plan that the user accepted
-	Scripted                   // a prompt from a script, or a subagent's task
-	Notice                     // a message from the client or a teammate that may wake the model
-	Interrupt                  // the user stopped the model
-	Compaction                 // the conversation was replaced by a summary
-	Attached                   // the client showed the model a file; Text is its path
-	Link                       // any other line with a UUID, from [ReadTree] only; it has no Time
+	Reply        Kind = iota + 1 // some blocks of one API reply
+	Results                      // the outcome of tool calls
+	Prompt                       // text that a person typed
+	Queued                       // a person's message, sent while the model worked
+	Command                      // a slash command; Text is its name, with the slash, and its arguments
+	Plan                         // a plan that the user accepted
+	Scripted                     // a prompt from a script, or a subagent's task
+	Notice                       // a message from the client or a teammate that may wake the model
+	Interrupt                    // the user stopped the model
+	Compaction                   // the conversation was replaced by a summary
+	Attached                     // the client showed the model a file; Text is its path
+	APIError                     // a request failed, through no fault of the user's that the log shows
+	Instructions                 // the client loaded CLAUDE.md and the like; Text is all that they say
+	Link                         // any other line with a UUID, from [ReadTree] only; it has no Time
 )
 
 // An Event is what one log line says.
@@ -40,6 +42,7 @@ type Event struct {
 	Cwd      string
 	Client   string // the version of Claude Code
 	Agent    bool   // a subagent's line, not the main thread's
+	AgentID  string // tells subagents apart, where the log names them
 	Nested   bool   // a subagent's reply, as echoed in a progress line of its parent
 	PlanMode bool
 	Text     string   // what was said, without the client's wrappers; empty for Reply and Results
@@ -55,7 +58,8 @@ type Message struct {
 	Model     string // as logged, in the provider's spelling
 	Requested string // the model that was asked for, where the log tells
 	Effort    string
-	Final     bool // it has a stop reason; until then Usage.Output is a placeholder
+	Skill     string // the skill that the client credits the reply to
+	Final     bool   // it has a stop reason; until then Usage.Output is a placeholder
 	Usage     Usage
 	Advice    []Advice
 	Blocks    []Block
@@ -105,5 +109,6 @@ type Call struct {
 	Path    string // the file that it names, if any
 	Command string // the shell command, if any
 	Agent   string // the type of subagent that it starts, if it names one
+	Skill   string // the skill that it loads
 	About   string // what the model says that a subagent is for
 }

@@ -13,7 +13,10 @@ const maxCount = 1 << 32
 func (d *decoder) reply(w *wireReply, object []byte, mistyped bool) bool {
 	m := &w.Message
 	if m.Model == "<synthetic>" {
-		return true // The client's own notice, such as of an API error.
+		if w == &d.wire.wireReply {
+			d.syntheticReply()
+		}
+		return true
 	}
 	e, ok := d.begin(Reply, w)
 	if !ok || m.ID == "" && m.Model == "" {
@@ -25,6 +28,7 @@ func (d *decoder) reply(w *wireReply, object []byte, mistyped bool) bool {
 	out.Model = m.Model
 	out.Requested = w.RequestedModel
 	out.Effort = w.Effort
+	out.Skill = w.Skill
 	out.Final = m.StopReason != ""
 	if !m.Usage.bill(out) {
 		return false
@@ -62,7 +66,10 @@ func (d *decoder) block(b *wireBlock) (Block, bool) {
 
 func (b *wireBlock) call() Call {
 	call := Call{ID: b.ID, Tool: b.Name, Command: b.Input.Command, Path: cmp.Or(b.Input.FilePath, b.Input.NotebookPath)}
-	if b.Name == "Agent" || b.Name == "Task" {
+	switch b.Name {
+	case "Skill":
+		call.Skill = strings.TrimPrefix(decodeRaw[string](b.Input.Skill), "/")
+	case "Agent", "Task":
 		call.Agent = decodeRaw[string](b.Input.SubagentType)
 		call.About = decodeRaw[string](b.Input.Description)
 	}

@@ -30,15 +30,20 @@ func decodeRaw[T any](raw skim.Raw) (value T) {
 	return value
 }
 
+// decodeList is decodeRaw for a list. One of more than MaxBlocks items stays empty.
+func decodeList[T any](raw skim.Raw) []T {
+	if len(raw) > shortList && length([]byte(raw)) > MaxBlocks {
+		return nil
+	}
+	return decodeRaw[[]T](raw)
+}
+
 // proseOf returns the text of content that is either a string or a list of blocks.
 func proseOf(content skim.Raw) string {
 	if !strings.HasPrefix(string(content), "[") {
 		return decodeRaw[string](content)
 	}
-	if len(content) > shortList && length([]byte(content)) > MaxBlocks {
-		return ""
-	}
-	blocks := decodeRaw[[]struct {
+	blocks := decodeList[struct {
 		Text string `json:"text"`
 	}](content)
 	texts := make([]string, len(blocks))

@@ -13,6 +13,10 @@ type wireLine struct {
 	ToolUseResult     skim.Raw   `json:"toolUseResult"`
 	Subtype           string     `json:"subtype"`
 	Content           string     `json:"content"`
+	AgentID           string     `json:"agentId"`
+	Error             skim.Raw   `json:"error"`
+	IsAPIErrorMessage bool       `json:"isApiErrorMessage"`
+	APIErrorStatus    int64      `json:"apiErrorStatus"`
 	SessionID         string     `json:"sessionId"`
 	Cwd               string     `json:"cwd"`
 	Version           string     `json:"version"`
@@ -27,10 +31,12 @@ type wireLine struct {
 		Type        string     `json:"type"`
 		CommandMode string     `json:"commandMode"`
 		Prompt      skim.Raw   `json:"prompt"`
+		Files       skim.Raw   `json:"files"`
 		Filename    string     `json:"filename"`
 		Origin      wireOrigin `json:"origin"`
 	} `json:"attachment"`
 	Data struct {
+		AgentID string    `json:"agentId"`
 		Message wireReply `json:"message"`
 	} `json:"data"`
 }
@@ -47,6 +53,7 @@ type wireReply struct {
 	RequestID      string `json:"requestId"`
 	RequestedModel string `json:"requestedModel"`
 	Effort         string `json:"effort"`
+	Skill          string `json:"attributionSkill"`
 	Message        struct {
 		ID         string      `json:"id"`
 		Model      string      `json:"model"`
@@ -71,6 +78,7 @@ type wireBlock struct {
 		NotebookPath string   `json:"notebook_path"`
 		Command      string   `json:"command"`
 		SubagentType skim.Raw `json:"subagent_type"`
+		Skill        skim.Raw `json:"skill"`
 		Description  skim.Raw `json:"description"`
 	} `json:"input"`
 }

@@ -109,7 +109,7 @@ func (e *episode) beyondLogging() record.Set {
 	for _, c := range e.changes {
 		raw, ok := c.contrast(c.coarsest(), groups)
 		if ok && math.Abs(raw.Change) >= c.damped(math.Log(loggingFactor), e.at) {
-			counters |= record.SetOf(c.Num...)
+			counters = counters.Union(record.SetOf(c.Num...))
 		}
 	}
 	return counters

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"cc-canary/internal/canary/record"
 	"cc-canary/internal/canary/stats"
 )
 
@@ -156,7 +155,7 @@ func (q *attribution) promote(match func(Event) bool) bool {
 // the metric counts.
 func (q *attribution) loggingExplains(e Event) bool {
 	return slices.ContainsFunc(loggingChanges(), func(l loggingChange) bool {
-		return l.logging == e.Logging && l.blurs&record.SetOf(q.Num...)&^q.beyondLogging != 0
+		return l.logging == e.Logging && l.blurs.Without(q.beyondLogging).Has(q.Num...)
 	})
 }
 

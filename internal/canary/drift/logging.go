@@ -38,19 +38,19 @@ type dailyShare func(ds *dataset, day int) (part, whole int64)
 
 func loggingChanges() []loggingChange {
 	return []loggingChange{
-		{ThinkingHidden, shareOf(record.HiddenBlocks, record.ThinkingBlocks), 0},
-		{ThinkingShown, shareOf(record.VisibleBlocks, record.ThinkingBlocks), 0},
+		{ThinkingHidden, shareOf(record.HiddenBlocks, record.ThinkingBlocks), record.Set{}},
+		{ThinkingShown, shareOf(record.VisibleBlocks, record.ThinkingBlocks), record.Set{}},
 		{OutputCorrected, func(ds *dataset, d int) (int64, int64) {
 			placeholders, replies := shareOf(record.PlaceholderReplies, record.Replies)(ds, d)
 			return replies - placeholders, replies
 		}, record.SetOf(record.AttendedTokens)},
-		{SearchInShell, wholeDayIf(func(ds *dataset, d int) bool { return metric.CompareClients(ds.client[d], "2.1.117") >= 0 }), 0},
+		{SearchInShell, wholeDayIf(func(ds *dataset, d int) bool { return metric.CompareClients(ds.client[d], "2.1.117") >= 0 }), record.Set{}},
 		{ReadsInShell, shareOf(record.ShellReads, record.Reads), record.SetOf(record.Reads, record.BlindEdits)},
 		{NewTokenizer, wholeDayIf(func(ds *dataset, d int) bool {
 			return strings.HasPrefix(ds.model[d], "claude-") && metric.CompareClients(generation(ds.model[d]), "4.7") >= 0
 		}), record.SetOf(record.AttendedTokens)},
-		{EffortLogged, wholeDayIf(func(ds *dataset, d int) bool { return ds.effort[d] != "" }), 0},
-		{ThinkingCounted, shareOf(record.MeasuredReplies, record.ThinkingReplies), 0},
+		{EffortLogged, wholeDayIf(func(ds *dataset, d int) bool { return ds.effort[d] != "" }), record.Set{}},
+		{ThinkingCounted, shareOf(record.MeasuredReplies, record.ThinkingReplies), record.Set{}},
 	}
 }
 

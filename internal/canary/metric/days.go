@@ -94,6 +94,6 @@ func compareCells(a, b cellKey) int {
 	}
 	return cmp.Or(
 		cmp.Compare(a.Project, b.Project), cmp.Compare(a.Task, b.Task), cmp.Compare(a.Model, b.Model),
-		cmp.Compare(a.Client, b.Client), cmp.Compare(a.Effort, b.Effort), cmp.Compare(a.outdated, b.outdated),
+		cmp.Compare(a.Client, b.Client), cmp.Compare(a.Effort, b.Effort), slices.Compare(a.outdated[:], b.outdated[:]),
 	)
 }

@@ -70,7 +70,7 @@ func (m *Metric) Scored() bool {
 // Of returns the metric's sums in one cell. They are zero where the cell was
 // counted under an older definition, so that a new one never looks like drift.
 func (m *Metric) Of(c *Cell) Ratio {
-	if c.Outdated != 0 && c.Outdated&(record.SetOf(m.Num...)|record.SetOf(m.Den...)) != 0 {
+	if c.Outdated.Has(m.Num...) || c.Outdated.Has(m.Den...) {
 		return Ratio{}
 	}
 	return Ratio{Num: c.Counts.Sum(m.Num...), Den: c.Counts.Sum(m.Den...)}

@@ -7,7 +7,7 @@ func outdatedSince(revision int, changes []record.Set) record.Set {
 	var outdated record.Set
 	for i, changed := range changes {
 		if madeIn := i + 2; madeIn > revision {
-			outdated |= changed
+			outdated = outdated.Union(changed)
 		}
 	}
 	return outdated

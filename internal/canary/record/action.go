@@ -9,7 +9,7 @@ import (
 // on what the session did before.
 type action struct {
 	kind actionKind
-	file uint64
+	key  uint64
 }
 
 type actionKind uint8
@@ -20,17 +20,16 @@ const (
 )
 
 func (r *Reducer) call(cwd string, c *transcript.Call) {
-	r.tally.count(ToolCalls, 1)
-	r.tally.Add(FirstToolSlot+Slot(toolNamed(c.Tool)), 1)
+	r.tally.countCall(c)
 	switch c.Tool {
 	case "Read", "NotebookRead":
-		r.act(cwd, shell.Action{Kind: shell.Read, Path: c.Path})
+		r.act(cwd, shell.Action{Kind: shell.Read, Path: c.Path}, false)
 	case "Grep", "Glob", "LS":
-		r.act(cwd, shell.Action{Kind: shell.Search})
+		r.act(cwd, shell.Action{Kind: shell.Search}, false)
 	case "Edit", "MultiEdit", "NotebookEdit":
-		r.act(cwd, shell.Action{Kind: shell.Edit, Path: c.Path})
+		r.act(cwd, shell.Action{Kind: shell.Edit, Path: c.Path}, false)
 	case "Write":
-		r.act(cwd, shell.Action{Kind: shell.Write, Path: c.Path})
+		r.act(cwd, shell.Action{Kind: shell.Write, Path: c.Path}, false)
 	case "Bash":
 		r.actInShell(cwd, shell.Actions(c.Command))
 	case "PowerShell":
@@ -40,32 +39,20 @@ func (r *Reducer) call(cwd string, c *transcript.Call) {
 
 func (r *Reducer) actInShell(cwd string, actions []shell.Action) {
 	for _, a := range actions {
-		if a.Kind == shell.Unread {
-			r.tally.count(UnreadCommands, 1)
-			continue
-		}
-		// The shell's four counters are in the order of the four that they are part of.
-		r.tally.count(ShellReads+r.act(cwd, a)-Reads, 1)
+		r.act(cwd, a, true)
 	}
 }
 
-// act counts an action, and returns the counter that it went to.
-func (r *Reducer) act(cwd string, a shell.Action) Counter {
-	counter, kind := Searches, shown
-	switch a.Kind {
-	case shell.Read:
-		counter = Reads
-	case shell.Edit:
-		counter, kind = Edits, edited
-	case shell.Write:
-		counter = Writes
-	case shell.Search, shell.Unread:
+func (r *Reducer) act(cwd string, a shell.Action, inShell bool) {
+	r.tally.countAction(a, inShell)
+	if a.Path == "" || a.Kind == shell.Search {
+		return
 	}
-	r.tally.count(counter, 1)
-	if counter != Searches && a.Path != "" {
-		r.actions = append(r.actions, action{kind, fileID(cwd, a.Path)})
+	kind := shown
+	if a.Kind == shell.Edit {
+		kind = edited
 	}
-	return counter
+	r.actions = append(r.actions, action{kind, fileID(cwd, a.Path)})
 }
 
 // A workspace remembers what a thread has done to its files.
@@ -77,19 +64,16 @@ type workspace struct {
 // apply counts the blind and the repeated edits among actions.
 func (w *workspace) apply(actions []action, tally *Tally) {
 	if len(actions) > 0 && w.known == nil {
-		w.known, w.edits = map[uint64]bool{}, map[uint64]int{}
+		w.known = map[uint64]bool{}
+		w.edits = map[uint64]int{}
 	}
 	for _, a := range actions {
 		if a.kind == shown {
-			w.known[a.file] = true
+			w.known[a.key] = true
 			continue
 		}
-		if !w.known[a.file] {
-			tally.count(BlindEdits, 1)
-		}
-		if w.edits[a.file]++; w.edits[a.file] > 2 {
-			tally.count(RepeatEdits, 1)
-		}
+		w.edits[a.key]++
+		tally.countEdit(w.known[a.key], w.edits[a.key])
 	}
 }
 

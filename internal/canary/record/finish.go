@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"cc-canary/internal/canary/price"
-	"cc-canary/internal/phrase"
 	"cc-canary/internal/transcript"
 )
 
@@ -25,19 +24,47 @@ func (s *Session) finishOldest() {
 
 	s.record.Tally = append(s.record.Tally[:0], d.tally...)
 	if d.reply {
-		t.countReply(d, &s.record.Tally)
+		t.finishReply(d, &s.record.Tally)
 		s.bill(&d.origin, &d.usage)
 	}
-	s.send(d.id, d.seconds, &d.origin)
+	s.send(d.id, d.seconds(), &d.origin)
 
 	for i, advice := range d.advice {
 		origin := d.origin
-		origin.Model, origin.Agent, origin.Task = advice.Model, true, AgentTask
+		origin.Model = advice.Model
+		origin.Agent = true
+		origin.Task = AgentTask
 		s.record.Tally = s.record.Tally[:0]
 		s.bill(&origin, &advice.Usage)
-		s.send(d.id.Message()+ID(i+1)<<requestBits, d.seconds, &origin)
+		s.send(d.id.Message()+ID(i+1)<<requestBits, d.seconds(), &origin)
 	}
 	s.spare = append(s.spare, d)
+}
+
+func (t *thread) finishReply(d *draft, tally *Tally) {
+	tally.countReply(d)
+	if t.prose >= 0 {
+		tally.countCovered(d.stop)
+	} else {
+		*tally = slices.DeleteFunc(*tally, isPhraseCount)
+	}
+	// Subagents run side by side, so the reply before may be another one's.
+	if !d.origin.Agent {
+		tally.countCache(t.cache.advance(d))
+	}
+}
+
+// isPhraseCount reports whether an entry is divided by CoveredCalls.
+func isPhraseCount(e Entry) bool {
+	return e.Slot == Slot(Loops) || e.Slot == Slot(AdmittedErrors) || e.Slot == Slot(Shortcuts)
+}
+
+// bill adds to the record at hand what its price will be worked out from.
+func (s *Session) bill(origin *Origin, u *transcript.Usage) {
+	origin.Fast = u.Fast
+	origin.Regional = u.Regional
+	origin.Tier = price.Tier(contextOf(u))
+	s.record.Tally.countUsage(u)
 }
 
 func (s *Session) send(id ID, seconds int64, origin *Origin) {
@@ -46,81 +73,13 @@ func (s *Session) send(id ID, seconds int64, origin *Origin) {
 		return
 	}
 	if r.Origin == nil || *r.Origin != *origin {
-		if r.Origin = s.origins[*origin]; r.Origin == nil {
+		r.Origin = s.origins[*origin]
+		if r.Origin == nil {
 			r.Origin = new(*origin)
 			s.origins[*origin] = r.Origin
 		}
 	}
-	r.ID, r.Seconds = id, seconds
+	r.ID = id
+	r.Seconds = seconds
 	s.emit(r)
-}
-
-// bill adds to the record at hand what its price will be worked out from.
-func (s *Session) bill(origin *Origin, u *transcript.Usage) {
-	origin.Fast, origin.Regional, origin.Tier = u.Fast, u.Regional, price.Tier(contextOf(u))
-	tally := &s.record.Tally
-	tally.count(InputTokens, u.Input)
-	tally.count(OutputTokens, u.Output)
-	tally.count(CacheReadTokens, u.CacheRead)
-	tally.count(CacheWrite5mTokens, u.CacheWrite5m)
-	tally.count(CacheWrite1hTokens, u.CacheWrite1h)
-	tally.count(WebSearches, u.WebSearches)
-}
-
-func contextOf(u *transcript.Usage) int64 {
-	return u.Input + u.CacheRead + u.CacheWrite5m + u.CacheWrite1h
-}
-
-// countReply adds the counts that take all of a reply's lines to tell.
-func (t *thread) countReply(d *draft, tally *Tally) {
-	tally.count(Replies, 1)
-	if tally.Get(ThinkingBlocks) > 0 || d.usage.Thinking > 0 {
-		tally.count(ThinkingReplies, 1)
-	}
-	if d.usage.Thinking > 0 {
-		tally.countLength(MeasuredReplies, ThinkingTokens, ThinkingTokenLogs, d.usage.Thinking)
-	}
-	if !d.final {
-		tally.count(PlaceholderReplies, 1)
-	}
-	if d.substituted {
-		tally.count(SubstitutedReplies, 1)
-	}
-	if t.prose >= 0 {
-		countCovered(d, tally)
-	} else {
-		*tally = slices.DeleteFunc(*tally, isPhraseCount)
-	}
-	// Subagents run side by side, so the reply before may be another one's.
-	if !d.origin.Agent {
-		t.cache.advance(d, tally)
-	}
-}
-
-// countCovered adds what the phrase counts are divided by.
-func countCovered(d *draft, tally *Tally) {
-	calls := tally.Get(ToolCalls)
-	tally.count(CoveredCalls, calls)
-	if calls > 0 || tally.Get(ReplyChars) == 0 {
-		return
-	}
-	tally.count(TurnEnds, 1)
-	switch d.stop {
-	case phrase.DodgedOwnership:
-		tally.count(DodgedOwnership, 1)
-	case phrase.AskedPermission:
-		tally.count(AskedPermission, 1)
-	case phrase.StoppedEarly:
-		tally.count(StoppedEarly, 1)
-	case phrase.CalledLimitation:
-		tally.count(CalledLimitation, 1)
-	case phrase.BlamedSession:
-		tally.count(BlamedSession, 1)
-	case phrase.NoStop:
-	}
-}
-
-func isPhraseCount(e Entry) bool {
-	c := Counter(e.Slot)
-	return c == Loops || c == AdmittedErrors || c == Shortcuts
 }

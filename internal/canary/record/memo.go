@@ -23,6 +23,7 @@ func (m *memo) get(in string, f func(string) string) string {
 		pair = [2]string{in, f(in)}
 		m.all[in] = pair
 	}
-	m.lastIn, m.lastOut = pair[0], pair[1]
+	m.lastIn = pair[0]
+	m.lastOut = pair[1]
 	return m.lastOut
 }

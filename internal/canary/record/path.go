@@ -76,3 +76,9 @@ func repositoryOf(dir string) string {
 	}
 	return dir
 }
+
+// isInstructions reports whether a file is one that the client loads as the user's instructions.
+func isInstructions(file string) bool {
+	name := file[strings.LastIndexAny(file, `/\`)+1:]
+	return name == "CLAUDE.md" || name == "CLAUDE.local.md"
+}

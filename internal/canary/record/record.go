@@ -65,6 +65,10 @@ type Origin struct {
 	Regional bool
 	Tier     int64 // the size of the request, as far as a price depends on it
 	Revision int   // of the definitions that the record was counted under
+
+	Thread       uint64 // a hash of the subagent's id; 0 on the main thread, and where the log has none
+	Skill        uint64 // a hash of the name of the skill or slash command at work; 0 if none
+	Instructions uint64 // a hash of the CLAUDE.md files that the session began with; 0 if not logged
 }
 
 // Fields points to each field that a history stores: a string, a bool, a Task, an
@@ -73,7 +77,7 @@ type Origin struct {
 func (o *Origin) Fields() []any {
 	return []any{
 		&o.Task, &o.Tier, &o.Model, &o.Effort, &o.Agent, &o.Fast, &o.Session,
-		&o.Project, &o.Client, &o.Regional, &o.Revision,
+		&o.Project, &o.Client, &o.Regional, &o.Revision, &o.Thread, &o.Skill, &o.Instructions,
 	}
 }
 
@@ -117,6 +121,12 @@ func (t *Tally) Add(slot Slot, n int64) {
 }
 
 func (t *Tally) count(c Counter, n int64) { t.Add(Slot(c), n) }
+
+func (t *Tally) countIf(c Counter, happened bool) {
+	if happened {
+		t.Add(Slot(c), 1)
+	}
+}
 
 // Get returns a counter's value.
 func (t Tally) Get(c Counter) int64 {

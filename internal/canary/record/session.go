@@ -1,9 +1,9 @@
 package record
 
 import (
+	"cmp"
 	"slices"
 
-	"cc-canary/internal/phrase"
 	"cc-canary/internal/transcript"
 )
 
@@ -36,27 +36,19 @@ type thread struct {
 	root, project string
 	task          Task
 	model, effort string
-	replies       map[ID]*draft // the open ones, by message
-	waiting       []*draft      // the user's records that no reply has answered
-	command       *draft        // a slash command that has not started work yet
-	compacted     bool
-	prose         int64 // positive while most prose is in a language with phrase lists
-	cache         cacheState
-}
+	skill         uint64
+	instructions  uint64
 
-// A draft is a record that later lines may add to.
-type draft struct {
-	id      ID
-	seconds int64
-	origin  Origin
-	tally   Tally
+	replies map[ID]*draft // the open ones, by message
+	waiting []*draft      // the user's records that no reply has answered
+	command *draft        // a slash command that has not started work yet
 
-	reply, final, substituted, compacted bool
-
-	lines  []uint64
-	stop   phrase.StopKind
-	usage  transcript.Usage
-	advice []transcript.Advice
+	inputs      int   // how many messages and results the model has been given
+	askedMillis int64 // the time of the latest, if no reply has answered it; else 0
+	failing     bool  // the request at hand has already failed
+	compacted   bool
+	prose       int64 // positive while most prose is in a language with phrase lists
+	cache       cacheState
 }
 
 // NewSession returns a session that passes each record to emit, which must not
@@ -75,18 +67,27 @@ func (s *Session) Add(step *Step) {
 		s.addReply(t, step)
 	case transcript.Attached:
 		t.apply(step.actions, nil)
+	case transcript.Instructions:
+		// Only those that a session starts with can be compared between sessions.
+		t.instructions = cmp.Or(t.instructions, step.instructions)
 	case transcript.Results:
-		if len(step.tally) > 0 {
+		s.addResults(t, step)
+	case transcript.APIError:
+		if !t.failing {
 			s.start(t, step)
 		}
+		t.failing = true
+		t.askedMillis = 0 // The wait between tries is no part of a reply's speed.
 	case transcript.Compaction:
 		// The client logs both a boundary and a summary.
 		if !t.compacted {
 			s.start(t, step).tally.count(Compactions, 1)
 		}
 		t.compacted = true
+		t.askedMillis = 0
 	case transcript.Interrupt:
 		s.start(t, step)
+	case transcript.Link:
 	default:
 		s.addMessage(t, step)
 	}
@@ -113,37 +114,58 @@ func (s *Session) locate(t *thread, step *Step) {
 	if step.cwd == "" || t.root != "" && step.session == t.session && !moved {
 		return
 	}
+	if step.session != t.session {
+		t.instructions = 0
+	}
 	t.session = step.session
 	if step.cwd != t.root {
-		t.root, t.project = step.cwd, repositoryOf(step.cwd)
+		t.root = step.cwd
+		t.project = repositoryOf(step.cwd)
 		if s.projectOf != nil {
 			t.project = cleanPath(s.projectOf(t.project))
 		}
 	}
 }
 
+// give notes that the model was given something, on which the client sends a request.
+func (t *thread) give(step *Step) {
+	t.inputs++
+	t.askedMillis = max(t.askedMillis, step.millis) // A queued message is dated when it was typed.
+	t.failing = false
+}
+
 // addMessage takes what was said to the model.
 func (s *Session) addMessage(t *thread, step *Step) {
+	t.give(step)
 	t.command = nil
 	t.newTurn()
 	if step.task != OtherTask && step.task != SlashCommand {
 		t.task = step.task
+		t.skill = 0
 	}
 	d := s.start(t, step)
 	t.waiting = append(t.waiting, d)
 	if step.task == SlashCommand {
+		d.origin.Skill = step.skill
 		t.command = d
+	}
+}
+
+func (s *Session) addResults(t *thread, step *Step) {
+	t.give(step)
+	if len(step.tally) > 0 {
+		s.start(t, step)
 	}
 }
 
 func (s *Session) addReply(t *thread, step *Step) {
 	d := t.replies[step.id.Message()]
-	if d == nil || d.id != step.id && d.id.Request() != 0 && step.id.Request() != 0 {
+	switch {
+	case d == nil || d.id != step.id && d.id.Request() != 0 && step.id.Request() != 0:
 		d = s.startReply(t, step)
-	} else {
-		if step.line != 0 && slices.Contains(d.lines, step.line) {
-			return
-		}
+	case step.line != 0 && slices.Contains(d.lines, step.line):
+		return
+	default:
 		for _, e := range step.tally {
 			d.tally.Add(e.Slot, e.N)
 		}
@@ -151,6 +173,11 @@ func (s *Session) addReply(t *thread, step *Step) {
 	if len(d.lines) < openRecords { // Past that, looking for repeats would take quadratic time.
 		d.lines = append(d.lines, step.line)
 	}
+	if d.inputs != t.inputs {
+		d.askedMillis = 0 // The line was held back while a tool ran.
+	}
+	d.lastMillis = max(d.lastMillis, step.millis)
+	t.skill = cmp.Or(step.skill, t.skill)
 	t.apply(step.actions, &d.tally)
 	t.prose += int64(step.prose)
 	if step.prose != 0 {
@@ -159,25 +186,44 @@ func (s *Session) addReply(t *thread, step *Step) {
 	d.final = d.final || step.final
 	d.substituted = d.substituted || step.substituted
 	if step.usage.Output >= d.usage.Output {
-		d.usage, d.advice, d.origin.Model = step.usage, step.advice, step.model
+		d.usage = step.usage
+		d.advice = step.advice
+		d.origin.Model = step.model
 	}
 }
 
 func (s *Session) startReply(t *thread, step *Step) *draft {
-	t.model, t.effort = step.model, step.effort
+	t.model = step.model
+	t.effort = step.effort
 	if t.command != nil {
 		// Only now is it known that the command was work, not /clear or /status.
-		t.task, t.command.origin.Task = SlashCommand, SlashCommand
+		t.task = SlashCommand
+		t.skill = t.command.origin.Skill
+		t.command.origin.Task = SlashCommand
 		t.command.tally.count(Turns, 1)
 		t.command = nil
 	}
+	t.skill = cmp.Or(step.skill, t.skill)
+	opening := len(t.waiting) > 0
 	for _, d := range t.waiting {
-		d.origin.Model, d.origin.Effort = t.model, t.effort
+		d.origin.Model = t.model
+		d.origin.Effort = t.effort
+		d.origin.Instructions = t.instructions
 	}
 	t.waiting = t.waiting[:0]
 
 	d := s.start(t, step)
-	d.reply, d.compacted, t.compacted = true, t.compacted, false
+	d.reply = true
+	d.opening = opening
+	d.compacted = t.compacted
+	d.inputs = t.inputs
+	// Subagents run side by side, so the input before may be another one's.
+	if !step.agent {
+		d.askedMillis = t.askedMillis
+	}
+	t.askedMillis = 0
+	t.compacted = false
+	t.failing = false
 	if t.replies == nil {
 		t.replies = map[ID]*draft{}
 	}
@@ -192,15 +238,17 @@ func (s *Session) start(t *thread, step *Step) *draft {
 	}
 	var d *draft
 	if n := len(s.spare); n > 0 {
-		d, s.spare = s.spare[n-1], s.spare[:n-1]
+		d = s.spare[n-1]
+		s.spare = s.spare[:n-1]
 	} else {
 		d = &draft{tally: make(Tally, 0, 8)}
 	}
 	*d = draft{
-		id: step.id, seconds: step.seconds, tally: append(d.tally[:0], step.tally...), lines: d.lines[:0],
+		id: step.id, millis: step.millis, tally: append(d.tally[:0], step.tally...), lines: d.lines[:0],
 		origin: Origin{
 			Context: Context{Project: t.project, Task: t.task, Model: t.model, Client: step.client, Effort: t.effort},
 			Session: step.session, Agent: step.agent, Revision: Revision,
+			Thread: step.thread, Skill: cmp.Or(t.skill, s.main.skill), Instructions: t.instructions,
 		},
 	}
 	if step.agent {
