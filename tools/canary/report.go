@@ -104,16 +104,18 @@ func (c *reportCmd) scan(e *env, opts scan.Options) (scan.Result, error) {
 
 // deliver renders the report, puts it where it was asked for, and says so.
 func (c *reportCmd) deliver(e *env, in *report.Input, today metric.Date) error {
-	r, kind := report.Build(*in), formatOf(c.Format, c.Out)
+	r := report.Build(*in)
+	kind := formatOf(c.Format, c.Out)
+	lang := c.Lang.resolve(e)
 	var rendered bytes.Buffer
 	var err error
 	switch kind {
 	case formatJSON:
 		err = jsonreport.Render(&rendered, in, r)
 	case formatHTML:
-		err = html.Render(&rendered, r)
+		err = html.Render(&rendered, r, lang)
 	default:
-		err = markdown.Render(&rendered, r)
+		err = markdown.Render(&rendered, r, lang)
 	}
 	if err != nil {
 		return fmt.Errorf("can't render the report: %w", err)

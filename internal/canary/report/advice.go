@@ -1,55 +1,54 @@
 package report
 
 import (
-	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"cc-canary/internal/canary/drift"
+	"cc-canary/internal/canary/report/text"
 )
 
 func (b *builder) help() Section {
-	s := section(HelpSection, "What would help", "")
 	if len(b.days) == 0 {
-		s.Slot.Text = b.reachLogs()
-		return s
+		return section(HelpSection, b.reachLogs())
 	}
+	s := section(HelpSection, b.helpLine())
 	for _, a := range b.Advice {
 		step := b.advice(a)
 		if b.in.Demo {
-			step.Label += " (example only)"
+			step.Label = text.New("help.example", "step", step.Label)
 		}
-		if !slices.ContainsFunc(s.Items, func(f Fact) bool { return f.Label == step.Label }) {
+		if !slices.ContainsFunc(s.Items, func(f Fact) bool { return f.Label.Equal(step.Label) }) {
 			s.Items = append(s.Items, step)
 		}
 	}
-	s.Slot.Text = b.helpLine()
 	return s
 }
 
 // helpLine leads in to the steps, and names the first so as to stand without them.
-func (b *builder) helpLine() string {
-	var first string
+func (b *builder) helpLine() text.Message {
+	var first text.Message
 	if len(b.Advice) > 0 && b.Advice[0].Kind != drift.NameDate {
-		first = Lower(b.advice(b.Advice[0]).Label)
+		first = b.advice(b.Advice[0]).Label
 	}
-	switch {
-	case b.in.Demo && first != "":
-		return "This is a demo, so do nothing. On real logs like these, the first step would be to " + first + "."
-	case b.Verdict == drift.Inconclusive && first != "":
-		return "Nothing here calls for a change to your setup. For a verdict, " + first + "."
+	switch hasStep := !first.IsZero(); {
+	case b.in.Demo && hasStep:
+		return text.New("help.demo", "step", first)
+	case b.Verdict == drift.Inconclusive && hasStep:
+		return text.New("help.for_verdict", "step", first)
 	case b.Verdict == drift.Inconclusive:
-		return "Nothing here calls for a change to your setup. A verdict needs more to go on."
+		return text.New("help.needs_more")
 	case b.Verdict.Alarm() && !b.Ongoing:
-		return "It has recovered, so nothing needs changing now. Work from those days may deserve a second look."
-	case b.Verdict.Alarm() && first != "":
-		return "First, " + first + ". Change one thing at a time, and test its date later with --split."
+		return text.New("help.recovered")
+	case b.Verdict.Alarm() && hasStep:
+		return text.New("help.first", "step", first)
 	case b.Verdict.Alarm():
-		return "After any change that you make, run the report with --split and that day's date to see whether it worked."
-	case first != "":
-		return "There is no regression to fix. If a finding bothers you all the same, " + first + "."
+		return text.New("help.test")
+	case hasStep:
+		return text.New("help.optional", "step", first)
 	}
-	return "Nothing needs changing."
+	return text.New("help.nothing")
 }
 
 // futile reports whether a is to widen the window, and older days could not
@@ -73,52 +72,57 @@ func (b *builder) widerWindow() int {
 }
 
 // reachLogs says how to get from an empty window to one with logs in it.
-func (b *builder) reachLogs() string {
-	switch scan := &b.in.Scan; {
-	case scan.Newest == 0 && b.in.Filtered:
-		return "Give --project a part of the project folder's path, or leave it out."
-	case scan.Newest == 0:
-		return "Run canary doctor to see what was read, or name another folder of logs with --logs."
-	case scan.Oldest > b.in.Until:
-		return fmt.Sprintf("Run it again with --until %s, or with the window all and no --until. %s", scan.Newest, cleanupAdvice)
-	case scan.Newest > b.in.Until:
-		return fmt.Sprintf("Run it again with --until %s, or with the window all and no --until.", scan.Newest)
+func (b *builder) reachLogs() text.Message {
+	logs := &b.in.Scan
+	rerun := text.New("help.until", "newest", logs.Newest.String())
+	switch {
+	case logs.Newest == 0 && b.in.Filtered:
+		return text.New("help.filter")
+	case logs.Newest == 0:
+		return text.New("help.doctor")
+	case logs.Oldest > b.in.Until:
+		return text.Sentences(rerun, cleanupAdvice())
+	case logs.Newest > b.in.Until:
+		return rerun
 	default:
-		return fmt.Sprintf("A window of %dd reaches the newest log. For a verdict, use the window all, or add --until %s.", b.in.Until-scan.Newest+1, scan.Newest)
+		return text.New("help.reach", "window", windowArgument(int(b.in.Until-logs.Newest+1)), "newest", logs.Newest.String())
 	}
 }
 
+// windowArgument returns a number of days as the command line takes it.
+func windowArgument(days int) string { return strconv.Itoa(days) + "d" }
+
 // advice returns a step, and how to take it.
 func (b *builder) advice(a drift.Advice) Fact {
-	value, days := Logged(a.Value), Counted(a.Days, "active day")
+	value := Logged(a.Value)
 	switch a.Kind {
 	case drift.PinModel:
-		return Fact{"Go back to " + value, fmt.Sprintf(`Choose it with %s, or keep it as "model" in ~/.claude/settings.json.`, command("/model", value))}
+		return Fact{text.New("step.pin_model", "model", value), text.New("step.pin_model.how", "command", command("/model", clipped(a.Value)))}
 	case drift.PinClient:
-		return Fact{"Go back to client " + value, fmt.Sprintf(`Run %s, and set DISABLE_AUTOUPDATER to 1 under "env" in ~/.claude/settings.json so that it stays.`, command("claude install", value))}
+		return Fact{text.New("step.pin_client", "version", value), text.New("step.pin_client.how", "command", command("claude install", clipped(a.Value)))}
 	case drift.RestoreEffort:
-		return Fact{"Set the effort back to " + value, fmt.Sprintf("Run %s. If it doesn't stay, see whether CLAUDE_CODE_EFFORT_LEVEL is set, as that overrides it.", command("/effort", value))}
+		return Fact{text.New("step.restore_effort", "effort", value), text.New("step.restore_effort.how", "command", command("/effort", clipped(a.Value)))}
 	case drift.RaiseEffort:
-		return Fact{"Set the effort yourself", `Run /effort high, or set "effortLevel" in ~/.claude/settings.json, so that a change of default can't lower it.`}
+		return Fact{text.New("step.raise_effort"), text.New("step.raise_effort.how")}
 	case drift.CheckProject:
 		if a.Project == "" {
-			return Fact{"Look at how your tasks changed", fmt.Sprintf("Around %s you started to ask for other kinds of work.", b.date(a.Date))}
+			return Fact{text.New("step.check_tasks"), text.New("step.check_tasks.how", "date", b.date(a.Date))}
 		}
-		return Fact{"Look at " + b.alias(a.Project), fmt.Sprintf("See what is different there from %s on: its CLAUDE.md, hooks, MCP servers or kind of work.", b.date(a.Date))}
+		return Fact{text.New("step.check_project", "project", b.alias(a.Project)), text.New("step.check_project.how", "date", b.date(a.Date))}
 	case drift.RevisitWork:
-		where := "on your earlier kind of task"
-		if a.Project != "" {
-			where = "in " + b.alias(a.Project)
+		how := text.New("step.revisit.how")
+		if a.Project == "" {
+			return Fact{text.New("step.revisit_tasks", "days", a.Days), how}
 		}
-		return Fact{fmt.Sprintf("Work %s for %s", where, days), "If the figures go back to what they were, the work changed, and the model did not."}
+		return Fact{text.New("step.revisit_project", "project", b.alias(a.Project), "days", a.Days), how}
 	case drift.ReportIt:
-		return Fact{"Report it", "If you changed nothing then that the logs can't show, such as CLAUDE.md, send the draft at the end of this report with /feedback or file it as an issue on anthropics/claude-code."}
+		return Fact{text.New("step.report"), text.New("step.report.how")}
 	case drift.Wait:
-		return Fact{"Run this again after " + Counted(a.Days, "more active day"), "A test may run sooner, but a clear answer probably takes about that many."}
+		return Fact{text.New("step.wait", "days", a.Days), text.New("step.wait.how")}
 	case drift.WidenWindow:
-		return Fact{fmt.Sprintf("Widen the window to %dd", a.Days), "There are older logs that this report leaves out."}
+		return Fact{text.New("step.widen", "window", windowArgument(a.Days)), text.New("step.widen.how")}
 	default:
-		return Fact{"Name a date", "If you know when something changed, add --split YYYY-MM-DD. Testing one date shows smaller changes than searching all of them."}
+		return Fact{text.New("step.name_date"), text.New("step.name_date.how")}
 	}
 }
 

@@ -1,9 +1,8 @@
 package report
 
 import (
-	"fmt"
-
 	"cc-canary/internal/canary/drift"
+	"cc-canary/internal/canary/report/text"
 )
 
 // answers returns what a reader asks next, as far as there is an answer.
@@ -11,51 +10,40 @@ func (b *builder) answers() []Fact {
 	var facts []Fact
 	if lead := b.leading(); len(lead) > 0 {
 		f := &lead[0]
-		facts = append(facts, Fact{"When", b.duration(f)}, Fact{"Why", sentences(classLine(f.Class), b.causeLine(f), b.coincidence(f))})
+		why := text.Sentences(text.New("class."+text.Slug(f.Class)+".meaning"), b.causeLine(f), b.coincidence(f))
+		facts = append(facts, b.when(f), Fact{text.New("answer.why"), why})
 	}
-	if text := b.certainty(); text != "" {
-		facts = append(facts, Fact{"How sure", text})
+	if certainty := b.certainty(); !certainty.IsZero() {
+		facts = append(facts, Fact{text.New("answer.how_sure"), certainty})
 	}
 	if len(b.days) > 0 {
-		facts = append(facts, Fact{"What could be seen", b.couldSee()})
+		facts = append(facts, Fact{text.New("answer.could_see"), b.couldSee()})
 	}
 	if b.Verdict == drift.Inconclusive && len(b.days) > 0 && len(b.Advice) > 0 {
-		facts = append(facts, Fact{"What next", b.advice(b.Advice[0]).Label + "."})
+		facts = append(facts, Fact{text.New("answer.next"), text.New("answer.step", "step", b.advice(b.Advice[0]).Label)})
 	}
 	return facts
 }
 
-// classLine explains a class to a reader who meets it for the first time.
-func classLine(c drift.Class) string {
-	switch c {
-	case drift.ModelSide:
-		return "Model-side: the model or the client, not your work."
-	case drift.UserSide:
-		return "User-side: your work or settings."
-	default:
-		return "Ambiguous: it could be Claude Code or your work."
-	}
-}
-
-func (b *builder) duration(f *drift.Finding) string {
-	days := Counted(f.Days, "active day")
+func (b *builder) when(f *drift.Finding) Fact {
+	label := text.New("answer.when")
 	if f.Ongoing() {
-		return fmt.Sprintf("From %s, and still going on: %s so far.", b.date(f.Date), days)
+		return Fact{label, text.New("answer.ongoing", "date", b.date(f.Date), "days", f.Days)}
 	}
-	return fmt.Sprintf("From %s, for %s. It was back at its old level on %s.", b.date(f.Date), days, b.date(f.End))
+	return Fact{label, text.New("answer.over", "date", b.date(f.Date), "days", f.Days, "end", b.date(f.End))}
 }
 
-func (b *builder) certainty() string {
-	odds := "With no real change, evidence this strong turns up in " + Chance(b.P) + " of histories."
+func (b *builder) certainty() text.Message {
+	odds := text.New("answer.odds", "chance", Chance(b.P))
 	switch b.Verdict {
 	case drift.Confirmed:
-		var signals []string
+		var signals []text.Message
 		for _, s := range b.Signals {
-			signals = append(signals, string(s))
+			signals = append(signals, text.New("signal."+text.Slug(s)+".name"))
 		}
-		return odds + " It shows in separate kinds of signal (" + Series(signals) + "), and within the same projects."
+		return text.Sentences(odds, text.New("answer.confirmed", "signals", signals))
 	case drift.Suspected:
-		return odds + " It is not confirmed, as " + Series(b.unmet()) + "."
+		return text.Sentences(odds, text.New("answer.unconfirmed", "doubts", b.unmet()))
 	case drift.Holding:
 		tested := 0
 		for _, r := range b.Metrics {
@@ -63,25 +51,20 @@ func (b *builder) certainty() string {
 				tested++
 			}
 		}
-		return "Of " + Counted(tested, "scored metric") + " tested, none got worse by more than its ups and downs from day to day explain."
+		return text.New("answer.holding", "metrics", tested)
 	default:
-		return ""
+		return text.Message{}
 	}
 }
 
-// Chance writes a p-value.
-func Chance(p float64) string {
-	if p < 0.001 {
-		return "under 0.1%"
-	}
-	return Percent(p)
-}
-
-func (b *builder) couldSee() string {
+func (b *builder) couldSee() text.Message {
 	s := b.Sensitivity
 	if s == nil {
-		return "Nothing yet. No test could run, so even a large change would go unseen."
+		return text.New("answer.nothing_seen")
 	}
-	way, size := Movement(s.Detectable)
-	return fmt.Sprintf("The smallest lasting change that these logs would show, four times in five, is a %s of %s in %s.", way, size, b.plainName(s.Metric))
+	fall, size := Movement(s.Detectable)
+	if fall {
+		return text.New("answer.least_fall", "size", size, "metric", plainName(s.Metric))
+	}
+	return text.New("answer.least_rise", "size", size, "metric", plainName(s.Metric))
 }

@@ -2,16 +2,14 @@ package report
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 
 	"cc-canary/internal/canary/drift"
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/narrative"
 	"cc-canary/internal/canary/record"
+	"cc-canary/internal/canary/report/text"
 	"cc-canary/internal/canary/scan"
-	"cc-canary/internal/plaintext"
 )
 
 // Input is what a report is made from.
@@ -32,20 +30,20 @@ type Input struct {
 func Build(in Input) *Report {
 	b := newBuilder(in)
 	r := &Report{
-		Title:       "Claude Code drift report",
+		Title:       text.New("report.title"),
 		Subtitle:    b.subtitle(),
 		Demo:        in.Demo,
 		Notices:     b.notices(),
-		Verdict:     Verdict{Label: string(b.Verdict), Band: VerdictBand(b.Verdict)},
-		VerdictLine: narrative.Slot{Name: narrative.VerdictLine, Text: b.verdictLine()},
+		Verdict:     NewVerdict(b.Verdict),
+		VerdictLine: Slot{Name: narrative.VerdictLine, Text: b.verdictLine()},
 		Answers:     b.answers(),
-		Summary:     narrative.Slot{Name: "summary", Text: b.summary()},
+		Summary:     Slot{Name: "summary", Text: b.summary()},
 		Draft:       b.draft(),
 		WiderWindow: b.widerWindow(),
-		Footer:      "Made by cc-canary " + in.Version + " from local logs. It holds no prompt text, paths, names or session ids.",
+		Footer:      text.New("report.footer", "version", in.Version),
 	}
 	if in.Demo {
-		r.Title += " (demo, on generated logs)"
+		r.Title = text.New("report.title_demo")
 	}
 	if len(b.days) == 0 {
 		r.Sections = []Section{b.help()}
@@ -84,14 +82,17 @@ func newBuilder(in Input) *builder {
 		return b
 	}
 	b.charts.From, b.charts.Until = b.days[0].Date, b.days[len(b.days)-1].Date
-	split, end := b.dayIndex(b.Split.Date), len(b.days)
+	split := b.dayIndex(b.Split.Date)
+	end := len(b.days)
 	if b.Split.End != 0 {
 		end = b.dayIndex(b.Split.End)
 	}
 	if 0 < split && split < end {
 		b.before, b.after = b.days[:split], b.days[split:end]
-		b.charts.Split, b.charts.SplitLabel = b.Split.Date, b.splitLabel()
-		b.charts.SplitEnd, b.charts.SplitTested = b.Split.End, b.Split.Tested
+		b.charts.Split = b.Split.Date
+		b.charts.SplitEnd = b.Split.End
+		b.charts.SplitTested = b.Split.Tested
+		b.charts.SplitLabel = text.New("split."+text.Slug(b.Split.Rule)+".label", "date", ShortDate(b.Split.Date))
 	}
 	for i := range b.Metrics {
 		b.charts.Metrics = append(b.charts.Metrics, b.metric(&b.Metrics[i]))
@@ -115,67 +116,34 @@ func (b *builder) sides() [][]metric.Day {
 	return [][]metric.Day{b.days}
 }
 
-func (b *builder) sideColumns(first string) []Column {
+func (b *builder) sideColumns(first text.Message) []Column {
 	if b.hasSides() {
-		return append([]Column{{Name: first}}, numeric("Before", "After")...)
+		return append(columns(first), numeric(text.New("column.before"), text.New("column.after"))...)
 	}
-	return append([]Column{{Name: first}}, numeric("Overall")...)
+	return append(columns(first), numeric(text.New("column.overall"))...)
 }
 
-// date writes a date in prose, with its year wherever that isn't plain.
-func (b *builder) date(d metric.Date) string {
+// date returns a date for a sentence, with its year wherever that isn't plain.
+func (b *builder) date(d metric.Date) text.Message {
 	if year := d.Time().Year(); year == b.in.From.Time().Year() && year == b.in.Until.Time().Year() {
-		return d.Time().Format("2 January")
+		return text.Date(d.Time())
 	}
-	return d.Time().Format("2 January 2006")
+	return text.FullDate(d.Time())
 }
 
-func (b *builder) subtitle() string {
-	text := fmt.Sprintf("%s to %s (%s)", b.in.From, b.in.Until, b.in.Zone)
-	if b.in.From == b.in.Until {
-		text = fmt.Sprintf("%s (%s)", b.in.From, b.in.Zone)
+// span returns some days, both ends included, as date gives each.
+func span(from, until metric.Date, date func(metric.Date) text.Message) text.Message {
+	if from == until {
+		return date(from)
 	}
+	return text.New("figure.span", "from", date(from), "until", date(until))
+}
+
+func (b *builder) subtitle() text.Message {
+	window := span(b.in.From, b.in.Until, NumericDate)
 	if len(b.days) == 0 {
-		return text + ": no activity"
+		return text.New("report.subtitle_empty", "window", window, "zone", b.in.Zone)
 	}
-	parts := []string{
-		Counted(len(b.days), "active day"), Counted(b.in.Scan.Sessions, "session"),
-		Counted(len(b.projects), "project"), Counted(b.total[record.Replies], "reply"),
-	}
-	return text + ": " + strings.Join(parts, ", ")
-}
-
-// section starts a section whose slot bears its id.
-func section(id SectionID, title, text string) Section {
-	return Section{ID: id, Title: title, Slot: narrative.Slot{Name: string(id), Text: text}}
-}
-
-func numeric(names ...string) []Column {
-	columns := make([]Column, len(names))
-	for i, name := range names {
-		columns[i] = Column{Name: name, Numeric: true}
-	}
-	return columns
-}
-
-func cells(texts ...string) []Cell {
-	row := make([]Cell, len(texts))
-	for i, text := range texts {
-		row[i].Text = text
-	}
-	return row
-}
-
-// sentences joins those that are not empty.
-func sentences(all ...string) string {
-	return strings.Join(slices.DeleteFunc(all, func(s string) bool { return s == "" }), " ")
-}
-
-// Logged returns a name that came from the logs, cut to a length that a table
-// can hold.
-func Logged(name string) string {
-	if name = narrative.OneLine(name); name == "" {
-		return "unknown"
-	}
-	return plaintext.Clip(name, 64)
+	return text.New("report.subtitle", "window", window, "zone", b.in.Zone,
+		"days", len(b.days), "sessions", b.in.Scan.Sessions, "projects", len(b.projects), "replies", b.total[record.Replies])
 }

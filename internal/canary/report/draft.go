@@ -1,14 +1,13 @@
 package report
 
 import (
-	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"cc-canary/internal/canary/drift"
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/record"
+	"cc-canary/internal/canary/report/text"
 )
 
 // draft returns a bug report on a regression, in the user's voice.
@@ -18,40 +17,86 @@ func (b *builder) draft() *Draft {
 		return nil
 	}
 	f := &lead[0]
-	d := &Draft{Title: "Draft bug report", Intro: "Nothing has been sent. Check it, and add an example from your own work before you file it."}
-	if f.Class != drift.ModelSide {
-		d.Intro = "Nothing has been sent, and the cause may be on your side: rule that out before you file this."
+	d := &Draft{Title: text.New("draft.heading")}
+	switch {
+	case b.in.Demo:
+		d.Intro = text.New("draft.intro_demo")
+		d.add(text.New("draft.demo"))
+	case f.Class == drift.ModelSide:
+		d.Intro = text.New("draft.intro")
+	default:
+		d.Intro = text.New("draft.intro_doubt")
 	}
-	add := func(format string, args ...any) { d.Lines = append(d.Lines, fmt.Sprintf(format, args...)) }
-	if b.in.Demo {
-		d.Intro = "An example of what real logs like these would give. Nothing has been sent."
-		add("DEMO: made from generated logs. Do not file it.")
-	}
-	add("Title: %s on %s", b.title(f), f.Date)
-	add("")
-	add("Verdict: %s (%s), by cc-canary %s", b.Verdict, f.Class, b.in.Version)
-	add("Logs: %s to %s, %s, %s", b.charts.From, b.charts.Until, Counted(len(b.days), "active day"), Counted(b.total[record.Replies], "reply"))
+	d.add(text.New("draft.title", "finding", b.title(f), "date", NumericDate(f.Date)))
+	d.addParagraph(
+		text.New("draft.verdict", "verdict", NewVerdict(b.Verdict).Label, "class", ClassName(f.Class), "version", b.in.Version),
+		text.New("draft.logs", "dates", span(b.charts.From, b.charts.Until, NumericDate), "days", len(b.days), "replies", b.total[record.Replies]))
 	if f.Ongoing() {
-		add("Changed: %s, and still so on %s", f.Date, b.charts.Until)
+		d.add(text.New("draft.ongoing", "date", NumericDate(f.Date), "until", NumericDate(b.charts.Until)))
 	} else {
-		add("Changed: %s, and recovered on %s", f.Date, f.End)
+		d.add(text.New("draft.over", "date", NumericDate(f.Date), "end", NumericDate(f.End)))
 	}
-	var same, unlogged []string
+	unchanged, unlogged := b.addSettings(d, f)
+
+	d.addParagraph(text.New("draft.changes"))
+	decisive := b.decisive()
+	for _, each := range decisive[:min(len(decisive), toldInFull)] {
+		d.add(text.New("draft.change", "date", NumericDate(each.Date), "finding", b.title(&each), "change", Estimate(each.Change)))
+	}
+
+	d.addParagraph(text.New("draft.ruled_out"), text.New("draft.chance", "chance", Chance(b.P)))
+	if f.Class == drift.ModelSide && f.Adjusted != nil {
+		d.add(text.New("draft.mix", "change", text.SignedPercent(f.Adjusted.Factor-1)))
+	}
+	if !slices.Contains(b.Unmet, drift.NotLogging) {
+		d.add(text.New("draft.logging"))
+	}
+	if len(unchanged) > 0 {
+		d.add(text.New("draft.unchanged", "settings", text.Or(unchanged...)))
+	}
+
+	var doubts []text.Message
+	if len(unlogged) > 0 {
+		doubts = append(doubts, text.New("draft.unlogged", "settings", text.Or(unlogged...)))
+	}
+	if b.Verdict == drift.Suspected {
+		unmet := b.unmet()
+		if i := slices.Index(b.Unmet, drift.NotOwnSetting); i >= 0 {
+			unmet[i] = text.New("draft.own_setting")
+		}
+		doubts = append(doubts, text.New("draft.unconfirmed", "doubts", unmet))
+	}
+	d.addParagraph(doubts...)
+	return d
+}
+
+func (d *Draft) add(line text.Message) { d.Lines = append(d.Lines, line) }
+
+// addParagraph adds lines, if there are any, after a blank one.
+func (d *Draft) addParagraph(lines ...text.Message) {
+	if len(lines) > 0 {
+		d.Lines = append(append(d.Lines, text.Message{}), lines...)
+	}
+}
+
+// addSettings adds the model, client version and effort around a finding. It
+// returns the names of those that stayed the same, and of those not logged.
+func (b *builder) addSettings(d *Draft, f *drift.Finding) (unchanged, unlogged []text.Message) {
 	for _, setting := range []struct {
-		name string
+		name text.Message
 		kind drift.EventKind
 		part float64
 		of   func(*metric.Cell) string
 	}{
-		{"model", drift.ModelChange, f.Breakdown.Model, func(c *metric.Cell) string { return c.Model }},
-		{"client version", drift.ClientChange, f.Breakdown.Client, func(c *metric.Cell) string { return c.Client }},
-		{"effort", drift.EffortChange, f.Breakdown.Effort, func(c *metric.Cell) string { return c.Effort }},
+		{text.New("part.model"), drift.ModelChange, f.Breakdown.Model, func(c *metric.Cell) string { return c.Model }},
+		{text.New("part.client"), drift.ClientChange, f.Breakdown.Client, func(c *metric.Cell) string { return c.Client }},
+		{text.New("part.effort"), drift.EffortChange, f.Breakdown.Effort, func(c *metric.Cell) string { return c.Effort }},
 	} {
 		if i := slices.IndexFunc(f.Coincides, func(e drift.Event) bool { return e.Kind == setting.kind }); i >= 0 {
 			e := f.Coincides[i]
-			add("%s: %s, then %s from %s", Upper(setting.name), Logged(e.From), Logged(e.To), e.Date)
-			if doubt := b.coincidence(f); doubt != "" && e.Kind == drift.ClientChange {
-				add("  %s", doubt)
+			d.add(text.New("draft.setting_changed", "setting", setting.name, "from", Logged(e.From), "to", Logged(e.To), "date", NumericDate(e.Date)))
+			if doubt := b.coincidence(f); !doubt.IsZero() && e.Kind == drift.ClientChange {
+				d.add(doubt)
 			}
 			continue
 		}
@@ -60,40 +105,12 @@ func (b *builder) draft() *Draft {
 			unlogged = append(unlogged, setting.name)
 			continue
 		}
-		add("%s: %s", Upper(setting.name), someOf(used))
+		d.add(text.New("draft.setting", "setting", setting.name, "values", someOf(used)))
 		if math.Abs(setting.part) < 0.25 {
-			same = append(same, setting.name)
+			unchanged = append(unchanged, setting.name)
 		}
 	}
-
-	add("")
-	add("What changed, in all and then on a typical day (with the 95%% interval):")
-	decisive := b.decisive()
-	for i := range decisive[:min(len(decisive), toldInFull)] {
-		add("- %s, %s; typically %s", decisive[i].Date, Lower(b.title(&decisive[i])), Estimate(decisive[i].Change))
-	}
-	add("")
-	add("Ruled out:")
-	add("- Chance: it gives evidence this strong in %s of histories.", Chance(b.P))
-	if f.Class == drift.ModelSide && f.Adjusted != nil {
-		add("- My mix of work: within the same projects and tasks, it is %s.", SignedPercent(f.Adjusted.Factor-1))
-	}
-	if !slices.Contains(b.Unmet, drift.NotLogging) {
-		add("- A known change in what the client logs.")
-	}
-	if len(same) > 0 {
-		add("- A change of %s on that date.", strings.Replace(Series(same), " and ", " or ", 1))
-	}
-	if len(unlogged) > 0 || b.Verdict == drift.Suspected {
-		add("")
-	}
-	if len(unlogged) > 0 {
-		add("Not ruled out, as the logs don't record it: a change of %s.", strings.Join(unlogged, " or "))
-	}
-	if b.Verdict == drift.Suspected {
-		add("Not confirmed, as %s.", strings.ReplaceAll(Series(b.unmet()), "of yours", "of mine"))
-	}
-	return d
+	return unchanged, unlogged
 }
 
 // usedAround returns the values that a tenth or more of the replies had in the
@@ -102,6 +119,7 @@ func (b *builder) usedAround(date metric.Date, of func(*metric.Cell) string) []s
 	const near = 5
 	at := b.dayIndex(date)
 	days := b.days[max(0, at-near):min(len(b.days), at+near)]
-	replies, total := repliesBy(days, of), metric.Total(days)
+	replies := repliesBy(days, of)
+	total := metric.Total(days)
 	return slices.DeleteFunc(byCount(replies), func(value string) bool { return value == "" || replies[value]*10 < total[record.Replies] })
 }

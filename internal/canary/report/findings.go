@@ -1,71 +1,75 @@
 package report
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"cc-canary/internal/canary/drift"
 	"cc-canary/internal/canary/metric"
-	"cc-canary/internal/canary/narrative"
 	"cc-canary/internal/canary/record"
+	"cc-canary/internal/canary/report/text"
 )
 
 // toldInFull is how many findings get a slot. The rest are rows in a table.
 const toldInFull = 5
 
+// ClassName returns the name of a class, such as "model-side".
+func ClassName(c drift.Class) text.Message { return text.New("class." + text.Slug(c) + ".name") }
+
 func (b *builder) findings() Section {
-	s := Section{ID: FindingsSection, Title: "Findings"}
+	s := Section{ID: FindingsSection, Title: FindingsSection.Title()}
 	if len(b.Findings) == 0 {
-		s.Slot = narrative.Slot{Name: "finding-1", Text: "None: no metric changed by more than its own ups and downs from day to day explain."}
+		s.Slot = Slot{Name: "finding-1", Text: text.New("finding.none")}
 		if b.Sensitivity == nil {
-			s.Slot.Text = "None: there was too little to test."
+			s.Slot.Text = text.New("finding.untested")
 		}
 		return s
 	}
 	rest := Table{
-		Caption: "Further findings, and the part of each that is due to each cause",
-		Columns: slices.Concat([]Column{{Name: "Finding"}, {Name: "When"}, {Name: "Class"}}, numeric("Mix", "Model", "Effort", "Client", "Rest")),
+		Caption: text.New("finding.further"),
+		Columns: slices.Concat(
+			columns(text.New("column.finding"), text.New("column.when"), text.New("column.class")),
+			numeric(text.New("column.mix"), text.New("column.model"), text.New("column.effort"), text.New("column.client"), text.New("column.rest"))),
 	}
 	efforts := repliesBy(b.days, func(c *metric.Cell) string { return c.Effort })
 	effortLogged := efforts[""] < b.total[record.Replies]
 	for i := range b.Findings {
 		f := &b.Findings[i]
 		shown := Finding{
-			Metric: f.Metric, Title: b.title(f), Date: f.Date, End: f.End, Band: b.findingBand(f), Class: string(f.Class),
-			Slot:  narrative.Slot{Name: "finding-" + strconv.Itoa(i+1), Text: b.reading(i)},
+			Metric: f.Metric, Title: b.title(f), Date: f.Date, End: f.End, Band: b.findingBand(f), Class: f.Class,
+			Slot:  Slot{Name: "finding-" + strconv.Itoa(i+1), Text: b.reading(i)},
 			Facts: b.facts(i), Causes: causes(f.Breakdown),
 		}
 		if effort := &shown.Causes[effortCause]; !effortLogged && effort.Share.Value == 0 {
-			effort.Share.Text = "not logged"
+			effort.Share.Text = text.New("finding.not_logged")
 		}
 		if i < toldInFull {
 			s.Findings = append(s.Findings, shown)
-			continue
+		} else {
+			rest.Rows = append(rest.Rows, shown.row())
 		}
-		when := "from " + ShortDate(f.Date)
-		if !f.Ongoing() {
-			when = ShortDate(f.Date) + " to " + ShortDate(f.End-1)
-		}
-		row := cells(shown.Title, when, shown.Class)
-		row[0].Band = shown.Band
-		for _, c := range shown.Causes {
-			row = append(row, Cell{Text: c.Share.Text})
-		}
-		rest.Rows = append(rest.Rows, row)
 	}
-	if len(rest.Rows) > 0 {
-		s.Tables = []Table{rest}
-	}
-	s.Notes = []string{"Model-side: it holds within the same projects and tasks, so it lies with Claude Code, whether model or client. " +
-		"User-side: it goes away when those are held fixed, or follows a setting of yours, such as your choice of model. " +
-		"Ambiguous: the logs can't tell which. A range in brackets is a 95% interval, and a cause's part is negative where it worked against the change."}
+	s.table(rest)
+	s.note(text.New("finding.key"))
 	if slices.ContainsFunc(b.Findings, func(f drift.Finding) bool { return f.Date != b.Split.Date || f.End != b.Split.End }) {
-		s.Notes = append(s.Notes, "A finding's figures are for its own days, so they can differ from those in the tables of metrics.")
+		s.note(text.New("finding.own_days"))
 	}
 	return s
+}
+
+// row returns the finding as a row of the table of further findings.
+func (f *Finding) row() []Cell {
+	when := text.New("finding.from", "date", ShortDate(f.Date))
+	if f.End != 0 {
+		when = span(f.Date, f.End-1, ShortDate)
+	}
+	row := cells(f.Title, when, ClassName(f.Class))
+	row[0].Band = f.Band
+	for _, c := range f.Causes {
+		row = append(row, Cell{Text: c.Share.Text})
+	}
+	return row
 }
 
 func (b *builder) findingBand(f *drift.Finding) Band {
@@ -81,75 +85,80 @@ func (b *builder) findingBand(f *drift.Finding) Band {
 	}
 }
 
-func (b *builder) title(f *drift.Finding) string {
+func (b *builder) title(f *drift.Finding) text.Message {
 	r := b.result(f.Metric)
-	verb, unit := "rose", ""
-	if f.After < f.Before {
-		verb = "fell"
-	}
-	switch {
-	case r.Thinking != nil && !r.Thinking.Basis.Measured() && f.Before > 0:
+	name := MetricName(f.Metric)
+	fell := f.After < f.Before
+	if r.Thinking != nil && !r.Thinking.Basis.Measured() && f.Before > 0 {
 		// A signature's length means nothing to a reader; its change does.
-		return fmt.Sprintf("%s %s by an estimated %s", r.Metric.Name, verb, WholePercent(math.Abs(f.After/f.Before-1)))
-	case r.Thinking != nil:
-		unit = " " + r.Thinking.Basis.String()
-	case f.Metric == metric.ReadShare:
-		unit = " of tool calls"
-	case r.Metric.Unit == metric.PerThousand:
-		unit = " per 1,000 calls"
+		size := text.WholePercent(math.Abs(f.After/f.Before - 1))
+		if fell {
+			return text.New("finding.fell_by", "metric", name, "size", size)
+		}
+		return text.New("finding.rose_by", "metric", name, "size", size)
 	}
-	return fmt.Sprintf("%s %s from %s to %s%s", r.Metric.Name, verb, inUnit(r.Metric.Unit, f.Before), inUnit(r.Metric.Unit, f.After), unit)
+	before, after := inUnit(r.Metric.Unit, f.Before), inUnit(r.Metric.Unit, f.After)
+	switch {
+	case r.Thinking != nil:
+		after = text.New("unit.value_in", "n", after, "unit", basisName(r.Thinking.Basis))
+	case f.Metric == metric.ReadShare:
+		after = text.New("unit.value_of_calls", "n", after)
+	case r.Metric.Unit == metric.PerThousand:
+		after = text.New("unit.value_per_thousand", "n", after)
+	}
+	if fell {
+		return text.New("finding.fell", "metric", name, "before", before, "after", after)
+	}
+	return text.New("finding.rose", "metric", name, "before", before, "after", after)
 }
 
-// sibling returns the index of the first finding on the same days as finding i,
-// which may be i itself. One incident moves many metrics, and is told once.
+// sibling returns the index of the first finding on the same days and with the
+// same cause as finding i, which may be i itself. One incident moves many
+// metrics, and is told once.
 func (b *builder) sibling(i int) int {
-	return slices.IndexFunc(b.Findings, func(f drift.Finding) bool { return f.Date == b.Findings[i].Date && f.End == b.Findings[i].End })
+	f := &b.Findings[i]
+	first := slices.IndexFunc(b.Findings, func(other drift.Finding) bool { return other.Date == f.Date && other.End == f.End })
+	if !b.causeLine(&b.Findings[first]).Equal(b.causeLine(f)) {
+		return i
+	}
+	return first
 }
 
 // reading says what finding i measures, what it counts for, and why it came.
-func (b *builder) reading(i int) string {
+func (b *builder) reading(i int) text.Message {
 	f := &b.Findings[i]
-	def := &b.result(f.Metric).Metric
-	what, _, _ := strings.Cut(def.Meaning, ". ")
-	what, _, _ = strings.Cut(strings.TrimSuffix(what, "."), ": ")
-
-	weight := ""
+	var weight text.Message
 	switch {
 	case b.result(f.Metric).Role != drift.Decides:
-		weight = "It is no measure of quality, and doesn't count toward the verdict."
+		weight = text.New("finding.no_quality")
 	case f.Direction == drift.Better:
-		weight = "It moved the right way."
+		weight = text.New("finding.right_way")
 	case !f.Decisive:
-		weight = "It doesn't count toward the verdict."
+		weight = text.New("finding.not_counted")
 	}
 	cause := b.causeLine(f)
-	if first := b.sibling(i); first < i && b.causeLine(&b.Findings[first]) == cause {
-		cause = fmt.Sprintf("The date and the cause are those of finding %d.", first+1)
+	if first := b.sibling(i); first < i {
+		cause = text.New("finding.same_cause", "number", first+1)
 	}
-	return sentences("This measures "+Lower(what)+".", weight, cause)
+	measures := text.New("finding.measures", "what", text.New("metric."+string(f.Metric)+".measures"))
+	return text.Sentences(measures, weight, cause)
 }
 
 func (b *builder) facts(i int) []Fact {
 	f := &b.Findings[i]
 	var facts []Fact
-	if first := b.sibling(i); first == i || b.causeLine(&b.Findings[first]) != b.causeLine(f) {
-		facts = append(facts, Fact{"When", b.duration(f)})
+	if b.sibling(i) == i {
+		facts = append(facts, b.when(f))
 	}
-	size := Estimate(f.Change) + " on a typical day"
+	size := text.New("finding.size", "change", Estimate(f.Change))
 	if f.Adjusted != nil {
-		size += ", and " + Estimate(*f.Adjusted) + " within the same projects and tasks"
+		size = text.New("finding.size_adjusted", "change", Estimate(f.Change), "adjusted", Estimate(*f.Adjusted))
 	}
-	evidence := "Chance gives a change this large in " + Chance(f.P) + " of histories"
+	evidence := text.New("finding.evidence", "chance", Chance(f.P))
 	if f.Supporting {
-		evidence += ", at a date that another finding gave"
+		evidence = text.New("finding.evidence_supporting", "chance", Chance(f.P))
 	}
-	return append(facts, Fact{"Size", size + "."}, Fact{"Evidence", evidence + "."})
-}
-
-// Estimate writes a change and its 95% interval.
-func Estimate(e drift.Estimate) string {
-	return fmt.Sprintf("%s (%s to %s)", SignedPercent(e.Factor-1), SignedPercent(e.Low-1), SignedPercent(e.High-1))
+	return append(facts, Fact{text.New("finding.size_label"), size}, Fact{text.New("finding.evidence_label"), evidence})
 }
 
 // effortCause is the place of the effort among the parts that causes returns.
@@ -157,7 +166,9 @@ const effortCause = 2
 
 // causes returns the parts of a change, rounded so that they add up to 100%.
 func causes(parts drift.Breakdown) []Cause {
-	names := []string{"project and task mix", "model", "effort", "client version", "remainder"}
+	names := []text.Message{
+		text.New("part.mix"), text.New("part.model"), text.New("part.effort"), text.New("part.client"), text.New("part.remainder"),
+	}
 	shares := []float64{parts.Mix, parts.Model, parts.Effort, parts.Client, parts.Remainder}
 	var sum, roundedSum float64
 	largest := 0
@@ -174,7 +185,7 @@ func causes(parts drift.Breakdown) []Cause {
 		if i == largest {
 			shown += math.Round(sum*100) - roundedSum
 		}
-		all[i] = Cause{names[i], Figure{Value: share, Known: true, Text: WholePercent(shown / 100)}}
+		all[i] = Cause{names[i], Figure{Value: share, Known: true, Text: text.WholePercent(shown / 100)}}
 	}
 	return all
 }

@@ -1,23 +1,18 @@
 package report
 
 import (
-	"fmt"
+	"slices"
 
 	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/report/text"
 )
 
 // metricTable returns the headline metrics, or the others.
 func (b *builder) metricTable(headline bool) Table {
-	t := Table{Columns: b.sideColumns("Metric")}
+	t := Table{Columns: b.sideColumns(text.New("column.metric"))}
 	if b.hasSides() {
-		t.Caption = fmt.Sprintf("Before: %s. After: %s.", b.stretch(b.before), b.stretch(b.after))
-		if b.Split.Date < b.after[0].Date {
-			t.Caption += " There was no activity on " + b.date(b.Split.Date) + " itself."
-		}
-		if rest := len(b.days) - len(b.before) - len(b.after); rest > 0 {
-			t.Caption += " That leaves out the " + Counted(rest, "active day") + " since the recovery."
-		}
-		t.Columns = append(t.Columns, Column{Name: "Change", Numeric: true}, Column{Name: "Band"})
+		t.Caption = b.sidesCaption()
+		t.Columns = slices.Concat(t.Columns, numeric(text.New("column.change")), columns(text.New("column.band")))
 	}
 	for _, m := range b.charts.Metrics {
 		if m.Headline != headline {
@@ -32,70 +27,72 @@ func (b *builder) metricTable(headline bool) Table {
 	return t
 }
 
-// stretch describes some active days.
-func (b *builder) stretch(days []metric.Day) string {
-	return b.span(days[0].Date, days[len(days)-1].Date) + ", " + Counted(len(days), "active day")
+// sidesCaption says which days "before" and "after" are.
+func (b *builder) sidesCaption() text.Message {
+	caption := []text.Message{text.New("headline.sides", "before", b.stretch(b.before), "after", b.stretch(b.after))}
+	if b.Split.Date < b.after[0].Date {
+		caption = append(caption, text.New("headline.idle_split", "date", b.date(b.Split.Date)))
+	}
+	if rest := len(b.days) - len(b.before) - len(b.after); rest > 0 {
+		caption = append(caption, text.New("headline.since_recovery", "days", rest))
+	}
+	return text.Sentences(caption...)
 }
 
-func (b *builder) span(from, until metric.Date) string {
-	if from == until {
-		return b.date(from)
-	}
-	return b.date(from) + " to " + b.date(until)
+// stretch describes some active days.
+func (b *builder) stretch(days []metric.Day) text.Message {
+	return text.New("headline.stretch", "dates", span(days[0].Date, days[len(days)-1].Date, b.date), "days", len(days))
 }
 
 func (b *builder) headline() Section {
-	s := Section{ID: HeadlineSection, Title: "Headline metrics", Tables: []Table{b.metricTable(true)}}
-	var elsewhere []string
+	s := Section{ID: HeadlineSection, Title: HeadlineSection.Title(), Tables: []Table{b.metricTable(true)}}
+	var elsewhere []text.Message
 	for _, m := range b.charts.Metrics {
 		if m.Band == Red && !m.Headline {
-			elsewhere = append(elsewhere, Lower(m.Name))
+			elsewhere = append(elsewhere, m.Name)
 		}
 	}
 	if len(elsewhere) > 0 {
-		s.Notes = append(s.Notes, "Red among the other metrics, in the appendix: "+Series(elsewhere)+".")
+		s.note(text.New("headline.red_elsewhere", "metrics", elsewhere))
 	}
 	if b.hasSides() {
-		s.Notes = append(s.Notes, "Red is worse, with evidence. Yellow is a move the wrong way, or a change in logging, that is no evidence of a regression. "+
-			"Green is the rest. A metric that is not scored has no part in the verdict.")
+		s.note(text.New("headline.bands"))
 	} else {
-		s.Notes = append(s.Notes, "There is no before and after to compare, as that takes an active day on each side of a date.")
+		s.note(text.New("headline.no_sides"))
 	}
-	if note := b.thinkingNote(); note != "" {
-		s.Notes = append(s.Notes, note)
-	}
+	s.note(b.thinkingNote())
 	return s
 }
 
 // thinkingNote says what the length of thinking was taken from.
-func (b *builder) thinkingNote() string {
+func (b *builder) thinkingNote() text.Message {
 	r := b.result(metric.ThinkingLength)
 	t := r.Thinking
 	if t == nil || r.Overall == nil {
-		return ""
+		return text.Message{}
 	}
-	note := "Thinking length is measured, in " + t.Basis.String() + "."
-	if !t.Basis.Measured() {
-		note = "Thinking length is estimated from the length of each thinking block's signature, in characters."
+	if t.Basis.Measured() {
+		return text.New("headline.thinking_measured", "unit", basisName(t.Basis))
 	}
+	estimated := text.New("headline.thinking_estimated")
 	switch {
-	case t.Basis.Measured() || len(t.Models) < 2:
-		return note
+	case len(t.Models) < 2:
+		return estimated
 	case t.Comparable || !b.hasSides():
-		return note + " That unit differs between models, so the table shows " + Logged(t.Models[0]) + " alone, and the test compares each model with itself."
+		return text.Sentences(estimated, text.New("headline.thinking_one_model", "model", Logged(t.Models[0])))
 	}
-	return note + " That unit differs between models, and no model thought on both sides of the split."
+	return text.Sentences(estimated, text.New("headline.thinking_no_model"))
 }
 
 func (b *builder) allMetrics() Section {
-	text := "The metrics outside the headline table, over the whole window."
+	lead := text.New("headline.others_overall")
 	if b.hasSides() {
-		text = "Outside the headline table, no scored metric is shown to have changed."
+		lead = text.New("headline.others_steady")
 	}
-	if moved := b.moved(func(m *metric.Metric) bool { return !m.Headline }); moved != "" {
-		text = "These are the metrics outside the headline table. " + moved
+	if moved := b.moved(func(m *metric.Metric) bool { return !m.Headline }); !moved.IsZero() {
+		lead = text.Sentences(text.New("headline.others"), moved)
 	}
-	s := section(MetricsSection, "The other metrics", text)
-	s.Tables = []Table{b.metricTable(false)}
+	s := section(MetricsSection, lead)
+	s.table(b.metricTable(false))
 	return s
 }

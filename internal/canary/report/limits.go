@@ -1,38 +1,31 @@
 package report
 
 import (
-	"fmt"
-
 	"cc-canary/internal/canary/drift"
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/record"
+	"cc-canary/internal/canary/report/text"
 )
 
 func (b *builder) limits() Section {
-	s := section(LimitsSection, "Limits", "This compares how Claude Code works for you with how it used to. It can't judge the code, or see edits to CLAUDE.md.")
-	add := func(label, format string, args ...any) {
-		s.Items = append(s.Items, Fact{label, fmt.Sprintf(format, args...)})
+	s := section(LimitsSection, text.New("limit.lead"))
+	replies := b.total[record.Replies]
+	var busiest int64
+	for d := range b.days {
+		busiest = max(busiest, b.days[d].Total()[record.Replies])
 	}
-
-	if len(b.days) > 1 {
-		var busiest int64
-		for d := range b.days {
-			busiest = max(busiest, b.days[d].Total()[record.Replies])
-		}
-		if share := quotient(busiest, b.total[record.Replies], WholePercent); share.Value >= 0.3 && len(b.days) >= drift.MinDays {
-			add("One busy day", "It holds %s of all replies, and weighs that much in the tables.", share.Text)
-		}
+	if share := quotient(busiest, replies, text.WholePercent); share.Value >= 0.3 && len(b.days) >= drift.MinDays {
+		s.item(text.New("limit.busy_day.label"), text.New("limit.busy_day", "share", share.Text))
 	}
 	if typed, covered := b.total[record.TypedPrompts], b.total[record.CoveredPrompts]; covered*5 < typed*4 {
-		add("Language", "Frustration could be judged in %s of %s; for the rest it is unknown.", Count(covered), Counted(typed, "typed prompt"))
+		s.item(text.New("limit.language.label"), text.New("limit.language", "covered", covered, "typed", typed))
 	}
-	if share := quotient(b.total[record.PlaceholderReplies], b.total[record.Replies], Percent); share.Value >= 0.1 {
-		add("Output tokens", "For %s of replies the client logged a placeholder instead of the count, so their cost is too low.", share.Text)
+	if share := quotient(b.total[record.PlaceholderReplies], replies, text.Percent); share.Value >= 0.1 {
+		s.item(text.New("limit.output.label"), text.New("limit.output", "share", share.Text))
 	}
-	if efforts := repliesBy(b.days, func(c *metric.Cell) string { return c.Effort }); efforts[""]*2 > b.total[record.Replies] {
-		add("Effort", "The client logged no effort setting for most replies, so a change in it can't be ruled out.")
+	if efforts := repliesBy(b.days, func(c *metric.Cell) string { return c.Effort }); efforts[""]*2 > replies {
+		s.item(text.New("limit.effort.label"), text.New("limit.effort"))
 	}
-
 	b.addSensitivity(&s)
 	return s
 }
@@ -40,23 +33,24 @@ func (b *builder) limits() Section {
 // addSensitivity adds what the logs could have shown of each deciding metric.
 func (b *builder) addSensitivity(s *Section) {
 	const blind = 5 // a factor of change that should be plain to see
-	t := Table{Caption: "The smallest lasting change that would show, four times in five", Columns: append([]Column{{Name: "Metric"}}, numeric("Change")...)}
-	var noisy []string
+	t := Table{
+		Caption: text.New("limit.detectable"),
+		Columns: append(columns(text.New("column.metric")), numeric(text.New("column.change"))...),
+	}
+	var noisy []text.Message
 	for _, r := range b.Metrics {
 		switch {
 		case r.Role != drift.Decides || b.Sensitivity == nil:
 		case r.Sensitivity == nil || r.Sensitivity.Detectable > blind || r.Sensitivity.Detectable < 1.0/blind:
 			if b.finding(r.Metric.ID) == nil {
-				noisy = append(noisy, Lower(r.Metric.Name))
+				noisy = append(noisy, MetricName(r.Metric.ID))
 			}
 		default:
-			t.Rows = append(t.Rows, cells(r.Metric.Name, SignedPercent(r.Sensitivity.Detectable-1)))
+			t.Rows = append(t.Rows, cells(MetricName(r.Metric.ID), text.SignedPercent(r.Sensitivity.Detectable-1)))
 		}
 	}
-	if len(t.Rows) > 0 {
-		s.Tables = []Table{t}
-	}
+	s.table(t)
 	if len(noisy) > 0 {
-		s.Notes = []string{"Too rare or too uneven in your logs for even a fivefold change to be sure to show: " + Series(noisy) + "."}
+		s.note(text.New("limit.noisy", "metrics", noisy))
 	}
 }

@@ -2,13 +2,14 @@ package report
 
 import (
 	"cmp"
-	"fmt"
+	"iter"
 	"maps"
 	"math"
 	"slices"
 
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/record"
+	"cc-canary/internal/canary/report/text"
 )
 
 // ProjectsShown is how many projects, and kinds of task, a report tabulates.
@@ -16,7 +17,7 @@ const ProjectsShown = 4
 
 // A Project ties the name that a report gives a project to its private folder.
 type Project struct {
-	Alias  string // such as "project A"
+	Alias  text.Message // such as "project A"
 	Folder string
 }
 
@@ -25,7 +26,7 @@ func Projects(days []metric.Day) []Project {
 	replies := repliesBy(days, func(c *metric.Cell) string { return c.Project })
 	var projects []Project
 	for i, folder := range byCount(replies) {
-		projects = append(projects, Project{"project " + Letters(i), folder})
+		projects = append(projects, Project{text.New("project.alias", "letter", Letters(i)), folder})
 	}
 	return projects
 }
@@ -40,11 +41,11 @@ func Letters(i int) string {
 }
 
 // alias returns the shareable name of the project in folder.
-func (b *builder) alias(folder string) string {
+func (b *builder) alias(folder string) text.Message {
 	if i := slices.IndexFunc(b.projects, func(p Project) bool { return p.Folder == folder }); i >= 0 {
 		return b.projects[i].Alias
 	}
-	return "one project"
+	return text.New("project.unnamed")
 }
 
 func repliesBy(days []metric.Day, key func(*metric.Cell) string) map[string]int64 {
@@ -67,37 +68,51 @@ func byCount(counts map[string]int64) []string {
 
 // workMix returns the table of what the user worked on, on each side, and a
 // sentence on its largest shift if that is worth one.
-func (b *builder) workMix() (t Table, shift string) {
-	t = Table{Caption: "What the work was, as a share of replies. A change here can move the figures too.", Columns: b.sideColumns("Work")}
+func (b *builder) workMix() (t Table, shift text.Message) {
+	t = Table{
+		Caption: text.New("project.mix"),
+		Columns: b.sideColumns(text.New("column.work")),
+	}
 	largest := 0.1
-	add := func(key func(*metric.Cell) string, label, mention func(string) string) {
-		all := repliesBy(b.days, key)
-		keys := slices.DeleteFunc(byCount(all), func(k string) bool { return all[k]*100 < b.total[record.Replies] }) // under 1%
+	add := func(label, mention text.Message, shares []Figure) {
+		row := cells(label)
+		for _, f := range shares {
+			row = append(row, Cell{Text: f.Text})
+		}
+		t.Rows = append(t.Rows, row)
+		before, after := shares[0], shares[len(shares)-1]
+		if size := math.Abs(after.Value - before.Value); before.Known && after.Known && size > largest {
+			largest = size
+			shift = text.New("project.shift", "work", mention, "before", before.Text, "after", after.Text)
+		}
+	}
+	for folder, shares := range b.replyShares(func(c *metric.Cell) string { return c.Project }) {
+		add(upper(b.alias(folder)), b.alias(folder), shares)
+	}
+	for task, shares := range b.replyShares(func(c *metric.Cell) string { return c.Task.String() }) {
+		name := text.New("task." + text.Slug(task))
+		add(text.New("project.task_row", "task", name), text.New("project.tasks", "task", name), shares)
+	}
+	return t, shift
+}
+
+// replyShares yields the commonest keys, if there is more than one, each with
+// its share of the replies on each side.
+func (b *builder) replyShares(key func(*metric.Cell) string) iter.Seq2[string, []Figure] {
+	all := repliesBy(b.days, key)
+	keys := slices.DeleteFunc(byCount(all), func(k string) bool { return all[k]*100 < b.total[record.Replies] }) // under 1%
+	return func(yield func(string, []Figure) bool) {
 		if len(keys) < 2 {
 			return
 		}
-		shares := make([][]Figure, min(len(keys), ProjectsShown))
-		for _, side := range b.sides() {
-			replies, total := repliesBy(side, key), metric.Total(side)
-			for i := range shares {
-				shares[i] = append(shares[i], quotient(replies[keys[i]], total[record.Replies], Percent))
+		for _, k := range keys[:min(len(keys), ProjectsShown)] {
+			var shares []Figure
+			for _, side := range b.sides() {
+				shares = append(shares, quotient(repliesBy(side, key)[k], metric.Total(side)[record.Replies], text.Percent))
 			}
-		}
-		for i, share := range shares {
-			row := cells(label(keys[i]))
-			for _, f := range share {
-				row = append(row, Cell{Text: f.Text})
-			}
-			t.Rows = append(t.Rows, row)
-			before, after := share[0], share[len(share)-1]
-			if size := math.Abs(after.Value - before.Value); before.Known && after.Known && size > largest {
-				largest = size
-				shift = fmt.Sprintf("Your own work shifted: %s went from %s to %s of replies.", mention(keys[i]), before.Text, after.Text)
+			if !yield(k, shares) {
+				return
 			}
 		}
 	}
-	add(func(c *metric.Cell) string { return c.Project }, func(folder string) string { return Upper(b.alias(folder)) }, b.alias)
-	add(func(c *metric.Cell) string { return c.Task.String() },
-		func(task string) string { return "Task: " + task }, func(task string) string { return `"` + task + `" tasks` })
-	return t, shift
 }

@@ -1,16 +1,19 @@
-// Package report turns a scan and its analysis into one model that every
-// format renders: each sentence, label and formatted figure, and the numbers
-// behind the charts.
+// Package report chooses what to tell of a scan and its analysis, and in which
+// order: the one model that every format for people renders.
 //
-// A [Report] is made to be shared, so nothing in it may name a path, project,
-// person or session. Every string in it is plain text, which a renderer must
-// escape. The package judges nothing and does no I/O.
+// A [Report] is in no language. It holds figures, statuses and [text.Message]s,
+// which a renderer has the catalogue word, and must then escape. It is made to
+// be shared, so nothing in it may name a path, project, person or session.
+//
+// Every test, status and threshold of evidence is drift's. This package judges
+// nothing and does no I/O.
 package report
 
 import (
 	"cc-canary/internal/canary/drift"
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/narrative"
+	"cc-canary/internal/canary/report/text"
 )
 
 // A Report is everything that a reader is shown.
@@ -19,20 +22,20 @@ import (
 // Draft, and ends with [Report.Stamp]. A section's tables say all that there is
 // to say; a renderer that can draw finds the same data as numbers in Charts.
 type Report struct {
-	Title    string
-	Subtitle string   // the window, and how much work it holds
-	Demo     bool     // the logs were generated; Title and Notices say so too
-	Notices  []string // what to know before trusting the rest, such as logs lost to cleanup
+	Title    text.Message
+	Subtitle text.Message   // the window, and how much work it holds
+	Demo     bool           // the logs were generated; Title and Notices say so too
+	Notices  []text.Message // what to know before trusting the rest, such as logs lost to cleanup
 
 	Verdict     Verdict
-	VerdictLine narrative.Slot // the verdict in one sentence
-	Answers     []Fact         // when, why, how sure, and what could have been seen
-	Summary     narrative.Slot
+	VerdictLine Slot   // the verdict in one sentence
+	Answers     []Fact // when, why, how sure, and what could have been seen
+	Summary     Slot
 
 	Sections   []Section
 	Appendices []Section
 	Draft      *Draft // nil without a regression
-	Footer     string
+	Footer     text.Message
 
 	// WiderWindow, unless 0, is a window in days whose older logs might bring a verdict.
 	WiderWindow int
@@ -42,12 +45,24 @@ type Report struct {
 
 // A Verdict is the computed answer.
 type Verdict struct {
-	Label string // such as "HOLDING"
-	Band  Band   // green when holding, yellow when suspected, red when confirmed, else none
+	Value drift.Verdict
+	Label text.Message // such as "HOLDING"
+	Band  Band         // green when holding, yellow when suspected, red when confirmed, else none
 }
 
 // A Fact is a short labelled statement.
-type Fact struct{ Label, Text string }
+type Fact struct{ Label, Text text.Message }
+
+// A Slot is a place for narrative, and the computed text that stands there.
+type Slot struct {
+	Name string // empty for text that takes no narrative
+	Text text.Message
+}
+
+// In returns the slot as it reads in a language.
+func (s Slot) In(lang *text.Language) narrative.Slot {
+	return narrative.Slot{Name: s.Name, Text: lang.Say(s.Text)}
+}
 
 // A Band grades a change.
 type Band string
@@ -92,31 +107,31 @@ const (
 // them but ID and Title may be empty.
 type Section struct {
 	ID       SectionID
-	Title    string
-	Slot     narrative.Slot // none if its Name is empty
+	Title    text.Message
+	Slot     Slot // none if its Name is empty
 	Findings []Finding
 	Items    []Fact // a list
 	Tables   []Table
-	Notes    []string // small print, a paragraph each
+	Notes    []text.Message // small print, a paragraph each
 }
 
 // A Table is rows of formatted cells. The first column names the row.
 type Table struct {
-	Caption string // may be empty
+	Caption text.Message // may be empty
 	Columns []Column
 	Rows    [][]Cell
 }
 
 // A Column is a table's heading.
 type Column struct {
-	Name    string
+	Name    text.Message
 	Numeric bool // aligned to the right
 	Bars    bool // its cells have a Bar
 }
 
 // A Cell is one entry in a table.
 type Cell struct {
-	Text string
+	Text text.Message
 	Band Band    // if set, Text says the same in words
 	Bar  float64 // 0 to 1, in a column with Bars
 }
@@ -124,28 +139,28 @@ type Cell struct {
 // A Finding is a change that the evidence supports.
 type Finding struct {
 	Metric metric.ID
-	Title  string // such as "Reads per edit fell from 6.6 to 2.0"
+	Title  text.Message // such as "Reads per edit fell from 6.6 to 2.0"
 	Date   metric.Date
 	End    metric.Date // the first day back at the old level; 0 while the change lasts
 	Band   Band        // red if behind the verdict, yellow if otherwise worse, green if better and scored
-	Class  string      // "model-side", "user-side" or "ambiguous"
-	Slot   narrative.Slot
+	Class  drift.Class // see [ClassName]
+	Slot   Slot
 	Facts  []Fact  // size, evidence, whether it goes on, what coincides
 	Causes []Cause // may be empty
 }
 
 // A Cause is one part of a finding's change.
 type Cause struct {
-	Name  string // such as "project and task mix"
-	Share Figure // 1 is the whole change; a part can be negative, or above 1
+	Name  text.Message // such as "project and task mix"
+	Share Figure       // 1 is the whole change; a part can be negative, or above 1
 }
 
 // A Draft is a bug report for the user to file. It is text to copy, so its
 // lines are shown as they are, in a fixed-width block.
 type Draft struct {
-	Title string // the section's heading
-	Intro string
-	Lines []string
+	Title text.Message // the section's heading
+	Intro text.Message
+	Lines []text.Message
 }
 
 // Section returns the section or appendix with the given id, or nil.

@@ -26,7 +26,7 @@ var update = flag.Bool("update", false, "rewrite the golden files")
 func render(t *testing.T, in report.Input) string {
 	t.Helper()
 	var b strings.Builder
-	if err := markdown.Render(&b, report.Build(in)); err != nil {
+	if err := markdown.Render(&b, report.Build(in), text.English()); err != nil {
 		t.Fatal(err)
 	}
 	return b.String()
@@ -163,7 +163,7 @@ func TestWording(t *testing.T) {
 			set(metric.ReadShare, drift.Decides, drift.Yellow, 0.3, 0.2)
 			set(metric.TokensPerPrompt, drift.Informs, drift.Yellow, 1, 2)
 			for i := range in.Analysis.Metrics {
-				if r := &in.Analysis.Metrics[i]; r.Metric.Name == "Premature stops" {
+				if r := &in.Analysis.Metrics[i]; r.Metric.ID == metric.PrematureStops {
 					r.Role = drift.Shown
 				}
 			}
@@ -254,14 +254,14 @@ func TestWording(t *testing.T) {
 			in := example()
 			tt.change(&in)
 			got := render(t, in)
-			for _, text := range tt.has {
-				if !strings.Contains(got, text) {
-					t.Errorf("the report lacks %q", text)
+			for _, words := range tt.has {
+				if !strings.Contains(got, words) {
+					t.Errorf("the report lacks %q", words)
 				}
 			}
-			for _, text := range tt.lacks {
-				if strings.Contains(got, text) {
-					t.Errorf("the report has %q", text)
+			for _, words := range tt.lacks {
+				if strings.Contains(got, words) {
+					t.Errorf("the report has %q", words)
 				}
 			}
 		})
@@ -284,8 +284,8 @@ func TestEveryProjectHasItsOwnLetters(t *testing.T) {
 	for i := range 28 {
 		day.Cells = append(day.Cells, metric.Cell{Context: record.Context{Project: fmt.Sprint("/p", i)}, Counts: metric.Counts{record.Replies: int64(100 - i)}})
 	}
-	want := []report.Project{{"project Z", "/p25"}, {"project AA", "/p26"}, {"project AB", "/p27"}}
-	if diff := cmp.Diff(want, report.Projects([]metric.Day{day})[25:]); diff != "" {
+	got := fmt.Sprint(report.Projects([]metric.Day{day})[25:])
+	if diff := cmp.Diff("[{project Z /p25} {project AA /p26} {project AB /p27}]", got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
 }

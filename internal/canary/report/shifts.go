@@ -2,105 +2,98 @@ package report
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/record"
+	"cc-canary/internal/canary/report/text"
 	"cc-canary/internal/phrase"
 )
 
 func (b *builder) words() Section {
 	const fewUses = 5
-	s := section(WordsSection, "Word shift", fmt.Sprintf("No word of the fixed vocabulary occurs %d times in your prompts.", fewUses))
+	s := section(WordsSection, text.New("word.none", "times", fewUses))
 	prompts := make(map[metric.Date]int64, len(b.days))
 	for d := range b.days {
 		prompts[b.days[d].Date] = b.days[d].Total()[record.TypedPrompts]
 	}
-	var tallies []tally
+	var rates []rate
 	for i, word := range phrase.Vocabulary() {
-		t := b.tallyOf(word, func(d *metric.Day) metric.Ratio {
-			r := metric.Ratio{Den: prompts[d.Date]}
+		r := b.rateBy(text.Plain(word), func(d *metric.Day) metric.Ratio {
+			uses := metric.Ratio{Den: prompts[d.Date]}
 			if i < len(d.Words) {
-				r.Num = d.Words[i]
+				uses.Num = d.Words[i]
 			}
-			return r
+			return uses
 		})
-		if t.total >= fewUses {
-			tallies = append(tallies, t)
+		if r.total >= fewUses {
+			rates = append(rates, r)
 		}
 	}
-	if len(tallies) == 0 {
+	if len(rates) == 0 {
 		return s
 	}
-	slices.SortStableFunc(tallies, bySurprise)
-	tallies = tallies[:min(len(tallies), maxListed)]
-	s.Slot.Text = "No shift can be shown; these are the words that you used most."
-	if text, ok := largestShift(`In your prompts, "%s" shifted most clearly`, tallies, 1000, Number); ok {
-		s.Slot.Text = text + " uses per 1,000 prompts."
+	slices.SortStableFunc(rates, byImbalance)
+	rates = rates[:min(len(rates), maxListed)]
+	s.Slot.Text = text.New("word.no_shift")
+	if top, ok := largestShift(rates, metric.PerThousand); ok {
+		s.Slot.Text = text.New("word.shift", "word", top.Name, "before", top.Before.Text, "after", top.After.Text)
 	}
-	b.charts.Words = b.shifts(tallies, 1000, Number)
-	s.Tables = []Table{b.tallyTable("Uses per 1,000 typed prompts", "Word", "Uses", tallies, 1000, Number)}
-	s.Notes = []string{"Only a fixed vocabulary of everyday words is counted, so nothing of your own wording can appear. Word shifts are not tested."}
+	b.charts.Words = b.shifts(rates, metric.PerThousand)
+	s.table(b.rateTable(text.New("word.caption"), text.New("column.word"), text.New("column.uses"), rates, metric.PerThousand))
+	s.note(text.New("word.note"))
 	return s
 }
 
 func (b *builder) tools() Section {
-	s := section(ToolsSection, "Tool mix", "No tool was called.")
-	var tallies []tally
+	s := section(ToolsSection, text.New("tool.none"))
+	var rates []rate
 	for tool := range record.NumTools {
-		t := b.tallyOf(toolName(record.Tool(tool)), func(d *metric.Day) metric.Ratio {
-			r := metric.Ratio{Num: d.Tools[tool]}
+		rates = append(rates, b.rateBy(toolName(record.Tool(tool)), func(d *metric.Day) metric.Ratio {
+			share := metric.Ratio{Num: d.Tools[tool]}
 			for _, calls := range d.Tools {
-				r.Den += calls
+				share.Den += calls
 			}
-			return r
-		})
-		if t.total > 0 {
-			tallies = append(tallies, t)
-		}
+			return share
+		}))
 	}
-	if len(tallies) == 0 {
+	rates = slices.DeleteFunc(rates, rate.never)
+	if len(rates) == 0 {
 		return s
 	}
-	slices.SortStableFunc(tallies, func(a, b tally) int { return cmp.Compare(b.total, a.total) })
-	caption := "Share of all tool calls"
-	if len(tallies) > maxListed {
-		tallies, caption = tallies[:maxListed], caption+fmt.Sprintf(", for the %d most used tools", maxListed)
+	slices.SortStableFunc(rates, func(a, b rate) int { return cmp.Compare(b.total, a.total) })
+	caption := text.New("tool.caption")
+	if len(rates) > maxListed {
+		rates = rates[:maxListed]
+		caption = text.New("tool.caption_most", "n", maxListed)
 	}
-	s.Slot.Text = "The largest share of calls went to " + tallies[0].name + "."
-	if text, ok := largestShift("The share of %s shifted most clearly", tallies, 1, Percent); ok {
-		s.Slot.Text = text + " of calls."
+	s.Slot.Text = text.New("tool.largest", "tool", rates[0].name)
+	if top, ok := largestShift(rates, metric.Share); ok {
+		s.Slot.Text = text.New("tool.shift", "tool", top.Name, "before", top.Before.Text, "after", top.After.Text)
 	}
-	b.charts.Tools = b.shifts(tallies, 1, Percent)
-	s.Tables = []Table{b.tallyTable(caption, "Tool", "Calls", tallies, 1, Percent)}
+	b.charts.Tools = b.shifts(rates, metric.Share)
+	s.table(b.rateTable(caption, text.New("column.tool"), text.New("column.calls"), rates, metric.Share))
 
-	var shell []tally
-	for _, action := range []struct {
-		name      string
-		part, all record.Counter
-	}{
-		{"Reads", record.ShellReads, record.Reads}, {"Searches", record.ShellSearches, record.Searches},
-		{"Edits", record.ShellEdits, record.Edits}, {"Writes", record.ShellWrites, record.Writes},
-	} {
-		if b.total[action.part] > 0 {
-			shell = append(shell, b.rateOf(action.name, []record.Counter{action.part}, action.all))
-		}
-	}
+	shell := slices.DeleteFunc([]rate{
+		b.rateOf(text.New("action.reads"), record.ShellReads, record.Reads),
+		b.rateOf(text.New("action.searches"), record.ShellSearches, record.Searches),
+		b.rateOf(text.New("action.edits"), record.ShellEdits, record.Edits),
+		b.rateOf(text.New("action.writes"), record.ShellWrites, record.Writes),
+	}, rate.never)
 	if len(shell) > 0 {
-		s.Tables = append(s.Tables, b.tallyTable("Share of each action that went through the shell", "Action", "By shell", shell, 1, Percent))
-		s.Notes = []string{"The metrics count an action the same by tool or by shell, so a move to the shell is not taken for drift."}
+		s.table(b.rateTable(text.New("tool.shell"), text.New("column.action"), text.New("column.by_shell"), shell, metric.Share))
+		s.note(text.New("tool.shell_note"))
 	}
 	return s
 }
 
-func toolName(t record.Tool) string {
+func toolName(t record.Tool) text.Message {
 	switch t {
 	case record.MCPTool:
-		return "MCP tools"
+		return text.New("tool.mcp")
 	case record.OtherTool:
-		return "other tools"
+		return text.New("tool.other")
 	default:
-		return t.String()
+		return text.Plain(t.String())
 	}
 }

@@ -1,36 +1,37 @@
 package report
 
 import (
+	"slices"
 	"strings"
 
 	"cc-canary/internal/canary/narrative"
+	"cc-canary/internal/canary/report/text"
 )
 
 // Stamp returns the comment that lets narrative be filled into the saved file.
 // A renderer writes it once, as it is, after the last slot.
-func (r *Report) Stamp(format narrative.Format) string {
-	var lasting, replaceable []string
+func (r *Report) Stamp(format narrative.Format, lang *text.Language) string {
+	var replaceable []string
 	for _, s := range r.Slots() {
-		replaceable = append(replaceable, s.Text)
+		replaceable = append(replaceable, lang.Say(s.Text))
 	}
-	lasting = append(lasting, r.Title, r.Subtitle)
-	lasting = append(lasting, r.Notices...)
-	lasting = appendFacts(lasting, r.Answers)
-	for _, list := range [][]Section{r.Sections, r.Appendices} {
-		for i := range list {
-			lasting = list[i].appendText(lasting)
-		}
+	lasting := passages{lang: lang}
+	lasting.add(r.Title, r.Subtitle)
+	lasting.add(r.Notices...)
+	lasting.addFacts(r.Answers)
+	for _, s := range slices.Concat(r.Sections, r.Appendices) {
+		lasting.addSection(&s)
 	}
 	if r.Draft != nil {
-		lasting = append(lasting, r.Draft.Lines...)
+		lasting.add(r.Draft.Lines...)
 	}
-	return narrative.Stamp(format, r.Verdict.Label, lasting, replaceable)
+	return narrative.Stamp(format, string(r.Verdict.Value), lasting.texts, replaceable)
 }
 
 // Slots returns the slots that narrative can fill, in the order they are shown.
-func (r *Report) Slots() []narrative.Slot {
-	var slots []narrative.Slot
-	add := func(s narrative.Slot) {
+func (r *Report) Slots() []Slot {
+	var slots []Slot
+	add := func(s Slot) {
 		if s.Name != "" {
 			slots = append(slots, s)
 		}
@@ -48,44 +49,55 @@ func (r *Report) Slots() []narrative.Slot {
 	return slots
 }
 
-// appendText appends the section's passages that no narrative replaces.
-func (s *Section) appendText(text []string) []string {
-	for _, f := range s.Findings {
-		text = appendFacts(append(text, f.Title), f.Facts)
-		for _, c := range f.Causes {
-			text = append(text, c.Share.Text)
-		}
-	}
-	text = appendFacts(text, s.Items)
-	for i := range s.Tables {
-		text = s.Tables[i].appendText(text)
-	}
-	return append(text, s.Notes...)
+// passages collects the text that no narrative replaces.
+type passages struct {
+	lang  *text.Language
+	texts []string
 }
 
-// appendText appends the caption, each row and each column.
-func (t *Table) appendText(text []string) []string {
-	text = append(text, t.Caption)
-	columns := make([][]string, len(t.Columns))
+func (p *passages) add(messages ...text.Message) {
+	for _, m := range messages {
+		p.texts = append(p.texts, p.lang.Say(m))
+	}
+}
+
+func (p *passages) addFacts(facts []Fact) {
+	for _, f := range facts {
+		p.texts = append(p.texts, p.lang.Say(f.Label)+": "+p.lang.Say(f.Text))
+	}
+}
+
+func (p *passages) addSection(s *Section) {
+	for _, f := range s.Findings {
+		p.add(f.Title)
+		p.addFacts(f.Facts)
+		for _, c := range f.Causes {
+			p.add(c.Share.Text)
+		}
+	}
+	p.addFacts(s.Items)
+	for i := range s.Tables {
+		p.addTable(&s.Tables[i])
+	}
+	p.add(s.Notes...)
+}
+
+// addTable adds the caption, each row and each column.
+func (p *passages) addTable(t *Table) {
+	p.add(t.Caption)
+	down := make([][]string, len(t.Columns))
 	for i, c := range t.Columns {
-		columns[i] = []string{c.Name}
+		down[i] = []string{p.lang.Say(c.Name)}
 	}
 	for _, row := range t.Rows {
-		texts := make([]string, len(row))
+		across := make([]string, len(row))
 		for i, c := range row {
-			texts[i], columns[i] = c.Text, append(columns[i], c.Text)
+			across[i] = p.lang.Say(c.Text)
+			down[i] = append(down[i], across[i])
 		}
-		text = append(text, strings.Join(texts, narrative.CellSeparator))
+		p.texts = append(p.texts, strings.Join(across, narrative.CellSeparator))
 	}
-	for _, column := range columns {
-		text = append(text, strings.Join(column, narrative.CellSeparator))
+	for _, column := range down {
+		p.texts = append(p.texts, strings.Join(column, narrative.CellSeparator))
 	}
-	return text
-}
-
-func appendFacts(text []string, facts []Fact) []string {
-	for _, f := range facts {
-		text = append(text, f.Label+": "+f.Text)
-	}
-	return text
 }

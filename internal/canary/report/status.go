@@ -3,60 +3,59 @@ package report
 import (
 	"cc-canary/internal/canary/drift"
 	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/report/text"
 )
-
-const worseByChance = "worse, within chance"
 
 // status puts a metric's band into words, with the reason wherever the band
 // would look wrong beside the change.
-func (b *builder) status(r *drift.MetricResult) string {
+func (b *builder) status(r *drift.MetricResult) text.Message {
 	found := b.finding(r.Metric.ID)
 	switch {
 	case r.Overall == nil:
-		return "no data"
+		return text.New("status.no_data")
 	case r.Thinking != nil && !r.Thinking.Comparable && b.hasSides() && len(r.Thinking.Models) > 1:
-		return "not comparable"
+		return text.New("status.not_comparable")
 	case r.Band == drift.NoBand:
-		return "nothing to compare"
+		return text.New("status.nothing_to_compare")
 	case r.Role != drift.Decides:
 		return b.unscored(r, found)
 	case r.Band == drift.Red:
-		return "worse" + b.ownDate(found)
+		return b.dated(text.New("status.worse"), found)
 	case r.P == nil:
-		return "too little to test"
+		return text.New("status.too_little_to_test")
 	case found != nil && found.Direction == drift.Worse:
-		return "worse" + b.ownDate(found) + ", not decisive"
+		return text.New("status.not_decisive", "status", b.dated(text.New("status.worse"), found))
 	case r.Diluted:
-		return "diluted by other calls"
+		return text.New("status.diluted_by_other_calls")
 	case r.Band == drift.Yellow:
-		return worseByChance
+		return text.New("status.worse_within_chance")
 	case found != nil:
-		return "better" + b.ownDate(found)
+		return b.dated(text.New("status.better"), found)
 	}
 	return b.unremarkable(r)
 }
 
 // unscored says why a metric has no part in the verdict.
-func (b *builder) unscored(r *drift.MetricResult, found *drift.Finding) string {
+func (b *builder) unscored(r *drift.MetricResult, found *drift.Finding) text.Message {
 	switch {
 	case r.Metric.Worse == metric.Neither && r.Band == drift.Yellow:
-		return "changed by the client"
+		return text.New("status.changed_by_the_client")
 	case r.Metric.Worse == metric.Neither:
-		return "not scored (set by the client)"
+		return text.New("status.not_scored_set_by_the_client")
 	case r.Role == drift.Shown:
-		return "not scored (imprecise phrase list)"
+		return text.New("status.not_scored_imprecise_phrase_list")
 	case found != nil:
-		return "changed" + b.ownDate(found) + ", no measure of quality"
+		return text.New("status.no_quality", "status", b.dated(text.New("status.changed"), found))
 	}
-	return "not scored (no measure of quality)"
+	return text.New("status.not_scored_no_measure_of_quality")
 }
 
 // unremarkable is the status of a scored metric that is green without a finding.
-func (b *builder) unremarkable(r *drift.MetricResult) string {
+func (b *builder) unremarkable(r *drift.MetricResult) text.Message {
 	const fewEvents = 2
 	def := &r.Metric
 	if r.Before == nil || r.After == nil || *r.Before == *r.After {
-		return "no clear change"
+		return text.New("status.no_clear_change")
 	}
 	// A gain is named from the size at which a loss turns yellow.
 	gained := *r.After >= *r.Before*1.25
@@ -68,17 +67,17 @@ func (b *builder) unremarkable(r *drift.MetricResult) string {
 	expected := float64(before.Num+after.Num) * float64(min(before.Den, after.Den)) / float64(max(before.Den+after.Den, 1))
 	switch {
 	case expected <= fewEvents:
-		return "too few events to tell"
+		return text.New("status.too_few_events_to_tell")
 	case gained:
-		return "better, within chance"
+		return text.New("status.better_within_chance")
 	}
-	return "no clear change"
+	return text.New("status.no_clear_change")
 }
 
-// ownDate dates a finding, which may be nil, if the tables are split elsewhere.
-func (b *builder) ownDate(f *drift.Finding) string {
+// dated adds a finding's date to a status, if the tables are split elsewhere.
+func (b *builder) dated(status text.Message, f *drift.Finding) text.Message {
 	if f == nil || f.Date == b.Split.Date {
-		return ""
+		return status
 	}
-	return " from " + ShortDate(f.Date)
+	return text.New("status.from", "status", status, "date", ShortDate(f.Date))
 }

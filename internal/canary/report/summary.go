@@ -1,108 +1,119 @@
 package report
 
 import (
-	"fmt"
 	"slices"
 
 	"cc-canary/internal/canary/drift"
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/record"
+	"cc-canary/internal/canary/report/text"
 )
 
-func (b *builder) summary() string {
+func (b *builder) summary() text.Message {
 	if len(b.days) == 0 {
-		return "An empty window says nothing about the model, for better or worse."
+		return text.New("summary.empty")
 	}
 	moved := b.moved(func(*metric.Metric) bool { return true })
 	if b.Verdict.Alarm() {
-		return sentences(b.plainly(), moved)
+		return text.Sentences(b.plainly(), moved)
 	}
-	return sentences(moved, b.caveat(), b.workload())
+	return text.Sentences(moved, b.caveat(), b.workload())
 }
 
 // moved says which of some metrics changed, and how surely. Every passage that
 // lists them takes its list from here, so that none can disagree with another.
-func (b *builder) moved(among func(*metric.Metric) bool) string {
-	var worse, better, aside, watch []string
+func (b *builder) moved(among func(*metric.Metric) bool) text.Message {
+	var worse, better, aside, watch []metric.ID
 	for _, f := range b.Findings {
-		r, list := b.result(f.Metric), &aside
+		r := b.result(f.Metric)
+		list := &worse
 		switch {
 		case r.Role != drift.Decides:
+			list = &aside
 		case f.Direction == drift.Better:
 			list = &better
-		default:
-			list = &worse
 		}
-		if name := b.name(f.Metric); among(&r.Metric) && !slices.Contains(*list, name) {
-			*list = append(*list, name)
+		if among(&r.Metric) && !slices.Contains(*list, f.Metric) {
+			*list = append(*list, f.Metric)
 		}
 	}
 	for i := range b.Metrics {
-		if r := &b.Metrics[i]; among(&r.Metric) && b.status(r) == worseByChance {
-			watch = append(watch, Lower(r.Metric.Name))
+		if r := &b.Metrics[i]; among(&r.Metric) && b.status(r).Key() == "status.worse_within_chance" {
+			watch = append(watch, r.Metric.ID)
 		}
 	}
-	return sentences(
-		listed("Worse beyond chance", worse),
-		listed("Better beyond chance", better),
-		listed("Worse, but within chance", watch),
-		listed("Changed, but no measure of quality", aside),
-	)
+	var sentences []text.Message
+	if len(worse) > 0 {
+		sentences = append(sentences, text.New("summary.worse", "metrics", fewNames(worse)))
+	}
+	if len(better) > 0 {
+		sentences = append(sentences, text.New("summary.better", "metrics", fewNames(better)))
+	}
+	if len(watch) > 0 {
+		sentences = append(sentences, text.New("summary.watch", "metrics", fewNames(watch)))
+	}
+	if len(aside) > 0 {
+		sentences = append(sentences, text.New("summary.aside", "metrics", fewNames(aside)))
+	}
+	return text.Sentences(sentences...)
 }
 
-// listed returns a sentence of a few names, or nothing if there are none.
-func listed(label string, names []string) string {
+// fewNames names the first few of some metrics, and counts the rest.
+func fewNames(ids []metric.ID) []text.Message {
 	const shown = 3
-	if len(names) == 0 {
-		return ""
+	var names []text.Message
+	for _, id := range ids {
+		names = append(names, MetricName(id))
 	}
 	if rest := len(names) - shown; rest > 1 {
-		names = append(names[:shown:shown], Count(rest)+" more")
+		return append(names[:shown], more(rest))
 	}
-	return label + ": " + Series(names) + "."
+	return names
 }
 
 // plainly says what a regression would feel like, with no metric's name.
-func (b *builder) plainly() string {
+func (b *builder) plainly() text.Message {
 	if lead := b.leading(); len(lead) == 0 || lead[0].Class == drift.UserSide {
-		return ""
+		return text.Message{}
 	}
-	var effects []string
+	var all []text.Message
 	for _, signal := range b.Signals {
-		effects = append(effects, map[metric.Signal]string{
-			metric.Thinking: "less thinking", metric.Care: "less care before editing", metric.Outcomes: "more work that goes wrong",
+		all = append(all, map[metric.Signal]text.Message{
+			metric.Thinking: text.New("summary.thinking"),
+			metric.Care:     text.New("summary.care"),
+			metric.Outcomes: text.New("summary.outcomes"),
 		}[signal])
 	}
-	if effects = slices.DeleteFunc(effects, func(s string) bool { return s == "" }); len(effects) == 0 {
-		return ""
-	}
-	lead := "The logs point to "
-	if b.Verdict == drift.Suspected {
-		lead = "The logs hint at "
+	effects := text.And(all...)
+	if effects.IsZero() {
+		return effects
 	}
 	if !b.Ongoing {
-		lead += "a spell of "
+		effects = text.New("summary.spell", "effects", effects)
 	}
-	return lead + Series(effects) + "."
+	if b.Verdict == drift.Suspected {
+		return text.New("summary.hint", "effects", effects)
+	}
+	return text.New("summary.point", "effects", effects)
 }
 
 // caveat keeps a reader from taking untested figures for a clean bill of health.
-func (b *builder) caveat() string {
-	if b.Sensitivity == nil {
-		return "The figures below describe your work, and are no evidence either way."
+func (b *builder) caveat() text.Message {
+	if b.Sensitivity != nil {
+		return text.Message{}
 	}
-	return ""
+	return text.New("summary.untested")
 }
 
-func (b *builder) workload() string {
-	text := fmt.Sprintf("The window holds %s of yours and %s", Counted(b.total[record.Turns], "turn"), Counted(b.total[record.ToolCalls], "tool call"))
+func (b *builder) workload() text.Message {
+	turns, calls := b.total[record.Turns], b.total[record.ToolCalls]
 	switch usd, unpriced := Cost(b.days); {
 	case unpriced && usd == 0:
-		return text + ", at an unknown cost."
+		return text.New("summary.work_unpriced", "turns", turns, "calls", calls)
 	case unpriced:
-		return text + ", worth " + dollars(usd) + " at API prices plus an unknown sum for models without a price."
+		return text.New("summary.work_partly", "turns", turns, "calls", calls, "usd", text.Dollars(usd))
 	default:
-		return text + ", worth " + dollars(usd) + " at API prices."
+		return text.New("summary.work", "turns", turns, "calls", calls, "usd", text.Dollars(usd))
 	}
 }
 

@@ -6,44 +6,48 @@ import (
 
 	"cc-canary/internal/canary/drift"
 	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/report/text"
 )
 
 // fewThoughts is the least number of replies that think in an hour worth naming.
 const fewThoughts = 20
 
 func (b *builder) hours() Section {
-	s := section(HoursSection, "Thinking by hour of day", "The logs hold no thinking whose length can be told.")
+	s := section(HoursSection, text.New("hour.none"))
 	hours := b.depthByHour()
-	t := Table{Columns: []Column{{Name: "Hour"}, {Name: "Depth", Numeric: true, Bars: true}, {Name: "Replies that think", Numeric: true}}}
 	peak := 0.0
-	solid := make([]Figure, len(hours))
+	busy := make([]Figure, len(hours))
 	for i, h := range hours {
 		peak = max(peak, h.Depth.Value)
 		if h.N >= fewThoughts {
-			solid[i] = h.Depth
+			busy[i] = h.Depth
 		}
 	}
 	if peak == 0 {
 		return s
 	}
+	t := Table{Columns: []Column{
+		{Name: text.New("column.hour")},
+		{Name: text.New("column.depth"), Numeric: true, Bars: true},
+		{Name: MetricName(metric.ThinkingShare), Numeric: true},
+	}}
 	for _, h := range hours {
 		if h.Depth.Known {
-			t.Rows = append(t.Rows, []Cell{{Text: clock(h.Hour)}, {Text: h.Depth.Text, Bar: h.Depth.Value / peak}, {Text: Count(h.N)}})
+			t.Rows = append(t.Rows, []Cell{{Text: clock(h.Hour)}, {Text: h.Depth.Text, Bar: h.Depth.Value / peak}, {Text: text.Count(h.N)}})
 		}
 	}
-	b.charts.Hours, b.charts.HourUnit = hours, "length of thinking, against the same model's mean"
-	s.Slot.Text = fmt.Sprintf("There is too little thinking to compare hours: that takes two with %d or more replies that think.", fewThoughts)
-	if low, high := extremes(solid); low != high {
-		s.Slot.Text = fmt.Sprintf("Among busy hours, thinking was shortest at %s (%s of the model's mean) and longest at %s (%s).",
-			clock(low), solid[low].Text, clock(high), solid[high].Text)
+	b.charts.Hours = hours
+	b.charts.HourUnit = text.New("hour.unit")
+	s.Slot.Text = text.New("hour.few", "least", fewThoughts)
+	if low, high := extremes(busy); low != high {
+		s.Slot.Text = text.New("hour.range", "low_hour", clock(low), "low", busy[low].Text, "high_hour", clock(high), "high", busy[high].Text)
 	}
-	s.Tables = []Table{t}
-	s.Notes = []string{fmt.Sprintf("Depth is the length of thinking, where 100%% is the same model's mean. A busy hour has %d or more replies that think. "+
-		"Hours are in %s. They are not tested: what you work on also varies through the day.", fewThoughts, b.in.Zone)}
+	s.table(t)
+	s.note(text.New("hour.note", "least", fewThoughts, "zone", b.in.Zone))
 	return s
 }
 
-func clock(hour int) string { return fmt.Sprintf("%02d:00", hour) }
+func clock(hour int) text.Message { return text.Plain(fmt.Sprintf("%02d:00", hour)) }
 
 // depthByHour sets each hour's thinking against what its models think on
 // average, as lengths can't be compared between models.
@@ -72,42 +76,48 @@ func (b *builder) depthByHour() []Hour {
 		}
 	}
 	for i := range hours {
-		hours[i].Hour, hours[i].Depth = i, figure(seen[i]/expected[i], true, WholePercent)
+		hours[i].Hour = i
+		hours[i].Depth = figure(seen[i]/expected[i], true, text.WholePercent)
 	}
 	return hours
 }
 
 func (b *builder) visibility() Section {
-	s := section(VisibilitySection, "Thinking visibility", "The logs hold no thinking.")
+	s := section(VisibilitySection, text.New("visibility.none"))
 	if len(b.Visibility) == 0 {
 		return s
 	}
-	t := Table{Columns: append([]Column{{Name: "Period"}, {Name: "From"}, {Name: "Until"}}, numeric("Blocks", "Hidden")...)}
+	t := Table{Columns: append(
+		columns(text.New("column.period"), text.New("column.from"), text.New("column.until")),
+		numeric(text.New("column.blocks"), text.New("column.hidden"))...)}
 	for _, kind := range []drift.Visibility{drift.Visible, drift.Transition, drift.Hidden} {
-		p := Period{Name: Upper(string(kind)), Hidden: Figure{Text: unknown}}
-		row := cells(p.Name, "none", "", "", "")
+		p := Period{Name: text.New("visibility." + text.Slug(kind) + ".name"), Hidden: Figure{Text: text.Unknown()}}
+		row := append(cells(p.Name, text.New("visibility.absent")), make([]Cell, 3)...)
 		if i := slices.IndexFunc(b.Visibility, func(p drift.Period) bool { return p.Visibility == kind }); i >= 0 {
 			found := b.Visibility[i]
-			p.From, p.Until, p.Blocks, p.Hidden = found.From, found.Until, found.Blocks, quotient(found.Hidden, found.Blocks, Percent)
-			row = cells(p.Name, p.From.String(), p.Until.String(), Count(p.Blocks), p.Hidden.Text)
+			p = Period{Name: p.Name, From: found.From, Until: found.Until, Blocks: found.Blocks, Hidden: quotient(found.Hidden, found.Blocks, text.Percent)}
+			row = cells(p.Name, NumericDate(p.From), NumericDate(p.Until), text.Count(p.Blocks), p.Hidden.Text)
 		}
 		b.charts.Visibility = append(b.charts.Visibility, p)
 		t.Rows = append(t.Rows, row)
 	}
-	var stages []string
+	s.Slot.Text = b.visibilityLine()
+	s.table(t)
+	s.note(text.New("visibility.note"))
+	return s
+}
+
+func (b *builder) visibilityLine() text.Message {
+	var stages []text.Message
 	for _, p := range b.Visibility {
-		stage := map[drift.Visibility]string{drift.Visible: "visible", drift.Transition: "partly hidden", drift.Hidden: "hidden"}[p.Visibility]
-		if p.Visibility == drift.Transition {
-			stage += " (" + quotient(p.Hidden, p.Blocks, Percent).Text + ")"
+		state := text.New("visibility.partly", "share", quotient(p.Hidden, p.Blocks, text.Percent).Text)
+		if p.Visibility != drift.Transition {
+			state = text.New("visibility." + text.Slug(p.Visibility) + ".name")
 		}
 		if len(b.Visibility) == 1 {
-			stages = append(stages, stage+" throughout")
-		} else {
-			stages = append(stages, stage+" from "+b.date(p.From))
+			return text.New("visibility.throughout", "state", state)
 		}
+		stages = append(stages, text.New("visibility.stage", "state", state, "date", b.date(p.From)))
 	}
-	s.Slot.Text = "The text of thinking was " + Series(stages) + "."
-	s.Tables = []Table{t}
-	s.Notes = []string{"Hidden thinking still happens: the client leaves its text out of the logs, depending on its version and on showThinkingSummaries in its settings. This is never scored."}
-	return s
+	return text.New("visibility.stages", "stages", stages)
 }

@@ -2,137 +2,160 @@ package report
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 
 	"cc-canary/internal/canary/drift"
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/record"
+	"cc-canary/internal/canary/report/text"
 )
 
 func (b *builder) timeline() Section {
-	b.charts.HealthSample = "replies"
+	b.charts.HealthSample = text.New("unit.replies")
 	for _, h := range b.Health {
-		p := Point{Date: h.Date, Figure: Figure{Text: unknown}}
-		if h.Score != nil {
-			p.Figure = figure(*h.Score, true, func(v float64) string { return decimals(v, 2) })
-		}
+		p := Point{Date: h.Date, Figure: optional(h.Score, hundredths)}
 		if i := b.dayIndex(h.Date); i < len(b.days) {
 			p.N = b.days[i].Total()[record.Replies]
 		}
 		b.charts.Health = append(b.charts.Health, p)
 	}
 	for _, e := range b.Timeline {
-		shown := Event{Date: e.Date, Kind: EventKind(e.Kind), Label: Logged(e.To), Text: Upper(happened(e))}
-		switch e.Kind {
-		case drift.ServedModelChange:
-			shown.Kind = ModelEvent
-		case drift.LoggingChange:
-			shown.Label, _ = logging(e.Logging)
-			shown.Text += " (not scored)"
-		default:
-		}
-		b.charts.Events = append(b.charts.Events, shown)
+		b.charts.Events = append(b.charts.Events, newEvent(e))
 	}
 
-	s := section(TimelineSection, "Inflection and timeline", b.splitLine())
-	if t := b.timelineTable(); len(t.Rows) > 0 {
-		s.Tables = []Table{t}
-	}
+	s := section(TimelineSection, b.splitLine())
+	s.table(b.timelineTable())
 	if len(b.Timeline) == 0 && len(b.days) > 1 {
-		s.Notes = []string{"The logs show no lasting change of model, effort or client version in the window."}
+		s.note(text.New("timeline.quiet"))
 	}
 	return s
 }
 
-func (b *builder) splitLabel() string {
-	rule := map[drift.Rule]string{drift.Inflection: "Inflection", drift.Median: "Median split", drift.Given: "Your date"}
-	return rule[b.Split.Rule] + ", " + ShortDate(b.Split.Date)
+func hundredths(value float64) text.Message { return text.Decimal(value, 2) }
+
+func newEvent(e drift.Event) Event {
+	shown := Event{Date: e.Date, Kind: EventKind(e.Kind), Label: Logged(e.To), Text: upper(happened(e))}
+	switch e.Kind {
+	case drift.ServedModelChange:
+		shown.Kind = ModelEvent
+	case drift.LoggingChange:
+		shown.Label = text.New("logging." + text.Slug(e.Logging) + ".label")
+		shown.Text = text.New("timeline.unscored", "event", happened(e))
+	default:
+	}
+	return shown
 }
 
 // splitLine says how the date was chosen, and whether it is evidence.
-func (b *builder) splitLine() string {
+func (b *builder) splitLine() text.Message {
 	date := b.date(b.Split.Date)
-	way := "rose"
-	if b.Split.Shift < 0 {
-		way = "fell"
-	}
-	shift := fmt.Sprintf("Daily health, the mean of the scored metrics, %s there by %s times its own standard deviation", way, decimals(math.Abs(b.Split.Shift), 2))
-	if math.Abs(b.Split.Shift) < 0.005 {
-		shift = "Daily health, the mean of the scored metrics, did not move there"
+	size := math.Abs(b.Split.Shift)
+	shift := text.New("split.rose", "size", hundredths(size))
+	switch {
+	case size < 0.005:
+		shift = text.New("split.level")
+	case b.Split.Shift < 0:
+		shift = text.New("split.fell", "size", hundredths(size))
 	}
 	switch {
 	case !b.hasSides() && b.Split.Rule == drift.Given:
-		return fmt.Sprintf("You named %s, but all the active days are on one side of it.", date)
+		return text.New("split.given_outside", "date", date)
 	case !b.hasSides():
-		return "One active day can't be split into a before and an after."
+		return text.New("split.one_day")
 	case b.Split.Rule == drift.Given:
-		return fmt.Sprintf("You named %s, so no other date was tested. %s.", date, shift)
-	case b.Split.Tested && math.Abs(b.Split.Shift) < drift.InflectionFloor:
-		return fmt.Sprintf("The inflection is on %s, where the test dates a change. %s: most metrics took no part.", date, shift)
+		return text.New("split.given", "date", date, "shift", shift)
+	case b.Split.Tested && size < drift.InflectionFloor:
+		return text.New("split.tested_narrow", "date", date, "shift", shift)
 	case b.Split.Tested:
-		return fmt.Sprintf("The inflection is on %s, where the test dates a change. %s.", date, shift)
+		return text.New("split.tested", "date", date, "shift", shift)
 	case b.Split.Rule == drift.Inflection:
-		return fmt.Sprintf("The inflection is on %s. %s. Most histories have such a day by chance, so it only divides the tables and is no evidence of a change.", date, shift)
+		return text.New("split.untested", "date", date, "shift", shift)
 	case len(b.days) < drift.MinDays:
-		return fmt.Sprintf("There are too few days to look for an inflection, so the tables are split at the median, %s.", date)
+		return text.New("split.few_days", "date", date)
 	}
-	return fmt.Sprintf("There is no inflection: at no date does daily health shift by %v times its own standard deviation. The tables are split at the median, %s.", drift.InflectionFloor, date)
+	return text.New("split.median", "floor", hundredths(drift.InflectionFloor), "date", date)
+}
+
+// A timelineRow is an event, or the metrics that moved one way on a day.
+type timelineRow struct {
+	date    metric.Date
+	event   text.Message
+	update  *drift.Event // the event, if it is a client update that may share a row
+	move    move
+	metrics []text.Message
+}
+
+// A move is what a metric did on a day.
+type move string
+
+const (
+	movedWorse  move = "worse"
+	movedBetter move = "better"
+	movedAside  move = "changed" // it is no measure of quality
+	movedBack   move = "back"
+)
+
+// timelineRows returns the events and the findings, oldest first.
+func (b *builder) timelineRows() []timelineRow {
+	var rows []timelineRow
+	for i, e := range b.Timeline {
+		row := timelineRow{date: e.Date, event: newEvent(e).Text}
+		suspect := slices.ContainsFunc(b.Findings, func(f drift.Finding) bool { return len(f.Coincides) > 0 && f.Coincides[0] == e })
+		if e.Kind == drift.ClientChange && !suspect {
+			row.update = &b.Timeline[i]
+		}
+		rows = append(rows, row)
+	}
+	add := func(date metric.Date, way move, id metric.ID) {
+		i := slices.IndexFunc(rows, func(r timelineRow) bool { return r.date == date && r.move == way })
+		if i < 0 {
+			i = len(rows)
+			rows = append(rows, timelineRow{date: date, move: way})
+		}
+		rows[i].metrics = append(rows[i].metrics, MetricName(id))
+	}
+	for _, f := range b.Findings {
+		switch {
+		case b.result(f.Metric).Role != drift.Decides:
+			add(f.Date, movedAside, f.Metric)
+		case f.Direction == drift.Better:
+			add(f.Date, movedBetter, f.Metric)
+		default:
+			add(f.Date, movedWorse, f.Metric)
+		}
+		if !f.Ongoing() {
+			add(f.End, movedBack, f.Metric)
+		}
+	}
+	slices.SortStableFunc(rows, func(a, b timelineRow) int { return cmp.Compare(a.date, b.date) })
+	return rows
 }
 
 // timelineTable lists the events and the findings. The client updates every
 // few days, so updates with nothing else between them share a row, but for one
 // that came with a finding.
 func (b *builder) timelineTable() Table {
-	type entry struct {
-		date    metric.Date
-		text    string
-		metrics []string     // that moved, after the text
-		update  *drift.Event // if it may share a row
-	}
-	var entries []entry
-	for i, e := range b.Timeline {
-		en := entry{date: e.Date, text: b.charts.Events[i].Text}
-		suspect := slices.ContainsFunc(b.Findings, func(f drift.Finding) bool { return len(f.Coincides) > 0 && f.Coincides[0] == e })
-		if e.Kind == drift.ClientChange && !suspect {
-			en.update = &b.Timeline[i]
+	const named = 2
+	t := Table{Columns: columns(text.New("column.date"), text.New("column.what_changed"))}
+	for rows := b.timelineRows(); len(rows) > 0; {
+		first := rows[0]
+		shared := 1
+		for first.update != nil && shared < len(rows) && rows[shared].update != nil {
+			shared++
 		}
-		entries = append(entries, en)
-	}
-	add := func(date metric.Date, label string, id metric.ID) {
-		i := slices.IndexFunc(entries, func(e entry) bool { return e.date == date && e.text == label })
-		if i < 0 {
-			i, entries = len(entries), append(entries, entry{date: date, text: label})
+		what := first.event
+		if last := rows[shared-1]; shared > 1 {
+			what = text.New("timeline.updates", "from", Logged(first.update.From), "to", Logged(last.update.To), "steps", shared, "date", ShortDate(last.date))
 		}
-		entries[i].metrics = append(entries[i].metrics, b.name(id))
-	}
-	for i := range b.Findings {
-		f := &b.Findings[i]
-		label := "Changed: "
-		if b.result(f.Metric).Role == drift.Decides {
-			label = Upper(string(f.Direction)) + ": "
+		if rest := len(first.metrics) - named; rest > 1 {
+			first.metrics = append(first.metrics[:named], text.New("timeline.more", "n", rest))
 		}
-		add(f.Date, label, f.Metric)
-		if !f.Ongoing() {
-			add(f.End, "Back at the old level: ", f.Metric)
+		if first.move != "" {
+			what = text.New("move."+text.Slug(first.move), "metrics", first.metrics)
 		}
-	}
-	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(a.date, b.date) })
-
-	t := Table{Columns: []Column{{Name: "Date"}, {Name: "What changed"}}}
-	for i := 0; i < len(entries); i++ {
-		first, updates := entries[i], 1
-		for ; first.update != nil && i+1 < len(entries) && entries[i+1].update != nil; i++ {
-			updates++
-		}
-		if last := entries[i]; updates > 1 {
-			first.text = fmt.Sprintf("The client went from %s to %s in %d steps, the last on %s", Logged(first.update.From), Logged(last.update.To), updates, ShortDate(last.date))
-		}
-		if rest := len(first.metrics) - 2; rest > 1 {
-			first.metrics = append(first.metrics[:2], Count(rest)+" more metrics")
-		}
-		t.Rows = append(t.Rows, cells(first.date.String(), first.text+Series(first.metrics)))
+		t.Rows = append(t.Rows, cells(NumericDate(first.date), what))
+		rows = rows[shared:]
 	}
 	return t
 }

@@ -1,27 +1,27 @@
 package report
 
 import (
-	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"cc-canary/internal/canary/drift"
 	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/report/text"
 )
 
-// VerdictBand returns the colour of a verdict.
-func VerdictBand(v drift.Verdict) Band {
+// NewVerdict returns a verdict with its label and colour.
+func NewVerdict(v drift.Verdict) Verdict {
+	shown := Verdict{Value: v, Label: text.New("verdict." + text.Slug(v) + ".label"), Band: NoBand}
 	switch v {
 	case drift.Holding:
-		return Green
+		shown.Band = Green
 	case drift.Suspected:
-		return Yellow
+		shown.Band = Yellow
 	case drift.Confirmed:
-		return Red
-	default:
-		return NoBand
+		shown.Band = Red
+	case drift.Inconclusive:
 	}
+	return shown
 }
 
 // decisive returns the findings behind the verdict, the strongest first.
@@ -48,7 +48,7 @@ func (b *builder) leading() []drift.Finding {
 	return lead
 }
 
-func (b *builder) verdictLine() string {
+func (b *builder) verdictLine() text.Message {
 	lead := b.leading()
 	switch {
 	case b.Verdict == drift.Holding:
@@ -56,29 +56,29 @@ func (b *builder) verdictLine() string {
 	case len(lead) == 0:
 		return b.inconclusiveLine()
 	}
-	var changes []string
-	for i := range lead {
-		changes = append(changes, Lower(b.title(&lead[i])))
+	f := &lead[0]
+	what := b.title(f)
+	if len(lead) > 1 {
+		what = text.New("verdict.both", "first", what, "second", b.title(&lead[1]))
 	}
-	what, f := strings.Join(changes, ", and "), &lead[0]
 	date := b.date(f.Date)
 	switch {
 	case b.Verdict == drift.Confirmed && f.Ongoing():
-		return fmt.Sprintf("Claude Code has been worse on your work since %s: %s.", date, what)
+		return text.New("verdict.confirmed", "date", date, "what", what)
 	case b.Verdict == drift.Confirmed:
-		return fmt.Sprintf("Claude Code got worse on your work on %s (%s), and recovered on %s.", date, what, b.date(f.End))
+		return text.New("verdict.confirmed_over", "date", date, "what", what, "end", b.date(f.End))
 	case f.Class == drift.UserSide:
-		return fmt.Sprintf("The figures got worse on %s (%s), but a change on your side explains it.", date, what)
+		return text.New("verdict.user_side", "date", date, "what", what)
 	case f.Ongoing():
-		return fmt.Sprintf("Claude Code may have been worse since %s: %s, but %s.", date, what, b.unmet()[0])
+		return text.New("verdict.suspected", "date", date, "what", what, "doubt", b.unmet()[0])
 	}
-	return fmt.Sprintf("Claude Code may have got worse on %s (%s), but %s, and it recovered on %s.", date, what, b.unmet()[0], b.date(f.End))
+	return text.New("verdict.suspected_over", "date", date, "what", what, "doubt", b.unmet()[0], "end", b.date(f.End))
 }
 
-func (b *builder) holdingLine() string {
-	line := "Nothing shows that Claude Code got worse in these " + Counted(len(b.days), "active day")
+func (b *builder) holdingLine() text.Message {
+	clause := text.New("verdict.holding", "days", len(b.days))
 	if b.Split.Rule == drift.Given {
-		line = "Nothing shows that Claude Code got worse on " + b.date(b.Split.Date)
+		clause = text.New("verdict.holding_on", "date", b.date(b.Split.Date))
 	}
 	// An improvement that only other work brought is no news about the model.
 	i := slices.IndexFunc(b.Findings, func(f drift.Finding) bool {
@@ -86,11 +86,11 @@ func (b *builder) holdingLine() string {
 	})
 	if i >= 0 {
 		f := &b.Findings[i]
-		line = fmt.Sprintf("Something got better on %s (%s); nothing shows that Claude Code got worse", b.date(f.Date), Lower(b.title(f)))
+		clause = text.New("verdict.better", "date", b.date(f.Date), "what", b.title(f))
 	}
 	s := b.Sensitivity
 	if s == nil {
-		return line + "."
+		return text.New("verdict.unbounded", "clause", clause)
 	}
 	// Lucky days can rule out more than the logs could reliably show. The one
 	// sentence that everyone reads claims the weaker of the two.
@@ -98,27 +98,22 @@ func (b *builder) holdingLine() string {
 	if math.Abs(s.RuledOut-1) > math.Abs(bound-1) {
 		bound = s.RuledOut
 	}
-	way, size := Movement(bound)
-	return fmt.Sprintf("%s, and a lasting %s of more than %s in %s is ruled out.", line, way, size, b.plainName(s.Metric))
+	fall, size := Movement(bound)
+	if fall {
+		return text.New("verdict.no_fall", "clause", clause, "size", size, "metric", plainName(s.Metric))
+	}
+	return text.New("verdict.no_rise", "clause", clause, "size", size, "metric", plainName(s.Metric))
 }
 
 // plainName names a metric for a reader who has seen no table yet.
-func (b *builder) plainName(id metric.ID) string {
+func plainName(id metric.ID) text.Message {
 	if id == metric.ReadShare {
-		return b.name(id) + " (reads per tool call)"
+		return text.New("verdict.read_share")
 	}
-	return b.name(id)
+	return MetricName(id)
 }
 
-// Movement puts a factor into words, as in a "fall" of "40%".
-func Movement(factor float64) (way, size string) {
-	if factor < 1 {
-		return "fall", WholePercent(min(1-factor, 0.99))
-	}
-	return "rise", WholePercent(factor - 1)
-}
-
-func (b *builder) inconclusiveLine() string {
+func (b *builder) inconclusiveLine() text.Message {
 	var reason drift.Reason
 	if b.Shortfall != nil {
 		reason = b.Shortfall.Reason
@@ -128,22 +123,22 @@ func (b *builder) inconclusiveLine() string {
 		return b.emptyLine()
 	case reason == drift.SplitAtEdge:
 		before := b.dayIndex(b.Split.Date)
-		return fmt.Sprintf("There is too little to test %s: it takes %d active days on each side, and the window has %d before it and %d from it on.",
-			b.date(b.Split.Date), drift.MinSide, before, len(b.days)-before)
+		return text.New("verdict.split_at_edge",
+			"date", b.date(b.Split.Date), "least", drift.MinSide, "before", before, "after", len(b.days)-before)
 	case reason == drift.TooNoisy && b.Split.Rule == drift.Given:
-		return "No regression shows on " + b.date(b.Split.Date) + ", but your days differ so much from each other that a large one could hide among them."
+		return text.New("verdict.noisy_on", "date", b.date(b.Split.Date))
 	case reason == drift.TooNoisy:
-		return "No regression shows, but your days differ so much from each other that a large one could hide among them."
+		return text.New("verdict.noisy")
 	case reason == drift.Borderline:
-		return "It is too close to call: " + b.borderline() + ", but your days vary enough for that to be chance."
+		return b.borderline()
 	case len(b.days) < drift.MinDays && b.Split.Rule != drift.Given:
-		return fmt.Sprintf("There is too little to judge: %s, and a verdict takes at least %d.", Counted(len(b.days), "active day"), drift.MinDays)
+		return text.New("verdict.few_days", "days", len(b.days), "least", drift.MinDays)
 	}
-	return fmt.Sprintf("There is too little to judge: too few of the %s have enough tool calls or thinking to compare.", Counted(len(b.days), "active day"))
+	return text.New("verdict.thin_days", "days", len(b.days))
 }
 
 // borderline names the metric that came closest to being a finding.
-func (b *builder) borderline() string {
+func (b *builder) borderline() text.Message {
 	closest := -1
 	for i, r := range b.Metrics {
 		if r.Band == drift.Yellow && r.Role == drift.Decides && r.P != nil && (closest < 0 || *r.P < *b.Metrics[closest].P) {
@@ -151,45 +146,33 @@ func (b *builder) borderline() string {
 		}
 	}
 	if closest < 0 {
-		return "some figures got worse"
+		return text.New("verdict.borderline_unnamed")
 	}
 	m := &b.charts.Metrics[closest]
-	return fmt.Sprintf("%s went from %s to %s around %s", Lower(m.Name), m.Before.Text, m.After.Text, b.date(b.Split.Date))
+	return text.New("verdict.borderline", "metric", m.Name, "before", m.Before.Text, "after", m.After.Text, "date", b.date(b.Split.Date))
 }
 
-func (b *builder) emptyLine() string {
-	const none = "There is nothing to judge: "
-	switch scan := &b.in.Scan; {
-	case scan.Newest == 0 && b.in.Filtered:
-		return none + "no project with any activity matches the --project filter."
-	case scan.Newest == 0:
-		return none + "the logs hold no reply or prompt that could be read."
-	case scan.Oldest > b.in.Until:
-		return none + fmt.Sprintf("the window ends before the oldest log, of %s; the newest is of %s.", scan.Oldest, scan.Newest)
+func (b *builder) emptyLine() text.Message {
+	switch logs := &b.in.Scan; {
+	case logs.Newest == 0 && b.in.Filtered:
+		return text.New("verdict.empty_filter")
+	case logs.Newest == 0:
+		return text.New("verdict.empty_logs")
+	case logs.Oldest > b.in.Until:
+		return text.New("verdict.empty_early", "oldest", NumericDate(logs.Oldest), "newest", NumericDate(logs.Newest))
 	default:
-		return none + fmt.Sprintf("the window has no activity, and the newest log is of %s.", scan.Newest)
+		return text.New("verdict.empty_window", "newest", NumericDate(logs.Newest))
 	}
 }
 
 // unmet says what a suspected regression lacks, in at least one clause.
-func (b *builder) unmet() []string {
-	var clauses []string
-	for _, c := range b.Unmet {
-		switch c {
-		case drift.StrongEvidence:
-			clauses = append(clauses, "the evidence is only moderate")
-		case drift.TwoSignals:
-			clauses = append(clauses, "only one kind of signal clearly shows it")
-		case drift.WithinProjects:
-			clauses = append(clauses, "it isn't clear within the same projects and tasks")
-		case drift.NotOwnSetting:
-			clauses = append(clauses, "a setting of yours could explain it")
-		case drift.NotLogging:
-			clauses = append(clauses, "the client changed its logging at the same time")
-		}
+func (b *builder) unmet() []text.Message {
+	if len(b.Unmet) == 0 {
+		return []text.Message{text.New("verdict.unconfirmed")}
 	}
-	if len(clauses) == 0 {
-		return []string{"the evidence falls short of confirming it"}
+	var clauses []text.Message
+	for _, c := range b.Unmet {
+		clauses = append(clauses, text.New("unmet."+text.Slug(c)))
 	}
 	return clauses
 }

@@ -2,84 +2,80 @@ package report
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
 	"cc-canary/internal/canary/drift"
+	"cc-canary/internal/canary/report/text"
 )
 
-// WithinChance is the status of a [Difference] that chance explains.
-const WithinChance = "within chance"
-
-// maxListed bounds a list of things that the logs name, such as models.
-const maxListed = 12
-
 func (b *builder) versions() Section {
-	s := section(VersionsSection, "Model versions", "")
-	if len(b.Models) == 0 {
-		s.Slot.Text = "No model replied in this window."
-		return s
+	switch len(b.Models) {
+	case 0:
+		return section(VersionsSection, text.New("model.none"))
+	case 1:
+		return section(VersionsSection, text.New("model.one", "model", Logged(b.Models[0].Model)))
 	}
+	s := section(VersionsSection, text.New("model.none_comparable"))
+	s.table(b.modelUse())
+
+	var lines, apart []text.Message
+	for i := range b.Comparisons {
+		c := &b.Comparisons[i]
+		shown, table := b.comparison(c)
+		b.charts.Comparisons = append(b.charts.Comparisons, shown)
+		s.table(table)
+		if shown.Comparable {
+			lines = append(lines, b.comparisonLine(c))
+		} else {
+			apart = append(apart, text.New("model.pair", "model", shown.Other, "base", shown.Base))
+		}
+	}
+	if len(lines) > 0 {
+		s.Slot.Text = text.Sentences(lines...)
+	}
+	if len(apart) > 0 {
+		s.note(text.New("model.apart", "pairs", text.Semicolons(apart...)))
+	}
+	if len(s.Tables) > 1 {
+		s.note(text.New("model.note"))
+	}
+	return s
+}
+
+// modelUse returns the table of when each of the busiest models was used.
+func (b *builder) modelUse() Table {
+	t := Table{Columns: append(
+		columns(text.New("column.model"), text.New("column.first"), text.New("column.last")),
+		numeric(text.New("column.days"), text.New("column.replies"))...)}
 	busiest := slices.Clone(b.Models)
 	slices.SortStableFunc(busiest, func(x, y drift.ModelUse) int { return cmp.Compare(y.Replies, x.Replies) })
-	if len(busiest) == 1 {
-		s.Slot.Text = Logged(busiest[0].Model) + " wrote every reply, so there is nothing to compare it with."
-		return s
-	}
-	use := Table{Columns: append([]Column{{Name: "Model"}, {Name: "First"}, {Name: "Last"}}, numeric("Days", "Replies")...)}
 	if len(busiest) > maxListed {
-		use.Caption = fmt.Sprintf("The %d most used of %s", maxListed, Counted(len(busiest), "model"))
+		t.Caption = text.New("model.most_used", "shown", maxListed, "all", len(busiest))
 		busiest = busiest[:maxListed]
 	}
 	for _, m := range b.Models {
 		if slices.Contains(busiest, m) {
-			use.Rows = append(use.Rows, cells(Logged(m.Model), m.First.String(), m.Last.String(), Count(m.Days), Count(m.Replies)))
+			t.Rows = append(t.Rows, cells(Logged(m.Model), NumericDate(m.First), NumericDate(m.Last), text.Count(m.Days), text.Count(m.Replies)))
 		}
 	}
-	s.Tables = []Table{use}
-
-	var lines, apart []string
-	for i := range b.Comparisons {
-		c, table := b.comparison(&b.Comparisons[i])
-		b.charts.Comparisons = append(b.charts.Comparisons, c)
-		if c.Comparable {
-			lines = append(lines, comparisonLine(&c))
-		} else {
-			apart = append(apart, c.Other+" with "+c.Base)
-		}
-		if len(table.Rows) > 0 {
-			s.Tables = append(s.Tables, table)
-		}
-	}
-	if len(apart) > 0 {
-		s.Notes = []string{"Not comparable, as they share too little work: " + strings.Join(apart, "; ") + "."}
-	}
-	if s.Slot.Text = sentences(lines...); s.Slot.Text == "" {
-		s.Slot.Text = "The models are not comparable: no two did enough of the same projects and kinds of task."
-	}
-	if len(s.Tables) > 1 {
-		s.Notes = append(s.Notes, "The adjusted difference is on a typical day, within the same projects and kinds of task, with its 95% interval. "+
-			"It can differ from the plain figures, in which a busy day counts for more. "+
-			"With so many metrics, an interval can miss 0% and still be within chance. Metrics too rare to estimate are left out. "+
-			"You chose when to use each model, so this is no controlled trial, and it has no part in the verdict.")
-	}
-	return s
+	return t
 }
 
 // comparison returns two models' differences, to draw and as a table.
 func (b *builder) comparison(c *drift.Comparison) (Comparison, Table) {
 	shown := Comparison{Base: Logged(c.A), Other: Logged(c.B), Comparable: c.Comparable && len(c.Differences) > 0}
 	if !shown.Comparable {
-		shown.Text = "Not comparable: they share too little work."
+		shown.Text = text.New("model.not_comparable")
 		return shown, Table{}
 	}
-	shown.Text = fmt.Sprintf("Shared work: %s and %s of task, over %d and %d active days.",
-		Counted(c.SharedProjects, "project"), Counted(c.SharedTasks, "kind"), c.DaysB, c.DaysA)
-	short := func(model string) string { return strings.TrimPrefix(model, "claude-") }
+	shown.Text = text.New("model.shared", "projects", c.SharedProjects, "tasks", c.SharedTasks, "days", c.DaysB, "base_days", c.DaysA)
 	t := Table{
-		Caption: fmt.Sprintf("%s against %s. %s", shown.Other, shown.Base, shown.Text),
-		Columns: slices.Concat([]Column{{Name: "Metric"}}, numeric(short(shown.Base), short(shown.Other), "Adjusted"), []Column{{Name: "Difference"}}),
+		Caption: text.Sentences(text.New("model.against", "model", shown.Other, "base", shown.Base), shown.Text),
+		Columns: slices.Concat(
+			columns(text.New("column.metric")),
+			numeric(shortModel(c.A), shortModel(c.B), text.New("column.adjusted")),
+			columns(text.New("column.difference"))),
 	}
 	for _, d := range c.Differences {
 		r := b.result(d.Metric)
@@ -88,53 +84,74 @@ func (b *builder) comparison(c *drift.Comparison) (Comparison, Table) {
 		if d.Direction == "" && !telling {
 			continue
 		}
-		diff := difference(r, d)
+		diff := b.difference(d)
 		shown.Differences = append(shown.Differences, diff)
 		row := cells(diff.Name, inUnit(r.Metric.Unit, d.A), inUnit(r.Metric.Unit, d.B), Estimate(d.Adjusted))
-		if r.Thinking != nil {
-			row[0].Text += ", measured" // never the headline's estimate, which can't cross models
+		if r.Thinking != nil { // never the headline's estimate, which can't cross models
+			row[0].Text = text.New("unit.measured", "what", diff.Name)
 		}
 		t.Rows = append(t.Rows, append(row, Cell{Text: diff.Status, Band: diff.Band}))
 	}
 	return shown, t
 }
 
-func difference(r *drift.MetricResult, d drift.Difference) Difference {
-	relative := func(factor float64) Figure { return figure(factor-1, true, SignedPercent) }
+func shortModel(id string) text.Message { return Logged(strings.TrimPrefix(id, "claude-")) }
+
+// A gap is the way that a model clearly differs from another.
+type gap string
+
+const (
+	gapWorse  gap = "worse"
+	gapBetter gap = "better"
+	gapHigher gap = "higher" // in what is no measure of quality
+	gapLower  gap = "lower"
+)
+
+// gapOf returns the way of a difference, or "" if chance explains it.
+func (b *builder) gapOf(d drift.Difference) gap {
+	switch {
+	case d.Direction == "":
+		return ""
+	case b.result(d.Metric).Role == drift.Decides:
+		return gap(d.Direction)
+	case d.Adjusted.Factor > 1:
+		return gapHigher
+	default:
+		return gapLower
+	}
+}
+
+func (b *builder) difference(d drift.Difference) Difference {
+	relative := func(factor float64) Figure { return figure(factor-1, true, text.SignedPercent) }
 	diff := Difference{
-		Metric: d.Metric, Name: r.Metric.Name, Band: Green, Status: WithinChance,
+		Metric: d.Metric, Name: MetricName(d.Metric), Band: Green, Status: text.New("model.within_chance"),
 		Change: relative(d.Adjusted.Factor), Low: relative(d.Adjusted.Low), High: relative(d.Adjusted.High),
 	}
 	if d.Direction == drift.Worse {
 		diff.Band = Yellow // red is kept for the evidence behind a verdict
 	}
-	switch {
-	case d.Direction == "":
-	case r.Role == drift.Decides:
-		diff.Status = string(d.Direction)
-	case d.Adjusted.Factor > 1:
-		diff.Status = "higher"
-	default:
-		diff.Status = "lower"
+	if way := b.gapOf(d); way != "" {
+		diff.Clear = true
+		diff.Status = text.New("gap." + text.Slug(way) + ".name")
 	}
 	return diff
 }
 
-func comparisonLine(c *Comparison) string {
-	var parts []string
-	for _, status := range []string{"worse", "better", "higher", "lower"} {
-		var names []string
+func (b *builder) comparisonLine(c *drift.Comparison) text.Message {
+	var clauses []text.Message
+	for _, way := range []gap{gapWorse, gapBetter, gapHigher, gapLower} {
+		var names []text.Message
 		for _, d := range c.Differences {
-			if d.Status == status {
-				names = append(names, Lower(d.Name)+" ("+d.Change.Text+")")
+			if b.gapOf(d) == way {
+				names = append(names, text.New("model.metric_change", "metric", MetricName(d.Metric), "change", b.difference(d).Change.Text))
 			}
 		}
 		if len(names) > 0 {
-			parts = append(parts, status+" on "+Series(names))
+			clauses = append(clauses, text.New("gap."+text.Slug(way)+".clause", "metrics", names))
 		}
 	}
-	if len(parts) == 0 {
-		return fmt.Sprintf("On like work, %s differs from %s by no more than chance.", c.Other, c.Base)
+	if len(clauses) == 0 {
+		return text.New("model.alike", "model", Logged(c.B), "base", Logged(c.A))
 	}
-	return fmt.Sprintf("Against %s on like work, %s is %s.", c.Base, c.Other, strings.Join(parts, "; "))
+	return text.New("model.differs", "base", Logged(c.A), "model", Logged(c.B), "differences", text.Semicolons(clauses...))
 }

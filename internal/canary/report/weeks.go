@@ -1,135 +1,124 @@
 package report
 
 import (
-	"fmt"
-
 	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/report/text"
 )
 
 func (b *builder) weeks() Section {
-	rates := []metric.Metric{b.result(metric.ReadEdit).Metric, b.result(metric.ReasoningLoops).Metric, b.result(metric.TokensPerPrompt).Metric}
-	weekly := []WeeklySeries{{Name: "Cost in USD", UnitText: "at API prices", Format: dollars}}
-	for _, m := range rates {
-		unit, _ := Units(b.result(m.ID))
-		weekly = append(weekly, WeeklySeries{Name: m.Name, UnitText: unit, Format: Number})
+	b.addWeeks()
+	s := section(WeeksSection, b.weeksLine())
+	s.table(b.weeksTable())
+	s.note(text.New("week.note"))
+	if b.Verdict.Alarm() { // the summary has no room for it then
+		s.note(b.workload())
 	}
+	if _, unpriced := Cost(b.days); unpriced {
+		s.note(text.New("week.unpriced"))
+	}
+	return s
+}
 
+// addWeeks adds the weeks and their series to the charts.
+func (b *builder) addWeeks() {
 	// The weeks before the first log are unknown, rather than empty, and a year
 	// of empty weeks after the last one is enough to make the point.
 	from := min(max(b.in.From, b.in.Scan.Oldest), b.charts.From)
 	until := min(b.in.Until, b.charts.Until+366)
-	var weeks []Week
+	var daysByWeek [][]metric.Day
 	for start := from.Monday(); start <= until; start += 7 {
 		days := b.days[b.dayIndex(start):b.dayIndex(start+7)]
 		w := Week{Start: start, Label: ShortDate(start), ActiveDays: len(days), Partial: start < from || start+6 > until}
 		switch {
 		case len(days) == 0:
-			w.Note = "no activity"
+			w.Note = text.New("week.idle")
 		case w.Partial:
-			w.Note = "partial"
+			w.Note = text.New("week.partial")
 		}
-		weeks = append(weeks, w)
-		weekly[0].Values = append(weekly[0].Values, costFigure(days))
-		for i := range rates {
-			value, known := rates[i].Value(rates[i].Over(days))
-			weekly[i+1].Values = append(weekly[i+1].Values, figure(value, known, Number))
-		}
+		b.charts.Weeks = append(b.charts.Weeks, w)
+		daysByWeek = append(daysByWeek, days)
 	}
-	b.charts.Weeks, b.charts.Weekly = weeks, weekly
 
-	s := section(WeeksSection, "Week by week", b.weeksLine())
-	s.Tables = []Table{b.weeksTable()}
-	s.Notes = []string{"Weeks start on Monday, and only active days are counted. A partial week is cut short by the window or the start of the logs. " +
-		"Loops are per 1,000 tool calls. Cost is at API prices, subagents included: on a subscription it is not your bill."}
-	if b.Verdict.Alarm() { // the summary has no room for it then
-		s.Notes = append(s.Notes, b.workload())
+	add := func(series WeeklySeries, of func([]metric.Day) Figure) {
+		for _, days := range daysByWeek {
+			series.Values = append(series.Values, of(days))
+		}
+		b.charts.Weekly = append(b.charts.Weekly, series)
 	}
-	if _, unpriced := Cost(b.days); unpriced {
-		s.Notes = append(s.Notes, "A cost that ends in + leaves out models without a price.")
+	add(WeeklySeries{Name: text.New("week.cost"), UnitText: text.New("week.cost_unit"), Format: text.Dollars}, costFigure)
+	for _, id := range []metric.ID{metric.ReadEdit, metric.ReasoningLoops, metric.TokensPerPrompt} {
+		r := b.result(id)
+		unit, _ := Units(r)
+		add(WeeklySeries{Name: MetricName(id), UnitText: unit, Format: text.Number}, func(days []metric.Day) Figure {
+			value, known := r.Metric.Value(r.Metric.Over(days))
+			return figure(value, known, text.Number)
+		})
 	}
-	return s
 }
 
 // costFigure never shows a model without a price as free.
 func costFigure(days []metric.Day) Figure {
 	usd, unpriced := Cost(days)
-	f := figure(usd, len(days) > 0, dollars)
+	f := figure(usd, len(days) > 0, text.Dollars)
 	switch {
 	case unpriced && usd == 0:
-		return Figure{Text: "unknown"}
+		return Figure{Text: text.New("figure.unknown")}
 	case unpriced:
-		f.Text += "+"
+		f.Text = text.New("figure.at_least", "n", f.Text)
 	}
 	return f
 }
 
-// extremes returns the indexes of the lowest and highest known figure, or -1.
-func extremes(values []Figure) (low, high int) {
-	low, high = -1, -1
-	for i, v := range values {
-		if v.Known && (low < 0 || v.Value < values[low].Value) {
-			low = i
-		}
-		if v.Known && (high < 0 || v.Value > values[high].Value) {
-			high = i
-		}
-	}
-	return low, high
-}
-
-func (b *builder) weeksLine() string {
+func (b *builder) weeksLine() text.Message {
 	if b.charts.From.Monday() == b.charts.Until.Monday() {
-		return "All the work falls in one week, so there is no trend yet."
+		return text.New("week.one")
 	}
-	var dearest, reads string
+	var dearest, reads text.Message
 	costs, ratios := b.charts.Weekly[0].Values, b.charts.Weekly[1].Values
 	if _, high := extremes(costs); high >= 0 {
-		dearest = fmt.Sprintf("The week of %s cost the most, at %s.", b.date(b.charts.Weeks[high].Start), costs[high].Text)
+		dearest = text.New("week.dearest", "date", b.date(b.charts.Weeks[high].Start), "usd", costs[high].Text)
 	}
 	if low, high := extremes(ratios); low != high {
-		reads = fmt.Sprintf("Reads per edit ranged from %s to %s.", ratios[low].Text, ratios[high].Text)
+		reads = text.New("week.reads", "low", ratios[low].Text, "high", ratios[high].Text)
 	}
-	return sentences(dearest, reads, "One odd week proves nothing.")
+	return text.Sentences(dearest, reads, text.New("week.caution"))
 }
 
 func (b *builder) weeksTable() Table {
-	t := Table{Columns: []Column{{Name: "Week"}, {Name: "Days"}}}
-	var peaks []float64
+	t := Table{Columns: columns(text.New("column.week"), text.New("column.days"))}
 	for _, series := range b.charts.Weekly {
 		t.Columns = append(t.Columns, Column{Name: series.Name, Numeric: true, Bars: true})
-		peak := 0.0
-		for _, v := range series.Values {
-			peak = max(peak, v.Value)
-		}
-		peaks = append(peaks, peak)
 	}
 	weeks := b.charts.Weeks
 	for i := 0; i < len(weeks); i++ {
 		w := weeks[i]
-		row := cells(w.Start.String(), Count(w.ActiveDays))
+		row := cells(NumericDate(w.Start), text.Count(w.ActiveDays))
 		if w.ActiveDays == 0 {
 			empty := 1
 			for ; i+1 < len(weeks) && weeks[i+1].ActiveDays == 0; i++ {
 				empty++
 			}
-			row[1].Text = "empty"
-			if empty > 1 {
-				row[1].Text = Counted(empty, "empty week")
-			}
-			t.Rows = append(t.Rows, append(row, make([]Cell, len(peaks))...))
+			row[1].Text = text.New("week.empty", "n", empty)
+			t.Rows = append(t.Rows, append(row, make([]Cell, len(b.charts.Weekly))...))
 			continue
 		}
 		if w.Partial {
-			row[1].Text += ", partial"
+			row[1].Text = text.New("week.days_partial", "days", w.ActiveDays)
 		}
-		for s, series := range b.charts.Weekly {
-			cell := Cell{Text: series.Values[i].Text}
-			if peaks[s] > 0 {
-				cell.Bar = series.Values[i].Value / peaks[s]
-			}
-			row = append(row, cell)
+		for _, series := range b.charts.Weekly {
+			row = append(row, barCell(series.Values, i))
 		}
 		t.Rows = append(t.Rows, row)
 	}
 	return t
+}
+
+// barCell returns the cell of one of some figures, with a bar as long as its
+// share of the highest.
+func barCell(values []Figure, i int) Cell {
+	cell := Cell{Text: values[i].Text}
+	if _, high := extremes(values); high >= 0 && values[high].Value > 0 {
+		cell.Bar = values[i].Value / values[high].Value
+	}
+	return cell
 }

@@ -11,6 +11,7 @@ import (
 
 	"cc-canary/internal/canary/narrative"
 	"cc-canary/internal/canary/report"
+	"cc-canary/internal/canary/report/text"
 )
 
 // MaxBytes is the most that a brief takes.
@@ -21,7 +22,7 @@ func ForPerson(in *report.Input, r *report.Report, path string) string {
 	w := writer{limit: 400}
 	w.head(r)
 	if help := r.Section(report.HelpSection); len(in.Scan.Days) == 0 && help != nil {
-		w.line(help.Slot.Text)
+		w.line(help.Slot.Text.String())
 	}
 	w.private(in)
 	fmt.Fprintf(&w, "\nReport: %s\n", path)
@@ -72,14 +73,14 @@ func (w *writer) line(text string) {
 func (w *writer) heading(text string) { w.WriteString("\n" + text + "\n") }
 
 func (w *writer) head(r *report.Report) {
-	w.WriteString("Verdict: " + r.Verdict.Label + "\n")
-	w.line(r.VerdictLine.Text)
+	w.WriteString("Verdict: " + string(r.Verdict.Value) + "\n")
+	w.line(r.VerdictLine.Text.String())
 	for _, f := range r.Answers {
-		w.line(f.Label + ": " + f.Text)
+		w.line(f.Label.String() + ": " + f.Text.String())
 	}
-	w.line("Window: " + r.Subtitle)
+	w.line("Window: " + r.Subtitle.String())
 	for _, notice := range r.Notices {
-		w.line("Note: " + notice)
+		w.line("Note: " + notice.String())
 	}
 }
 
@@ -104,7 +105,7 @@ func (w *writer) private(in *report.Input) {
 		}
 		for i, p := range projects {
 			if p.Folder != "" && (i < report.ProjectsShown || named[p.Folder]) && len(lines) < 2*report.ProjectsShown {
-				lines = append(lines, p.Alias+" is "+p.Folder)
+				lines = append(lines, p.Alias.String()+" is "+p.Folder)
 			}
 		}
 	}
@@ -127,7 +128,7 @@ func Problems(in *report.Input) []string {
 		lines = append(lines, narrative.OneLine(p.Path+": "+p.What.String()))
 	}
 	if rest := len(problems) - shown; rest > 0 {
-		lines = append(lines, "canary doctor names "+report.Counted(rest, "more file")+" with faults")
+		lines = append(lines, text.New("brief.more_faults", "n", rest).String())
 	}
 	warnings := in.Scan.Input.Warnings
 	for _, warning := range warnings[:min(len(warnings), shown)] {

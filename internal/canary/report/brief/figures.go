@@ -21,11 +21,11 @@ func (w *writer) metrics(r *report.Report) {
 			case split:
 				w.line(fmt.Sprintf("%s: %s to %s (%s); %s", m.Label, m.Before.Text, m.After.Text, m.Change.Text, m.Status))
 			default:
-				w.line(m.Label + ": " + m.Overall.Text)
+				w.line(fmt.Sprintf("%s: %s", m.Label, m.Overall.Text))
 			}
 		}
 	}
-	w.heading(strings.TrimSpace("METRICS that are scored. " + s.Tables[0].Caption))
+	w.heading(strings.TrimSpace("METRICS that are scored. " + s.Tables[0].Caption.String()))
 	list(true)
 	if !w.terse {
 		w.heading("METRICS with no part in the verdict")
@@ -50,7 +50,7 @@ func mainCauses(f *report.Finding) string {
 	var parts []string
 	for _, c := range f.Causes {
 		if c.Share.Value >= 0.15 {
-			parts = append(parts, c.Name+" "+c.Share.Text)
+			parts = append(parts, fmt.Sprintf("%s %s", c.Name, c.Share.Text))
 		}
 	}
 	return strings.Join(parts, ", ")
@@ -61,7 +61,7 @@ func (w *writer) steps(r *report.Report) {
 	if help := r.Section(report.HelpSection); help != nil && len(help.Items) > 0 {
 		w.heading("STEPS that the report lists")
 		for _, step := range help.Items[:min(len(help.Items), shown)] {
-			w.line(step.Label + ". " + step.Text)
+			w.line(fmt.Sprintf("%s. %s", step.Label, step.Text))
 		}
 	}
 }

@@ -27,9 +27,9 @@ func (w *writer) slots(r *report.Report) {
 			continue
 		default:
 			words, about := task(s.Name)
-			fmt.Fprintf(w, "@@ %s (%d words%s)\n", s.Name, max(words, roomFor(s.Text)), about)
+			fmt.Fprintf(w, "@@ %s (%d words%s)\n", s.Name, max(words, roomFor(s.Text.String())), about)
 		}
-		w.line(s.Text)
+		w.line(s.Text.String())
 	}
 }
 

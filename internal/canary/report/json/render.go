@@ -25,13 +25,13 @@ func document(in *report.Input, r *report.Report) *Document {
 		Demo:    in.Demo,
 		Window:  Window{From: in.From, Until: in.Until, Zone: in.Zone, ActiveDays: len(days)},
 		Verdict: a.Verdict,
-		Summary: r.VerdictLine.Text,
+		Summary: r.VerdictLine.Text.String(),
 		Split:   Split{Date: date(a.Split.Date), Rule: a.Split.Rule, End: date(a.Split.End)},
 		Totals:  totals(days, in.Scan.Sessions),
 		Cost:    Cost{USD: cost(days), UnpricedModels: list(report.UnpricedModels(days), same)},
 		Metrics: list(a.Metrics, func(m drift.MetricResult) Metric {
 			unit, _ := report.Units(&m)
-			return Metric{ID: m.Metric.ID, Overall: m.Overall, Before: m.Before, After: m.After, Band: m.Band, Unit: unit}
+			return Metric{ID: m.Metric.ID, Overall: m.Overall, Before: m.Before, After: m.After, Band: m.Band, Unit: unit.String()}
 		}),
 		Findings: list(a.Findings, func(f drift.Finding) Finding {
 			return Finding{

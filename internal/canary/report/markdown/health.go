@@ -6,10 +6,11 @@ import (
 
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/report"
+	"cc-canary/internal/canary/report/text"
 )
 
 // healthLines draws daily health, a block for each active day.
-func healthLines(c *report.Charts) []string {
+func healthLines(c *report.Charts) []text.Message {
 	const fewDays, perLine = 6, 72
 	if len(c.Health) < fewDays {
 		return nil
@@ -33,19 +34,19 @@ func healthLines(c *report.Charts) []string {
 		}
 		strip = append(strip, level)
 	}
-	key := "taller is better"
+	from, until := report.NumericDate(c.From), report.NumericDate(c.Until)
+	lines := []text.Message{text.New("health.key", "from", from, "until", until)}
 	if slices.Contains(strip, '·') {
-		key += "; · is unknown"
+		lines[0] = text.New("health.key_unknown", "from", from, "until", until)
 	}
-	lines := []string{"Health on each active day, " + c.From.String() + " to " + c.Until.String() + " (" + key + ")"}
 	for line := range slices.Chunk(strip, perLine) {
-		lines = append(lines, string(line))
+		lines = append(lines, text.Plain(string(line)))
 	}
-	if c.SplitEnd != 0 {
-		return append(lines, "| "+c.SplitLabel+", and the recovery, "+report.ShortDate(c.SplitEnd))
-	}
-	if c.Split != 0 {
-		lines = append(lines, "| "+c.SplitLabel)
+	switch {
+	case c.SplitEnd != 0:
+		return append(lines, text.New("health.marks", "split", c.SplitLabel, "end", report.ShortDate(c.SplitEnd)))
+	case c.Split != 0:
+		return append(lines, text.New("health.mark", "split", c.SplitLabel))
 	}
 	return lines
 }

@@ -10,57 +10,66 @@ import (
 
 	"cc-canary/internal/canary/narrative"
 	"cc-canary/internal/canary/report"
+	"cc-canary/internal/canary/report/text"
 )
 
-// Render writes the report to w.
-func Render(w io.Writer, r *report.Report) error {
-	var p page
-	p.add("# " + text(r.Title))
-	p.add(text(r.Subtitle))
+// Render writes the report to w, in the given language.
+func Render(w io.Writer, r *report.Report, lang *text.Language) error {
+	p := page{lang: lang}
+	p.add("# " + p.say(r.Title))
+	p.add(p.say(r.Subtitle))
 	for _, notice := range r.Notices {
-		p.add("> " + text(notice))
+		p.add("> " + p.say(notice))
 	}
-	p.add("## " + mark(r.Verdict.Band) + "Verdict: " + text(r.Verdict.Label))
-	p.add(r.VerdictLine.Render(narrative.Markdown))
+	p.add("## " + mark(r.Verdict.Band) + p.say(text.New("report.verdict", "verdict", r.Verdict.Label)))
+	p.slot(r.VerdictLine)
 	p.facts(r.Answers)
-	p.add(r.Summary.Render(narrative.Markdown))
+	p.slot(r.Summary)
 
 	for i := range r.Sections {
-		p.add("## " + text(r.Sections[i].Title))
+		p.add("## " + p.say(r.Sections[i].Title))
 		p.section(&r.Sections[i], &r.Charts)
 	}
 	if len(r.Appendices) > 0 {
-		p.add("## Appendices")
+		p.add("## " + p.say(text.New("report.appendices")))
 	}
 	for i := range r.Appendices {
-		p.add(fmt.Sprintf("### %c. %s", 'A'+i, text(r.Appendices[i].Title)))
+		p.add("### " + report.Letters(i) + ". " + p.say(r.Appendices[i].Title))
 		p.section(&r.Appendices[i], &r.Charts)
 	}
 	if d := r.Draft; d != nil {
-		p.add("## " + text(d.Title))
-		p.add(text(d.Intro))
+		p.add("## " + p.say(d.Title))
+		p.add(p.say(d.Intro))
 		p.code(d.Lines)
 	}
 	p.add("---")
-	p.add(text(r.Footer))
+	p.add(p.say(r.Footer))
 	if len(r.Slots()) > 0 {
-		p.add(r.Stamp(narrative.Markdown))
+		p.add(r.Stamp(narrative.Markdown, lang))
 	}
-	_, err := io.WriteString(w, strings.Join(p, "\n\n")+"\n")
+	_, err := io.WriteString(w, strings.Join(p.blocks, "\n\n")+"\n")
 	return err
 }
 
 // A page is a run of blocks, which blank lines will separate.
-type page []string
+type page struct {
+	lang   *text.Language
+	blocks []string
+}
+
+// say returns a message as one line that Markdown shows as it is.
+func (p *page) say(m text.Message) string { return narrative.Markdown.Escape(p.lang.Say(m)) }
 
 func (p *page) add(block string) {
 	if block != "" {
-		*p = append(*p, block)
+		p.blocks = append(p.blocks, block)
 	}
 }
 
+func (p *page) slot(s report.Slot) { p.add(s.In(p.lang).Render(narrative.Markdown)) }
+
 func (p *page) section(s *report.Section, charts *report.Charts) {
-	p.add(s.Slot.Render(narrative.Markdown))
+	p.slot(s.Slot)
 	if s.ID == report.TimelineSection {
 		p.code(healthLines(charts))
 	}
@@ -69,24 +78,25 @@ func (p *page) section(s *report.Section, charts *report.Charts) {
 	}
 	p.facts(s.Items)
 	for i := range s.Tables {
-		p.add(text(s.Tables[i].Caption))
-		p.add(table(&s.Tables[i]))
+		p.add(p.say(s.Tables[i].Caption))
+		p.table(&s.Tables[i])
 	}
 	for _, note := range s.Notes {
-		p.add(text(note))
+		p.add(p.say(note))
 	}
 }
 
 func (p *page) finding(number int, f *report.Finding) {
-	p.add(fmt.Sprintf("### %d. %s%s (%s)", number, mark(f.Band), text(f.Title), text(f.Class)))
-	p.add(f.Slot.Render(narrative.Markdown))
+	heading := text.New("finding.heading", "finding", f.Title, "class", report.ClassName(f.Class))
+	p.add(fmt.Sprintf("### %d. %s%s", number, mark(f.Band), p.say(heading)))
+	p.slot(f.Slot)
 	facts := slices.Clip(f.Facts)
 	if len(f.Causes) > 0 {
-		var parts []string
+		var parts []text.Message
 		for _, c := range f.Causes {
-			parts = append(parts, c.Name+" "+c.Share.Text)
+			parts = append(parts, text.New("finding.part", "cause", c.Name, "share", c.Share.Text))
 		}
-		facts = append(facts, report.Fact{Label: "Share of the change due to", Text: strings.Join(parts, ", ") + "."})
+		facts = append(facts, report.Fact{Label: text.New("finding.parts_label"), Text: text.New("finding.parts", "parts", text.Commas(parts...))})
 	}
 	p.facts(facts)
 }
@@ -94,26 +104,24 @@ func (p *page) finding(number int, f *report.Finding) {
 func (p *page) facts(facts []report.Fact) {
 	var items []string
 	for _, f := range facts {
-		items = append(items, "- **"+text(f.Label)+":** "+text(f.Text))
+		items = append(items, "- **"+p.say(f.Label)+":** "+p.say(f.Text))
 	}
 	p.add(strings.Join(items, "\n"))
 }
 
 // code adds lines as they are. Nothing can be escaped there, so what would end
 // the block or pass for a slot's marker is broken up instead.
-func (p *page) code(lines []string) {
+func (p *page) code(lines []text.Message) {
 	if len(lines) == 0 {
 		return
 	}
 	defuse := strings.NewReplacer("`", "'", "<!--", "<! --")
 	block := []string{"```text"}
 	for _, line := range lines {
-		block = append(block, defuse.Replace(narrative.OneLine(line)))
+		block = append(block, defuse.Replace(narrative.OneLine(p.lang.Say(line))))
 	}
 	p.add(strings.Join(append(block, "```"), "\n"))
 }
-
-func text(s string) string { return narrative.Markdown.Escape(s) }
 
 // mark returns a band's colour. The words beside it always say the same.
 func mark(band report.Band) string {

@@ -6,16 +6,17 @@ import (
 	"unicode"
 
 	"cc-canary/internal/canary/report"
+	"cc-canary/internal/canary/report/text"
 )
 
-// table lays a table out with its columns lined up, for those who read it raw.
-func table(t *report.Table) string {
+// table adds a table with its columns lined up, for those who read it raw.
+func (p *page) table(t *report.Table) {
 	if len(t.Rows) == 0 {
-		return ""
+		return
 	}
 	lines := make([]string, len(t.Rows)+2)
 	for c, column := range t.Columns {
-		texts := columnTexts(t, c)
+		texts := p.columnTexts(t, c)
 		size := 3
 		for _, s := range texts {
 			size = max(size, width(s))
@@ -38,27 +39,27 @@ func table(t *report.Table) string {
 		}
 		lines[1] += "| " + rule + " "
 	}
-	return strings.Join(lines, "|\n") + "|"
+	p.add(strings.Join(lines, "|\n") + "|")
 }
 
 // columnTexts returns a column's heading and cells.
-func columnTexts(t *report.Table, c int) []string {
+func (p *page) columnTexts(t *report.Table, c int) []string {
 	barred := 0
 	for _, column := range t.Columns {
 		if column.Bars {
 			barred++
 		}
 	}
-	texts := []string{text(t.Columns[c].Name)}
+	texts := []string{p.say(t.Columns[c].Name)}
 	for _, row := range t.Rows {
 		var cell report.Cell
 		if c < len(row) {
 			cell = row[c]
 		}
-		s := mark(cell.Band) + text(cell.Text)
+		s := mark(cell.Band) + p.say(cell.Text)
 		if c > 0 && cell.Band != "" && cell.Band != report.NoBand {
 			// Not every terminal has a font for the mark.
-			s = mark(cell.Band) + string(cell.Band) + ": " + text(cell.Text)
+			s = mark(cell.Band) + p.say(text.New("band."+text.Slug(cell.Band), "status", cell.Text))
 		}
 		if t.Columns[c].Bars && s != "" && len(t.Rows) > 1 {
 			s = bar(cell.Bar, max(6, 20/barred)) + " " + s

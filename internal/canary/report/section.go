@@ -1,0 +1,57 @@
+package report
+
+import "cc-canary/internal/canary/report/text"
+
+// section starts a section whose slot bears its id.
+func section(id SectionID, lead text.Message) Section {
+	return Section{ID: id, Title: id.Title(), Slot: Slot{Name: string(id), Text: lead}}
+}
+
+// Title returns the section's heading.
+func (id SectionID) Title() text.Message { return text.New("section." + text.Slug(id)) }
+
+// note adds a paragraph of small print, unless it says nothing.
+func (s *Section) note(sentences ...text.Message) {
+	if paragraph := text.Sentences(sentences...); !paragraph.IsZero() {
+		s.Notes = append(s.Notes, paragraph)
+	}
+}
+
+// item adds an item to the section's list.
+func (s *Section) item(label, statement text.Message) {
+	s.Items = append(s.Items, Fact{label, statement})
+}
+
+// table adds a table, unless it has no rows.
+func (s *Section) table(t Table) {
+	if len(t.Rows) > 0 {
+		s.Tables = append(s.Tables, t)
+	}
+}
+
+func columns(names ...text.Message) []Column {
+	all := make([]Column, len(names))
+	for i, name := range names {
+		all[i].Name = name
+	}
+	return all
+}
+
+func numeric(names ...text.Message) []Column {
+	all := columns(names...)
+	for i := range all {
+		all[i].Numeric = true
+	}
+	return all
+}
+
+func cells(texts ...text.Message) []Cell {
+	row := make([]Cell, len(texts))
+	for i, t := range texts {
+		row[i].Text = t
+	}
+	return row
+}
+
+// upper fits a phrase for the start of a line.
+func upper(phrase text.Message) text.Message { return text.New("figure.upper", "phrase", phrase) }
