@@ -74,15 +74,20 @@ func exampleAnalysis(days []metric.Day) drift.Result {
 			}
 			return nil
 		}
-		r := drift.MetricResult{Metric: m, Overall: value(days), Before: value(days[:6]), After: value(days[6:]), Band: drift.Green, Role: drift.Informs, P: new(0.5)}
+		r := drift.MetricResult{Metric: m, Overall: value(days), Before: value(days[:6]), After: value(days[6:]), Band: drift.Green, Role: drift.Informs, Status: drift.StatusUnscored, P: new(0.5)}
 		if r.Overall == nil {
 			r.Band = drift.NoBand
+			r.Status = drift.StatusNoData
+		}
+		if m.Worse == metric.Neither {
+			r.Status = drift.StatusClientSet
 		}
 		if m.ID == metric.ThinkingLength {
 			r.Thinking = &drift.Thinking{Basis: metric.BySignature, Models: []string{"claude-opus-4-6"}, Comparable: true}
 		}
 		if m.ID == metric.ReadEdit || m.ID == metric.ThinkingLength {
 			r.Band, r.Role, r.Sensitivity = drift.Red, drift.Decides, a.Sensitivity
+			r.Status = drift.StatusWorse
 			a.Findings = append(a.Findings, drift.Finding{
 				Metric: m.ID, Signal: m.Signal, Direction: drift.Worse, Decisive: true, Date: changeDay, Days: 8,
 				Before: *r.Before, After: *r.After, Change: fall, Adjusted: &fall, P: 0.002, Class: drift.ModelSide,

@@ -17,7 +17,7 @@ func (b *builder) metric(r *drift.MetricResult) Metric {
 	m := Metric{
 		ID: def.ID, Name: MetricName(def.ID), Label: label(r), Meaning: text.New("metric." + string(def.ID) + ".meaning"),
 		Unit: def.Unit, Worse: def.Worse, Headline: def.Headline,
-		Scored: r.Role == drift.Decides, Band: Band(r.Band), Status: b.status(r),
+		Scored: r.Role == drift.Decides, Band: Band(r.Band), Status: status(r),
 	}
 	m.UnitText, m.Sample = Units(r)
 	if t := r.Thinking; t != nil && !t.Basis.Measured() && len(t.Models) > 1 {

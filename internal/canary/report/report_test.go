@@ -88,8 +88,10 @@ func TestWording(t *testing.T) {
 	}, {
 		name: "a band names a date that is not the split",
 		change: func(in *report.Input) {
-			eachFinding(in, func(f *drift.Finding) { f.Date++ })
-			in.Analysis.Metrics[0].Band, in.Analysis.Metrics[0].Role = drift.Yellow, drift.Informs
+			for i := range in.Analysis.Metrics {
+				in.Analysis.Metrics[i].Since = changeDay + 1
+			}
+			in.Analysis.Metrics[0].Status = drift.StatusChanged
 		},
 		has: []string{"changed from 9 Mar, no measure of quality", "worse from 9 Mar"},
 	}, {
@@ -154,23 +156,11 @@ func TestWording(t *testing.T) {
 		name: "a status gives its reason, and the lists agree with it",
 		change: func(in *report.Input) {
 			calm(in, drift.Holding, "")
-			set := func(id metric.ID, role drift.Role, band drift.Band, before, after float64) {
-				r := &in.Analysis.Metrics[slices.IndexFunc(in.Analysis.Metrics, func(r drift.MetricResult) bool { return r.Metric.ID == id })]
-				r.Role, r.Band, r.Overall, r.Before, r.After = role, band, &before, &before, &after
-			}
-			set(metric.ReadEdit, drift.Decides, drift.Green, 1.4, 4)
-			set(metric.ReasoningLoops, drift.Decides, drift.Green, 0.5, 1.5)
-			set(metric.ReadShare, drift.Decides, drift.Yellow, 0.3, 0.2)
-			set(metric.TokensPerPrompt, drift.Informs, drift.Yellow, 1, 2)
-			for i := range in.Analysis.Metrics {
-				if r := &in.Analysis.Metrics[i]; r.Metric.ID == metric.PrematureStops {
-					r.Role = drift.Shown
-				}
-			}
+			i := slices.IndexFunc(in.Analysis.Metrics, func(r drift.MetricResult) bool { return r.Metric.ID == metric.ReadShare })
+			in.Analysis.Metrics[i].Status = drift.StatusWorseByChance
 		},
 		has: []string{
-			"+186% | 🟢 green: better, within chance", "+200% | 🟢 green: too few events to tell",
-			"+100% | 🟡 yellow: not scored (no measure of quality)", "not scored (imprecise phrase list)",
+			"worse, within chance",
 			"\nWorse, but within chance: read share. ", "headline table. Worse, but within chance: read share. ",
 		},
 	}, {

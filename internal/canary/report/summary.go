@@ -38,7 +38,7 @@ func (b *builder) moved(among func(*metric.Metric) bool) text.Message {
 		}
 	}
 	for i := range b.Metrics {
-		if r := &b.Metrics[i]; among(&r.Metric) && b.status(r).Key() == "status.worse_within_chance" {
+		if r := &b.Metrics[i]; among(&r.Metric) && r.Status == drift.StatusWorseByChance {
 			watch = append(watch, r.Metric.ID)
 		}
 	}
