@@ -8,23 +8,24 @@ import (
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/report"
 	"cc-canary/internal/canary/report/html/chart"
+	"cc-canary/internal/canary/report/text"
 )
 
 // weekFigures returns a chart of each weekly series, and how to read them.
-func weekFigures(c *report.Charts) (figures []figure, key string) {
+func (c painter) weekFigures() (figures []figure, key text.Message) {
 	if len(c.Weeks) < 2 {
-		return nil, ""
+		return nil, key
 	}
 	axis := chart.Axis{Slots: len(c.Weeks)}
 	for i, week := range c.Weeks {
-		axis.Ticks = append(axis.Ticks, chart.Tick{Slot: i, Text: week.Label})
+		axis.Ticks = append(axis.Ticks, chart.Tick{Slot: i, Text: c.lang.Say(week.Label)})
 	}
-	split := weekSplit(c)
+	split := c.weekSplit()
 	for _, series := range c.Weekly {
 		p := &chart.Plot{
-			Description: series.Name + " by week.",
-			Form:        chart.Columns, Height: 110, High: 0.1, Axis: axis, Format: tidy(series.Format), Split: split,
-			Readout: chart.Readout{Sample: "active days"},
+			Description: c.lang.Say(text.New("page.weeks.description", "name", series.Name)),
+			Form:        chart.Columns, Height: 110, High: 0.1, Axis: axis, Format: c.ticks(series.Format), Split: split,
+			Readout: chart.Readout{Sample: c.lang.Say(text.New("page.weeks.sample"))},
 		}
 		for i, value := range series.Values {
 			week := c.Weeks[i]
@@ -33,24 +34,23 @@ func weekFigures(c *report.Charts) (figures []figure, key string) {
 				v.Tone = beforeTone
 			}
 			if !v.Missing {
-				v.Label = value.Text
+				v.Label = c.lang.Say(value.Text)
 			}
 			p.Values = append(p.Values, v)
-			p.Readout.Entries = append(p.Readout.Entries, chart.Entry{
-				Value: value.Text, N: report.Count(week.ActiveDays), Notes: []string{"Week of " + week.Label, week.Note},
-			})
+			p.Readout.Entries = append(p.Readout.Entries,
+				c.entry(value.Text, text.Count(week.ActiveDays), text.New("page.weeks.week", "date", week.Label), week.Note))
 		}
 		fig := figure{Title: series.Name, Plot: p.SVG()}
-		if !strings.HasSuffix(series.Name, series.UnitText) {
-			fig.Title += ", " + series.UnitText
+		if !strings.HasSuffix(c.lang.Say(series.Name), c.lang.Say(series.UnitText)) {
+			fig.Title = text.Commas(series.Name, series.UnitText)
 		}
 		figures = append(figures, fig)
 	}
-	key = "A fainter bar is a partial week; × is a week without data."
+	key = text.New("page.weeks.key")
 	if split != nil {
-		key += " Weeks past the dashed line lie mostly after " + report.ShortDate(c.Split) + "."
+		key = text.Sentences(key, text.New("page.weeks.split", "date", report.ShortDate(c.Split)))
 		if split.To < len(c.Weeks) {
-			key += recoveryKey(c)
+			key = text.Sentences(key, c.recoveryKey())
 		}
 	}
 	return figures, key
@@ -58,7 +58,7 @@ func weekFigures(c *report.Charts) (figures []figure, key string) {
 
 // weekSplit returns the weeks that lie mostly in "after", or nil unless there are
 // some, and others before them.
-func weekSplit(c *report.Charts) *chart.Split {
+func (c painter) weekSplit() *chart.Split {
 	firstFrom := func(date metric.Date) int {
 		const midweek = 3
 		if i := slices.IndexFunc(c.Weeks, func(w report.Week) bool { return w.Start+midweek >= date }); i >= 0 {
@@ -67,7 +67,7 @@ func weekSplit(c *report.Charts) *chart.Split {
 		return len(c.Weeks)
 	}
 	split := &chart.Split{From: firstFrom(c.Split), To: len(c.Weeks)}
-	if recovered(c) {
+	if c.recovered() {
 		split.To = firstFrom(c.SplitEnd)
 	}
 	if split.From == 0 || split.From >= split.To {
@@ -77,11 +77,11 @@ func weekSplit(c *report.Charts) *chart.Split {
 }
 
 // hourFigures returns thinking by hour of the day, over the size of its sample.
-func hourFigures(c *report.Charts) []figure {
+func (c painter) hourFigures() []figure {
 	if !slices.ContainsFunc(c.Hours, func(h report.Hour) bool { return h.Depth.Known }) {
 		return nil
 	}
-	const sample = "replies that think"
+	sample := text.New("page.hours.sample")
 	axis := chart.Axis{Slots: len(c.Hours)}
 	for i, h := range c.Hours {
 		if h.Hour%3 == 0 {
@@ -89,27 +89,27 @@ func hourFigures(c *report.Charts) []figure {
 		}
 	}
 	depth := &chart.Plot{
-		Description: "Thinking depth by hour of the day.",
-		Form:        chart.Columns, Height: 130, Axis: axis, Format: report.WholePercent,
-		Readout: chart.Readout{Sample: sample},
+		Description: c.lang.Say(text.New("page.hours.depth_description")),
+		Form:        chart.Columns, Height: 130, Axis: axis, Format: c.ticks(text.WholePercent),
+		Readout: chart.Readout{Sample: c.lang.Say(sample)},
 	}
 	size := &chart.Plot{
-		Description: "Replies that think, by hour of the day.",
-		Form:        chart.Columns, Height: 44, Axis: axis, Format: tidy(report.Number),
+		Description: c.lang.Say(text.New("page.hours.size_description")),
+		Form:        chart.Columns, Height: 44, Axis: axis, Format: c.ticks(text.Number),
 	}
 	const fewReplies = 20
 	for i, h := range c.Hours {
-		span := []string{fmt.Sprintf("%02d:00 to %02[1]d:59", h.Hour)}
-		depth.Readout.Entries = append(depth.Readout.Entries, chart.Entry{Value: h.Depth.Text, N: sampleSize(h.N), Notes: span})
-		size.Readout.Entries = append(size.Readout.Entries, chart.Entry{Value: report.Count(h.N), Notes: span})
+		span := text.New("page.range", "from", fmt.Sprintf("%02d:00", h.Hour), "to", fmt.Sprintf("%02d:59", h.Hour))
+		depth.Readout.Entries = append(depth.Readout.Entries, c.entry(h.Depth.Text, sampleSize(h.N), span))
+		size.Readout.Entries = append(size.Readout.Entries, c.entry(text.Count(h.N), text.Message{}, span))
 		if h.Depth.Known {
 			depth.Values = append(depth.Values, chart.Value{Slot: i, Y: h.Depth.Value, Tone: afterTone, Thin: h.N < fewReplies})
 			size.Values = append(size.Values, chart.Value{Slot: i, Y: float64(h.N)})
 		}
 	}
-	note := fmt.Sprintf("Fainter bars rest on fewer than %d replies. An hour without a bar had none.", fewReplies)
+	note := text.New("page.hours.key", "n", fewReplies)
 	return []figure{
-		{Title: "Thinking depth", Subtitle: c.HourUnit, Plot: depth.SVG()},
-		{Title: "Sample", Subtitle: sample, Plot: size.SVG(), Note: note},
+		{Title: text.New("page.hours.depth"), Subtitle: c.HourUnit, Plot: depth.SVG()},
+		{Title: text.New("page.hours.size"), Subtitle: sample, Plot: size.SVG(), Note: note},
 	}
 }

@@ -2,7 +2,6 @@ package html
 
 import (
 	"cmp"
-	"fmt"
 	"html/template"
 	"slices"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/report"
 	"cc-canary/internal/canary/report/html/chart"
+	"cc-canary/internal/canary/report/text"
 )
 
 // The tones of the two sides of the split, where no band colours them.
@@ -27,12 +27,12 @@ func toneOf(band report.Band) chart.Tone {
 }
 
 // dailyPlot returns a plot of points on the report's days, with its split.
-func dailyPlot(c *report.Charts, points []report.Point, sample string, after chart.Tone) *chart.Plot {
-	p := &chart.Plot{Axis: chart.Days(c.From, c.Until), Robust: true}
-	p.Readout = chart.Readout{From: c.From, Sample: sample, Entries: make([]chart.Entry, p.Axis.Slots)}
+func (c painter) dailyPlot(points []report.Point, sample text.Message, after chart.Tone) *chart.Plot {
+	p := &chart.Plot{Axis: chart.Days(c.From, c.Until, c.lang), Robust: true}
+	p.Readout = chart.Readout{From: c.From, Sample: c.lang.Say(sample), Entries: make([]chart.Entry, p.Axis.Slots)}
 	if c.Split > c.From && c.Split <= c.Until {
 		p.Split = &chart.Split{From: int(c.Split - c.From), To: p.Axis.Slots}
-		if recovered(c) {
+		if c.recovered() {
 			p.Split.To = int(c.SplitEnd - c.From)
 		}
 	}
@@ -50,20 +50,20 @@ func dailyPlot(c *report.Charts, points []report.Point, sample string, after cha
 			v.Tone = after
 		}
 		p.Values = append(p.Values, v)
-		p.Readout.Entries[v.Slot] = chart.Entry{Value: point.Text, N: sampleSize(point.N)}
+		p.Readout.Entries[v.Slot] = c.entry(point.Text, sampleSize(point.N))
 	}
 	return p
 }
 
 // recovered reports whether "after" ends before the report's days do.
-func recovered(c *report.Charts) bool { return c.SplitEnd > c.Split && c.SplitEnd <= c.Until }
+func (c painter) recovered() bool { return c.SplitEnd > c.Split && c.SplitEnd <= c.Until }
 
 // recoveryKey explains a chart's second dashed line, if it has one.
-func recoveryKey(c *report.Charts) string {
-	if !recovered(c) {
-		return ""
+func (c painter) recoveryKey() text.Message {
+	if !c.recovered() {
+		return text.Message{}
 	}
-	return " “After” ends at the second dashed line: the recovery, on " + report.ShortDate(c.SplitEnd) + "."
+	return text.New("page.recovery", "date", report.ShortDate(c.SplitEnd))
 }
 
 // thinBelow returns the sample size under which a value is drawn fainter: a
@@ -83,21 +83,37 @@ type card struct {
 	Split  bool // it has a before or an after
 	Tone   chart.Tone
 	Plot   template.HTML
-	Size   string // of the whole sample
+	Size   text.Message // of the whole sample
+}
+
+// Caption gives the card's unit, and the size of its sample.
+func (c card) Caption() text.Message {
+	if c.Size.IsZero() {
+		return c.UnitText
+	}
+	return text.New("page.cards.caption", "unit", c.UnitText, "n", c.Size)
+}
+
+// Explanation says what the metric measures, and what its sample counts.
+func (c card) Explanation() text.Message {
+	if c.Size.IsZero() {
+		return c.Meaning
+	}
+	return text.Sentences(c.Meaning, text.New("page.cards.sample", "sample", c.Sample))
 }
 
 func cardAnchor(id metric.ID) string { return "metric-" + string(id) }
 
 // drawn reports whether a metric has days enough for a chart.
-func drawn(c *report.Charts, m *report.Metric) bool {
+func (c painter) drawn(m *report.Metric) bool {
 	return c.Until > c.From && slices.ContainsFunc(m.Days, func(p report.Point) bool { return p.Known })
 }
 
 // metricCards returns the cards of the headline metrics or of the others, and
 // how to read them.
-func metricCards(c *report.Charts, headline bool) (cards []card, key string) {
+func (c painter) metricCards(headline bool) (cards []card, key text.Message) {
 	if c.From == 0 {
-		return nil, ""
+		return nil, key
 	}
 	for i := range c.Metrics {
 		m := &c.Metrics[i]
@@ -110,11 +126,11 @@ func metricCards(c *report.Charts, headline bool) (cards []card, key string) {
 			size += day.N
 		}
 		shown.Size = sampleSize(size)
-		if drawn(c, m) {
-			shown.Plot = metricPlot(c, m).SVG()
-			key = "Each dot is an active day, fainter if it holds little data; ▲ is off the scale."
+		if c.drawn(m) {
+			shown.Plot = c.metricPlot(m).SVG()
+			key = text.New("page.cards.key")
 			if c.Split != 0 {
-				key += " The solid lines are the values before and after " + report.ShortDate(c.Split) + "." + recoveryKey(c)
+				key = text.Sentences(key, text.New("page.cards.levels", "date", report.ShortDate(c.Split)), c.recoveryKey())
 			}
 		}
 		cards = append(cards, shown)
@@ -122,17 +138,17 @@ func metricCards(c *report.Charts, headline bool) (cards []card, key string) {
 	return cards, key
 }
 
-func metricPlot(c *report.Charts, m *report.Metric) *chart.Plot {
-	p := dailyPlot(c, m.Days, m.Sample, toneOf(m.Band))
+func (c painter) metricPlot(m *report.Metric) *chart.Plot {
+	p := c.dailyPlot(m.Days, m.Sample, toneOf(m.Band))
 	p.Height = 92
-	p.Format = tidy(m.Format)
+	p.Format = c.ticks(m.Format)
 	p.High = 0.1
 	if m.Unit == metric.Share {
 		p.High = 0.01
 	}
-	p.Description = fmt.Sprintf("%s by day: %s before, %s after.", m.Name, m.Before.Text, m.After.Text)
+	p.Description = c.lang.Say(text.New("page.cards.description_split", "name", m.Name, "before", m.Before.Text, "after", m.After.Text))
 	if p.Split == nil {
-		p.Description = fmt.Sprintf("%s by day: %s overall.", m.Name, m.Overall.Text)
+		p.Description = c.lang.Say(text.New("page.cards.description", "name", m.Name, "value", m.Overall.Text))
 		return p
 	}
 	if m.Before.Known {
@@ -146,24 +162,23 @@ func metricPlot(c *report.Charts, m *report.Metric) *chart.Plot {
 
 // leadingPlot draws the metric of the first finding. One metric can fall without
 // moving the health score, and the first screen must still show the fall.
-func leadingPlot(c *report.Charts, f report.Finding) template.HTML {
+func (c painter) leadingPlot(f report.Finding) template.HTML {
 	i := slices.IndexFunc(c.Metrics, func(m report.Metric) bool { return m.ID == f.Metric })
-	if i < 0 || f.Date != c.Split || !drawn(c, &c.Metrics[i]) {
+	if i < 0 || f.Date != c.Split || !c.drawn(&c.Metrics[i]) {
 		return ""
 	}
-	p := metricPlot(c, &c.Metrics[i])
+	p := c.metricPlot(&c.Metrics[i])
 	p.Height = 64
 	return p.SVG()
 }
 
 // healthFigure returns the first screen's chart, or nil with too few days.
-func healthFigure(r *report.Report) *figure {
-	c := &r.Charts
+func (c painter) healthFigure(verdict report.Band) *figure {
 	if c.Until <= c.From {
 		return nil
 	}
-	tone := toneOf(r.Verdict.Band)
-	p := dailyPlot(c, c.Health, c.HealthSample, tone)
+	tone := toneOf(verdict)
+	p := c.dailyPlot(c.Health, c.HealthSample, tone)
 	if len(p.Values) < 2 {
 		return nil
 	}
@@ -173,32 +188,33 @@ func healthFigure(r *report.Report) *figure {
 	if c.SplitTested {
 		p.Low, p.High = -0.05, 0.05
 	}
-	p.Format = signed(tidy(report.Number))
-	p.Description = fmt.Sprintf("Daily health score from %s to %s.", c.From, c.Until)
+	p.Format = signed(c.ticks(text.Number))
+	description := text.New("page.health.description", "from", report.NumericDate(c.From), "until", report.NumericDate(c.Until))
 	if p.Split != nil {
-		p.Description += " " + c.SplitLabel + "."
-		p.Split.Label = c.SplitLabel
+		description = text.Sentences(description, text.New("page.health.description_split", "split", c.SplitLabel))
+		p.Split.Label = c.lang.Say(c.SplitLabel)
 		if tone != afterTone {
 			p.Split.Tone = tone
 		}
 		p.Levels = slices.Concat(
-			averageLevel(c, chart.Level{To: p.Split.From, Tone: beforeTone}),
-			averageLevel(c, chart.Level{From: p.Split.From, To: p.Split.To, Tone: tone}))
+			c.averageLevel(chart.Level{To: p.Split.From, Tone: beforeTone}),
+			c.averageLevel(chart.Level{From: p.Split.From, To: p.Split.To, Tone: tone}))
 	}
-	addEvents(p, c)
-	note := "A bar is an active day, fainter if it holds little data."
+	p.Description = c.lang.Say(description)
+	c.addEvents(p)
+	note := text.New("page.health.key")
 	if len(p.Levels) == 2 {
-		note += " The solid lines are the averages before and after."
+		note = text.Sentences(note, text.New("page.health.levels"))
 	}
 	if p.Split != nil {
-		note += recoveryKey(c)
+		note = text.Sentences(note, c.recoveryKey())
 	}
 	if p.Split != nil && !c.SplitTested {
-		note += " No finding has this date, so the line is no evidence of a change."
+		note = text.Sentences(note, text.New("page.health.untested"))
 	}
 	return &figure{
-		Title:    "Daily health",
-		Subtitle: "The mean of the scored metrics, in standard deviations from the usual. Higher is better.",
+		Title:    text.New("page.health.title"),
+		Subtitle: text.New("page.health.subtitle"),
 		Plot:     p.SVG(),
 		Note:     note,
 	}
@@ -206,7 +222,7 @@ func healthFigure(r *report.Report) *figure {
 
 // averageLevel returns the level at the mean health of its days, weighted by
 // their size, or nothing if it has none.
-func averageLevel(c *report.Charts, l chart.Level) []chart.Level {
+func (c painter) averageLevel(l chart.Level) []chart.Level {
 	var sum, weight float64
 	for _, point := range c.Health {
 		if slot := int(point.Date - c.From); point.Known && slot >= l.From && slot < l.To {
@@ -223,22 +239,19 @@ func averageLevel(c *report.Charts, l chart.Level) []chart.Level {
 
 // addEvents gives each kind of event a lane. The events nearest to the split
 // are the likeliest causes, so they keep their labels in a crowd.
-func addEvents(p *chart.Plot, c *report.Charts) {
+func (c painter) addEvents(p *chart.Plot) {
 	events := slices.DeleteFunc(slices.Clone(c.Events), func(e report.Event) bool { return e.Date < c.From || e.Date > c.Until })
 	for _, e := range events {
 		entry := &p.Readout.Entries[e.Date-c.From]
-		entry.Notes = append(entry.Notes, e.Text)
+		entry.Notes = append(entry.Notes, c.lang.Say(e.Text))
 	}
 	distance := func(e report.Event) metric.Date { return max(e.Date-c.Split, c.Split-e.Date) }
 	slices.SortStableFunc(events, func(a, b report.Event) int { return cmp.Compare(distance(a), distance(b)) })
 	for _, kind := range []report.EventKind{report.ModelEvent, report.ClientEvent, report.EffortEvent, report.LoggingEvent} {
-		lane := chart.Lane{Name: string(kind)}
-		if kind == report.LoggingEvent {
-			lane.Name = "logs"
-		}
+		lane := chart.Lane{Name: c.lang.Say(text.New("page.lane." + text.Slug(kind)))}
 		for _, e := range events {
 			if e.Kind == kind {
-				lane.Marks = append(lane.Marks, chart.Tick{Slot: int(e.Date - c.From), Text: strings.TrimPrefix(e.Label, "claude-")})
+				lane.Marks = append(lane.Marks, chart.Tick{Slot: int(e.Date - c.From), Text: strings.TrimPrefix(c.lang.Say(e.Label), "claude-")})
 			}
 		}
 		if len(lane.Marks) > 0 {

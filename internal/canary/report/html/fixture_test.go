@@ -13,6 +13,7 @@ import (
 	"cc-canary/internal/canary/report"
 	"cc-canary/internal/canary/report/html"
 	jsonreport "cc-canary/internal/canary/report/json"
+	"cc-canary/internal/canary/report/text"
 	"cc-canary/internal/canary/scan"
 )
 
@@ -79,9 +80,10 @@ func withMarkup(t testing.TB) *report.Report {
 		}
 	}
 	r := build(in)
-	r.Summary.Text = markup
-	r.Notices = []string{markup}
-	r.Draft = &report.Draft{Title: "Draft", Intro: markup, Lines: []string{"</pre>" + markup}}
+	plain := text.Plain(markup)
+	r.Summary.Text = plain
+	r.Notices = []text.Message{plain}
+	r.Draft = &report.Draft{Title: plain, Intro: plain, Lines: text.Names("</pre>" + markup)}
 	return r
 }
 
@@ -108,7 +110,7 @@ func pooled(t testing.TB) *report.Report {
 func render(t testing.TB, r *report.Report) string {
 	t.Helper()
 	var page bytes.Buffer
-	if err := html.Render(&page, r); err != nil {
+	if err := html.Render(&page, r, text.English()); err != nil {
 		t.Fatal(err)
 	}
 	return page.String()

@@ -1,23 +1,20 @@
 package html
 
 import (
-	"strings"
+	"regexp"
 
 	"cc-canary/internal/canary/report"
+	"cc-canary/internal/canary/report/html/chart"
+	"cc-canary/internal/canary/report/text"
 )
 
-// tidy returns a format for round ticks, which need no zeros after the point.
-func tidy(format func(float64) string) func(float64) string {
-	return func(v float64) string {
-		text := format(v)
-		whole, rest, ok := strings.Cut(text, ".")
-		if !ok {
-			return text
-		}
-		unit := strings.TrimLeft(rest, "0123456789")
-		decimals := strings.TrimRight(strings.TrimSuffix(rest, unit), "0")
-		return strings.TrimSuffix(whole+"."+decimals, ".") + unit
-	}
+// trailingZeros matches one or two decimals that end in zero. Three digits after
+// a mark are thousands, whichever mark a language has for them.
+var trailingZeros = regexp.MustCompile(`(?:[.,]00?|([.,][1-9])0)(\D|$)`)
+
+// ticks returns a format for round values, which need no zeros after the point.
+func (c painter) ticks(format report.Format) func(float64) string {
+	return func(v float64) string { return trailingZeros.ReplaceAllString(c.lang.Say(format(v)), "$1$2") }
 }
 
 // signed returns a format that gives every value but zero its sign.
@@ -33,13 +30,22 @@ func signed(format func(float64) string) func(float64) string {
 	}
 }
 
-// sampleSize writes the size of a sample, or nothing if it isn't known.
-func sampleSize(n int64) string {
+// sampleSize gives the size of a sample, or nothing if it isn't known.
+func sampleSize(n int64) text.Message {
 	switch {
 	case n == 0:
-		return ""
+		return text.Message{}
 	case n >= 1e5:
-		return report.Number(float64(n))
+		return text.Number(float64(n))
 	}
-	return report.Count(n)
+	return text.Count(n)
+}
+
+// entry words one slot of a chart's readout.
+func (c painter) entry(value, size text.Message, notes ...text.Message) chart.Entry {
+	e := chart.Entry{Value: c.lang.Say(value), N: c.lang.Say(size)}
+	for _, note := range notes {
+		e.Notes = append(e.Notes, c.lang.Say(note))
+	}
+	return e
 }

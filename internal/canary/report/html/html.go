@@ -17,6 +17,7 @@ import (
 
 	"cc-canary/internal/canary/narrative"
 	"cc-canary/internal/canary/report"
+	"cc-canary/internal/canary/report/text"
 )
 
 var (
@@ -28,22 +29,34 @@ var (
 	script string
 )
 
-// Render writes r as a page.
-func Render(w io.Writer, r *report.Report) error {
+// Render writes r as a page in a language.
+func Render(w io.Writer, r *report.Report, lang *text.Language) error {
 	t, err := template.New("page").Funcs(template.FuncMap{
-		"slot":  func(s narrative.Slot) template.HTML { return template.HTML(s.Render(narrative.HTML)) },
-		"text":  narrative.OneLine,
-		"short": func(text string) bool { return len(text) <= 12 && strings.Contains(text, "-") },
+		"slot":  func(s report.Slot) template.HTML { return template.HTML(s.In(lang).Render(narrative.HTML)) },
+		"text":  func(m text.Message) string { return narrative.OneLine(lang.Say(m)) },
+		"said":  func(m text.Message) bool { return !m.IsZero() },
+		"short": func(m text.Message) bool { return unbreakable(lang.Say(m)) },
+		"word":  func(name string) string { return lang.Say(text.New("page.word." + name)) },
 	}).Parse(compact(pageTemplate))
 	if err != nil {
 		return fmt.Errorf("parse the page's template: %w", err)
 	}
-	return t.Execute(w, newPage(r))
+	return t.Execute(w, newPage(r, lang))
+}
+
+// unbreakable reports whether a cell is a date or a signed figure, which must not wrap at its hyphen.
+func unbreakable(cell string) bool { return len(cell) <= 12 && strings.Contains(cell, "-") }
+
+// A painter draws the charts of one report, in one language.
+type painter struct {
+	*report.Charts
+	lang *text.Language
 }
 
 // A page is a report with its pictures.
 type page struct {
 	*report.Report
+	Language string
 	Policy   string
 	Style    template.CSS
 	Script   template.JS
@@ -55,29 +68,31 @@ type page struct {
 	Appendix []section
 }
 
-func newPage(r *report.Report) *page {
+func newPage(r *report.Report, lang *text.Language) *page {
+	c := painter{&r.Charts, lang}
 	style := compact(styleSheet)
 	js := compact(script)
 	p := &page{
-		Report: r,
+		Report:   r,
+		Language: lang.Tag(),
 		Policy: fmt.Sprintf("default-src 'none'; style-src %s; script-src %s; img-src data:; base-uri 'none'; form-action 'none'",
 			hashSource(style), hashSource(js)),
 		Style:  template.CSS(style),
 		Script: template.JS(js),
-		Health: healthFigure(r),
+		Health: c.healthFigure(r.Verdict.Band),
 	}
 	if len(r.Slots()) > 0 {
-		p.Stamp = template.HTML(r.Stamp(narrative.HTML))
+		p.Stamp = template.HTML(r.Stamp(narrative.HTML, lang))
 	}
 	for _, s := range r.Sections {
-		p.Main = append(p.Main, newSection(r, s))
+		p.Main = append(p.Main, c.section(s))
 		p.Findings = append(p.Findings, p.Main[len(p.Main)-1].Findings...)
 	}
 	if len(p.Findings) > 0 {
-		p.Leading = leadingPlot(&r.Charts, p.Findings[0].Finding)
+		p.Leading = c.leadingPlot(p.Findings[0].Finding)
 	}
 	for _, s := range r.Appendices {
-		p.Appendix = append(p.Appendix, newSection(r, s))
+		p.Appendix = append(p.Appendix, c.section(s))
 	}
 	return p
 }

@@ -13,11 +13,12 @@ import (
 	"cc-canary/internal/canary/narrative"
 	"cc-canary/internal/canary/report"
 	"cc-canary/internal/canary/report/html"
+	"cc-canary/internal/canary/report/text"
 )
 
 // texts returns every sentence and cell of a report.
-func texts(r *report.Report) []string {
-	all := append([]string{r.Title, r.Subtitle, r.Verdict.Label, r.Footer}, r.Notices...)
+func texts(r *report.Report) []text.Message {
+	all := append([]text.Message{r.Title, r.Subtitle, r.Verdict.Label, r.Footer}, r.Notices...)
 	facts := func(list []report.Fact) {
 		for _, f := range list {
 			all = append(all, f.Label, f.Text)
@@ -28,7 +29,7 @@ func texts(r *report.Report) []string {
 		all = append(append(all, s.Title), s.Notes...)
 		facts(s.Items)
 		for _, f := range s.Findings {
-			all = append(all, f.Title, f.Class)
+			all = append(all, f.Title)
 			facts(f.Facts)
 			for _, c := range f.Causes {
 				all = append(all, c.Name, c.Share.Text)
@@ -65,9 +66,9 @@ func TestPages(t *testing.T) {
 			t.Logf("%d bytes", len(page))
 
 			shown := stdhtml.UnescapeString(tags.ReplaceAllString(page, ""))
-			for _, text := range texts(r) {
-				if !strings.Contains(shown, narrative.OneLine(text)) {
-					t.Errorf("the page lacks %q", text)
+			for _, m := range texts(r) {
+				if !strings.Contains(shown, narrative.OneLine(m.String())) {
+					t.Errorf("the page lacks %q", m)
 				}
 			}
 			for _, fault := range []string{"<img", "NaN", "Inf%", `Inf"`, "ZgotmplZ", " style="} {
@@ -147,7 +148,7 @@ func TestEachChartOfADipExplainsItsLines(t *testing.T) {
 			continue
 		}
 		charted++
-		if want := "the recovery, on " + report.ShortDate(r.Charts.SplitEnd); !strings.Contains(part, want) {
+		if want := "the recovery, on " + text.ShortDate(r.Charts.SplitEnd.Time()).String(); !strings.Contains(part, want) {
 			t.Errorf("the part that starts %.20q lacks %q", part, want)
 		}
 	}
@@ -177,7 +178,7 @@ func TestOneDayHasNoChartByDay(t *testing.T) {
 func BenchmarkRender(b *testing.B) {
 	r := busiest(b)
 	for b.Loop() {
-		if err := html.Render(io.Discard, r); err != nil {
+		if err := html.Render(io.Discard, r, text.English()); err != nil {
 			b.Fatal(err)
 		}
 	}

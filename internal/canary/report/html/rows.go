@@ -5,6 +5,7 @@ import (
 
 	"cc-canary/internal/canary/report"
 	"cc-canary/internal/canary/report/html/chart"
+	"cc-canary/internal/canary/report/text"
 )
 
 // causeFigure returns the breakdown of a finding's change, or nil without one.
@@ -17,7 +18,7 @@ func causeFigure(f report.Finding) *figure {
 		low, high = min(low, cause.Share.Value), max(high, cause.Share.Value)
 	}
 	strip := chart.Bare(low, high)
-	fig := &figure{Title: "Where the change comes from"}
+	fig := &figure{Title: text.New("page.causes.title")}
 	for _, cause := range f.Causes {
 		tone := beforeTone
 		if cause.Share.Value > 0 {
@@ -30,52 +31,50 @@ func causeFigure(f report.Finding) *figure {
 
 // versionFigures returns charts of the latest comparisons of models, and how to
 // read them. The section's text names the models that are not comparable.
-func versionFigures(comparisons []report.Comparison) (figures []figure, key string) {
+func (c painter) versionFigures() (figures []figure, key text.Message) {
 	const latest = 3 // each takes about 10 KB
-	comparisons = slices.DeleteFunc(slices.Clone(comparisons), func(c report.Comparison) bool { return len(c.Differences) == 0 })
+	comparisons := slices.DeleteFunc(slices.Clone(c.Comparisons), func(pair report.Comparison) bool { return len(pair.Differences) == 0 })
 	if len(comparisons) == 0 {
-		return nil, ""
+		return nil, key
 	}
-	key = intervalKey + " A grey one is within chance, given how many were tried."
+	key = text.Sentences(text.New("page.interval.key"), text.New("page.interval.grey"))
 	if len(comparisons) > latest {
 		comparisons = comparisons[len(comparisons)-latest:]
-		key = key + " Earlier comparisons are in the table."
+		key = text.Sentences(key, text.New("page.interval.earlier"))
 	}
-	return comparisonFigures(comparisons), key
+	return c.comparisonFigures(comparisons), key
 }
 
-func comparisonFigures(comparisons []report.Comparison) []figure {
+func (c painter) comparisonFigures(comparisons []report.Comparison) []figure {
 	var figures []figure
-	for _, c := range comparisons {
-		fig := intervalFigure(c.Differences)
-		fig.Title = c.Other + " against " + c.Base
-		fig.Subtitle = c.Text
+	for _, pair := range comparisons {
+		fig := c.intervalFigure(pair.Differences)
+		fig.Title = text.New("page.interval.title", "other", pair.Other, "base", pair.Base)
+		fig.Subtitle = pair.Text
 		figures = append(figures, fig)
 	}
 	return figures
 }
 
-const intervalKey = "The dot is the difference, and the line its 95% interval."
-
-func intervalFigure(differences []report.Difference) figure {
+func (c painter) intervalFigure(differences []report.Difference) figure {
 	low, high := 1.0, 1.0
 	for _, d := range differences {
 		low, high = min(low, 1+d.Low.Value), max(high, 1+d.High.Value)
 	}
-	strip := chart.Factors(low, high, func(factor float64) string { return signed(report.WholePercent)(factor - 1) })
+	strip := chart.Factors(low, high, func(factor float64) string { return signed(c.ticks(text.WholePercent))(factor - 1) })
 	fig := figure{Axis: strip.Axis()}
 	for _, d := range differences {
 		r := row{Name: d.Name, Picture: strip.Empty(), Value: d.Change.Text}
 		tone := beforeTone
 		// The usual status would bury the others if each row had it.
-		if d.Status != "" && d.Status != report.WithinChance {
+		if d.Clear {
 			r.Band = d.Band
 			r.Status = d.Status
 			tone = toneOf(d.Band)
 		}
 		if d.Change.Known && d.Low.Known && d.High.Known {
 			r.Picture = strip.Interval(1+d.Low.Value, 1+d.Change.Value, 1+d.High.Value, tone)
-			r.Range = d.Low.Text + " to " + d.High.Text
+			r.Range = text.New("page.range", "from", d.Low.Text, "to", d.High.Text)
 		}
 		fig.Rows = append(fig.Rows, r)
 	}
@@ -84,7 +83,7 @@ func intervalFigure(differences []report.Difference) figure {
 
 // shiftFigures returns a chart of rates before and after the split, or nothing
 // if there are no two sides to compare.
-func shiftFigures(shifts []report.Shift, title, noun string, format func(float64) string) []figure {
+func (c painter) shiftFigures(shifts []report.Shift, title text.Message, format report.Format, count func(int64) text.Message) []figure {
 	if !slices.ContainsFunc(shifts, func(s report.Shift) bool { return s.Before.Known && s.After.Known }) {
 		return nil
 	}
@@ -92,10 +91,10 @@ func shiftFigures(shifts []report.Shift, title, noun string, format func(float64
 	for _, s := range shifts {
 		high = max(high, s.Before.Value, s.After.Value)
 	}
-	strip := chart.Linear(0, high, tidy(format))
-	fig := figure{Title: title, Subtitle: "○ before, ● after", Axis: strip.Axis()}
+	strip := chart.Linear(0, high, c.ticks(format))
+	fig := figure{Title: title, Subtitle: text.New("page.shift.key"), Axis: strip.Axis()}
 	for _, s := range shifts {
-		r := row{Name: s.Name, Picture: strip.Empty(), Value: s.Before.Text + " → " + s.After.Text, Range: report.Counted(s.N, noun)}
+		r := row{Name: s.Name, Picture: strip.Empty(), Value: text.New("page.shift", "before", s.Before.Text, "after", s.After.Text), Range: count(s.N)}
 		if s.Before.Known && s.After.Known {
 			r.Picture = strip.Shift(s.Before.Value, s.After.Value)
 		}
@@ -105,22 +104,22 @@ func shiftFigures(shifts []report.Shift, title, noun string, format func(float64
 }
 
 // visibilityFigures returns the periods of visibility on the report's days.
-func visibilityFigures(c *report.Charts) []figure {
+func (c painter) visibilityFigures() []figure {
 	if !slices.ContainsFunc(c.Visibility, func(p report.Period) bool { return p.From != 0 }) {
 		return nil
 	}
-	axis := chart.Days(c.From, c.Until)
-	fig := figure{Title: "When thinking was logged with its text, and without", Axis: axis.SVG()}
+	axis := chart.Days(c.From, c.Until, c.lang)
+	fig := figure{Title: text.New("page.visibility.title"), Axis: axis.SVG()}
 	for _, p := range c.Visibility {
-		r := row{Name: p.Name, Picture: axis.Span(0, 0, afterTone), Range: "not in this window"}
+		r := row{Name: p.Name, Picture: axis.Span(0, 0, afterTone), Range: text.New("page.visibility.absent")}
 		if p.From != 0 {
 			r.Detail = report.ShortDate(p.From)
 			if p.Until > p.From {
-				r.Detail += " to " + report.ShortDate(p.Until)
+				r.Detail = text.New("page.range", "from", r.Detail, "to", report.ShortDate(p.Until))
 			}
 			r.Picture = axis.Span(int(p.From-c.From), int(p.Until-c.From)+1, afterTone)
-			r.Value = p.Hidden.Text + " hidden"
-			r.Range = "of " + report.Counted(p.Blocks, "block")
+			r.Value = text.New("page.visibility.hidden", "share", p.Hidden.Text)
+			r.Range = text.New("page.visibility.blocks", "n", p.Blocks)
 		}
 		fig.Rows = append(fig.Rows, r)
 	}

@@ -5,6 +5,7 @@ import (
 	"html/template"
 
 	"cc-canary/internal/canary/report"
+	"cc-canary/internal/canary/report/text"
 )
 
 // A section is a part of the report with its pictures. Where it has any, its
@@ -14,26 +15,26 @@ type section struct {
 	Findings []finding
 	Cards    []card
 	Figures  []figure
-	Grid     string // the class that sets the figures side by side, if any
-	Key      string // how to read the cards or figures
+	Grid     string       // the class that sets the figures side by side, if any
+	Key      text.Message // how to read the cards or figures
 }
 
 // A figure is a titled chart: a plot, or rows over a shared axis.
 type figure struct {
-	Title, Subtitle string
+	Title, Subtitle text.Message
 	Plot            template.HTML
 	Rows            []row
 	Axis            template.HTML
-	Note            string
+	Note            text.Message
 }
 
 // A row is one line of a chart, with its figures as text.
 type row struct {
-	Name, Detail string
+	Name, Detail text.Message
 	Picture      template.HTML
-	Value, Range string
+	Value, Range text.Message
 	Band         report.Band
-	Status       string
+	Status       text.Message
 }
 
 // A finding is one with an anchor, and a picture of its causes.
@@ -46,9 +47,8 @@ type finding struct {
 	Breakdown *figure
 }
 
-func newSection(r *report.Report, from report.Section) section {
+func (c painter) section(from report.Section) section {
 	s := section{Section: from}
-	c := &r.Charts
 	for i, f := range from.Findings {
 		shown := finding{Finding: f, Number: i + 1, Anchor: fmt.Sprintf("%s-%d", s.ID, i+1), Breakdown: causeFigure(f)}
 		for _, m := range c.Metrics {
@@ -56,7 +56,7 @@ func newSection(r *report.Report, from report.Section) section {
 				continue
 			}
 			shown.Unscored = !m.Scored
-			if drawn(c, &m) {
+			if c.drawn(&m) {
 				shown.Card = cardAnchor(m.ID)
 			}
 		}
@@ -64,43 +64,52 @@ func newSection(r *report.Report, from report.Section) section {
 	}
 	switch s.ID {
 	case report.HeadlineSection, report.MetricsSection:
-		s.Cards, s.Key = metricCards(c, s.ID == report.HeadlineSection)
+		s.Cards, s.Key = c.metricCards(s.ID == report.HeadlineSection)
 	case report.WeeksSection:
-		s.Figures, s.Key = weekFigures(c)
+		s.Figures, s.Key = c.weekFigures()
 		s.Grid = "pairs"
 	case report.VersionsSection:
-		s.Figures, s.Key = versionFigures(c.Comparisons)
+		s.Figures, s.Key = c.versionFigures()
 	case report.PeopleSection:
-		s.Figures = comparisonFigures(c.Comparisons)
-		s.Key = intervalKey
+		s.Figures = c.comparisonFigures(c.Comparisons)
+		s.Key = text.New("page.interval.key")
 	case report.HoursSection:
-		s.Figures = hourFigures(c)
+		s.Figures = c.hourFigures()
 	case report.VisibilitySection:
-		s.Figures = visibilityFigures(c)
+		s.Figures = c.visibilityFigures()
 	case report.WordsSection:
-		s.Figures = shiftFigures(c.Words, "Uses per 1,000 typed prompts", "use", report.Number)
+		s.Figures = c.shiftFigures(c.Words, text.New("page.words.title"), text.Number, func(n int64) text.Message { return text.New("page.words.count", "n", n) })
 	case report.ToolsSection:
-		s.Figures = shiftFigures(c.Tools, "Share of all tool calls", "call", report.WholePercent)
+		s.Figures = c.shiftFigures(c.Tools, text.New("page.tools.title"), text.WholePercent, func(n int64) text.Message { return text.New("page.tools.count", "n", n) })
 	}
 	return s
 }
 
 // Course says which way a finding went, and when.
-func (f finding) Course() string {
-	text := "changed"
+func (f finding) Course() text.Message {
+	direction := "changed"
 	switch {
 	case f.Band == report.Red:
-		text = "worse"
+		direction = "worse"
 	case f.Band == report.Green && !f.Unscored:
-		text = "better"
+		direction = "better"
 	}
-	if f.Date != 0 {
-		text += " from " + report.ShortDate(f.Date)
+	switch {
+	case f.Date == 0:
+		return text.New("page.course." + direction)
+	case f.End == 0:
+		return text.New("page.course_from."+direction, "from", report.ShortDate(f.Date))
+	default:
+		return text.New("page.course_between."+direction, "from", report.ShortDate(f.Date), "until", report.ShortDate(f.End))
 	}
-	if f.End != 0 {
-		text += " until " + report.ShortDate(f.End)
+}
+
+// Side says whose side the finding's cause is on, if it has one.
+func (f finding) Side() text.Message {
+	if f.Class == "" {
+		return text.Message{}
 	}
-	return text
+	return report.ClassName(f.Class)
 }
 
 // Folded reports whether the section's tables wait behind a click: it has a

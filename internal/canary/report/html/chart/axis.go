@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/report/text"
 )
 
 // An Axis is a row of equal slots, such as days or hours. A slot without a
@@ -21,20 +22,20 @@ type Tick struct {
 }
 
 // Days returns an axis with a slot for each calendar day, both ends included.
-func Days(from, until metric.Date) Axis {
+func Days(from, until metric.Date, lang *text.Language) Axis {
 	a := Axis{Slots: int(until-from) + 1}
 	for d := from; d <= until; d++ {
 		t := d.Time()
-		layout := "Jan"
+		label := text.ShortMonth(t)
 		switch {
 		case a.Slots <= 14, a.Slots <= 120 && t.Weekday() == time.Monday:
-			layout = "2 Jan"
+			label = text.ShortDate(t)
 		case a.Slots <= 120 || t.Day() != 1:
 			continue
 		case a.Slots > 330:
-			layout = "Jan 2006"
+			label = text.New("page.axis.month_year", "month", label, "year", t.Format("2006"))
 		}
-		a.Ticks = append(a.Ticks, Tick{int(d - from), t.Format(layout)})
+		a.Ticks = append(a.Ticks, Tick{int(d - from), lang.Say(label)})
 	}
 	return a
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/report/text"
 )
 
 func TestScalesHaveRoundTicksAndZero(t *testing.T) {
@@ -38,7 +39,7 @@ func TestDays(t *testing.T) {
 		180: {{2, "Jan"}, {33, "Feb"}},
 		400: {{2, "Jan 2026"}, {33, "Feb 2026"}},
 	} {
-		if diff := cmp.Diff(want, Days(from, from+days-1).Ticks[:2]); diff != "" {
+		if diff := cmp.Diff(want, Days(from, from+days-1, text.English()).Ticks[:2]); diff != "" {
 			t.Errorf("the first ticks of %d days (-want +got):\n%s", days, diff)
 		}
 	}
