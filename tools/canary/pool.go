@@ -16,6 +16,7 @@ import (
 	"cc-canary/internal/canary/pool"
 	"cc-canary/internal/canary/report/html"
 	"cc-canary/internal/canary/report/markdown"
+	"cc-canary/internal/canary/report/text"
 )
 
 type poolCmd struct {
@@ -24,6 +25,8 @@ type poolCmd struct {
 	Format *format `placeholder:"md|html" enum:"md,html" help:"Default: by the extension of --out, else md."`
 	Out    string  `placeholder:"PATH" type:"path" help:"A file to write or replace, a folder, or - for stdout. Default: a new ./cc-canary-pool-YYYY-MM-DD.md or .html."`
 	NoOpen bool    `help:"Don't open an HTML report in the browser."`
+
+	langFlag `embed:""`
 }
 
 // Help returns the long help.
@@ -54,18 +57,21 @@ func (c *poolCmd) Run(e *env) error {
 	if len(in.People) == 0 {
 		return errors.New("there is no report to pool; each person makes one with `canary report --format json --out NAME.json`")
 	}
-	r, kind, render := pool.Build(in), formatOf(c.Format, c.Out), markdown.Render
+	r := pool.Build(in)
+	lang := c.Lang.resolve(e)
+	kind := formatOf(c.Format, c.Out)
+	render := markdown.Render
 	if kind == formatHTML {
 		render = html.Render
 	}
 	var rendered bytes.Buffer
-	if err := render(&rendered, r); err != nil {
+	if err := render(&rendered, r, lang); err != nil {
 		return fmt.Errorf("can't render the report: %w", err)
 	}
 
 	var key strings.Builder
 	for i, file := range files {
-		fmt.Fprintf(&key, "%s is %s\n", pool.Name(i), file)
+		fmt.Fprintln(&key, lang.Say(text.New("pool.key", "person", pool.Name(i), "file", file)))
 	}
 	if c.Out == "-" {
 		fmt.Fprint(e.stderr, key.String())
@@ -76,7 +82,8 @@ func (c *poolCmd) Run(e *env) error {
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(e.stdout, "%s\nVerdict: %s\n%s\nReport: %s\n", key.String(), r.Verdict.Label, r.VerdictLine.Text, path)
+	written := text.New("pool.written", "verdict", r.Verdict.Label, "line", r.VerdictLine.Text, "path", path)
+	fmt.Fprintf(e.stdout, "%s\n%s\n", key.String(), lang.Say(written))
 	if kind == formatHTML && !c.NoOpen && isTerminal(e.stdout) {
 		open(e, path)
 	}
@@ -112,7 +119,8 @@ func reportFiles(args []string) []string {
 // readPeople returns the people in some files, and each one's file. It names
 // every file that it leaves out.
 func readPeople(e *env, files []string) (in pool.Input, kept []string) {
-	read, errs := make([]*pool.Person, len(files)), make([]error, len(files))
+	read := make([]*pool.Person, len(files))
+	errs := make([]error, len(files))
 	var readers errgroup.Group
 	readers.SetLimit(runtime.GOMAXPROCS(0))
 	for i, file := range files {
@@ -132,7 +140,8 @@ func readPeople(e *env, files []string) (in pool.Input, kept []string) {
 			in.Rejected++
 			continue
 		}
-		people, names = append(people, read[i]), append(names, files[i])
+		people = append(people, read[i])
+		names = append(names, files[i])
 	}
 	for i, original := range pool.Originals(people) {
 		if original != i {
@@ -140,7 +149,8 @@ func readPeople(e *env, files []string) (in pool.Input, kept []string) {
 			in.Repeats++
 			continue
 		}
-		in.People, kept = append(in.People, people[i]), append(kept, names[i])
+		in.People = append(in.People, people[i])
+		kept = append(kept, names[i])
 	}
 	return in, kept
 }

@@ -1,13 +1,12 @@
 package pool
 
 import (
-	"fmt"
 	"slices"
 
 	"cc-canary/internal/canary/drift"
-	"cc-canary/internal/canary/narrative"
 	"cc-canary/internal/canary/pool/meta"
 	"cc-canary/internal/canary/report"
+	"cc-canary/internal/canary/report/text"
 )
 
 // Input is what a pool's report is made from.
@@ -19,7 +18,7 @@ type Input struct {
 }
 
 // Name returns what a report calls the person at an index: "person A" for 0.
-func Name(index int) string { return "person " + report.Letters(index) }
+func Name(index int) text.Message { return text.New("pool.person", "letters", report.Letters(index)) }
 
 // Build tests the people together and returns the report. It has no slots.
 func Build(in Input) *report.Report {
@@ -29,19 +28,19 @@ func Build(in Input) *report.Report {
 	}
 	b := &builder{Result: meta.Analyze(evidence), in: in}
 	r := &report.Report{
-		Title:       "Claude Code drift report, pooled",
+		Title:       text.New("pool.title"),
 		Subtitle:    b.subtitle(),
 		Demo:        slices.ContainsFunc(in.People, func(p *Person) bool { return p.demo }),
 		Notices:     b.notices(),
-		Verdict:     report.Verdict{Label: string(b.Verdict), Band: report.VerdictBand(b.Verdict)},
-		VerdictLine: narrative.Slot{Text: b.verdictLine()},
+		Verdict:     report.NewVerdict(b.Verdict),
+		VerdictLine: report.Slot{Text: b.verdictLine()},
 		Answers:     b.answers(),
 		Sections:    []report.Section{b.ownVerdicts(), b.findings()},
-		Footer:      "Made by cc-canary " + in.Version + " from reports that hold no prompt text, paths or names.",
+		Footer:      text.New("pool.footer", "version", in.Version),
 		Charts:      b.health(),
 	}
 	if r.Demo {
-		r.Title += " (demo, on generated logs)"
+		r.Title = text.New("pool.title.demo")
 	}
 	if len(b.Findings) > 0 {
 		var changes report.Section
@@ -76,19 +75,19 @@ func (b *builder) lead() *meta.Finding {
 	return &b.Findings[0]
 }
 
-func (b *builder) subtitle() string {
+func (b *builder) subtitle() text.Message {
 	days := 0
 	for _, p := range b.in.People {
 		days += len(p.days)
 	}
-	text := people(len(b.in.People)) + ", " + report.Counted(days, "active day") + " in all"
 	if len(b.Days) == 0 {
-		return text
+		return text.New("pool.subtitle", "people", len(b.in.People), "days", days)
 	}
-	return fmt.Sprintf("%s to %s: %s", b.Days[0].Date, b.Days[len(b.Days)-1].Date, text)
+	return text.New("pool.subtitle.dated", "people", len(b.in.People), "days", days,
+		"from", report.NumericDate(b.Days[0].Date), "until", report.NumericDate(b.Days[len(b.Days)-1].Date))
 }
 
-func (b *builder) notices() []string {
+func (b *builder) notices() []text.Message {
 	var demos, bare int
 	for _, p := range b.in.People {
 		if p.demo {
@@ -98,32 +97,28 @@ func (b *builder) notices() []string {
 			bare++
 		}
 	}
-	var notices []string
-	add := func(n int, format, noun string) {
+	var notices []text.Message
+	add := func(n int, notice text.Message) {
 		if n > 0 {
-			notices = append(notices, fmt.Sprintf(format, report.Counted(n, noun)))
+			notices = append(notices, notice)
 		}
 	}
-	add(demos, "This is a demo, and no evidence about any model: %s came from generated logs.", "report")
-	add(b.in.Rejected, "Left out: %s that could not be read as a report.", "file")
-	add(b.in.Repeats, "Left out: %s of someone who is counted already.", "report")
-	add(bare, "Listed but not pooled: %s without daily scores.", "report")
+	add(demos, text.New("pool.notice.demo", "reports", demos))
+	add(b.in.Rejected, text.New("pool.notice.rejected", "files", b.in.Rejected))
+	add(b.in.Repeats, text.New("pool.notice.repeats", "reports", b.in.Repeats))
+	add(bare, text.New("pool.notice.bare", "reports", bare))
 	return notices
 }
 
 func method() report.Section {
 	return report.Section{
-		ID: report.MethodSection, Title: "Method",
-		Slot: narrative.Slot{Text: "Each person is compared with their own past, never with anyone else, and counts once however much they work."},
+		ID: report.MethodSection, Title: report.MethodSection.Title(),
+		Slot: report.Slot{Text: text.New("pool.method.lead")},
 		Items: []report.Fact{
-			{Label: "The test", Text: "For each metric, every date, model and client version is tried as the line between before and after. " +
-				"The chance that is given allows for all of those tries."},
-			{Label: "One noisy person", Text: fmt.Sprintf("A shared change takes at least %d people with days on both sides. "+
-				"Each one's say is capped, and the change must still show without the person who shows it most.", meta.MinPeople)},
-			{Label: "The verdict", Text: "A shared regression is suspected at the 5% level, and confirmed at the 1% level in two separate kinds of signal. " +
-				"Holding means that a large shared change is ruled out."},
-			{Label: "Limits", Text: "The reports don't name projects, so a team that changed its work or its shared CLAUDE.md on one day looks like a change in the model. " +
-				"If people sent a report only because it looked bad, the evidence is overstated."},
+			{Label: text.New("pool.method.test"), Text: text.New("pool.method.test.text")},
+			{Label: text.New("pool.method.noisy"), Text: text.New("pool.method.noisy.text", "least", meta.MinPeople)},
+			{Label: text.New("pool.method.verdict"), Text: text.New("pool.method.verdict.text")},
+			{Label: text.New("pool.method.limits"), Text: text.New("pool.method.limits.text")},
 		},
 	}
 }

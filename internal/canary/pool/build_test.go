@@ -11,15 +11,16 @@ import (
 	"cc-canary/internal/canary/report/html"
 	jsonreport "cc-canary/internal/canary/report/json"
 	"cc-canary/internal/canary/report/markdown"
+	"cc-canary/internal/canary/report/text"
 )
 
 // pages returns a report as Markdown and as HTML.
 func pages(t testing.TB, r *report.Report) []string {
 	t.Helper()
 	var all []string
-	for _, render := range []func(io.Writer, *report.Report) error{markdown.Render, html.Render} {
+	for _, render := range []func(io.Writer, *report.Report, *text.Language) error{markdown.Render, html.Render} {
 		var page strings.Builder
-		if err := render(&page, r); err != nil {
+		if err := render(&page, r, text.English()); err != nil {
 			t.Fatal(err)
 		}
 		all = append(all, page.String())
@@ -87,7 +88,10 @@ func TestDraft(t *testing.T) {
 	if d == nil {
 		t.Fatal("a shared regression has no draft")
 	}
-	text := strings.Join(d.Lines, "\n")
+	var draft string
+	for _, line := range d.Lines {
+		draft += line.String() + "\n"
+	}
 	for _, want := range []string{
 		"across 6 people, from client version 2.1.90\n",
 		"Verdict: CONFIRMED REGRESSION, by cc-canary 1.2.3\n",
@@ -97,8 +101,8 @@ func TestDraft(t *testing.T) {
 		"- Read share, from client version 2.1.90: -",
 		"Ruled out:",
 	} {
-		if !strings.Contains(text, want) {
-			t.Errorf("the draft lacks %q:\n%s", want, text)
+		if !strings.Contains(draft, want) {
+			t.Errorf("the draft lacks %q:\n%s", want, draft)
 		}
 	}
 }

@@ -2,13 +2,13 @@ package pool
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 
 	"cc-canary/internal/canary/drift"
 	"cc-canary/internal/canary/pool/meta"
 	"cc-canary/internal/canary/report"
+	"cc-canary/internal/canary/report/text"
 )
 
 // draft returns a bug report on a shared regression, in the group's voice.
@@ -17,38 +17,40 @@ func (b *builder) draft(demo bool) *report.Draft {
 	if f == nil {
 		return nil
 	}
-	d := &report.Draft{
-		Title: "Draft bug report",
-		Intro: "Nothing has been sent. Check that the group changed nothing together, and add an example from your own work before you file it.",
-	}
-	add := func(format string, args ...any) { d.Lines = append(d.Lines, fmt.Sprintf(format, args...)) }
+	d := &report.Draft{Title: text.New("pool.draft"), Intro: text.New("pool.draft.intro")}
+	add := func(lines ...text.Message) { d.Lines = append(d.Lines, lines...) }
+	var blank text.Message
 	if demo {
-		add("DEMO: made from generated logs. Do not file it.")
+		add(text.New("pool.draft.demo"))
 	}
-	add("Title: %s across %s, %s", title(f), people(len(f.People)), with(f.Trigger))
-	add("")
-	add("Verdict: %s, by cc-canary %s", b.Verdict, b.in.Version)
-	add("Logs: %s", b.subtitle())
-	add("When: %s", when(f))
-	add("Why: %s", why(f))
-	add("Model: %s", b.usedAround(f, func(day *drift.EvidenceDay) string { return day.Model }))
-	add("Client version: %s", b.usedAround(f, func(day *drift.EvidenceDay) string { return day.Client }))
-	add("")
-	add("What changed (each person against their own past, with the 95%% interval):")
+	add(
+		text.New("pool.draft.title", "change", title(f), "people", len(f.People), "with", with(f.Trigger)),
+		blank,
+		text.New("pool.draft.verdict", "verdict", report.NewVerdict(b.Verdict).Label, "version", b.in.Version),
+		text.New("pool.draft.logs", "logs", b.subtitle()),
+		text.New("pool.draft.when", "when", when(f)),
+		text.New("pool.draft.why", "why", why(f)),
+		text.New("pool.draft.model", "used", b.usedAround(f, func(day *drift.EvidenceDay) string { return day.Model })),
+		text.New("pool.draft.client", "used", b.usedAround(f, func(day *drift.EvidenceDay) string { return day.Client })),
+		blank,
+		text.New("pool.draft.changed"),
+	)
 	for i := range b.Findings[:min(len(b.Findings), maxDrafted)] {
 		if g := &b.Findings[i]; g.Direction == drift.Worse {
-			add("- %s, %s: %s; %s of %s moved that way.",
-				metricName(g.Metric), with(g.Trigger), report.Estimate(g.Change), report.Count(g.Agree), people(len(g.People)))
+			add(text.New("pool.draft.finding", "metric", metricName(g.Metric), "with", with(g.Trigger),
+				"estimate", report.Estimate(g.Change), "agree", g.Agree, "people", len(g.People)))
 		}
 	}
-	add("")
-	add("Ruled out:")
-	add("- Chance: it gives evidence this strong in %s of groups.", report.Chance(b.P))
-	add("- One person's bad week: it still shows without the person who shows it most.")
-	add("")
-	add("Not ruled out, as the reports don't record it: a change that we all made, to our work or our settings.")
+	add(
+		blank,
+		text.New("pool.draft.ruled_out"),
+		text.New("pool.draft.chance", "chance", report.Chance(b.P)),
+		text.New("pool.draft.one_person"),
+		blank,
+		text.New("pool.draft.not_ruled_out"),
+	)
 	if b.Verdict == drift.Suspected {
-		add("Not confirmed, as %s.", b.unmet())
+		add(text.New("pool.draft.unconfirmed", "unmet", b.unmet()))
 	}
 	return d
 }
@@ -58,9 +60,10 @@ const maxDrafted = 5
 
 // usedAround says what a finding's people used in their last few active days
 // before it, and in their first few after it.
-func (b *builder) usedAround(f *meta.Finding, of func(*drift.EvidenceDay) string) string {
+func (b *builder) usedAround(f *meta.Finding, of func(*drift.EvidenceDay) string) text.Message {
 	const near = 3
-	before, after := map[string]int{}, map[string]int{}
+	before := map[string]int{}
+	after := map[string]int{}
 	for _, p := range f.People {
 		days := b.in.People[p.Person].evidence.Days
 		at := slices.IndexFunc(days, func(day drift.EvidenceDay) bool { return day.Date >= p.Date })
@@ -73,27 +76,28 @@ func (b *builder) usedAround(f *meta.Finding, of func(*drift.EvidenceDay) string
 		}
 	}
 	was, is := commonest(before), commonest(after)
-	if was == is {
+	if was.Equal(is) {
 		return is
 	}
-	return was + " before; " + is + " after"
+	return text.New("pool.draft.switched", "before", was, "after", is)
 }
 
 // commonest names the values with the highest counts, in the order of their names.
-func commonest(counts map[string]int) string {
+func commonest(counts map[string]int) text.Message {
 	const named = 3
 	delete(counts, "")
 	if len(counts) == 0 {
-		return "not logged"
+		return text.New("pool.draft.not_logged")
 	}
 	values := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b)) })
 	values = values[:min(len(values), named)]
 	slices.Sort(values)
-	for i, value := range values {
-		values[i] = report.Logged(value)
+	var names []text.Message
+	for _, value := range values {
+		names = append(names, report.Logged(value))
 	}
 	if more := len(counts) - named; more > 0 {
-		values = append(values, report.Count(more)+" more")
+		names = append(names, text.New("pool.draft.more", "n", more))
 	}
-	return report.Series(values)
+	return text.And(names...)
 }

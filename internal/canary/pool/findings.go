@@ -2,51 +2,53 @@ package pool
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"cc-canary/internal/canary/drift"
 	"cc-canary/internal/canary/metric"
-	"cc-canary/internal/canary/narrative"
 	"cc-canary/internal/canary/pool/meta"
 	"cc-canary/internal/canary/report"
+	"cc-canary/internal/canary/report/text"
 )
 
 func (b *builder) findings() report.Section {
-	s := report.Section{ID: report.FindingsSection, Title: "What they share"}
+	s := report.Section{ID: report.FindingsSection, Title: text.New("pool.shared")}
 	switch {
 	case b.Tested < meta.MinPeople:
-		s.Slot.Text = "No shared change could be tested."
+		s.Slot.Text = text.New("pool.shared.untested")
 	case len(b.Findings) == 0:
-		s.Slot.Text = fmt.Sprintf("No metric changed beyond chance on one date, with one model or with one client version. The widest test compared %s.", people(b.Tested))
+		s.Slot.Text = text.New("pool.shared.none", "people", b.Tested)
 	}
 	for i := range b.Findings {
 		f := &b.Findings[i]
-		text := why(f)
+		reason := why(f)
 		alike := func(g meta.Finding) bool {
 			const week = 7 // two metrics rarely date one change to the same day
-			return why(&g) == text && max(g.Trigger.Date-f.Trigger.Date, f.Trigger.Date-g.Trigger.Date) <= week
+			return why(&g).Equal(reason) && max(g.Trigger.Date-f.Trigger.Date, f.Trigger.Date-g.Trigger.Date) <= week
 		}
 		if same := slices.IndexFunc(b.Findings[:i], alike); same >= 0 {
-			text = fmt.Sprintf("It goes with the same change as finding %d.", same+1)
+			reason = text.New("pool.shared.same", "number", same+1)
 		}
 		s.Findings = append(s.Findings, report.Finding{
-			Metric: f.Metric, Title: title(f), Date: f.Trigger.Date, Band: band(f), Class: "same " + string(f.Trigger.Kind),
-			Slot: narrative.Slot{Text: text},
+			Metric: f.Metric, Title: title(f), Date: f.Trigger.Date, Band: band(f), Class: drift.Class("same " + f.Trigger.Kind),
+			Slot: report.Slot{Text: reason},
 			Facts: []report.Fact{
-				{Label: "When", Text: when(f)},
-				{Label: "Size", Text: report.Estimate(f.Change) + " on average; the range is the 95% interval."},
-				{Label: "Who", Text: fmt.Sprintf("It moved that way for %s of the %s with days on both sides.", report.Count(f.Agree), people(len(f.People)))},
-				{Label: "Evidence", Text: "Chance gives a shared change this clear in " + report.Chance(f.P) + " of groups."},
+				{Label: text.New("pool.when"), Text: when(f)},
+				{Label: text.New("pool.size"), Text: text.New("pool.size.text", "estimate", report.Estimate(f.Change))},
+				{Label: text.New("pool.who"), Text: text.New("pool.who.text", "agree", f.Agree, "people", len(f.People))},
+				{Label: text.New("pool.evidence"), Text: text.New("pool.evidence.text", "chance", report.Chance(f.P))},
 			},
 		})
 	}
 	return s
 }
 
-func title(f *meta.Finding) string {
-	way, size := report.Movement(f.Change.Factor)
-	return metricName(f.Metric) + map[string]string{"fall": " fell by ", "rise": " rose by "}[way] + size
+func title(f *meta.Finding) text.Message {
+	fall, size := report.Movement(f.Change.Factor)
+	if fall {
+		return text.New("pool.fell", "metric", metricName(f.Metric), "size", size)
+	}
+	return text.New("pool.rose", "metric", metricName(f.Metric), "size", size)
 }
 
 func band(f *meta.Finding) report.Band {
@@ -60,39 +62,43 @@ func band(f *meta.Finding) report.Band {
 // as intervals to draw.
 func (b *builder) changes() (report.Section, []report.Comparison) {
 	const maxFindings = 3
-	s := report.Section{
-		ID: report.PeopleSection, Title: "Person by person",
-		Slot: narrative.Slot{Text: "A change too small for anyone to see alone shows when people lean the same way."},
-	}
+	s := report.Section{ID: report.PeopleSection, Title: text.New("pool.each"), Slot: report.Slot{Text: text.New("pool.each.lead")}}
 	if len(b.Findings) > maxFindings {
-		s.Notes = []string{fmt.Sprintf("These are the first %d findings of %d.", maxFindings, len(b.Findings))}
+		s.Notes = []text.Message{text.New("pool.each.first", "shown", maxFindings, "all", len(b.Findings))}
 	}
 	var comparisons []report.Comparison
 	for _, f := range b.Findings[:min(len(b.Findings), maxFindings)] {
 		c := report.Comparison{
-			Other: metricName(f.Metric) + ": each person", Base: "their own past", Comparable: true, Text: report.Upper(with(f.Trigger)) + ".",
+			Other: text.New("pool.each.other", "metric", metricName(f.Metric)), Base: text.New("pool.each.base"),
+			Comparable: true, Text: text.New("pool.each.with", "with", with(f.Trigger)),
 		}
 		shown := f.People
 		if len(shown) > maxListed {
 			shown = deciles(shown)
-			c.Text += " Of " + people(len(f.People)) + " in order of their change, these stand at each tenth of the way."
+			c.Text = text.Sentences(c.Text, text.New("pool.each.deciles", "people", len(f.People)))
 		}
 		t := report.Table{
-			Caption: c.Other + " against " + c.Base + ". " + c.Text,
-			Columns: []report.Column{{Name: "Who"}, {Name: "From"}, {Name: "Change (95% interval)", Numeric: true}},
+			Caption: text.New("pool.each.caption", "metric", metricName(f.Metric), "text", c.Text),
+			Columns: []report.Column{
+				{Name: text.New("pool.column.who")}, {Name: text.New("column.from")}, {Name: text.New("pool.column.change"), Numeric: true},
+			},
 		}
-		add := func(name string, from metric.Date, e drift.Estimate) {
+		add := func(name text.Message, from metric.Date, e drift.Estimate) {
 			c.Differences = append(c.Differences, report.Difference{
 				Metric: f.Metric, Name: name, Change: relative(e.Factor), Low: relative(e.Low), High: relative(e.High),
 			})
-			t.Rows = append(t.Rows, []report.Cell{{Text: name}, {Text: from.String()}, {Text: report.Estimate(e)}})
+			t.Rows = append(t.Rows, []report.Cell{{Text: name}, {Text: report.NumericDate(from)}, {Text: report.Estimate(e)}})
 		}
-		add("Together", f.Trigger.Date, f.Change)
-		c.Differences[0].Band, c.Differences[0].Status = band(&f), string(f.Direction)
+		add(text.New("pool.each.together"), f.Trigger.Date, f.Change)
+		together := &c.Differences[0]
+		together.Band = band(&f)
+		together.Status = text.New("pool.direction." + text.Slug(f.Direction))
+		together.Clear = true
 		for _, p := range shown {
-			add(report.Upper(Name(p.Person)), p.Date, p.Change)
+			add(text.New("pool.person.row", "letters", report.Letters(p.Person)), p.Date, p.Change)
 		}
-		comparisons, s.Tables = append(comparisons, c), append(s.Tables, t)
+		comparisons = append(comparisons, c)
+		s.Tables = append(s.Tables, t)
 	}
 	return s, comparisons
 }
@@ -110,13 +116,13 @@ func deciles(all []meta.PersonChange) []meta.PersonChange {
 }
 
 func relative(factor float64) report.Figure {
-	return report.Figure{Value: factor - 1, Known: true, Text: report.SignedPercent(factor - 1)}
+	return report.Figure{Value: factor - 1, Known: true, Text: text.SignedPercent(factor - 1)}
 }
 
 // metricName returns the name of a metric, which a later release may have added.
-func metricName(id metric.ID) string {
-	if m, ok := metric.Lookup(id); ok {
-		return m.Name
+func metricName(id metric.ID) text.Message {
+	if _, known := metric.Lookup(id); known {
+		return report.MetricName(id)
 	}
-	return "A metric of a newer release"
+	return text.New("pool.newer_metric")
 }

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
-	"cc-canary/internal/canary/narrative"
 	"cc-canary/internal/canary/pool/meta"
 	"cc-canary/internal/canary/report"
+	"cc-canary/internal/canary/report/text"
 )
 
 // health returns the chart of the group's days, with the changes that findings go with.
@@ -14,24 +14,26 @@ func (b *builder) health() report.Charts {
 	if len(b.Days) == 0 {
 		return report.Charts{}
 	}
-	c := report.Charts{From: b.Days[0].Date, Until: b.Days[len(b.Days)-1].Date, HealthSample: "people"}
+	c := report.Charts{From: b.Days[0].Date, Until: b.Days[len(b.Days)-1].Date, HealthSample: text.New("pool.health.sample")}
 	for _, d := range b.Days {
-		score := report.Figure{Value: d.Score, Known: true, Text: report.Number(d.Score)}
+		score := report.Figure{Value: d.Score, Known: true, Text: text.Number(d.Score)}
 		c.Health = append(c.Health, report.Point{Date: d.Date, Figure: score, N: int64(d.People)})
 	}
 	if len(b.Findings) == 0 {
 		return c
 	}
 	first := b.Findings[0].Trigger
-	c.Split, c.SplitTested, c.SplitLabel = first.Date, true, "Shared change, "+report.ShortDate(first.Date)
+	c.Split = first.Date
+	c.SplitTested = true
+	c.SplitLabel = text.New("pool.health.shared", "date", report.ShortDate(first.Date))
 	if first.Kind != meta.SameDate {
-		c.SplitLabel = "Half switched, " + report.ShortDate(first.Date)
+		c.SplitLabel = text.New("pool.health.half", "date", report.ShortDate(first.Date))
 	}
 	for _, f := range b.Findings {
 		for _, t := range append([]meta.Trigger{f.Trigger}, f.Rivals...) {
 			e := report.Event{Date: t.Date, Kind: report.EventKind(t.Kind), Label: report.Logged(t.Value)}
-			e.Text = "Half had moved to " + e.Label
-			if t.Kind != meta.SameDate && !slices.ContainsFunc(c.Events, func(old report.Event) bool { return old.Label == e.Label }) {
+			e.Text = text.New("pool.health.moved", "name", e.Label)
+			if t.Kind != meta.SameDate && !slices.ContainsFunc(c.Events, func(old report.Event) bool { return old.Label.Equal(e.Label) }) {
 				c.Events = append(c.Events, e)
 			}
 		}
@@ -42,18 +44,24 @@ func (b *builder) health() report.Charts {
 
 // weeks tabulates the group's health.
 func (b *builder) weeks() report.Section {
-	t := report.Table{Columns: []report.Column{{Name: "Week of"}, {Name: "Active days", Numeric: true}, {Name: "Health", Numeric: true}}}
+	t := report.Table{Columns: []report.Column{
+		{Name: text.New("pool.column.week")},
+		{Name: text.New("pool.column.active_days"), Numeric: true},
+		{Name: text.New("pool.column.health"), Numeric: true},
+	}}
 	for days := b.Days; len(days) > 0; {
-		week, worked, sum := days[0].Date.Monday(), 0, 0.0
+		week := days[0].Date.Monday()
+		worked := 0
+		sum := 0.0
 		for ; len(days) > 0 && days[0].Date.Monday() == week; days = days[1:] {
 			worked += days[0].People
 			sum += days[0].Score * float64(days[0].People)
 		}
-		t.Rows = append(t.Rows, []report.Cell{{Text: week.String()}, {Text: report.Count(worked)}, {Text: report.Number(sum / float64(worked))}})
+		t.Rows = append(t.Rows, []report.Cell{{Text: report.NumericDate(week)}, {Text: text.Count(worked)}, {Text: text.Number(sum / float64(worked))}})
 	}
 	return report.Section{
-		ID: report.TimelineSection, Title: "Week by week", Tables: []report.Table{t},
-		Slot:  narrative.Slot{Text: "Health is the mean of the scored metrics, in standard deviations from each person's own usual day. Higher is better."},
-		Notes: []string{"Active days are everyone's, added up. A week in which nobody has a score is left out."},
+		ID: report.TimelineSection, Title: text.New("pool.weeks"), Tables: []report.Table{t},
+		Slot:  report.Slot{Text: text.New("pool.weeks.lead")},
+		Notes: []text.Message{text.New("pool.weeks.note")},
 	}
 }

@@ -7,20 +7,18 @@ import (
 	"cc-canary/internal/canary/drift"
 	"cc-canary/internal/canary/report"
 	jsonreport "cc-canary/internal/canary/report/json"
+	"cc-canary/internal/canary/report/text"
 )
-
-func people(n int) string {
-	if n == 1 {
-		return "1 person"
-	}
-	return report.Count(n) + " people"
-}
 
 // ownVerdicts lists each person, or counts them where they are too many.
 func (b *builder) ownVerdicts() report.Section {
-	s := report.Section{ID: "verdicts", Title: "Each person alone"}
-	totals := report.Table{Columns: []report.Column{{Name: "Verdict"}, {Name: "People", Numeric: true}, {Name: "Share", Numeric: true}}}
-	var parts []string
+	s := report.Section{ID: "verdicts", Title: text.New("pool.alone")}
+	totals := report.Table{Columns: []report.Column{
+		{Name: text.New("pool.column.verdict")},
+		{Name: text.New("pool.column.people"), Numeric: true},
+		{Name: text.New("pool.column.share"), Numeric: true},
+	}}
+	var parts []text.Message
 	for _, v := range verdicts() {
 		n := 0
 		for _, p := range b.in.People {
@@ -31,19 +29,20 @@ func (b *builder) ownVerdicts() report.Section {
 		if n == 0 {
 			continue
 		}
-		parts = append(parts, string(v)+" for "+people(n))
+		parts = append(parts, text.New("pool.own.count", "verdict", report.NewVerdict(v).Label, "people", n))
 		totals.Rows = append(totals.Rows, []report.Cell{
-			verdictCell(v), {Text: report.Count(n)}, {Text: report.Percent(float64(n) / float64(len(b.in.People)))},
+			verdictCell(v), {Text: text.Count(n)}, {Text: text.Percent(float64(n) / float64(len(b.in.People)))},
 		})
 	}
-	s.Slot.Text = "Against their own past, the verdict is " + report.Series(parts) + "."
+	s.Slot.Text = text.New("pool.own", "verdicts", parts)
 	switch n := b.alarmed(); {
 	case beyondChance(n, len(b.in.People)):
-		s.Notes = []string{"Up to 1 person in 20 gets a regression by chance alone, and this group has more than that explains."}
+		s.Notes = []text.Message{text.New("pool.own.beyond_chance")}
 	case n > 0:
-		s.Notes = []string{"Up to 1 person in 20 gets a regression by chance alone, so a group often has some. They are no evidence of a shared one."}
+		s.Notes = []text.Message{text.New("pool.own.within_chance")}
 	}
-	if s.Tables = []report.Table{totals}; len(b.in.People) <= maxListed {
+	s.Tables = []report.Table{totals}
+	if len(b.in.People) <= maxListed {
 		s.Tables[0] = b.roll()
 	}
 	return s
@@ -65,7 +64,8 @@ func (b *builder) alarmed() int {
 func beyondChance(alarmed, people int) bool {
 	const rate, level = 0.05, 0.01
 	// The terms of the binomial are kept in logs, as the first underflows in a large group.
-	fewer, term := 0.0, float64(people)*math.Log(1-rate)
+	fewer := 0.0
+	term := float64(people) * math.Log(1-rate)
 	for k := range alarmed {
 		fewer += math.Exp(term)
 		term += math.Log(float64(people-k) / float64(k+1) * rate / (1 - rate))
@@ -74,22 +74,28 @@ func beyondChance(alarmed, people int) bool {
 }
 
 func (b *builder) everyone() report.Section {
-	return report.Section{ID: "everyone", Title: "Everyone's verdict", Tables: []report.Table{b.roll()}}
+	return report.Section{ID: "everyone", Title: text.New("pool.everyone"), Tables: []report.Table{b.roll()}}
 }
 
 // roll returns a row for each person.
 func (b *builder) roll() report.Table {
-	t := report.Table{Columns: []report.Column{{Name: "Person"}, {Name: "Verdict"}, {Name: "Days", Numeric: true}, {Name: "Until"}, {Name: "Regression"}}}
+	t := report.Table{Columns: []report.Column{
+		{Name: text.New("pool.column.person")},
+		{Name: text.New("pool.column.verdict")},
+		{Name: text.New("column.days"), Numeric: true},
+		{Name: text.New("column.until")},
+		{Name: text.New("pool.column.regression")},
+	}}
 	for i, p := range b.in.People {
-		until := ""
+		var until text.Message
 		if len(p.days) > 0 {
-			until = p.last().String()
+			until = report.NumericDate(p.last())
 		}
 		t.Rows = append(t.Rows, []report.Cell{
-			{Text: report.Letters(i)}, verdictCell(p.verdict), {Text: report.Count(len(p.days))}, {Text: until}, {Text: p.mainFinding()},
+			{Text: text.Plain(report.Letters(i))}, verdictCell(p.verdict), {Text: text.Count(len(p.days))}, {Text: until}, {Text: p.mainFinding()},
 		})
 	}
-	if !slices.ContainsFunc(b.in.People, func(p *Person) bool { return p.mainFinding() != "" }) {
+	if !slices.ContainsFunc(b.in.People, func(p *Person) bool { return !p.mainFinding().IsZero() }) {
 		t.Columns = t.Columns[:len(t.Columns)-1]
 		for i, row := range t.Rows {
 			t.Rows[i] = row[:len(t.Columns)]
@@ -99,26 +105,28 @@ func (b *builder) roll() report.Table {
 }
 
 func verdictCell(v drift.Verdict) report.Cell {
-	return report.Cell{Text: string(v), Band: report.VerdictBand(v)}
+	shown := report.NewVerdict(v)
+	return report.Cell{Text: shown.Label, Band: shown.Band}
 }
 
 // mainFinding words the finding behind the person's verdict, if there is one.
-func (p *Person) mainFinding() string {
+func (p *Person) mainFinding() text.Message {
 	i := slices.IndexFunc(p.findings, func(f jsonreport.Finding) bool { return f.Decisive })
 	if i < 0 {
-		return ""
+		return text.Message{}
 	}
 	f := &p.findings[i]
-	text := metricName(f.Metric)
+	finding := metricName(f.Metric)
 	if change := f.Change.Factor; change > 0 && change < 1e4 {
-		text += " " + report.SignedPercent(change-1)
+		finding = text.New("pool.own.sized", "metric", finding, "change", text.SignedPercent(change-1))
 	}
-	text += " from " + report.ShortDate(f.Date)
-	if f.End != nil {
-		text += " until " + report.ShortDate(*f.End)
+	if f.End == nil {
+		finding = text.New("pool.own.from", "finding", finding, "from", report.ShortDate(f.Date))
+	} else {
+		finding = text.New("pool.own.between", "finding", finding, "from", report.ShortDate(f.Date), "until", report.ShortDate(*f.End))
 	}
 	if slices.Contains([]drift.Class{drift.ModelSide, drift.UserSide, drift.Ambiguous}, f.Class) {
-		text += ", " + string(f.Class)
+		return text.Commas(finding, report.ClassName(f.Class))
 	}
-	return text
+	return finding
 }

@@ -1,8 +1,8 @@
 // Package pool makes one report of several people's JSON reports: each person's
 // verdict, and what they have in common.
 //
-// It reads and checks the reports, leaves the statistics to [drift.Pool], and
-// words the result as a [report.Report], which any renderer can show. It does
+// It reads and checks the reports, leaves the statistics to [meta.Analyze], and
+// gives the result as a [report.Report], which any renderer can show. It does
 // no I/O and never learns a file's name, so none can reach the shared page.
 // Whatever a report says is untrusted: only model names and client versions
 // pass through as text.
@@ -96,13 +96,15 @@ func decode(text string) (*jsonreport.Document, error) {
 		line := 1 + strings.Count(text[:min(int(syntax.Offset), len(text))], "\n")
 		return nil, fmt.Errorf("it is not valid JSON, at line %d: %w; %s", line, err, howToMake)
 	}
-	schema, evidence := doc.Schema, doc.Evidence.Version
+	schema := doc.Schema
+	evidence := doc.Evidence.Version
 	if err != nil {
 		// A newer schema may give a field another type, and must still be named.
 		var h header
 		_ = json.Unmarshal([]byte(text), &h) // what can't be read stays 0
 		number, _ := h.Schema.Float64()
-		schema, evidence = int(min(number, math.MaxInt32)), h.Evidence.Version
+		schema = int(min(number, math.MaxInt32))
+		evidence = h.Evidence.Version
 	}
 	switch {
 	case schema > jsonreport.Schema:

@@ -1,126 +1,131 @@
 package pool
 
 import (
-	"fmt"
 	"slices"
 
 	"cc-canary/internal/canary/drift"
 	"cc-canary/internal/canary/pool/meta"
 	"cc-canary/internal/canary/report"
+	"cc-canary/internal/canary/report/text"
 )
 
-func (b *builder) verdictLine() string {
+func (b *builder) verdictLine() text.Message {
 	n := len(b.in.People)
 	switch f := b.lead(); {
+	case f != nil && b.Verdict == drift.Suspected:
+		return text.New("pool.verdict.suspected", "with", with(f.Trigger), "change", title(f), "agree", f.Agree, "people", len(f.People))
 	case f != nil:
-		got := "got"
-		if b.Verdict == drift.Suspected {
-			got = "may have got"
-		}
-		return fmt.Sprintf("Claude Code %s worse across this group %s: %s, and moved that way for %s of %s.",
-			got, with(f.Trigger), report.Lower(title(f)), report.Count(f.Agree), people(len(f.People)))
+		return text.New("pool.verdict.confirmed", "with", with(f.Trigger), "change", title(f), "agree", f.Agree, "people", len(f.People))
 	case b.Verdict == drift.Holding && beyondChance(b.alarmed(), n):
-		return fmt.Sprintf("Regressions show for %s of these %s alone, but none that they share: not on one day, and not with one model or client version.",
-			report.Count(b.alarmed()), people(n))
+		return text.New("pool.verdict.not_shared", "alarmed", b.alarmed(), "people", n)
 	case b.Verdict == drift.Holding && b.Tested < n:
-		return fmt.Sprintf("Nothing shows that Claude Code got worse across this group, but only %s of the %s could be tested together: the others' days are too few, or at other times.",
-			report.Count(b.Tested), people(n))
+		return text.New("pool.verdict.some_tested", "tested", b.Tested, "people", n)
 	case b.Verdict == drift.Holding:
-		return fmt.Sprintf("Nothing shows that Claude Code got worse for these %s together: not on one day, and not with one model or client version.", people(n))
+		return text.New("pool.verdict.holding", "people", n)
 	case n < meta.MinPeople:
-		return fmt.Sprintf("There is too little to pool: reports from %s, and a shared verdict takes at least %d.", people(n), meta.MinPeople)
+		return text.New("pool.verdict.few_people", "people", n, "least", meta.MinPeople)
 	case b.Tested < meta.MinPeople:
-		return fmt.Sprintf("There is too little to pool: fewer than %d people have enough days on both sides of any one date, model or client version.", meta.MinPeople)
+		return text.New("pool.verdict.few_days", "least", meta.MinPeople)
 	}
-	return "No shared regression shows, but these reports can't rule out a large one."
+	return text.New("pool.verdict.weak")
 }
 
 func (b *builder) answers() []report.Fact {
 	var facts []report.Fact
-	add := func(label, text string) { facts = append(facts, report.Fact{Label: label, Text: text}) }
+	add := func(label, answer text.Message) { facts = append(facts, report.Fact{Label: label, Text: answer}) }
 	if f := b.lead(); f != nil {
-		add("When", when(f))
-		add("Why", why(f))
-		add("How sure", b.certainty())
+		add(text.New("pool.when"), when(f))
+		add(text.New("pool.why"), why(f))
+		add(text.New("pool.sure"), b.certainty())
 	}
 	if b.Verdict == drift.Holding {
-		add("How sure", "The widest test compared "+people(b.Tested)+" with their own past, and found no shared regression beyond chance.")
+		add(text.New("pool.sure"), text.New("pool.sure.holding", "people", b.Tested))
 	}
 	if n := b.alarmed(); b.lead() == nil && beyondChance(n, len(b.in.People)) {
-		add("Each person alone", fmt.Sprintf("Regressions show for %s of the %s, which is more than chance gives. Read their own reports for the causes.",
-			report.Count(n), people(len(b.in.People))))
+		add(text.New("pool.alone"), text.New("pool.alone.many", "alarmed", n, "people", len(b.in.People)))
 	}
 	if s := b.Sensitivity; s != nil {
-		way, size := report.Movement(s.Detectable)
-		add("What could be seen", fmt.Sprintf("The smallest shared change that these reports would show, four times in five, is a %s of %s in %s.",
-			way, size, report.Lower(metricName(s.Metric))))
+		fall, size := report.Movement(s.Detectable)
+		seen := text.New("pool.seen.rise", "size", size, "metric", metricName(s.Metric))
+		if fall {
+			seen = text.New("pool.seen.fall", "size", size, "metric", metricName(s.Metric))
+		}
+		add(text.New("pool.seen"), seen)
 	}
 	if b.Verdict == drift.Inconclusive {
-		add("What next", "Pool more people, with windows that cover the same weeks.")
+		add(text.New("pool.next"), text.New("pool.next.more"))
 	}
 	return facts
 }
 
-func (b *builder) certainty() string {
-	text := "With no shared change, evidence this strong turns up in " + report.Chance(b.P) + " of groups."
+func (b *builder) certainty() text.Message {
 	if b.Verdict == drift.Confirmed {
-		return text + " It shows in separate kinds of signal."
+		return text.New("pool.sure.confirmed", "chance", report.Chance(b.P))
 	}
-	return text + " It is not confirmed, as " + b.unmet() + "."
+	return text.New("pool.sure.suspected", "chance", report.Chance(b.P), "unmet", b.unmet())
 }
 
 // unmet says why a suspected regression is not confirmed.
-func (b *builder) unmet() string {
+func (b *builder) unmet() text.Message {
 	if slices.Contains(b.Unmet, drift.TwoSignals) {
-		return "only one kind of signal shows it"
+		return text.New("pool.unmet.signals")
 	}
-	return "that takes two kinds of signal at the 1% level"
+	return text.New("pool.unmet.level")
 }
 
 // with names a trigger, to follow "it changed".
-func with(t meta.Trigger) string {
+func with(t meta.Trigger) text.Message {
 	switch t.Kind {
 	case meta.SameModel:
-		return "with the model " + report.Logged(t.Value)
+		return text.New("pool.with.model", "model", report.Logged(t.Value))
 	case meta.SameClient:
-		return "from client version " + report.Logged(t.Value)
+		return text.New("pool.with.client", "version", report.Logged(t.Value))
 	default:
-		return "from " + t.Date.String()
+		return text.New("pool.with.date", "date", report.NumericDate(t.Date))
 	}
 }
 
-func when(f *meta.Finding) string {
+func when(f *meta.Finding) text.Message {
 	first, last := f.Trigger.Date, f.Trigger.Date
 	for _, p := range f.People {
-		first, last = min(first, p.Date), max(last, p.Date)
+		first = min(first, p.Date)
+		last = max(last, p.Date)
 	}
+	date := report.NumericDate(f.Trigger.Date)
 	if f.Trigger.Kind == meta.SameDate || first == last {
-		return fmt.Sprintf("From %s.", f.Trigger.Date)
+		return text.New("pool.when.date", "date", date)
 	}
-	return fmt.Sprintf("As each person switched, between %s and %s; half had by %s.", first, last, f.Trigger.Date)
+	return text.New("pool.when.staggered", "first", report.NumericDate(first), "last", report.NumericDate(last), "date", date)
 }
 
 // why says what a change goes with, and what the data can't tell it from.
-func why(f *meta.Finding) string {
-	name := func(t meta.Trigger) string {
-		kind := map[meta.TriggerKind]string{meta.SameModel: "model ", meta.SameClient: "client version "}[t.Kind]
-		switch {
-		case kind == "":
-			return "the date, " + t.Date.String()
-		case t.From == "":
-			return "the move to " + kind + report.Logged(t.Value)
-		}
-		return "the move from " + kind + report.Logged(t.From) + " to " + report.Logged(t.Value)
-	}
+func why(f *meta.Finding) text.Message {
 	if len(f.Rivals) == 0 && f.Trigger.Kind == meta.SameDate {
-		return "It goes with the date more than with any model or client version, so the cause is outside the logs: the service, or something that the group changed together."
+		return text.New("pool.why.date")
 	}
 	if len(f.Rivals) == 0 {
-		return "It goes with " + name(f.Trigger) + ", more than with any one date."
+		return text.New("pool.why.one", "trigger", triggerName(f.Trigger))
 	}
-	var rivals []string
+	var rivals []text.Message
 	for _, t := range f.Rivals {
-		rivals = append(rivals, name(t))
+		rivals = append(rivals, triggerName(t))
 	}
-	return "It goes best with " + name(f.Trigger) + ", but about as well with " + report.Series(rivals) + ". These reports can't tell which it was."
+	return text.New("pool.why.rivals", "trigger", triggerName(f.Trigger), "rivals", rivals)
+}
+
+// triggerName names a trigger, to follow "it goes with".
+func triggerName(t meta.Trigger) text.Message {
+	from, to := report.Logged(t.From), report.Logged(t.Value)
+	switch {
+	case t.Kind == meta.SameModel && t.From == "":
+		return text.New("pool.trigger.to_model", "to", to)
+	case t.Kind == meta.SameModel:
+		return text.New("pool.trigger.model", "from", from, "to", to)
+	case t.Kind == meta.SameClient && t.From == "":
+		return text.New("pool.trigger.to_client", "to", to)
+	case t.Kind == meta.SameClient:
+		return text.New("pool.trigger.client", "from", from, "to", to)
+	default:
+		return text.New("pool.trigger.date", "date", report.NumericDate(t.Date))
+	}
 }
