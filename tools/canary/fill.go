@@ -8,7 +8,7 @@ import (
 	"os"
 
 	"cc-canary/internal/canary/narrative"
-	"cc-canary/internal/canary/report"
+	"cc-canary/internal/canary/report/text"
 )
 
 // Far more than a report or its narrative can take, and quick to read.
@@ -60,12 +60,12 @@ func (c *fillCmd) Run(e *env) error {
 			return fmt.Errorf("can't write %s, which is as it was: %w", c.Report, cause(err))
 		}
 	}
-	fmt.Fprintf(e.stdout, "Filled %s in %s\nVerdict: %s\n", report.Counted(result.Filled, "slot"), c.Report, doc.Verdict())
+	fmt.Fprintf(e.stdout, "Filled %s in %s\nVerdict: %s\n", text.New("fill.slots", "n", result.Filled), c.Report, doc.Verdict())
 	for _, r := range result.Refused {
 		e.warn("refused %.40q: %s", r.Slot, r.Reason)
 	}
 	if n := len(result.Refused); n > 0 {
-		return fmt.Errorf("%s %w, and left unchanged; correct and send only what was refused", report.Counted(n, "slot"), errRefused)
+		return fmt.Errorf("%s %w, and left unchanged; correct and send only what was refused", text.New("fill.slots", "n", n), errRefused)
 	}
 	if doc.Format() == narrative.HTML && !c.NoOpen {
 		open(e, c.Report)

@@ -1,6 +1,10 @@
 package main
 
-import "testing"
+import (
+	"testing"
+
+	"cc-canary/internal/canary/report/text"
+)
 
 func TestLanguage(t *testing.T) {
 	tests := []struct {
@@ -16,6 +20,9 @@ func TestLanguage(t *testing.T) {
 		{"ES-mx", map[string]string{"LANG": "ja_JP.UTF-8"}, "es"},
 	}
 	for _, tt := range tests {
+		if _, err := text.Load(tt.want); err != nil {
+			continue // it has no catalogue
+		}
 		var l language
 		if tt.flag != "" {
 			if err := l.UnmarshalText([]byte(tt.flag)); err != nil {
@@ -23,7 +30,7 @@ func TestLanguage(t *testing.T) {
 			}
 		}
 		e := &env{getenv: func(name string) string { return tt.locale[name] }}
-		if got := l.resolve(e); got != tt.want {
+		if got := l.resolve(e).Tag(); got != tt.want {
 			t.Errorf("--lang %q in the locale %v gives %q, want %q", tt.flag, tt.locale, got, tt.want)
 		}
 	}

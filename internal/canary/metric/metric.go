@@ -43,8 +43,6 @@ const (
 // A Metric is a ratio of sums of counters.
 type Metric struct {
 	ID       ID
-	Name     string
-	Meaning  string
 	Num, Den []record.Counter
 	Unit     Unit
 	Worse    Direction

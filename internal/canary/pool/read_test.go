@@ -16,6 +16,7 @@ import (
 	"cc-canary/internal/canary/drift"
 	"cc-canary/internal/canary/report/html"
 	jsonreport "cc-canary/internal/canary/report/json"
+	"cc-canary/internal/canary/report/text"
 )
 
 func inUTF16(text string, order binary.AppendByteOrder) string {
@@ -96,7 +97,7 @@ func TestSchema1StillReads(t *testing.T) {
 	if p.verdict != drift.Confirmed || len(p.days) != 38 || len(p.evidence.Days) != 38 {
 		t.Errorf("got %s on %d days, %d of them with scores", p.verdict, len(p.days), len(p.evidence.Days))
 	}
-	if got, want := p.mainFinding(), "Thinking length -63% from 9 May, model-side"; got != want {
+	if got, want := p.mainFinding().String(), "Thinking length -63% from 9 May, model-side"; got != want {
 		t.Errorf("the main finding is %q, want %q", got, want)
 	}
 }
@@ -119,7 +120,7 @@ func FuzzRead(f *testing.F) {
 		if originals := Originals(all); originals[0] != originals[1] {
 			t.Errorf("a report and its copy count as two: %v", originals)
 		}
-		if err := html.Render(io.Discard, Build(Input{People: all[1:]})); err != nil {
+		if err := html.Render(io.Discard, Build(Input{People: all[1:]}), text.English()); err != nil {
 			t.Error(err)
 		}
 	})
