@@ -9,11 +9,14 @@ import (
 	"time"
 
 	"cc-canary/internal/canary/history"
+	"cc-canary/internal/canary/narrative"
+	"cc-canary/internal/canary/report/text"
 	"cc-canary/internal/canary/scan"
 )
 
 type doctorCmd struct {
-	Sources logFlags `embed:""`
+	Sources  logFlags `embed:""`
+	langFlag `embed:""`
 }
 
 // Help adds to the command's help.
@@ -23,86 +26,116 @@ func (*doctorCmd) Help() string {
 
 // Run shows the folders even when they hold no logs, as that is when it is needed most.
 func (c *doctorCmd) Run(e *env) error {
+	lang := c.Lang.resolve(e)
 	opts := c.Sources.options(e)
 	opts.Zone = time.Local
-	var folders []string
+	var folders []text.Message
 	for _, root := range opts.Roots {
-		folders = append(folders, describeFolder(root, opts.History.Dir))
+		folders = append(folders, describeFolder(root, &opts.History))
 	}
 	fmt.Fprintln(e.stdout, "canary", version)
-	e.section("Log folders", folders...)
+	e.section(lang, text.New("doctor.folders"), folders...)
 	result, err := c.Sources.runScan(e, opts)
 	if err != nil {
 		return err
 	}
 	in := &result.Input
-	e.section("Read", describeInput(&result)...)
-	e.section("Client versions", strings.Join(in.Clients, ", "))
-
-	unpriced := map[string]int64{}
-	for _, day := range result.Days {
-		for model, replies := range day.Unpriced {
-			unpriced[model] += replies
-		}
-	}
-	var skipped []string
-	for _, p := range in.Problems {
-		skipped = append(skipped, p.Path+": "+p.What.String())
-	}
-	e.section("Skipped", skipped...)
-	e.section("Not understood, and left out of the counts", tallies(in.Unknown)...)
-	e.section("Models without a price, and their replies", tallies(unpriced)...)
-	var trouble []string
-	for _, w := range in.Warnings {
-		trouble = append(trouble, w.String())
-	}
-	e.section("Trouble with the history", trouble...)
+	e.section(lang, text.New("doctor.read"), describeInput(&result)...)
+	e.section(lang, text.New("doctor.clients"), text.Commas(text.Names(in.Clients...)...))
+	e.section(lang, text.New("doctor.skipped"), describeProblems(in.Problems)...)
+	e.section(lang, text.New("doctor.unknown"), countsByName(in.Unknown)...)
+	e.section(lang, text.New("doctor.unpriced"), countsByName(unpriced(&result))...)
+	e.section(lang, text.New("doctor.trouble"), in.Warnings...)
+	e.section(lang, text.New("doctor.others"), describeOthers(opts.History.Others(opts.Roots))...)
 	return nil
 }
 
-func describeFolder(root, historyDir string) string {
-	path := history.Path(historyDir, root)
-	_, historyErr := os.Stat(path)
+func describeFolder(root string, store *history.Store) text.Message {
+	path := history.Path(store.Dir, root)
+	temporary := store.Temporary(root)
 	switch _, err := os.Stat(root); {
-	case err != nil && historyDir != "" && historyErr == nil:
-		return fmt.Sprintf("%s (%v; history: %s)", root, cause(err), path)
+	case err != nil && store.Has(root):
+		return text.New("doctor.folder.gone", "folder", root, "reason", history.Reason(err), "history", path)
 	case err != nil:
-		return fmt.Sprintf("%s (%v)", root, cause(err))
-	case historyDir == "":
-		return root + " (no history is kept)"
+		return text.New("doctor.folder.missing", "folder", root, "reason", history.Reason(err))
+	case store.Dir == "":
+		return text.New("doctor.folder.no_history", "folder", root)
+	case len(temporary) > 0:
+		return text.New("doctor.folder.temporary", "folder", root, "history", temporary[0], "state", store.Dir)
 	default:
-		return fmt.Sprintf("%s (history: %s)", root, path)
+		return text.New("doctor.folder.kept", "folder", root, "history", path)
 	}
 }
 
-func describeInput(r *scan.Result) []string {
+func describeInput(r *scan.Result) []text.Message {
 	in := &r.Input
-	lines := []string{
-		fmt.Sprintf("files: %d, with %d lines in %.1f MB", in.Files, in.Lines, float64(in.Bytes)/1e6),
-		fmt.Sprintf("sessions: %d", r.Sessions),
-		fmt.Sprintf("replies and prompts logged twice, and counted once: %d", in.Repeats),
+	lines := []text.Message{
+		text.New("doctor.files", "files", in.Files, "lines", in.Lines, "size", text.Bytes(in.Bytes)),
+		text.New("doctor.sessions", "sessions", r.Sessions),
+		text.New("doctor.repeats", "repeats", in.Repeats),
 	}
 	if len(r.Days) > 0 {
-		lines = append(lines, fmt.Sprintf("active days: %d, from %s to %s", len(r.Days), r.Oldest, r.Newest))
+		lines = append(lines, text.New("doctor.days", "days", len(r.Days), "first", r.Oldest.String(), "last", r.Newest.String()))
 	}
 	if in.DeletedFiles > 0 {
-		lines = append(lines, fmt.Sprintf("deleted files that the history remembers: %d", in.DeletedFiles))
+		lines = append(lines, text.New("doctor.deleted", "files", in.DeletedFiles))
 	}
 	return lines
 }
 
-func tallies(counts map[string]int64) []string {
-	var lines []string
+func describeProblems(problems []scan.Problem) []text.Message {
+	var lines []text.Message
+	for _, p := range problems {
+		lines = append(lines, text.New("doctor.item", "name", p.Path, "value", p.What))
+	}
+	return lines
+}
+
+func describeOthers(others []history.Other) []text.Message {
+	var lines []text.Message
+	for _, other := range others {
+		switch {
+		case other.Root == "":
+			lines = append(lines, text.Plain(other.Path))
+		case other.Orphan:
+			lines = append(lines, text.New("doctor.other.orphan", "history", other.Path, "folder", other.Root))
+		default:
+			lines = append(lines, text.New("doctor.other.in_use", "history", other.Path, "folder", other.Root))
+		}
+	}
+	return lines
+}
+
+// unpriced returns the replies of each model without a price.
+func unpriced(r *scan.Result) map[string]int64 {
+	replies := map[string]int64{}
+	for i := range r.Days {
+		for model, n := range r.Days[i].Unpriced {
+			replies[model] += n
+		}
+	}
+	return replies
+}
+
+func countsByName(counts map[string]int64) []text.Message {
+	var lines []text.Message
 	for _, name := range slices.Sorted(maps.Keys(counts)) {
-		lines = append(lines, fmt.Sprintf("%s: %d", name, counts[name]))
+		lines = append(lines, text.New("doctor.item", "name", name, "value", counts[name]))
 	}
 	return lines
 }
 
-func (e *env) section(title string, lines ...string) {
-	if body := strings.Join(lines, "\n  "); body == "" {
-		fmt.Fprintf(e.stdout, "\n%s: none\n", title)
-	} else {
-		fmt.Fprintf(e.stdout, "\n%s:\n  %s\n", title, body)
+// section prints a title and its lines, or that there are none.
+func (e *env) section(lang *text.Language, title text.Message, lines ...text.Message) {
+	var body strings.Builder
+	for _, line := range lines {
+		if said := lang.Say(line); said != "" {
+			body.WriteString("\n  " + narrative.OneLine(said))
+		}
 	}
+	heading := text.New("doctor.section", "title", title)
+	if body.Len() == 0 {
+		heading = text.New("doctor.empty_section", "title", title)
+	}
+	fmt.Fprintf(e.stdout, "\n%s%s\n", lang.Say(heading), body.String())
 }

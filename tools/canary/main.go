@@ -34,10 +34,11 @@ const (
 // cli lists the commands. Each is a struct of flags, in a file of its own, with
 // a method Run(*env) error.
 type cli struct {
-	Report reportCmd `cmd:"" help:"Scan the logs, decide, and write a report."`
-	Fill   fillCmd   `cmd:"" help:"Put narrative into the slots of a saved report."`
-	Doctor doctorCmd `cmd:"" help:"Show what was found, read and not understood."`
-	Pool   poolCmd   `cmd:"" help:"Make one report of several people's JSON reports."`
+	Report  reportCmd  `cmd:"" help:"Scan the logs, decide, and write a report."`
+	Fill    fillCmd    `cmd:"" help:"Put narrative into the slots of a saved report."`
+	Doctor  doctorCmd  `cmd:"" help:"Show what was found, read and not understood."`
+	Pool    poolCmd    `cmd:"" help:"Make one report of several people's JSON reports."`
+	History historyCmd `cmd:"" help:"Move or merge histories between computers."`
 
 	Version kong.VersionFlag `help:"Print the version."`
 }

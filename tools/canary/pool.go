@@ -23,7 +23,7 @@ type poolCmd struct {
 	Reports []string `arg:"" name:"report.json" help:"JSON reports, one for each person, or folders of them."`
 
 	Format *format `placeholder:"md|html" enum:"md,html" help:"Default: by the extension of --out, else md."`
-	Out    string  `placeholder:"PATH" type:"path" help:"A file to write or replace, a folder, or - for stdout. Default: a new ./cc-canary-pool-YYYY-MM-DD.md or .html."`
+	Out    string  `placeholder:"PATH" help:"A file to write or replace, a folder, or - for stdout. Default: a new ./cc-canary-pool-YYYY-MM-DD.md or .html."`
 	NoOpen bool    `help:"Don't open an HTML report in the browser."`
 
 	langFlag `embed:""`

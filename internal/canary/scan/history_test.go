@@ -22,15 +22,16 @@ type home struct {
 	*testing.T
 
 	root, state string
+	fallbacks   []string
 }
 
 func newHome(t *testing.T) home {
 	t.Helper()
-	return home{t, filepath.Join(t.TempDir(), "projects"), filepath.Join(t.TempDir(), "state")}
+	return home{T: t, root: filepath.Join(t.TempDir(), "projects"), state: filepath.Join(t.TempDir(), "state")}
 }
 
 func (h home) options() Options {
-	return Options{Roots: []string{h.root}, History: history.Store{Dir: h.state}, Zone: time.UTC}
+	return Options{Roots: []string{h.root}, History: history.Store{Dir: h.state, Fallbacks: h.fallbacks}, Zone: time.UTC}
 }
 
 func (h home) scan() Result { return run(h, h.options()) }
@@ -145,16 +146,20 @@ func TestFolderThatIsAwayForOneRun(t *testing.T) {
 	}
 }
 
-func TestHistoryIsPrivateAndHoldsNoText(t *testing.T) {
-	h := newHome(t)
+// marked is a session that has MARKER wherever a person or the model can write.
+func marked() string {
 	l := logfile.New("MARKER-session", noon)
 	l.Branch = "MARKER"
 	l.User("MARKER")
 	l.Command("/MARKER", "MARKER")
 	calls := l.Reply(usage, logfile.Thinking("MARKER", 9), logfile.Text("MARKER"), logfile.Call("MARKER", "/MARKER"), logfile.Bash("cat MARKER"))
 	l.Result(calls[0], "MARKER", true)
-	_, err := l.Save(h.root)
-	check(t, err)
+	return string(l.Bytes())
+}
+
+func TestHistoryIsPrivateAndHoldsNoText(t *testing.T) {
+	h := newHome(t)
+	write(t, h.log("s"), marked())
 	h.expect(1, "")
 	if bytes.Contains(h.stored(), []byte("MARKER")) {
 		t.Error("the history holds text from the log")

@@ -201,6 +201,28 @@ func TestSelection(t *testing.T) {
 	}
 }
 
+func TestDaysBeforeTheWindowAndRecordsOfAnyDate(t *testing.T) {
+	h, day := newHome(t), metric.DateOf(noon)
+	h.add("gone")
+	h.scan()
+	check(t, os.Remove(h.log("gone")))
+	write(t, h.log("later"), session("later", func(l *logfile.Log) { l.Now = noon.AddDate(0, 0, 5) }))
+	write(t, h.log("resumed"), session("gone"))
+	write(t, h.log("other"), session("other", func(l *logfile.Log) { l.Cwd = "/elsewhere" }))
+
+	o := h.options()
+	o.From, o.Project = day+1, "app"
+	replies := map[string]int64{}
+	o.Visit = func(path string, r *record.Record) { replies[path] += r.Tally.Get(record.Replies) }
+	got := run(t, o)
+	if len(got.Earlier) != 1 || got.Earlier[0].Date != day || len(got.Days) != 1 || got.Sessions != 1 {
+		t.Errorf("%d earlier days, %d days, %d sessions", len(got.Earlier), len(got.Days), got.Sessions)
+	}
+	if diff := cmp.Diff(map[string]int64{h.log("resumed"): 1, h.log("later"): 1}, replies); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestLinkedWorktreeBelongsToItsRepository(t *testing.T) {
 	dir := t.TempDir()
 	repository, worktree := filepath.Join(dir, "app"), filepath.Join(dir, "app-fix")

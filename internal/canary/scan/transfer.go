@@ -11,7 +11,8 @@ import (
 
 // A Transfer says what was exported or imported.
 type Transfer struct {
-	Replies int64 // each counted once; of an import, those that were new here
+	Replies int64 // in the export, or in the history after an import; each counted once
+	Known   int64 // those that the history had before an import
 	Input   Input
 }
 
@@ -42,13 +43,13 @@ func Import(o Options, exports [][]*history.Log) (Transfer, error) {
 		all.folders[0] = folder{history: o.History.Open(o.Roots[0]), stored: true}
 	}
 	all.refresh(&o, &t.Input)
-	before, err := countReplies(all.logs())
+	var err, countErr error
+	t.Known, err = countReplies(all.logs())
 	for i := 0; err == nil && i < len(exports); i++ {
 		err = all.stored()[0].Import(exports[i])
 	}
-	after, countErr := countReplies(all.logs())
+	t.Replies, countErr = countReplies(all.logs())
 	err = errors.Join(err, countErr, all.close())
-	t.Replies = after - before
 	t.Input.Warnings = all.warnings()
 	return t, err
 }

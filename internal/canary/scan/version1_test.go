@@ -1,0 +1,67 @@
+package scan
+
+import (
+	"bytes"
+	"os"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"cc-canary/internal/canary/metric"
+)
+
+// testdata/version-1.bin is what the first release kept of the logs "gone" and
+// "kept", as made by session, after the first was deleted.
+func withVersion1(t *testing.T) home {
+	t.Helper()
+	data, err := os.ReadFile("testdata/version-1.bin")
+	check(t, err)
+	h := newHome(t)
+	write(t, h.file(), string(data))
+	h.add("kept")
+	return h
+}
+
+func TestVersion1IsMigrated(t *testing.T) {
+	h := withVersion1(t)
+	for range 2 {
+		got := h.scan()
+		if diff := cmp.Diff(summary{2, 2, 4, 1000, 0.035}, summarise(got)); diff != "" || got.Input.DeletedFiles != 1 || got.Input.Warnings != nil {
+			t.Errorf("%+v\n%s", got.Input, diff)
+		}
+	}
+	if !bytes.HasPrefix(h.stored(), []byte("cc-canary history 2\n")) {
+		t.Error("it was not saved in the new version")
+	}
+}
+
+func TestVersion1CountsOnlyWhatStillMeansTheSame(t *testing.T) {
+	cells := withVersion1(t).scan().Days[0].Cells
+	if len(cells) != 2 {
+		t.Fatalf("got %d cells", len(cells))
+	}
+	known := map[metric.ID]int{}
+	for _, m := range metric.All() {
+		for i := range cells {
+			if m.Of(&cells[i]).Den > 0 {
+				known[m.ID]++
+			}
+		}
+	}
+	if known[metric.ReplyLength] != 2 {
+		t.Errorf("the length of a reply, which has not been redefined, is known in %d cells", known[metric.ReplyLength])
+	}
+}
+
+func TestVersion1IsFoundAfterAMove(t *testing.T) {
+	old := withVersion1(t)
+	moved := old.neighbour()
+	moved.add("kept")
+	moved.expect(2, "has moved")
+}
+
+func TestLogThatComesBackIsNotAddedToItsSum(t *testing.T) {
+	h := withVersion1(t)
+	h.add("gone")
+	h.expect(2, "")
+}

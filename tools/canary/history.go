@@ -1,0 +1,132 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/alecthomas/kong"
+
+	"cc-canary/internal/atomicfile"
+	"cc-canary/internal/canary/history"
+	"cc-canary/internal/canary/report/text"
+	"cc-canary/internal/canary/scan"
+)
+
+type historyCmd struct {
+	Export exportCmd `cmd:"" help:"Write all that is known of your logs to one file."`
+	Import importCmd `cmd:"" help:"Add the histories of other computers or folders to this one."`
+}
+
+// Help returns the long help.
+func (*historyCmd) Help() string {
+	return `An export holds counts, times and the paths of your projects, and no text of any conversation. A reply counts once, however often it is imported.
+
+Examples:
+
+    canary history export laptop.bin      on one computer
+    canary history import laptop.bin      on the other`
+}
+
+type exportCmd struct {
+	File     string `arg:"" name:"file" help:"A file to write or replace, a folder, or - for stdout."`
+	langFlag `embed:""`
+}
+
+// Run brings the history up to date and exports it.
+func (c *exportCmd) Run(e *env) error {
+	lang := c.Lang.resolve(e)
+	var export bytes.Buffer
+	done, err := scan.Export(new(logFlags).options(e), &export)
+	if err != nil {
+		return fmt.Errorf("nothing was exported: %w", err)
+	}
+	e.warnOfInput(lang, &done.Input)
+	if c.File == "-" {
+		_, err = export.WriteTo(e.stdout)
+		return err
+	}
+	path := exportPath(c.File, "cc-canary-history-"+e.now.Format("2006-01-02-150405")+".bin")
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return fmt.Errorf("%s is not a regular file: name another, or - for stdout", path)
+	}
+	if err := atomicfile.Write(path, export.Bytes(), 0o600); err != nil {
+		return fmt.Errorf("can't write %s: %w; choose another place", path, cause(err))
+	}
+	fmt.Fprintln(e.stdout, lang.Say(text.New("history.exported", "replies", done.Replies, "path", path)))
+	return nil
+}
+
+// exportPath returns the file that an argument stands for. As with --out, a folder
+// that ends in a slash need not exist yet.
+func exportPath(arg, name string) string {
+	path := kong.ExpandPath(arg)
+	info, err := os.Stat(path)
+	if err == nil && info.IsDir() || arg != "" && os.IsPathSeparator(arg[len(arg)-1]) {
+		return filepath.Join(path, name)
+	}
+	return path
+}
+
+type importCmd struct {
+	Files    []string `arg:"" name:"file" help:"Exports, or the history.bin of another folder; - for stdin."`
+	langFlag `embed:""`
+}
+
+// Run imports all of the files or none.
+func (c *importCmd) Run(e *env) error {
+	lang := c.Lang.resolve(e)
+	opts := new(logFlags).options(e)
+	if opts.History.Dir == "" || len(opts.Roots) == 0 {
+		return errors.New("there is no home folder to keep a history in: set HOME, or CLAUDE_CONFIG_DIR and XDG_STATE_HOME")
+	}
+	var exports [][]*history.Log
+	for _, name := range c.Files {
+		logs, err := readExport(e, name)
+		if err != nil {
+			return fmt.Errorf("can't import %s: %w. Nothing was imported.\n%s", name, cause(err), importHint(err))
+		}
+		exports = append(exports, logs)
+	}
+	done, err := scan.Import(opts, exports)
+	e.warnOfInput(lang, &done.Input)
+	if err != nil {
+		return fmt.Errorf("nothing was imported: %w", err)
+	}
+	fmt.Fprintln(e.stdout, lang.Say(text.New("history.imported", "new", done.Replies-done.Known, "replies", done.Replies)))
+	return nil
+}
+
+func readExport(e *env, name string) ([]*history.Log, error) {
+	if name == "-" {
+		return history.ReadExport(e.stdin)
+	}
+	f, err := os.Open(kong.ExpandPath(name))
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close() //nolint:errcheck // It was only read.
+	return history.ReadExport(f)
+}
+
+func importHint(err error) string {
+	switch {
+	case errors.Is(err, history.ErrNewer):
+		return "Update this skill, and import it again"
+	case errors.Is(err, history.ErrDamaged):
+		return "Export it again, and copy it as a binary file"
+	}
+	return "Name a file that `canary history export` wrote"
+}
+
+// warnOfInput tells of trouble with the history, and that some logs had faults.
+func (e *env) warnOfInput(lang *text.Language, in *scan.Input) {
+	for _, warning := range in.Warnings {
+		e.warn("%s", lang.Say(warning))
+	}
+	if len(in.Problems) > 0 {
+		e.warn("%s", lang.Say(text.New("history.faulty_logs", "files", len(in.Problems))))
+	}
+}
