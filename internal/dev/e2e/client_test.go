@@ -35,7 +35,7 @@ func (u *user) start(prompt string, m *model, flags ...string) *client {
 	const key = "not-a-key"
 	u.write(filepath.Join(u.home, ".claude.json"), fmt.Sprintf(
 		`{"hasCompletedOnboarding": true, "customApiKeyResponses": {"approved": [%q]}, "projects": {%s: {"hasTrustDialogAccepted": true}}}`,
-		key, quoteJSON(u.dir)), 0o600)
+		key, quoteJSON(u.project)), 0o600)
 
 	c := &client{user: u, model: m, socket: filepath.Join(filepath.Dir(u.home), "tmux")}
 	pid := u.run(append([]string{
@@ -72,7 +72,7 @@ var permissionPrompt = regexp.MustCompile(`Do you want to|Waiting for team lead 
 // Nobody answers, so a prompt that went unrecognised would end in the timeout.
 func (c *client) watch(done func() bool) (screen string, prompted bool) {
 	c.Helper()
-	for deadline := time.Now().Add(3 * time.Minute); ; time.Sleep(200 * time.Millisecond) {
+	for deadline := time.Now().Add(2 * time.Minute); ; time.Sleep(200 * time.Millisecond) {
 		finished := done()
 		screen = strings.TrimSpace(c.run("tmux", "-S", c.socket, "capture-pane", "-p"))
 		if err := c.model.err(); err != nil {
@@ -111,7 +111,7 @@ func (u *user) ask(prompt string, m *model, flags ...string) {
 func TestPromptIsNoticed(t *testing.T) {
 	u := newUser(t)
 	u.install(u.bundle, "--skill", "cc-canary")
-	m := newModel(func(a *agent) { a.bash("touch unasked") }, nil)
+	m := newModel(func(a *agent) { a.shell("touch unasked") }, nil)
 	if screen, prompted := u.start("/cc-canary", m).watch(m.finished); !prompted {
 		t.Errorf("a command that the skill doesn't allow ran unasked:\n%s", screen)
 	}

@@ -174,11 +174,7 @@ func TestHarvestWithSubagents(t *testing.T) {
 		t.Errorf("agents %q and teammates %q, want the project's own CTO and no teammate", h.agentTypes, h.teammates)
 	}
 
-	var found string
-	u.ask("/session-harvest recall 返金", newModel(func(a *agent) {
-		found = a.succeed(a.command(a.told(), "ARGS", "", "ARGS", a.arguments()))
-	}, nil))
-	u.wantIn("recall", found, lessons["cpo"])
+	u.wantIn("recall", u.helperCommand("/session-harvest recall 返金"), lessons["cpo"])
 }
 
 func TestHarvestAnotherWorktreeWithTeammates(t *testing.T) {
@@ -230,6 +226,7 @@ func TestHarvestFromPlugin(t *testing.T) {
 	u.installPlugin()
 	remote := u.work(u.dir)
 	u.wantHarvested(u.harvest("/cc-canary:session-harvest"), remote)
+	u.wantNotesInNextSession()
 }
 
 func TestHarvestCalledByAnotherSkill(t *testing.T) {

@@ -11,6 +11,8 @@ import (
 var (
 	fencedBlock = regexp.MustCompile("(?ms)^[ \t]*```\\w*\n(.*?)^[ \t]*```")
 	heredoc     = regexp.MustCompile(`<<-?\s*'(\w+)'`)
+	launcher    = regexp.MustCompile(`"[^"]*/bin/\w+"`)
+	helperFlag  = regexp.MustCompile(` --helper "[^"]*"`)
 	placeholder = regexp.MustCompile(`<[a-z][^<>]*>`)
 )
 
@@ -18,7 +20,7 @@ var (
 // returns its first line with each placeholder replaced, as strings.NewReplacer
 // pairs. Input goes in the here-document that the line opens.
 func (a *agent) command(instructions, verb, input string, pairs ...string) string {
-	pattern := regexp.MustCompile(`(?m)^[ \t]*((?:sh )?["'].*/bin/\w+["'] ` + verb + `\b.*)$`)
+	pattern := regexp.MustCompile(`(?m)^[ \t]*((?:sh |& )?["']?/.*/bin/[\w.-]+["']? ` + verb + `\b.*)$`)
 	var blocks []string
 	for _, block := range fencedBlock.FindAllStringSubmatch(instructions, -1) {
 		blocks = append(blocks, block[1])
@@ -31,6 +33,9 @@ func (a *agent) command(instructions, verb, input string, pairs ...string) strin
 	if left := placeholder.FindString(line); left != "" {
 		a.fatalf("the script has no value for %s in: %s", left, line)
 	}
+	if a.inPowerShell() {
+		return a.forPowerShell(line, instructions, input)
+	}
 	if input == "" {
 		return line
 	}
@@ -39,6 +44,26 @@ func (a *agent) command(instructions, verb, input string, pairs ...string) strin
 		a.fatalf("no quoted here-document takes the input of: %s", line)
 	}
 	return line + "\n" + strings.TrimSpace(input) + "\n" + end[1]
+}
+
+// forPowerShell changes a command as the instructions say to for PowerShell,
+// and writes its input to the file that they name.
+func (a *agent) forPowerShell(line, instructions, input string) string {
+	if launcher.MatchString(line) {
+		start := a.find("PowerShell, start each command with `([^`]+)`", instructions)
+		if program, flags, _ := strings.Cut(start, ".exe"); strings.Contains(program, " ") {
+			start = `& "` + program + `.exe"` + flags
+		}
+		line = launcher.ReplaceAllLiteralString(helperFlag.ReplaceAllString(line, ""), start)
+	}
+	if input == "" {
+		return line
+	}
+	if !strings.Contains(line, "--from") {
+		line = heredoc.ReplaceAllLiteralString(line, a.find("`(--from [^`]+)`", instructions))
+	}
+	a.must(mockapi.Write(a.find(`--from '?([^']+?\.txt)`, line), input))
+	return line
 }
 
 // find returns the first group of pattern in text.
@@ -52,9 +77,9 @@ func (a *agent) find(pattern, text string) string {
 
 // helper runs a helper command, and follows the skill's advice on a lost run bit.
 func (a *agent) helper(command string) result {
-	r := a.bash(command)
+	r := a.shell(command)
 	if r.failed && strings.Contains(r.text, "Permission denied") && strings.Contains(a.told(), "`sh `") {
-		return a.bash("sh " + command)
+		return a.shell("sh " + command)
 	}
 	return r
 }

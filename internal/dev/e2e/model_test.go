@@ -56,7 +56,7 @@ func (m *model) delegations() int {
 // reply hands a request to its conversation's script, and returns the script's next move.
 func (m *model) reply(r mockapi.Request) mockapi.Content {
 	idle := mockapi.Content{mockapi.Text(lastWords)}
-	if !r.Offers("Bash", "command") { // The client wants a title or a summary.
+	if !r.Offers("Read", "file_path") { // The client wants a title or a summary.
 		return idle
 	}
 	m.mu.Lock()
@@ -121,6 +121,18 @@ func (a *agent) told() string {
 	return strings.Join(texts, "\n")
 }
 
+// sent returns the text of every message in the latest request, whoever it is from.
+func (a *agent) sent() string {
+	var texts []string
+	for _, message := range a.request.Messages {
+		texts = append(texts, message.Content.Text())
+		for _, block := range message.Content {
+			texts = append(texts, block.Content.Text())
+		}
+	}
+	return strings.Join(texts, "\n")
+}
+
 // say sends a reply and waits for the client's next request.
 func (a *agent) say(blocks ...mockapi.Block) {
 	a.replies <- append(mockapi.Content{mockapi.Thinking()}, blocks...)
@@ -166,4 +178,12 @@ func (a *agent) must(calls ...mockapi.Block) string {
 	return strings.Join(texts, "\n")
 }
 
-func (a *agent) bash(command string) result { return a.call(mockapi.Bash(command))[0] }
+func (a *agent) inPowerShell() bool { return !a.request.Offers("Bash", "command") }
+
+// shell runs a command in the shell that the client offers.
+func (a *agent) shell(command string) result {
+	if a.inPowerShell() {
+		return a.call(mockapi.PowerShell(command))[0]
+	}
+	return a.call(mockapi.Bash(command))[0]
+}

@@ -14,11 +14,17 @@ type user struct {
 	*testing.T
 	bundle, packages string // from scripts/e2e
 	home             string
+	project          string
 	dir              string // where commands run
 	env              []string
 }
 
 func newUser(t *testing.T) *user {
+	t.Helper()
+	return newUserNamed(t, "a user")
+}
+
+func newUserNamed(t *testing.T, name string) *user {
 	t.Helper()
 	u := &user{T: t, bundle: os.Getenv("CANARY_E2E_BUNDLE"), packages: os.Getenv("CANARY_E2E_PACKAGES")}
 	if u.bundle == "" || u.packages == "" {
@@ -38,9 +44,11 @@ func newUser(t *testing.T) *user {
 			t.Log(err)
 		}
 	})
-	u.home = filepath.Join(root, "a user")
-	u.dir = filepath.Join(u.home, "my app 知見")
-	tools, tmp := filepath.Join(root, "bin"), filepath.Join(root, "tmp")
+	u.home = filepath.Join(root, name)
+	u.project = filepath.Join(u.home, "my app 知見")
+	u.dir = u.project
+	tools := filepath.Join(root, "bin")
+	tmp := filepath.Join(root, "tmp")
 	for _, dir := range []string{u.dir, tools, tmp} {
 		u.check(os.MkdirAll(dir, 0o755))
 	}

@@ -55,3 +55,18 @@ func SendMessage(to string, s Signal) Block {
 		Message Signal `json:"message"`
 	}{to, s})
 }
+
+// PowerShell runs a command where the client's shell is PowerShell.
+func PowerShell(command string) Block {
+	block := Bash(command)
+	block.Name = "PowerShell"
+	return block
+}
+
+// Write makes a file.
+func Write(path, content string) Block {
+	return call("Write", struct {
+		Path    string `json:"file_path"`
+		Content string `json:"content"`
+	}{path, content})
+}
