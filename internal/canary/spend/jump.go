@@ -1,0 +1,90 @@
+package spend
+
+import (
+	"slices"
+
+	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/stats"
+)
+
+// A Jump is a lasting rise in what the same work costs: the same replies, with
+// the same contexts. More work and longer contexts are no jump.
+type Jump struct {
+	Date   metric.Date `json:"date"`   // its first day
+	Factor float64     `json:"factor"` // 1.5 is half as much again
+	Reason Reason      `json:"reason"`
+}
+
+// A Reason is the greatest of the [Parts] that can make the same work dearer.
+type Reason string
+
+// The reasons.
+const (
+	DearerModel  Reason = "model"
+	HigherPrice  Reason = "price"
+	MoreRebuilds Reason = "rebuilds"
+)
+
+// The rule for a jump. It is a rule of thumb for news, not a test: the days since
+// the jump are all dearer than nine in ten of those before, and by a size that matters.
+const (
+	jumpFactor     = 1.3
+	jumpQuantile   = 0.9
+	jumpReplies    = 30 // on a lighter day, one rebuild decides the figure
+	jumpDaysBefore = 7  // at least
+	jumpDaysAfter  = 3  // at least, so that one odd day is no news
+	jumpDaysRecent = 10 // at most; an older jump is the usual price by now
+)
+
+// Jump returns the jump that the period ends in, or nil.
+func (l *Ledger) Jump(o Options) *Jump {
+	bills := between(l.replay(o, o.From, func(uint64, []step) {}), o.From, o.Until)
+	// Without their rebuilds, the days of an old history would look cheap.
+	bills = slices.DeleteFunc(bills, func(b *bill) bool { return !ordered(b.origin) })
+	y := yardstickOf(bills, o.Until, o.Prices)
+
+	var dates []metric.Date
+	var dearness []float64 // each day's cost, over that of its tokens by the yardstick
+	for _, day := range byDay(bills) {
+		var p Period
+		m := y.measure(day, &p)
+		if p.Replies >= jumpReplies {
+			dates = append(dates, day[0].date)
+			dearness = append(dearness, p.Cost.Share(m.context.yardstick+m.output.yardstick))
+		}
+	}
+	// The earliest day that fits is taken, so that tomorrow finds the same one.
+	for i := jumpDaysBefore; i <= len(dates)-jumpDaysAfter; i++ {
+		before := slices.Sorted(slices.Values(dearness[:i]))
+		usual := stats.Median(before)
+		high := before[int(jumpQuantile*float64(i))]
+		if usual == 0 || slices.Min(dearness[i:]) <= max(jumpFactor*usual, high) {
+			continue
+		}
+		if len(dates)-i > jumpDaysRecent {
+			return nil
+		}
+		factor := stats.Median(slices.Clone(dearness[i:])) / usual
+		return &Jump{Date: dates[i], Factor: factor, Reason: y.reason(between(bills, 0, dates[i]-1), between(bills, dates[i], o.Until))}
+	}
+	return nil
+}
+
+// reason says which part of the price of the same tokens rose most.
+func (y yardstick) reason(before, after []*bill) Reason {
+	parts := func(bills []*bill) (model, price, rebuilds float64) {
+		m := y.measure(bills, &Period{})
+		tokens := m.context.yardstick + m.output.yardstick
+		return (m.context.standard + m.output.standard).Share(tokens), m.surcharges.Share(tokens), m.rebuilds.Share(tokens)
+	}
+	oldModel, oldPrice, oldRebuilds := parts(before)
+	model, price, rebuilds := parts(after)
+	switch max(model-oldModel, price-oldPrice, rebuilds-oldRebuilds) {
+	case model - oldModel:
+		return DearerModel
+	case price - oldPrice:
+		return HigherPrice
+	default:
+		return MoreRebuilds
+	}
+}

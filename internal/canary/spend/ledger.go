@@ -1,0 +1,155 @@
+package spend
+
+import (
+	"encoding/binary"
+	"sort"
+
+	"cc-canary/internal/canary/record"
+)
+
+// A Ledger holds the billed part of records, by session. The zero Ledger is empty.
+//
+// It keeps them as varints, at some 20 bytes each, and decodes one session at a
+// time: a heavy user's history has a million.
+type Ledger struct {
+	sessions map[uint64]*sessionLog
+	origins  []record.Origin // without Session and Thread, so that there are few
+	indexes  map[record.Origin]int
+
+	// Where the last record went. The next one mostly goes there too.
+	last      record.Origin
+	lastIndex int
+	lastLog   *sessionLog
+}
+
+// A sessionLog is the encoded events of one session, in the order that they came in.
+type sessionLog struct {
+	data          []byte
+	first, latest int64 // in seconds since 1970
+}
+
+// An event is a reply, or something on the user's side that bears on one.
+type event struct {
+	seconds int64
+	origin  *record.Origin
+	thread  uint64 // which subagent; 0 on the main thread, and where the log doesn't tell
+	usage   usage
+
+	replies, streamSeconds                      int64
+	turns, corrections, interrupts, compactions int64
+}
+
+// field returns where an event keeps a counter, or nil if it doesn't.
+func (e *event) field(c record.Counter) *int64 {
+	switch c {
+	case record.InputTokens:
+		return &e.usage[input]
+	case record.OutputTokens:
+		return &e.usage[output]
+	case record.CacheReadTokens:
+		return &e.usage[cacheRead]
+	case record.CacheWrite5mTokens:
+		return &e.usage[write5m]
+	case record.CacheWrite1hTokens:
+		return &e.usage[write1h]
+	case record.WebSearches:
+		return &e.usage[webSearch]
+	case record.Replies:
+		return &e.replies
+	case record.StreamSeconds:
+		return &e.streamSeconds
+	case record.Turns:
+		return &e.turns
+	case record.Corrections:
+		return &e.corrections
+	case record.Interrupts:
+		return &e.interrupts
+	case record.Compactions:
+		return &e.compactions
+	default:
+		return nil
+	}
+}
+
+// Add takes a record, which must not be a copy of an earlier one. It keeps
+// nothing of the record's memory.
+func (l *Ledger) Add(r *record.Record) {
+	var buffer [128]byte
+	var scratch event
+	counts := buffer[:0]
+	for _, entry := range r.Tally {
+		if entry.Slot < record.Slot(record.NumCounters) && scratch.field(record.Counter(entry.Slot)) != nil {
+			counts = binary.AppendUvarint(counts, uint64(entry.Slot))
+			counts = binary.AppendUvarint(counts, uint64(entry.N))
+		}
+	}
+	if len(counts) == 0 {
+		return
+	}
+	if l.lastLog == nil || *r.Origin != l.last {
+		l.turnTo(r)
+	}
+	log := l.lastLog
+	log.first = min(log.first, r.Seconds)
+	log.latest = max(log.latest, r.Seconds)
+	for _, n := range [...]uint64{uint64(r.Seconds), uint64(l.lastIndex), r.Origin.Thread, uint64(len(counts))} {
+		log.data = binary.AppendUvarint(log.data, n)
+	}
+	log.data = append(log.data, counts...)
+}
+
+// turnTo finds or makes the session and the origin of a record.
+func (l *Ledger) turnTo(r *record.Record) {
+	if l.sessions == nil {
+		l.sessions = map[uint64]*sessionLog{}
+		l.indexes = map[record.Origin]int{}
+	}
+	l.last = *r.Origin
+	l.lastLog = l.sessions[l.last.Session]
+	if l.lastLog == nil {
+		l.lastLog = &sessionLog{first: r.Seconds, latest: r.Seconds}
+		l.sessions[l.last.Session] = l.lastLog
+	}
+
+	shared := l.last
+	shared.Session = 0
+	shared.Thread = 0
+	shared.Instructions = 0
+	index, known := l.indexes[shared]
+	if !known {
+		index = len(l.origins)
+		l.indexes[shared] = index
+		l.origins = append(l.origins, shared)
+	}
+	l.lastIndex = index
+}
+
+// decode returns a session's events in the order of time, in the memory of events.
+func (l *Ledger) decode(log *sessionLog, events []event) []event {
+	data := log.data
+	next := func() uint64 {
+		n, size := binary.Uvarint(data)
+		data = data[size:]
+		return n
+	}
+	events = events[:0]
+	for len(data) > 0 {
+		events = append(events, event{seconds: int64(next()), origin: &l.origins[next()], thread: next()})
+		e := &events[len(events)-1]
+		size := int(next())
+		for rest := len(data) - size; len(data) > rest; {
+			field := e.field(record.Counter(next()))
+			*field = int64(next())
+		}
+	}
+	// Within a second, a thread keeps the order of its log. Logs come in any order,
+	// so the main thread goes first.
+	sort.SliceStable(events, func(i, j int) bool {
+		a, b := &events[i], &events[j]
+		if a.seconds != b.seconds {
+			return a.seconds < b.seconds
+		}
+		return !a.origin.Agent && b.origin.Agent
+	})
+	return events
+}
