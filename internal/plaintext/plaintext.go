@@ -39,13 +39,16 @@ func Decode(data []byte) (string, error) {
 
 // Clip returns text on one line, cut to at most limit characters.
 func Clip(text string, limit int) string {
-	// A control character could drive the terminal that shows it.
-	text = strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+	text = strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || IsUnsafe(r) }), " ")
 	if runes := []rune(text); len(runes) > limit {
 		return string(runes[:limit-1]) + "…"
 	}
 	return text
 }
+
+// IsUnsafe reports whether a character could drive the terminal that shows it, or
+// make a line read in another order than it is written.
+func IsUnsafe(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
 
 // A Fence follows the code blocks of a text that it is shown line by line.
 type Fence struct{ opener string }
@@ -57,7 +60,8 @@ func (f *Fence) Code(line string) bool {
 		return f.Open()
 	}
 	info := strings.TrimLeft(line, line[:1])
-	switch run := line[:len(line)-len(info)]; {
+	run := line[:len(line)-len(info)]
+	switch {
 	case !f.Open() && strings.Contains(info, "`"):
 		return false // inline code
 	case !f.Open():
@@ -74,7 +78,8 @@ func (f *Fence) Open() bool { return f.opener != "" }
 // Heading returns the level and the text of a heading; level 0 if line is none.
 func Heading(line string) (level int, text string) {
 	rest := strings.TrimLeft(line, "#")
-	if level = len(line) - len(rest); level == 0 || level > 6 || !strings.HasPrefix(rest, " ") {
+	level = len(line) - len(rest)
+	if level == 0 || level > 6 || !strings.HasPrefix(rest, " ") {
 		return 0, ""
 	}
 	return level, strings.TrimSpace(rest)
@@ -85,11 +90,13 @@ func Heading(line string) (level int, text string) {
 func List(line string) []string {
 	var items []string
 	add := func(item string) {
-		if item = strings.Trim(strings.TrimSpace(item), "\"'`"); item != "" {
+		item = strings.Trim(strings.TrimSpace(item), "\"'`")
+		if item != "" {
 			items = append(items, item)
 		}
 	}
-	depth, start := 0, 0
+	depth := 0
+	start := 0
 	for i, r := range line {
 		switch {
 		case r == '{':

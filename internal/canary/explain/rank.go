@@ -1,0 +1,123 @@
+package explain
+
+import (
+	"slices"
+	"sort"
+
+	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/record"
+)
+
+// A Focus narrows or reorders a ranking.
+type Focus struct {
+	Session uint64 // if not 0, only the turns of the session with this hash
+
+	// The turns of these days come first, as they are a finding's. End is the
+	// first day past them, or 0.
+	From, End metric.Date
+}
+
+// Rank returns the turns that push the figure the wrong way, most telling first
+// and not yet quoted, and how many more there are whose logs are gone.
+//
+// A turn tells as much as its count is off from what the usual rate gives for its
+// size. So 5 errors in 10 calls come before 1 in 1, and before 6 in 300.
+func (c *Collector) Rank(f Focus) (turns []*Turn, gone int) {
+	usual := map[string]metric.Ratio{}
+	for _, t := range c.turns {
+		sum := usual[c.peers(t)]
+		sum.Add(metric.Ratio{Num: t.Count, Den: t.Of})
+		usual[c.peers(t)] = sum
+	}
+	for _, t := range c.turns {
+		t.Usual = usual[c.peers(t)]
+		switch {
+		case f.Session != 0 && t.session != f.Session, !c.tells(t):
+		case t.path == "":
+			gone++
+		default:
+			turns = append(turns, t)
+		}
+	}
+	inFocus := func(t *Turn) bool { return t.date >= f.From && (f.End == 0 || t.date < f.End) }
+	sort.SliceStable(turns, func(i, j int) bool {
+		a, b := turns[i], turns[j]
+		switch {
+		case inFocus(a) != inFocus(b):
+			return inFocus(a)
+		case c.excess(a) != c.excess(b):
+			return c.excess(a) > c.excess(b)
+		case a.seconds() != b.seconds():
+			return a.seconds() > b.seconds()
+		default:
+			return a.session < b.session
+		}
+	})
+	return turns, gone
+}
+
+// peers names the turns that t is to be compared with.
+func (c *Collector) peers(t *Turn) string {
+	if c.metric.PerModel || c.metric.Signal == metric.Thinking {
+		return t.model
+	}
+	return ""
+}
+
+func (c *Collector) tells(t *Turn) bool {
+	if c.metric.Worse == metric.Lower {
+		return t.Of > 0 && c.excess(t) >= 0
+	}
+	// A figure for each turn says nothing of work that the log shows no turn for.
+	return t.Count > 0 && (t.Of > 0 || !slices.Contains(c.metric.Den, record.Turns))
+}
+
+// excess returns how far a turn's count is from the usual one, in the direction of harm.
+func (c *Collector) excess(t *Turn) float64 {
+	if c.metric.ID == Corrections {
+		// The user's word counts double, and a model that concedes at length concedes once.
+		return float64(2*t.promptCount + min(t.Count-t.promptCount, 1))
+	}
+	expected := 0.0
+	if t.Usual.Den > 0 {
+		expected = float64(t.Usual.Num) / float64(t.Usual.Den) * float64(t.Of)
+	}
+	if c.metric.Worse == metric.Lower {
+		return expected - float64(t.Count)
+	}
+	return float64(t.Count) - expected
+}
+
+// seconds returns the time of what the figure comes from.
+func (t *Turn) seconds() int64 {
+	if t.promptCount > 0 || t.reply == 0 {
+		return t.promptSeconds
+	}
+	return t.replySeconds
+}
+
+// Interleave takes a turn from each ranking in turn, each turn once, up to a limit.
+func Interleave(rankings [][]*Turn, limit int) []*Turn {
+	type identity struct {
+		session uint64
+		prompt  record.ID
+	}
+	turns := []*Turn{}
+	taken := map[identity]bool{}
+	for place, more := 0, true; more; place++ {
+		more = false
+		for _, ranking := range rankings {
+			if place >= len(ranking) || len(turns) == limit {
+				continue
+			}
+			more = true
+			t := ranking[place]
+			id := identity{t.session, t.prompt}
+			if t.prompt == 0 || !taken[id] {
+				turns = append(turns, t)
+			}
+			taken[id] = true
+		}
+	}
+	return turns
+}

@@ -1,0 +1,40 @@
+package explain
+
+import (
+	"strings"
+
+	"cc-canary/internal/plaintext"
+)
+
+// resumeCommand returns the command that opens a session again, or "" if there is
+// no safe one. The client looks for a session under the folder that it began in.
+func resumeCommand(id, folder string) string {
+	if !isBare(id) || id[0] == '-' {
+		return ""
+	}
+	resume := "claude --resume " + id
+	onWindows := len(folder) > 2 && folder[1] == ':' || strings.HasPrefix(folder, `\\`)
+	switch {
+	case strings.ContainsFunc(folder, plaintext.IsUnsafe):
+		return resume
+	case onWindows:
+		// PowerShell takes curly quotes for straight ones, and brackets for a pattern.
+		quoted := "'" + strings.NewReplacer("'", "''", "‘", "‘‘", "’", "’’", "‚", "‚‚", "‛", "‛‛").Replace(folder) + "'"
+		if strings.ContainsAny(folder, "[]`") {
+			quoted = "-LiteralPath " + quoted
+		}
+		return "cd " + quoted + "; " + resume
+	case !strings.HasPrefix(folder, "/"):
+		return resume
+	case isBare(strings.ReplaceAll(folder, "/", "")):
+		return "cd " + folder + " && " + resume
+	default:
+		return "cd '" + strings.ReplaceAll(folder, "'", `'\''`) + "' && " + resume
+	}
+}
+
+// isBare reports whether every shell takes a word as it is.
+func isBare(word string) bool {
+	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-"
+	return word != "" && strings.Trim(word, plain) == ""
+}
