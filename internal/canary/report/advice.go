@@ -1,6 +1,7 @@
 package report
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,41 +15,55 @@ func (b *builder) help() Section {
 		return section(HelpSection, b.reachLogs())
 	}
 	s := section(HelpSection, b.helpLine())
-	for _, a := range b.Advice {
-		step := b.advice(a)
-		if b.in.Demo {
-			step.Label = text.New("help.example", "step", step.Label)
-		}
-		if !slices.ContainsFunc(s.Items, func(f Fact) bool { return f.Label.Equal(step.Label) }) {
-			s.Items = append(s.Items, step)
-		}
-	}
+	s.Items = b.steps()
 	return s
 }
 
-// helpLine leads in to the steps, and names the first so as to stand without them.
+// steps returns what to do, the most pressing first: fix a regression or reach a
+// verdict, then save, then look into what is no regression.
+func (b *builder) steps() []Fact {
+	const most = 4
+	var pressing, optional []Fact
+	for _, a := range b.Advice {
+		if b.Verdict.Alarm() || a.Kind == drift.Wait || a.Kind == drift.WidenWindow {
+			pressing = append(pressing, b.advice(a))
+		} else {
+			optional = append(optional, b.advice(a))
+		}
+	}
+	if lead := b.leading(); len(lead) > 0 {
+		pressing = append(pressing, b.explainStep(&lead[0]))
+	}
+	var steps []Fact
+	for _, step := range slices.Concat(pressing, b.savings(), optional) {
+		if !slices.ContainsFunc(steps, func(f Fact) bool { return f.Label.Equal(step.Label) }) {
+			steps = append(steps, step)
+		}
+	}
+	return steps[:min(len(steps), most)]
+}
+
+// explainStep gives the command that lists the turns behind a finding.
+func (b *builder) explainStep(f *drift.Finding) Fact {
+	until := b.in.Until
+	if !f.Ongoing() {
+		until = f.End - 1
+	}
+	command := fmt.Sprintf("canary explain %s --until %s --metric %s", windowArgument(int(until-f.Date)+1), until, f.Metric)
+	return Fact{text.New("step.explain"), text.New("step.explain.how", "command", command)}
+}
+
+// helpLine leads in to the steps.
 func (b *builder) helpLine() text.Message {
-	var first text.Message
-	if len(b.Advice) > 0 && b.Advice[0].Kind != drift.NameDate {
-		first = b.advice(b.Advice[0]).Label
-	}
-	switch hasStep := !first.IsZero(); {
-	case b.in.Demo && hasStep:
-		return text.New("help.demo", "step", first)
-	case b.Verdict == drift.Inconclusive && hasStep:
-		return text.New("help.for_verdict", "step", first)
-	case b.Verdict == drift.Inconclusive:
-		return text.New("help.needs_more")
-	case b.Verdict.Alarm() && !b.Ongoing:
+	switch {
+	case b.in.Demo:
+		return text.New("help.demo")
+	case !b.Verdict.Alarm():
+		return text.New("help.nothing")
+	case !b.Ongoing:
 		return text.New("help.recovered")
-	case b.Verdict.Alarm() && hasStep:
-		return text.New("help.first", "step", first)
-	case b.Verdict.Alarm():
-		return text.New("help.test")
-	case hasStep:
-		return text.New("help.optional", "step", first)
 	}
-	return text.New("help.nothing")
+	return text.New("help.test")
 }
 
 // futile reports whether a is to widen the window, and older days could not

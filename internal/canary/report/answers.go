@@ -1,70 +1,128 @@
 package report
 
 import (
+	"slices"
+
 	"cc-canary/internal/canary/drift"
 	"cc-canary/internal/canary/report/text"
 )
 
-// answers returns what a reader asks next, as far as there is an answer.
+// answers returns the first screen: what a reader asks on seeing the verdict.
 func (b *builder) answers() []Fact {
-	var facts []Fact
+	if len(b.days) == 0 {
+		return nil
+	}
+	return slices.DeleteFunc([]Fact{
+		{text.New("answer.changed"), b.whatChanged()},
+		{text.New("answer.why"), b.why()},
+		{text.New("answer.how_sure"), b.certainty()},
+		{text.New("answer.cost"), b.costAnswer()},
+		{text.New("answer.next"), b.nextStep()},
+	}, func(f Fact) bool { return f.Text.IsZero() })
+}
+
+func (b *builder) whatChanged() text.Message {
+	switch lead := b.leading(); {
+	case len(lead) > 1:
+		return text.New("answer.two_changes", "first", b.title(&lead[0]), "second", b.title(&lead[1]))
+	case len(lead) == 1:
+		return text.New("answer.one_change", "change", b.title(&lead[0]))
+	case len(b.Findings) > 0:
+		return b.lesserChange(&b.Findings[0])
+	case b.Sensitivity == nil:
+		return text.New("answer.untested")
+	}
+	return text.New("answer.unchanged")
+}
+
+// lesserChange tells a finding that is not behind the verdict.
+func (b *builder) lesserChange(f *drift.Finding) text.Message {
+	change := text.New("answer.change_on", "change", b.title(f), "date", b.date(f.Date))
+	if !f.Ongoing() {
+		change = text.New("answer.change_over", "change", b.title(f), "date", b.date(f.Date), "end", b.date(f.End))
+	}
+	return text.Sentences(change, b.weight(f))
+}
+
+// why gives the cause of the change that whatChanged tells first.
+func (b *builder) why() text.Message {
+	f := b.foremost()
+	if f == nil {
+		return text.Message{}
+	}
+	var side text.Message
+	if b.Verdict.Alarm() {
+		side = text.New("class." + text.Slug(f.Class) + ".side")
+	}
+	return text.Sentences(side, b.causeLine(f), b.coincidence(f))
+}
+
+// foremost returns the finding that the first screen is about, or nil.
+func (b *builder) foremost() *drift.Finding {
 	if lead := b.leading(); len(lead) > 0 {
-		f := &lead[0]
-		why := text.Sentences(text.New("class."+text.Slug(f.Class)+".meaning"), b.causeLine(f), b.coincidence(f))
-		facts = append(facts, b.when(f), Fact{text.New("answer.why"), why})
+		return &lead[0]
 	}
-	if certainty := b.certainty(); !certainty.IsZero() {
-		facts = append(facts, Fact{text.New("answer.how_sure"), certainty})
+	if len(b.Findings) > 0 {
+		return &b.Findings[0]
 	}
-	if len(b.days) > 0 {
-		facts = append(facts, Fact{text.New("answer.could_see"), b.couldSee()})
-	}
-	if b.Verdict == drift.Inconclusive && len(b.days) > 0 && len(b.Advice) > 0 {
-		facts = append(facts, Fact{text.New("answer.next"), text.New("answer.step", "step", b.advice(b.Advice[0]).Label)})
-	}
-	return facts
+	return nil
 }
 
-func (b *builder) when(f *drift.Finding) Fact {
-	label := text.New("answer.when")
-	if f.Ongoing() {
-		return Fact{label, text.New("answer.ongoing", "date", b.date(f.Date), "days", f.Days)}
-	}
-	return Fact{label, text.New("answer.over", "date", b.date(f.Date), "days", f.Days, "end", b.date(f.End))}
-}
-
+// certainty is for an alarm: the other verdicts' own sentences say how far they go.
 func (b *builder) certainty() text.Message {
-	odds := text.New("answer.odds", "chance", Chance(b.P))
 	switch b.Verdict {
 	case drift.Confirmed:
-		var signals []text.Message
-		for _, s := range b.Signals {
-			signals = append(signals, text.New("signal."+text.Slug(s)+".name"))
-		}
-		return text.Sentences(odds, text.New("answer.confirmed", "signals", signals))
+		return text.New("answer.confirmed")
 	case drift.Suspected:
-		return text.Sentences(odds, text.New("answer.unconfirmed", "doubts", b.unmet()))
-	case drift.Holding:
-		tested := 0
-		for _, r := range b.Metrics {
-			if r.Role == drift.Decides && r.P != nil {
-				tested++
-			}
-		}
-		return text.New("answer.holding", "metrics", tested)
+		return text.New("answer.suspected", "doubts", b.unmet())
 	default:
 		return text.Message{}
 	}
 }
 
-func (b *builder) couldSee() text.Message {
-	s := b.Sensitivity
-	if s == nil {
-		return text.New("answer.nothing_seen")
+// nextStep names the first of the steps that "What would help" explains.
+func (b *builder) nextStep() text.Message {
+	steps := b.steps()
+	switch {
+	case len(steps) == 0:
+		return text.New("answer.no_step")
+	case b.in.Demo:
+		return text.New("answer.demo_step", "step", steps[0].Label)
 	}
-	fall, size := Movement(s.Detectable)
-	if fall {
-		return text.New("answer.least_fall", "size", size, "metric", plainName(s.Metric))
+	return text.New("answer.step", "step", steps[0].Label)
+}
+
+// summary holds what else a reader should know before the tables. It is often empty.
+func (b *builder) summary() text.Message {
+	if len(b.days) == 0 {
+		return text.New("summary.empty")
 	}
-	return text.New("answer.least_rise", "size", size, "metric", plainName(s.Metric))
+	var watch, key text.Message
+	if names := b.withStatus(drift.StatusWorseByChance); len(names) > 0 && b.Verdict == drift.Holding {
+		watch = text.New("summary.watch", "metrics", fewNames(names))
+	}
+	if slices.ContainsFunc(b.Findings, func(f drift.Finding) bool { return f.Project != "" }) {
+		key = ProjectKey()
+	}
+	return text.Sentences(watch, key)
+}
+
+// withStatus returns the names of the metrics that have a status.
+func (b *builder) withStatus(status drift.Status) []text.Message {
+	var names []text.Message
+	for _, r := range b.Metrics {
+		if r.Status == status {
+			names = append(names, MetricName(r.Metric.ID))
+		}
+	}
+	return names
+}
+
+// fewNames returns the first few of some names, and a count of the rest.
+func fewNames(names []text.Message) []text.Message {
+	const shown = 3
+	if rest := len(names) - shown; rest > 1 {
+		return append(names[:shown:shown], more(rest))
+	}
+	return names
 }

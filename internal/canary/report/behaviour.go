@@ -59,21 +59,11 @@ func (b *builder) phrases() Section {
 	for _, r := range stops {
 		stopped += r.total
 	}
-	admitted := b.rateOf(MetricName(metric.AdmittedErrorRate), record.AdmittedErrors, record.CoveredCalls)
-	shortcuts := b.rateOf(MetricName(metric.ShortcutWords), record.Shortcuts, record.CoveredCalls)
-	others := []rate{
-		admitted, shortcuts,
-		b.rateOf(MetricName(metric.ReasoningLoops), record.Loops, record.CoveredCalls),
-		b.rateOf(MetricName(metric.InterruptRate), record.Interrupts, record.ToolCalls),
-	}
-	s := section(PhrasesSection, text.New("phrase.counts", "stops", stopped, "admitted", admitted.total, "shortcuts", shortcuts.total, "interrupts", interrupts))
-	kind, total := text.New("column.kind"), text.New("column.total")
+	s := section(PhrasesSection, text.New("phrase.counts", "stops", stopped, "admitted", b.total[record.AdmittedErrors], "shortcuts", b.total[record.Shortcuts], "interrupts", interrupts))
 	if stopped > 0 {
-		s.table(b.rateTable(text.New("phrase.stops"), kind, total, stops, metric.Share))
+		s.table(b.rateTable(text.New("phrase.stops"), text.New("column.kind"), text.New("column.total"), stops, metric.Share))
 	}
-	if slices.ContainsFunc(others, func(r rate) bool { return !r.never() }) {
-		s.table(b.rateTable(text.New("phrase.per_thousand"), kind, total, others, metric.PerThousand))
-	}
+	s.table(b.metricTable(func(m *Metric) bool { return m.Unit == metric.PerThousand }))
 	s.note(text.New("phrase.lists"), untrustedLists())
 	return s
 }
@@ -82,11 +72,7 @@ func (b *builder) phrases() Section {
 func untrustedLists() text.Message {
 	var names []text.Message
 	for _, m := range metric.All() {
-		switch {
-		case m.Trusted == nil || m.Trusted():
-		case m.ID == metric.Frustration:
-			names = append(names, text.New("phrase.frustration"))
-		default:
+		if m.Trusted != nil && !m.Trusted() {
 			names = append(names, MetricName(m.ID))
 		}
 	}

@@ -50,14 +50,31 @@ func Build(in Input) *Report {
 		r.Appendices = []Section{b.sources()}
 		return r
 	}
-	r.Sections = []Section{
-		b.headline(), b.findings(), b.rootCause(), b.help(), b.weeks(), b.timeline(), b.versions(), b.limits(),
-	}
-	r.Appendices = []Section{
-		b.allMetrics(), b.hours(), b.words(), b.visibility(), b.rates(), b.phrases(), b.tools(), b.sources(), b.method(),
-	}
+	r.Sections, r.Appendices = b.sections()
 	r.Charts = b.charts
 	return r
+}
+
+// sections returns what everybody should read, in at most 800 words with the
+// first screen, and the appendices.
+func (b *builder) sections() (main, appendices []Section) {
+	main = []Section{b.headline()}
+	if len(b.Findings) > 0 {
+		main = append(main, b.findings())
+		appendices = append(appendices, b.evidence())
+	} else {
+		appendices = append(appendices, b.findings())
+	}
+	if b.Verdict.Alarm() {
+		main = append(main, b.rootCause())
+	} else {
+		appendices = append(appendices, b.rootCause())
+	}
+	main = append(main, b.help())
+	appendices = append(appendices,
+		b.work(), b.weeks(), b.timeline(), b.versions(), b.limits(), b.allMetrics(),
+		b.hours(), b.words(), b.visibility(), b.rates(), b.phrases(), b.tools(), b.sources(), b.method())
+	return slices.DeleteFunc(main, Section.isEmpty), slices.DeleteFunc(appendices, Section.isEmpty)
 }
 
 // A builder has a method for each part of a report. Those that have something

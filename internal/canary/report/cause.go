@@ -48,24 +48,15 @@ func happened(e drift.Event) text.Message {
 }
 
 func (b *builder) rootCause() Section {
-	s := section(CauseSection, text.New("cause.none"))
-	if b.Verdict == drift.Inconclusive {
-		s.Slot.Text = text.New("cause.unshown")
-	}
 	if lead := b.leading(); len(lead) > 0 {
-		s.Slot.Text = b.explanation(&lead[0])
+		return section(CauseSection, b.explanation(&lead[0]))
 	}
-	if mix, shift := b.workMix(); b.hasSides() {
-		s.table(mix)
-		if !b.Verdict.Alarm() {
-			s.Slot.Text = text.Sentences(s.Slot.Text, shift)
-		}
-	}
-	return s
+	return section(CauseSection, text.New("cause.none"))
 }
 
+// explanation gives the grounds for the cause that the first screen names.
 func (b *builder) explanation(f *drift.Finding) text.Message {
-	sentences := []text.Message{text.New("class." + text.Slug(f.Class) + ".reason"), b.causeLine(f), b.coincidence(f)}
+	sentences := []text.Message{text.New("class." + text.Slug(f.Class) + ".reason"), largestPart(f)}
 	var others []text.Message
 	told := map[drift.EventKind]bool{}
 	for i, e := range f.Coincides {
@@ -81,6 +72,17 @@ func (b *builder) explanation(f *drift.Finding) text.Message {
 		sentences = append(sentences, text.New("cause.resolve", "step", b.advice(*f.Resolve).Label))
 	}
 	return text.Sentences(sentences...)
+}
+
+// largestPart names the cause that accounts for most of a change.
+func largestPart(f *drift.Finding) text.Message {
+	parts := causes(f.Breakdown)
+	known := parts[:len(parts)-1] // all but the remainder
+	largest := slices.MaxFunc(known, func(a, b Cause) int { return cmp.Compare(a.Share.Value, b.Share.Value) })
+	if largest.Share.Value <= f.Breakdown.Remainder {
+		return text.New("cause.mostly_unseen")
+	}
+	return text.New("cause.largest", "cause", largest.Name, "share", largest.Share.Text, "metric", MetricName(f.Metric))
 }
 
 // coincidence warns that a client update near a change is a weak clue, when

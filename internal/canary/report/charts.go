@@ -79,6 +79,10 @@ type Metric struct {
 	Worse    metric.Direction
 	Headline bool
 
+	// Split and SplitEnd bound the days of After, as those of Charts do. They are
+	// the days of the metric's finding, if it has one.
+	Split, SplitEnd metric.Date
+
 	Overall, Before, After Figure
 	Change                 Figure // relative: -0.7 is "-70%"
 	Band                   Band

@@ -41,12 +41,12 @@ func (b *builder) draft() *Draft {
 	d.addParagraph(text.New("draft.changes"))
 	decisive := b.decisive()
 	for _, each := range decisive[:min(len(decisive), toldInFull)] {
-		d.add(text.New("draft.change", "date", NumericDate(each.Date), "finding", b.title(&each), "change", Estimate(each.Change)))
+		d.add(text.New("draft.change", "date", NumericDate(each.Date), "finding", b.title(&each), "range", likelyRange(&each)))
 	}
 
 	d.addParagraph(text.New("draft.ruled_out"), text.New("draft.chance", "chance", Chance(b.P)))
 	if f.Class == drift.ModelSide && f.Adjusted != nil {
-		d.add(text.New("draft.mix", "change", text.SignedPercent(f.Adjusted.Factor-1)))
+		d.add(text.New("draft.mix"))
 	}
 	if !slices.Contains(b.Unmet, drift.NotLogging) {
 		d.add(text.New("draft.logging"))

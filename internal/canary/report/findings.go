@@ -11,11 +11,23 @@ import (
 	"cc-canary/internal/canary/report/text"
 )
 
-// toldInFull is how many findings get a slot. The rest are rows in a table.
-const toldInFull = 5
+const (
+	toldFirst  = 3 // findings before the appendices
+	toldInFull = 5 // findings with a slot; the rest are only rows in a table
+)
 
 // ClassName returns the name of a class, such as "model-side".
 func ClassName(c drift.Class) text.Message { return text.New("class." + text.Slug(c) + ".name") }
+
+// Period returns the days of the change, for a label.
+func (f *Finding) Period() text.Message { return period(f.Date, f.End) }
+
+func period(date, end metric.Date) text.Message {
+	if end != 0 {
+		return span(date, end-1, ShortDate)
+	}
+	return text.New("finding.from", "date", ShortDate(date))
+}
 
 func (b *builder) findings() Section {
 	s := Section{ID: FindingsSection, Title: FindingsSection.Title()}
@@ -26,63 +38,63 @@ func (b *builder) findings() Section {
 		}
 		return s
 	}
-	rest := Table{
-		Caption: text.New("finding.further"),
-		Columns: slices.Concat(
-			columns(text.New("column.finding"), text.New("column.when"), text.New("column.class")),
-			numeric(text.New("column.mix"), text.New("column.model"), text.New("column.effort"), text.New("column.client"), text.New("column.rest"))),
-	}
-	efforts := repliesBy(b.days, func(c *metric.Cell) string { return c.Effort })
-	effortLogged := efforts[""] < b.total[record.Replies]
-	for i := range b.Findings {
-		f := &b.Findings[i]
-		shown := Finding{
-			Metric: f.Metric, Title: b.title(f), Date: f.Date, End: f.End, Band: b.findingBand(f), Class: f.Class,
-			Slot:  Slot{Name: "finding-" + strconv.Itoa(i+1), Text: b.reading(i)},
-			Facts: b.facts(i), Causes: causes(f.Breakdown),
-		}
-		if effort := &shown.Causes[effortCause]; !effortLogged && effort.Share.Value == 0 {
-			effort.Share.Text = text.New("finding.not_logged")
-		}
-		if i < toldInFull {
-			s.Findings = append(s.Findings, shown)
-		} else {
-			rest.Rows = append(rest.Rows, shown.row())
+	var key []text.Message
+	for i := range min(len(b.Findings), toldFirst) {
+		s.Findings = append(s.Findings, b.shownFinding(i))
+		meaning := text.New("class." + text.Slug(b.Findings[i].Class) + ".meaning")
+		if !slices.ContainsFunc(key, meaning.Equal) {
+			key = append(key, meaning)
 		}
 	}
-	s.table(rest)
-	s.note(text.New("finding.key"))
-	if slices.ContainsFunc(b.Findings, func(f drift.Finding) bool { return f.Date != b.Split.Date || f.End != b.Split.End }) {
-		s.note(text.New("finding.own_days"))
+	if rest := len(b.Findings) - toldFirst; rest > 0 {
+		key = append(key, text.New("finding.more", "n", rest))
 	}
+	s.note(key...)
 	return s
 }
 
-// row returns the finding as a row of the table of further findings.
-func (f *Finding) row() []Cell {
-	when := text.New("finding.from", "date", ShortDate(f.Date))
-	if f.End != 0 {
-		when = span(f.Date, f.End-1, ShortDate)
+// shownFinding returns finding i as it is shown.
+func (b *builder) shownFinding(i int) Finding {
+	f := &b.Findings[i]
+	shown := Finding{
+		Number: i + 1, Metric: f.Metric, Title: b.title(f), Date: f.Date, End: f.End, Band: b.findingBand(f), Class: f.Class,
+		Slot:   Slot{Name: "finding-" + strconv.Itoa(i+1), Text: b.reading(i)},
+		Causes: causes(f.Breakdown),
 	}
-	row := cells(f.Title, when, ClassName(f.Class))
-	row[0].Band = f.Band
-	for _, c := range f.Causes {
-		row = append(row, Cell{Text: c.Share.Text})
+	efforts := repliesBy(b.days, func(c *metric.Cell) string { return c.Effort })
+	if effort := &shown.Causes[effortCause]; efforts[""] == b.total[record.Replies] && effort.Share.Value == 0 {
+		effort.Share.Text = text.New("finding.not_logged")
 	}
-	return row
+	return shown
 }
 
-func (b *builder) findingBand(f *drift.Finding) Band {
-	switch {
-	case f.Direction == drift.Better && b.result(f.Metric).Role != drift.Decides:
-		return NoBand // fewer tokens, say, are no sign of better work
-	case f.Direction == drift.Better:
-		return Green
-	case f.Decisive:
-		return Red
-	default:
-		return Yellow
+// reading says what finding i measures, and whatever has not been said yet of
+// its weight and cause: one incident moves many metrics, and is told once.
+func (b *builder) reading(i int) text.Message {
+	f := &b.Findings[i]
+	cause := b.causeLine(f)
+	told := func(other drift.Finding) bool { return other.Date == f.Date && b.causeLine(&other).Equal(cause) }
+	if told(*b.foremost()) || slices.ContainsFunc(b.Findings[:i], told) {
+		cause = text.Message{}
 	}
+	var weight text.Message
+	if i > 0 && !b.weight(f).Equal(b.weight(&b.Findings[i-1])) {
+		weight = b.weight(f)
+	}
+	return text.Sentences(metricMeaning(f.Metric), weight, cause)
+}
+
+// weight says what a finding counts for, unless it is behind the verdict.
+func (b *builder) weight(f *drift.Finding) text.Message {
+	switch {
+	case b.result(f.Metric).Role != drift.Decides:
+		return text.New("finding.no_quality")
+	case f.Direction == drift.Better:
+		return text.New("finding.right_way")
+	case !f.Decisive:
+		return text.New("finding.not_counted")
+	}
+	return text.Message{}
 }
 
 func (b *builder) title(f *drift.Finding) text.Message {
@@ -110,55 +122,6 @@ func (b *builder) title(f *drift.Finding) text.Message {
 		return text.New("finding.fell", "metric", name, "before", before, "after", after)
 	}
 	return text.New("finding.rose", "metric", name, "before", before, "after", after)
-}
-
-// sibling returns the index of the first finding on the same days and with the
-// same cause as finding i, which may be i itself. One incident moves many
-// metrics, and is told once.
-func (b *builder) sibling(i int) int {
-	f := &b.Findings[i]
-	first := slices.IndexFunc(b.Findings, func(other drift.Finding) bool { return other.Date == f.Date && other.End == f.End })
-	if !b.causeLine(&b.Findings[first]).Equal(b.causeLine(f)) {
-		return i
-	}
-	return first
-}
-
-// reading says what finding i measures, what it counts for, and why it came.
-func (b *builder) reading(i int) text.Message {
-	f := &b.Findings[i]
-	var weight text.Message
-	switch {
-	case b.result(f.Metric).Role != drift.Decides:
-		weight = text.New("finding.no_quality")
-	case f.Direction == drift.Better:
-		weight = text.New("finding.right_way")
-	case !f.Decisive:
-		weight = text.New("finding.not_counted")
-	}
-	cause := b.causeLine(f)
-	if first := b.sibling(i); first < i {
-		cause = text.New("finding.same_cause", "number", first+1)
-	}
-	measures := text.New("finding.measures", "what", text.New("metric."+string(f.Metric)+".measures"))
-	return text.Sentences(measures, weight, cause)
-}
-
-func (b *builder) facts(i int) []Fact {
-	f := &b.Findings[i]
-	var facts []Fact
-	if b.sibling(i) == i {
-		facts = append(facts, b.when(f))
-	}
-	size := text.New("finding.size", "change", Estimate(f.Change))
-	if f.Adjusted != nil {
-		size = text.New("finding.size_adjusted", "change", Estimate(f.Change), "adjusted", Estimate(*f.Adjusted))
-	}
-	evidence := text.New("finding.evidence", "chance", Chance(f.P))
-	if f.Supporting {
-		evidence = text.New("finding.evidence_supporting", "chance", Chance(f.P))
-	}
-	return append(facts, Fact{text.New("finding.size_label"), size}, Fact{text.New("finding.evidence_label"), evidence})
 }
 
 // effortCause is the place of the effort among the parts that causes returns.

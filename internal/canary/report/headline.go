@@ -3,19 +3,23 @@ package report
 import (
 	"slices"
 
+	"cc-canary/internal/canary/drift"
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/report/text"
 )
 
-// metricTable returns the headline metrics, or the others.
-func (b *builder) metricTable(headline bool) Table {
+func isHeadline(m *Metric) bool { return m.Headline }
+func isOther(m *Metric) bool    { return !m.Headline }
+
+// metricTable returns the table of some metrics.
+func (b *builder) metricTable(among func(*Metric) bool) Table {
 	t := Table{Columns: b.sideColumns(text.New("column.metric"))}
 	if b.hasSides() {
 		t.Caption = b.sidesCaption()
-		t.Columns = slices.Concat(t.Columns, numeric(text.New("column.change")), columns(text.New("column.band")))
+		t.Columns = slices.Concat(t.Columns, numeric(text.New("column.change")), columns(text.New("column.status")))
 	}
 	for _, m := range b.charts.Metrics {
-		if m.Headline != headline {
+		if !among(&m) {
 			continue
 		}
 		row := cells(m.Label, m.Overall.Text)
@@ -30,11 +34,14 @@ func (b *builder) metricTable(headline bool) Table {
 // sidesCaption says which days "before" and "after" are.
 func (b *builder) sidesCaption() text.Message {
 	caption := []text.Message{text.New("headline.sides", "before", b.stretch(b.before), "after", b.stretch(b.after))}
-	if b.Split.Date < b.after[0].Date {
+	if !b.Split.Tested && b.Split.Rule != drift.Given {
+		caption = append(caption, text.New("headline.divider"))
+	}
+	if b.Split.Rule == drift.Given && b.Split.Date < b.after[0].Date {
 		caption = append(caption, text.New("headline.idle_split", "date", b.date(b.Split.Date)))
 	}
-	if rest := len(b.days) - len(b.before) - len(b.after); rest > 0 {
-		caption = append(caption, text.New("headline.since_recovery", "days", rest))
+	if b.Split.End != 0 {
+		caption = append(caption, text.New("headline.since_recovery"))
 	}
 	return text.Sentences(caption...)
 }
@@ -45,23 +52,27 @@ func (b *builder) stretch(days []metric.Day) text.Message {
 }
 
 func (b *builder) headline() Section {
-	s := Section{ID: HeadlineSection, Title: HeadlineSection.Title(), Tables: []Table{b.metricTable(true)}}
-	var elsewhere []text.Message
+	s := Section{ID: HeadlineSection, Title: HeadlineSection.Title()}
+	s.table(b.metricTable(isHeadline))
+	s.note(b.tableKey(isHeadline))
+	return s
+}
+
+// tableKey says how to read the table of some metrics.
+func (b *builder) tableKey(among func(*Metric) bool) text.Message {
+	if !b.hasSides() {
+		return text.New("headline.no_sides")
+	}
+	var colours, dates text.Message
 	for _, m := range b.charts.Metrics {
-		if m.Band == Red && !m.Headline {
-			elsewhere = append(elsewhere, m.Name)
+		if among(&m) && m.Band != NoBand {
+			colours = text.New("headline.bands")
+		}
+		if among(&m) && (m.Split != b.charts.Split || m.SplitEnd != b.charts.SplitEnd) {
+			dates = text.New("headline.own_days")
 		}
 	}
-	if len(elsewhere) > 0 {
-		s.note(text.New("headline.red_elsewhere", "metrics", elsewhere))
-	}
-	if b.hasSides() {
-		s.note(text.New("headline.bands"))
-	} else {
-		s.note(text.New("headline.no_sides"))
-	}
-	s.note(b.thinkingNote())
-	return s
+	return text.Sentences(colours, dates)
 }
 
 // thinkingNote says what the length of thinking was taken from.
@@ -85,14 +96,9 @@ func (b *builder) thinkingNote() text.Message {
 }
 
 func (b *builder) allMetrics() Section {
-	lead := text.New("headline.others_overall")
-	if b.hasSides() {
-		lead = text.New("headline.others_steady")
-	}
-	if moved := b.moved(func(m *metric.Metric) bool { return !m.Headline }); !moved.IsZero() {
-		lead = text.Sentences(text.New("headline.others"), moved)
-	}
-	s := section(MetricsSection, lead)
-	s.table(b.metricTable(false))
+	s := section(MetricsSection, text.Message{})
+	s.table(b.metricTable(isOther))
+	s.note(b.tableKey(isOther))
+	s.note(b.thinkingNote())
 	return s
 }

@@ -32,6 +32,10 @@ func (b *builder) limits() Section {
 
 // addSensitivity adds what the logs could have shown of each deciding metric.
 func (b *builder) addSensitivity(s *Section) {
+	if b.Sensitivity == nil {
+		s.note(text.New("limit.untested"))
+		return
+	}
 	const blind = 5 // a factor of change that should be plain to see
 	t := Table{
 		Caption: text.New("limit.detectable"),
@@ -40,7 +44,7 @@ func (b *builder) addSensitivity(s *Section) {
 	var noisy []text.Message
 	for _, r := range b.Metrics {
 		switch {
-		case r.Role != drift.Decides || b.Sensitivity == nil:
+		case r.Role != drift.Decides:
 		case r.Sensitivity == nil || r.Sensitivity.Detectable > blind || r.Sensitivity.Detectable < 1.0/blind:
 			if b.finding(r.Metric.ID) == nil {
 				noisy = append(noisy, MetricName(r.Metric.ID))

@@ -1,12 +1,15 @@
 package report
 
-import "cc-canary/internal/canary/report/text"
+import (
+	"cc-canary/internal/canary/drift"
+	"cc-canary/internal/canary/report/text"
+)
 
 func (b *builder) method() Section {
 	s := section(MethodSection, text.New("method.lead"))
 	s.note(text.New("method.computed"))
 	s.note(text.New("method.test"))
-	s.note(text.New("method.levels"))
+	s.note(text.New("method.levels", "suspect", text.WholePercent(drift.SuspectLevel), "confirm", text.WholePercent(drift.ConfirmLevel)))
 	for _, m := range b.charts.Metrics {
 		s.item(m.Name, m.Meaning)
 	}

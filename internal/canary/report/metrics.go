@@ -11,13 +11,16 @@ import (
 // MetricName returns a metric's name.
 func MetricName(id metric.ID) text.Message { return text.New("metric." + string(id) + ".name") }
 
+func metricMeaning(id metric.ID) text.Message { return text.New("metric." + string(id) + ".meaning") }
+
 // metric returns one metric's figures.
 func (b *builder) metric(r *drift.MetricResult) Metric {
 	def := &r.Metric
 	m := Metric{
-		ID: def.ID, Name: MetricName(def.ID), Label: label(r), Meaning: text.New("metric." + string(def.ID) + ".meaning"),
+		ID: def.ID, Name: MetricName(def.ID), Label: label(r), Meaning: metricMeaning(def.ID),
 		Unit: def.Unit, Worse: def.Worse, Headline: def.Headline,
-		Scored: r.Role == drift.Decides, Band: Band(r.Band), Status: status(r),
+		Scored: r.Role == drift.Decides, Band: b.band(r), Status: b.status(r),
+		Split: b.charts.Split, SplitEnd: b.charts.SplitEnd,
 	}
 	m.UnitText, m.Sample = Units(r)
 	if t := r.Thinking; t != nil && !t.Basis.Measured() && len(t.Models) > 1 {
@@ -26,6 +29,11 @@ func (b *builder) metric(r *drift.MetricResult) Metric {
 	m.Overall = optional(r.Overall, m.Format)
 	m.Before = optional(r.Before, m.Format)
 	m.After = optional(r.After, m.Format)
+	if f := b.finding(def.ID); f != nil { // so that a change has one size wherever it is shown
+		m.Split, m.SplitEnd = f.Date, f.End
+		m.Before = figure(f.Before, true, m.Format)
+		m.After = figure(f.After, true, m.Format)
+	}
 	m.Change = change(m.Before, m.After)
 	for i := range b.days {
 		var ratio metric.Ratio

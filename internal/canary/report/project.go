@@ -31,6 +31,11 @@ func Projects(days []metric.Day) []Project {
 	return projects
 }
 
+// ProjectKey explains names such as "project A".
+func ProjectKey() text.Message {
+	return text.New("project.key")
+}
+
 // Letters names the things in a list A to Z, then AA and so on, counting from 0.
 func Letters(i int) string {
 	last := string(rune('A' + i%26))

@@ -106,11 +106,7 @@ func (b *builder) shifts(rates []rate, unit metric.Unit) []Shift {
 // rateTable returns a row for each rate, between columns headed first and last.
 func (b *builder) rateTable(caption, first, last text.Message, rates []rate, unit metric.Unit) Table {
 	if b.hasSides() && len(b.before)+len(b.after) < len(b.days) {
-		note := text.New("rate.since_recovery")
-		if !caption.IsZero() {
-			note = text.New("rate.caption_note", "caption", caption, "note", note)
-		}
-		caption = note
+		last = text.New("column.whole_window", "name", last)
 	}
 	t := Table{Caption: caption, Columns: append(b.sideColumns(first), numeric(last)...)}
 	for _, r := range rates {

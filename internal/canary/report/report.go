@@ -29,7 +29,7 @@ type Report struct {
 
 	Verdict     Verdict
 	VerdictLine Slot   // the verdict in one sentence
-	Answers     []Fact // when, why, how sure, and what could have been seen
+	Answers     []Fact // what changed, why, how sure, what it costs, and the next step
 	Summary     Slot
 
 	Sections   []Section
@@ -69,27 +69,29 @@ type Band string
 
 // The bands.
 const (
-	Green  = Band(drift.Green)  // no worse, or not by a size that matters
-	Yellow = Band(drift.Yellow) // worse, but within what chance gives
+	Green  = Band(drift.Green)  // tested, and no worse
+	Yellow = Band(drift.Yellow) // worse, but no evidence of a regression
 	Red    = Band(drift.Red)    // worse, with evidence
-	NoBand = Band(drift.NoBand) // no data
+	NoBand = Band(drift.NoBand) // not tested, or no measure of quality
 )
 
 // A SectionID names a section. It is also fit to be an anchor.
 type SectionID string
 
-// The sections, then the appendices, in their order. One that would be empty
-// may be missing.
+// The sections, then the appendices. One that would be empty may be missing, and
+// the findings and the cause are appendices where there are none.
 const (
 	HeadlineSection SectionID = "headline"
 	FindingsSection SectionID = "findings"
 	CauseSection    SectionID = "root-cause"
 	HelpSection     SectionID = "what-would-help"
-	WeeksSection    SectionID = "weeks"
-	TimelineSection SectionID = "timeline"
-	VersionsSection SectionID = "versions"
-	LimitsSection   SectionID = "limits"
 
+	EvidenceSection   SectionID = "evidence"
+	WorkSection       SectionID = "work"
+	WeeksSection      SectionID = "weeks"
+	TimelineSection   SectionID = "timeline"
+	VersionsSection   SectionID = "versions"
+	LimitsSection     SectionID = "limits"
 	MetricsSection    SectionID = "metrics"
 	HoursSection      SectionID = "hours"
 	WordsSection      SectionID = "words"
@@ -138,6 +140,7 @@ type Cell struct {
 
 // A Finding is a change that the evidence supports.
 type Finding struct {
+	Number int // from 1, through all sections
 	Metric metric.ID
 	Title  text.Message // such as "Reads per edit fell from 6.6 to 2.0"
 	Date   metric.Date
@@ -145,7 +148,7 @@ type Finding struct {
 	Band   Band        // red if behind the verdict, yellow if otherwise worse, green if better and scored
 	Class  drift.Class // see [ClassName]
 	Slot   Slot
-	Facts  []Fact  // size, evidence, whether it goes on, what coincides
+	Facts  []Fact  // in a pooled report only
 	Causes []Cause // may be empty
 }
 

@@ -22,11 +22,26 @@ func (s *Section) item(label, statement text.Message) {
 	s.Items = append(s.Items, Fact{label, statement})
 }
 
-// table adds a table, unless it has no rows.
+// table adds a table, unless it has no rows. A single bar compares nothing, so
+// a column keeps its bars only if it has two.
 func (s *Section) table(t Table) {
-	if len(t.Rows) > 0 {
-		s.Tables = append(s.Tables, t)
+	if len(t.Rows) == 0 {
+		return
 	}
+	for c := range t.Columns {
+		bars := 0
+		for _, row := range t.Rows {
+			if c < len(row) && row[c].Bar > 0 {
+				bars++
+			}
+		}
+		t.Columns[c].Bars = t.Columns[c].Bars && bars > 1
+	}
+	s.Tables = append(s.Tables, t)
+}
+
+func (s Section) isEmpty() bool {
+	return s.Slot.Name == "" && len(s.Findings)+len(s.Items)+len(s.Tables) == 0
 }
 
 func columns(names ...text.Message) []Column {

@@ -3,7 +3,6 @@ package report
 import (
 	"maps"
 	"slices"
-	"strconv"
 
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/record"
@@ -22,9 +21,8 @@ func (b *builder) notices() []text.Message {
 	var notices []text.Message
 	// A few idle days at the start are no sign of anything lost.
 	const slack = 3
-	if late := int(b.in.Scan.Oldest - b.in.From); late > slack && len(b.days) > 0 && !b.in.Filtered {
-		missing := text.New("notice.late", "date", b.date(b.in.Scan.Oldest), "days", strconv.Itoa(late))
-		notices = append(notices, text.Sentences(missing, cleanupAdvice()))
+	if b.in.Scan.Oldest-b.in.From > slack && len(b.days) > 0 && !b.in.Filtered {
+		notices = append(notices, text.New("notice.late", "date", b.date(b.in.Scan.Oldest)))
 	}
 	if others := b.confounders(); !others.IsZero() {
 		notices = append(notices, others)
@@ -43,7 +41,6 @@ func (b *builder) sources() Section {
 	s := section(SourcesSection, text.New("source.whole"))
 	if skipped := skippedInput(in); len(skipped) > 0 {
 		s.Slot.Text = text.New("source.all_but", "skipped", skipped)
-		s.item(text.New("source.skipped.label"), text.New("source.skipped", "skipped", skipped))
 	}
 	if in.Files > 0 {
 		s.item(text.New("source.logs.label"), text.New("source.logs", "files", in.Files, "lines", in.Lines, "size", text.Bytes(in.Bytes)))

@@ -1,17 +1,52 @@
 package report
 
 import (
-	"slices"
-
 	"cc-canary/internal/canary/drift"
 	"cc-canary/internal/canary/report/text"
 )
 
-// status puts a metric's status into words, with the date of its finding if the
-// tables are split elsewhere.
-func status(r *drift.MetricResult) text.Message {
-	if r.Since != 0 && slices.Contains([]drift.Status{drift.StatusWorse, drift.StatusWorseNotDecisive, drift.StatusBetter, drift.StatusChanged}, r.Status) {
-		return text.New("status."+text.Slug(r.Status)+".since", "date", ShortDate(r.Since))
+// band returns a metric's colour. A colour is a judgement, so what was not
+// tested has none, and a test too weak for a verdict earns no green.
+func (b *builder) band(r *drift.MetricResult) Band {
+	if f := b.finding(r.Metric.ID); f != nil {
+		return b.findingBand(f)
 	}
-	return text.New("status." + text.Slug(r.Status))
+	switch r.Status {
+	case drift.StatusWorseByChance, drift.StatusDiluted:
+		return Yellow
+	case drift.StatusSteady, drift.StatusBetterByChance:
+		if b.Verdict != drift.Inconclusive {
+			return Green
+		}
+	default:
+	}
+	return NoBand
+}
+
+func (b *builder) findingBand(f *drift.Finding) Band {
+	switch {
+	case f.Direction == drift.Better && b.result(f.Metric).Role != drift.Decides:
+		return NoBand // fewer tokens, say, are no sign of better work
+	case f.Direction == drift.Better:
+		return Green
+	case f.Decisive:
+		return Red
+	default:
+		return Yellow
+	}
+}
+
+// status puts a metric's status into words, with the days of its finding if the
+// tables are split elsewhere.
+func (b *builder) status(r *drift.MetricResult) text.Message {
+	status := text.New("status." + text.Slug(r.Status))
+	if f := b.finding(r.Metric.ID); f != nil && b.hasOwnDays(f) {
+		return text.New("headline.dated", "status", status, "days", period(f.Date, f.End))
+	}
+	return status
+}
+
+// hasOwnDays reports whether a finding is about other days than the tables' "after".
+func (b *builder) hasOwnDays(f *drift.Finding) bool {
+	return f.Date != b.Split.Date || f.End != b.Split.End
 }

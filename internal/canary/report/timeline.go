@@ -50,31 +50,32 @@ func newEvent(e drift.Event) Event {
 // splitLine says how the date was chosen, and whether it is evidence.
 func (b *builder) splitLine() text.Message {
 	date := b.date(b.Split.Date)
-	size := math.Abs(b.Split.Shift)
-	shift := text.New("split.rose", "size", hundredths(size))
-	switch {
-	case size < 0.005:
-		shift = text.New("split.level")
-	case b.Split.Shift < 0:
-		shift = text.New("split.fell", "size", hundredths(size))
-	}
 	switch {
 	case !b.hasSides() && b.Split.Rule == drift.Given:
 		return text.New("split.given_outside", "date", date)
 	case !b.hasSides():
 		return text.New("split.one_day")
 	case b.Split.Rule == drift.Given:
-		return text.New("split.given", "date", date, "shift", shift)
-	case b.Split.Tested && size < drift.InflectionFloor:
-		return text.New("split.tested_narrow", "date", date, "shift", shift)
+		return text.Sentences(text.New("split.given", "date", date), b.healthShift())
 	case b.Split.Tested:
-		return text.New("split.tested", "date", date, "shift", shift)
+		return text.Sentences(text.New("split.tested", "date", date), b.healthShift())
 	case b.Split.Rule == drift.Inflection:
-		return text.New("split.untested", "date", date, "shift", shift)
+		return text.Sentences(text.New("split.untested", "date", date), b.healthShift())
 	case len(b.days) < drift.MinDays:
 		return text.New("split.few_days", "date", date)
 	}
-	return text.New("split.median", "floor", hundredths(drift.InflectionFloor), "date", date)
+	return text.New("split.median", "date", date)
+}
+
+func (b *builder) healthShift() text.Message {
+	switch size := math.Abs(b.Split.Shift); {
+	case size < 0.005:
+		return text.New("split.level")
+	case b.Split.Shift < 0:
+		return text.New("split.fell", "size", hundredths(size))
+	default:
+		return text.New("split.rose", "size", hundredths(size))
+	}
 }
 
 // A timelineRow is an event, or the metrics that moved one way on a day.

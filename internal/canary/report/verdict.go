@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"cc-canary/internal/canary/drift"
-	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/report/text"
 )
 
@@ -48,6 +47,7 @@ func (b *builder) leading() []drift.Finding {
 	return lead
 }
 
+// verdictLine says what the verdict means, to one who has seen no table yet.
 func (b *builder) verdictLine() text.Message {
 	lead := b.leading()
 	switch {
@@ -56,41 +56,40 @@ func (b *builder) verdictLine() text.Message {
 	case len(lead) == 0:
 		return b.inconclusiveLine()
 	}
-	f := &lead[0]
-	what := b.title(f)
-	if len(lead) > 1 {
-		what = text.New("verdict.both", "first", what, "second", b.title(&lead[1]))
+	var effects []text.Message
+	for _, f := range lead {
+		effects = append(effects, text.New("signal."+text.Slug(f.Signal)))
 	}
+	f := &lead[0]
 	date := b.date(f.Date)
 	switch {
 	case b.Verdict == drift.Confirmed && f.Ongoing():
-		return text.New("verdict.confirmed", "date", date, "what", what)
+		return text.New("verdict.confirmed", "date", date, "effects", effects)
 	case b.Verdict == drift.Confirmed:
-		return text.New("verdict.confirmed_over", "date", date, "what", what, "end", b.date(f.End))
+		return text.New("verdict.confirmed_over", "date", date, "effects", effects, "end", b.date(f.End))
+	case f.Class == drift.UserSide && f.Ongoing():
+		return text.New("verdict.user_side", "date", date, "effects", effects)
 	case f.Class == drift.UserSide:
-		return text.New("verdict.user_side", "date", date, "what", what)
+		return text.New("verdict.user_side_over", "date", date, "effects", effects, "end", b.date(f.End))
 	case f.Ongoing():
-		return text.New("verdict.suspected", "date", date, "what", what, "doubt", b.unmet()[0])
+		return text.New("verdict.suspected", "date", date, "effects", effects)
 	}
-	return text.New("verdict.suspected_over", "date", date, "what", what, "doubt", b.unmet()[0], "end", b.date(f.End))
+	return text.New("verdict.suspected_over", "date", date, "effects", effects, "end", b.date(f.End))
 }
 
 func (b *builder) holdingLine() text.Message {
-	clause := text.New("verdict.holding", "days", len(b.days))
+	line := text.New("verdict.holding")
 	if b.Split.Rule == drift.Given {
-		clause = text.New("verdict.holding_on", "date", b.date(b.Split.Date))
+		line = text.New("verdict.holding_on", "date", b.date(b.Split.Date))
 	}
-	// An improvement that only other work brought is no news about the model.
-	i := slices.IndexFunc(b.Findings, func(f drift.Finding) bool {
-		return f.Direction == drift.Better && f.Ongoing() && f.Cause != drift.CauseMix && b.result(f.Metric).Role == drift.Decides
-	})
-	if i >= 0 {
-		f := &b.Findings[i]
-		clause = text.New("verdict.better", "date", b.date(f.Date), "what", b.title(f))
-	}
+	return text.Sentences(line, b.ruledOut())
+}
+
+// ruledOut says how large a regression the logs rule out.
+func (b *builder) ruledOut() text.Message {
 	s := b.Sensitivity
 	if s == nil {
-		return text.New("verdict.unbounded", "clause", clause)
+		return text.Message{}
 	}
 	// Lucky days can rule out more than the logs could reliably show. The one
 	// sentence that everyone reads claims the weaker of the two.
@@ -100,19 +99,12 @@ func (b *builder) holdingLine() text.Message {
 	}
 	fall, size := Movement(bound)
 	if fall {
-		return text.New("verdict.no_fall", "clause", clause, "size", size, "metric", plainName(s.Metric))
+		return text.New("verdict.no_fall", "size", size, "metric", MetricName(s.Metric))
 	}
-	return text.New("verdict.no_rise", "clause", clause, "size", size, "metric", plainName(s.Metric))
+	return text.New("verdict.no_rise", "size", size, "metric", MetricName(s.Metric))
 }
 
-// plainName names a metric for a reader who has seen no table yet.
-func plainName(id metric.ID) text.Message {
-	if id == metric.ReadShare {
-		return text.New("verdict.read_share")
-	}
-	return MetricName(id)
-}
-
+// inconclusiveLine leaves it to the next step to say how many days are needed.
 func (b *builder) inconclusiveLine() text.Message {
 	var reason drift.Reason
 	if b.Shortfall != nil {
@@ -124,7 +116,7 @@ func (b *builder) inconclusiveLine() text.Message {
 	case reason == drift.SplitAtEdge:
 		before := b.dayIndex(b.Split.Date)
 		return text.New("verdict.split_at_edge",
-			"date", b.date(b.Split.Date), "least", drift.MinSide, "before", before, "after", len(b.days)-before)
+			"date", b.date(b.Split.Date), "before", before, "after", len(b.days)-before)
 	case reason == drift.TooNoisy && b.Split.Rule == drift.Given:
 		return text.New("verdict.noisy_on", "date", b.date(b.Split.Date))
 	case reason == drift.TooNoisy:
@@ -132,7 +124,7 @@ func (b *builder) inconclusiveLine() text.Message {
 	case reason == drift.Borderline:
 		return b.borderline()
 	case len(b.days) < drift.MinDays && b.Split.Rule != drift.Given:
-		return text.New("verdict.few_days", "days", len(b.days), "least", drift.MinDays)
+		return text.New("verdict.few_days", "days", len(b.days))
 	}
 	return text.New("verdict.thin_days", "days", len(b.days))
 }

@@ -130,6 +130,9 @@ func (b *builder) difference(d drift.Difference) Difference {
 	if d.Direction == drift.Worse {
 		diff.Band = Yellow // red is kept for the evidence behind a verdict
 	}
+	if b.result(d.Metric).Role != drift.Decides {
+		diff.Band = NoBand
+	}
 	if way := b.gapOf(d); way != "" {
 		diff.Clear = true
 		diff.Status = text.New("gap." + text.Slug(way) + ".name")

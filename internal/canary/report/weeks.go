@@ -10,9 +10,6 @@ func (b *builder) weeks() Section {
 	s := section(WeeksSection, b.weeksLine())
 	s.table(b.weeksTable())
 	s.note(text.New("week.note"))
-	if b.Verdict.Alarm() { // the summary has no room for it then
-		s.note(b.workload())
-	}
 	if _, unpriced := Cost(b.days); unpriced {
 		s.note(text.New("week.unpriced"))
 	}

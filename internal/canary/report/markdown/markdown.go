@@ -5,7 +5,6 @@ package markdown
 import (
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"cc-canary/internal/canary/narrative"
@@ -15,7 +14,7 @@ import (
 
 // Render writes the report to w, in the given language.
 func Render(w io.Writer, r *report.Report, lang *text.Language) error {
-	p := page{lang: lang}
+	p := page{lang: lang, subheading: "###"}
 	p.add("# " + p.say(r.Title))
 	p.add(p.say(r.Subtitle))
 	for _, notice := range r.Notices {
@@ -33,6 +32,7 @@ func Render(w io.Writer, r *report.Report, lang *text.Language) error {
 	if len(r.Appendices) > 0 {
 		p.add("## " + p.say(text.New("report.appendices")))
 	}
+	p.subheading = "####"
 	for i := range r.Appendices {
 		p.add("### " + report.Letters(i) + ". " + p.say(r.Appendices[i].Title))
 		p.section(&r.Appendices[i], &r.Charts)
@@ -53,8 +53,9 @@ func Render(w io.Writer, r *report.Report, lang *text.Language) error {
 
 // A page is a run of blocks, which blank lines will separate.
 type page struct {
-	lang   *text.Language
-	blocks []string
+	lang       *text.Language
+	blocks     []string
+	subheading string // what starts a heading within the current section
 }
 
 // say returns a message as one line that Markdown shows as it is.
@@ -74,7 +75,7 @@ func (p *page) section(s *report.Section, charts *report.Charts) {
 		p.code(healthLines(charts))
 	}
 	for i := range s.Findings {
-		p.finding(i+1, &s.Findings[i])
+		p.finding(&s.Findings[i])
 	}
 	p.facts(s.Items)
 	for i := range s.Tables {
@@ -86,19 +87,11 @@ func (p *page) section(s *report.Section, charts *report.Charts) {
 	}
 }
 
-func (p *page) finding(number int, f *report.Finding) {
-	heading := text.New("finding.heading", "finding", f.Title, "class", report.ClassName(f.Class))
-	p.add(fmt.Sprintf("### %d. %s%s", number, mark(f.Band), p.say(heading)))
+func (p *page) finding(f *report.Finding) {
+	heading := text.New("finding.heading", "finding", f.Title, "days", f.Period(), "class", report.ClassName(f.Class))
+	p.add(fmt.Sprintf("%s %d. %s%s", p.subheading, f.Number, mark(f.Band), p.say(heading)))
 	p.slot(f.Slot)
-	facts := slices.Clip(f.Facts)
-	if len(f.Causes) > 0 {
-		var parts []text.Message
-		for _, c := range f.Causes {
-			parts = append(parts, text.New("finding.part", "cause", c.Name, "share", c.Share.Text))
-		}
-		facts = append(facts, report.Fact{Label: text.New("finding.parts_label"), Text: text.New("finding.parts", "parts", text.Commas(parts...))})
-	}
-	p.facts(facts)
+	p.facts(f.Facts)
 }
 
 func (p *page) facts(facts []report.Fact) {

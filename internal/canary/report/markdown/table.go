@@ -6,7 +6,6 @@ import (
 	"unicode"
 
 	"cc-canary/internal/canary/report"
-	"cc-canary/internal/canary/report/text"
 )
 
 // table adds a table with its columns lined up, for those who read it raw.
@@ -57,9 +56,8 @@ func (p *page) columnTexts(t *report.Table, c int) []string {
 			cell = row[c]
 		}
 		s := mark(cell.Band) + p.say(cell.Text)
-		if c > 0 && cell.Band != "" && cell.Band != report.NoBand {
-			// Not every terminal has a font for the mark.
-			s = mark(cell.Band) + p.say(text.New("band."+text.Slug(cell.Band), "status", cell.Text))
+		if cell.Band == report.NoBand {
+			s = p.say(cell.Text)
 		}
 		if t.Columns[c].Bars && s != "" && len(t.Rows) > 1 {
 			s = bar(cell.Bar, max(6, 20/barred)) + " " + s
