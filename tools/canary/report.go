@@ -123,7 +123,7 @@ func (c *reportCmd) deliver(e *env, in *report.Input, today metric.Date) error {
 
 	piped := c.Out == "-" || c.Out == "" && kind == formatJSON
 	if piped || kind == formatJSON {
-		for _, problem := range brief.Problems(in) {
+		for _, problem := range brief.Problems(in, lang) {
 			e.warn("%s", problem)
 		}
 	}
@@ -143,10 +143,10 @@ func (c *reportCmd) deliver(e *env, in *report.Input, today metric.Date) error {
 		notePrivateNames(e, in.Scan.Projects)
 	}
 	if !isTerminal(e.stdout) {
-		_, err = io.WriteString(e.stdout, brief.ForModel(in, r, path))
+		_, err = io.WriteString(e.stdout, brief.ForModel(in, r, path, lang))
 		return err
 	}
-	_, err = io.WriteString(e.stdout, brief.ForPerson(in, r, path))
+	_, err = io.WriteString(e.stdout, brief.ForPerson(in, r, path, lang))
 	if kind == formatHTML && !c.NoOpen {
 		open(e, path)
 	}

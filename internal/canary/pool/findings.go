@@ -30,7 +30,7 @@ func (b *builder) findings() report.Section {
 			reason = text.New("pool.shared.same", "number", same+1)
 		}
 		s.Findings = append(s.Findings, report.Finding{
-			Metric: f.Metric, Title: title(f), Date: f.Trigger.Date, Band: band(f), Class: drift.Class("same " + f.Trigger.Kind),
+			Number: len(s.Findings) + 1, Metric: f.Metric, Title: title(f), Date: f.Trigger.Date, Band: band(f), Class: drift.Class("same " + f.Trigger.Kind),
 			Slot: report.Slot{Text: reason},
 			Facts: []report.Fact{
 				{Label: text.New("pool.when"), Text: when(f)},

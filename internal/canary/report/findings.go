@@ -19,6 +19,15 @@ const (
 // ClassName returns the name of a class, such as "model-side".
 func ClassName(c drift.Class) text.Message { return text.New("class." + text.Slug(c) + ".name") }
 
+// Heading returns the finding's title, days and class.
+func (f *Finding) Heading() text.Message {
+	about := ClassName(f.Class)
+	if f.Date != 0 {
+		about = text.Commas(f.Period(), about)
+	}
+	return text.New("finding.heading", "finding", f.Title, "about", about)
+}
+
 // Period returns the days of the change, for a label.
 func (f *Finding) Period() text.Message { return period(f.Date, f.End) }
 

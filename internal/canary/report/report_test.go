@@ -41,7 +41,7 @@ func TestGolden(t *testing.T) {
 	for name, got := range map[string]string{
 		"testdata/regression.md":    render(t, in),
 		"testdata/regression.json":  json.String(),
-		"testdata/regression.brief": brief.ForModel(&in, report.Build(in), "report.md"),
+		"testdata/regression.brief": brief.ForModel(&in, report.Build(in), "report.md", text.English()),
 	} {
 		if *update {
 			if err := os.WriteFile(name, []byte(got), 0o644); err != nil {
@@ -298,7 +298,7 @@ func TestBriefAsksForARerunOnlyIfItCouldHelp(t *testing.T) {
 		if tt.split != 0 {
 			in.Analysis.Split = drift.Split{Date: tt.split, Rule: drift.Given}
 		}
-		got := brief.ForModel(&in, report.Build(in), "report.md")
+		got := brief.ForModel(&in, report.Build(in), "report.md", text.English())
 		if strings.Contains(got, "\nRERUN") != tt.want || strings.Contains(got, "Widen the window") != tt.want {
 			t.Errorf("%s: want a rerun: %v, got:\n%s", tt.name, tt.want, got)
 		}
@@ -317,7 +317,7 @@ func TestBriefStaysSmallAndWhole(t *testing.T) {
 		in.Scan.Input.Warnings = append(in.Scan.Input.Warnings, text.Plain(long))
 	}
 	r := report.Build(in)
-	got := brief.ForModel(&in, r, "report.md")
+	got := brief.ForModel(&in, r, "report.md", text.English())
 	if len(got) > brief.MaxBytes {
 		t.Errorf("the brief has %d bytes", len(got))
 	}

@@ -1,15 +1,16 @@
-// Package brief writes what `canary report` prints: for a model, the figures
-// and what each slot should say; for a person, the verdict and the path.
+// Package brief writes what `canary report` prints: for a person, the first
+// screen and the path; for a model, also the figures and what each slot asks for.
 //
 // A brief is not for sharing. It names what the report must not, such as which
 // project is "project A" and which files are damaged.
+//
+// What it quotes of the report is in the report's language. What it tells the
+// model to do is in English, like the skill that refers to it.
 package brief
 
 import (
 	"fmt"
-	"strings"
 
-	"cc-canary/internal/canary/narrative"
 	"cc-canary/internal/canary/report"
 	"cc-canary/internal/canary/report/text"
 )
@@ -18,70 +19,60 @@ import (
 const MaxBytes = 8000
 
 // ForPerson returns a few lines on the report r, built from in and saved at path.
-func ForPerson(in *report.Input, r *report.Report, path string) string {
-	w := writer{limit: 400}
-	w.head(r)
+func ForPerson(in *report.Input, r *report.Report, path string, lang *text.Language) string {
+	w := writer{lang: lang, limit: longestLine}
+	w.say(text.New("report.verdict", "verdict", r.Verdict.Label))
+	w.firstScreen(r)
 	if help := r.Section(report.HelpSection); len(in.Scan.Days) == 0 && help != nil {
-		w.line(help.Slot.Text.String())
+		w.say(help.Slot.Text)
 	}
-	w.private(in)
-	fmt.Fprintf(&w, "\nReport: %s\n", path)
+	for _, notice := range r.Notices {
+		w.say(text.New("brief.note", "notice", notice))
+	}
+	w.list(lang.Say(text.New("brief.private")), private(in))
+	w.heading(lang.Say(text.New("brief.path", "path", path)))
 	return w.String()
 }
 
-// ForModel returns all that a model needs to write the report's narrative
-// without reading the report.
-func ForModel(in *report.Input, r *report.Report, path string) string {
+// ForModel returns all that a model needs to write its notes and to answer the
+// user, without reading the report.
+func ForModel(in *report.Input, r *report.Report, path string, lang *text.Language) string {
 	// Long names or many findings first cost the metrics that matter least, and
 	// then shorten every line, rather than lose a slot.
-	const longest = 800
-	for limit := longest; ; limit -= 20 {
-		w := writer{limit: limit, terse: limit < longest}
-		fmt.Fprintf(&w, "Report: %s\n", path)
-		w.head(r)
+	const step = 20
+	for limit := longestLine; ; limit -= step {
+		w := writer{lang: lang, limit: limit, terse: limit < longestLine}
+		fmt.Fprintf(&w, "Report: %s\nVerdict: %s\n", path, r.Verdict.Value)
+		w.firstScreen(r)
+		if label := lang.Say(r.Verdict.Label); label != string(r.Verdict.Value) {
+			w.line("The report calls the verdict: " + label)
+		}
+		w.line("Window: " + lang.Say(r.Subtitle))
+		for _, notice := range r.Notices {
+			w.line("Note: " + lang.Say(notice))
+		}
 		w.rerun(r)
 		w.metrics(r)
 		w.findings(r)
 		w.steps(r)
-		w.private(in)
+		w.list("PRIVATE, and not in the report", private(in))
 		w.slots(r)
-		if w.Len() <= MaxBytes || limit <= 20 {
+		if w.Len() <= MaxBytes || limit <= step {
 			return w.String()
 		}
 	}
 }
 
-type writer struct {
-	strings.Builder
-	limit int  // bytes in a line
-	terse bool // leave out the metrics that are not scored
-}
-
-// line writes text as one line, whatever the logs put in it. A long one is cut
-// between words, so as to leave no half of a figure.
-func (w *writer) line(text string) {
-	if text = narrative.OneLine(text); len(text) > w.limit {
-		text = strings.ToValidUTF8(text[:w.limit], "")
-		if space := strings.LastIndexByte(text, ' '); space > w.limit/2 {
-			text = text[:space]
-		}
-		text += " …"
-	}
-	w.WriteString(text + "\n")
-}
-
-func (w *writer) heading(text string) { w.WriteString("\n" + text + "\n") }
-
-func (w *writer) head(r *report.Report) {
-	w.WriteString("Verdict: " + string(r.Verdict.Value) + "\n")
-	w.line(r.VerdictLine.Text.String())
+func (w *writer) firstScreen(r *report.Report) {
+	w.say(r.VerdictLine.Text)
 	for _, f := range r.Answers {
-		w.line(f.Label.String() + ": " + f.Text.String())
+		w.say(labelled(f))
 	}
-	w.line("Window: " + r.Subtitle.String())
-	for _, notice := range r.Notices {
-		w.line("Note: " + notice.String())
-	}
+	w.say(r.Summary.Text)
+}
+
+func labelled(f report.Fact) text.Message {
+	return text.New("brief.fact", "label", f.Label, "text", f.Text)
 }
 
 // rerun tells the model how to trade the report for one on more logs. Naming
@@ -90,49 +81,4 @@ func (w *writer) rerun(r *report.Report) {
 	if r.WiderWindow > 0 {
 		w.heading(fmt.Sprintf("RERUN once, unless the user chose the window: the same command with %dd, and --out with the report's path, to replace it.", r.WiderWindow))
 	}
-}
-
-func (w *writer) private(in *report.Input) {
-	var lines []string
-	if projects := report.Projects(in.Scan.Days); !in.Demo {
-		// The report names the busiest few, and any that a finding is about.
-		named := map[string]bool{}
-		for _, f := range in.Analysis.Findings {
-			named[f.Project] = true
-		}
-		for _, a := range in.Analysis.Advice {
-			named[a.Project] = true
-		}
-		for i, p := range projects {
-			if p.Folder != "" && (i < report.ProjectsShown || named[p.Folder]) && len(lines) < 2*report.ProjectsShown {
-				lines = append(lines, p.Alias.String()+" is "+p.Folder)
-			}
-		}
-	}
-	lines = append(lines, Problems(in)...)
-	if len(lines) > 0 {
-		w.heading("PRIVATE, and not in the report")
-	}
-	for _, line := range lines {
-		w.line(line)
-	}
-}
-
-// Problems returns a line for each of the first few things that went wrong in
-// reading the logs.
-func Problems(in *report.Input) []string {
-	const shown = 4
-	var lines []string
-	problems := in.Scan.Input.Problems
-	for _, p := range problems[:min(len(problems), shown)] {
-		lines = append(lines, narrative.OneLine(p.Path+": "+p.What.String()))
-	}
-	if rest := len(problems) - shown; rest > 0 {
-		lines = append(lines, text.New("brief.more_faults", "n", rest).String())
-	}
-	warnings := in.Scan.Input.Warnings
-	for _, warning := range warnings[:min(len(warnings), shown)] {
-		lines = append(lines, narrative.OneLine(warning.String()))
-	}
-	return lines
 }

@@ -88,8 +88,7 @@ func (p *page) section(s *report.Section, charts *report.Charts) {
 }
 
 func (p *page) finding(f *report.Finding) {
-	heading := text.New("finding.heading", "finding", f.Title, "days", f.Period(), "class", report.ClassName(f.Class))
-	p.add(fmt.Sprintf("%s %d. %s%s", p.subheading, f.Number, mark(f.Band), p.say(heading)))
+	p.add(fmt.Sprintf("%s %d. %s%s", p.subheading, f.Number, mark(f.Band), p.say(f.Heading())))
 	p.slot(f.Slot)
 	p.facts(f.Facts)
 }
