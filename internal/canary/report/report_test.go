@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -18,7 +19,6 @@ import (
 	jsonreport "cc-canary/internal/canary/report/json"
 	"cc-canary/internal/canary/report/markdown"
 	"cc-canary/internal/canary/report/text"
-	"cc-canary/internal/canary/scan"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files")
@@ -58,206 +58,6 @@ func TestGolden(t *testing.T) {
 	}
 }
 
-func eachFinding(in *report.Input, change func(*drift.Finding)) {
-	for i := range in.Analysis.Findings {
-		change(&in.Analysis.Findings[i])
-	}
-}
-
-func calm(in *report.Input, verdict drift.Verdict, reason drift.Reason) {
-	a := &in.Analysis
-	a.Verdict, a.Findings, a.Advice, a.Split.Tested = verdict, nil, nil, false
-	if reason != "" {
-		a.Shortfall = &drift.Shortfall{Reason: reason}
-	}
-}
-
-func TestWording(t *testing.T) {
-	for _, tt := range []struct {
-		name       string
-		change     func(*report.Input)
-		has, lacks []string
-	}{{
-		name: "a dip is told as over",
-		change: func(in *report.Input) {
-			in.Analysis.Ongoing, in.Analysis.Split.End, in.Analysis.Advice = false, lastDay-3, nil
-			eachFinding(in, func(f *drift.Finding) { f.End, f.Days = lastDay-3, 4 })
-		},
-		has:   []string{"on 8 March (reads per edit fell", "and recovered on 23 March.", "nothing needs changing now", "recovered on 2026-03-23", "4 active days since the recovery", "The total includes", "the recovery, 23 Mar"},
-		lacks: []string{"still going on"},
-	}, {
-		name: "a band names a date that is not the split",
-		change: func(in *report.Input) {
-			for i := range in.Analysis.Metrics {
-				in.Analysis.Metrics[i].Since = changeDay + 1
-			}
-			in.Analysis.Metrics[0].Status = drift.StatusChanged
-		},
-		has: []string{"changed from 9 Mar, no measure of quality", "worse from 9 Mar"},
-	}, {
-		name: "a suspicion says what it lacks",
-		change: func(in *report.Input) {
-			in.Analysis.Verdict, in.Analysis.Unmet = drift.Suspected, []drift.Criterion{drift.StrongEvidence, drift.NotLogging}
-		},
-		has:   []string{"may have been worse since 8 March", "the evidence is only moderate and the client changed its logging"},
-		lacks: []string{"- A known change in what the client logs"},
-	}, {
-		name: "the user's own work is not blamed on the model",
-		change: func(in *report.Input) {
-			in.Analysis.Verdict, in.Analysis.Unmet = drift.Suspected, []drift.Criterion{drift.WithinProjects}
-			in.Analysis.Advice = []drift.Advice{{Kind: drift.CheckProject, Project: "/home/ana/moonshot", Date: changeDay}}
-			eachFinding(in, func(f *drift.Finding) {
-				f.Class, f.Cause, f.Project = drift.UserSide, drift.CauseMix, "/home/ana/moonshot"
-			})
-		},
-		has:   []string{"a change on your side explains it", "moved to project B", "Look at project B", "the cause may be on your side"},
-		lacks: []string{"moonshot", "My mix of work"},
-	}, {
-		name:   "holding claims the weaker of its two bounds",
-		change: func(in *report.Input) { calm(in, drift.Holding, "") },
-		has:    []string{"fall of more than 40% in reads per edit is ruled out", "is no evidence of a change"},
-		lacks:  []string{"Draft bug report"},
-	}, {
-		name: "an improvement is told as one",
-		change: func(in *report.Input) {
-			in.Analysis.Verdict, in.Analysis.Advice = drift.Holding, nil
-			eachFinding(in, func(f *drift.Finding) {
-				f.Direction, f.Decisive, f.Before, f.After = drift.Better, false, f.After, f.Before
-			})
-		},
-		has:   []string{"Something got better on 8 March (reads per edit rose from 2.0 to 6.6)", "Better: reads per edit and thinking length"},
-		lacks: []string{"Draft bug report"},
-	}, {
-		name: "a named date is set among the other changes",
-		change: func(in *report.Input) {
-			a := &in.Analysis
-			a.Split = drift.Split{Date: lastDay - 5, Rule: drift.Given}
-			a.Timeline = append(a.Timeline, drift.Event{Date: firstDay + 2, Kind: drift.ModelChange, From: "a", To: "b", ByUser: true})
-		},
-		has: []string{"mimic an effect on 21 March: you changed the model from a to b on 4 March; the client had 1 change of version.", "no activity on 21 March itself"},
-	}, {
-		name:   "a date that was searched for needs no such warning",
-		change: func(*report.Input) {},
-		has:    []string{"First, go back to client 2.1.63.", "Model-side: the model or the client, not your work."},
-		lacks:  []string{"mimic", "no activity on", "example only"},
-	}, {
-		name:   "a demo gives no orders",
-		change: func(in *report.Input) { in.Demo = true },
-		has:    []string{"This is a demo, so do nothing.", "Go back to client 2.1.63 (example only)", "Report it (example only)"},
-		lacks:  []string{"before you file"},
-	}, {
-		name: "the help names its first step",
-		change: func(in *report.Input) {
-			calm(in, drift.Inconclusive, drift.TooNoisy)
-			in.Analysis.Advice = []drift.Advice{{Kind: drift.WidenWindow, Days: 91}}
-		},
-		has: []string{"For a verdict, widen the window to 91d."},
-	}, {
-		name: "a status gives its reason, and the lists agree with it",
-		change: func(in *report.Input) {
-			calm(in, drift.Holding, "")
-			i := slices.IndexFunc(in.Analysis.Metrics, func(r drift.MetricResult) bool { return r.Metric.ID == metric.ReadShare })
-			in.Analysis.Metrics[i].Status = drift.StatusWorseByChance
-		},
-		has: []string{
-			"worse, within chance",
-			"\nWorse, but within chance: read share. ", "headline table. Worse, but within chance: read share. ",
-		},
-	}, {
-		name: "the draft keeps the report's doubt about a client update",
-		change: func(in *report.Input) {
-			in.Analysis.Timeline = slices.Repeat(in.Analysis.Timeline, 3)
-		},
-		has: []string{"2.1.69 from 2026-03-08\n", "But the client changed 3 times in the window, so that may be a coincidence.\n\nWhat changed"},
-	}, {
-		name: "less volume is not called better",
-		change: func(in *report.Input) {
-			f := &in.Analysis.Findings[1]
-			f.Metric, f.Direction, f.Decisive = metric.TokensPerPrompt, drift.Better, false
-		},
-		has: []string{"2. ⚪ Tokens per turn fell"},
-	}, {
-		name: "a date too near the edge",
-		change: func(in *report.Input) {
-			calm(in, drift.Inconclusive, drift.SplitAtEdge)
-			in.Analysis.Split = drift.Split{Date: lastDay + 1, Rule: drift.Given}
-		},
-		has: []string{"14 before it and 0 from it on", "all the active days are on one side"},
-	}, {
-		name: "an empty window names one that reaches the logs",
-		change: func(in *report.Input) {
-			calm(in, drift.Inconclusive, drift.NoDays)
-			in.Scan.Days, in.From, in.Until = nil, lastDay+10, lastDay+16
-		},
-		has: []string{"the newest log is of 2026-03-26", "A window of 17d"},
-	}, {
-		name:   "logs that start late",
-		change: func(in *report.Input) { in.From -= 30 },
-		has:    []string{"first 30 days of the window", "cleanupPeriodDays"},
-	}, {
-		name:   "logs that only the history remembers",
-		change: func(in *report.Input) { in.Scan.Input.DeletedFiles = 3 },
-		has:    []string{"3 deleted log files", "cleanupPeriodDays"},
-	}, {
-		name:   "logs that cleanup took between two runs",
-		change: func(in *report.Input) { in.Scan.Input.DeletedFiles, in.Scan.OldestOnDisk = 3, lastDay-3 },
-		has:    []string{"Nothing is known of 12 March to 22 March", "raise cleanupPeriodDays"},
-	}, {
-		name:   "a history that meets the logs leaves no gap",
-		change: func(in *report.Input) { in.Scan.Input.DeletedFiles, in.Scan.OldestOnDisk = 3, changeDay },
-		lacks:  []string{"Nothing is known"},
-	}, {
-		name:   "shell commands that could not be followed",
-		change: func(in *report.Input) { in.Scan.Days[0].Cells[0].Counts[record.UnreadCommands] = 2 },
-		has:    []string{"2 commands too long"},
-	}, {
-		name:   "a script's calls are in no turn",
-		change: func(in *report.Input) { in.Scan.Days[0].Cells[0].Task = record.ScriptedTask },
-		has:    []string{"left out here: 100 tool calls"},
-	}, {
-		name: "a model without a price is never free",
-		change: func(in *report.Input) {
-			for i := range in.Scan.Days {
-				in.Scan.Days[i].CostUSD, in.Scan.Days[i].Unpriced = 0, map[string]int64{"local-llm": 1}
-			}
-		},
-		has:   []string{"at an unknown cost", "The cost of local-llm is unknown"},
-		lacks: []string{"$0"},
-	}, {
-		name: "models that share no work",
-		change: func(in *report.Input) {
-			in.Analysis.Models = append(in.Analysis.Models, drift.ModelUse{Model: "claude-opus-4-7"})
-			in.Analysis.Comparisons = []drift.Comparison{{A: "claude-opus-4-6", B: "claude-opus-4-7"}}
-		},
-		has: []string{"not comparable", "claude-opus-4-7 with claude-opus-4-6"},
-	}, {
-		name: "a model's name is only text",
-		change: func(in *report.Input) {
-			const name = "x|<b>\n```\n# [a](b) <!-- end -->"
-			in.Analysis.Models[0].Model = name
-			eachFinding(in, func(f *drift.Finding) { f.Coincides = []drift.Event{{Kind: drift.ModelChange, To: name}} })
-		},
-		has:   []string{"x\\|&lt;b> \\`\\`\\` \\# \\[a\\](b) &lt;!-- end -->", "''' # [a](b) <! -- end -->"},
-		lacks: []string{"\n# [a]"},
-	}} {
-		t.Run(tt.name, func(t *testing.T) {
-			in := example()
-			tt.change(&in)
-			got := render(t, in)
-			for _, words := range tt.has {
-				if !strings.Contains(got, words) {
-					t.Errorf("the report lacks %q", words)
-				}
-			}
-			for _, words := range tt.lacks {
-				if strings.Contains(got, words) {
-					t.Errorf("the report has %q", words)
-				}
-			}
-		})
-	}
-}
-
 func TestSignaturesOfOtherModelsAreNotDrawn(t *testing.T) {
 	in := example()
 	other := &in.Scan.Days[0].Cells[1]
@@ -280,53 +80,65 @@ func TestEveryProjectHasItsOwnLetters(t *testing.T) {
 	}
 }
 
-func TestBriefAsksForARerunOnlyIfItCouldHelp(t *testing.T) {
+// A finding, its card and its row in the table must not give three sizes.
+func TestAChangeHasOneSize(t *testing.T) {
+	in := example()
+	f := &in.Analysis.Findings[0]
+	f.Date++
+	f.Before, f.After = 8, 4
+	f.Change = drift.Estimate{Factor: 0.3, Low: 0.25, High: 0.36} // on a typical day
+
+	card := report.Build(in).Charts.Metrics[0]
+	if card.ID != f.Metric || card.Before.Value != 8 || card.After.Value != 4 || card.Split != f.Date {
+		t.Errorf("the card of %s goes from %v to %v on %s", card.ID, card.Before.Value, card.After.Value, card.Split)
+	}
+	sizes := regexp.MustCompile(`(?i)reads per edit (?:fell from|\s*\|)\s*(\d\.\d) (?:to|\|)\s*(\d\.\d)`)
+	page := render(t, in)
+	found := sizes.FindAllStringSubmatch(page, -1)
+	for _, size := range found {
+		if size[1] != "8.0" || size[2] != "4.0" {
+			t.Errorf("the report has %q", size[0])
+		}
+	}
+	if len(found) < 4 || !strings.Contains(page, "-75% to -50%") {
+		t.Errorf("want the size in four places, and a range that holds it:\n%s", page)
+	}
+}
+
+func TestOnlyWhatWasTestedHasAColour(t *testing.T) {
 	for _, tt := range []struct {
-		name   string
-		window int
-		split  metric.Date
-		want   bool
+		verdict drift.Verdict
+		status  drift.Status
+		want    report.Band
 	}{
-		{"older logs", 91, 0, true},
-		{"too few days in all the logs", drift.MinDays - 1, 0, false},
-		{"too few days before the date", 91, firstDay + 1, true},
-		{"too few days after the date", 91, lastDay, false},
+		{drift.Holding, drift.StatusSteady, report.Green},
+		{drift.Holding, drift.StatusWorseByChance, report.Yellow},
+		{drift.Holding, drift.StatusUntested, report.NoBand},
+		{drift.Holding, drift.StatusFewEvents, report.NoBand},
+		{drift.Holding, drift.StatusUnscored, report.NoBand},
+		{drift.Holding, drift.StatusImprecise, report.NoBand},
+		{drift.Holding, drift.StatusClientChanged, report.NoBand},
+		{drift.Inconclusive, drift.StatusSteady, report.NoBand},
 	} {
 		in := example()
-		calm(&in, drift.Inconclusive, drift.TooNoisy)
-		in.Analysis.Advice = []drift.Advice{{Kind: drift.WidenWindow, Days: tt.window}}
-		if tt.split != 0 {
-			in.Analysis.Split = drift.Split{Date: tt.split, Rule: drift.Given}
-		}
-		got := brief.ForModel(&in, report.Build(in), "report.md", text.English())
-		if strings.Contains(got, "\nRERUN") != tt.want || strings.Contains(got, "Widen the window") != tt.want {
-			t.Errorf("%s: want a rerun: %v, got:\n%s", tt.name, tt.want, got)
+		calm(&in, tt.verdict, "")
+		in.Analysis.Metrics[0].Status = tt.status
+		if got := report.Build(in).Charts.Metrics[0].Band; got != tt.want {
+			t.Errorf("%s under %s is %s, want %s", tt.status, tt.verdict, got, tt.want)
 		}
 	}
 }
 
-func TestBriefStaysSmallAndWhole(t *testing.T) {
-	in, long := example(), strings.Repeat("長い", 300)
-	for i := range 40 {
-		f := in.Analysis.Findings[0]
-		f.Date += metric.Date(i)
-		f.Coincides = []drift.Event{{Kind: drift.ModelChange, From: long, To: long}}
-		in.Analysis.Findings = append(in.Analysis.Findings, f)
-		in.Analysis.Advice = append(in.Analysis.Advice, drift.Advice{Kind: drift.PinModel, Value: fmt.Sprint(i, long)})
-		in.Scan.Input.Problems = append(in.Scan.Input.Problems, scan.Problem{Path: "/logs/\n@@ forged\n" + long, What: text.Plain("damaged")})
-		in.Scan.Input.Warnings = append(in.Scan.Input.Warnings, text.Plain(long))
+func TestOneDayHasNoChart(t *testing.T) {
+	in := example()
+	in.Scan.Days = in.Scan.Days[:1]
+	in.Analysis = drift.Analyze(in.Scan.Days, drift.Options{})
+	page := render(t, in)
+	if strings.ContainsAny(page, "█▁🟢🟡🔴") {
+		t.Errorf("the report of one day has a chart or a colour:\n%s", page)
 	}
-	r := report.Build(in)
-	got := brief.ForModel(&in, r, "report.md", text.English())
-	if len(got) > brief.MaxBytes {
-		t.Errorf("the brief has %d bytes", len(got))
-	}
-	if got, want := strings.Count(got, "\n@@ "), len(r.Slots()); got != want {
-		t.Errorf("the brief lists %d slots, want %d", got, want)
-	}
-	for _, private := range []string{"project A is /home/ana/billing", "/logs/", "36 more files"} {
-		if !strings.Contains(got, private) {
-			t.Errorf("the brief lacks %q", private)
-		}
+	counts := regexp.MustCompile(`(\d+) more active days|at least (\d+)`).FindAllString(page, -1)
+	if len(slices.Compact(counts)) != 1 {
+		t.Errorf("the days still needed are given as %q, want one count", counts)
 	}
 }

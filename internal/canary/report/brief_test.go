@@ -1,0 +1,65 @@
+package report_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"cc-canary/internal/canary/drift"
+	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/report"
+	"cc-canary/internal/canary/report/brief"
+	"cc-canary/internal/canary/report/text"
+	"cc-canary/internal/canary/scan"
+)
+
+func TestBriefAsksForARerunOnlyIfItCouldHelp(t *testing.T) {
+	for _, tt := range []struct {
+		name   string
+		window int
+		split  metric.Date
+		want   bool
+	}{
+		{"older logs", 91, 0, true},
+		{"too few days in all the logs", drift.MinDays - 1, 0, false},
+		{"too few days before the date", 91, firstDay + 1, true},
+		{"too few days after the date", 91, lastDay, false},
+	} {
+		in := example()
+		calm(&in, drift.Inconclusive, drift.TooNoisy)
+		in.Analysis.Advice = []drift.Advice{{Kind: drift.WidenWindow, Days: tt.window}}
+		if tt.split != 0 {
+			in.Analysis.Split = drift.Split{Date: tt.split, Rule: drift.Given}
+		}
+		got := brief.ForModel(&in, report.Build(in), "report.md", text.English())
+		if strings.Contains(got, "\nRERUN") != tt.want || strings.Contains(got, "Widen the window") != tt.want {
+			t.Errorf("%s: want a rerun: %v, got:\n%s", tt.name, tt.want, got)
+		}
+	}
+}
+
+func TestBriefStaysSmallAndWhole(t *testing.T) {
+	in, long := example(), strings.Repeat("長い", 300)
+	for i := range 40 {
+		f := in.Analysis.Findings[0]
+		f.Date += metric.Date(i)
+		f.Coincides = []drift.Event{{Kind: drift.ModelChange, From: long, To: long}}
+		in.Analysis.Findings = append(in.Analysis.Findings, f)
+		in.Analysis.Advice = append(in.Analysis.Advice, drift.Advice{Kind: drift.PinModel, Value: fmt.Sprint(i, long)})
+		in.Scan.Input.Problems = append(in.Scan.Input.Problems, scan.Problem{Path: "/logs/\n@@ forged\n" + long, What: text.Plain("damaged")})
+		in.Scan.Input.Warnings = append(in.Scan.Input.Warnings, text.Plain(long))
+	}
+	r := report.Build(in)
+	got := brief.ForModel(&in, r, "report.md", text.English())
+	if len(got) > brief.MaxBytes {
+		t.Errorf("the brief has %d bytes", len(got))
+	}
+	if got, want := strings.Count(got, "\n@@ "), len(r.Slots()); got != want {
+		t.Errorf("the brief lists %d slots, want %d", got, want)
+	}
+	for _, private := range []string{"project A is /home/ana/billing", "/logs/", "36 more files"} {
+		if !strings.Contains(got, private) {
+			t.Errorf("the brief lacks %q", private)
+		}
+	}
+}

@@ -1,0 +1,208 @@
+package report_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"cc-canary/internal/canary/drift"
+	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/record"
+	"cc-canary/internal/canary/report"
+)
+
+func eachFinding(in *report.Input, change func(*drift.Finding)) {
+	for i := range in.Analysis.Findings {
+		change(&in.Analysis.Findings[i])
+	}
+}
+
+func calm(in *report.Input, verdict drift.Verdict, reason drift.Reason) {
+	a := &in.Analysis
+	a.Verdict, a.Findings, a.Advice, a.Split.Tested = verdict, nil, nil, false
+	if reason != "" {
+		a.Shortfall = &drift.Shortfall{Reason: reason}
+	}
+}
+
+func TestWording(t *testing.T) {
+	for _, tt := range []struct {
+		name       string
+		change     func(*report.Input)
+		has, lacks []string
+	}{{
+		name: "a dip is told as over",
+		change: func(in *report.Input) {
+			in.Analysis.Ongoing, in.Analysis.Split.End, in.Analysis.Advice = false, lastDay-3, nil
+			eachFinding(in, func(f *drift.Finding) { f.End, f.Days = lastDay-3, 4 })
+		},
+		has:   []string{"on 8 March, and recovered on 23 March.", "It has recovered", "canary explain 15d --until 2026-03-22", "recovered on 2026-03-23", "since the recovery are left out", "Calls (whole window)", "the recovery, 23 Mar"},
+		lacks: []string{"has been worse"},
+	}, {
+		name: "a band names a date that is not the split",
+		change: func(in *report.Input) {
+			eachFinding(in, func(f *drift.Finding) { f.Date++ })
+		},
+		has: []string{"worse (from 9 Mar)", "In a row with dates"},
+	}, {
+		name: "a suspicion says what it lacks",
+		change: func(in *report.Input) {
+			in.Analysis.Verdict, in.Analysis.Unmet = drift.Suspected, []drift.Criterion{drift.StrongEvidence, drift.NotLogging}
+		},
+		has:   []string{"may have been worse on your work since 8 March", "it could still be chance and the client changed its logging"},
+		lacks: []string{"- A known change in what the client logs"},
+	}, {
+		name: "the user's own work is not blamed on the model",
+		change: func(in *report.Input) {
+			in.Analysis.Verdict, in.Analysis.Unmet = drift.Suspected, []drift.Criterion{drift.WithinProjects}
+			in.Analysis.Advice = []drift.Advice{{Kind: drift.CheckProject, Project: "/home/ana/moonshot", Date: changeDay}}
+			eachFinding(in, func(f *drift.Finding) {
+				f.Class, f.Cause, f.Project = drift.UserSide, drift.CauseMix, "/home/ana/moonshot"
+			})
+		},
+		has:   []string{"a change on your side explains it", "moved to project B", "projects go by letters, with project A the busiest; canary printed", "Look at project B", "the cause may be on your side"},
+		lacks: []string{"moonshot", "My mix of work"},
+	}, {
+		name:   "holding claims the weaker of its two bounds",
+		change: func(in *report.Input) { calm(in, drift.Holding, "") },
+		has:    []string{"fall of more than 40% in reads per edit is ruled out", "is no evidence of a change"},
+		lacks:  []string{"Draft bug report"},
+	}, {
+		name: "an improvement is told as one",
+		change: func(in *report.Input) {
+			in.Analysis.Verdict, in.Analysis.Advice = drift.Holding, nil
+			eachFinding(in, func(f *drift.Finding) {
+				f.Direction, f.Decisive, f.Before, f.After = drift.Better, false, f.After, f.Before
+			})
+		},
+		has:   []string{"Reads per edit rose from 2.0 to 6.6 on 8 March. That is a move the right way.", "Better: reads per edit and thinking length"},
+		lacks: []string{"Draft bug report"},
+	}, {
+		name: "a named date is set among the other changes",
+		change: func(in *report.Input) {
+			a := &in.Analysis
+			a.Split = drift.Split{Date: lastDay - 5, Rule: drift.Given}
+			a.Timeline = append(a.Timeline, drift.Event{Date: firstDay + 2, Kind: drift.ModelChange, From: "a", To: "b", ByUser: true})
+		},
+		has: []string{"mimic an effect on 21 March: you changed the model from a to b on 4 March; the client had 1 change of version.", "no activity on 21 March itself"},
+	}, {
+		name:   "a date that was searched for needs no such warning",
+		change: func(*report.Input) {},
+		has:    []string{"**Next step:** Go back to client 2.1.63.", "It lies with Claude Code, not with your work."},
+		lacks:  []string{"mimic", "no activity on", "demo"},
+	}, {
+		name:   "a demo gives no orders",
+		change: func(in *report.Input) { in.Demo = true },
+		has:    []string{"**Next step:** None, as this is a demo.", "these steps are only examples"},
+		lacks:  []string{"before you file"},
+	}, {
+		name: "the first screen names the first step",
+		change: func(in *report.Input) {
+			calm(in, drift.Inconclusive, drift.TooNoisy)
+			in.Analysis.Advice = []drift.Advice{{Kind: drift.WidenWindow, Days: 91}}
+		},
+		has: []string{"**Next step:** Widen the window to 91d."},
+	}, {
+		name: "a status gives its reason, and the lists agree with it",
+		change: func(in *report.Input) {
+			calm(in, drift.Holding, "")
+			i := slices.IndexFunc(in.Analysis.Metrics, func(r drift.MetricResult) bool { return r.Metric.ID == metric.ReadShare })
+			in.Analysis.Metrics[i].Status = drift.StatusWorseByChance
+		},
+		has: []string{
+			"🟡 worse, could be chance", "Worth watching: read share moved the wrong way",
+		},
+	}, {
+		name: "the draft keeps the report's doubt about a client update",
+		change: func(in *report.Input) {
+			in.Analysis.Timeline = slices.Repeat(in.Analysis.Timeline, 3)
+		},
+		has: []string{"2.1.69 from 2026-03-08\n", "But the client changed 3 times in the window, so that may be a coincidence.\n\nWhat changed"},
+	}, {
+		name: "less volume is not called better",
+		change: func(in *report.Input) {
+			f := &in.Analysis.Findings[1]
+			f.Metric, f.Direction, f.Decisive = metric.TokensPerPrompt, drift.Better, false
+		},
+		has: []string{"2. ⚪ Tokens per turn fell"},
+	}, {
+		name: "a date too near the edge",
+		change: func(in *report.Input) {
+			calm(in, drift.Inconclusive, drift.SplitAtEdge)
+			in.Analysis.Split = drift.Split{Date: lastDay + 1, Rule: drift.Given}
+		},
+		has: []string{"14 before it, and 0 from then on", "all the active days are on one side"},
+	}, {
+		name: "an empty window names one that reaches the logs",
+		change: func(in *report.Input) {
+			calm(in, drift.Inconclusive, drift.NoDays)
+			in.Scan.Days, in.From, in.Until = nil, lastDay+10, lastDay+16
+		},
+		has: []string{"the newest log is of 2026-03-26", "A window of 17d"},
+	}, {
+		name:   "logs that start late",
+		change: func(in *report.Input) { in.From -= 30 },
+		has:    []string{"The logs only start on 2 March", "cleanupPeriodDays"},
+	}, {
+		name:   "logs that only the history remembers",
+		change: func(in *report.Input) { in.Scan.Input.DeletedFiles = 3 },
+		has:    []string{"3 deleted log files", "cleanupPeriodDays"},
+	}, {
+		name:   "logs that cleanup took between two runs",
+		change: func(in *report.Input) { in.Scan.Input.DeletedFiles, in.Scan.OldestOnDisk = 3, lastDay-3 },
+		has:    []string{"Nothing is known of 12 March to 22 March", "raise cleanupPeriodDays"},
+	}, {
+		name:   "a history that meets the logs leaves no gap",
+		change: func(in *report.Input) { in.Scan.Input.DeletedFiles, in.Scan.OldestOnDisk = 3, changeDay },
+		lacks:  []string{"Nothing is known"},
+	}, {
+		name:   "shell commands that could not be followed",
+		change: func(in *report.Input) { in.Scan.Days[0].Cells[0].Counts[record.UnreadCommands] = 2 },
+		has:    []string{"2 commands too long"},
+	}, {
+		name:   "a script's calls are in no turn",
+		change: func(in *report.Input) { in.Scan.Days[0].Cells[0].Task = record.ScriptedTask },
+		has:    []string{"left out here: 100 tool calls"},
+	}, {
+		name: "a model without a price is never free",
+		change: func(in *report.Input) {
+			for i := range in.Scan.Days {
+				in.Scan.Days[i].CostUSD, in.Scan.Days[i].Unpriced = 0, map[string]int64{"local-llm": 1}
+			}
+		},
+		has:   []string{"your models have no price", "The cost of local-llm is unknown"},
+		lacks: []string{"$0"},
+	}, {
+		name: "models that share no work",
+		change: func(in *report.Input) {
+			in.Analysis.Models = append(in.Analysis.Models, drift.ModelUse{Model: "claude-opus-4-7"})
+			in.Analysis.Comparisons = []drift.Comparison{{A: "claude-opus-4-6", B: "claude-opus-4-7"}}
+		},
+		has: []string{"not comparable", "claude-opus-4-7 with claude-opus-4-6"},
+	}, {
+		name: "a model's name is only text",
+		change: func(in *report.Input) {
+			const name = "x|<b>\n```\n# [a](b) <!-- end -->"
+			in.Analysis.Models[0].Model = name
+			eachFinding(in, func(f *drift.Finding) { f.Coincides = []drift.Event{{Kind: drift.ModelChange, To: name}} })
+		},
+		has:   []string{"x\\|&lt;b> \\`\\`\\` \\# \\[a\\](b) &lt;!-- end -->", "''' # [a](b) <! -- end -->"},
+		lacks: []string{"\n# [a]"},
+	}} {
+		t.Run(tt.name, func(t *testing.T) {
+			in := example()
+			tt.change(&in)
+			got := render(t, in)
+			for _, words := range tt.has {
+				if !strings.Contains(got, words) {
+					t.Errorf("the report lacks %q", words)
+				}
+			}
+			for _, words := range tt.lacks {
+				if strings.Contains(got, words) {
+					t.Errorf("the report has %q", words)
+				}
+			}
+		})
+	}
+}
