@@ -22,7 +22,6 @@ func (b *builder) help() Section {
 // steps returns what to do, the most pressing first: fix a regression or reach a
 // verdict, then save, then look into what is no regression.
 func (b *builder) steps() []Fact {
-	const most = 4
 	var pressing, optional []Fact
 	for _, a := range b.Advice {
 		if b.Verdict.Alarm() || a.Kind == drift.Wait || a.Kind == drift.WidenWindow {
@@ -40,7 +39,7 @@ func (b *builder) steps() []Fact {
 			steps = append(steps, step)
 		}
 	}
-	return steps[:min(len(steps), most)]
+	return steps[:min(len(steps), maxSteps)]
 }
 
 // explainStep gives the command that lists the turns behind a finding.

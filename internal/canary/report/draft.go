@@ -113,7 +113,7 @@ func (b *builder) addSettings(d *Draft, f *drift.Finding) (unchanged, unlogged [
 	return unchanged, unlogged
 }
 
-// usedAround returns the values that a tenth or more of the replies had in the
+// usedAround returns the values that a notable share of the replies had in the
 // active days next to a date, the commonest first.
 func (b *builder) usedAround(date metric.Date, of func(*metric.Cell) string) []string {
 	const near = 5
@@ -121,5 +121,7 @@ func (b *builder) usedAround(date metric.Date, of func(*metric.Cell) string) []s
 	days := b.days[max(0, at-near):min(len(b.days), at+near)]
 	replies := repliesBy(days, of)
 	total := metric.Total(days)
-	return slices.DeleteFunc(byCount(replies), func(value string) bool { return value == "" || replies[value]*10 < total[record.Replies] })
+	return slices.DeleteFunc(byCount(replies), func(value string) bool {
+		return value == "" || float64(replies[value]) < notableShare*float64(total[record.Replies])
+	})
 }

@@ -94,9 +94,6 @@ func Logged(name string) text.Message {
 
 func clipped(name string) string { return plaintext.Clip(narrative.OneLine(name), 64) }
 
-// maxListed bounds a list of things that the logs name, such as models.
-const maxListed = 12
-
 // someOf lists names from the logs, as many as a sentence can hold.
 func someOf(names []string) text.Message {
 	var shown []text.Message

@@ -14,13 +14,13 @@ func (b *builder) limits() Section {
 	for d := range b.days {
 		busiest = max(busiest, b.days[d].Total()[record.Replies])
 	}
-	if share := quotient(busiest, replies, text.WholePercent); share.Value >= 0.3 && len(b.days) >= drift.MinDays {
+	if share := quotient(busiest, replies, text.WholePercent); share.Value >= busyDayShare && len(b.days) >= drift.MinDays {
 		s.item(text.New("limit.busy_day.label"), text.New("limit.busy_day", "share", share.Text))
 	}
-	if typed, covered := b.total[record.TypedPrompts], b.total[record.CoveredPrompts]; covered*5 < typed*4 {
+	if typed, covered := b.total[record.TypedPrompts], b.total[record.CoveredPrompts]; float64(covered) < heardShare*float64(typed) {
 		s.item(text.New("limit.language.label"), text.New("limit.language", "covered", covered, "typed", typed))
 	}
-	if share := quotient(b.total[record.PlaceholderReplies], replies, text.Percent); share.Value >= 0.1 {
+	if share := quotient(b.total[record.PlaceholderReplies], replies, text.Percent); share.Value >= notableShare {
 		s.item(text.New("limit.output.label"), text.New("limit.output", "share", share.Text))
 	}
 	if efforts := repliesBy(b.days, func(c *metric.Cell) string { return c.Effort }); efforts[""]*2 > replies {
@@ -36,7 +36,6 @@ func (b *builder) addSensitivity(s *Section) {
 		s.note(text.New("limit.untested"))
 		return
 	}
-	const blind = 5 // a factor of change that should be plain to see
 	t := Table{
 		Caption: text.New("limit.detectable"),
 		Columns: append(columns(text.New("column.metric")), numeric(text.New("column.change"))...),
@@ -45,7 +44,7 @@ func (b *builder) addSensitivity(s *Section) {
 	for _, r := range b.Metrics {
 		switch {
 		case r.Role != drift.Decides:
-		case r.Sensitivity == nil || r.Sensitivity.Detectable > blind || r.Sensitivity.Detectable < 1.0/blind:
+		case isBlind(&r):
 			if b.finding(r.Metric.ID) == nil {
 				noisy = append(noisy, MetricName(r.Metric.ID))
 			}
@@ -55,6 +54,11 @@ func (b *builder) addSensitivity(s *Section) {
 	}
 	s.table(t)
 	if len(noisy) > 0 {
-		s.note(text.New("limit.noisy", "metrics", noisy))
+		s.note(text.New("limit.noisy", "factor", plainFactor, "metrics", noisy))
 	}
+}
+
+// isBlind reports whether a metric's test could miss a change that should be plain to see.
+func isBlind(r *drift.MetricResult) bool {
+	return r.Sensitivity == nil || r.Sensitivity.Detectable > plainFactor || r.Sensitivity.Detectable < 1.0/plainFactor
 }

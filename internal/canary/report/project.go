@@ -78,7 +78,7 @@ func (b *builder) workMix() (t Table, shift text.Message) {
 		Caption: text.New("project.mix"),
 		Columns: b.sideColumns(text.New("column.work")),
 	}
-	largest := 0.1
+	largest := notableShare
 	add := func(label, mention text.Message, shares []Figure) {
 		row := cells(label)
 		for _, f := range shares {
@@ -105,7 +105,7 @@ func (b *builder) workMix() (t Table, shift text.Message) {
 // its share of the replies on each side.
 func (b *builder) replyShares(key func(*metric.Cell) string) iter.Seq2[string, []Figure] {
 	all := repliesBy(b.days, key)
-	keys := slices.DeleteFunc(byCount(all), func(k string) bool { return all[k]*100 < b.total[record.Replies] }) // under 1%
+	keys := slices.DeleteFunc(byCount(all), func(k string) bool { return float64(all[k]) < minorShare*float64(b.total[record.Replies]) })
 	return func(yield func(string, []Figure) bool) {
 		if len(keys) < 2 {
 			return

@@ -11,7 +11,6 @@ import (
 )
 
 func (b *builder) words() Section {
-	const fewUses = 5
 	s := section(WordsSection, text.New("word.none", "times", fewUses))
 	prompts := make(map[metric.Date]int64, len(b.days))
 	for d := range b.days {

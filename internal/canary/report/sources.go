@@ -19,9 +19,7 @@ func (b *builder) notices() []text.Message {
 		return []text.Message{text.New("notice.demo")}
 	}
 	var notices []text.Message
-	// A few idle days at the start are no sign of anything lost.
-	const slack = 3
-	if b.in.Scan.Oldest-b.in.From > slack && len(b.days) > 0 && !b.in.Filtered {
+	if b.in.Scan.Oldest-b.in.From > lateStart && len(b.days) > 0 && !b.in.Filtered {
 		notices = append(notices, text.New("notice.late", "date", b.date(b.in.Scan.Oldest)))
 	}
 	if others := b.confounders(); !others.IsZero() {
@@ -90,7 +88,7 @@ func skippedInput(in *scan.Input) []text.Message {
 }
 
 // gap returns the idle days of the window between what the history remembers and
-// the oldest log on disk, if they are more than a week.
+// the oldest log on disk, if they are many.
 func (b *builder) gap() (from, until metric.Date, ok bool) {
 	logs := &b.in.Scan
 	if b.in.Filtered || logs.Oldest >= logs.OldestOnDisk {
@@ -101,7 +99,7 @@ func (b *builder) gap() (from, until metric.Date, ok bool) {
 	if i := b.dayIndex(logs.OldestOnDisk); i > 0 {
 		from = b.days[i-1].Date + 1
 	}
-	return from, until, until-from >= 7
+	return from, until, until-from >= longGap
 }
 
 // UnpricedModels returns the models without a price that replied on some days.

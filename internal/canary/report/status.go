@@ -6,7 +6,7 @@ import (
 )
 
 // band returns a metric's colour. A colour is a judgement, so what was not
-// tested has none, and a test too weak for a verdict earns no green.
+// tested has none, and a test too weak to have shown much earns no green.
 func (b *builder) band(r *drift.MetricResult) Band {
 	if f := b.finding(r.Metric.ID); f != nil {
 		return b.findingBand(f)
@@ -15,7 +15,7 @@ func (b *builder) band(r *drift.MetricResult) Band {
 	case drift.StatusWorseByChance, drift.StatusDiluted:
 		return Yellow
 	case drift.StatusSteady, drift.StatusBetterByChance:
-		if b.Verdict != drift.Inconclusive {
+		if b.Verdict != drift.Inconclusive && !isBlind(r) {
 			return Green
 		}
 	default:

@@ -9,9 +9,6 @@ import (
 	"cc-canary/internal/canary/report/text"
 )
 
-// fewThoughts is the least number of replies that think in an hour worth naming.
-const fewThoughts = 20
-
 func (b *builder) hours() Section {
 	s := section(HoursSection, text.New("hour.none"))
 	hours := b.depthByHour()

@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"cc-canary/internal/canary/drift"
 	"cc-canary/internal/canary/report/text"
@@ -74,19 +73,18 @@ func (b *builder) comparison(c *drift.Comparison) (Comparison, Table) {
 		Caption: text.Sentences(text.New("model.against", "model", shown.Other, "base", shown.Base), shown.Text),
 		Columns: slices.Concat(
 			columns(text.New("column.metric")),
-			numeric(shortModel(c.A), shortModel(c.B), text.New("column.adjusted")),
-			columns(text.New("column.difference"))),
+			numeric(text.New("column.like_work")),
+			columns(text.New("column.status"))),
 	}
 	for _, d := range c.Differences {
 		r := b.result(d.Metric)
-		// An interval that spans a factor of ten says nothing.
-		telling := (r.Metric.Headline || r.Role == drift.Decides) && d.Adjusted.High < 10*d.Adjusted.Low
+		telling := (r.Metric.Headline || r.Role == drift.Decides) && d.Adjusted.High < vagueFactor*d.Adjusted.Low
 		if d.Direction == "" && !telling {
 			continue
 		}
 		diff := b.difference(d)
 		shown.Differences = append(shown.Differences, diff)
-		row := cells(diff.Name, inUnit(r.Metric.Unit, d.A), inUnit(r.Metric.Unit, d.B), Estimate(d.Adjusted))
+		row := cells(diff.Name, Estimate(d.Adjusted))
 		if r.Thinking != nil { // never the headline's estimate, which can't cross models
 			row[0].Text = text.New("unit.measured", "what", diff.Name)
 		}
@@ -94,8 +92,6 @@ func (b *builder) comparison(c *drift.Comparison) (Comparison, Table) {
 	}
 	return shown, t
 }
-
-func shortModel(id string) text.Message { return Logged(strings.TrimPrefix(id, "claude-")) }
 
 // A gap is the way that a model clearly differs from another.
 type gap string
