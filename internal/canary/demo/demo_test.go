@@ -73,6 +73,9 @@ func TestScenariosChangeWhatTheySay(t *testing.T) {
 		Dip:          {"falls", "falls"},
 		ProjectShift: {"falls", "holds"},
 	} {
+		if testing.Short() && scenario > Steady {
+			continue
+		}
 		o := Options{Scenario: scenario, Days: 30}
 		var before, after period
 		visit(t, o, until, func(e *transcript.Event) {

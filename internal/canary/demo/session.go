@@ -19,14 +19,15 @@ type session struct {
 	hides   bool
 	depth   float64 // of this model's thinking
 
-	cached, fresh int64 // tokens of context in the cache, and added since
-	read          int   // files 0 to read-1 have been read
-	unread        int   // files numbered from 1000 are changed without a read
-	interrupted   bool
+	meter       meter
+	rested      bool // the user has had their break
+	read        int  // files 0 to read-1 have been read
+	unread      int  // files numbered from 1000 are changed without a read
+	interrupted bool
 }
 
 func newSession(d dice, today day, id string, start time.Time) *session {
-	s := &session{dice: d, day: today, project: pick(d, today.projects), log: logfile.New(id, start), depth: 1, fresh: 18_000}
+	s := &session{dice: d, day: today, project: pick(d, today.projects), log: logfile.New(id, start), depth: 1, meter: newMeter(id, 18_000)}
 	s.hides = d.chance(today.client.hidden)
 	s.log.Cwd = s.project.dir
 	s.log.Branch = "main"
@@ -40,7 +41,11 @@ func newSession(d dice, today day, id string, start time.Time) *session {
 }
 
 func (s *session) write(dir string) error {
+	s.log.Instructions(s.instructions)
 	for i := range 3 + s.IntN(5) {
+		if i > 0 {
+			s.betweenTurns()
+		}
 		s.turn(i == 0)
 		s.wait(s.around(150, 0.7))
 	}
@@ -58,6 +63,7 @@ func (s *session) wait(seconds float64) {
 
 func (s *session) turn(first bool) {
 	s.log.User(s.prompt(first))
+	s.log.Skill = s.skill()
 	s.interrupted = false
 	if s.chance(0.08) {
 		s.delegate()
@@ -155,7 +161,7 @@ func (s *session) call(remark string, calls ...transcript.Block) {
 		} else {
 			s.log.Result(id, "(output)", false)
 		}
-		s.fresh += int64(s.around(700, 0.7))
+		s.meter.add(s.around(700, 0.7))
 	}
 	s.interrupted = s.chance(n * s.interrupts)
 	if s.interrupted {
@@ -165,10 +171,9 @@ func (s *session) call(remark string, calls ...transcript.Block) {
 
 // reply writes blocks, after some thinking now and then, and bills them.
 func (s *session) reply(blocks ...transcript.Block) (calls []string) {
-	usage := transcript.Usage{Input: 3, Output: int64(s.around(160, 0.5)), CacheRead: s.cached, CacheWrite1h: s.fresh}
-	if s.chance(0.005) { // the cache was lost
-		usage.CacheRead = 0
-		usage.CacheWrite1h = s.cached + s.fresh
+	output := int64(s.around(160, 0.5))
+	if s.chance(0.005) {
+		s.meter.loseCache()
 	}
 	if s.chance(0.35) {
 		length := min(1+s.count(s.thinking*s.depth*math.Exp(s.noise.thinking), 0.7), len(thoughts))
@@ -177,12 +182,10 @@ func (s *session) reply(blocks ...transcript.Block) (calls []string) {
 			text = ""
 		}
 		blocks = append([]transcript.Block{logfile.Thinking(text, 200+length*3/2)}, blocks...)
-		usage.Output += int64(length / 4)
+		output += int64(length / 4)
 	}
-	s.cached = s.cached + s.fresh
-	s.fresh = usage.Output
-	s.wait(s.around(6, 0.5))
-	return s.log.Reply(usage, blocks...)
+	s.wait(seconds(s.around(6, 0.5), output))
+	return s.log.Reply(s.meter.bill(output), blocks...)
 }
 
 // delegate has a subagent look around, in a log of its own.
@@ -195,8 +198,7 @@ func (s *session) delegate() {
 	agent.log.Model = "claude-haiku-4-5"
 	agent.log.Agent = true
 	agent.habits = habits{readsPerEdit: 9, thinking: 300}
-	agent.cached = 0
-	agent.fresh = 9_000
+	agent.meter = newMeter(agent.log.Session, 9_000)
 	agent.interrupted = false
 	agent.log.User("Find where this is handled and list the files.")
 	agent.research()

@@ -27,8 +27,9 @@ var (
 
 // When things happen, as fractions of the history.
 const (
-	changeAt   = 0.56
-	recoveryAt = 0.8
+	instructionsAt = 0.27 // the user edits CLAUDE.md, to no effect
+	changeAt       = 0.56
+	recoveryAt     = 0.8
 )
 
 // A client is a version of Claude Code, and how it logs.
@@ -63,8 +64,9 @@ var (
 // An era is all that holds on a day, chance aside.
 type era struct {
 	habits
-	client   client
-	projects []project // each as often as it is worked on
+	client       client
+	instructions string    // what CLAUDE.md says
+	projects     []project // each as often as it is worked on
 }
 
 type day struct {
@@ -78,6 +80,10 @@ func (o Options) era(day int) era {
 		if day >= o.dayAt(c.from) {
 			e.client = c
 		}
+	}
+	e.instructions = "Run the tests before you commit."
+	if day >= o.dayAt(instructionsAt) {
+		e.instructions += " Keep commit subjects short."
 	}
 	changed := day >= o.dayAt(changeAt)
 	switch s := o.Scenario; {

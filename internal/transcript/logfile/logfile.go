@@ -24,6 +24,7 @@ type Log struct {
 	Client  string
 	Model   string
 	Effort  string
+	Skill   string    // the skill that replies are credited to
 	Mode    string    // the permission mode, such as "plan"
 	Agent   bool      // write a subagent's lines
 	Now     time.Time // each line takes a second
@@ -50,6 +51,15 @@ func (l *Log) Command(name, args string) {
 // Interrupt writes the user's interruption.
 func (l *Log) Interrupt() { l.User("[Request interrupted by user]") }
 
+// Instructions writes that the client loaded a CLAUDE.md with the given text.
+func (l *Log) Instructions(text string) {
+	file := instructionFile{Type: "Project", Content: text}
+	l.write(line{Type: "attachment", Attachment: &attachment{Type: "instructions", Files: []instructionFile{file}}})
+}
+
+// Compact writes that the conversation was replaced by a summary.
+func (l *Log) Compact() { l.write(line{Type: "system", Subtype: "compact_boundary"}) }
+
 // Reply writes one API reply, a line for each block, with the real output count
 // on the last. It returns the ids of the calls among the blocks.
 func (l *Log) Reply(usage transcript.Usage, blocks ...transcript.Block) (calls []string) {
@@ -66,7 +76,7 @@ func (l *Log) Reply(usage transcript.Usage, blocks ...transcript.Block) (calls [
 		} else {
 			m.Usage.Output, m.Usage.Details = 1, nil
 		}
-		l.write(line{Type: "assistant", RequestID: "req_" + id, Effort: l.Effort, Message: m})
+		l.write(line{Type: "assistant", RequestID: "req_" + id, Effort: l.Effort, Skill: l.Skill, Message: m})
 	}
 	return calls
 }

@@ -7,18 +7,31 @@ import (
 )
 
 type line struct {
-	IsSidechain    bool   `json:"isSidechain"`
-	Message        any    `json:"message"` // a userMessage or a replyMessage
-	RequestID      string `json:"requestId,omitempty"`
-	Type           string `json:"type"`
-	UUID           string `json:"uuid"`
-	Timestamp      string `json:"timestamp"`
-	Effort         string `json:"effort,omitempty"`
-	PermissionMode string `json:"permissionMode,omitempty"`
-	Cwd            string `json:"cwd"`
-	SessionID      string `json:"sessionId"`
-	Version        string `json:"version"`
-	GitBranch      string `json:"gitBranch,omitempty"`
+	IsSidechain    bool        `json:"isSidechain"`
+	Message        any         `json:"message,omitempty"` // a userMessage or a replyMessage
+	RequestID      string      `json:"requestId,omitempty"`
+	Type           string      `json:"type"`
+	Subtype        string      `json:"subtype,omitempty"`
+	Attachment     *attachment `json:"attachment,omitempty"`
+	Skill          string      `json:"attributionSkill,omitempty"`
+	UUID           string      `json:"uuid"`
+	Timestamp      string      `json:"timestamp"`
+	Effort         string      `json:"effort,omitempty"`
+	PermissionMode string      `json:"permissionMode,omitempty"`
+	Cwd            string      `json:"cwd"`
+	SessionID      string      `json:"sessionId"`
+	Version        string      `json:"version"`
+	GitBranch      string      `json:"gitBranch,omitempty"`
+}
+
+type attachment struct {
+	Type  string            `json:"type"`
+	Files []instructionFile `json:"files"`
+}
+
+type instructionFile struct {
+	Type    string `json:"type"`
+	Content string `json:"content"`
 }
 
 type userMessage struct {
