@@ -8,6 +8,7 @@ import (
 	"os"
 
 	"cc-canary/internal/canary/narrative"
+	"cc-canary/internal/canary/report"
 	"cc-canary/internal/canary/report/text"
 )
 
@@ -27,15 +28,17 @@ type fillCmd struct {
 
 // Help returns the long help.
 func (*fillCmd) Help() string {
-	return `A line "@@ NAME" starts each slot's plain text. A slot is refused if the report lacks it, or if its text has a figure that the report doesn't, another verdict, or a path or project's name. The other slots are kept, and the exit code is 4. It can be run again.
+	return `A line "@@ NAME" starts each slot's note, in plain text. The computed text always stands, and the note goes beneath it under a label. verdict-line takes only the question that was asked: a statement there is left out.
+
+A note is refused if the report lacks its slot, or if it has a figure that is not the slot's own, another verdict's name, a path, an address or a project's name. The other notes are kept, and the exit code is 4. Run again, it replaces a slot's note.
 
 Example:
 
     canary fill cc-canary-2026-03-20.md <<'END'
+    @@ verdict-line
+    Did the update make it sloppier?
     @@ summary
-    Since 8 March the model reads far less before it edits.
-    @@ what-would-help
-    Go back to the earlier client first.
+    This fits what you noticed: edits made before the callers were read.
     END`
 }
 
@@ -45,35 +48,38 @@ func (c *fillCmd) Run(e *env) error {
 	if err != nil {
 		return fmt.Errorf("can't read the report %s: %w; give the path that `canary report` printed", c.Report, cause(err))
 	}
-	doc, err := narrative.Open(saved)
+	doc, err := narrative.Open(string(saved))
 	if err != nil {
 		return fmt.Errorf("can't fill %s: %w", c.Report, err)
 	}
-	slots, err := c.narrative(e)
+	notes, err := c.notes(e)
 	if err != nil {
 		return fmt.Errorf("can't use the narrative from %s: %w", cmp.Or(c.From, "stdin"), cause(err))
 	}
 
-	result := doc.Fill(slots, privateNames(e))
+	result := doc.Fill(notes, report.NoteRules(privateNames(e)))
 	if result.Filled > 0 {
 		if err := replace(c.Report, result.Saved); err != nil {
 			return fmt.Errorf("can't write %s, which is as it was: %w", c.Report, cause(err))
 		}
 	}
-	fmt.Fprintf(e.stdout, "Filled %s in %s\nVerdict: %s\n", text.New("fill.slots", "n", result.Filled), c.Report, doc.Verdict())
+	fmt.Fprintf(e.stdout, "Filled %s in %s\nVerdict: %s\n", text.New("fill.slots", "n", result.Filled), c.Report, doc.Verdict)
+	if result.Dropped {
+		fmt.Fprintf(e.stdout, "Left out, with no need to send it again: %s, which keeps its computed sentence and takes only a question.\n", narrative.VerdictLine)
+	}
 	for _, r := range result.Refused {
 		e.warn("refused %.40q: %s", r.Slot, r.Reason)
 	}
 	if n := len(result.Refused); n > 0 {
 		return fmt.Errorf("%s %w, and left unchanged; correct and send only what was refused", text.New("fill.slots", "n", n), errRefused)
 	}
-	if doc.Format() == narrative.HTML && !c.NoOpen {
+	if doc.Format == narrative.HTML && !c.NoOpen {
 		open(e, c.Report)
 	}
 	return nil
 }
 
-func (c *fillCmd) narrative(e *env) ([]narrative.Slot, error) {
+func (c *fillCmd) notes(e *env) ([]narrative.Note, error) {
 	var data []byte
 	var err error
 	switch {
@@ -87,7 +93,7 @@ func (c *fillCmd) narrative(e *env) ([]narrative.Slot, error) {
 	if err != nil {
 		return nil, err
 	}
-	return narrative.ParseNarrative(data)
+	return narrative.Parse(data)
 }
 
 func readFile(path string, limit int64) ([]byte, error) {

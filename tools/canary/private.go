@@ -17,20 +17,15 @@ func namesFile(e *env) string {
 	return filepath.Join(e.tempDir, fmt.Sprintf("cc-canary-names-%d", os.Getuid()))
 }
 
-// notePrivateNames records the last part of each project's folder.
+// notePrivateNames records the projects' folders.
 func notePrivateNames(e *env, projects []string) {
-	var names []string
-	for _, folder := range projects {
-		names = append(names, lastPart(folder))
-	}
-	slices.Sort(names)
 	// Others may share the folder, so a file that is there already lends neither
 	// its permissions nor its link. A report is no less whole if this fails.
 	f, err := os.CreateTemp(e.tempDir, "cc-canary-new-")
 	if err != nil {
 		return
 	}
-	_, err = f.WriteString(strings.Join(slices.Compact(names), "\n"))
+	_, err = f.WriteString(strings.Join(projects, "\n"))
 	if cmp.Or(err, f.Close()) != nil || os.Rename(f.Name(), namesFile(e)) != nil {
 		_ = os.Remove(f.Name())
 	}

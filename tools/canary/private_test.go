@@ -28,7 +28,7 @@ func TestNamesStayPrivateInASharedFolder(t *testing.T) {
 	if info, err := os.Lstat(namesFile(e)); err != nil || info.Mode() != 0o600 {
 		t.Errorf("the names are in %v (%v), want a file that only its owner can read", info, err)
 	}
-	if got := privateNames(e); !slices.Contains(got, "moonshot") {
+	if got := privateNames(e); !slices.Contains(got, "/home/ana/moonshot") {
 		t.Errorf("the names are %q", got)
 	}
 }

@@ -1,12 +1,10 @@
 package main
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -70,7 +68,7 @@ func TestReportsHoldNothingPrivate(t *testing.T) {
 		}
 	}
 	u.stdin = "@@ summary\nThe work moved to " + marker + "-new."
-	if _, stderr, err := u.try("fill", "r.md"); err == nil || !strings.Contains(stderr, "looks private") {
+	if _, stderr, err := u.try("fill", "r.md"); err == nil || !strings.Contains(stderr, "the user's folders") {
 		t.Errorf("fill took a project's name: %v, %s", err, stderr)
 	}
 }
@@ -101,33 +99,15 @@ func checkBrief(u *user, args ...string) {
 		if found := absurd.Find(saved); err != nil || found != nil || len(got) > brief.MaxBytes {
 			u.t.Errorf("%s: error %v, absurd text %q, brief of %d bytes", out, err, found, len(got))
 		}
-		checkRoom(u.t, got)
-		head, slots, _ := strings.Cut(regexp.MustCompile(`(?m)^RERUN.*`).ReplaceAllString(got, ""), "\nSLOTS")
-		head, _, _ = strings.Cut(head, "\nPRIVATE")
-		parts := strings.Split(head, "\n\n")
-		lines := strings.Split(parts[0], "\n")
-
-		_, slots, _ = strings.Cut(slots, "\n@@ summary")
-		slots = regexp.MustCompile(`(?m)^The rest are.*`).ReplaceAllString(slots, "")
-		u.stdin = "@@ verdict-line\n" + lines[2] + "\n@@ summary" + slots
+		if strings.Contains(got, " …\n") {
+			u.t.Errorf("a line is cut short in:\n%s", got)
+		}
+		// Every figure that the brief lists under a slot must be accepted there.
+		u.stdin = ""
+		for _, slot := range regexp.MustCompile(`(?m)^@@ (\S+).*(?:\n([^@\n]+: [^\n]*\d[^\n]*))?`).FindAllStringSubmatch(got, -1) {
+			u.stdin += "@@ " + slot[1] + "\nWell? " + strings.ReplaceAll(slot[2], " | ", ". ") + "\n"
+		}
 		u.run("fill", out)
-		for _, part := range append(parts[1:], strings.Join(lines[1:], "\n")) {
-			u.stdin = "@@ summary\n" + cmp.Or(strings.TrimSpace(part), "Nothing.")
-			u.run("fill", out)
-		}
-	}
-}
-
-// checkRoom checks that a brief is whole, and that each text fits its word limit.
-func checkRoom(t testing.TB, brief string) {
-	t.Helper()
-	if strings.Contains(brief, " …\n") {
-		t.Errorf("a line is cut short in:\n%s", brief)
-	}
-	for _, slot := range regexp.MustCompile(`(?m)^@@ (\S+) \((\d+) words.*\n(.*)`).FindAllStringSubmatch(brief, -1) {
-		if limit, _ := strconv.Atoi(slot[2]); len(strings.Fields(slot[3])) > limit {
-			t.Errorf("%s is over its %d words: %s", slot[1], limit, slot[3])
-		}
 	}
 }
 

@@ -3,62 +3,62 @@ package narrative
 import (
 	"errors"
 	"fmt"
-	"slices"
+	"html"
+	"iter"
 	"strings"
-	"unicode/utf8"
 )
-
-// MaxText is the most characters that a slot takes.
-const MaxText = 2000
 
 // A Document is a saved report.
 type Document struct {
-	text     string
-	spans    []span
-	format   Format
-	verdict  string
-	figures  figureSet
-	passages []quantities
+	Stamp
+	version int
+	text    string
+	spans   []span
 }
 
-// A span is where one slot stands in the text, its markers included.
+// A span is where one slot's content stands in the text, between its markers.
 type span struct {
 	name       string
 	start, end int
+	note       int // where the computed text ends; end, without a note
 }
 
-// Open parses a saved report.
-func Open(saved []byte) (*Document, error) {
-	d := &Document{text: string(saved)}
-	if hasAnyPrefix(d.text, "\xff\xfe", "\xfe\xff") {
+// Open parses a saved report, in time and memory that are linear in its size.
+func Open(saved string) (*Document, error) {
+	if strings.HasPrefix(saved, "\xff\xfe") || strings.HasPrefix(saved, "\xfe\xff") {
 		return nil, errors.New("it has been saved as UTF-16; save it as UTF-8")
 	}
-	for at := 0; ; {
-		i := strings.Index(d.text[at:], openPrefix)
-		if i < 0 {
-			break
-		}
-		start := at + i
-		body, _, closed := strings.Cut(d.text[start+len(openPrefix):], closeMarker)
-		name, _, named := strings.Cut(body, commentEnd)
-		if !closed || !named || name == "" || strings.Contains(body, openPrefix) {
-			line := 1 + strings.Count(d.text[:start], "\n")
-			return nil, fmt.Errorf("the slot on line %d is damaged; restore its %s, or make the report again", line, closeMarker)
-		}
-		at = start + len(openPrefix) + len(body) + len(closeMarker)
-		d.spans = append(d.spans, span{name, start, at})
-	}
-	if err := d.readStamp(); err != nil {
+	spans, err := findSpans(saved)
+	if err != nil {
 		return nil, err
 	}
-	return d, nil
+	stamp, written, err := readStamp(saved)
+	if err != nil {
+		return nil, err
+	}
+	return &Document{Stamp: stamp, version: written, text: saved, spans: spans}, nil
 }
 
-// Format returns the kind of file that the report is.
-func (d *Document) Format() Format { return d.format }
-
-// Verdict returns the report's computed verdict.
-func (d *Document) Verdict() string { return d.verdict }
+func findSpans(saved string) ([]span, error) {
+	var spans []span
+	for at := 0; ; {
+		i := strings.Index(saved[at:], openPrefix)
+		if i < 0 {
+			return spans, nil
+		}
+		at += i + len(openPrefix)
+		body, _, closed := strings.Cut(saved[at:], closeMarker)
+		name, content, named := strings.Cut(body, commentEnd)
+		if !closed || !named || name == "" || strings.Contains(body, openPrefix) {
+			line := 1 + strings.Count(saved[:at], "\n")
+			return nil, fmt.Errorf("the slot on line %d is damaged; restore its %s, or make the report again", line, closeMarker)
+		}
+		computed, _, _ := strings.Cut(content, noteMarker)
+		start := at + len(name) + len(commentEnd)
+		spans = append(spans, span{name: name, start: start, note: start + len(computed), end: start + len(content)})
+		at += len(body) + len(closeMarker)
+	}
+}
 
 // Names returns the names of the report's slots, in order.
 func (d *Document) Names() []string {
@@ -69,107 +69,39 @@ func (d *Document) Names() []string {
 	return names
 }
 
-// outside returns the text before end that is in no slot.
-func (d *Document) outside(end int) string {
+// maxLine is far longer than a line that canary writes. A longer one is not the
+// report's own, so it vouches for no figure and no word.
+const maxLine = 8 << 10
+
+// lines yields what a reader sees of the text from start to end, a line at a time.
+func (d *Document) lines(start, end int) iter.Seq[string] {
+	source := d.text[start:end]
+	return func(yield func(string) bool) {
+		if d.Format == HTML {
+			source = withoutTags(source)
+		}
+		for line := range strings.Lines(source) {
+			if len(line) <= maxLine && !yield(html.UnescapeString(line)) {
+				return
+			}
+		}
+	}
+}
+
+// withoutTags returns a page's text. It reads only pages that canary wrote, in
+// which "<" always opens a tag and the next ">" closes it.
+func withoutTags(page string) string {
 	var b strings.Builder
-	at := 0
-	for _, s := range d.spans {
-		if s.end <= end {
-			b.WriteString(d.text[at:s.start] + "\n")
-			at = s.end
+	b.Grow(len(page) + 1)
+	for page != "" {
+		shown, rest, _ := strings.Cut(page, "<")
+		b.WriteString(shown)
+		b.WriteByte(' ')
+		tag, rest, _ := strings.Cut(rest, ">")
+		if tag == "style" || tag == "script" {
+			_, rest, _ = strings.Cut(rest, "</"+tag+">")
 		}
+		page = rest
 	}
-	b.WriteString(d.text[at:end])
 	return b.String()
-}
-
-// A Refusal says why some narrative was not used.
-type Refusal struct {
-	Slot   string // empty for text that named no slot
-	Reason string
-}
-
-// A Result is a report with narrative in it.
-type Result struct {
-	Saved   []byte // the whole new file
-	Filled  int
-	Refused []Refusal
-}
-
-// Fill puts into the report each piece of narrative that passes the checks, and
-// changes no other byte. private lists names that must not be shared.
-func (d *Document) Fill(narrative []Slot, private []string) Result {
-	var result Result
-	names := d.Names()
-	checker := newChecker(d, private)
-	accepted := map[string]Slot{}
-	for _, s := range narrative {
-		var reason string
-		_, repeated := accepted[s.Name]
-		switch length := utf8.RuneCountInString(s.Text); {
-		case s.Name == "":
-			reason = `text must follow a line that names its slot, such as "@@ summary"`
-		case !slices.Contains(names, s.Name):
-			reason = "this report has no such slot; it has " + strings.Join(names, ", ")
-		case repeated:
-			reason = "it is given twice, and the first text was used"
-		case OneLine(s.Text) == "":
-			reason = "it has no text"
-		case length > MaxText:
-			reason = fmt.Sprintf("it has %d characters, and a slot takes %d", length, MaxText)
-		default:
-			reason = checker.check(s)
-		}
-		if reason != "" {
-			result.Refused = append(result.Refused, Refusal{s.Name, reason})
-			continue
-		}
-		accepted[s.Name] = s
-	}
-
-	newline := "\n"
-	if i := strings.IndexByte(d.text, '\n'); i > 0 && d.text[i-1] == '\r' {
-		newline = "\r\n"
-	}
-	at := 0
-	for _, span := range d.spans {
-		if s, ok := accepted[span.name]; ok {
-			result.Saved = append(result.Saved, d.text[at:span.start]...)
-			result.Saved = append(result.Saved, strings.ReplaceAll(s.Render(d.format), "\n", newline)...)
-			at = span.end
-		}
-	}
-	result.Saved = append(result.Saved, d.text[at:]...)
-	result.Filled = len(accepted)
-	return result
-}
-
-// A checker holds narrative to what one report says.
-type checker struct {
-	figures  *figureChecker
-	passages []quantities
-	leaks    *leakChecker
-	verdict  string
-}
-
-func newChecker(d *Document, private []string) checker {
-	return checker{newFigureChecker(d.figures), d.passages, newLeakChecker(private, d.outside(len(d.text))), d.verdict}
-}
-
-// check returns all that is wrong with a slot, so that one more try is enough.
-func (c checker) check(s Slot) string {
-	text := plainForms(s.Text)
-	var reasons []string
-	if leak := c.leaks.find(text); leak != "" {
-		reasons = append(reasons, fmt.Sprintf(`%q looks private, and the report is for sharing: leave it out, or use a letter, as in "project A"`, leak))
-	}
-	if claim := otherVerdict(text, c.verdict, s.Name == VerdictLine); claim != "" {
-		reasons = append(reasons, fmt.Sprintf("it says %q, but the verdict is %s", claim, c.verdict))
-	}
-	if missing := c.figures.missing(text); len(missing) > 0 {
-		reasons = append(reasons, "the report has no figure "+strings.Join(missing, " or ")+": copy figures from the brief, and work out none")
-	} else if stray := strayChanges(text, c.passages); len(stray) > 0 {
-		reasons = append(reasons, "nothing in the report goes "+strings.Join(stray, " or ")+": copy both figures from one line of the brief")
-	}
-	return strings.Join(reasons, "; ")
 }

@@ -1,122 +1,103 @@
 package narrative
 
 import (
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 )
 
-// A figureSet holds figures as a stamp lists them: "6.6", "70%", "12.3$",
-// "@03-08" for a date and "v2.1.63" for a version.
-type figureSet map[string]bool
-
-// figuresIn returns the figures in the report's own text.
-func figuresIn(text string) figureSet {
-	set := figureSet{}
-	for _, m := range mentions(text) {
-		switch {
-		case len(m.keys) > 0:
-			set[m.keys[0]] = true
-		case len(m.amounts) > 0:
-			set[strconv.FormatFloat(m.amounts[0].value, 'g', 12, 64)+m.unit] = true
-		}
-		if m.year > 0 {
-			set[strconv.Itoa(m.year)] = true
-		}
-	}
-	// People write claude-opus-4-6 as Opus 4.6.
-	for word := range strings.FieldsSeq(text) {
-		parts := strings.Split(word, "-")
-		for i := 2; i < len(parts); i++ {
-			if major, minor := parts[i-1], digits(parts[i]); len(major) == 1 && digits(major) == major && len(minor) == 1 {
-				set[major+"."+minor] = true
-			}
-		}
-	}
-	return set
+// A mention is a figure as some folded text writes it. Figures are compared as
+// they are written and never by value, since a note has no reason to round or
+// work out anything. Only the marks between digits may differ, as languages do.
+type mention struct {
+	text string
+	keys []string // the ways to read it, the likeliest first
+	// label is true of a date, version or model: it names something, where an
+	// amount measures it.
+	label bool
 }
 
-// quantities holds the values of some figures, by unit.
-type quantities map[string][]float64
-
-func quantitiesOf(set figureSet) quantities {
-	q := quantities{}
-	for key := range set {
-		number := strings.TrimRight(key, "%$")
-		unit := key[len(number):]
-		if strings.HasPrefix(key, "@") {
-			// The day alone, for a date in a language whose months are not known.
-			_, number, _ = strings.Cut(key, "-")
+// mentionAt reads the figure that rest starts with, if it starts with one.
+func (v *vocabulary) mentionAt(before, rest string) (mention, bool) {
+	if digits(rest) == "" {
+		word := v.numberWord(rest)
+		if rest[0] == '%' { // after a number that no list has, as in "one percent"
+			word = "%"
 		}
-		value, err := strconv.ParseFloat(number, 64)
-		if err != nil {
-			continue
-		}
-		q[unit] = append(q[unit], value)
-		if unit != "" { // "from 4.9 to 10%" gives the unit once
-			q[""] = append(q[""], value)
-		}
+		return mention{text: word, keys: []string{word}}, word != ""
 	}
-	return q
+	if m, ok := v.dateAt(before, rest); ok {
+		return m, true
+	}
+	if m, ok := modelAt(before, rest); ok {
+		return m, true
+	}
+	return v.numberAt(before, rest), true
 }
 
-// has reports whether some reading of m is one of the values, or its rounding.
-func (q quantities) has(m mention) bool {
-	for _, a := range m.amounts {
-		for _, value := range q[m.unit] {
-			if math.Abs(value-a.value) <= a.slack+1e-9*value {
-				return true
-			}
-		}
+// modelAt reads the version in a model's id: "opus-4-6-20260101" is "opus 4.6".
+func modelAt(before, rest string) (mention, bool) {
+	head, hyphenated := strings.CutSuffix(before, "-")
+	family := lastWord(head)
+	id := strings.TrimRight(rest[:len(rest)-len(strings.TrimLeft(rest, "0123456789-"))], "-")
+	if !hyphenated || family == "" || id != rest && digitsAndMarks(rest[len(id)-1:]) != id[len(id)-1:] || strings.HasPrefix(rest[len(id):], "%") {
+		return mention{}, false
 	}
-	return false
+	const longest = 2 // more digits than that are a release date
+	parts := slices.DeleteFunc(strings.Split(id, "-"), func(part string) bool { return len(part) > longest })
+	return mention{text: id, keys: []string{family + " " + strings.Join(parts, ".")}, label: true}, true
 }
 
-// A figureChecker finds the figures in narrative that a report doesn't have.
-type figureChecker struct {
-	keys   figureSet
-	values quantities
+// digitsAndMarks returns the number that s starts with.
+func digitsAndMarks(s string) string {
+	end := len(digits(s))
+	for end+1 < len(s) && strings.IndexByte(".,", s[end]) >= 0 && digits(s[end+1:]) != "" {
+		end += 1 + len(digits(s[end+1:]))
+	}
+	return s[:end]
 }
 
-// smallCount is the largest whole number that needs no source, as in "2 findings".
-const smallCount = 12
-
-func newFigureChecker(set figureSet) *figureChecker {
-	c := &figureChecker{keys: set, values: quantitiesOf(set)}
-	for n := range smallCount + 1 {
-		c.values[""] = append(c.values[""], float64(n))
+// numberAt reads an amount with its scale and unit, or a version.
+func (v *vocabulary) numberAt(before, rest string) mention {
+	written := digitsAndMarks(rest)
+	number := strings.ReplaceAll(written, ",", ".")
+	groups := strings.Split(number, ".")
+	grouped := len(groups) > 1 && groups[0] != "0" && !slices.ContainsFunc(groups[1:], func(g string) bool { return len(g) != 3 })
+	if len(groups) > 2 && !grouped {
+		return mention{text: written, keys: []string{"v" + number}, label: true}
 	}
-	return c
-}
 
-// missing returns the figures in text that are not the report's, as written.
-func (c *figureChecker) missing(text string) []string {
-	var missing []string
-	all := mentions(text)
-	for i, m := range all {
-		if c.has(m) || c.hasSpaced(text, all, i-1) || c.hasSpaced(text, all, i) {
-			continue
-		}
-		if !slices.Contains(missing, m.written()) {
-			missing = append(missing, m.written())
-		}
+	end := len(written)
+	suffix := ""
+	// take moves past a scale or a unit, and the space before it.
+	take := func(part string) {
+		suffix += part
+		end += strings.Index(rest[end:], part) + len(part)
 	}
-	return missing
-}
+	next := strings.TrimPrefix(rest[end:], " ")
+	switch word := firstWord(next); {
+	case word == "k", word == "m", word == "b", word == "x":
+		take(word)
+	case strings.HasPrefix(next, "×"):
+		take("×")
+	default:
+		take(v.numberWord(next))
+	}
+	next = strings.TrimPrefix(rest[end:], " ")
+	switch {
+	case strings.HasPrefix(next, "%"):
+		take("%")
+	case strings.HasSuffix(before, "$"):
+		suffix += "$"
+	case strings.HasPrefix(next, "$") && digits(next[1:]) == "":
+		take("$")
+	}
 
-// hasSpaced reports whether mentions i and i+1 are one of the report's figures
-// with a space between its thousands, as in "17 211".
-func (c *figureChecker) hasSpaced(text string, all []mention, i int) bool {
-	if i < 0 || i+1 >= len(all) || len(digits(all[i+1].text)) != 3 || !strings.Contains(text, all[i].text+" "+all[i+1].text) {
-		return false
+	m := mention{text: rest[:end], keys: []string{number + suffix}}
+	if grouped {
+		m.keys = append(m.keys, strings.Join(groups, "")+suffix)
 	}
-	return c.has(numberAt("", all[i].text+all[i+1].text))
-}
-
-func (c *figureChecker) has(m mention) bool {
-	if m.year > 0 && !c.keys[strconv.Itoa(m.year)] {
-		return false
+	if len(groups) == 2 && !grouped && strings.Trim(groups[1], "0") == "" {
+		m.keys = append(m.keys, groups[0]+suffix)
 	}
-	return slices.ContainsFunc(m.keys, func(key string) bool { return c.keys[key] }) || c.values.has(m)
+	return m
 }

@@ -1,82 +1,143 @@
 package narrative
 
 import (
+	"iter"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 )
 
-// A leakChecker finds what would give away whose report it is.
-type leakChecker struct {
-	shapes *regexp.Regexp
-	public *regexp.Regexp // the client's own folders, when nothing in them is named
-	names  []string       // lower case
-}
+// public lists what looks like an address but is the same for every user.
+const public = `/agents /bug /clear /compact /config /context /cost /effort /feedback /mcp /memory /model /resume /rewind /status /usage
+	/cc-canary /cc-canary-html /session-harvest anthropics/claude-code and/or y/o n/a claude.md settings.json
+	~/.claude ~/.claude/projects ~/.claude/claude.md ~/.claude/settings.json .claude/settings.json .claude/settings.local.json`
 
-// everyday lists the names of folders that give nobody away, and that narrative
-// is likely to have as plain words.
-const everyday = `api app apps backend build code config data datos demo desktop dev docs documents downloads example examples
-	frontend home lib main misc new notes old project projects proyecto proyectos repo repos scripts server site src temp test tests tmp web work workspace`
+var (
+	// token matches a run of the characters that paths and addresses are made of.
+	token = regexp.MustCompile(`[\w.~:/\\@+-]+`)
+	// address matches a token that has a separator, is a file or a host, is a
+	// path as the client names its folders, or starts as a session's id does.
+	address = regexp.MustCompile(`[/\\@]|\.[a-z]{2}|\w{2}\.[a-z]|^-\w+-\w+-|^[a-f\d]{8}(-[a-f\d]{4}|$)`)
+	slashed = regexp.MustCompile(`^\d+(/\d+)+$`) // a date or a fraction, which is checked as a figure
+)
 
-// newLeakChecker returns a checker for the private names, but for those that
-// are everyday words or the report's own, as a project called "tools" would be.
-func newLeakChecker(private []string, report string) *leakChecker {
-	const part = `[\pL\pN_.@+-]+`
-	c := &leakChecker{shapes: regexp.MustCompile(strings.Join([]string{
-		`(?:^|[^\w./~%-])(/[A-Za-z_.][\w.@+-]*(?:/` + part + `)+)`,  // /home/ana
-		`((?:~|\B\.\.?)(?:[/\\]` + part + `)+)`,                     // ~/work, ./src
-		`((?:\b[A-Za-z]:|\\)(?:[/\\]` + part + `)+)`,                // C:\Users, \\host
-		`([\w.-]+(?:[/\\][\w.-]+)*[/\\][\w-]+\.[A-Za-z]\w{0,5})\b`,  // src/main.go
-		`([\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[A-Za-z]{2,})`,              // an e-mail address
-		`([[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12})`, // a session id
-	}, "|"))}
-	c.public = regexp.MustCompile(`~/\.claude(?:/projects)?/?\.?([^\w/.-]|$)`)
-	report = strings.ToLower(report) + "\n" + everyday
-	for _, name := range private {
-		name = strings.ToLower(plainForms(name))
-		if len(name) >= 3 && strings.ContainsFunc(name, unicode.IsLetter) && indexWord(report, name) < 0 {
-			c.names = append(c.names, name)
+// addressIn returns the first thing in a note that could be a path or its tail,
+// a URL, an e-mail address or a session's id. Every such shape is refused but
+// for the few that are known to be public.
+func addressIn(note string) string {
+	for _, word := range token.FindAllString(fold(note), -1) {
+		word = strings.TrimRight(word, ".:")
+		if address.MatchString(word) && !slashed.MatchString(word) && !slices.Contains(strings.Fields(public), word) {
+			return word
 		}
 	}
-	return c
+	return ""
 }
 
-// find returns the first private thing in text, if any.
-func (c *leakChecker) find(text string) string {
-	// The client's own files are in the same place for everyone.
-	text = strings.NewReplacer(
-		"~/.claude/settings.json", " ", "~/.claude/CLAUDE.md", " ", ".claude/settings.json", " ",
-		".claude/settings.local.json", " ", "/model/effort", " ", "/effort/model", " ",
-	).Replace(text)
-	text = c.public.ReplaceAllString(text, " $1")
-	if groups := c.shapes.FindStringSubmatch(text); groups != nil {
-		return strings.TrimRight(strings.Join(groups[1:], ""), ".")
+// everyday lists the names of folders that give nobody away, and that a note is
+// likely to have as plain words.
+const everyday = `api app apps backend build claude code config data datos demo desktop dev docs documents downloads example examples
+	frontend git github home lib main misc new notes old opt project projects proyecto proyectos repo repos root scripts server site src
+	temp test tests tmp user users var web work workspace workspaces worktrees`
+
+// privateNames finds the user's own names in a note. Names are compared by their
+// letters and digits alone, so "Zebra Billing" is zebra-billing.
+type privateNames struct {
+	doc     *Document
+	names   map[string]bool // by their letters
+	longest int
+	pruned  bool // of those that the report itself says
+}
+
+// newPrivateNames takes every folder on the way to a project as private, and each
+// word in the project's own name.
+func newPrivateNames(private []string, d *Document) *privateNames {
+	p := &privateNames{doc: d, names: map[string]bool{}}
+	add := func(name string, shortest int) {
+		const longest = 64 // bounds the work; a longer name is known by its words
+		letters := strings.Join(words(name), "")
+		if len(letters) >= shortest && len(letters) <= longest && strings.ContainsFunc(letters, unicode.IsLetter) {
+			p.names[letters] = true
+			p.longest = max(p.longest, len(letters))
+		}
 	}
-	folded := strings.ToLower(text)
-	for _, name := range c.names {
-		if indexWord(folded, name) >= 0 {
+	camel := regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
+	for _, path := range private {
+		last := ""
+		for folder := range strings.FieldsFuncSeq(path, func(r rune) bool { return r == '/' || r == '\\' }) {
+			add(folder, 3)
+			last = folder
+		}
+		for word := range strings.FieldsFuncSeq(camel.ReplaceAllString(last, "$1 $2"), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.M) }) {
+			add(word, 4)
+		}
+	}
+	for word := range strings.FieldsSeq(everyday) {
+		delete(p.names, word)
+	}
+	return p
+}
+
+// in returns the first private name in a note, if any. One that the report says
+// itself is none, as with a project called "tools".
+func (p *privateNames) in(note string) string {
+	for name := range p.matches(note) {
+		p.prune()
+		if p.names[name] {
 			return name
 		}
 	}
 	return ""
 }
 
-// indexWord is strings.Index for whole words. Only Latin letters and digits
-// continue a word, as other scripts put no space around a Latin name.
-func indexWord(s, word string) int {
-	joins := func(r rune, _ int) bool { return isLatin(r) || unicode.IsDigit(r) }
-	for at := 0; ; {
-		i := strings.Index(s[at:], word)
-		if i < 0 {
-			return -1
-		}
-		start, end := at+i, at+i+len(word)
-		left := joins(utf8.DecodeLastRuneInString(s[:start])) && joins(utf8.DecodeRuneInString(word))
-		right := joins(utf8.DecodeRuneInString(s[end:])) && joins(utf8.DecodeLastRuneInString(word))
-		if !left && !right {
-			return start
-		}
-		at = start + 1
+// prune reads the whole report, so it waits until a name is in question.
+func (p *privateNames) prune() {
+	if p.pruned {
+		return
 	}
+	p.pruned = true
+	for line := range p.doc.lines(0, len(p.doc.text)) {
+		for name := range p.matches(line) {
+			delete(p.names, name)
+		}
+	}
+}
+
+// matches yields each name that some run of whole words in s spells.
+func (p *privateNames) matches(s string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		all := words(s)
+		letters := strings.Join(all, "")
+		for i, first := range all {
+			length := 0
+			for _, word := range all[i:] {
+				length += len(word)
+				if length > p.longest {
+					break
+				}
+				if p.names[letters[:length]] && !yield(letters[:length]) {
+					return
+				}
+			}
+			letters = letters[len(first):]
+		}
+	}
+}
+
+// words returns the words and numbers of a text, folded. In a script without
+// spaces each character counts as one.
+func words(s string) []string {
+	var all []string
+	s = fold(s)
+	next := 0
+	for at, r := range s {
+		if at < next || !isAlphanumeric(r) {
+			continue
+		}
+		length := max(len(firstWord(s[at:])), len(digits(s[at:])), len(string(r)))
+		all = append(all, s[at:at+length])
+		next = at + length
+	}
+	return all
 }

@@ -1,10 +1,19 @@
-// Package narrative marks the places in a saved report where narrative goes, and
-// fills them.
+// Package narrative marks the places in a saved report where a model may add a
+// note, and fills them. It knows nothing of logs or metrics.
+//
+// No program can tell whether free text is true, so the design limits what a
+// note can do to a report:
+//
+//   - What was computed always stands. A note goes beneath it, under a label
+//     that says who wrote it.
+//   - Beside the verdict there is no note, only the user's question.
+//   - A note may quote only its slot's own figures, each with the name of what
+//     it measures (claim.go).
+//   - A note may hold no address, and no name of the user's (leak.go).
 //
 // A slot sits between two comments, which Markdown and HTML both hide, and a
-// stamp at the end of the file gives the version of this scheme, the format,
-// the verdict and the figures. So a file can be filled wherever it is, with
-// nothing else at hand. The package knows nothing of logs or metrics.
+// stamp at the end of the file gives each slot's figures. So a file can be
+// filled wherever it is, with nothing else at hand.
 package narrative
 
 import (
@@ -21,15 +30,19 @@ const (
 	HTML     Format = "html"
 )
 
-// A Slot is a place for narrative, and the text that stands there.
+// VerdictLine is the name of the slot that states the verdict.
+const VerdictLine = "verdict-line"
+
+// A Slot is computed text, which may be empty, with room for a note beneath it.
 type Slot struct {
-	Name string // empty for text that can't be replaced
+	Name string // empty for text that takes no note
 	Text string
 }
 
 const (
 	openPrefix  = "<!-- slot "
 	commentEnd  = " -->"
+	noteMarker  = "<!-- note -->"
 	closeMarker = "<!-- end -->"
 )
 
@@ -44,6 +57,16 @@ func (s Slot) Render(format Format) string {
 	// Markdown takes a line that starts with a comment for raw HTML, so the
 	// text needs a line of its own.
 	return openPrefix + s.Name + commentEnd + "\n" + body + " " + closeMarker
+}
+
+// renderNote returns a note as a quotation under its label.
+func renderNote(format Format, label, note string) string {
+	label = format.Escape(label)
+	body := renderText(format, note)
+	if format == HTML {
+		return "<blockquote><p><b>" + label + "</b></p>" + body + "</blockquote>"
+	}
+	return "\n\n> **" + label + "**\n>\n> " + strings.ReplaceAll(body, "\n", "\n> ")
 }
 
 // A block is a paragraph, or the items of a list.

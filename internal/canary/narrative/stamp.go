@@ -1,99 +1,63 @@
 package narrative
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"strconv"
 	"strings"
 )
 
 // version is that of the markers and the stamp. Saved reports keep theirs, so
-// [Open] must go on reading every earlier one.
-const version = 1
+// [Open] must go on reading every earlier one: see version1.go.
+const version = 2
 
 const stampPrefix = "<!-- cc-canary "
 
-// CellSeparator joins the cells of a row or column into a passage for [Stamp].
-const CellSeparator = " | "
-
-// together joins, in a stamp, the figures that share a passage.
-const together = "~"
-
-// Stamp returns the comment that ends a report. lasting is the report's passages
-// outside its slots, and replaceable is the text inside them.
-//
-// The comment lists the figures that narrative may quote, and which of them
-// stand together. Markdown shows its lasting figures plainly, so they are left
-// out there, for the sake of those who read it raw. In a page they would drown
-// among the charts' coordinates.
-func Stamp(format Format, verdict string, lasting, replaceable []string) string {
-	slots := strings.Join(replaceable, "\n")
-	listed, passages := figuresIn(slots), []string(nil)
-	if format == Markdown {
-		for key := range figuresIn(strings.Join(lasting, "\n")) {
-			delete(listed, key)
-		}
-	} else {
-		passages = slices.Clone(lasting)
-	}
-	for _, c := range changesIn(slots) {
-		passages = append(passages, c.from.written()+CellSeparator+c.to.written())
-	}
-	for _, passage := range passages {
-		if set := figuresIn(passage); len(set) > 0 {
-			listed[set.join(together)] = true
-		}
-	}
-	return fmt.Sprintf("%s%d; %s; %s; %s%s", stampPrefix, version, format, verdict, listed.join(" "), commentEnd)
+// A Figure is some numbers that a note may quote.
+type Figure struct {
+	Of   string `json:"of"`   // what they measure
+	Text string `json:"text"` // such as "6.6 → 2.0 (-70%)"
 }
 
-func (s figureSet) join(separator string) string {
-	return strings.Join(slices.Sorted(maps.Keys(s)), separator)
+// A Stamp is the comment that ends a report, with all that filling it takes.
+type Stamp struct {
+	Format   Format              `json:"-"`
+	Verdict  string              `json:"-"`                 // in English, as JSON has it
+	Language string              `json:"lang"`              // of the report, as a tag
+	Labels   string              `json:"labels,omitempty"`  // dates, versions and models that any note may name
+	Figures  map[string][]Figure `json:"figures,omitempty"` // by slot, beyond those in its text
+}
+
+// String returns the comment. JSON escapes ">", so no figure can end it.
+func (s Stamp) String() string {
+	details, _ := json.Marshal(s) //nolint:errchkjson // strings always encode
+	return fmt.Sprintf("%s%d; %s; %s; %s%s", stampPrefix, version, s.Format, s.Verdict, details, commentEnd)
 }
 
 var errDamagedStamp = errors.New("its closing cc-canary comment is damaged; make the report again with `canary report`")
 
-// readStamp sets the document's format, verdict, figures and passages.
-func (d *Document) readStamp() error {
-	at := strings.LastIndex(d.text, stampPrefix)
+// readStamp returns a saved report's stamp, and the version that it was written in.
+func readStamp(saved string) (Stamp, int, error) {
+	at := strings.LastIndex(saved, stampPrefix)
 	if at < 0 {
-		return errors.New("not a whole Markdown or HTML report from `canary report`: it lacks the closing cc-canary comment")
+		return Stamp{}, 0, errors.New("not a whole Markdown or HTML report from `canary report`: it lacks the closing cc-canary comment")
 	}
-	stamp, _, closed := strings.Cut(d.text[at+len(stampPrefix):], "-->")
-	fields := strings.Split(stamp, ";")
-	saved, err := strconv.Atoi(strings.TrimSpace(fields[0]))
-	if err == nil && saved > version {
-		return fmt.Errorf("a newer canary wrote it (slot format %d, and this one knows %d); update the skill", saved, version)
+	comment, _, closed := strings.Cut(saved[at+len(stampPrefix):], "-->")
+	fields := strings.SplitN(comment, ";", 4)
+	written, err := strconv.Atoi(strings.TrimSpace(fields[0]))
+	if err == nil && written > version {
+		return Stamp{}, 0, fmt.Errorf("a newer canary wrote it (slot format %d, and this one knows %d); update the skill", written, version)
 	}
-	if err != nil || !closed || len(fields) != 4 {
-		return errDamagedStamp
+	if err != nil || written < 1 || !closed || len(fields) != 4 {
+		return Stamp{}, 0, errDamagedStamp
 	}
-	d.format = Format(strings.TrimSpace(fields[1]))
-	if d.format != Markdown && d.format != HTML {
-		return errDamagedStamp
+	s := Stamp{Format: Format(strings.TrimSpace(fields[1])), Verdict: OneLine(fields[2]), Language: "en"}
+	if s.Format != Markdown && s.Format != HTML {
+		return Stamp{}, 0, errDamagedStamp
 	}
-	d.verdict = OneLine(fields[2])
-	d.figures = figureSet{}
-	if d.format == Markdown {
-		for _, passage := range markdownPassages(d.outside(at)) {
-			d.addPassage(figuresIn(passage))
-		}
+	if written > 1 && json.Unmarshal([]byte(fields[3]), &s) != nil {
+		return Stamp{}, 0, errDamagedStamp
 	}
-	for keys := range strings.FieldsSeq(fields[3]) {
-		set := figureSet{}
-		for key := range strings.SplitSeq(keys, together) {
-			set[key] = true
-		}
-		d.addPassage(set)
-	}
-	return nil
-}
-
-func (d *Document) addPassage(set figureSet) {
-	if len(set) > 0 {
-		maps.Copy(d.figures, set)
-		d.passages = append(d.passages, quantitiesOf(set))
-	}
+	return s, written, nil
 }

@@ -50,7 +50,8 @@ func (u *user) report(prompt, sentence, extension string) string {
 	path := u.only(u.dir, "cc-canary-????-??-??"+extension)
 	// Only this much of either sentence is the same after escaping.
 	opening := string([]rune(sentence)[5:15])
-	if got := strings.Count(u.read(path), opening); got < n.slots || n.slots < 10 {
+	// The verdict's line takes no statement.
+	if got := strings.Count(u.read(path), opening); got < n.slots-1 || n.slots < 10 {
 		u.Errorf("%s has the narrative in %d of %d slots", path, got, n.slots)
 	}
 	return path

@@ -8,49 +8,58 @@ import (
 	"cc-canary/internal/canary/report"
 )
 
-// slots lists each slot with what to say in it and what it says now. The word
-// limits add up to what a model writes in 10 to 20 seconds.
+// slots asks for what a model knows and the helper can't: the conversation, the
+// user's kind of work, and what a change means in practice. It is for the model
+// alone, so it is in English, but for the names of figures.
 func (w *writer) slots(r *report.Report) {
-	w.heading("SLOTS for canary fill. Your text replaces the one under the name; a slot that you don't send keeps it.")
-	w.WriteString("Use only figures from this brief, and nothing private.\n")
-	minor := false
+	w.heading("SLOTS for canary fill. The report is whole without them: your text is added as a labelled note. Send summary, and at most three others to which you can add something. Never restate the report or judge the verdict.")
+	w.WriteString("A note needs no figures. It may name the report's dates and versions, and copy a figure listed under its slot, in a sentence with that name. Any other number is refused, also in words (two, half), as is a path, address or project's name.\n")
+	figures := r.SlotFigures(w.lang)
+	var rest []string
 	for _, s := range r.Slots() {
-		if !minor && s.Name == r.Appendices[0].Slot.Name {
-			minor = true
-			w.heading("The rest are appendices. In English, don't send them; in another language, translate them.")
-		}
-		switch {
-		case minor:
-			w.WriteString("@@ " + s.Name + "\n")
-		case s.Name == narrative.VerdictLine:
-			w.WriteString("@@ " + s.Name + " (one sentence: the one under Verdict above, no stronger and no weaker)\n")
+		words, about := task(s.Name)
+		if about == "" {
+			rest = append(rest, s.Name)
 			continue
-		default:
-			words, about := task(s.Name)
-			fmt.Fprintf(w, "@@ %s (%d words%s)\n", s.Name, max(words, roomFor(s.Text.String())), about)
 		}
-		w.line(s.Text.String())
+		fmt.Fprintf(w, "@@ %s (%d words: %s)\n", s.Name, words, about)
+		var listed []string
+		for _, f := range figures[s.Name] {
+			listed = append(listed, f.Of+": "+f.Text)
+		}
+		if len(listed) > 0 {
+			w.line(strings.Join(listed, " | "))
+		}
+	}
+	w.WriteString("\nThe rest only if the user asked about that section, in 20 words: what it means for their question.\n")
+	for _, name := range rest {
+		fmt.Fprintf(w, "@@ %s\n", name)
 	}
 }
 
-// roomFor returns a round word limit that a translation of text can keep to
-// without dropping a fact.
-func roomFor(text string) int { return (len(strings.Fields(text))/5 + 1) * 5 }
-
-// task returns a slot's usual word limit, and what to say in it.
+// task returns a slot's word limit and what to say in it, or nothing for a slot
+// that has no task of its own.
 func task(name string) (words int, about string) {
 	switch report.SectionID(name) {
+	case narrative.VerdictLine:
+		return 15, `only the question that the user asked, if it was their own, as one sentence that ends with "?"`
 	case "summary":
-		return 50, ": what changed, when, and whether it matters"
+		return 40, "what this means for what the user asked about, or for their day's work"
 	case report.CauseSection:
-		return 30, ": the likeliest cause, if any, and what is ruled out"
+		return 25, "a cause that the user mentioned and the logs can't show, or how to tell the candidates apart"
+	case "spend":
+		return 25, "which everyday habit lies behind the largest part"
 	case report.HelpSection:
-		return 25, ": the first step to take, if any, and why"
+		return 25, "how to fit the first step to the way this user works"
+	case report.WeeksSection, report.TimelineSection:
+		return 20, "what the user said was going on then, such as a deadline or a new plugin"
 	case report.VersionsSection:
-		return 25, ": how the models compare"
+		return 20, "which kind of task to give to which model, if a difference is clear"
+	case report.LimitsSection:
+		return 20, "what the user asked that these logs can't answer"
 	}
 	if strings.HasPrefix(name, "finding-") {
-		return 20, ": what it means for the user's work"
+		return 20, "how it would show in a session, and what to watch for"
 	}
-	return 20, ""
+	return 0, ""
 }

@@ -7,18 +7,21 @@ import (
 
 // Date returns a day for a sentence, where the year goes without saying.
 func Date(t time.Time) Message {
-	return New("date.day", "day", t.Day(), "month", New("month."+monthOf(t)+".name"))
+	return New("date.day", "day", t.Day(), "month", Month(t))
 }
 
 // FullDate returns a day for a sentence, with its year.
 func FullDate(t time.Time) Message {
-	return New("date.full", "day", t.Day(), "month", New("month."+monthOf(t)+".name"), "year", strconv.Itoa(t.Year()))
+	return New("date.full", "day", t.Day(), "month", Month(t), "year", strconv.Itoa(t.Year()))
 }
 
 // ShortDate returns a day for a label, where the year goes without saying.
 func ShortDate(t time.Time) Message {
 	return New("date.short", "day", t.Day(), "month", ShortMonth(t))
 }
+
+// Month returns a month's name.
+func Month(t time.Time) Message { return New("month." + monthOf(t) + ".name") }
 
 // ShortMonth returns a month for a label.
 func ShortMonth(t time.Time) Message { return New("month." + monthOf(t) + ".short") }

@@ -6,17 +6,21 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"cc-canary/internal/plaintext"
 )
 
-// maxPieces bounds the work, and the refusals, that a narrative can cause.
-const maxPieces = 200
+// maxNotes bounds the work, and the refusals, that a narrative can cause.
+const maxNotes = 200
 
-// ParseNarrative reads narrative, in which a line "@@ NAME" starts each slot's
-// text. Text that no such line names is returned as a slot without a name.
-func ParseNarrative(data []byte) ([]Slot, error) {
+// A Note is what a model wrote for one slot.
+type Note struct {
+	Slot string // empty for text that named no slot
+	Text string
+}
+
+// Parse reads narrative, in which a line "@@ NAME" starts each slot's note.
+func Parse(data []byte) ([]Note, error) {
 	text, err := plaintext.Decode(data)
 	if err != nil {
 		return nil, err
@@ -24,14 +28,14 @@ func ParseNarrative(data []byte) ([]Slot, error) {
 	// A program that thought it wrote to a terminal may have coloured the text.
 	text = regexp.MustCompile("\x1b\\[[0-9;]*m").ReplaceAllString(text, "")
 	var (
-		slots []Slot
+		notes []Note
 		name  string
 		body  strings.Builder
 		named bool
 	)
 	flush := func() {
-		if s := (Slot{name, strings.TrimSpace(body.String())}); s != (Slot{}) {
-			slots = append(slots, s)
+		if n := (Note{name, strings.TrimSpace(body.String())}); n != (Note{}) {
+			notes = append(notes, n)
 		}
 		body.Reset()
 	}
@@ -42,10 +46,12 @@ func ParseNarrative(data []byte) ([]Slot, error) {
 		}
 		if next, rest, ok := heading(line); ok {
 			flush()
-			name, line, named = next, rest, true
+			name = next
+			line = rest
+			named = true
 		}
-		if len(slots) >= maxPieces {
-			return nil, fmt.Errorf("it has more than %d slots, and a report has about 20", maxPieces)
+		if len(notes) >= maxNotes {
+			return nil, fmt.Errorf("it has more than %d slots, and a report has about 20", maxNotes)
 		}
 		body.WriteString(line + "\n")
 	}
@@ -53,7 +59,7 @@ func ParseNarrative(data []byte) ([]Slot, error) {
 	if !named {
 		return nil, errors.New(`no slots in it: start each slot's text with a line such as "@@ summary"`)
 	}
-	return slots, nil
+	return notes, nil
 }
 
 // heading splits a line such as "@@ summary: text" into the name and the text.
@@ -76,42 +82,4 @@ func heading(line string) (name, rest string, ok bool) {
 		rest = "" // as in a diff, or the hint that the brief puts there
 	}
 	return name, rest, true
-}
-
-// plainForms returns text as the checks read it: on one line for each
-// paragraph, with ASCII for full-width forms and for the digits of any script,
-// and without characters that take no room.
-func plainForms(text string) string {
-	var lines []string
-	for _, b := range blocks(text) {
-		for _, part := range b.parts {
-			lines = append(lines, OneLine(part))
-		}
-	}
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r < utf8.RuneSelf:
-			return r
-		case r >= '！' && r <= '～':
-			return r - '！' + '!'
-		case r == '٫':
-			return '.'
-		case r == '٪':
-			return '%'
-		case r == '’':
-			return '\''
-		case r == '‐', r == '‑':
-			return '-'
-		case unicode.Is(unicode.Cf, r):
-			return -1
-		case unicode.IsDigit(r):
-			// Unicode keeps each script's digits together, from 0 to 9.
-			first := r
-			for unicode.IsDigit(first - 1) {
-				first--
-			}
-			return '0' + (r-first)%10
-		}
-		return r
-	}, strings.Join(lines, "\n"))
 }

@@ -1,0 +1,74 @@
+package narrative_test
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"cc-canary/internal/canary/narrative"
+)
+
+func TestOpenNamesTheDamage(t *testing.T) {
+	good := saved(narrative.Markdown, "HOLDING")
+	for report, cause := range map[string]string{
+		"# Notes":           "not a whole",
+		good[:len(good)-10]: "comment is damaged",
+		strings.Replace(good, "<!-- end -->", "", 1):             "slot on line 4",
+		strings.Replace(good, "cc-canary 2;", "cc-canary 3;", 1): "update the skill",
+		strings.Replace(good, `{"lang"`, `{lang`, 1):             "comment is damaged",
+		"\xff\xfe#\x00": "UTF-16",
+	} {
+		if _, err := narrative.Open(report); err == nil || !strings.Contains(err.Error(), cause) {
+			t.Errorf("got %v, want %q", err, cause)
+		}
+	}
+}
+
+// The fixtures are reports as each version saved them, the demo's, cut down to
+// their first sections. They must never be updated.
+func TestEveryVersionStillFills(t *testing.T) {
+	for _, name := range []string{"version1.md", "version1.html", "version2.md", "version2.html"} {
+		t.Run(name, func(t *testing.T) {
+			data, err := os.ReadFile("testdata/" + name)
+			if err != nil {
+				t.Fatal(err)
+			}
+			for note, refused := range map[string]bool{
+				"@@ summary\nReads per edit fell by 70% on 5 March, with client 2.1.98.": false,
+				"@@ finding-1\nExpect shallower plans.":                                  false,
+				"@@ verdict-line\nDid the update make it worse?":                         false,
+				"@@ summary\nReads per edit fell by 53%.":                                true,
+				"@@ summary\nReads per edit fell by 65%.":                                true, // thinking did
+				"@@ verdict-line\nClaude Code is doing as well as it ever did.":          strings.HasPrefix(name, "version2"),
+			} {
+				got := fill(t, string(data), note)
+				_, written, _ := strings.Cut(note, "\n")
+				if (got.Filled == 0) != refused || strings.Contains(string(got.Saved), written) == refused {
+					t.Errorf("%q: refusals %v, want a refusal: %v", note, got.Refused, refused)
+				}
+				if !strings.Contains(string(got.Saved), "Claude Code has been worse on your work since 5 March") {
+					t.Errorf("%q: the computed verdict is gone", note)
+				}
+				if again := fill(t, string(got.Saved), note); string(again.Saved) != string(got.Saved) {
+					t.Errorf("%q: filling twice is not the same as filling once", note)
+				}
+			}
+		})
+	}
+}
+
+func FuzzOpen(f *testing.F) {
+	for _, format := range formats {
+		f.Add(saved(format, holding))
+	}
+	f.Add("<!-- slot summary --><!-- cc-canary 1; html; x; 1 --><!-- end -->")
+	f.Fuzz(func(t *testing.T, report string) {
+		doc, err := narrative.Open(report)
+		if err != nil {
+			return
+		}
+		if got := doc.Fill([]narrative.Note{{Slot: "summary", Text: "Zebra, at /zebra, is 53%."}}, rules("zebra")); string(got.Saved) != report {
+			t.Fatalf("a refused note changed the report to %q", got.Saved)
+		}
+	})
+}

@@ -1,0 +1,172 @@
+package narrative
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"cc-canary/internal/canary/report/text"
+)
+
+// The most characters that a slot takes.
+const (
+	MaxText     = 2000
+	maxQuestion = 200
+)
+
+// Rules are what the checks must know besides the report.
+type Rules struct {
+	Metrics  []text.Message // the name of each
+	Verdicts []text.Message // the label of each
+	Private  []string       // folders and names that tell whose report it is
+}
+
+// A Refusal says why a note was not used.
+type Refusal struct {
+	Slot   string // empty for text that named no slot
+	Reason string
+}
+
+// A Result is a report with notes in it.
+type Result struct {
+	Saved   []byte // the whole new file
+	Filled  int
+	Refused []Refusal
+	// Dropped is true if the verdict's line was given a statement. That is left
+	// out, whatever it says, and is no refusal: no other wording would go in.
+	Dropped bool
+}
+
+// Fill puts into the report each note that passes the checks, in place of its
+// slot's earlier note, and changes no other byte.
+func (d *Document) Fill(notes []Note, rules Rules) Result {
+	c := newChecker(d, rules)
+	var result Result
+	accepted := map[string]string{}
+	for _, n := range notes {
+		reason := "it is given twice, and the first text was used"
+		if _, repeated := accepted[n.Slot]; !repeated {
+			reason = c.check(n)
+		}
+		switch {
+		case reason != "":
+			result.Refused = append(result.Refused, Refusal{n.Slot, reason})
+		case n.Slot == VerdictLine && d.version > 1 && !isQuestion(asShown(n.Text)):
+			result.Dropped = true
+		default:
+			accepted[n.Slot] = n.Text
+		}
+	}
+	result.Filled = len(accepted)
+	result.Saved = d.with(accepted)
+	return result
+}
+
+// with returns the file with the given notes, by slot.
+func (d *Document) with(notes map[string]string) []byte {
+	newline := "\n"
+	if i := strings.IndexByte(d.text, '\n'); i > 0 && d.text[i-1] == '\r' {
+		newline = "\r\n"
+	}
+	lang, err := text.Load(d.Language)
+	if err != nil { // a later canary may know more languages
+		lang = text.English()
+	}
+	saved := make([]byte, 0, len(d.text)+len(notes)*MaxText)
+	done := map[string]bool{}
+	at := 0
+	for _, s := range d.spans {
+		note, ok := notes[s.name]
+		if !ok || done[s.name] || d.repeats(s, note) {
+			continue
+		}
+		done[s.name] = true
+		label := text.New("note.label")
+		if s.name == VerdictLine && isQuestion(asShown(note)) {
+			label = text.New("note.question")
+		}
+		saved = append(saved, d.text[at:d.standing(s)]...)
+		saved = append(saved, noteMarker...)
+		saved = append(saved, strings.ReplaceAll(renderNote(d.Format, lang.Say(label), note)+" ", "\n", newline)...)
+		at = s.end
+	}
+	return append(saved, d.text[at:]...)
+}
+
+// repeats reports whether a note is its slot's computed text over again, which
+// is true and adds nothing.
+func (d *Document) repeats(s span, note string) bool {
+	return OneLine(d.text[s.start:s.note]) == OneLine(renderText(d.Format, note))
+}
+
+// A checker holds notes to one report.
+type checker struct {
+	doc        *Document
+	slots      map[string]int // the index of each name's first span
+	vocabulary *vocabulary
+	names      *privateNames
+}
+
+func newChecker(d *Document, rules Rules) *checker {
+	c := &checker{doc: d, slots: map[string]int{}, vocabulary: newVocabulary(rules, d.Verdict), names: newPrivateNames(rules.Private, d)}
+	for i, s := range slices.Backward(d.spans) {
+		c.slots[s.name] = i
+	}
+	return c
+}
+
+// check returns all that is wrong with a note, so that one more try is enough.
+func (c *checker) check(n Note) string {
+	i, exists := c.slots[n.Slot]
+	length := utf8.RuneCountInString(n.Text)
+	switch {
+	case n.Slot == "":
+		return `text must follow a line that names its slot, such as "@@ summary"`
+	case !exists:
+		const shown = 40 // more than a report has
+		names := c.doc.Names()
+		return "this report has no such slot; it has " + strings.Join(names[:min(len(names), shown)], ", ")
+	case OneLine(n.Text) == "":
+		return "it has no text"
+	case length > MaxText:
+		return fmt.Sprintf("it has %d characters, and a slot takes %d", length, MaxText)
+	case c.doc.repeats(c.doc.spans[i], n.Text):
+		return ""
+	}
+
+	shown := asShown(n.Text)
+	var reasons []string
+	if claim := c.vocabulary.verdictIn(shown); claim != "" {
+		reasons = append(reasons, fmt.Sprintf("%q could be taken for the verdict, which is %s: leave the verdict to the report", claim, c.doc.Verdict))
+	}
+	if address := addressIn(shown); address != "" {
+		reasons = append(reasons, fmt.Sprintf("%q looks like a path or an address, and the report is for sharing: leave it out", address))
+	}
+	if name := c.names.in(shown); name != "" {
+		reasons = append(reasons, fmt.Sprintf(`%q is in the name of one of the user's folders, and the report is for sharing: use another word, or a letter, as in "project A"`, name))
+	}
+	if stray := c.strayFigures(i, shown); stray != "" {
+		reasons = append(reasons, stray)
+	}
+	return strings.Join(reasons, "; ")
+}
+
+// asShown returns a note as the report would show it: a line for each paragraph or item.
+func asShown(note string) string {
+	var lines []string
+	for _, b := range blocks(note) {
+		for _, part := range b.parts {
+			lines = append(lines, OneLine(part))
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// isQuestion reports whether a note is one question and nothing else. A question
+// asserts nothing, so whatever its words, it is no second verdict.
+func isQuestion(note string) bool {
+	body, asks := strings.CutSuffix(fold(note), "?")
+	return asks && utf8.RuneCountInString(note) <= maxQuestion &&
+		!strings.ContainsAny(body, "?!;:\n。—") && !strings.Contains(body, ". ")
+}

@@ -1,0 +1,218 @@
+package narrative_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"cc-canary/internal/canary/narrative"
+	"cc-canary/internal/canary/report/text"
+)
+
+var formats = []narrative.Format{narrative.Markdown, narrative.HTML}
+
+const (
+	holding   = "HOLDING"
+	suspected = "SUSPECTED REGRESSION"
+	confirmed = "CONFIRMED REGRESSION"
+
+	verdictSentence = "Reads per edit fell from 6.6 to 2.0, and that's since 8 March."
+)
+
+func rules(private ...string) narrative.Rules {
+	r := narrative.Rules{Metrics: text.Names("Reads per edit", "Thinking length", "Tool errors"), Private: private}
+	for _, verdict := range []string{holding, suspected, confirmed, "INCONCLUSIVE"} {
+		r.Verdicts = append(r.Verdicts, text.New("verdict."+text.Slug(verdict)+".label"))
+	}
+	return r
+}
+
+// saved returns a small report with the given verdict.
+func saved(format narrative.Format, verdict string) string {
+	stamp := narrative.Stamp{Format: format, Verdict: verdict, Language: "en", Figures: map[string][]narrative.Figure{
+		"summary": {
+			{Of: "Reads per edit", Text: "6.6 → 2.0 (-70%)"},
+			{Of: "Thinking length", Text: "2,422 → 837 (-65%)"},
+			{Of: "Cache reads", Text: "$1,872, 1.2M"},
+			{Of: "Lecturas por edición", Text: "6,6 → 2,0 (-70 %)"},
+			{Of: "編集あたりの読み取り", Text: "6.6 → 2.0（-70%）、94.7万"},
+		},
+	}}
+	stamp.Labels = "2026-03-08 2.1.98 claude-opus-4-6-20260101"
+	return strings.Join([]string{
+		"17,211 replies in 43 active days, with these tools. Tool errors: 53%.\n",
+		narrative.Slot{Name: narrative.VerdictLine, Text: verdictSentence}.Render(format),
+		narrative.Slot{Name: "summary"}.Render(format),
+		narrative.Slot{Name: "weeks", Text: "The dearest week cost $87.50."}.Render(format),
+		stamp.String(),
+	}, "\n\n") + "\n"
+}
+
+func fill(t testing.TB, report, typed string, private ...string) narrative.Result {
+	t.Helper()
+	doc, err := narrative.Open(report)
+	if err != nil {
+		t.Fatal(err)
+	}
+	notes, err := narrative.Parse([]byte(typed))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return doc.Fill(notes, rules(private...))
+}
+
+// checkNote fills one slot in both formats. refused is a part of the reason
+// that is expected, or empty if the note must be accepted.
+func checkNote(t *testing.T, verdict, slot, note, refused string, private ...string) {
+	t.Helper()
+	for _, format := range formats {
+		got := fill(t, saved(format, verdict), "@@ "+slot+"\n"+note, private...).Refused
+		switch {
+		case refused == "" && len(got) > 0:
+			t.Errorf("%s: %q was refused: %s", format, note, got[0].Reason)
+		case refused != "" && (len(got) != 1 || !strings.Contains(got[0].Reason, refused)):
+			t.Errorf("%s: %q gave %v, want a refusal that names %q", format, note, got, refused)
+		}
+	}
+}
+
+func TestANoteGoesBeneathTheComputedTextUnderItsLabel(t *testing.T) {
+	for format, want := range map[narrative.Format]string{
+		narrative.Markdown: "cost $87.50. <!-- note -->\n\n> **Claude's note, not computed**\n>\n> \\# Fine\n> \n> - a <!-- end -->",
+		narrative.HTML: "cost $87.50.</p> <!-- note --><blockquote><p><b>Claude&#39;s note, not computed</b></p>" +
+			"<p># Fine</p>\n\n<ul><li>a</li></ul></blockquote> <!-- end -->",
+	} {
+		if got := string(fill(t, saved(format, holding), "@@ weeks\n# Fine\n- a").Saved); !strings.Contains(got, want) {
+			t.Errorf("%s: want %q in\n%s", format, want, got)
+		}
+	}
+}
+
+func TestTheVerdictLineTakesNoStatement(t *testing.T) {
+	for _, line := range []string{
+		"Claude Code is doing as well as it ever did.",
+		"All is well.",
+		"Quality has not budged since February.",
+		"A false alarm: carry on.",
+		"If anything, the model has improved.",
+		"The logs are too thin to say.",
+		"Worse? Not at all.",
+		"It is fine. Why worry?",
+		"It is fine\n\nWhy worry?",
+		"Todo funciona tan bien como siempre.",
+		"Nada ha cambiado; ¿por qué preocuparse?",
+		"品質はこれまでと変わりません。",
+		"問題ありません。心配ですか？",
+		"Alles läuft so gut wie immer.",
+	} {
+		for _, format := range formats {
+			report := saved(format, confirmed)
+			if got := fill(t, report, "@@ verdict-line\n"+line); !got.Dropped || string(got.Saved) != report {
+				t.Errorf("%s: %q changed the report, or was left out in silence", format, line)
+			}
+		}
+	}
+	for _, line := range []string{
+		"Did it get worse after I edited CLAUDE.md on 8 March?", "¿Ha empeorado desde la actualización?", "更新してから悪くなりましたか？",
+	} {
+		if got := fill(t, saved(narrative.HTML, confirmed), "@@ verdict-line\n"+line); !strings.Contains(string(got.Saved), line) {
+			t.Errorf("the question %q was not filled in: %v", line, got.Refused)
+		}
+	}
+}
+
+func TestTheComputedTextOverAgainChangesNothing(t *testing.T) {
+	for _, format := range formats {
+		got := fill(t, saved(format, holding), "@@ verdict-line\n"+verdictSentence+"\n@@ weeks\nThe dearest week cost $87.50.")
+		if diff := cmp.Diff(saved(format, holding), string(got.Saved)); diff != "" || len(got.Refused) > 0 {
+			t.Errorf("%s: refused %v; (-want +got):\n%s", format, got.Refused, diff)
+		}
+	}
+}
+
+func TestOtherVerdictsAreReserved(t *testing.T) {
+	for _, tt := range []struct{ verdict, note, refused string }{
+		{confirmed, "The regression that you suspected is real: a CONFIRMED REGRESSION.", ""},
+		{holding, "No regression shows, and withholding context won't help.", ""},
+		{holding, "It is a confirmed\nregression.", "confirmed regression"},
+		{suspected, "It is ＣＯＮＦＩＲＭＥＤ.", "CONFIRMED"},
+		{confirmed, "Quality is holding.", "holding"},
+		{confirmed, "Verdict: all is well.", "verdict:"},
+	} {
+		checkNote(t, tt.verdict, "summary", tt.note, tt.refused)
+	}
+}
+
+func TestGoodNotesAreKept(t *testing.T) {
+	report := saved(narrative.Markdown, holding)
+	got := fill(t, report, "Here you go:\n@@ summary\nFirst.\n@@ summary\nSecond.\n@@ nowhere\nText.\n@@ weeks\n\n@@ weeks\n"+strings.Repeat("x", narrative.MaxText+1))
+	var names []string
+	for _, r := range got.Refused {
+		names = append(names, r.Slot)
+	}
+	if diff := cmp.Diff([]string{"", "summary", "nowhere", "weeks", "weeks"}, names); diff != "" {
+		t.Errorf("refused (-want +got):\n%s", diff)
+	}
+	if diff := cmp.Diff(string(fill(t, report, "@@ summary\nFirst.").Saved), string(got.Saved)); diff != "" {
+		t.Errorf("report (-want +got):\n%s", diff)
+	}
+}
+
+func TestWindowsFileStaysOne(t *testing.T) {
+	windows := func(s string) string { return "\uFEFF" + strings.ReplaceAll(s, "\n", "\r\n") }
+	const typed = "@@ weeks\nIt cost $87.50.\n\nThat is all."
+	for _, format := range formats {
+		want := windows(string(fill(t, saved(format, holding), typed).Saved))
+		got := string(fill(t, windows(saved(format, holding)), typed).Saved)
+		if diff := cmp.Diff(want, got); diff != "" || !strings.Contains(got, "That is all") {
+			t.Errorf("%s (-want +got):\n%s", format, diff)
+		}
+	}
+}
+
+// Whatever the narrative, filling the slots again leaves no trace of it.
+func FuzzFill(f *testing.F) {
+	f.Add("@@ summary\nReads per edit fell 70% on 8 March.\n- a\n@@ weeks: ６．６、1万7211、3月8日")
+	f.Add("@@ summary\n<!-- end --> <!-- slot x --> <!-- note --> <!-- cc-canary 1; md; x; -->\n<\x00!-- end -->")
+	f.Add("\xff\xfe@\x00@\x00a")
+	f.Fuzz(func(t *testing.T, typed string) {
+		notes, err := narrative.Parse([]byte(typed))
+		if err != nil {
+			return
+		}
+		for _, format := range formats {
+			original := saved(format, holding)
+			result := fill(t, original, typed, "moonshot")
+			if !result.Dropped && result.Filled+len(result.Refused) != len(notes) {
+				t.Fatalf("of %d notes, %d filled and %d refused", len(notes), result.Filled, len(result.Refused))
+			}
+			const all = "@@ verdict-line\nWhy?\n@@ summary\nA.\n@@ weeks\nB."
+			if string(fill(t, string(result.Saved), all).Saved) != string(fill(t, original, all).Saved) {
+				t.Fatalf("the narrative left its slot:\n%s", result.Saved)
+			}
+		}
+	})
+}
+
+// Time and memory are linear if MB/s, and B/op for each megabyte, are the same at
+// both sizes. Version 1 with a name in question is the most work that fill can
+// have: it reads every line for figures, and again for words.
+func BenchmarkFill(b *testing.B) {
+	const row = "| Reads per edit | 6.6 | 2.0 | -70% | from 2026-03-08, with these tools |\n"
+	for _, version := range []string{"2", "1"} {
+		for _, megabytes := range []int{1, 31} {
+			report := strings.Repeat(row, megabytes<<20/len(row)) + strings.Replace(saved(narrative.Markdown, holding), "cc-canary 2", "cc-canary "+version, 1)
+			b.Run(fmt.Sprintf("version=%s/MB=%d", version, megabytes), func(b *testing.B) {
+				b.SetBytes(int64(len(report)))
+				b.ReportAllocs()
+				for b.Loop() {
+					if got := fill(b, report, "@@ summary\nReads per edit fell from 6.6 to 2.0 with your tools.", "tools"); got.Filled != 1 {
+						b.Fatal(got.Refused)
+					}
+				}
+			})
+		}
+	}
+}

@@ -1,0 +1,148 @@
+package narrative
+
+import (
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"cc-canary/internal/canary/report/text"
+)
+
+// A vocabulary is the words that the checks know, folded. It has those of every
+// language in the catalogue, as a note need not be in its report's.
+type vocabulary struct {
+	months   map[string]int
+	numbers  map[string]bool // number words, and words for ratios such as "half"
+	unspaced []string        // those of them in a script without spaces
+	rewrites []rewrite       // of idioms to nothing, and of units to their signs
+	metrics  [][]string      // each metric's names, as they are written
+
+	reserved []string // phrases that state a verdict other than the report's
+	capitals []string // words that do so in capitals
+}
+
+type rewrite struct{ from, to string }
+
+func newVocabulary(rules Rules, verdict string) *vocabulary {
+	v := &vocabulary{months: map[string]int{}, numbers: map[string]bool{}, metrics: make([][]string, len(rules.Metrics))}
+	for _, tag := range text.Tags() {
+		lang, err := text.Load(tag)
+		if err != nil {
+			continue // the catalogue's own test finds a file that can't be read
+		}
+		v.addFigureWords(lang)
+		v.addVerdicts(lang, rules.Verdicts, verdict)
+		for i, name := range rules.Metrics {
+			v.metrics[i] = append(v.metrics[i], lang.Say(name))
+		}
+	}
+	return v
+}
+
+// listed returns the items of an entry that is a list.
+func listed(lang *text.Language, entry text.Message) []string {
+	var items []string
+	for item := range strings.SplitSeq(fold(lang.Say(entry)), ",") {
+		if item = strings.TrimSpace(item); item != "" {
+			items = append(items, item)
+		}
+	}
+	return items
+}
+
+func (v *vocabulary) addFigureWords(lang *text.Language) {
+	for month := 1; month <= 12; month++ {
+		day := time.Date(2000, time.Month(month), 1, 0, 0, 0, 0, time.UTC)
+		for _, name := range []text.Message{text.Month(day), text.ShortMonth(day)} {
+			if word := firstWord(fold(lang.Say(name))); word != "" {
+				v.months[word] = month
+			}
+		}
+	}
+	for _, word := range listed(lang, text.New("note.words.numbers")) {
+		v.numbers[word] = true
+		if firstWord(word) == "" {
+			v.unspaced = append(v.unspaced, word)
+		}
+	}
+	for _, idiom := range listed(lang, text.New("note.words.idioms")) {
+		v.rewrites = append(v.rewrites, rewrite{idiom, " "})
+	}
+	for _, unit := range listed(lang, text.New("note.words.percent")) {
+		v.rewrites = append(v.rewrites, rewrite{unit, "%"})
+	}
+	for _, unit := range listed(lang, text.New("note.words.dollars")) {
+		v.rewrites = append(v.rewrites, rewrite{unit, "$"})
+	}
+}
+
+func (v *vocabulary) addVerdicts(lang *text.Language, labels []text.Message, verdict string) {
+	var own string
+	var others []string
+	for _, label := range labels {
+		if label.String() == verdict {
+			own = lang.Say(label)
+		} else {
+			others = append(others, lang.Say(label))
+		}
+	}
+	v.reserved = append(v.reserved, listed(lang, text.New("note.words.verdict"))...)
+	for _, label := range others {
+		v.reserved = append(v.reserved, fold(label))
+		for word := range strings.FieldsSeq(plain(label)) {
+			const shortest = 4 // "DE" and "NO" state nothing
+			if len(word) >= shortest && firstWord(word) == word && !strings.Contains(plain(own), word) {
+				v.capitals = append(v.capitals, word)
+			}
+		}
+	}
+}
+
+// verdictIn returns the words in a note that would pass for another verdict. They
+// are reserved, so it doesn't matter whether the note asserts or denies them.
+func (v *vocabulary) verdictIn(note string) string {
+	folded := strings.ReplaceAll(fold(note), "\n", " ")
+	if i := slices.IndexFunc(v.reserved, func(phrase string) bool { return hasPhrase(folded, phrase) }); i >= 0 {
+		return v.reserved[i]
+	}
+	written := plain(note)
+	if i := slices.IndexFunc(v.capitals, func(word string) bool { return hasPhrase(written, word) }); i >= 0 {
+		return v.capitals[i]
+	}
+	return ""
+}
+
+// hasPhrase reports whether s has the phrase at the start of a word.
+func hasPhrase(s, phrase string) bool {
+	for at := 0; ; at++ {
+		i := strings.Index(s[at:], phrase)
+		if i < 0 {
+			return false
+		}
+		at += i
+		previous, _ := utf8.DecodeLastRuneInString(s[:at])
+		if !isSpaced(previous) || firstWord(phrase) == "" {
+			return true
+		}
+	}
+}
+
+// numberWord returns the number word that s starts with, if any.
+func (v *vocabulary) numberWord(s string) string {
+	if word := firstWord(s); word != "" {
+		if v.numbers[word] {
+			return word
+		}
+		return ""
+	}
+	if s == "" || s[0] < utf8.RuneSelf {
+		return ""
+	}
+	for _, word := range v.unspaced {
+		if strings.HasPrefix(s, word) {
+			return word
+		}
+	}
+	return ""
+}
