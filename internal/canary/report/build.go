@@ -99,6 +99,7 @@ func newBuilder(in Input) *builder {
 		return b
 	}
 	b.charts.From, b.charts.Until = b.days[0].Date, b.days[len(b.days)-1].Date
+	b.charts.Models = modelUse(b.days)
 	split := b.dayIndex(b.Split.Date)
 	end := len(b.days)
 	if b.Split.End != 0 {

@@ -16,7 +16,8 @@ type Charts struct {
 	Health       []Point      // each active day's composite score, in standard deviations; higher is better
 	HealthSample text.Message // what the N of those points counts
 	Events       []Event      // oldest first
-	Metrics      []Metric     // in the order of metric.All
+	Models       []ModelUse
+	Metrics      []Metric // in the order of metric.All
 
 	Weeks  []Week
 	Weekly []WeeklySeries // cost, reads per edit, reasoning loops, tokens per turn

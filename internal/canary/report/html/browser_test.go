@@ -15,6 +15,7 @@ import (
 	"testing"
 
 	"cc-canary/internal/canary/narrative"
+	"cc-canary/internal/canary/report/text"
 )
 
 // The browser tests are in testdata/suite.js. They need no driver: a browser is
@@ -99,7 +100,14 @@ func TestInBrowsers(t *testing.T) {
 	reports := samples(t)
 	pages := map[string]string{}
 	for name, r := range reports {
-		pages[name] = render(t, r)
+		pages[name] = render(t, r, text.English())
+	}
+	for _, lang := range languages(t) {
+		for _, name := range []string{"regression", "steady", "five days", "180 days", "pool"} {
+			if lang != text.English() {
+				pages[name+" in "+lang.Tag()] = render(t, reports[name], lang)
+			}
+		}
 	}
 	health := reports["regression"].Charts.Health
 	second := health[1]
@@ -110,11 +118,11 @@ func TestInBrowsers(t *testing.T) {
 		Last:   []string{last.Date.Time().Format("2 Jan 2006"), fmt.Sprint(last.Text)},
 		Note:   "<script>alert()<script> 悪化 & more",
 	}
-	saved, err := narrative.Open([]byte(strings.ReplaceAll(pages["regression"], "\n", "\r\n")))
+	saved, err := narrative.Open(strings.ReplaceAll(pages["regression"], "\n", "\r\n"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	pages["filled"] = string(saved.Fill([]narrative.Slot{{Name: "summary", Text: p.Note}}, nil).Saved)
+	pages["filled"] = string(saved.Fill([]narrative.Note{{Slot: "summary", Text: p.Note}}, narrative.Rules{}).Saved)
 	p.Pages = slices.Sorted(maps.Keys(pages))
 
 	for name, browser := range map[string]func(*testing.T, *url.URL) *exec.Cmd{

@@ -20,8 +20,12 @@ func (c painter) weekFigures() (figures []figure, key text.Message) {
 	for i, week := range c.Weeks {
 		axis.Ticks = append(axis.Ticks, chart.Tick{Slot: i, Text: c.lang.Say(week.Label)})
 	}
+	axis.MarkYears(func(slot int) metric.Date { return c.Weeks[slot].Start }, c.lang)
 	split := c.weekSplit()
 	for _, series := range c.Weekly {
+		if !chartable(series.Values, func(f report.Figure) report.Figure { return f }) {
+			continue
+		}
 		p := &chart.Plot{
 			Description: c.lang.Say(text.New("page.weeks.description", "name", series.Name)),
 			Form:        chart.Columns, Height: 110, High: 0.1, Axis: axis, Format: c.ticks(series.Format), Split: split,
@@ -29,9 +33,9 @@ func (c painter) weekFigures() (figures []figure, key text.Message) {
 		}
 		for i, value := range series.Values {
 			week := c.Weeks[i]
-			v := chart.Value{Slot: i, Y: value.Value, Tone: afterTone, Thin: week.Partial, Missing: !value.Known || week.ActiveDays == 0}
+			v := chart.Value{Slot: i, Y: value.Value, Tone: plainTone, Thin: week.Partial, Missing: !value.Known || week.ActiveDays == 0}
 			if split != nil && (i < split.From || i >= split.To) {
-				v.Tone = beforeTone
+				v.Tone = greyTone
 			}
 			if !v.Missing {
 				v.Label = c.lang.Say(value.Text)
@@ -46,6 +50,9 @@ func (c painter) weekFigures() (figures []figure, key text.Message) {
 		}
 		figures = append(figures, fig)
 	}
+	if len(figures) == 0 {
+		return nil, key
+	}
 	key = text.New("page.weeks.key")
 	if split != nil {
 		key = text.Sentences(key, text.New("page.weeks.split", "date", report.ShortDate(c.Split)))
@@ -56,8 +63,8 @@ func (c painter) weekFigures() (figures []figure, key text.Message) {
 	return figures, key
 }
 
-// weekSplit returns the weeks that lie mostly in "after", or nil unless there are
-// some, and others before them.
+// weekSplit returns the weeks that lie mostly in "after", or nil unless a test
+// dated the split and there are weeks on both sides.
 func (c painter) weekSplit() *chart.Split {
 	firstFrom := func(date metric.Date) int {
 		const midweek = 3
@@ -70,7 +77,7 @@ func (c painter) weekSplit() *chart.Split {
 	if c.recovered() {
 		split.To = firstFrom(c.SplitEnd)
 	}
-	if split.From == 0 || split.From >= split.To {
+	if !c.SplitTested || split.From == 0 || split.From >= split.To {
 		return nil
 	}
 	return split
@@ -78,7 +85,7 @@ func (c painter) weekSplit() *chart.Split {
 
 // hourFigures returns thinking by hour of the day, over the size of its sample.
 func (c painter) hourFigures() []figure {
-	if !slices.ContainsFunc(c.Hours, func(h report.Hour) bool { return h.Depth.Known }) {
+	if !chartable(c.Hours, func(h report.Hour) report.Figure { return h.Depth }) {
 		return nil
 	}
 	sample := text.New("page.hours.sample")
@@ -103,7 +110,7 @@ func (c painter) hourFigures() []figure {
 		depth.Readout.Entries = append(depth.Readout.Entries, c.entry(h.Depth.Text, sampleSize(h.N), span))
 		size.Readout.Entries = append(size.Readout.Entries, c.entry(text.Count(h.N), text.Message{}, span))
 		if h.Depth.Known {
-			depth.Values = append(depth.Values, chart.Value{Slot: i, Y: h.Depth.Value, Tone: afterTone, Thin: h.N < fewReplies})
+			depth.Values = append(depth.Values, chart.Value{Slot: i, Y: h.Depth.Value, Tone: plainTone, Thin: h.N < fewReplies})
 			size.Values = append(size.Values, chart.Value{Slot: i, Y: float64(h.N)})
 		}
 	}

@@ -71,7 +71,7 @@ const markup = `"'></text></svg></title><img src=//example.invalid/x onerror=ale
 // with a long word that can't be broken.
 func withMarkup(t testing.TB) *report.Report {
 	t.Helper()
-	in := history(t, demo.Options{})
+	in := history(t, demo.Options{Days: 20})
 	for i := range in.Scan.Days {
 		for c := range in.Scan.Days[i].Cells {
 			cell := &in.Scan.Days[i].Cells[c]
@@ -107,28 +107,46 @@ func pooled(t testing.TB) *report.Report {
 	return pool.Build(team)
 }
 
-func render(t testing.TB, r *report.Report) string {
+func render(t testing.TB, r *report.Report, lang *text.Language) string {
 	t.Helper()
 	var page bytes.Buffer
-	if err := html.Render(&page, r, text.English()); err != nil {
+	if err := html.Render(&page, r, lang); err != nil {
 		t.Fatal(err)
 	}
 	return page.String()
 }
 
-// samples returns a report of each shape.
+// languages returns every language of the catalogue.
+func languages(t testing.TB) []*text.Language {
+	t.Helper()
+	var all []*text.Language
+	for _, tag := range text.Tags() {
+		lang, err := text.Load(tag)
+		if err != nil {
+			t.Fatal(err)
+		}
+		all = append(all, lang)
+	}
+	return all
+}
+
+// samples returns a report of each shape. With -short it leaves out those that
+// take many logs to make.
 func samples(t testing.TB) map[string]*report.Report {
 	t.Helper()
 	regression := history(t, demo.Options{})
-	return map[string]*report.Report{
+	reports := map[string]*report.Report{
 		"regression": build(regression),
-		"dip":        build(history(t, demo.Options{Scenario: demo.Dip})),
-		"steady":     build(history(t, demo.Options{Scenario: demo.Steady})),
 		"five days":  build(lastDays(regression, 5)),
 		"one day":    build(lastDays(regression, 1)),
 		"no days":    build(lastDays(regression, 0)),
-		"180 days":   busiest(t),
-		"pool":       pooled(t),
 		"markup":     withMarkup(t),
 	}
+	if !testing.Short() {
+		reports["dip"] = build(history(t, demo.Options{Scenario: demo.Dip}))
+		reports["steady"] = build(history(t, demo.Options{Scenario: demo.Steady}))
+		reports["180 days"] = busiest(t)
+		reports["pool"] = pooled(t)
+	}
+	return reports
 }

@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"html/template"
 	"io"
+	"slices"
 	"strings"
 
 	"cc-canary/internal/canary/narrative"
@@ -32,20 +33,16 @@ var (
 // Render writes r as a page in a language.
 func Render(w io.Writer, r *report.Report, lang *text.Language) error {
 	t, err := template.New("page").Funcs(template.FuncMap{
-		"slot":  func(s report.Slot) template.HTML { return template.HTML(s.In(lang).Render(narrative.HTML)) },
-		"text":  func(m text.Message) string { return narrative.OneLine(lang.Say(m)) },
-		"said":  func(m text.Message) bool { return !m.IsZero() },
-		"short": func(m text.Message) bool { return unbreakable(lang.Say(m)) },
-		"word":  func(name string) string { return lang.Say(text.New("page.word." + name)) },
+		"slot": func(s report.Slot) template.HTML { return template.HTML(s.In(lang).Render(narrative.HTML)) },
+		"text": func(m text.Message) string { return narrative.OneLine(lang.Say(m)) },
+		"said": func(m text.Message) bool { return !m.IsZero() },
+		"word": func(name string) string { return lang.Say(text.New("page.word." + name)) },
 	}).Parse(compact(pageTemplate))
 	if err != nil {
 		return fmt.Errorf("parse the page's template: %w", err)
 	}
 	return t.Execute(w, newPage(r, lang))
 }
-
-// unbreakable reports whether a cell is a date or a signed figure, which must not wrap at its hyphen.
-func unbreakable(cell string) bool { return len(cell) <= 12 && strings.Contains(cell, "-") }
 
 // A painter draws the charts of one report, in one language.
 type painter struct {
@@ -62,8 +59,7 @@ type page struct {
 	Script   template.JS
 	Stamp    template.HTML
 	Health   *figure
-	Leading  template.HTML // the first finding by day
-	Findings []finding
+	Leading  []finding
 	Main     []section
 	Appendix []section
 }
@@ -86,22 +82,31 @@ func newPage(r *report.Report, lang *text.Language) *page {
 	}
 	for _, s := range r.Sections {
 		p.Main = append(p.Main, c.section(s))
-		p.Findings = append(p.Findings, p.Main[len(p.Main)-1].Findings...)
 	}
-	if len(p.Findings) > 0 {
-		p.Leading = c.leadingPlot(p.Findings[0].Finding)
-	}
+	p.Leading = c.leading(p.Main)
 	for _, s := range r.Appendices {
 		p.Appendix = append(p.Appendix, c.section(s))
 	}
 	return p
 }
 
-// topFindings is how many findings the first screen has room for.
-const topFindings = 4
-
-// TopFindings returns the findings for the first screen.
-func (p *page) TopFindings() []finding { return p.Findings[:min(len(p.Findings), topFindings)] }
+// leading returns the first findings, each with a chart of its metric. One metric
+// can fall without moving the health score, and the first screen must show it.
+func (c painter) leading(sections []section) []finding {
+	const most = 2
+	var leading []finding
+	for _, s := range sections {
+		for _, f := range s.Findings {
+			i := slices.IndexFunc(c.Metrics, func(m report.Metric) bool { return m.ID == f.Metric })
+			if len(leading) == most || i < 0 || !drawn(&c.Metrics[i]) {
+				continue
+			}
+			f.Plot = c.metricPlot(&c.Metrics[i]).SVG()
+			leading = append(leading, f)
+		}
+	}
+	return leading
+}
 
 // hashSource returns the policy's name for one inline style sheet or script.
 func hashSource(text string) string {

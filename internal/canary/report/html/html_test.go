@@ -56,8 +56,8 @@ func TestPages(t *testing.T) {
 	links := regexp.MustCompile(` href="#([^"]*)"`)
 	for name, r := range samples(t) {
 		t.Run(name, func(t *testing.T) {
-			page := render(t, r)
-			if page != render(t, r) {
+			page := render(t, r, text.English())
+			if page != render(t, r, text.English()) {
 				t.Error("the same report gave two different pages")
 			}
 			if len(page) >= 300_000 {
@@ -90,7 +90,7 @@ func TestPages(t *testing.T) {
 			if len(r.Slots()) == 0 {
 				return
 			}
-			saved, err := narrative.Open([]byte(page))
+			saved, err := narrative.Open(page)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -106,9 +106,9 @@ func TestPages(t *testing.T) {
 }
 
 func TestEachSectionHasItsPicture(t *testing.T) {
-	page := render(t, build(history(t, demo.Options{})))
-	if lead, _, _ := strings.Cut(page, "<section"); strings.Count(lead, `class="plot"`) != 2 {
-		t.Error("the first screen lacks the health chart, or that of the leading finding")
+	page := render(t, build(history(t, demo.Options{Days: 30})), text.English())
+	if lead, _, _ := strings.Cut(page, "<section"); strings.Count(lead, `class="plot"`) != 3 {
+		t.Error("the first screen lacks the health chart, or those of the leading findings")
 	}
 	for _, id := range []report.SectionID{
 		report.HeadlineSection, report.FindingsSection, report.WeeksSection, report.VersionsSection,
@@ -123,16 +123,19 @@ func TestEachSectionHasItsPicture(t *testing.T) {
 }
 
 func TestTheBusiestPageHasRoomForNarrative(t *testing.T) {
-	saved, err := narrative.Open([]byte(render(t, busiest(t))))
+	if testing.Short() {
+		t.Skip("it takes 240 days of logs")
+	}
+	saved, err := narrative.Open(render(t, busiest(t), text.English()))
 	if err != nil {
 		t.Fatal(err)
 	}
-	// Several times what the brief asks for, in a script of three bytes a character.
-	var slots []narrative.Slot
-	for _, name := range saved.Names() {
-		slots = append(slots, narrative.Slot{Name: name, Text: strings.Repeat("読む量が減りました。", 40)})
+	// In every slot, the most that the brief asks for in one, in a script of three bytes a character.
+	var slots []narrative.Note
+	for _, name := range saved.Names()[1:] {
+		slots = append(slots, narrative.Note{Slot: name, Text: strings.Repeat("読む量が減りました。", 12)})
 	}
-	filled := saved.Fill(slots, nil)
+	filled := saved.Fill(slots, report.NoteRules(nil))
 	if len(filled.Refused) > 0 || len(filled.Saved) >= 300_000 {
 		t.Errorf("the page has %d bytes, and must stay under 300 KB; refused: %v", len(filled.Saved), filled.Refused)
 	}
@@ -140,8 +143,11 @@ func TestTheBusiestPageHasRoomForNarrative(t *testing.T) {
 }
 
 func TestEachChartOfADipExplainsItsLines(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes 60 days of logs")
+	}
 	r := build(history(t, demo.Options{Scenario: demo.Dip}))
-	parts := strings.Split(render(t, r), "<section")
+	parts := strings.Split(render(t, r, text.English()), "<section")
 	charted := 0
 	for _, part := range parts {
 		if !strings.Contains(part, `class="split"`) {
@@ -163,15 +169,52 @@ func TestAnUnscoredFindingIsNotCalledBetter(t *testing.T) {
 			Sections: []report.Section{{Findings: []report.Finding{{Metric: "m", Band: report.Green, Date: 20514}}}},
 			Charts:   report.Charts{Metrics: []report.Metric{{ID: "m", Scored: scored}}},
 		}
-		if !strings.Contains(render(t, r), want) {
+		if !strings.Contains(render(t, r, text.English()), want) {
 			t.Errorf("with Scored %v, the page lacks %q", scored, want)
 		}
 	}
 }
 
 func TestOneDayHasNoChartByDay(t *testing.T) {
-	if page := render(t, build(lastDays(history(t, demo.Options{}), 1))); strings.Contains(page, "data-from=") {
+	if page := render(t, build(lastDays(history(t, demo.Options{Days: 1}), 1)), text.English()); strings.Contains(page, "data-from=") {
 		t.Error("the page has a chart of a single day")
+	}
+}
+
+func TestOnlyWhatWasTestedHasAColour(t *testing.T) {
+	days := []report.Point{{Date: 20514}, {Date: 20515}, {Date: 20516}}
+	for i := range days {
+		days[i].Figure = report.Figure{Value: 1, Known: true}
+	}
+	for band, want := range map[report.Band]bool{report.NoBand: false, report.Green: true, report.Red: true} {
+		r := &report.Report{
+			Verdict:  report.Verdict{Band: band},
+			Sections: []report.Section{{ID: report.HeadlineSection}},
+			Charts: report.Charts{From: 20514, Until: 20516, Split: 20515, Health: days, Metrics: []report.Metric{
+				{ID: "m", Headline: true, Band: band, Split: 20515, Before: days[0].Figure, After: days[1].Figure, Days: days},
+			}},
+		}
+		page := render(t, r, text.English())
+		coloured := regexp.MustCompile(`class="(cols|dots|level) (red|yellow|green|plain)`).MatchString(page)
+		if coloured != want || strings.Count(page, `class="plot"`) != 2 {
+			t.Errorf("with the band %q, the two charts are coloured: %v, want %v", band, coloured, want)
+		}
+	}
+}
+
+// Without an English word left, the page's own words are all in the catalogue.
+func TestThePageIsInItsLanguage(t *testing.T) {
+	r := build(history(t, demo.Options{Days: 30}))
+	hidden := regexp.MustCompile(`(?s)<style>.*?</style>|<script>.*?</script>|<!--.*?-->`)
+	english := regexp.MustCompile(`(?i)[ >"](the|and|before|after|days?|week|with|copy|copied|Apr|Aug|Jan|Dec)[ <".,]`)
+	for _, lang := range languages(t) {
+		page := hidden.ReplaceAllString(render(t, r, lang), "")
+		if !strings.Contains(page, `<html lang="`+lang.Tag()+`">`) {
+			t.Errorf("the page in %s does not say so", lang.Tag())
+		}
+		if found := english.FindAllString(page, 5); (len(found) > 0) != (lang == text.English()) {
+			t.Errorf("the page in %s has the English %q", lang.Tag(), found)
+		}
 	}
 }
 

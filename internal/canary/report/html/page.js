@@ -4,6 +4,9 @@
 // themselves: the renderer drops such lines.
 "use strict";
 
+// The words come with the page, in its language.
+const { locale = "en", keys = "", copy = "", copied = "" } = document.body.dataset;
+
 const readout = document.createElement("div");
 readout.id = "readout";
 readout.setAttribute("role", "status");
@@ -23,10 +26,10 @@ const element = (tag, text) => Object.assign(document.createElement(tag), { text
 
 /** @type {(from: string, days: number) => string} */
 const dayAfter = (from, days) => new Date(Date.parse(from) + days * 864e5)
-  .toLocaleDateString("en-GB", { weekday: "short", day: "numeric", month: "short", year: "numeric", timeZone: "UTC" });
+  .toLocaleDateString(locale, { weekday: "short", day: "numeric", month: "short", year: "numeric", timeZone: "UTC" });
 
 /** @param {SVGSVGElement} plot */
-function enliven(plot) {
+function addReadout(plot) {
   const { values = "", from = "", sample = "" } = plot.dataset;
   const entries = values.split("\n");
   const slots = [...entries.keys()].filter((slot) => entries[slot]);
@@ -66,7 +69,7 @@ function enliven(plot) {
   }
 
   plot.tabIndex = 0;
-  plot.setAttribute("aria-label", `${plot.getAttribute("aria-label")} Arrow keys read out the values.`);
+  plot.setAttribute("aria-label", `${plot.getAttribute("aria-label")} ${keys}`);
   plot.addEventListener("pointermove", point);
   plot.addEventListener("pointerdown", point);
   plot.addEventListener("pointerleave", (event) => event.pointerType === "touch" || hide());
@@ -87,7 +90,7 @@ function enliven(plot) {
   }, { passive: true });
 }
 
-for (const plot of document.querySelectorAll("svg")) enliven(plot);
+for (const plot of document.querySelectorAll("svg")) addReadout(plot);
 addEventListener("keydown", (event) => event.key === "Escape" && hide());
 
 // Older browsers ignore the style that unfolds details in print.
@@ -99,9 +102,16 @@ addEventListener("beforeprint", () => {
 
 const draft = document.querySelector("#draft pre");
 if (draft && navigator.clipboard) {
-  const button = element("button", "Copy the draft");
+  const button = element("button", copy);
+  let timer = 0;
+  const confirm = () => {
+    button.textContent = copied;
+    clearTimeout(timer);
+    timer = setTimeout(() => (button.textContent = copy), 2000);
+  };
+  button.setAttribute("aria-live", "polite");
   button.addEventListener("click", () => navigator.clipboard.writeText(draft.textContent ?? "").then(
-    () => (button.textContent = "Copied"),
+    confirm,
     () => getSelection()?.selectAllChildren(draft),
   ));
   draft.after(button);

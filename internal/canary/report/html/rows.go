@@ -20,7 +20,7 @@ func causeFigure(f report.Finding) *figure {
 	strip := chart.Bare(low, high)
 	fig := &figure{Title: text.New("page.causes.title")}
 	for _, cause := range f.Causes {
-		tone := beforeTone
+		tone := greyTone
 		if cause.Share.Value > 0 {
 			tone = toneOf(f.Band)
 		}
@@ -32,7 +32,7 @@ func causeFigure(f report.Finding) *figure {
 // versionFigures returns charts of the latest comparisons of models, and how to
 // read them. The section's text names the models that are not comparable.
 func (c painter) versionFigures() (figures []figure, key text.Message) {
-	const latest = 3 // each takes about 10 KB
+	const latest = 2 // each takes about 10 KB
 	comparisons := slices.DeleteFunc(slices.Clone(c.Comparisons), func(pair report.Comparison) bool { return len(pair.Differences) == 0 })
 	if len(comparisons) == 0 {
 		return nil, key
@@ -65,7 +65,7 @@ func (c painter) intervalFigure(differences []report.Difference) figure {
 	fig := figure{Axis: strip.Axis()}
 	for _, d := range differences {
 		r := row{Name: d.Name, Picture: strip.Empty(), Value: d.Change.Text}
-		tone := beforeTone
+		tone := greyTone
 		// The usual status would bury the others if each row had it.
 		if d.Clear {
 			r.Band = d.Band
@@ -82,9 +82,9 @@ func (c painter) intervalFigure(differences []report.Difference) figure {
 }
 
 // shiftFigures returns a chart of rates before and after the split, or nothing
-// if there are no two sides to compare.
+// without two rows and two sides to compare.
 func (c painter) shiftFigures(shifts []report.Shift, title text.Message, format report.Format, count func(int64) text.Message) []figure {
-	if !slices.ContainsFunc(shifts, func(s report.Shift) bool { return s.Before.Known && s.After.Known }) {
+	if len(shifts) < 2 || !slices.ContainsFunc(shifts, func(s report.Shift) bool { return s.Before.Known && s.After.Known }) {
 		return nil
 	}
 	high := 0.0
@@ -103,25 +103,22 @@ func (c painter) shiftFigures(shifts []report.Shift, title text.Message, format 
 	return []figure{fig}
 }
 
-// visibilityFigures returns the periods of visibility on the report's days.
+// visibilityFigures returns the periods of visibility on the report's days, if
+// there is more than one.
 func (c painter) visibilityFigures() []figure {
-	if !slices.ContainsFunc(c.Visibility, func(p report.Period) bool { return p.From != 0 }) {
+	periods := slices.DeleteFunc(slices.Clone(c.Visibility), func(p report.Period) bool { return p.From == 0 })
+	if len(periods) < 2 {
 		return nil
 	}
 	axis := chart.Days(c.From, c.Until, c.lang)
 	fig := figure{Title: text.New("page.visibility.title"), Axis: axis.SVG()}
-	for _, p := range c.Visibility {
-		r := row{Name: p.Name, Picture: axis.Span(0, 0, afterTone), Range: text.New("page.visibility.absent")}
-		if p.From != 0 {
-			r.Detail = report.ShortDate(p.From)
-			if p.Until > p.From {
-				r.Detail = text.New("page.range", "from", r.Detail, "to", report.ShortDate(p.Until))
-			}
-			r.Picture = axis.Span(int(p.From-c.From), int(p.Until-c.From)+1, afterTone)
-			r.Value = text.New("page.visibility.hidden", "share", p.Hidden.Text)
-			r.Range = text.New("page.visibility.blocks", "n", p.Blocks)
-		}
-		fig.Rows = append(fig.Rows, r)
+	for _, p := range periods {
+		fig.Rows = append(fig.Rows, row{
+			Name:    p.Name,
+			Picture: axis.Spans(chart.Span{From: int(p.From - c.From), To: int(p.Until-c.From) + 1, Tone: plainTone}),
+			Value:   text.New("page.visibility.hidden", "share", p.Hidden.Text),
+			Range:   text.New("page.visibility.blocks", "n", p.Blocks),
+		})
 	}
 	return []figure{fig}
 }

@@ -13,6 +13,7 @@ import (
 type section struct {
 	report.Section
 	Findings []finding
+	Tables   []table
 	Cards    []card
 	Figures  []figure
 	Grid     string       // the class that sets the figures side by side, if any
@@ -23,6 +24,7 @@ type section struct {
 type figure struct {
 	Title, Subtitle text.Message
 	Plot            template.HTML
+	Lanes           []row // under the plot, on its axis
 	Rows            []row
 	Axis            template.HTML
 	Note            text.Message
@@ -40,23 +42,23 @@ type row struct {
 // A finding is one with an anchor, and a picture of its causes.
 type finding struct {
 	report.Finding
-	Number    int
 	Anchor    string
-	Unscored  bool   // its metric is no measure of quality
-	Card      string // the anchor of its metric's card, if it has one
+	Unscored  bool          // its metric is no measure of quality
+	Card      string        // the anchor of its metric's card, if it has one
+	Plot      template.HTML // of its metric, if it leads the report
 	Breakdown *figure
 }
 
 func (c painter) section(from report.Section) section {
 	s := section{Section: from}
-	for i, f := range from.Findings {
-		shown := finding{Finding: f, Number: i + 1, Anchor: fmt.Sprintf("%s-%d", s.ID, i+1), Breakdown: causeFigure(f)}
+	for _, f := range from.Findings {
+		shown := finding{Finding: f, Anchor: fmt.Sprintf("finding-%d", f.Number), Breakdown: causeFigure(f)}
 		for _, m := range c.Metrics {
 			if m.ID != f.Metric {
 				continue
 			}
 			shown.Unscored = !m.Scored
-			if c.drawn(&m) {
+			if drawn(&m) {
 				shown.Card = cardAnchor(m.ID)
 			}
 		}
@@ -81,6 +83,9 @@ func (c painter) section(from report.Section) section {
 		s.Figures = c.shiftFigures(c.Words, text.New("page.words.title"), text.Number, func(n int64) text.Message { return text.New("page.words.count", "n", n) })
 	case report.ToolsSection:
 		s.Figures = c.shiftFigures(c.Tools, text.New("page.tools.title"), text.WholePercent, func(n int64) text.Message { return text.New("page.tools.count", "n", n) })
+	}
+	for _, t := range from.Tables {
+		s.Tables = append(s.Tables, c.table(t, !s.pictured()))
 	}
 	return s
 }

@@ -2,6 +2,7 @@ package chart
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"cc-canary/internal/canary/metric"
@@ -13,6 +14,7 @@ import (
 type Axis struct {
 	Slots int
 	Ticks []Tick // evenly spaced; narrow charts show every second or fourth
+	Years []Tick // where each starts, if the axis spans more than one
 }
 
 // A Tick is a text at a slot.
@@ -32,12 +34,49 @@ func Days(from, until metric.Date, lang *text.Language) Axis {
 			label = text.ShortDate(t)
 		case a.Slots <= 120 || t.Day() != 1:
 			continue
-		case a.Slots > 330:
-			label = text.New("page.axis.month_year", "month", label, "year", t.Format("2006"))
 		}
 		a.Ticks = append(a.Ticks, Tick{int(d - from), lang.Say(label)})
 	}
+	a.MarkYears(func(slot int) metric.Date { return from + metric.Date(slot) }, lang)
 	return a
+}
+
+// MarkYears names each year at its first slot, unless all slots are in the same one.
+func (a *Axis) MarkYears(dateOf func(slot int) metric.Date, lang *text.Language) {
+	var years []Tick
+	for slot := range a.Slots {
+		t := dateOf(slot).Time()
+		if slot == 0 || t.Year() != dateOf(slot-1).Time().Year() {
+			years = append(years, Tick{slot, lang.Say(text.New("page.axis.year", "year", t.Format("2006")))})
+		}
+	}
+	if len(years) > 1 {
+		a.Years = years
+	}
+}
+
+// height returns the room that the axis takes under a plot.
+func (a Axis) height() float64 {
+	const ticks = 24
+	if len(a.Years) > 0 {
+		return ticks + lineHeight
+	}
+	return ticks
+}
+
+// drawYears puts the years on a line of their own, so that no width thins them
+// out with the ticks. The latest come first: a sliver of a year may have no room.
+func (a Axis) drawYears(c *canvas, y float64) {
+	var labels []label
+	for _, year := range slices.Backward(a.Years) {
+		l := label{x: a.edge(year.Slot), y: y, text: year.Text, anchor: starting}
+		if !l.fits(nil, tiers()[0].width) {
+			l.x = 1
+			l.anchor = ending
+		}
+		labels = append(labels, l)
+	}
+	c.labels("ink", labels)
 }
 
 // edge and middle return where a slot starts and where its centre is.
@@ -47,6 +86,7 @@ func (a Axis) middle(slot int) float64 { return (float64(slot) + 0.5) / float64(
 // draw puts the ticks under a plot that ends at y. Each tier shows every tick
 // of the tier before it, so the spacing is even at every width.
 func (a Axis) draw(c *canvas, y float64) {
+	a.drawYears(c, y+17+lineHeight)
 	if len(a.Ticks) == 0 {
 		return
 	}
@@ -55,12 +95,9 @@ func (a Axis) draw(c *canvas, y float64) {
 	if n := len(a.Ticks) - 1; n > 0 {
 		spacing = (a.middle(a.Ticks[n].Slot) - a.middle(a.Ticks[0].Slot)) / float64(n)
 	}
-	var marks []float64
 	for _, t := range a.Ticks {
-		need = max(need, textWidth(t.Text)+6)
-		marks = append(marks, a.middle(t.Slot))
+		need = max(need, TextWidth(t.Text)+6)
 	}
-	c.rules("tick", marks, y, y+4)
 	drawn := make([]bool, len(a.Ticks))
 	for _, tier := range tiers() {
 		stride := 1
@@ -69,10 +106,11 @@ func (a Axis) draw(c *canvas, y float64) {
 		}
 		for i := 0; i < len(a.Ticks); i += stride {
 			x := a.middle(a.Ticks[i].Slot)
-			if drawn[i] || x*tier.width+textWidth(a.Ticks[i].Text)/2 > tier.width+overhang {
+			if drawn[i] || x*tier.width+TextWidth(a.Ticks[i].Text)/2 > tier.width+overhang {
 				continue
 			}
 			drawn[i] = true
+			c.line("tick "+tier.class, x, y, x, y+4)
 			c.text(tier.class, centred, x, y+17, a.Ticks[i].Text)
 		}
 	}

@@ -29,16 +29,18 @@ type Tone string
 type canvas struct{ strings.Builder }
 
 func (c *canvas) line(class string, x1, y1, x2, y2 float64) {
-	fmt.Fprintf(c, `<line%s x1="%s" y1="%s" x2="%s" y2="%s"/>`, classes(class), percent(x1), number(y1), percent(x2), number(y2))
+	line := fmt.Sprintf(`<line%s x1="%s" y1="%s" x2="%s" y2="%s"/>`, classes(class), percent(x1), number(y1), percent(x2), number(y2))
+	c.WriteString(strings.Replace(line, ` x1="0"`, "", 1)) // the default, and the commonest
 }
 
-// rules draws a vertical line at each x, as one path that stretches with the chart.
+// rules draws a vertical line at each x. One stretched path would be shorter to
+// write, but a PDF can't keep the width of its strokes, and loses them.
 func (c *canvas) rules(class string, xs []float64, top, bottom float64) {
-	fmt.Fprintf(c, `<svg y="%s" height="%s" viewBox="0 0 100 1" preserveAspectRatio="none"><path%s d="`, number(top), number(bottom-top), classes(class))
+	fmt.Fprintf(c, `<g%s>`, classes(class))
 	for _, x := range xs {
-		fmt.Fprintf(c, "M%s 0v1", rounded(x*100, 100))
+		c.line("", x, top, x, bottom)
 	}
-	c.WriteString(`"/></svg>`)
+	c.WriteString("</g>")
 }
 
 // rect draws the box between two corners, given in any order.

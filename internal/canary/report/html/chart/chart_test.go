@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 
@@ -37,10 +38,36 @@ func TestDays(t *testing.T) {
 		2:   {{0, "30 Dec"}, {1, "31 Dec"}},
 		30:  {{6, "5 Jan"}, {13, "12 Jan"}},
 		180: {{2, "Jan"}, {33, "Feb"}},
-		400: {{2, "Jan 2026"}, {33, "Feb 2026"}},
+		400: {{2, "Jan"}, {33, "Feb"}},
 	} {
 		if diff := cmp.Diff(want, Days(from, from+days-1, text.English()).Ticks[:2]); diff != "" {
 			t.Errorf("the first ticks of %d days (-want +got):\n%s", days, diff)
+		}
+	}
+}
+
+func TestAnAxisThatSpansYearsShowsThem(t *testing.T) {
+	for _, tt := range []struct {
+		from string
+		days metric.Date
+		want []string // even on a phone
+	}{
+		{"2026-01-01", 365, nil},
+		{"2025-12-10", 40, []string{"2026", "2025"}},
+		{"2025-07-01", 186, []string{"2026", "2025"}},
+		{"2024-06-01", 800, []string{"2026", "2025", "2024"}},
+	} {
+		from, err := metric.ParseDate(tt.from)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var got []string
+		svg := string(Days(from, from+tt.days-1, text.English()).SVG())
+		for _, m := range regexp.MustCompile(`class="ink [se]"[^>]*>(\d{4})<`).FindAllStringSubmatch(svg, -1) {
+			got = append(got, m[1])
+		}
+		if diff := cmp.Diff(tt.want, got); diff != "" {
+			t.Errorf("%d days from %s (-want +got):\n%s", tt.days, tt.from, diff)
 		}
 	}
 }

@@ -15,9 +15,9 @@ type tier struct {
 // tiers are narrowest first. The style sheet's container queries match them.
 func tiers() []tier { return []tier{{"", 200}, {"sm", 280}, {"md", 460}, {"lg", 640}} }
 
-// textWidth is a generous guess at a label's width in pixels, as the reader's
+// TextWidth is a generous guess at a label's width in pixels, as the reader's
 // fonts are unknown.
-func textWidth(text string) float64 {
+func TextWidth(text string) float64 {
 	width := 0.0
 	for _, r := range text {
 		switch {
@@ -55,7 +55,7 @@ func beside(x, y float64, text string, width float64) label {
 // extent returns the label's ends in a plot of the given width.
 func (l label) extent(width float64) (left, right float64) {
 	at := l.x * width
-	w := textWidth(l.text)
+	w := TextWidth(l.text)
 	switch l.anchor {
 	case rightOf, starting:
 		return at, at + offset + w

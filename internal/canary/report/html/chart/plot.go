@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"cc-canary/internal/canary/narrative"
-	"cc-canary/internal/plaintext"
 )
 
 // A Plot is values along an axis, with what is needed to read them.
@@ -29,7 +28,6 @@ type Plot struct {
 
 	Levels  []Level
 	Split   *Split
-	Lanes   []Lane
 	Readout Readout
 }
 
@@ -66,19 +64,8 @@ type Split struct {
 	Label    string
 }
 
-// A Lane is a row of events under the plot. Where labels collide, the earlier
-// marks in the list keep theirs.
-type Lane struct {
-	Name  string
-	Marks []Tick
-}
-
-// Heights, in pixels.
-const (
-	lineHeight = 14
-	axisHeight = 24
-	laneHeight = 25
-)
+// lineHeight is that of a line of text, in pixels.
+const lineHeight = 14
 
 // SVG draws the plot.
 func (p *Plot) SVG() template.HTML {
@@ -88,7 +75,7 @@ func (p *Plot) SVG() template.HTML {
 	}
 	low, high := p.extent()
 	s := newScale(low, high, max(2, int(p.Height/30)), top, top+p.Height)
-	height := s.bottom + axisHeight + laneHeight*float64(len(p.Lanes))
+	height := s.bottom + p.Axis.height()
 
 	c := &canvas{}
 	fmt.Fprintf(c, `<svg class="plot" height="%s" role="img" aria-label="%s"%s>`,
@@ -110,7 +97,6 @@ func (p *Plot) SVG() template.HTML {
 	for _, l := range p.Levels {
 		c.line("level "+string(l.Tone), p.Axis.edge(l.From), s.y(l.Y), p.Axis.edge(l.To), s.y(l.Y))
 	}
-	p.drawLanes(c, s.bottom+axisHeight)
 	c.WriteString("</svg>")
 	return template.HTML(c.String())
 }
@@ -150,6 +136,11 @@ func (p *Plot) drawSplit(c *canvas, s scale) {
 	if p.Split.Label != "" {
 		top = 2
 		l := beside(x, 13, p.Split.Label, tiers()[0].width)
+		if !l.fits(nil, tiers()[0].width) { // too long for either side of the line
+			l.anchor = centred
+			l.x = min(max(x, 0.4), 0.6)
+			top = s.top
+		}
 		c.text("key", l.anchor, l.x, l.y, l.text)
 	}
 	c.line("split", x, top, x, s.bottom)
@@ -158,48 +149,12 @@ func (p *Plot) drawSplit(c *canvas, s scale) {
 	}
 }
 
-func (p *Plot) drawLanes(c *canvas, top float64) {
-	for _, lane := range p.Lanes {
-		y := top + laneHeight - 2
-		c.line("grid", 0, y, 1, y)
-		c.text("", leftOf, 0, y-7, lane.Name)
-		var marks []float64
-		for _, m := range lane.Marks {
-			marks = append(marks, p.Axis.edge(m.Slot))
-		}
-		c.rules("event", marks, y-4, y+2)
-		for _, t := range tiers() {
-			p.drawFlags(c, lane.Marks, y-7, t)
-		}
-		top += laneHeight
-	}
-}
-
-// drawFlags labels the marks that have room in one tier, each on a pole that ties
-// it to its mark. The side that a label is on depends on the width, so no other
-// tier shows these.
-func (p *Plot) drawFlags(c *canvas, marks []Tick, y float64, t tier) {
-	const longest = 22 // the readout has all of a text
-	var shown []label
-	for _, m := range marks {
-		l := beside(p.Axis.edge(m.Slot), y, plaintext.Clip(m.Text, longest), t.width)
-		if l.anchor == leftOf {
-			l.text += " →" // or it could be taken for the days before its mark
-		}
-		if l.fits(shown, t.width) {
-			shown = append(shown, l)
-			c.line("event only "+t.class, l.x, y-10, l.x, y+4)
-			c.text("ink only "+t.class, l.anchor, l.x, y, l.text)
-		}
-	}
-}
-
 // valueLabels returns the labels of values. Where the columns are too narrow
 // for all of them, only the peaks are named, the highest first.
 func (p *Plot) valueLabels(s scale) []label {
 	slotWidth := 0.0
 	for _, v := range p.Values {
-		slotWidth = max(slotWidth, textWidth(v.Label)+labelGap)
+		slotWidth = max(slotWidth, TextWidth(v.Label)+labelGap)
 	}
 	var labels []label
 	for i, v := range p.Values {

@@ -68,16 +68,10 @@ func (s Strip) Axis() template.HTML {
 	return c.picture(18)
 }
 
-// row starts a row with the strip's grid.
+// row starts a row with a line at the origin. Its values stand beside it, so it
+// needs no grid.
 func (s Strip) row() *canvas {
 	c := &canvas{}
-	var grid []float64
-	for _, tick := range s.ticks {
-		grid = append(grid, s.x(tick))
-	}
-	if len(grid) > 0 {
-		c.rules("grid", grid, 0, rowHeight)
-	}
 	c.line("zero", s.x(s.origin), 0, s.x(s.origin), rowHeight)
 	return c
 }
@@ -90,6 +84,17 @@ func (s Strip) Bar(v float64, tone Tone) template.HTML {
 	c := s.row()
 	c.rect("bar "+string(tone), s.x(s.origin), 6, s.x(v), rowHeight-6)
 	return c.picture(rowHeight)
+}
+
+// Cell draws a bar from the origin to v, small enough for a table's cell.
+func (s Strip) Cell(v float64, tone Tone) template.HTML {
+	const height = 12
+	c := &canvas{}
+	if s.low < s.origin {
+		c.line("zero", s.x(s.origin), -2, s.x(s.origin), height+2)
+	}
+	c.rect("bar "+string(tone), s.x(s.origin), 0, s.x(v), height)
+	return c.picture(height)
 }
 
 // Interval draws a row with an estimate and its range. An end that is off the
@@ -116,23 +121,6 @@ func (s Strip) Shift(before, after float64) template.HTML {
 	c := s.row()
 	c.line("link", s.x(before), y, s.x(after), y)
 	c.dot("ring", s.x(before), y, 4.5)
-	c.dot("point after", s.x(after), y, 4)
+	c.dot("point plain", s.x(after), y, 4)
 	return c.picture(rowHeight)
-}
-
-// Span draws a row in which the slots from one up to another are marked.
-func (a Axis) Span(from, to int, tone Tone) template.HTML {
-	c := &canvas{}
-	c.line("grid", 0, rowHeight/2, 1, rowHeight/2)
-	if from < to {
-		c.rect("bar "+string(tone), a.edge(from), 6, a.edge(to), rowHeight-6)
-	}
-	return c.picture(rowHeight)
-}
-
-// SVG draws the axis alone, to go under rows of spans.
-func (a Axis) SVG() template.HTML {
-	c := &canvas{}
-	a.draw(c, 0)
-	return c.picture(axisHeight)
 }

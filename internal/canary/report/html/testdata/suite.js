@@ -54,6 +54,11 @@ function layoutFaults(page) {
   const { scrollWidth, clientWidth } = page.document.documentElement;
   if (scrollWidth > clientWidth) faults.push(`it scrolls sideways: ${scrollWidth} pixels in ${clientWidth}`);
 
+  // Text in a box that scrolls, or that spills out of its box, is clipped.
+  for (const box of page.document.querySelectorAll(".scroll, h1, h2, h3, p, dd, dt, pre")) {
+    if (box.clientWidth > 0 && box.scrollWidth > box.clientWidth + 1) faults.push(`"${box.textContent?.trim().slice(0, 50)}" is clipped`);
+  }
+
   for (const chart of page.document.querySelectorAll(".chart > svg, .strip > svg")) {
     const labels = [...chart.querySelectorAll("text")]
       .filter((text) => (text.textContent ?? "").length > 1 && page.getComputedStyle(text).display !== "none")
@@ -127,6 +132,26 @@ const behaviour = (plan) => ({
       faults.push(...differs(`with print ${print}, the background and a table's visibility`, look, want));
     }
     return faults;
+  },
+
+  async "the button copies the draft, and can again"() {
+    const page = await load("regression");
+    let copied = "";
+    page.navigator.clipboard.writeText = async (text) => void (copied = text);
+    const button = find(page, "#draft button");
+    button.click();
+    await sleep(0);
+    const faults = [...differs("the copy", copied, find(page, "#draft pre").textContent), ...differs("the button", button.textContent, "Copied")];
+    for (let tries = 0; tries < 100 && button.textContent === "Copied"; tries++) await sleep(100);
+    return [...faults, ...differs("the button, later,", button.textContent, "Copy the draft")];
+  },
+
+  async "no line is stretched, or too thin to print"() {
+    const page = await load("regression");
+    emulate(page, { print: true });
+    const lines = [...page.document.querySelectorAll("svg :is(line, .grid, .event, .tick)")];
+    const frail = lines.filter((line) => line.closest("svg[viewBox]") || parseFloat(page.getComputedStyle(line).strokeWidth) < 1.3);
+    return [...differs("there being lines", lines.length > 0, true), ...frail.slice(0, 3).map((line) => line.outerHTML)];
   },
 
   async "it reads the same without scripts"() {

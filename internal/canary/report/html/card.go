@@ -1,0 +1,96 @@
+package html
+
+import (
+	"html/template"
+
+	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/report"
+	"cc-canary/internal/canary/report/html/chart"
+	"cc-canary/internal/canary/report/text"
+)
+
+// A card shows one metric before and after, and by day.
+type card struct {
+	*report.Metric
+	Anchor string
+	Split  bool // it has a before or an after
+	Tone   chart.Tone
+	Plot   template.HTML
+	Size   text.Message // of the whole sample
+}
+
+// Caption gives the card's unit, and the size of its sample.
+func (c card) Caption() text.Message {
+	if c.Size.IsZero() {
+		return c.UnitText
+	}
+	return text.New("page.cards.caption", "unit", c.UnitText, "n", c.Size)
+}
+
+// Explanation says what the metric measures, and what its sample counts.
+func (c card) Explanation() text.Message {
+	if c.Size.IsZero() {
+		return c.Meaning
+	}
+	return text.Sentences(c.Meaning, text.New("page.cards.sample", "sample", c.Sample))
+}
+
+func cardAnchor(id metric.ID) string { return "metric-" + string(id) }
+
+// drawn reports whether a metric has days enough for a chart.
+func drawn(m *report.Metric) bool { return chartable(m.Days, figureOfPoint) }
+
+// metricCards returns the cards of the headline metrics or of the others, and
+// how to read them.
+func (c painter) metricCards(headline bool) (cards []card, key text.Message) {
+	if c.From == 0 {
+		return nil, key
+	}
+	for i := range c.Metrics {
+		m := &c.Metrics[i]
+		if m.Headline != headline {
+			continue
+		}
+		shown := card{Metric: m, Anchor: cardAnchor(m.ID), Split: m.Split != 0 && (m.Before.Known || m.After.Known), Tone: toneOf(m.Band)}
+		var size int64
+		for _, day := range m.Days {
+			size += day.N
+		}
+		shown.Size = sampleSize(size)
+		if drawn(m) {
+			shown.Plot = c.metricPlot(m).SVG()
+			key = text.New("page.cards.key")
+			if c.Split != 0 {
+				key = text.Sentences(key, text.New("page.cards.levels"), c.recoveryKey())
+			}
+		}
+		cards = append(cards, shown)
+	}
+	return cards, key
+}
+
+func (c painter) metricPlot(m *report.Metric) *chart.Plot {
+	// The figures before and after are for the metric's own days.
+	own := *c.Charts
+	own.Split = m.Split
+	own.SplitEnd = m.SplitEnd
+	p := painter{&own, c.lang}.dailyPlot(m.Days, m.Sample, toneOf(m.Band))
+	p.Height = 92
+	p.Format = c.ticks(m.Format)
+	p.High = 0.1
+	if m.Unit == metric.Share {
+		p.High = 0.01
+	}
+	p.Description = c.lang.Say(text.New("page.cards.description_split", "name", m.Name, "before", m.Before.Text, "after", m.After.Text))
+	if p.Split == nil {
+		p.Description = c.lang.Say(text.New("page.cards.description", "name", m.Name, "value", m.Overall.Text))
+		return p
+	}
+	if m.Before.Known {
+		p.Levels = append(p.Levels, chart.Level{To: p.Split.From, Y: m.Before.Value, Tone: greyTone})
+	}
+	if m.After.Known {
+		p.Levels = append(p.Levels, chart.Level{From: p.Split.From, To: p.Split.To, Y: m.After.Value, Tone: toneOf(m.Band)})
+	}
+	return p
+}
