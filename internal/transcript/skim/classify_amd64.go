@@ -6,8 +6,7 @@ import "golang.org/x/sys/cpu"
 // package needs. Without them, a Decoder declines everything.
 func Supported() bool { return cpu.X86.HasAVX2 }
 
-// classify fills n classes from as many blocks of text, and reports whether
-// those hold a control character.
+// markBlocks writes a word to each bitmap of an index for each of n blocks of text.
 //
 //go:noescape
-func classify(text *byte, out *classes, n int) (control bool)
+func markBlocks(text *byte, n int, quotes, special, unusual *uint64, m *marking)

@@ -7,61 +7,96 @@
 	VMOVD        AX, x      \
 	VPBROADCASTB x, y
 
-// FIND marks in Y2 and Y3 the bytes of the block, Y0 and Y1, that equal a vector's.
-#define FIND(vector) \
-	VPCMPEQB vector, Y0, Y2 \
-	VPCMPEQB vector, Y1, Y3
+// PACK joins the top bits of two vectors in a register.
+#define PACK(first, second, register) \
+	VPMOVMSKB first, register \
+	VPMOVMSKB second, DX      \
+	SHLQ      $32, DX         \
+	ORQ       DX, register
 
-// ALSO adds another vector's to those marks.
-#define ALSO(vector) \
-	VPCMPEQB vector, Y0, Y4 \
-	VPCMPEQB vector, Y1, Y5 \
-	VPOR     Y4, Y2, Y2     \
-	VPOR     Y5, Y3, Y3
+// letters has n, r and t, each in the place of its low four bits. A byte is one
+// of them if it equals what it looks up. Every other entry equals no byte that
+// could look it up.
+DATA letters<>+0(SB)/8, $0x0000007400720001
+DATA letters<>+8(SB)/8, $0x006E000000000000
+GLOBL letters<>(SB), RODATA|NOPTR, $16
 
-// STORE packs the top bits of two vectors into a field of the classes at DI.
-#define STORE(first, second, field) \
-	VPMOVMSKB first, AX  \
-	VPMOVMSKB second, DX \
-	SHLQ      $32, DX    \
-	ORQ       DX, AX     \
-	MOVQ      AX, field(DI)
-
-// func classify(text *byte, out *classes, n int) (control bool)
-TEXT ·classify(SB), NOSPLIT, $0-25
+// func markBlocks(text *byte, n int, quotes, special, unusual *uint64, m *marking)
+TEXT ·markBlocks(SB), NOSPLIT, $0-48
 	MOVQ text+0(FP), SI
-	MOVQ out+8(FP), DI
-	MOVQ n+16(FP), CX
-	SPREAD(0x22, X8, Y8)   // quote
-	SPREAD(0x5C, X9, Y9)   // backslash
-	SPREAD(0x6E, X10, Y10) // n
-	SPREAD(0x72, X11, Y11) // r
-	SPREAD(0x74, X12, Y12) // t
-	SPREAD(0x20, X13, Y13) // space
-	VMOVDQA Y13, Y7        // the least byte so far, or a space
+	MOVQ quotes+16(FP), R8
+	MOVQ special+24(FP), R9
+	MOVQ unusual+32(FP), R10
+	MOVQ m+40(FP), AX
+	MOVQ marking_carry(AX), R11
+	MOVQ marking_unusual(AX), R12
+	MOVQ $0xAAAAAAAAAAAAAAAA, R13 // the odd bits
+	SPREAD(0x22, X8, Y8)          // quote
+	SPREAD(0x5C, X9, Y9)          // backslash
+	SPREAD(0x20, X13, Y13)        // space
+	VBROADCASTI128 letters<>(SB), Y10
+	VMOVDQA Y13, Y7               // the least byte so far, or a space
+	XORQ    DI, DI
 
 block:
 	VMOVDQU (SI), Y0
 	VMOVDQU 32(SI), Y1
-	FIND(Y8)
-	STORE(Y2, Y3, classes_quotes)
-	FIND(Y9)
-	STORE(Y2, Y3, classes_backslashes)
-	FIND(Y10)
-	ALSO(Y11)
-	ALSO(Y12)
-	STORE(Y2, Y3, classes_letters)
-	STORE(Y0, Y1, classes_high)
-	VPMINUB Y0, Y1, Y0
-	VPMINUB Y0, Y7, Y7
-	ADDQ    $64, SI
-	ADDQ    $classes__size, DI
-	DECQ    CX
-	JNZ     block
+	VPMINUB Y0, Y1, Y6
+	VPMINUB Y6, Y7, Y7
+
+	VPCMPEQB Y9, Y0, Y2
+	VPCMPEQB Y9, Y1, Y3
+	PACK(Y2, Y3, BX)              // backslashes
+	PACK(Y0, Y1, AX)              // bytes outside ASCII
+	ORQ      BX, AX
+	MOVQ     AX, (R9)(DI*8)
+
+	// The arithmetic of escapes in classify_arm64.go: CX gets the escaped bytes.
+	MOVQ R11, DX
+	NOTQ DX
+	ANDQ BX, DX                   // candidates
+	LEAQ (DX)(DX*1), CX
+	ORQ  R13, CX
+	SUBQ DX, CX
+	XORQ R13, CX                  // parity
+	MOVQ BX, DX
+	ORQ  R11, DX
+	MOVQ CX, R11
+	ANDQ BX, R11
+	SHRQ $63, R11                 // the next carry
+	XORQ DX, CX
+
+	VPCMPEQB Y8, Y0, Y4
+	VPCMPEQB Y8, Y1, Y5
+	PACK(Y4, Y5, AX)              // quotes
+	ORQ      AX, BX
+	MOVQ     CX, DX
+	NOTQ     DX
+	ANDQ     DX, AX
+	MOVQ     AX, (R8)(DI*8)
+
+	VPSHUFB  Y0, Y10, Y2
+	VPSHUFB  Y1, Y10, Y3
+	VPCMPEQB Y0, Y2, Y2
+	VPCMPEQB Y1, Y3, Y3
+	PACK(Y2, Y3, AX)              // letters
+	ORQ      BX, AX
+	NOTQ     AX
+	ANDQ     CX, AX
+	MOVQ     AX, (R10)(DI*8)
+	ORQ      AX, R12
+
+	ADDQ $64, SI
+	INCQ DI
+	CMPQ DI, n+8(FP)
+	JLT  block
 
 	VPCMPEQB  Y13, Y7, Y7
-	VPMOVMSKB Y7, AX
-	CMPL      AX, $-1
-	SETNE     control+24(FP)
+	VPMOVMSKB Y7, DX
+	NOTL      DX
+	MOVQ      m+40(FP), AX
+	MOVQ      R11, marking_carry(AX)
+	MOVQ      R12, marking_unusual(AX)
+	ORQ       DX, marking_control(AX)
 	VZEROUPPER
 	RET

@@ -6,4 +6,4 @@ package skim
 // package needs. It uses none of this one's.
 func Supported() bool { return false }
 
-func classify(*byte, *classes, int) (control bool) { panic("skim: not supported") }
+func markBlocks(*byte, int, *uint64, *uint64, *uint64, *marking) { panic("skim: not supported") }

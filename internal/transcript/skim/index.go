@@ -1,83 +1,100 @@
 package skim
 
 import (
+	"encoding/binary"
 	"math/bits"
-	"slices"
+	"unsafe"
 )
 
 const blockSize = 64
 
-// classes has a bit for each byte of a block, the lowest for the first.
-type classes struct {
-	quotes, backslashes uint64
-	letters             uint64 // n, r and t, which most escapes are
-	high                uint64 // outside ASCII
+// An index has three bitmaps of a line. Each has a word for each block, with the
+// lowest bit for the block's first byte, and then a word of zeros.
+type index struct {
+	quotes  []uint64 // those that start or end a string
+	special []uint64 // backslashes, and bytes outside ASCII
+	unusual []uint64 // escaped bytes other than \ " n r t, which most are
 }
 
-// A mark is what the parser needs to know of a block.
-type mark struct {
-	quotes  uint64 // those that start or end a string
-	special uint64 // backslashes, and bytes outside ASCII
+// A marking is what markBlocks carries from one block to the next.
+type marking struct {
+	carry   uint64 // 1 if the next block starts in the middle of an escape
+	unusual uint64 // not 0 once there is an unusual escape
+	control uint64 // not 0 once there is a control character
 }
 
-// index marks the whole line, and checks what can be wrong inside a string. It
-// fails on any control character, also where that would be white space.
-func (p *parser) index() bool {
-	p.marks = slices.Grow(p.marks[:0], len(p.data)/blockSize+1)
-	var carry uint64 // 1 if the block starts in the middle of an escape
-	for done := 0; done < len(p.data); {
-		text := p.data[done:]
-		n := min(len(text)/blockSize, len(p.classes))
-		if n == 0 {
-			copy(p.tail[copy(p.tail[:], text):], spaces)
-			text = p.tail[:]
-			n = 1
-		}
-		if classify(&text[0], &p.classes[0], n) {
-			return false
-		}
-		for i := range p.classes[:n] {
-			c := &p.classes[i]
-			var escaped uint64
-			escaped, carry = escapes(c.backslashes, carry)
-			for rare := escaped &^ (c.quotes | c.backslashes | c.letters); rare != 0; rare &= rare - 1 {
-				if !isEscape(p.data[done+bits.TrailingZeros64(rare)-1:]) {
-					return false
-				}
+const spaces = "                                                                "
+
+// fill indexes a line, and checks what can be wrong inside a string. It fails on
+// any control character, also where that would be white space.
+func (x *index) fill(line []byte) bool {
+	whole := len(line) / blockSize
+	x.resize(whole + 2)
+	var m marking
+	if whole > 0 {
+		markBlocks(&line[0], whole, &x.quotes[0], &x.special[0], &x.unusual[0], &m)
+	}
+	var tail [blockSize]byte
+	copy(tail[:], spaces)
+	copy(tail[:], line[whole*blockSize:])
+	markBlocks(&tail[0], 1, &x.quotes[whole], &x.special[whole], &x.unusual[whole], &m)
+	x.quotes[whole+1] = 0
+	return m.control == 0 && (m.unusual == 0 || x.escapesAreValid(line))
+}
+
+func (x *index) resize(words int) {
+	if words > cap(x.quotes) {
+		size := words + words/4
+		*x = index{make([]uint64, size), make([]uint64, size), make([]uint64, size)}
+	}
+	x.quotes = x.quotes[:words]
+}
+
+func (x *index) escapesAreValid(line []byte) bool {
+	for block, unusual := range x.unusual[:len(x.quotes)-1] {
+		for ; unusual != 0; unusual &= unusual - 1 {
+			if !isEscape(line[block*blockSize+bits.TrailingZeros64(unusual)-1:]) {
+				return false
 			}
-			p.marks = append(p.marks, mark{c.quotes &^ escaped, c.backslashes | c.high})
-			done += blockSize
 		}
 	}
 	return true
 }
 
-const spaces = "                                                                "
-
-// escapes returns the bytes of a block that a backslash escapes, and whether the
-// next block's first byte is one. In a run of backslashes every second one is
-// escaped: a subtraction's borrow goes through each run and tells its parity.
-// The method is simdjson's.
-func escapes(backslashes, carry uint64) (escaped, next uint64) {
-	const odd = 0xAAAAAAAAAAAAAAAA
-	candidates := backslashes &^ carry
-	parity := ((candidates<<1 | odd) - candidates) ^ odd
-	return parity ^ (backslashes | carry), (parity & backslashes) >> 63
+// window returns a bitmap's bits for the 57 bytes or more from i on, where i is at
+// most the line's length. Most strings end within them, wherever the blocks do, and
+// so cost no branch that the processor would mispredict.
+func window(bitmap []uint64, i int) uint64 {
+	word := (*[8]byte)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(bitmap)), uint(i)/8))
+	return binary.LittleEndian.Uint64(word[:]) >> (uint(i) % 8)
 }
 
-// stringEnd returns the position of the first quote from i on, or declined, and
-// whether the bytes before it are all their own ASCII characters.
-func (p *parser) stringEnd(i int) (end int, plain bool) {
-	var special uint64
-	from := ^uint64(0) << (uint(i) % blockSize)
-	for block := uint(i) / blockSize; block < uint(len(p.marks)); block++ {
-		m := p.marks[block]
-		if quotes := m.quotes & from; quotes != 0 {
-			special |= m.special & from & (quotes ^ (quotes - 1))
-			return int(block)*blockSize + bits.TrailingZeros64(quotes), special == 0
-		}
-		special |= m.special & from
-		from = ^uint64(0)
+// skipString takes the position of an opening quote, and returns that after the
+// closing one, or declined.
+func (x *index) skipString(i int) int {
+	i++
+	if quotes := window(x.quotes, i); quotes != 0 {
+		return i + bits.TrailingZeros64(quotes) + 1
 	}
-	return declined, false
+	block := i / blockSize
+	if quotes := x.quotes[block] >> (uint(i) % blockSize); quotes != 0 {
+		return i + bits.TrailingZeros64(quotes) + 1
+	}
+	for n, quotes := range x.quotes[block+1:] {
+		if quotes != 0 {
+			return (block+1+n)*blockSize + bits.TrailingZeros64(quotes) + 1
+		}
+	}
+	return declined
+}
+
+// plain reports whether the bytes in [from, to) are all their own ASCII characters.
+func (x *index) plain(from, to int) bool {
+	const step = 56
+	for ; to-from > step; from += step {
+		if window(x.special, from)<<(64-step) != 0 {
+			return false
+		}
+	}
+	return window(x.special, from)&(1<<(uint(to-from)%64)-1) == 0
 }

@@ -5,17 +5,16 @@ func isDigit(c byte) bool { return c-'0' <= 9 }
 // integer takes the numbers that are plainly an int64 and not negative.
 func (p *parser) integer(i int, dst *int64) int {
 	const mostDigits = 18
-	end := p.number(i)
-	if end == declined || end-i > mostDigits {
+	var n int64
+	end := i
+	for ; isDigit(p.at(end)); end++ {
+		n = n*10 + int64(p.data[end]-'0')
+	}
+	// A fraction or an exponent is left for the caller to stumble on.
+	if digits := end - i; digits == 0 || digits > mostDigits || digits > 1 && p.data[i] == '0' {
 		return declined
 	}
-	*dst = 0
-	for _, c := range p.data[i:end] {
-		if !isDigit(c) {
-			return declined
-		}
-		*dst = *dst*10 + int64(c-'0')
-	}
+	*dst = n
 	return end
 }
 

@@ -1,7 +1,6 @@
 package skim
 
 import (
-	"encoding/binary"
 	"reflect"
 	"strings"
 	"unsafe"
@@ -11,26 +10,31 @@ import (
 type plan struct {
 	buckets [128]*field // by bucketOf
 	start   field       // its follower is the first key
+	unknown field       // stands for the keys that are not learned, and is never foreseen
 	learned int
 }
 
+// tokenSize is the most bytes that a key can take to be foreseen.
+const tokenSize = 32
+
 // A field is a struct's, or, if its kind is Invalid, a key that is passed over.
 type field struct {
-	key   string
-	token string // the key with its quotes and colon
-	next  *field // in the same bucket
+	// The key with its quotes and colon, as words to compare, and which of their
+	// bytes it has. A key that is too long for them is never foreseen.
+	words, masks [tokenSize / 8]uint64
+	tokenLength  int
 
-	// The token's first 16 bytes, and which of them it has.
-	words, masks [2]uint64
-
-	// follower is the key that came next last time. Lines repeat their keys in
-	// the same order, so most keys cost one comparison.
-	follower *field
+	// The last two keys that came next and were not foreseen. Each type of line has
+	// its keys in the same order every time, so most keys cost one comparison.
+	follower, runnerUp *field
 
 	kind   reflect.Kind
 	raw    bool // it is a Raw
-	typ    reflect.Type
 	offset uintptr
+
+	key  string
+	next *field // in the same bucket
+	typ  reflect.Type
 
 	plan    *plan  // of a struct
 	element *field // of a slice
@@ -43,6 +47,9 @@ type sliceHeader struct {
 
 func planFor(t reflect.Type) *plan {
 	p := &plan{}
+	p.unknown.words[0] = 1 // No text has a bit that the mask lacks.
+	p.start.follower, p.start.runnerUp = &p.unknown, &p.unknown
+	p.unknown.follower, p.unknown.runnerUp = &p.unknown, &p.unknown
 	p.add(t, 0)
 	return p
 }
@@ -61,10 +68,16 @@ func (p *plan) add(t reflect.Type, base uintptr) {
 
 // insert adds a field at the end of its bucket, so that a struct's own come first.
 func (p *plan) insert(key string, f *field) {
-	f.token = `"` + key + `":`
-	f.key = f.token[1 : 1+len(key)]
-	for i := range min(len(f.token), 16) {
-		f.words[i/8] |= uint64(f.token[i]) << (i % 8 * 8)
+	token := `"` + key + `":`
+	f.key = token[1 : 1+len(key)]
+	f.tokenLength = len(token)
+	f.follower, f.runnerUp = &p.unknown, &p.unknown
+	if len(token) > tokenSize {
+		f.words = p.unknown.words
+		token = ""
+	}
+	for i := range len(token) {
+		f.words[i/8] |= uint64(token[i]) << (i % 8 * 8)
 		f.masks[i/8] |= 0xff << (i % 8 * 8)
 	}
 	last := &p.buckets[bucketOf(key)]
@@ -94,11 +107,11 @@ func bucketOf(key string) int {
 	return (len(key)*7 + int(key[0]|lower)*3 + int(key[len(key)-1]|lower)) % len(plan{}.buckets)
 }
 
-// lookup returns the field for a key, or nil. It is not sure of a key that the
+// lookup returns the field for a key. It is not sure of a key that the
 // plain decoder, which ignores letter case, might take for a field's.
 func (p *plan) lookup(raw []byte) (f *field, sure bool) {
 	if len(raw) == 0 {
-		return nil, true
+		return &p.unknown, true
 	}
 	key := unsafe.String(&raw[0], len(raw))
 	for f = p.buckets[bucketOf(key)]; f != nil; f = f.next {
@@ -110,22 +123,19 @@ func (p *plan) lookup(raw []byte) (f *field, sure bool) {
 		}
 	}
 	const mostLearned, longestLearned = 128, 64
-	if p.learned < mostLearned && len(key) <= longestLearned {
-		p.learned++
-		f = &field{}
-		p.insert(key, f)
+	if p.learned == mostLearned || len(key) > longestLearned {
+		return &p.unknown, true
 	}
+	p.learned++
+	f = &field{}
+	p.insert(key, f)
 	return f, true
 }
 
-// starts reports whether text starts with the field's token. It may miss one at
-// the very end of a line.
-func (f *field) starts(text []byte) bool {
-	if len(text) < max(16, len(f.token)) {
-		return false
-	}
-	differ := (binary.LittleEndian.Uint64(text)^f.words[0])&f.masks[0] | (binary.LittleEndian.Uint64(text[8:])^f.words[1])&f.masks[1]
-	return differ == 0 && (len(f.token) <= 16 || string(text[16:len(f.token)]) == f.token[16:])
+// starts reports whether text, which has tokenSize bytes, starts with the field's key.
+func (f *field) starts(text *byte) bool {
+	t := (*[tokenSize / 8]uint64)(unsafe.Pointer(text)) // Both processors are little-endian, and need no alignment.
+	return (t[0]&f.masks[0]^f.words[0])|(t[1]&f.masks[1]^f.words[1])|(t[2]&f.masks[2]^f.words[2])|(t[3]&f.masks[3]^f.words[3]) == 0
 }
 
 // grow appends a zero element to the slice at dst, and returns its address.

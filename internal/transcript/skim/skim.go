@@ -9,6 +9,7 @@ package skim
 
 import (
 	"bytes"
+	"math/bits"
 	"reflect"
 	"unsafe"
 )
@@ -46,7 +47,7 @@ func (d *Decoder[T]) Decode(data []byte, v *T) (taken, mistyped bool) {
 	d.unescaped = d.unescaped[:0]
 	d.mistyped = false
 	i := d.space(0)
-	if d.at(i) == '{' && Supported() && d.index() {
+	if d.at(i) == '{' && Supported() && d.fill(data) {
 		i = d.object(i, d.plan, unsafe.Pointer(v), 0)
 		taken = i != declined && d.space(i) == len(data)
 	}
@@ -57,13 +58,11 @@ func (d *Decoder[T]) Decode(data []byte, v *T) (taken, mistyped bool) {
 // A parser's methods take the position where something starts, and return the
 // position after it.
 type parser struct {
+	index
+
 	data      []byte
-	marks     []mark // one for each block of data
 	unescaped []byte
 	mistyped  bool
-
-	classes [64]classes
-	tail    [blockSize]byte
 }
 
 // at returns a byte, or 0 past either end.
@@ -81,31 +80,75 @@ func (p *parser) space(i int) int {
 	return i
 }
 
-// object decodes an object into the struct at dst, or passes over it if plan is nil.
+// object decodes an object into the struct at dst.
+//
+// Most of a line's time goes here, so the usual case, a key that was foreseen and
+// a short string with no space around it, is dealt with without a call.
 func (p *parser) object(i int, plan *plan, dst unsafe.Pointer, depth int) int {
 	i = p.space(i + 1)
 	if p.at(i) == '}' {
 		return i + 1
 	}
-	var f *field
-	if plan != nil {
-		f = &plan.start
-	}
-	for depth < maxDepth {
-		if f != nil && f.follower != nil && f.follower.starts(p.data[i:]) {
+	data := p.data
+	for f := &plan.start; depth < maxDepth; i++ {
+		switch room := len(data)-i >= tokenSize; {
+		case room && f.follower.starts(&data[i]):
 			f = f.follower
-			i += len(f.token)
-		} else {
-			f, i = p.key(i, plan, f)
-			if i == declined {
-				break
+			i += f.tokenLength
+		case room && f.runnerUp.starts(&data[i]):
+			f = f.runnerUp
+			i += f.tokenLength
+		default:
+			f, i = p.key(p.space(i), plan, f)
+		}
+
+		switch {
+		case p.at(i) != '"':
+			i = p.value(p.space(i), f, unsafe.Add(dst, f.offset), depth)
+		case f.kind == reflect.Invalid:
+			i = p.skipString(i)
+		case f.kind == reflect.String && !f.raw:
+			quotes := window(p.quotes, i+1)
+			if length := bits.TrailingZeros64(quotes); quotes != 0 && window(p.special, i+1)&(quotes^(quotes-1)) == 0 {
+				*(*string)(unsafe.Add(dst, f.offset)) = unsafe.String(&data[i+1], length)
+				i += length + len(`""`)
+			} else {
+				i = p.string(i, (*string)(unsafe.Add(dst, f.offset)))
 			}
+		default:
+			i = p.value(i, f, unsafe.Add(dst, f.offset), depth)
+		}
+
+		if p.at(i) == ',' {
+			continue
 		}
 		i = p.space(i)
-		if f == nil || f.kind == reflect.Invalid {
-			i = p.skip(i, depth)
+		if p.at(i) == '}' {
+			return i + 1
+		}
+		if p.at(i) != ',' {
+			break
+		}
+	}
+	return declined
+}
+
+// skipObject passes over an object.
+func (p *parser) skipObject(i, depth int) int {
+	i = p.space(i + 1)
+	if p.at(i) == '}' {
+		return i + 1
+	}
+	for depth < maxDepth && p.at(i) == '"' {
+		i = p.space(p.skipString(i))
+		if p.at(i) != ':' {
+			break
+		}
+		i = p.space(i + 1)
+		if p.at(i) == '"' {
+			i = p.skipString(i)
 		} else {
-			i = p.value(i, f, unsafe.Add(dst, f.offset), depth)
+			i = p.skip(i, depth)
 		}
 		i = p.space(i)
 		if p.at(i) == '}' {
@@ -121,24 +164,21 @@ func (p *parser) object(i int, plan *plan, dst unsafe.Pointer, depth int) int {
 
 // key reads a key and its colon, and remembers that it followed the previous one.
 func (p *parser) key(i int, plan *plan, previous *field) (f *field, next int) {
-	end, plain := p.stringEnd(i + 1)
-	next = p.space(end + 1)
-	if p.at(i) != '"' || end == declined || p.at(next) != ':' {
-		return nil, declined
+	if p.at(i) != '"' {
+		return previous, declined
 	}
-	if plan != nil {
-		// An escape may spell a known key, and two letters outside ASCII are cases of k and s.
-		if !plain {
-			return nil, declined
-		}
-		var sure bool
-		f, sure = plan.lookup(p.data[i+1 : end])
-		if !sure {
-			return nil, declined
-		}
-		if previous != nil {
-			previous.follower = f
-		}
+	end := p.skipString(i)
+	next = p.space(end)
+	// An escape may spell a known key, and two letters outside ASCII are cases of k and s.
+	if p.at(next) != ':' || !p.plain(i+1, end-1) {
+		return previous, declined
+	}
+	f, sure := plan.lookup(p.data[i+1 : end-1])
+	if !sure {
+		return previous, declined
+	}
+	if f != previous.follower && f != previous.runnerUp {
+		previous.follower, previous.runnerUp = f, previous.follower
 	}
 	return f, next + 1
 }
@@ -173,6 +213,7 @@ func (p *parser) array(i int, f *field, dst unsafe.Pointer, depth int) int {
 // value decodes a value into the field at dst.
 func (p *parser) value(i int, f *field, dst unsafe.Pointer, depth int) int {
 	switch c := p.at(i); {
+	case f.kind == reflect.Invalid:
 	case f.raw && c != 'n':
 		end := p.skip(i, depth)
 		if end != declined {
@@ -201,12 +242,9 @@ func (p *parser) value(i int, f *field, dst unsafe.Pointer, depth int) int {
 func (p *parser) skip(i, depth int) int {
 	switch p.at(i) {
 	case '"':
-		if end, _ := p.stringEnd(i + 1); end != declined {
-			return end + 1
-		}
-		return declined
+		return p.skipString(i)
 	case '{':
-		return p.object(i, nil, nil, depth+1)
+		return p.skipObject(i, depth+1)
 	case '[':
 		return p.array(i, nil, nil, depth+1)
 	case 't':

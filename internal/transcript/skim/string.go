@@ -2,7 +2,6 @@ package skim
 
 import (
 	"bytes"
-	"encoding/hex"
 	"slices"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -22,28 +21,36 @@ func codeUnit(text []byte) rune {
 	if len(text) < len(`\u0000`) || text[0] != '\\' || text[1] != 'u' {
 		return -1
 	}
-	var unit [2]byte
-	if _, err := hex.Decode(unit[:], text[2:6]); err != nil {
-		return -1
+	var unit rune
+	for _, c := range text[2:6] {
+		switch letter := c | 0x20; {
+		case isDigit(c):
+			unit = unit<<4 | rune(c-'0')
+		case 'a' <= letter && letter <= 'f':
+			unit = unit<<4 | rune(letter-'a'+10)
+		default:
+			return -1
+		}
 	}
-	return rune(unit[0])<<8 | rune(unit[1])
+	return unit
 }
 
 func (p *parser) string(i int, dst *string) int {
-	end, plain := p.stringEnd(i + 1)
+	end := p.skipString(i)
 	if end == declined {
 		return declined
 	}
-	text := p.data[i+1 : end]
-	if !plain {
+	raw := p.data[i+1 : end-1]
+	text := raw
+	if !p.plain(i+1, end-1) {
 		var ok bool
-		text, ok = p.unescape(text)
-		if !ok || !utf8.Valid(p.data[i+1:end]) {
+		text, ok = p.unescape(raw)
+		if !ok || !utf8.Valid(raw) {
 			return declined
 		}
 	}
 	*dst = unsafe.String(unsafe.SliceData(text), len(text))
-	return end + 1
+	return end
 }
 
 // unescape takes text whose escapes are well formed. It fails on half a surrogate pair.
