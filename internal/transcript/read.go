@@ -16,8 +16,16 @@ const (
 	MaxBlocks = 10_000   // content blocks, each of which takes some 150 bytes however short it is
 )
 
-// bufferSize keeps what was just read in the processor's cache while it is decoded.
-const bufferSize = 256 << 10
+const (
+	// bufferSize keeps what was just read in the processor's cache while it is decoded.
+	bufferSize = 256 << 10
+
+	// maxBufferSize is what the buffer can grow to for a long line, and then stays.
+	maxBufferSize = 4 << 20
+
+	// lookAhead is how much to read for the end of a line, which is mostly near.
+	lookAhead = 32 << 10
+)
 
 // ErrUTF16 says that a log was saved again in an encoding that the client never writes.
 var ErrUTF16 = errors.New("the file is UTF-16: save it as UTF-8")
@@ -61,7 +69,7 @@ func (r *Reader) Read(log io.ReaderAt, from, to int64, visit func(*Event)) (Faul
 		from, err = r.nextLine(log, from-1, to)
 	}
 	for err == nil && from < to {
-		from, err = r.readBuffer(log, from, to)
+		from, err = r.readLines(log, from, to)
 	}
 	if errors.Is(err, io.EOF) {
 		err = nil
@@ -69,31 +77,49 @@ func (r *Reader) Read(log io.ReaderAt, from, to int64, visit func(*Event)) (Faul
 	return r.decoder.faults, err
 }
 
-// readBuffer decodes the lines in one buffer's worth from pos on, and returns
-// where the next line starts.
-func (r *Reader) readBuffer(log io.ReaderAt, pos, to int64) (int64, error) {
-	n, err := log.ReadAt(r.buffer, pos)
-	if err != nil && !errors.Is(err, io.EOF) {
-		return pos, err
-	}
-	data := r.buffer[:n]
-	atEnd := err != nil
-	if pos == 0 && (bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff"))) {
-		return pos, ErrUTF16
-	}
-	for len(data) > 0 && pos < to {
-		line, rest, whole := bytes.Cut(data, []byte("\n"))
-		if !whole && !atEnd {
-			if len(data) == n {
+// readLines decodes the lines that start in [pos, to), up to and including one
+// that is too long for the buffer, and returns where the next line starts.
+func (r *Reader) readLines(log io.ReaderAt, pos, to int64) (int64, error) {
+	kept := 0 // bytes of the line at pos that are in the buffer already
+	for pos < to {
+		if kept == len(r.buffer) {
+			if kept >= maxBufferSize {
 				return r.readLongLine(log, pos)
 			}
-			break
+			r.buffer = append(make([]byte, 0, 2*kept), r.buffer...)[:2*kept]
 		}
-		r.decoder.line(line)
-		pos += int64(len(data) - len(rest))
-		data = rest
+		wanted := min(max(to-pos-int64(kept), lookAhead), bufferSize, int64(len(r.buffer)-kept))
+		n, err := log.ReadAt(r.buffer[kept:][:wanted], pos+int64(kept))
+		if err != nil && !errors.Is(err, io.EOF) {
+			return pos, err
+		}
+		data := r.buffer[:kept+n]
+		if pos == 0 && (bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff"))) {
+			return pos, ErrUTF16
+		}
+		for pos < to {
+			i := bytes.IndexByte(data[kept:], '\n')
+			if i < 0 {
+				break
+			}
+			end := kept + i
+			r.decoder.line(data[:end])
+			data = data[end+1:]
+			pos += int64(end + 1)
+			kept = 0
+		}
+		if err != nil {
+			if pos < to && len(data) > 0 {
+				r.decoder.line(data)
+			}
+			return pos, err
+		}
+		if kept == 0 { // Otherwise no line has ended, and it is in its place.
+			copy(r.buffer, data)
+		}
+		kept = len(data)
 	}
-	return pos, err
+	return pos, nil
 }
 
 // readLongLine decodes a line that does not fit the buffer. It measures the line
@@ -117,9 +143,8 @@ func (r *Reader) readLongLine(log io.ReaderAt, pos int64) (int64, error) {
 // nextLine returns the position after the first newline from pos on. It gives up
 // at the end of the log, and once it has passed limit.
 func (r *Reader) nextLine(log io.ReaderAt, pos, limit int64) (int64, error) {
-	const step = 32 << 10 // The line's end is mostly near.
 	for pos < limit {
-		n, err := log.ReadAt(r.buffer[:min(step, len(r.buffer))], pos)
+		n, err := log.ReadAt(r.buffer[:min(lookAhead, len(r.buffer))], pos)
 		if i := bytes.IndexByte(r.buffer[:n], '\n'); i >= 0 {
 			return pos + int64(i) + 1, nil
 		}
