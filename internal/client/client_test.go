@@ -123,6 +123,23 @@ func TestNewFile(t *testing.T) {
 	}
 }
 
+func TestFollow(t *testing.T) {
+	path := settingsWith(t, "{}")
+	check(t, greeting.Follow(path, "/v1/hello"))
+	if got := read(t, path); got != "{}" {
+		t.Errorf("a hook that nobody asked for was added:\n%s", got)
+	}
+
+	spanish := greeting
+	spanish.Options = []string{"--lang=es"}
+	wantChanged(t, true)(spanish.Add(path, "/v1/hello"))
+	want := strings.ReplaceAll(read(t, path), "/v1/", "/v2/")
+	check(t, greeting.Follow(path, "/v2/hello"))
+	if diff := cmp.Diff(want, read(t, path)); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestRemoveKeepsTheRestOfAGroup(t *testing.T) {
 	const group = `{"hooks": {"SessionStart": [{"hooks": [{"command": "date"}OURS]}]}}`
 	for _, goos := range []string{"linux", "windows"} {

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 )
 
@@ -13,6 +14,7 @@ import (
 type Hook struct {
 	Helper   string   // the helper's name, by which its hook is known in any folder
 	Args     []string // plain words, which need no quotes
+	Options  []string // more of them, of the form --name=value, which may differ from one entry to the next
 	Triggers []Trigger
 }
 
@@ -37,15 +39,16 @@ type handler struct {
 // handler returns the entry that runs program on the given system.
 func (h Hook) handler(program, goos string) handler {
 	entry := handler{Type: "command", Timeout: timeoutSeconds}
+	args := slices.Concat(h.Args, h.Options)
 	if goos == "windows" {
 		// The shell may be Git Bash or PowerShell, and no quoting suits both.
 		entry.Command = program
-		entry.Args = h.Args
+		entry.Args = args
 		return entry
 	}
 	// "|| true" keeps sessions quiet once the skill has been uninstalled.
 	quoted := "'" + strings.ReplaceAll(program, "'", `'\''`) + "'"
-	entry.Command = quoted + " " + strings.Join(h.Args, " ") + " || true"
+	entry.Command = quoted + " " + strings.Join(args, " ") + " || true"
 	return entry
 }
 
@@ -58,7 +61,7 @@ func (e handler) line() string {
 // helper was installed. A command of the user's that goes on after it is theirs.
 func (h Hook) owns(entry handler) bool {
 	program := `(^|[/\\'"])` + regexp.QuoteMeta(h.Helper) + `(-\w+-\w+)?(\.exe)?['"]?`
-	pattern := program + " " + regexp.QuoteMeta(strings.Join(h.Args, " ")) + `( \|\| true)?$`
+	pattern := program + " " + regexp.QuoteMeta(strings.Join(h.Args, " ")) + `( --[\w-]+=\w+)*( \|\| true)?$`
 	return regexp.MustCompile(pattern).MatchString(entry.line())
 }
 

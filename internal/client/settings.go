@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 
 	"cc-canary/internal/atomicfile"
 )
@@ -50,6 +51,19 @@ func (h Hook) Add(path, program string) (changed bool, err error) {
 		}
 		return nil
 	})
+}
+
+// Follow points the hook at program, with the options that it has, if the settings
+// at path have it at all.
+func (h Hook) Follow(path, program string) error {
+	command, err := h.Command(path)
+	if command == "" {
+		return err
+	}
+	_, rest, _ := strings.Cut(command, " "+strings.Join(h.Args, " "))
+	h.Options = strings.Fields(strings.TrimSuffix(rest, "|| true"))
+	_, err = h.Add(path, program)
+	return err
 }
 
 // Remove takes the hook out of the settings at path, and reports whether it was there.

@@ -35,6 +35,7 @@ func (c *doctorCmd) Run(e *env) error {
 	}
 	fmt.Fprintln(e.stdout, "canary", version)
 	e.section(lang, text.New("doctor.folders"), folders...)
+	e.section(lang, text.New("doctor.check"), describeCheck(e, &c.Sources)...)
 	result, err := c.Sources.runScan(e, opts)
 	if err != nil {
 		return err

@@ -27,8 +27,9 @@ var version = "dev"
 
 // The exit codes, beside 0 and kong's 80 for bad usage.
 const (
-	exitFailure = 1
-	exitRefused = 4
+	exitFailure    = 1
+	exitRegression = 3
+	exitRefused    = 4
 )
 
 // cli lists the commands. Each is a struct of flags, in a file of its own, with
@@ -39,6 +40,8 @@ type cli struct {
 	Doctor  doctorCmd  `cmd:"" help:"Show what was found, read and not understood."`
 	Pool    poolCmd    `cmd:"" help:"Make one report of several people's JSON reports."`
 	History historyCmd `cmd:"" help:"Move or merge histories between computers."`
+	Check   checkCmd   `cmd:"" help:"Save the history, and speak only if there is news."`
+	Setup   setupCmd   `cmd:"" help:"Run check at the start of each session, or stop that."`
 
 	Version kong.VersionFlag `help:"Print the version."`
 }

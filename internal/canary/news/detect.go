@@ -1,0 +1,113 @@
+package news
+
+import (
+	"slices"
+
+	"cc-canary/internal/canary/drift"
+	"cc-canary/internal/canary/metric"
+)
+
+// The thresholds of the sequential test. After changing one, run scripts/calibrate.
+const (
+	// suddenScore is what the last three days must reach. A normal score passes it
+	// once in 4,000 looks; heavy tails make that a few times as often.
+	suddenScore = 3.5
+
+	// gradualLevel is what the verdict's own chance must reach, for a change too
+	// small to show in three days. Each month of new days is about one fresh look.
+	gradualLevel = 0.002
+
+	// A recovery must be as clear as recoveryScore against the bad days, and within
+	// restoredScore of the days before them: a part of the way back is no recovery.
+	recoveryScore = 3
+	restoredScore = 2
+
+	// baselineDays is how many active days the latest are held against. More would
+	// add little precision, and take in habits that have since drifted.
+	baselineDays = 40
+
+	// sameEvent is how far, in calendar days, a date may move as more days come in.
+	sameEvent = 7
+)
+
+// regression looks for one that began after all that were told.
+func (t *Told) regression(look Look) (Item, bool) {
+	findings := sudden(t.usual(look.Days))
+	if len(findings) == 0 && look.Result.P <= gradualLevel {
+		findings = worthTelling(look.Result)
+	}
+	if len(findings) == 0 {
+		return Item{}, false
+	}
+	onset := findings[0].Date
+	if n := len(t.Episodes); n > 0 && onset <= max(t.Episodes[n-1].Onset+sameEvent, t.Episodes[n-1].End) {
+		return Item{}, false
+	}
+	return Item{Kind: Regression, Date: onset, Findings: findings}, true
+}
+
+// sudden returns what got worse in the last few days, if that is beyond doubt. The
+// verdict on that date must agree, which brings its guards against a change in the
+// work or the logging.
+func sudden(days []metric.Day) []drift.Finding {
+	if len(days) < drift.MinDays+drift.MinSide || drift.NewRecent(days).Score(drift.MinSide) < suddenScore {
+		return nil
+	}
+	result := drift.Analyze(days, drift.Options{Split: days[len(days)-drift.MinSide].Date})
+	return worthTelling(&result)
+}
+
+// worthTelling returns the findings behind an alarm that last, and are not the user's own doing.
+func worthTelling(r *drift.Result) []drift.Finding {
+	return slices.DeleteFunc(slices.Clone(r.Findings), func(f drift.Finding) bool {
+		return !f.Decisive || !f.Ongoing() || f.Class == drift.UserSide
+	})
+}
+
+// recovery looks for the end of the open regression.
+func (t *Told) recovery(days []metric.Day) (Item, bool) {
+	onset := t.Open(days)
+	if onset == 0 {
+		return Item{}, false
+	}
+	after := since(days, onset)
+	recent := drift.NewRecent(after)
+	run := 0
+	clearest := float64(recoveryScore)
+	for length := drift.MinSide; length <= len(after)-drift.MinSide; length++ {
+		if score := -recent.Score(length); score >= clearest {
+			run = length
+			clearest = score
+		}
+	}
+	if run == 0 {
+		return Item{}, false
+	}
+	earlier := Told{Episodes: t.Episodes[:len(t.Episodes)-1]}
+	before := earlier.usual(days[:len(days)-len(after)])
+	restored := after[len(after)-run:]
+	if drift.NewRecent(slices.Concat(before, restored)).Score(run) > restoredScore {
+		return Item{}, false
+	}
+	return Item{Kind: Recovery, Date: restored[0].Date, Onset: onset}, true
+}
+
+// usual returns the latest days that are at one level as far as has been told: none
+// of a dip, and none from before a regression that lasts.
+func (t *Told) usual(days []metric.Day) []metric.Day {
+	usual := slices.DeleteFunc(slices.Clone(days), func(day metric.Day) bool {
+		return slices.ContainsFunc(t.Episodes, func(e Episode) bool {
+			if e.End == 0 {
+				return day.Date < e.Onset
+			}
+			return e.Onset <= day.Date && day.Date < e.End
+		})
+	})
+	return usual[max(0, len(usual)-baselineDays-drift.MinSide):]
+}
+
+// since returns the days from a date on.
+func since(days []metric.Day, date metric.Date) []metric.Day {
+	first, _ := slices.BinarySearchFunc(days, date, func(day metric.Day, date metric.Date) int { return int(day.Date - date) })
+	return days[first:]
+}

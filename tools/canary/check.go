@@ -1,0 +1,125 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"cc-canary/internal/canary/drift"
+	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/news"
+	"cc-canary/internal/canary/report"
+	"cc-canary/internal/canary/report/text"
+	"cc-canary/internal/canary/scan"
+	"cc-canary/internal/client"
+)
+
+type checkCmd struct {
+	Window window `arg:"" optional:"" default:"60d" help:"The window of the verdict, as for report."`
+
+	FailOn string `placeholder:"suspected|confirmed" enum:",suspected,confirmed" default:"" help:"Exit with 3 for as long as the verdict is this bad or worse."`
+	JSON   bool   `xor:"output" help:"Print the verdict and the news as JSON, even if there is none."`
+	Hook   bool   `xor:"output" help:"Print the news as a session-start hook of Claude Code must."`
+	Status bool   `xor:"output" help:"Print where the last check left things, for a status line, and read no logs."`
+
+	scopeFlags `embed:""`
+}
+
+// Help returns the long help.
+func (*checkCmd) Help() string {
+	return `News is a new regression, a recovery, or a jump in what the same work costs. Each is told once. A check that fails is silent too, except on a terminal or with --fail-on: canary doctor shows why it failed.`
+}
+
+// needsVerdict reports whether a program waits for the verdict, so that the check
+// may neither cut its work short nor leave it to another.
+func (c *checkCmd) needsVerdict() bool { return c.FailOn != "" || c.JSON }
+
+// Run checks, and prints the news.
+func (c *checkCmd) Run(e *env) error {
+	s, err := c.resolve(e, c.Window)
+	if err != nil {
+		return err
+	}
+	lang := c.Lang.resolve(e)
+	w := watch{env: e, flags: &c.Sources, scope: s, window: c.Window, patient: c.needsVerdict()}
+	// A script's session has nobody to read the news, which must wait for one that has.
+	w.unseen = c.Hook && strings.HasPrefix(e.getenv("CLAUDE_CODE_ENTRYPOINT"), "sdk")
+	if c.Status {
+		_, err := fmt.Fprintln(e.stdout, lang.Say(status(w.memoryPath())))
+		return err
+	}
+
+	memory, items, failure := w.check()
+	if err := c.print(e, lang, &memory, items); err != nil {
+		return err
+	}
+	_, noLogs := errors.AsType[*scan.NoLogsError](failure)
+	switch {
+	case c.FailOn == "suspected" && memory.Verdict.Alarm(), c.FailOn != "" && memory.Verdict == drift.Confirmed:
+		return exitStatus(exitRegression)
+	case c.FailOn != "" && memory.Verdict == "" && !noLogs:
+		return failure // a gate that passed here would be false comfort
+	case failure != nil && (c.FailOn != "" || isTerminal(e.stderr)):
+		e.warn("%v", failure)
+	}
+	return nil
+}
+
+// checkJSON is the output of --json.
+type checkJSON struct {
+	Schema  int           `json:"schema"`
+	Verdict drift.Verdict `json:"verdict"`
+	Since   *metric.Date  `json:"since"` // of the regression that was told, while it lasts
+	News    []news.Item   `json:"news"`
+	Lines   []string      `json:"lines"`
+	Failure string        `json:"failure,omitempty"`
+}
+
+func (c *checkCmd) print(e *env, lang *text.Language, memory *news.Memory, items []news.Item) error {
+	if c.JSON {
+		out := checkJSON{
+			Schema:  1,
+			Verdict: cmp.Or(memory.Verdict, drift.Inconclusive),
+			News:    append([]news.Item{}, items...),
+			Lines:   newsLines(text.English(), items),
+			Failure: memory.Failure,
+		}
+		if memory.Open != 0 {
+			out.Since = &memory.Open
+		}
+		return json.NewEncoder(e.stdout).Encode(out)
+	}
+	if len(items) == 0 {
+		return nil
+	}
+	lines := strings.Join(newsLines(lang, items), "\n")
+	if c.Hook {
+		return client.Reply{Event: "SessionStart", ForUser: lines, ForModel: lines}.Write(e.stdout)
+	}
+	_, err := fmt.Fprintln(e.stdout, lines)
+	return err
+}
+
+func newsLines(lang *text.Language, items []news.Item) []string {
+	if len(items) == 0 {
+		return []string{}
+	}
+	happened, next := report.News(items)
+	return []string{lang.Say(happened), lang.Say(next)}
+}
+
+// status words the memory at path for a status line.
+func status(path string) text.Message {
+	memory, err := news.Load(path)
+	switch {
+	case err != nil || memory.Failure != "":
+		return text.New("news.status.failed")
+	case memory.Open != 0:
+		return text.New("news.status.open", "date", report.ShortDate(memory.Open))
+	case memory.Verdict == "":
+		return text.New("news.status.unchecked")
+	}
+	return text.New("news.status", "verdict", report.NewVerdict(memory.Verdict).Label)
+}
