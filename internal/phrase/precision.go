@@ -5,7 +5,8 @@ type List uint8
 
 // The lists.
 const (
-	Loops List = iota
+	NoList List = iota
+	Loops
 	Frustration
 	Stops
 	AdmittedErrors
@@ -41,3 +42,6 @@ func Trusted(l List) bool {
 	right, labelled := precision(l)
 	return labelled >= minLabelled && 100*right >= minPrecision*labelled
 }
+
+// Hears reports whether a count of zero from l means something, in English.
+func Hears(l List) bool { return Trusted(l) }

@@ -119,7 +119,7 @@ func (d *decoder) begin(kind Kind, own *wireReply) (*Event, bool) {
 	nested := own != &w.wireReply
 	*e = Event{
 		Kind: kind, UUID: own.UUID, Session: w.SessionID, Time: at, Cwd: w.Cwd, Client: w.Version,
-		Agent: w.IsSidechain || nested, Nested: nested, PlanMode: w.PermissionMode == "plan",
+		Agent: w.IsSidechain || nested, Nested: nested, PlanMode: w.PermissionMode == "plan", Driver: driverOf(w.Entrypoint),
 		Message: Message{Blocks: e.Message.Blocks[:0]}, Results: e.Results[:0],
 	}
 	if !nested {
@@ -156,7 +156,7 @@ func (d *decoder) attachment() bool {
 	case a.Type == "instructions":
 		return d.emit(Instructions, instructionsOf(a.Files))
 	case a.Type == "queued_command" && (a.CommandMode == "prompt" || a.CommandMode == "") && a.Origin.human():
-		if kind, text := classify(proseOf(a.Prompt)); kind == Prompt {
+		if kind, text := classify(proseOf(a.Prompt)); kind == Prompt && driverOf(d.wire.Entrypoint) == Person {
 			return d.emit(Queued, text)
 		}
 	}

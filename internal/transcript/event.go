@@ -42,6 +42,7 @@ type Event struct {
 	Cwd      string
 	Client   string // the version of Claude Code
 	Agent    bool   // a subagent's line, not the main thread's
+	Driver   Driver
 	AgentID  string // tells subagents apart, where the log names them
 	Nested   bool   // a subagent's reply, as echoed in a progress line of its parent
 	PlanMode bool
@@ -49,6 +50,16 @@ type Event struct {
 	Message  Message  // for Reply
 	Results  []Result // for Results
 }
+
+// Driver says who runs a session.
+type Driver uint8
+
+// The drivers.
+const (
+	Person   Driver = iota
+	Headless        // a script, through "claude -p"
+	SDK             // a program or a plugin
+)
 
 // A Message is the part of an API reply that one line holds. The lines of a
 // reply share an ID, and usually hold one block each.
@@ -59,6 +70,7 @@ type Message struct {
 	Requested string // the model that was asked for, where the log tells
 	Effort    string
 	Skill     string // the skill that the client credits the reply to
+	Fallback  bool   // the service turned to Model, as the one that was asked for declined
 	Final     bool   // it has a stop reason; until then Usage.Output is a placeholder
 	Usage     Usage
 	Advice    []Advice
@@ -98,6 +110,7 @@ const (
 type Block struct {
 	Kind      BlockKind
 	Text      string // prose or thinking; hidden thinking has none
+	Note      bool   // prose between calls that was logged as thinking, and so may be hidden too
 	Signature int    // the length of a thinking block's signature
 	Call      Call
 }
@@ -106,7 +119,7 @@ type Block struct {
 type Call struct {
 	ID      string
 	Tool    string
-	Path    string // the file that it names, if any
+	Path    string // the file that it reads or changes, or whose lines it searches for, if any
 	Command string // the shell command, if any
 	Agent   string // the type of subagent that it starts, if it names one
 	Skill   string // the skill that it loads

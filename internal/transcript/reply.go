@@ -1,7 +1,9 @@
 package transcript
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/base64"
 	"strings"
 )
 
@@ -34,6 +36,7 @@ func (d *decoder) reply(w *wireReply, object []byte, mistyped bool) bool {
 		return false
 	}
 	for i := range m.Content {
+		out.Fallback = out.Fallback || m.Content[i].Type == "fallback"
 		if block, ok := d.block(&m.Content[i]); ok {
 			out.Blocks = append(out.Blocks, block)
 		}
@@ -52,6 +55,9 @@ func (d *decoder) block(b *wireBlock) (Block, bool) {
 	case "text":
 		return Block{Kind: TextBlock, Text: b.Text}, true
 	case "thinking", "redacted_thinking":
+		if signsNarration(b.Signature) {
+			return Block{Kind: TextBlock, Text: b.Thinking, Note: true}, true
+		}
 		return Block{Kind: ThinkingBlock, Text: b.Thinking, Signature: len(b.Signature)}, true
 	case "tool_use":
 		return Block{Kind: CallBlock, Call: b.call()}, true
@@ -64,14 +70,28 @@ func (d *decoder) block(b *wireBlock) (Block, bool) {
 	return Block{}, false
 }
 
+// signsNarration reports whether a thinking block is really a note between tool
+// calls. A signature is base64, and its head names the kind of block in the clear.
+func signsNarration(signature string) bool {
+	const headSize = 240
+	var head [headSize]byte
+	encoded := signature[:min(len(signature), headSize/3*4)]
+	n, _ := base64.StdEncoding.Decode(head[:], []byte(encoded)) // What comes before a fault is enough.
+	return bytes.Contains(head[:n], []byte("narration"))
+}
+
 func (b *wireBlock) call() Call {
 	call := Call{ID: b.ID, Tool: b.Name, Command: b.Input.Command, Path: cmp.Or(b.Input.FilePath, b.Input.NotebookPath)}
 	switch b.Name {
+	case "Grep":
+		if textIn(b.Input.OutputMode) == "content" {
+			call.Path = textIn(b.Input.Path)
+		}
 	case "Skill":
-		call.Skill = strings.TrimPrefix(decodeRaw[string](b.Input.Skill), "/")
+		call.Skill = strings.TrimPrefix(textIn(b.Input.Skill), "/")
 	case "Agent", "Task":
-		call.Agent = decodeRaw[string](b.Input.SubagentType)
-		call.About = decodeRaw[string](b.Input.Description)
+		call.Agent = textIn(b.Input.SubagentType)
+		call.About = textIn(b.Input.Description)
 	}
 	return call
 }

@@ -37,9 +37,12 @@ var (
 	// By permission rules, hooks, auto mode's classifier, or for want of anyone to ask.
 	machineRefusals = []string{
 		"Permission to use", "Permission for this", "Claude requested permissions",
-		"This command requires approval", "Hook ", "PreToolUse:", "Blocked by hook",
+		"This command requires approval", "Hook ", "PreToolUse:", "Blocked by hook", "Blocked: ",
+		"Tool permission request failed",
 	}
-	cancellations = []string{"Cancelled: parallel tool call", "Sibling tool call"}
+	// The same, where the message starts with the name of a model, a hook or a program.
+	machineRefusalParts = []string{"auto mode cannot", " hook error: ", "requires approval", "require approval", "was blocked. For security"}
+	cancellations       = []string{"Cancelled: parallel tool call", "Sibling tool call"}
 )
 
 func (d *decoder) results() bool {
@@ -59,7 +62,7 @@ func (d *decoder) results() bool {
 		}
 		if block.IsError {
 			result.Text = result.Output()
-			result.Outcome = outcomeOf(result.Text)
+			result.Outcome = outcomeOf(result.Text, d.wire.DenialKind)
 		}
 		e.Results = append(e.Results, result)
 	}
@@ -67,12 +70,18 @@ func (d *decoder) results() bool {
 	return true
 }
 
-func outcomeOf(errorText string) Outcome {
+// outcomeOf tells a failure from a call that never ran. Newer clients give the kind of denial.
+func outcomeOf(errorText, denialKind string) Outcome {
+	const longestLead = 200
+	lead, _, _ := strings.Cut(errorText[:min(len(errorText), longestLead)], "\n")
+	inLead := func(part string) bool { return strings.Contains(lead, part) }
 	switch {
-	case startsWithAny(errorText, userRefusals), startsWithAny(errorText, machineRefusals):
-		return Refused
-	case startsWithAny(errorText, cancellations):
+	case startsWithAny(errorText, cancellations), denialKind == "cancelled":
 		return Cancelled
+	case denialKind != "", startsWithAny(errorText, userRefusals), startsWithAny(errorText, machineRefusals):
+		return Refused
+	case slices.ContainsFunc(machineRefusalParts, inLead):
+		return Refused
 	}
 	return Failed
 }

@@ -28,14 +28,16 @@ func TestWhoRefused(t *testing.T) {
 	for text, want := range map[string]refusal{
 		no:                              {Refused, true, ""},
 		no + "the user said:\nuse pnpm": {Refused, true, "use pnpm"},
-		no + "A reason for the rejection: too slow":                          {Refused, true, "too slow"},
-		no + "the user said:\nuse pnpm\n\nNote: The user's next message may": {Refused, true, "use pnpm"},
-		no + "the user said:\nThe user wants to clarify these questions.":    {Refused, true, ""},
-		"Permission for this tool use was denied, and the user said: later":  {Refused, true, "later"},
-		"Permission for this action was denied by the auto mode classifier":  {Refused, false, ""},
-		"Permission to use Bash has been denied.":                            {Refused, false, ""},
-		"PreToolUse:Bash hook error: the user said: never":                   {Refused, false, ""},
-		"chat_test.go: the user said: hello":                                 {Failed, false, ""},
+		no + "A reason for the rejection: too slow":                                                    {Refused, true, "too slow"},
+		no + "the user said:\nuse pnpm\n\nNote: The user's next message may":                           {Refused, true, "use pnpm"},
+		no + "the user said:\nThe user wants to clarify these questions.":                              {Refused, true, ""},
+		"Permission for this tool use was denied, and the user said: later":                            {Refused, true, "later"},
+		"Permission for this action was denied by the auto mode classifier":                            {Refused, false, ""},
+		"Permission to use Bash has been denied.":                                                      {Refused, false, ""},
+		"PreToolUse:Bash hook error: the user said: never":                                             {Refused, false, ""},
+		"claude-sonnet-5 is temporarily unavailable, so auto mode cannot determine the safety of Bash": {Refused, false, ""},
+		"Exit code 1\nthe merge requires approval":                                                     {Failed, false, ""},
+		"chat_test.go: the user said: hello":                                                           {Failed, false, ""},
 	} {
 		got := fromResult(t, failure(strconv.Quote(text)), func(r Result) refusal { return refusal{r.Outcome, r.ByUser(), r.Objection()} })
 		if got != want {

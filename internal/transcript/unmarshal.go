@@ -30,6 +30,14 @@ func decodeRaw[T any](raw skim.Raw) (value T) {
 	return value
 }
 
+// textIn returns the text of a string, and "" for any other value.
+func textIn(raw skim.Raw) string {
+	if text, ok := raw.Text(); ok {
+		return text
+	}
+	return decodeRaw[string](raw)
+}
+
 // decodeList is decodeRaw for a list. One of more than MaxBlocks items stays empty.
 func decodeList[T any](raw skim.Raw) []T {
 	if len(raw) > shortList && length([]byte(raw)) > MaxBlocks {
@@ -41,7 +49,7 @@ func decodeList[T any](raw skim.Raw) []T {
 // proseOf returns the text of content that is either a string or a list of blocks.
 func proseOf(content skim.Raw) string {
 	if !strings.HasPrefix(string(content), "[") {
-		return decodeRaw[string](content)
+		return textIn(content)
 	}
 	blocks := decodeList[struct {
 		Text string `json:"text"`

@@ -15,9 +15,10 @@ var openings = []struct {
 	{"<local-command-", 0},
 	{"<bash-", 0},
 	{"<task-notification>", Notice},
-	{"<teammate-message", Notice},
 	{"<ci-monitor-event", Notice},
 	{"Operation stopped by hook:", Notice},
+	{"Stop hook feedback:", Notice},
+	{"Activity was observed in the bound conversation", Notice},
 	{"Implement the following plan:", Plan},
 	{"[Request interrupted by user", Interrupt},
 }
@@ -52,7 +53,7 @@ func (d *decoder) user(object []byte, mistyped bool) bool {
 	case kind == 0:
 		return true
 	case kind == Interrupt || kind == Notice:
-	case w.IsSidechain || w.Entrypoint == "sdk-cli":
+	case w.IsSidechain || driverOf(w.Entrypoint) != Person:
 		kind = Scripted
 	case w.PlanContent != "":
 		kind = Plan
@@ -81,6 +82,9 @@ func classify(text string) (Kind, string) {
 	if text == "" {
 		return 0, ""
 	}
+	if isAgentMessage(text) {
+		return Notice, text
+	}
 	for _, opening := range openings {
 		if !strings.HasPrefix(text, opening.prefix) {
 			continue
@@ -92,6 +96,34 @@ func classify(text string) (Kind, string) {
 		return opening.kind, text
 	}
 	return Prompt, text
+}
+
+// isAgentMessage reports whether text is another agent's. The client may put a
+// line of its own above that, such as "Another Claude session sent a message:".
+func isAgentMessage(text string) bool {
+	const tag, longestBanner = "<teammate-message", 120
+	first, rest, _ := strings.Cut(text, "\n")
+	if strings.HasPrefix(first, tag) {
+		return true
+	}
+	if len(first) > longestBanner {
+		return false
+	}
+	senders := []string{"Another Claude session sent a", "A peer session sent a", "The coordinator sent a"}
+	return startsWithAny(first, senders) || strings.HasPrefix(strings.TrimSpace(rest), tag)
+}
+
+// FromAgent reports whether the event is a message from a teammate or another session.
+func (e *Event) FromAgent() bool { return e.Kind == Notice && isAgentMessage(e.Text) }
+
+func driverOf(entrypoint string) Driver {
+	switch {
+	case entrypoint == "sdk-cli":
+		return Headless
+	case strings.HasPrefix(entrypoint, "sdk-"):
+		return SDK
+	}
+	return Person
 }
 
 // cutElement splits text around its first <tag>...</tag>.

@@ -20,6 +20,7 @@ type wireLine struct {
 	SessionID         string     `json:"sessionId"`
 	Cwd               string     `json:"cwd"`
 	Version           string     `json:"version"`
+	DenialKind        string     `json:"toolDenialKind"`
 	Entrypoint        string     `json:"entrypoint"`
 	PermissionMode    string     `json:"permissionMode"`
 	PlanContent       string     `json:"planContent"`
@@ -78,6 +79,8 @@ type wireBlock struct {
 		NotebookPath string   `json:"notebook_path"`
 		Command      string   `json:"command"`
 		SubagentType skim.Raw `json:"subagent_type"`
+		Path         skim.Raw `json:"path"`
+		OutputMode   skim.Raw `json:"output_mode"`
 		Skill        skim.Raw `json:"skill"`
 		Description  skim.Raw `json:"description"`
 	} `json:"input"`

@@ -398,7 +398,7 @@ func TestAnyDaysGiveACoherentResult(t *testing.T) {
 		}
 		r := Analyze(days, opts)
 		checkCoherent(t, &r)
-		if diff := cmp.Diff(r, Analyze(days, opts), cmpopts.IgnoreFields(metric.Metric{}, "Trusted")); diff != "" {
+		if diff := cmp.Diff(r, Analyze(days, opts)); diff != "" {
 			t.Fatalf("a second run differs:\n%s", diff)
 		}
 		if err := r.Evidence.Validate(); err != nil {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 
+	"cc-canary/internal/canary/price"
 	"cc-canary/internal/canary/record"
 )
 
@@ -11,7 +12,6 @@ import (
 // of the records does not matter, nor whether some were summed before.
 type Calendar struct {
 	selection Selection
-	changes   []record.Set // see [record.Redefinitions]
 	pages     map[Date]*page
 	projects  map[string]bool // whether each one is selected
 	clients   map[string]bool
@@ -26,18 +26,31 @@ type Calendar struct {
 
 // A page is a day in the making.
 type page struct {
+	own      behaviour
+	scripted behaviour // in sessions that a program ran
+	bills    map[billKey]*Counts
+
+	mainTools [record.NumTools]int64
+	words     [record.MaxWords]int64
+}
+
+// behaviour is the sums that metrics are made of.
+type behaviour struct {
 	cells map[cellKey]*Counts
 	hours map[hourKey]*Counts
-	bills map[billKey]*Counts
+	tools [record.NumTools]int64
+}
 
-	tools, mainTools [record.NumTools]int64
-	words            [record.MaxWords]int64
+func (b *behaviour) merge(other *behaviour) {
+	mergeCounts(&b.cells, other.cells)
+	mergeCounts(&b.hours, other.hours)
+	addEach(b.tools[:], other.tools[:])
 }
 
 type cellKey struct {
 	session uint64
 	record.Context
-	outdated record.Set
+	revision int
 }
 
 type hourKey struct {
@@ -47,22 +60,25 @@ type hourKey struct {
 
 // A target is the sums that a record goes to.
 type target struct {
-	date Date    // 0 in a project that is not selected
-	page *page   // nil outside the selection
-	cell *Counts // nil, like hour, for what is not behaviour
-	hour *Counts
-	bill *Counts
+	date      Date       // 0 in a project that is not selected
+	page      *page      // nil outside the selection
+	behaviour *behaviour // nil, like cell and hour, for a subagent that was not asked for
+	cell      *Counts
+	hour      *Counts
+	bill      *Counts
 }
 
 // NewCalendar returns an empty calendar.
 func NewCalendar(s Selection) *Calendar {
-	return &Calendar{selection: s, changes: record.Redefinitions(), projects: map[string]bool{}, clients: map[string]bool{}}
+	return &Calendar{selection: s, projects: map[string]bool{}, clients: map[string]bool{}}
 }
 
 // Add adds a record, which must not be a copy of an earlier one.
 func (c *Calendar) Add(r *record.Record) {
 	if r.Origin != c.origin || r.Quarter() != c.quarter {
-		c.origin, c.quarter, c.to = r.Origin, r.Quarter(), c.target(r.Origin, r.Quarter())
+		c.origin = r.Origin
+		c.quarter = r.Quarter()
+		c.to = c.target(c.origin, c.quarter)
 	}
 	to := &c.to
 	if to.date != 0 && (to.date > c.newest || to.date < c.oldest) && active(r.Tally) {
@@ -86,7 +102,7 @@ func (c *Calendar) Add(r *record.Record) {
 				to.page.mainTools[e.Slot-record.FirstToolSlot] += e.N
 			}
 			if to.cell != nil {
-				to.page.tools[e.Slot-record.FirstToolSlot] += e.N
+				to.behaviour.tools[e.Slot-record.FirstToolSlot] += e.N
 			}
 		}
 	}
@@ -102,10 +118,9 @@ func (c *Calendar) Merge(other *Calendar) {
 	}
 	for date, from := range other.pages {
 		p := entry(&c.pages, date)
-		mergeCounts(&p.cells, from.cells)
-		mergeCounts(&p.hours, from.hours)
+		p.own.merge(&from.own)
+		p.scripted.merge(&from.scripted)
 		mergeCounts(&p.bills, from.bills)
-		addEach(p.tools[:], from.tools[:])
 		addEach(p.mainTools[:], from.mainTools[:])
 		addEach(p.words[:], from.words[:])
 	}
@@ -122,7 +137,8 @@ func mergeCounts[K comparable](into *map[K]*Counts, from map[K]*Counts) {
 }
 
 func (c *Calendar) widen(active Date) {
-	c.oldest, c.newest = min(cmp.Or(c.oldest, active), active), max(c.newest, active)
+	c.oldest = min(cmp.Or(c.oldest, active), active)
+	c.newest = max(c.newest, active)
 }
 
 // Span returns the first and last active day in the selected projects, within the
@@ -150,11 +166,20 @@ func (c *Calendar) target(o *record.Origin, q record.Quarter) target {
 		return to
 	}
 	to.page = entry(&c.pages, to.date)
-	to.bill = entry(&to.page.bills, billKey{o.Model, DateOf(q.Time()), o.Tier, o.Fast, o.Regional, o.Agent})
-	if !o.Agent || s.IncludeAgents {
-		to.cell = entry(&to.page.cells, cellKey{o.Session, o.Context, outdatedSince(o.Revision, c.changes)})
-		to.hour = entry(&to.page.hours, hourKey{local.Hour(), o.Model})
+	context := o.Context
+	if o.Revision != record.Revision && o.Model != "" {
+		context.Model = price.Normalize(o.Model) // An older release may have stored a private name.
 	}
+	to.bill = entry(&to.page.bills, billKey{context.Model, DateOf(q.Time()), o.Tier, o.Fast, o.Regional, o.Agent})
+	if o.Agent && !s.IncludeAgents {
+		return to
+	}
+	to.behaviour = &to.page.own
+	if o.Task == record.ScriptedTask {
+		to.behaviour = &to.page.scripted
+	}
+	to.cell = entry(&to.behaviour.cells, cellKey{o.Session, context, o.Revision})
+	to.hour = entry(&to.behaviour.hours, hourKey{local.Hour(), context.Model})
 	return to
 }
 

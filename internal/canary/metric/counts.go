@@ -23,7 +23,9 @@ func (c *Counts) Sum(counters ...record.Counter) int64 {
 	return sum
 }
 
-// Tokens returns all tokens, read and written.
-func (c *Counts) Tokens() int64 {
-	return c[record.InputTokens] + c[record.OutputTokens] + c[record.CacheReadTokens] + c[record.CacheWrite5mTokens] + c[record.CacheWrite1hTokens]
+var tokens = []record.Counter{
+	record.InputTokens, record.OutputTokens, record.CacheReadTokens, record.CacheWrite5mTokens, record.CacheWrite1hTokens,
 }
+
+// Tokens returns all tokens, read and written.
+func (c *Counts) Tokens() int64 { return c.Sum(tokens...) }

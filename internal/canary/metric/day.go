@@ -1,13 +1,18 @@
 package metric
 
-import "cc-canary/internal/canary/record"
+import (
+	"iter"
+
+	"cc-canary/internal/canary/record"
+)
 
 // A Day is what happened on one active day in the user's time zone.
 type Day struct {
 	Date Date
 
-	// Cells, Tools, Words and Hours are behaviour: the main thread, and the
-	// subagents too where the caller asked for them.
+	// Cells, Tools, Words and Hours are behaviour: the main thread of the user's own
+	// sessions. Subagents and scripted sessions are in it where the caller asked for
+	// them, and the latter also for someone who has no others.
 	Cells []Cell
 	Tools [record.NumTools]int64
 	Words []int64 // occurrences in typed prompts, indexed like phrase.Vocabulary
@@ -15,6 +20,10 @@ type Day struct {
 
 	Main      Counts // the main thread alone, as logged
 	MainTools [record.NumTools]int64
+
+	// The work of programs that is in Main and in the cost, but not in Cells.
+	ScriptedReplies  int64
+	ScriptedSessions []int // as in Cell.Session
 
 	CostUSD      float64          // of the priced models, subagents included
 	AgentReplies int64            // the subagents' replies
@@ -30,13 +39,46 @@ type Cell struct {
 	// Outdated holds the counters that were stored under another definition,
 	// from logs that are gone. They can't be compared with today's.
 	Outdated record.Set
+	// Unseen holds the counters that the logs can't fill, whose values mean nothing.
+	Unseen record.Set
 }
 
-// derive fills in the counters that no record holds.
+// Knows reports whether all the given counters can be relied on in this cell.
+func (c *Cell) Knows(counters ...record.Counter) bool {
+	return !c.Outdated.Has(counters...) && !c.Unseen.Has(counters...)
+}
+
+// derived lists the counters that no record holds, each with those that it is the sum of.
+var derived = []struct {
+	counter record.Counter
+	parts   []record.Counter
+}{
+	{record.AttendedReplies, []record.Counter{record.Replies}},
+	{record.AttendedTokens, tokens},
+}
+
+// derive fills in the derived counters. One is outdated if any of its parts is.
 func (c *Cell) derive() {
-	if c.Task != record.ScriptedTask {
-		c.Counts[record.AttendedReplies] = c.Counts[record.Replies]
-		c.Counts[record.AttendedTokens] = c.Counts.Tokens()
+	for _, d := range derived {
+		if c.Task != record.ScriptedTask {
+			c.Counts[d.counter] = c.Counts.Sum(d.parts...)
+		}
+		if c.Outdated.Has(d.parts...) {
+			c.Outdated = c.Outdated.Union(record.SetOf(d.counter))
+		}
+	}
+}
+
+// cellsOf yields every cell of some days.
+func cellsOf(days []Day) iter.Seq[*Cell] {
+	return func(yield func(*Cell) bool) {
+		for d := range days {
+			for c := range days[d].Cells {
+				if !yield(&days[d].Cells[c]) {
+					return
+				}
+			}
+		}
 	}
 }
 

@@ -13,56 +13,94 @@ import (
 // also returns the number of sessions that had either on their main thread. The
 // calendar takes no more records afterwards.
 func (c *Calendar) Days() (days []Day, sessions int) {
-	numbers := map[uint64]int{}
-	words := len(phrase.Vocabulary())
+	// Someone who works only through a program has no other work to judge.
+	withScripted := c.selection.IncludeAgents || !c.hasOwnWork()
+	var current traces
+	for _, p := range c.pages {
+		if withScripted {
+			p.own.merge(&p.scripted)
+			p.scripted = behaviour{}
+		}
+		current.add(p.own.cells)
+		current.add(p.scripted.cells)
+	}
+	if withScripted {
+		current.forget(record.SDKPrompts) // Old and new days then both have that work in them.
+	}
+	numbers := sessionNumbers{}
 	for _, date := range slices.Sorted(maps.Keys(c.pages)) {
 		p := c.pages[date]
-		day := Day{Date: date, Tools: p.tools, MainTools: p.mainTools, Words: slices.Clone(p.words[:words]), Hours: p.sortedHours()}
 		delete(c.pages, date)
+		day := Day{
+			Date: date, Tools: p.own.tools, MainTools: p.mainTools,
+			Words: slices.Clone(p.words[:len(phrase.Vocabulary())]), Hours: p.own.sortedHours(),
+		}
 		day.charge(p.bills, c.selection.Prices)
-		if day.Main[record.Replies]+day.Main[record.Turns]+day.AgentReplies == 0 {
-			continue
+		if day.Main[record.Replies]+day.Main[record.Turns]+day.AgentReplies > 0 {
+			day.fill(p, numbers, &current)
+			days = append(days, day)
 		}
-		day.Cells = make([]Cell, 0, len(p.cells))
-		for _, key := range slices.SortedFunc(maps.Keys(p.cells), compareCells) {
-			if _, ok := numbers[key.session]; !ok {
-				numbers[key.session] = len(numbers)
-			}
-			cell := Cell{Session: numbers[key.session], Context: key.Context, Counts: *p.cells[key], Outdated: key.outdated}
-			cell.derive()
-			day.Cells = append(day.Cells, cell)
-		}
-		days = append(days, day)
 	}
-	forgetPartialCover(days)
+	markHiddenProse(days)
+	markUnheard(days)
 	return days, Sessions(days)
+}
+
+// hasOwnWork reports whether any reply was to the user, and not to a program.
+func (c *Calendar) hasOwnWork() bool {
+	for _, p := range c.pages {
+		for _, counts := range p.own.cells {
+			if counts[record.Replies] > 0 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// sessionNumbers numbers the sessions in the order that they are met.
+type sessionNumbers map[uint64]int
+
+func (n sessionNumbers) of(session uint64) int {
+	if _, ok := n[session]; !ok {
+		n[session] = len(n)
+	}
+	return n[session]
+}
+
+// fill makes the day's cells, and notes the scripted work that is in none.
+func (d *Day) fill(p *page, numbers sessionNumbers, current *traces) {
+	d.Cells = make([]Cell, len(p.own.cells))
+	for i, key := range sortedKeys(p.own.cells) {
+		cell := &d.Cells[i]
+		*cell = Cell{Session: numbers.of(key.session), Context: key.Context, Counts: *p.own.cells[key]}
+		if key.revision != record.Revision {
+			cell.Outdated = outdated(current.suspect(cell, d), key.revision)
+		}
+		cell.derive()
+	}
+	for _, key := range sortedKeys(p.scripted.cells) {
+		if replies := p.scripted.cells[key][record.Replies]; replies > 0 {
+			d.ScriptedReplies += replies
+			d.ScriptedSessions = append(d.ScriptedSessions, numbers.of(key.session))
+		}
+	}
 }
 
 // Sessions returns the number of sessions with a reply or a turn on their main thread.
 func Sessions(days []Day) int {
 	worked := map[int]bool{}
+	for cell := range cellsOf(days) {
+		if cell.Task != record.AgentTask && cell.Counts.Sum(record.Replies, record.Turns) > 0 {
+			worked[cell.Session] = true
+		}
+	}
 	for d := range days {
-		for c := range days[d].Cells {
-			if cell := &days[d].Cells[c]; cell.Task != record.AgentTask && cell.Counts.Sum(record.Replies, record.Turns) > 0 {
-				worked[cell.Session] = true
-			}
+		for _, session := range days[d].ScriptedSessions {
+			worked[session] = true
 		}
 	}
 	return len(worked)
-}
-
-// forgetPartialCover makes frustration unknown for someone who mostly writes in
-// a language without a list. Their "ok" and "commit" pass for English, and a rate
-// of those alone would be a false zero.
-func forgetPartialCover(days []Day) {
-	if all := Total(days); 2*all[record.CoveredPrompts] >= all[record.TypedPrompts] {
-		return
-	}
-	for _, day := range days {
-		for i := range day.Cells {
-			day.Cells[i].Counts[record.CoveredPrompts], day.Cells[i].Counts[record.FrustratedPrompts] = 0, 0
-		}
-	}
 }
 
 // Projects returns the folder of every project seen, selected or not, in order.
@@ -71,9 +109,9 @@ func (c *Calendar) Projects() []string { return slices.Sorted(maps.Keys(c.projec
 // Clients returns every client version seen, selected or not, oldest first.
 func (c *Calendar) Clients() []string { return slices.SortedFunc(maps.Keys(c.clients), CompareClients) }
 
-func (p *page) sortedHours() []Hour {
+func (b *behaviour) sortedHours() []Hour {
 	var hours []Hour
-	for key, counts := range p.hours {
+	for key, counts := range b.hours {
 		if counts[record.Replies] == 0 {
 			continue
 		}
@@ -88,12 +126,14 @@ func (p *page) sortedHours() []Hour {
 	return hours
 }
 
-func compareCells(a, b cellKey) int {
-	if a.session != b.session {
-		return cmp.Compare(a.session, b.session)
-	}
-	return cmp.Or(
-		cmp.Compare(a.Project, b.Project), cmp.Compare(a.Task, b.Task), cmp.Compare(a.Model, b.Model),
-		cmp.Compare(a.Client, b.Client), cmp.Compare(a.Effort, b.Effort), slices.Compare(a.outdated[:], b.outdated[:]),
-	)
+func sortedKeys(cells map[cellKey]*Counts) []cellKey {
+	return slices.SortedFunc(maps.Keys(cells), func(a, b cellKey) int {
+		if a.session != b.session {
+			return cmp.Compare(a.session, b.session)
+		}
+		return cmp.Or(
+			cmp.Compare(a.Project, b.Project), cmp.Compare(a.Task, b.Task), cmp.Compare(a.Model, b.Model),
+			cmp.Compare(a.Client, b.Client), cmp.Compare(a.Effort, b.Effort), cmp.Compare(a.revision, b.revision),
+		)
+	})
 }

@@ -2,7 +2,10 @@
 // their counts. It does no I/O and judges nothing.
 package metric
 
-import "cc-canary/internal/canary/record"
+import (
+	"cc-canary/internal/canary/record"
+	"cc-canary/internal/phrase"
+)
 
 // ID is a metric's name in JSON.
 type ID string
@@ -55,20 +58,18 @@ type Metric struct {
 	// often it could have. That shows a rare event better than its size does.
 	Events, Trials []record.Counter
 
-	// Trusted, where set, reports whether the phrase list behind the metric is
-	// precise enough for it to be scored.
-	Trusted func() bool
+	List phrase.List // the phrase list that finds what it counts, if any
 }
 
 // Scored reports whether a change in the metric may count as evidence.
 func (m *Metric) Scored() bool {
-	return m.Worse != Neither && (m.Trusted == nil || m.Trusted())
+	return m.Worse != Neither && (m.List == phrase.NoList || phrase.Trusted(m.List))
 }
 
-// Of returns the metric's sums in one cell. They are zero where the cell was
-// counted under an older definition, so that a new one never looks like drift.
+// Of returns the metric's sums in one cell. They are zero where the cell does not
+// know a counter, so that a change of definition or of logging never looks like drift.
 func (m *Metric) Of(c *Cell) Ratio {
-	if c.Outdated.Has(m.Num...) || c.Outdated.Has(m.Den...) {
+	if !c.Knows(m.Num...) || !c.Knows(m.Den...) {
 		return Ratio{}
 	}
 	return Ratio{Num: c.Counts.Sum(m.Num...), Den: c.Counts.Sum(m.Den...)}

@@ -27,15 +27,17 @@ const (
 	ThinkingShare     ID = "thinking_share"
 	CacheMiss         ID = "cache_miss"
 	ReplyLength       ID = "reply_length"
+	TextBetweenCalls  ID = "text_between_calls"
+	FinalReplyLength  ID = "final_reply_length"
+	CacheLifetime     ID = "cache_lifetime"
+	APIFailureShare   ID = "api_failures"
+	ReplySpeed        ID = "reply_speed"
 )
 
 // All returns every metric, in the order that reports show them. Their words are
 // in report/text, under their ids.
 func All() []Metric {
 	of := func(counters ...record.Counter) []record.Counter { return counters }
-	trusted := func(list phrase.List) func() bool {
-		return func() bool { return phrase.Trusted(list) }
-	}
 	return []Metric{{
 		ID: ReadEdit, Headline: true,
 		Num: of(record.Reads), Den: of(record.Edits), Worse: Lower, Signal: Care,
@@ -43,13 +45,14 @@ func All() []Metric {
 		ID: WriteShare, Headline: true,
 		Num: of(record.Writes), Den: of(record.Edits, record.Writes), Unit: Share, Worse: Higher, Signal: Care,
 	}, {
+		// A model that thinks less corrects itself in the open instead: one change, not two.
 		ID: ReasoningLoops, Headline: true,
-		Num: of(record.Loops), Den: of(record.CoveredCalls), Unit: PerThousand, Worse: Higher, Signal: Outcomes,
-		Trusted: trusted(phrase.Loops),
+		Num: of(record.Loops), Den: of(record.CoveredCalls), Unit: PerThousand, Worse: Higher, Signal: Thinking,
+		List: phrase.Loops,
 	}, {
 		ID: Frustration, Headline: true,
 		Num: of(record.FrustratedPrompts), Den: of(record.CoveredPrompts), Unit: Share, Worse: Higher, Signal: Outcomes,
-		Trusted: trusted(phrase.Frustration),
+		List: phrase.Frustration,
 	}, {
 		ID: ThinkingRedaction, Headline: true,
 		Num: of(record.HiddenBlocks), Den: of(record.ThinkingBlocks), Unit: Share, Worse: Neither, Signal: Logging,
@@ -67,15 +70,15 @@ func All() []Metric {
 		ID:  PrematureStops,
 		Num: of(record.DodgedOwnership, record.AskedPermission, record.StoppedEarly, record.CalledLimitation, record.BlamedSession),
 		Den: of(record.TurnEnds), Unit: Share, Worse: Higher, Signal: Outcomes,
-		Trusted: trusted(phrase.Stops),
+		List: phrase.Stops,
 	}, {
 		ID:  AdmittedErrorRate,
 		Num: of(record.AdmittedErrors), Den: of(record.CoveredCalls), Unit: PerThousand, Worse: Higher, Signal: Outcomes,
-		Trusted: trusted(phrase.AdmittedErrors),
+		List: phrase.AdmittedErrors,
 	}, {
 		ID:  ShortcutWords,
 		Num: of(record.Shortcuts), Den: of(record.CoveredCalls), Unit: PerThousand, Worse: Higher, Signal: Outcomes,
-		Trusted: trusted(phrase.Shortcuts),
+		List: phrase.Shortcuts,
 	}, {
 		ID:  InterruptRate,
 		Num: of(record.Interrupts), Den: of(record.ToolCalls), Unit: PerThousand, Worse: Higher, Signal: Outcomes,
@@ -95,14 +98,30 @@ func All() []Metric {
 		ID:  EditThrash,
 		Num: of(record.RepeatEdits), Den: of(record.Edits), Unit: Share, Worse: Higher, Signal: Outcomes,
 	}, {
-		ID:  ThinkingShare,
+		ID: ThinkingShare, PerModel: true,
 		Num: of(record.ThinkingReplies), Den: of(record.Replies), Unit: Share, Worse: Lower, Signal: Thinking,
 	}, {
 		ID:  CacheMiss,
 		Num: of(record.CacheMissedTokens), Den: of(record.CacheExpectedTokens), Unit: Share, Worse: Higher, Signal: Volume,
+		Events: of(record.CacheRebuilds), Trials: of(record.CachedReplies),
 	}, {
-		ID: ReplyLength, Weak: true,
+		ID: ReplyLength, Weak: true, PerModel: true,
 		Num: of(record.ReplyChars), Den: of(record.Replies), Worse: Lower, Signal: Volume,
+	}, {
+		ID: TextBetweenCalls, Weak: true, PerModel: true,
+		Num: of(record.CallingChars), Den: of(record.CallingReplies), Worse: Lower, Signal: Volume,
+	}, {
+		ID: FinalReplyLength, Weak: true, PerModel: true,
+		Num: of(record.FinalChars), Den: of(record.FinalReplies), Worse: Lower, Signal: Volume,
+	}, {
+		ID:  CacheLifetime,
+		Num: of(record.CacheWrite1hTokens), Den: of(record.CacheWrite5mTokens, record.CacheWrite1hTokens), Unit: Share, Worse: Lower, Signal: Volume,
+	}, {
+		ID:  APIFailureShare,
+		Num: of(record.APIFailures), Den: of(record.Replies, record.APIFailures), Unit: Share, Worse: Higher, Signal: Volume,
+	}, {
+		ID: ReplySpeed, PerModel: true,
+		Num: of(record.TimedTokens), Den: of(record.TimedSeconds), Worse: Lower, Signal: Volume,
 	}}
 }
 

@@ -18,7 +18,7 @@ const maxID = 48
 // Normalize returns the canonical id, such as claude-opus-4-6, of a model as any
 // provider spells it. A model that the table lacks keeps its own name.
 //
-// The result is fit for a shared report: an id that is a file path, a URL, an
+// The result is fit for a shared report: an id that is a file path, a URL, a host, an
 // opaque ARN or anything else but a plain name becomes a fixed stand-in.
 func Normalize(id string) string {
 	if _, ok := listPrices[id]; ok || id == "<synthetic>" {
@@ -31,14 +31,18 @@ func Normalize(id string) string {
 	name := id[strings.LastIndexAny(id, `/\`)+1:]
 	name, _, _ = strings.Cut(name, "[")
 	if i := strings.LastIndex(name, "claude-"); i >= 0 {
-		if canonical, ok := claude(name[i+len("claude-"):]); ok {
+		canonical, ok := claude(name[i+len("claude-"):])
+		if _, listed := listPrices[canonical]; listed || ok && !isLocation(id) && !isAddress(name[i:]) {
 			return canonical
+		}
+		if !strings.HasPrefix(id, "arn:") {
+			return private
 		}
 	}
 	switch {
 	case strings.HasPrefix(id, "arn:") && !strings.Contains(id, ":foundation-model/"):
 		return profile
-	case isLocation(id) || !isPlainName(name):
+	case isLocation(id) || isAddress(withoutVendor(name)) || !isPlainName(name):
 		return private
 	}
 	return name
@@ -71,13 +75,51 @@ func claude(rest string) (id string, ok bool) {
 		parts = slices.Concat(version, words)
 	}
 	id = "claude-" + strings.Join(parts, "-")
-	return id, isPlainName(id)
+	return id, isPlainName(id) && isPublic(words, version)
+}
+
+// The words in the ids of the vendor's own models.
+var (
+	families = []string{"opus", "sonnet", "haiku", "fable", "mythos", "instant"}
+	variants = []string{"preview", "beta", "thinking", "fast", "turbo"}
+)
+
+// isPublic tells a model of the vendor's, known or new, from a name that someone
+// gave to a tuned copy or to a route of their gateway.
+func isPublic(words, version []string) bool {
+	for _, word := range words[1:] {
+		if !slices.Contains(variants, word) {
+			return false
+		}
+	}
+	return len(version) > 0 || slices.Contains(families, words[0])
+}
+
+// bedrockPrefixes are the geographies and vendors that Bedrock puts before a model's name.
+var bedrockPrefixes = []string{"global.", "us.", "eu.", "apac.", "amazon.", "meta.", "mistral.", "cohere.", "deepseek.", "qwen.", "openai."}
+
+func withoutVendor(name string) string {
+	for _, prefix := range bedrockPrefixes {
+		name = strings.TrimPrefix(name, prefix)
+	}
+	return name
+}
+
+// isAddress reports whether a name is that of a host or a file. In a model's name
+// a dot is part of a version, and a colon comes before a size or a revision.
+func isAddress(name string) bool {
+	host, port, _ := strings.Cut(name, ":")
+	if host == "localhost" || len(port) > 1 && isDigits(port) {
+		return true
+	}
+	const partsOfIPv4 = 4
+	parts := strings.Split(name, ".")
+	return len(parts) >= partsOfIPv4 || slices.ContainsFunc(parts[1:], func(part string) bool { return part == "" || !isDigits(part[:1]) })
 }
 
 // isLocation reports whether id is a file path or a URL, not a name under a vendor.
 func isLocation(id string) bool {
-	return strings.IndexAny(id, "/.~") == 0 || strings.Contains(id, `\`) || strings.Contains(id, ":/") ||
-		strings.HasSuffix(id, ".gguf")
+	return strings.IndexAny(id, "/.~") == 0 || strings.Contains(id, `\`) || strings.Contains(id, ":/")
 }
 
 // isPlainName accepts names like glm-4.6 and qwen3-coder:30b. It refuses the
@@ -90,7 +132,8 @@ func isPlainName(name string) bool {
 	for i, c := range []byte(name) {
 		switch {
 		case '0' <= c && c <= '9':
-			if digits++; digits > len("20060102") {
+			digits++
+			if digits > len("20060102") {
 				return false
 			}
 		case 'a' <= c && c <= 'z', i > 0 && strings.IndexByte("-._:", c) >= 0:

@@ -26,6 +26,9 @@ var spellings = []struct {
 
 	{"claude-opus-4-99-20270101", "claude-opus-4-99", false},
 	{"claude-mythos-preview", "claude-mythos-preview", false},
+	{"claude-saga-6", "claude-saga-6", false},
+	{"us.amazon.nova-pro-v1:0", "us.amazon.nova-pro-v1:0", false},
+	{"https://llm.example.com/claude-opus-4-6", "claude-opus-4-6", false},
 	{"z-ai/GLM-4.6", "glm-4.6", false},
 	{"qwen3-coder:30b", "qwen3-coder:30b", false},
 
@@ -36,6 +39,15 @@ var spellings = []struct {
 	{"https://llm.example.com/v1", private, false},
 	{"ft:gpt-4o:acme:support", private, false},
 	{"claude-opus-123456789012", private, false},
+	{"/srv/models/claude-acme-2", private, false},
+	{"models/claude-acme-2.safetensors", private, false},
+	{"claude-opus-4-6-acme-billing", private, false},
+	{"claude-acme-tune-gguf", private, false},
+	{"claude-4-proxy.acme.example", private, false},
+	{"llm.acme.example:8443", private, false},
+	{"gpu-box:11434", private, false},
+	{"10.0.0.7", private, false},
+	{"acme.gguf", private, false},
 	{"<script>", private, false},
 }
 

@@ -5,42 +5,64 @@ import (
 	"cc-canary/internal/transcript"
 )
 
-// An action is something done to one known file. Whether it was careful depends
-// on what the session did before.
+// An action is a part of a step that means something only with what the session
+// did before, such as an edit of a file that it may or may not have seen.
 type action struct {
 	kind actionKind
-	key  uint64
+	file file
+	call uint64 // a hash of the call's id, for the kinds that concern its output
 }
 
 type actionKind uint8
 
 const (
-	shown actionKind = iota // the model has seen the file, or wrote all of it
+	shown    actionKind = iota // the model has seen the file, or wrote all of it
+	glimpsed                   // likewise, but the file is known by the end of its path only
 	edited
+
+	// What to look for in a call's output, and what was found there.
+	awaitsStatus
+	awaitsMatches
+	failedInOutput
+	matchedInOutput
 )
+
+// outputUse says what a call's output can tell.
+type outputUse struct{ status, matches bool }
 
 func (r *Reducer) call(cwd string, c *transcript.Call) {
 	r.tally.countCall(c)
+	var use outputUse
 	switch c.Tool {
 	case "Read", "NotebookRead":
 		r.act(cwd, shell.Action{Kind: shell.Read, Path: c.Path}, false)
-	case "Grep", "Glob", "LS":
+	case "Grep":
+		r.act(cwd, shell.Action{Kind: shell.Search}, false)
+		r.glimpse(cwd, c.Path)
+		use.matches = true
+	case "Glob", "LS":
 		r.act(cwd, shell.Action{Kind: shell.Search}, false)
 	case "Edit", "MultiEdit", "NotebookEdit":
 		r.act(cwd, shell.Action{Kind: shell.Edit, Path: c.Path}, false)
 	case "Write":
 		r.act(cwd, shell.Action{Kind: shell.Write, Path: c.Path}, false)
 	case "Bash":
-		r.actInShell(cwd, shell.Actions(c.Command))
+		use = r.actInShell(cwd, shell.Analyze(c.Command))
 	case "PowerShell":
-		r.actInShell(cwd, shell.PowerShellActions(c.Command))
+		use = r.actInShell(cwd, shell.AnalyzePowerShell(c.Command))
 	}
+	r.await(Hash(c.ID), use)
 }
 
-func (r *Reducer) actInShell(cwd string, actions []shell.Action) {
-	for _, a := range actions {
+func (r *Reducer) actInShell(cwd string, effects shell.Effects) outputUse {
+	r.tally.countCommand(&effects)
+	for _, path := range effects.Matched {
+		r.glimpse(cwd, path)
+	}
+	for _, a := range effects.Actions {
 		r.act(cwd, a, true)
 	}
+	return outputUse{status: effects.HidesStatus, matches: effects.ShowsMatches}
 }
 
 func (r *Reducer) act(cwd string, a shell.Action, inShell bool) {
@@ -49,36 +71,56 @@ func (r *Reducer) act(cwd string, a shell.Action, inShell bool) {
 		return
 	}
 	kind := shown
-	if a.Kind == shell.Edit {
+	switch {
+	case a.Kind == shell.Edit:
 		kind = edited
+	case inShell:
+		// The log's working folder is not always the one that a command ran in.
+		kind = glimpsed
 	}
-	r.actions = append(r.actions, action{kind, fileID(cwd, a.Path)})
+	r.actions = append(r.actions, action{kind: kind, file: fileAt(cwd, a.Path)})
 }
 
-// A workspace remembers what a thread has done to its files.
-type workspace struct {
-	known map[uint64]bool
-	edits map[uint64]int // in this turn
+func (r *Reducer) glimpse(cwd, path string) {
+	if path != "" {
+		r.actions = append(r.actions, action{kind: glimpsed, file: fileAt(cwd, path)})
+	}
 }
 
-// apply counts the blind and the repeated edits among actions.
-func (w *workspace) apply(actions []action, tally *Tally) {
-	if len(actions) > 0 && w.known == nil {
-		w.known = map[uint64]bool{}
-		w.edits = map[uint64]int{}
+func (r *Reducer) await(call uint64, use outputUse) {
+	if r.outputs == nil {
+		r.outputs = map[uint64]outputUse{}
 	}
-	for _, a := range actions {
-		if a.kind == shown {
-			w.known[a.key] = true
-			continue
+	r.outputs[call] = use
+	if use.status {
+		r.actions = append(r.actions, action{kind: awaitsStatus, call: call})
+	}
+	if use.matches {
+		r.actions = append(r.actions, action{kind: awaitsMatches, call: call})
+	}
+}
+
+// result looks into an output only where that can tell something. If the call was
+// in an earlier part of the file it looks for everything, and the session, which
+// saw the call, keeps what applies.
+func (r *Reducer) result(cwd string, result *transcript.Result) {
+	r.tally.countResult(result)
+	call := Hash(result.CallID)
+	use, known := r.outputs[call]
+	delete(r.outputs, call)
+	if !known {
+		use = outputUse{status: true, matches: true}
+	}
+	if use == (outputUse{}) {
+		return
+	}
+	output := result.Output()
+	if use.status && result.Outcome == transcript.Succeeded && shell.ShowsFailure(output) {
+		r.actions = append(r.actions, action{kind: failedInOutput, call: call})
+	}
+	if use.matches {
+		for _, path := range shell.MatchedFiles(output) {
+			r.actions = append(r.actions, action{kind: matchedInOutput, file: fileEndingIn(cwd, path), call: call})
 		}
-		w.edits[a.key]++
-		tally.countEdit(w.known[a.key], w.edits[a.key])
-	}
-}
-
-func (w *workspace) newTurn() {
-	if len(w.edits) > 0 {
-		w.edits = map[uint64]int{}
 	}
 }

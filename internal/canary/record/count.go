@@ -37,7 +37,7 @@ const (
 	ShellSearches
 	ShellEdits
 	ShellWrites
-	BlindEdits  // of a file that the session had neither read nor written
+	BlindEdits  // of a file that the session had neither seen nor written
 	RepeatEdits // of a file already edited twice in the same turn
 	ToolErrors
 	ThinkingReplies
@@ -82,7 +82,7 @@ const (
 	InstructionEdits // the model's edits and writes of a CLAUDE.md
 	StreamSeconds    // from a reply's first line to its last
 	TimedTokens      // the output of the replies that can be timed: see draft.timed
-	TimedMillis      // how long those took, from the request to the last line
+	TimedSeconds     // how long those took, from the request to the last line
 	OpeningReplies   // replies that directly follow a message
 	ThinkingOpeners  // those of them that think
 	CallingReplies   // replies with a tool call
@@ -98,7 +98,7 @@ const (
 	IdledRebuilds     // those of them that are rebuilds
 	Notes             // notes between tool calls that were logged as thinking blocks
 	HiddenNotes       // those of them whose text was not logged
-	WrappedCommands   // shell commands behind a wrapper that shortens output
+	WrappedCommands   // shell commands behind a wrapper such as rtk
 	PipedFailures     // the ToolErrors that only a command's output showed
 	AgentMessages     // messages from another agent
 	SDKPrompts        // prompts from a program that is built on an SDK
@@ -130,6 +130,10 @@ func (t *Tally) countEvent(e *transcript.Event) {
 		t.countIf(EffortChoices, commandName(e) == "effort")
 	case transcript.Interrupt:
 		t.count(Interrupts, 1)
+	case transcript.Notice:
+		t.countIf(AgentMessages, e.FromAgent())
+	case transcript.Scripted:
+		t.countIf(SDKPrompts, e.Driver == transcript.SDK && !e.Agent)
 	case transcript.APIError:
 		t.count(APIFailures, 1)
 	default:
@@ -138,8 +142,10 @@ func (t *Tally) countEvent(e *transcript.Event) {
 
 // countProse counts a block of visible text. Phrases in thinking are left out: the
 // client decides whether thinking is logged, and that must not move a metric.
-func (t *Tally) countProse(chars int64, hits *phrase.ReplyHits) {
+func (t *Tally) countProse(b *transcript.Block, chars int64, hits *phrase.ReplyHits) {
 	t.count(ReplyChars, chars)
+	t.countIf(Notes, b.Note)
+	t.countIf(HiddenNotes, b.Note && chars == 0)
 	t.count(Loops, int64(hits.Loops))
 	t.count(AdmittedErrors, int64(hits.AdmittedErrors))
 	t.count(Concessions, int64(hits.Concessions))
@@ -170,7 +176,12 @@ func (t *Tally) countLength(count, length, logs Counter, n int64) {
 // countCall counts a tool call. What it does to files is for countAction.
 func (t *Tally) countCall(c *transcript.Call) {
 	t.count(ToolCalls, 1)
-	t.Add(FirstToolSlot+Slot(toolNamed(c.Tool)), 1)
+	t.Add(FirstToolSlot+Slot(ToolNamed(c.Tool)), 1)
+}
+
+// countCommand counts what a shell command is. What it does to files is for countAction.
+func (t *Tally) countCommand(effects *shell.Effects) {
+	t.countIf(WrappedCommands, effects.Wrapped)
 }
 
 // countAction counts one thing that a tool or a shell command does to files.
@@ -207,21 +218,30 @@ func (t *Tally) countResult(r *transcript.Result) {
 	t.countIf(Refusals, r.Outcome == transcript.Refused)
 }
 
+// countPipedFailure counts a test or build that failed, though its call succeeded.
+func (t *Tally) countPipedFailure() {
+	t.count(ToolErrors, 1)
+	t.count(PipedFailures, 1)
+}
+
 // countReply counts what takes all of a reply's lines to tell. The tally already
 // holds the counts of its blocks.
 func (t *Tally) countReply(d *draft) {
-	thinks := t.Get(ThinkingBlocks) > 0 || d.usage.Thinking > 0
+	// The tokens of notes may be logged as thinking too.
+	thinks := t.Get(ThinkingBlocks) > 0 || d.usage.Thinking > 0 && t.Get(Notes) == 0
 	t.count(Replies, 1)
 	t.countIf(ThinkingReplies, thinks)
 	t.countIf(OpeningReplies, d.opening)
 	t.countIf(ThinkingOpeners, d.opening && thinks)
-	t.countLength(MeasuredReplies, ThinkingTokens, ThinkingTokenLogs, d.usage.Thinking)
+	if thinks {
+		t.countLength(MeasuredReplies, ThinkingTokens, ThinkingTokenLogs, d.usage.Thinking)
+	}
 	t.countIf(PlaceholderReplies, !d.final)
 	t.countIf(SubstitutedReplies, d.substituted)
 	t.count(StreamSeconds, (d.lastMillis-d.millis)/1000)
 	if millis, ok := d.timed(); ok {
 		t.count(TimedTokens, d.usage.Output)
-		t.count(TimedMillis, millis)
+		t.count(TimedSeconds, (millis+500)/1000) // Rounding evens out over a day.
 	}
 	chars := t.Get(ReplyChars)
 	switch {

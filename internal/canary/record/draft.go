@@ -15,14 +15,17 @@ type draft struct {
 
 	// The rest is for replies.
 
+	message     ID // as logged, which id is not where replies share one
+	request     uint64
 	lines       []ID
 	askedMillis int64 // when its request was sent; 0 if the log does not show that
 	lastMillis  int64 // when its last line was logged
-	inputs      int   // the thread's count of inputs at its first line
+	inputs      int   // the thread's count of inputs at its last line
 
 	opening     bool // it directly follows a message
 	compacted   bool // it directly follows a compaction
 	final       bool
+	closed      bool // a line with a stop reason has followed one without, so no more will come
 	substituted bool
 
 	stop   phrase.StopKind

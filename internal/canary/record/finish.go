@@ -12,8 +12,8 @@ func (s *Session) finishOldest() {
 	d := s.open[0]
 	s.open = s.open[1:]
 	t := s.thread(d.origin.Agent)
-	if t.replies[d.id.Message()] == d {
-		delete(t.replies, d.id.Message())
+	if t.replies[d.message] == d {
+		delete(t.replies, d.message)
 	}
 	if len(t.waiting) > 0 && t.waiting[0] == d {
 		t.waiting = t.waiting[1:]

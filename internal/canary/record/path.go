@@ -4,8 +4,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-
-	"github.com/cespare/xxhash/v2"
 )
 
 // Paths in a log are those of the machine that wrote it, so nothing here may
@@ -25,8 +23,28 @@ func cleanPath(p string) string {
 
 func hasDrive(p string) bool { return len(p) >= 2 && p[1] == ':' }
 
-// fileID is the same for the ways that tools and shells spell one file.
-func fileID(cwd, file string) uint64 {
+// A file is known by hashes: of its whole path, of its folder's name with its own,
+// and of its own name alone.
+type file struct{ path, end, name uint64 }
+
+// fileAt is the same for the ways that tools and shells spell one file.
+func fileAt(cwd, path string) file { return fileOf(cwd, resolve(cwd, path)) }
+
+// fileEndingIn is for a path that is relative to some unknown folder. Only its end
+// is of use, which for a bare name is that name.
+func fileEndingIn(cwd, path string) file { return fileOf(cwd, cleanPath(path)) }
+
+func fileOf(cwd, path string) file {
+	if hasDrive(cwd) {
+		path = strings.ToLower(path)
+	}
+	name := strings.LastIndexByte(path, '/') + 1
+	end := strings.LastIndexByte(path[:max(0, name-1)], '/') + 1
+	return file{path: Hash(path), end: Hash(path[end:]), name: Hash(path[name:])}
+}
+
+// resolve returns a file's absolute path.
+func resolve(cwd, file string) string {
 	file = cleanPath(file)
 	switch {
 	case hasDrive(cwd) && len(file) > 2 && file[0] == '/' && file[2] == '/': // Git Bash's /c/...
@@ -36,10 +54,7 @@ func fileID(cwd, file string) uint64 {
 	case !path.IsAbs(file) && !hasDrive(file):
 		file = path.Join(cwd, file)
 	}
-	if hasDrive(cwd) {
-		file = strings.ToLower(file)
-	}
-	return xxhash.Sum64String(file)
+	return file
 }
 
 // homeAbove guesses the home folder from a folder inside it.

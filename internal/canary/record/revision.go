@@ -1,16 +1,26 @@
 package record
 
-// redefined lists, for each revision of the definitions after the first, the
-// counters that it changed or added.
+// Redefinitions is how many times the meaning of a counter has changed.
 //
-// Whoever changes what a record holds for the same log lines, be it here or in
-// the packages transcript, shell, phrase or price (its names and tiers), appends
-// a row. Logs that still exist are then read again, and for the days whose logs
-// are gone the metrics that use those counters become unknown.
-var redefined = [...]Set{}
+// Whoever changes what a counter holds for the same log lines, be it here or in
+// the packages transcript, shell, phrase or price (its names and tiers), adds one,
+// and says in package metric which stored days the change can have touched. A new
+// counter needs neither.
+const Redefinitions = 1
 
-// Revision numbers the definitions of the counters.
-const Revision = 1 + len(redefined)
+// Revision names the counters and their meanings. It grows with each change of
+// either, upon which the logs that still exist are read again.
+const Revision = Redefinitions*perRedefinition + int(NumCounters)
 
-// Redefinitions returns the counters that each revision after the first changed or added.
-func Redefinitions() []Set { return redefined[:] }
+const perRedefinition = 1000
+
+// Revision 1, which is the first release's, had the counters before this one.
+const firstAddedCounter = Corrections
+
+// Definitions returns how many redefinitions and how many counters a revision has.
+func Definitions(revision int) (redefinitions int, counters Counter) {
+	if revision < perRedefinition {
+		return 0, firstAddedCounter
+	}
+	return revision / perRedefinition, Counter(revision % perRedefinition)
+}

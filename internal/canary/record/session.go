@@ -2,7 +2,6 @@ package record
 
 import (
 	"cmp"
-	"slices"
 
 	"cc-canary/internal/transcript"
 )
@@ -38,10 +37,12 @@ type thread struct {
 	model, effort string
 	skill         uint64
 	instructions  uint64
+	fallback      string // the model that the service fell back to, until the user picks one
 
-	replies map[ID]*draft // the open ones, by message
-	waiting []*draft      // the user's records that no reply has answered
-	command *draft        // a slash command that has not started work yet
+	replies  map[ID]*draft // the open ones, by message
+	reusedID ID            // a message id that several replies have had
+	waiting  []*draft      // the user's records that no reply has answered
+	command  *draft        // a slash command that has not started work yet
 
 	inputs      int   // how many messages and results the model has been given
 	askedMillis int64 // the time of the latest, if no reply has answered it; else 0
@@ -116,6 +117,7 @@ func (s *Session) locate(t *thread, step *Step) {
 	}
 	if step.session != t.session {
 		t.instructions = 0
+		t.fallback = ""
 	}
 	t.session = step.session
 	if step.cwd != t.root {
@@ -139,6 +141,9 @@ func (s *Session) addMessage(t *thread, step *Step) {
 	t.give(step)
 	t.command = nil
 	t.newTurn()
+	if step.tally.Get(ModelChoices) > 0 {
+		t.fallback = ""
+	}
 	if step.task != OtherTask && step.task != SlashCommand {
 		t.task = step.task
 		t.skill = 0
@@ -153,82 +158,15 @@ func (s *Session) addMessage(t *thread, step *Step) {
 
 func (s *Session) addResults(t *thread, step *Step) {
 	t.give(step)
-	if len(step.tally) > 0 {
-		s.start(t, step)
-	}
-}
-
-func (s *Session) addReply(t *thread, step *Step) {
-	d := t.replies[step.id.Message()]
-	switch {
-	case d == nil || d.id != step.id && d.id.Request() != 0 && step.id.Request() != 0:
-		d = s.startReply(t, step)
-	case step.line != 0 && slices.Contains(d.lines, step.line):
+	var shown Tally
+	t.apply(step.actions, &shown)
+	if len(step.tally)+len(shown) == 0 {
 		return
-	default:
-		for _, e := range step.tally {
-			d.tally.Add(e.Slot, e.N)
-		}
 	}
-	if len(d.lines) < openRecords { // Past that, looking for repeats would take quadratic time.
-		d.lines = append(d.lines, step.line)
-	}
-	if d.inputs != t.inputs {
-		d.askedMillis = 0 // The line was held back while a tool ran.
-	}
-	d.lastMillis = max(d.lastMillis, step.millis)
-	t.skill = cmp.Or(step.skill, t.skill)
-	t.apply(step.actions, &d.tally)
-	t.prose += int64(step.prose)
-	if step.prose != 0 {
-		d.stop = step.stop
-	}
-	d.final = d.final || step.final
-	d.substituted = d.substituted || step.substituted
-	if step.usage.Output >= d.usage.Output {
-		d.usage = step.usage
-		d.advice = step.advice
-		d.origin.Model = step.model
-	}
-}
-
-func (s *Session) startReply(t *thread, step *Step) *draft {
-	t.model = step.model
-	t.effort = step.effort
-	if t.command != nil {
-		// Only now is it known that the command was work, not /clear or /status.
-		t.task = SlashCommand
-		t.skill = t.command.origin.Skill
-		t.command.origin.Task = SlashCommand
-		t.command.tally.count(Turns, 1)
-		t.command = nil
-	}
-	t.skill = cmp.Or(step.skill, t.skill)
-	opening := len(t.waiting) > 0
-	for _, d := range t.waiting {
-		d.origin.Model = t.model
-		d.origin.Effort = t.effort
-		d.origin.Instructions = t.instructions
-	}
-	t.waiting = t.waiting[:0]
-
 	d := s.start(t, step)
-	d.reply = true
-	d.opening = opening
-	d.compacted = t.compacted
-	d.inputs = t.inputs
-	// Subagents run side by side, so the input before may be another one's.
-	if !step.agent {
-		d.askedMillis = t.askedMillis
+	for _, e := range shown {
+		d.tally.Add(e.Slot, e.N)
 	}
-	t.askedMillis = 0
-	t.compacted = false
-	t.failing = false
-	if t.replies == nil {
-		t.replies = map[ID]*draft{}
-	}
-	t.replies[step.id.Message()] = d
-	return d
 }
 
 // start opens a record for a step.
@@ -251,8 +189,11 @@ func (s *Session) start(t *thread, step *Step) *draft {
 			Thread: step.thread, Skill: cmp.Or(t.skill, s.main.skill), Instructions: t.instructions,
 		},
 	}
-	if step.agent {
+	switch {
+	case step.agent:
 		d.origin.Task = AgentTask
+	case step.scripted:
+		d.origin.Task = ScriptedTask
 	}
 	s.open = append(s.open, d)
 	return d

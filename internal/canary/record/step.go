@@ -12,9 +12,10 @@ import (
 // A Step is an event without its text: all that can be told from one line alone.
 // Making steps is the costly part of counting, and can be done in any order.
 type Step struct {
-	id     ID
-	line   ID // made from the line's uuid; 0 if it has none
-	millis int64
+	id      ID
+	line    ID
+	request uint64 // a hash of a reply's request id, where that tells replies apart; else 0
+	millis  int64
 
 	session, thread, skill, instructions uint64 // as in Origin
 
@@ -24,7 +25,9 @@ type Step struct {
 	task Task // the task that it starts, if any
 	stop phrase.StopKind
 
-	agent, final, substituted bool
+	agent, scripted, hasUUID, hasRequest bool
+	final, substituted, fallback         bool
+	placeholderID                        bool // the message id is of a kind that a relay gives to every reply
 
 	prose   int32 // characters of prose; negative in a language without phrase lists
 	usage   transcript.Usage
@@ -38,6 +41,9 @@ type Reducer struct {
 	// Clean copies of strings that recur, by the string as logged.
 	cwds, clients, models, efforts memo
 
+	// outputs says, by call, whether to look into its result.
+	outputs map[uint64]outputUse
+
 	// The memory of the steps' tallies and actions.
 	entries []Entry
 	actions []action
@@ -47,14 +53,11 @@ type Reducer struct {
 // Reduce returns the step for an event. The step keeps nothing of the event's memory.
 func (r *Reducer) Reduce(e *transcript.Event) Step {
 	s := Step{
-		kind: e.Kind, agent: e.Agent, millis: e.Time.UnixMilli(),
+		kind: e.Kind, agent: e.Agent, scripted: e.Driver != transcript.Person, hasUUID: e.UUID != "", millis: e.Time.UnixMilli(),
 		session: Hash(e.Session), thread: hashOrZero(e.AgentID), skill: hashOrZero(SkillOf(e)),
 		cwd: r.cwds.get(e.Cwd, cleanPath), client: r.clients.get(e.Client, cleanVersion),
 	}
 	s.id, s.line = IDsOf(e)
-	if e.UUID == "" {
-		s.line = 0
-	}
 	r.tally = r.tally[:0]
 	firstAction := len(r.actions)
 	switch e.Kind {
@@ -62,10 +65,10 @@ func (r *Reducer) Reduce(e *transcript.Event) Step {
 		r.reply(&s, &e.Message)
 	case transcript.Results:
 		for i := range e.Results {
-			r.tally.countResult(&e.Results[i])
+			r.result(s.cwd, &e.Results[i])
 		}
 	case transcript.Attached:
-		r.actions = append(r.actions, action{kind: shown, key: fileID(s.cwd, e.Text)})
+		r.actions = append(r.actions, action{kind: shown, file: fileAt(s.cwd, e.Text)})
 	case transcript.Instructions:
 		s.instructions = Hash(e.Text)
 	case transcript.Prompt:
@@ -87,12 +90,18 @@ func (r *Reducer) Reduce(e *transcript.Event) Step {
 func (r *Reducer) Reset() {
 	r.entries = r.entries[:0]
 	r.actions = r.actions[:0]
+	clear(r.outputs)
 }
 
 func (r *Reducer) reply(s *Step, m *transcript.Message) {
-	if m.RequestID != "" && !s.agent {
-		s.id |= ID(max(1, uint16(Hash(m.RequestID))))
+	// Ids that are drawn at random or counted up have digits, and not only zeros.
+	s.placeholderID = m.ID != "" && !strings.ContainsAny(m.ID, "123456789")
+	// A side question replays replies in a subagent's log, under new requests.
+	if m.RequestID != "" && (!s.agent || s.placeholderID) {
+		s.request = Hash(m.RequestID)
+		s.id |= ID(max(1, uint16(s.request)))
 	}
+	s.hasRequest = m.RequestID != ""
 	s.model = r.models.get(m.Model, price.Normalize)
 	s.effort = r.efforts.get(m.Effort, cleanEffort)
 	if m.Requested != "" && m.Requested != m.Model {
@@ -101,6 +110,7 @@ func (r *Reducer) reply(s *Step, m *transcript.Message) {
 		s.substituted = requested != s.model && strings.HasPrefix(requested, "claude-") && strings.ContainsAny(requested, digits)
 	}
 	s.final = m.Final
+	s.fallback = m.Fallback
 	s.usage = m.Usage
 	s.usage.Regional = s.usage.Regional || price.Regional(m.Model)
 	for _, advice := range m.Advice {
@@ -110,7 +120,7 @@ func (r *Reducer) reply(s *Step, m *transcript.Message) {
 	for i := range m.Blocks {
 		switch b := &m.Blocks[i]; b.Kind {
 		case transcript.TextBlock:
-			r.prose(s, b.Text)
+			r.prose(s, b)
 		case transcript.ThinkingBlock:
 			r.tally.countThinking(b)
 		case transcript.CallBlock:
@@ -119,10 +129,10 @@ func (r *Reducer) reply(s *Step, m *transcript.Message) {
 	}
 }
 
-func (r *Reducer) prose(s *Step, text string) {
-	hits := phrase.Reply(text)
-	chars := utf8.RuneCountInString(text)
-	r.tally.countProse(int64(chars), &hits)
+func (r *Reducer) prose(s *Step, b *transcript.Block) {
+	hits := phrase.Reply(b.Text)
+	chars := utf8.RuneCountInString(b.Text)
+	r.tally.countProse(b, int64(chars), &hits)
 	s.stop = hits.Stop
 	if !hits.Covered {
 		chars = -chars

@@ -29,7 +29,8 @@ const NumTools = len(toolNames)
 // String returns the tool's name as the client spells it, or "mcp" or "other".
 func (t Tool) String() string { return toolNames[t] }
 
-func toolNamed(name string) Tool {
+// ToolNamed returns the tool that the client calls name, or its group.
+func ToolNamed(name string) Tool {
 	for i := int(MCPTool) + 1; i < NumTools; i++ {
 		if toolNames[i] == name {
 			return Tool(i)

@@ -6,6 +6,7 @@ import (
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/record"
 	"cc-canary/internal/canary/report/text"
+	"cc-canary/internal/phrase"
 )
 
 func (b *builder) rates() Section {
@@ -72,7 +73,7 @@ func (b *builder) phrases() Section {
 func untrustedLists() text.Message {
 	var names []text.Message
 	for _, m := range metric.All() {
-		if m.Trusted != nil && !m.Trusted() {
+		if m.List != phrase.NoList && !phrase.Trusted(m.List) {
 			names = append(names, MetricName(m.ID))
 		}
 	}

@@ -85,14 +85,22 @@ func (r *runner) grep(a arguments, c *command, recursive bool) {
 		r.view(a.operands, c) // every line matches
 	case len(a.operands) > 0:
 		r.search(a.operands[0])
+		r.showMatches(a)
 	case c.input != "":
 		r.search(c.input)
+		if a.showsLines() {
+			r.matched(r.path(c.input))
+		}
 	case recursive:
 		r.search(".")
+		r.showMatches(a)
 	case r.pipe.source == fromFile && !r.pipe.searched: // cat file | grep
 		r.unread()
 		r.notePath(Search, r.pipe.content)
 		r.pipe.searched = true
+		if a.showsLines() {
+			r.matched(r.pipe.content)
+		}
 	}
 }
 
@@ -141,6 +149,7 @@ func (r *runner) git(a arguments) {
 		a = r.parse(args, &grepLike.syntax)
 		a.dropCode()
 		r.search(firstOr(a.operands, "."))
+		r.showMatches(a)
 	case "ls-files", "ls-tree":
 		r.search(".")
 	case "show", "cat-file":

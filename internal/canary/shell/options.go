@@ -21,6 +21,11 @@ type arguments struct {
 
 func (a *arguments) has(letter byte) bool { return a.letters&(1<<(letter%64)) != 0 }
 
+// showsLines reports whether a grep prints the lines that match, and not just names or counts.
+func (a *arguments) showsLines() bool {
+	return !a.has('l') && !a.has('L') && !a.has('c') && !a.has('q')
+}
+
 // dropCode removes the first operand if, for want of an option, it is the program.
 func (a *arguments) dropCode() {
 	if !a.hasCode && len(a.operands) > 0 {

@@ -45,6 +45,7 @@ func (r *runner) step(words []string, c *command) (wrapped []string) {
 		return nil
 	}
 	name, args := programName(words[0]), words[1:]
+	r.checked = r.checked || isCheck(name, args)
 	if p := programs[name]; p != nil {
 		return r.described(p, r.parse(args, &p.syntax), name, args, c)
 	}
@@ -67,6 +68,8 @@ func (r *runner) step(words []string, c *command) (wrapped []string) {
 		}
 	case "wc":
 		r.unread()
+	case "rtk":
+		return r.rtk(args, c)
 	case "git":
 		r.git(r.parse(args, &gitSyntax))
 		return nil
@@ -104,6 +107,8 @@ func (r *runner) launcher(name string, args []string) (wrapped []string) {
 		if len(args) > 0 && (args[0] == "run" && name != "pnpm" || args[0] == "exec") {
 			return r.parse(args[1:], &runSyntax).operands
 		}
+	case "mise", "op", "doppler", "dotenv", "dotenvx", "infisical":
+		return r.afterDashes(args)
 	case "xargs":
 		a := r.parse(args, &xargsSyntax)
 		r.unread() // it was a list of names

@@ -28,9 +28,11 @@ var (
 	awk      = &program{filter, syntax{valued: "Fvfi", code: "f"}}
 	grepLike = &program{grep, syntax{valued: "efmABCdD", code: "ef", long: []string{
 		"e regexp", "f file", "r recursive", "= include", "= exclude", "= exclude-dir", "m max-count",
+		"l files-with-matches", "c count", "q quiet",
 	}}}
 	ripgrep = &program{treeGrep, syntax{valued: "efmABCgtTMjrE", code: "ef", long: []string{
 		"e regexp", "g glob", "t type", "T type-not", "m max-count", "C context", "r replace", "= max-depth", "= sort",
+		"l files-with-matches", "l files", "c count", "q quiet",
 	}}}
 	ls     = &program{lister, syntax{valued: "I"}}
 	python = &program{interpreter, syntax{valued: "cmWX", code: "c", leading: true}}

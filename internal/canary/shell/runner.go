@@ -12,6 +12,8 @@ type runner struct {
 	outer     []frame // of the enclosing shells
 	variables []variable
 	actions   []Action
+	effects   Effects // but for its Actions
+	checked   bool    // a test, build or linter has run
 	saved     saved
 	operands  []string // reused by parse
 }
@@ -66,7 +68,8 @@ func (r *runner) posix(src string) { r.script(src, (*lexer).posixList, (*runner)
 
 // script runs src in a shell of its own.
 func (r *runner) script(src string, list func(*lexer, byte), run func(*runner, *command)) {
-	if r.refused = r.refused || len(r.outer) >= MaxDepth; r.refused {
+	r.refused = r.refused || len(r.outer) >= MaxDepth
+	if r.refused {
 		return
 	}
 	start := len(r.commands)
@@ -81,7 +84,9 @@ func (r *runner) script(src string, list func(*lexer, byte), run func(*runner, *
 			r.outer = append(r.outer, r.frame)
 		case c.scope < 0:
 			last := len(r.outer) - 1
-			r.frame, r.outer[last], r.outer = r.outer[last], frame{}, r.outer[:last]
+			r.frame = r.outer[last]
+			r.outer[last] = frame{}
+			r.outer = r.outer[:last]
 		default:
 			if !c.piped {
 				r.pipe = pipe{first: len(r.actions)}
@@ -90,6 +95,7 @@ func (r *runner) script(src string, list func(*lexer, byte), run func(*runner, *
 				r.pipe.source, r.pipe.content = fromHere, r.heres[c.here-1].body
 			}
 			r.pipe.isLog = r.pipe.isLog || c.merges
+			r.effects.HidesStatus = r.checked
 			run(r, c)
 			if c.output != "" {
 				r.unread()
@@ -125,6 +131,26 @@ func (r *runner) search(word string) {
 		r.notePath(Search, r.path(word))
 	}
 	r.pipe.searched, r.pipe.source = true, fromProgram
+}
+
+// showMatches notes that a search shows the matching lines of files, which words
+// name or hold.
+func (r *runner) showMatches(a arguments) {
+	if !a.showsLines() {
+		return
+	}
+	r.effects.ShowsMatches = true
+	for _, word := range a.operands {
+		for value := range r.values(word) {
+			r.matched(r.locate(value))
+		}
+	}
+}
+
+func (r *runner) matched(path string) {
+	if known(path) != "" && len(r.effects.Matched) < MaxActions {
+		r.effects.Matched = append(r.effects.Matched, path)
+	}
 }
 
 // unread withdraws the pipeline's reads, as their content was never shown.

@@ -54,27 +54,46 @@ type Action struct {
 	Path string
 }
 
-// Actions returns the actions of a POSIX shell or bash command, in order.
-// It is safe for concurrent use.
-func Actions(command string) []Action { return analyze(command, (*runner).posix) }
+// Effects is all that a command line tells of itself.
+type Effects struct {
+	Actions []Action // in order
 
-// PowerShellActions is [Actions] for a PowerShell command.
-func PowerShellActions(command string) []Action { return analyze(command, (*runner).powerShell) }
+	// Matched names the files whose matching lines a search shows, as Action.Path would.
+	Matched []string
+	// ShowsMatches says that the output may name more such files: see [MatchedFiles].
+	ShowsMatches bool
+	// HidesStatus says that something follows a test, build or linter, so that the
+	// command's exit status may not be theirs: see [ShowsFailure].
+	HidesStatus bool
+	// Wrapped says that a tool such as rtk stands before the command proper.
+	Wrapped bool
+}
+
+// Analyze returns the effects of a POSIX shell or bash command.
+// It is safe for concurrent use.
+func Analyze(command string) Effects { return analyze(command, (*runner).posix) }
+
+// AnalyzePowerShell is [Analyze] for a PowerShell command.
+func AnalyzePowerShell(command string) Effects { return analyze(command, (*runner).powerShell) }
+
+// Actions returns the actions of a POSIX shell or bash command.
+func Actions(command string) []Action { return Analyze(command).Actions }
 
 var runners = sync.Pool{New: func() any { return new(runner) }}
 
-func analyze(command string, run func(*runner, string)) (actions []Action) {
+func analyze(command string, run func(*runner, string)) Effects {
 	if len(command) > MaxSize {
-		return []Action{{Kind: Unread}}
+		return Effects{Actions: []Action{{Kind: Unread}}}
 	}
 	r := runners.Get().(*runner)
 	run(r, command)
+	effects := r.effects
 	if r.refused {
-		actions = []Action{{Kind: Unread}}
+		effects = Effects{Actions: []Action{{Kind: Unread}}}
 	} else if len(r.actions) > 0 {
-		actions = slices.Clone(r.actions)
+		effects.Actions = slices.Clone(r.actions)
 	}
 	r.reset()
 	runners.Put(r)
-	return actions
+	return effects
 }

@@ -5,6 +5,8 @@ import (
 	"testing"
 )
 
+func powerShellActions(command string) []Action { return AnalyzePowerShell(command).Actions }
+
 type example struct{ command, want string }
 
 var posixExamples = []example{
@@ -75,6 +77,9 @@ var posixExamples = []example{
 	{"cat \\\r\n  a.go\r\ncat b.go\r\n", "read a.go, read b.go"},
 	{`cat C:\src\a.go "D:\my src\b.go"`, `read C:\src\a.go, read D:\my src\b.go`},
 	{`pwsh -NoProfile -Command "Get-Content a.go"`, "read a.go"},
+	{"rtk read a.go -l aggressive --max-lines 40; rtk -v grep TODO; rtk ls src", "read a.go, search ., search src"},
+	{"rtk proxy sed -i s/x/y/ a.go; rtk git show HEAD:b.go; rtk gain", "edit a.go, read b.go"},
+	{"mise exec node@22 -- cat a.js", "read a.js"},
 	{"cat a.go && echo 'never closed", "read a.go"},
 
 	// Inline scripts.
@@ -129,7 +134,7 @@ func check(t *testing.T, actions func(string) []Action, examples []example) {
 }
 
 func TestActions(t *testing.T)           { check(t, Actions, posixExamples) }
-func TestPowerShellActions(t *testing.T) { check(t, PowerShellActions, powerShellExamples) }
+func TestPowerShellActions(t *testing.T) { check(t, powerShellActions, powerShellExamples) }
 
 func TestLimits(t *testing.T) {
 	nest := func(n int) string { return strings.Repeat("echo $(", n) + "cat a" + strings.Repeat(")", n) }
@@ -153,7 +158,7 @@ func FuzzActions(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, command string) {
-		for _, actions := range []func(string) []Action{Actions, PowerShellActions} {
+		for _, actions := range []func(string) []Action{Actions, powerShellActions} {
 			got := format(actions(command))
 			if strings.Contains(got, mark) {
 				t.Errorf("a path holds an unexpanded variable: %q", got)

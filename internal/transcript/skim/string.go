@@ -53,7 +53,7 @@ func (p *parser) string(i int, dst *string) int {
 	return end
 }
 
-// unescape takes text whose escapes are well formed. It fails on half a surrogate pair.
+// unescape fails on a bad escape, and on half a surrogate pair.
 func (p *parser) unescape(text []byte) ([]byte, bool) {
 	start := len(p.unescaped)
 	out := slices.Grow(p.unescaped, len(text))
@@ -65,6 +65,9 @@ func (p *parser) unescape(text []byte) ([]byte, bool) {
 		}
 		out = append(out, text[:i]...)
 		text = text[i:]
+		if !isEscape(text) {
+			return nil, false
+		}
 		if c := unescapes[text[1]]; c != 0 {
 			out = append(out, c)
 			text = text[2:]

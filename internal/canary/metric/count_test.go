@@ -1,7 +1,6 @@
 package metric
 
 import (
-	"bytes"
 	"fmt"
 	"strings"
 	"testing"
@@ -23,27 +22,65 @@ var (
 // manyReplies is as many records as a session keeps open.
 const manyReplies = 512
 
-// calendarOf counts the log that write makes.
-func calendarOf(t *testing.T, c *Calendar, write func(*logfile.Log)) []Day {
-	t.Helper()
-	log := logfile.New("s", noon)
+// logOf returns the log that write makes.
+func logOf(session string, write func(*logfile.Log)) string {
+	log := logfile.New(session, noon)
 	write(log)
+	return string(log.Bytes())
+}
+
+// count passes a log's records to emit. The reducer forgets all it knows after
+// every line if forgetful, as it does where a file is cut into parts.
+func count(t *testing.T, log string, forgetful bool, emit func(*record.Record)) {
+	t.Helper()
 	var reducer record.Reducer
-	session := record.NewSession(c.Add, nil)
-	if _, err := transcript.Read(bytes.NewReader(log.Bytes()), func(e *transcript.Event) {
+	session := record.NewSession(emit, nil)
+	faults, err := transcript.Read(strings.NewReader(log), func(e *transcript.Event) {
 		session.Add(new(reducer.Reduce(e)))
-		reducer.Reset()
-	}); err != nil {
-		t.Fatal(err)
+		if forgetful {
+			reducer.Reset()
+		}
+	})
+	if err != nil || faults.FirstBad != 0 {
+		t.Fatal(faults, err)
 	}
 	session.Close()
-	days, _ := c.Days()
-	return days
+}
+
+// daysIn returns the days of some logs, which must be the same wherever those are cut.
+func daysIn(t *testing.T, logs ...string) []Day {
+	t.Helper()
+	var days [2][]Day
+	for i, forgetful := range []bool{false, true} {
+		c := NewCalendar(Selection{Zone: time.UTC})
+		for _, log := range logs {
+			count(t, log, forgetful, c.Add)
+		}
+		days[i], _ = c.Days()
+	}
+	if diff := cmp.Diff(days[0], days[1]); diff != "" {
+		t.Errorf("read in parts:\n%s", diff)
+	}
+	return days[0]
 }
 
 func daysOf(t *testing.T, write func(*logfile.Log)) []Day {
 	t.Helper()
-	return calendarOf(t, NewCalendar(Selection{Zone: time.UTC}), write)
+	return daysIn(t, logOf("s", write))
+}
+
+func over(id ID, days []Day) Ratio {
+	m, _ := Lookup(id)
+	return m.Over(days)
+}
+
+func expectCounts(t *testing.T, got Counts, want map[record.Counter]int64) {
+	t.Helper()
+	for counter, n := range want {
+		if got[counter] != n {
+			t.Errorf("counter %d = %d, want %d", counter, got[counter], n)
+		}
+	}
 }
 
 func calls(l *logfile.Log, blocks ...transcript.Block) {
@@ -74,13 +111,24 @@ func TestEveryMetric(t *testing.T) {
 		PrematureStops: {1, 1}, AdmittedErrorRate: {1, 6}, ShortcutWords: {1, 6}, InterruptRate: {1, 6},
 		ReadShare: {2, 6}, ResearchMutation: {3, 5}, BlindEditShare: {1, 4}, ToolErrorShare: {1, 6},
 		EditThrash: {1, 4}, ThinkingShare: {2, 5}, CacheMiss: {250, 1000}, ReplyLength: {93, 5},
+		TextBetweenCalls: {63, 4}, FinalReplyLength: {30, 1}, CacheLifetime: {1350, 1350}, APIFailureShare: {0, 5}, ReplySpeed: {100, 2},
 	}
-	days, got := daysOf(t, work), map[ID]Ratio{}
+	days := daysOf(t, work)
+	for id, sums := range want {
+		if got := over(id, days); got != sums {
+			t.Errorf("%s = %v, want %v", id, got, sums)
+		}
+	}
+}
+
+func TestRecordsAddUpToEveryMetric(t *testing.T) {
+	days := daysOf(t, work)
 	for _, m := range All() {
-		got[m.ID] = m.Over(days)
-	}
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Error(diff)
+		var sum Ratio
+		count(t, logOf("s", work), false, func(r *record.Record) { sum.Add(m.OfRecord(r)) })
+		if want := m.Over(days); sum != want {
+			t.Errorf("%s = %v by record, and %v by day", m.ID, sum, want)
+		}
 	}
 }
 
@@ -124,7 +172,24 @@ func TestCounters(t *testing.T) {
 		}, map[record.Counter]int64{record.Replies: 3 * manyReplies, record.OutputTokens: 3 * manyReplies * 500, record.TurnEnds: 0}},
 		{"a cache that lasts five minutes misses", func(l *logfile.Log) {
 			cached(l, func() { l.Now = l.Now.Add(10 * time.Minute) })
-		}, map[record.Counter]int64{record.CacheExpectedTokens: 1000, record.CacheMissedTokens: 1000}},
+		}, map[record.Counter]int64{record.CacheExpectedTokens: 1000, record.CacheMissedTokens: 1000, record.CacheRebuilds: 1, record.PausedRebuilds: 1, record.IdledReplies: 0}},
+		{"a session stays one that was idle", func(l *logfile.Log) {
+			cached(l, func() { l.Now = l.Now.Add(time.Hour) })
+			l.Reply(transcript.Usage{CacheRead: 1200}, logfile.Text("c"))
+			l.Reply(transcript.Usage{CacheWrite5m: 1200}, logfile.Text("d"))
+		}, map[record.Counter]int64{record.IdledReplies: 2, record.IdledRebuilds: 1, record.PausedReplies: 0}},
+		{"a reply is timed from its request, unless a tool or a sleeping computer held it up", func(l *logfile.Log) {
+			for _, wait := range []time.Duration{9 * time.Second, time.Hour} {
+				l.User("Go")
+				l.Now = l.Now.Add(wait)
+				calls(l, logfile.Text("a"))
+			}
+			calls(l, logfile.Text("Nothing shows when this was asked for."))
+		}, map[record.Counter]int64{record.TimedTokens: 500, record.TimedSeconds: 10, record.OpeningReplies: 2}},
+		{"corrections, concessions and instructions", func(l *logfile.Log) {
+			l.User("No, I meant tabs")
+			l.Reply(usage, logfile.Text("You're right."), logfile.Call("Edit", "/home/dev/app/CLAUDE.md"))
+		}, map[record.Counter]int64{record.Corrections: 1, record.FrustratedPrompts: 0, record.Concessions: 1, record.InstructionEdits: 1, record.StreamSeconds: 1}},
 		{"no cache lasts over an hour", func(l *logfile.Log) {
 			cached(l, func() { l.Now = l.Now.Add(time.Hour) })
 		}, map[record.Counter]int64{record.CacheExpectedTokens: 0}},
@@ -140,7 +205,7 @@ func TestCounters(t *testing.T) {
 				l.User("Пожалуйста, исправь этот тест и запусти его снова")
 				l.Reply(usage, logfile.Text("Сейчас посмотрю на этот тест и исправлю его."), logfile.Call("Read", "/a"))
 			}
-		}, map[record.Counter]int64{record.TypedPrompts: 3, record.CoveredPrompts: 0, record.ToolCalls: 2, record.CoveredCalls: 0}},
+		}, map[record.Counter]int64{record.TypedPrompts: 3, record.CoveredPrompts: 1, record.ToolCalls: 2, record.CoveredCalls: 0}},
 		{"subagents are not behaviour", func(l *logfile.Log) {
 			calls(l, logfile.Text("a"))
 			l.Agent = true
@@ -150,12 +215,7 @@ func TestCounters(t *testing.T) {
 	}
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
-			total := daysOf(t, tt.write)[0].Total()
-			for counter, want := range tt.want {
-				if total[counter] != want {
-					t.Errorf("counter %d = %d, want %d", counter, total[counter], want)
-				}
-			}
+			expectCounts(t, daysOf(t, tt.write)[0].Total(), tt.want)
 		})
 	}
 }
@@ -184,16 +244,5 @@ func TestContexts(t *testing.T) {
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
-	}
-}
-
-func TestOlderDefinitionsAreUnknown(t *testing.T) {
-	c := NewCalendar(Selection{Zone: time.UTC})
-	c.changes = append(c.changes, record.SetOf(record.Reads))
-	days := calendarOf(t, c, work)
-	for id, want := range map[ID]Ratio{ReadEdit: {}, ReadShare: {}, WriteShare: {1, 5}} {
-		if m, _ := Lookup(id); m.Over(days) != want {
-			t.Errorf("%s = %v, want %v", id, m.Over(days), want)
-		}
 	}
 }
