@@ -21,7 +21,7 @@ const (
 	bufferSize = 256 << 10
 
 	// maxBufferSize is what the buffer can grow to for a long line, and then stays.
-	maxBufferSize = 4 << 20
+	maxBufferSize = 2 << 20
 
 	// lookAhead is how much to read for the end of a line, which is mostly near.
 	lookAhead = 32 << 10
