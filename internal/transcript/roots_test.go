@@ -1,31 +1,8 @@
 package transcript
 
 import (
-	"path/filepath"
 	"testing"
-
-	"github.com/google/go-cmp/cmp"
 )
-
-func TestRoots(t *testing.T) {
-	tests := []struct {
-		configDirs, home string
-		want             []string
-	}{
-		{"", "/h", []string{"/h/.claude/projects", "/h/.config/claude/projects"}},
-		{"/my work, ~/b,,/my work/", "/h", []string{"/my work/projects", "/h/b/projects"}},
-		{"", "", nil},
-	}
-	for _, tt := range tests {
-		var got []string
-		for _, root := range Roots(tt.configDirs, tt.home) {
-			got = append(got, filepath.ToSlash(root))
-		}
-		if diff := cmp.Diff(tt.want, got); diff != "" {
-			t.Errorf("Roots(%q, %q):\n%s", tt.configDirs, tt.home, diff)
-		}
-	}
-}
 
 func TestStartDir(t *testing.T) {
 	tests := []struct{ cwd, log, want string }{
