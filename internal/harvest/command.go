@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"unicode"
 )
 
 // A Shell is the language of the commands that harvest prints.
@@ -30,12 +31,16 @@ func (e Env) shell() Shell {
 }
 
 // command returns the shell command that runs this program on this project.
-// The helper's path is always in double quotes, as the skill pre-approves it so.
+// The helper's path is written as the skill pre-approves it.
 func (p *Project) command(args ...string) string {
 	args = append(args, "--worktree", filepath.ToSlash(p.repo.Root))
 	if p.env.shell() == PowerShell {
-		helper := escapeEach(p.env.Helper, "\"$`“”„", func(c string) string { return "`" + c })
-		return `& "` + helper + `" ` + PowerShell.Join(append(args, "--shell", string(PowerShell))...)
+		// No permission rule matches a command that starts with &, so that is a last resort.
+		helper := p.env.Helper
+		if strings.ContainsFunc(helper, func(r rune) bool { return !unicode.IsLetter(r) && !strings.ContainsRune(plainCharacters+`\`, r) }) {
+			helper = `& "` + escapeEach(helper, "\"$`“”„", func(c string) string { return "`" + c }) + `"`
+		}
+		return helper + " " + PowerShell.Join(append(args, "--shell", string(PowerShell))...)
 	}
 	helper := `"` + escapeEach(p.env.Helper, "\"$`", func(c string) string { return `\` + c }) + `"`
 	if info, err := os.Stat(p.env.Helper); err == nil && info.Mode()&0o111 == 0 && runtime.GOOS != "windows" {
@@ -44,12 +49,15 @@ func (p *Project) command(args ...string) string {
 	return helper + " " + POSIX.Join(args...)
 }
 
+// plainCharacters mean nothing special to either shell.
+const plainCharacters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./:"
+
 // Join quotes words so that the shell reads them back unchanged.
 func (s Shell) Join(words ...string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {
 		switch {
-		case word != "" && strings.Trim(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./:") == "":
+		case word != "" && strings.Trim(word, plainCharacters) == "":
 			quoted[i] = word
 		case s == PowerShell: // which takes curly quotes for straight ones
 			quoted[i] = "'" + escapeEach(word, "'‘’‚‛", func(c string) string { return c + c }) + "'"

@@ -4,15 +4,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
+	"time"
 
 	"cc-canary/internal/harvest/brief"
+	"cc-canary/internal/harvest/buffer"
 	"cc-canary/internal/harvest/ledger"
-	"cc-canary/internal/harvest/library"
 	"cc-canary/internal/harvest/material"
 )
 
@@ -27,7 +28,8 @@ type PrepareOptions struct {
 	Sharing
 	Base       string
 	Transcript string
-	Force      bool // harvest the conversation even without changes
+	Force      bool          // harvest the conversation even without changes
+	Since      time.Duration // if set, harvest the sessions of that much time in place of this one
 }
 
 // A Plan is what Prepare made ready.
@@ -39,21 +41,23 @@ type Plan struct {
 	Briefs    map[string]string `json:"briefs"` // files, by role
 	EstTokens int               `json:"est_tokens"`
 	Truncated bool              `json:"truncated"`
-	// Delegations leaves out the roles that have read all of the material before.
+	// Of the tokens that did not fit, Carried come back in the next run, and Dropped never.
+	Carried int `json:"carried_tokens"`
+	Dropped int `json:"dropped_tokens"`
+	// Sessions is how many earlier ones are read, and Unread how many of the user's messages in them did not fit.
+	Sessions int  `json:"sessions,omitempty"`
+	Unread   int  `json:"unread_messages,omitempty"`
+	Past     bool `json:"-"` // it is about earlier sessions
+	// Delegations leaves out the roles for which there is nothing new.
 	Delegations []Delegation `json:"delegations"`
-	Teams       bool         `json:"teams"`   // the client has agent teams on
-	Metered     bool         `json:"metered"` // the client pays by API key
+	Teams       bool         `json:"teams"`                // the client has agent teams on
+	Metered     bool         `json:"metered"`              // the client pays for each token
+	MeteredBy   string       `json:"metered_by,omitempty"` // the setting that says so
+	EstUSD      float64      `json:"est_usd"`              // at list prices
 	Wait        string       `json:"wait,omitempty"`
 	Finish      string       `json:"finish,omitempty"`
 	// Kept is the result of pushing what an earlier run could not, in a skipped one.
 	Kept *Result `json:"kept,omitempty"`
-}
-
-// A Delegation is one role to start.
-type Delegation struct {
-	Role   string `json:"role"`
-	Agent  string `json:"agent"`
-	Prompt string `json:"prompt"`
 }
 
 // Prepare readies the buffer, gathers what is new and writes the briefs. The
@@ -72,11 +76,7 @@ func (p *Project) Prepare(ctx context.Context, opts PrepareOptions) (*Plan, erro
 	defer unlock()
 	plan.Buffer = buf.Dir
 	runs := p.runs()
-	found, err := p.survey(ctx, buf, runs, opts.Transcript)
-	if err != nil {
-		return nil, err
-	}
-	sel, err := p.selectMaterial(runs, found.items, opts.Force)
+	found, sel, err := p.gather(ctx, buf, runs, opts, plan)
 	if err != nil {
 		return nil, err
 	}
@@ -88,8 +88,11 @@ func (p *Project) Prepare(ctx context.Context, opts PrepareOptions) (*Plan, erro
 	if _, err := p.attach(ctx, buf); err != nil {
 		return nil, err
 	}
-	run := p.newRun(buf.Base, sel.Material, opts.Sharing)
-	if err := p.writeBriefs(plan, run, sel, found.library); err != nil {
+	run := p.newRun(buf.Base, sel, opts)
+	if err := found.library.LoadProject(ctx, p.repo, run.Files); err != nil {
+		return nil, err
+	}
+	if err := p.writeBriefs(plan, run, sel, found); err != nil {
 		return nil, err
 	}
 	if err := p.ledger.Begin(run, sel.Material); err != nil {
@@ -99,18 +102,37 @@ func (p *Project) Prepare(ctx context.Context, opts PrepareOptions) (*Plan, erro
 		old.Inherited = true
 		err = errors.Join(err, p.ledger.Save(old))
 	}
+	if len(sel.dropped) > 0 {
+		p.warn("Dropped, and not carried over: %s.", p.describeDropped(sel.dropped))
+	}
 	p.describe(plan, run, opts.Sharing)
 	return plan, errors.Join(err, p.ledger.Prune(runs, run.Created))
 }
 
-func (p *Project) newRun(base string, m ledger.Material, sharing Sharing) *ledger.Run {
+// gather returns what is recorded, and the material for a run.
+func (p *Project) gather(ctx context.Context, buf *buffer.Buffer, runs []*ledger.Run, opts PrepareOptions, plan *Plan) (findings, selection, error) {
+	plan.Past = opts.Since > 0
+	if plan.Past {
+		return p.gatherPast(ctx, buf, runs, p.env.Now().Add(-opts.Since), plan)
+	}
+	found, err := p.survey(ctx, buf, runs, opts.Transcript)
+	if err != nil {
+		return found, selection{}, err
+	}
+	sel, err := p.selectMaterial(runs, found.items, opts.Force)
+	return found, sel, err
+}
+
+func (p *Project) newRun(base string, sel selection, opts PrepareOptions) *ledger.Run {
 	now := p.env.Now()
+	ratio := p.tuning.TokenRatio
 	run := &ledger.Run{
 		ID: now.Format("20060102-150405-") + fmt.Sprintf("%06x", rand.N(1<<24)), Created: now,
-		Worktree: p.repo.Root, Base: base, Lang: p.lang, Held: sharing != Sharing{},
-		Tokens: material.Tokens(m.Chosen, p.tuning.TokenRatio), Cut: material.Tokens(m.Cut, p.tuning.TokenRatio),
+		Worktree: p.repo.Root, Base: base, Lang: p.lang, Held: opts.Sharing != Sharing{},
+		Past: opts.Since > 0, Turns: material.Turns(sel.Chosen),
+		Tokens: material.Tokens(sel.Chosen, ratio), Cut: material.Tokens(sel.Cut, ratio), Dropped: material.Tokens(sel.dropped, ratio),
 	}
-	for _, item := range m.Chosen {
+	for _, item := range sel.Chosen {
 		if item.Path != "" && !slices.Contains(run.Files, item.Path) {
 			run.Files = append(run.Files, item.Path)
 		}
@@ -118,22 +140,33 @@ func (p *Project) newRun(base string, m ledger.Material, sharing Sharing) *ledge
 	return run
 }
 
-func (p *Project) writeBriefs(plan *Plan, run *ledger.Run, sel selection, lib *library.Library) error {
+// writeBriefs writes every role's brief, and delegates those that hold anything.
+func (p *Project) writeBriefs(plan *Plan, run *ledger.Run, sel selection, found findings) error {
 	if err := os.MkdirAll(p.ledger.File(run.ID, ""), 0o700); err != nil {
 		return err
 	}
-	closest := library.Pick(lib.Notes, lib.Index(lib.Notes).Search(brief.Material(sel.Chosen), 0))
+	closest := brief.FindClosest(found.library, sel.Chosen)
 	for _, r := range p.settings.Team {
 		b := brief.Brief{
-			Role: r, Team: p.settings.Team, Items: sel.progress.SeenBy(r.Name).Take(sel.Chosen), Library: lib, Closest: closest,
+			Role: r, Team: p.settings.Team, Items: brief.Share(r, sel.progress.SeenBy(r.Name).Take(sel.Chosen)),
+			Files: run.Files, Turns: run.Turns, Library: found.library, Closest: closest,
 			Language: p.settings.Language, Submit: p.command("submit", run.ID, r.Name), Nonce: run.ID[len(run.ID)-6:],
 		}
+		if p.env.shell() == PowerShell {
+			// Not beside the brief: the client asks before it writes in a git folder.
+			b.Draft = filepath.ToSlash(filepath.Join(os.TempDir(), "session-harvest-"+run.ID+"-"+r.Name+".txt"))
+			b.Submit = p.command("submit", run.ID, r.Name, "--from", b.Draft)
+		}
 		file := p.ledger.File(run.ID, r.Name+".md")
-		if err := os.WriteFile(file, []byte(b.String()), 0o600); err != nil {
+		text := b.String()
+		if err := os.WriteFile(file, []byte(text), 0o600); err != nil {
 			return err
 		}
 		plan.Briefs[r.Name] = file
 		if len(b.Items) > 0 {
+			delegation, usd := p.delegate(r.Name, file, len(text), found.model)
+			plan.Delegations = append(plan.Delegations, delegation)
+			plan.EstUSD += usd
 			run.Roles = append(run.Roles, r.Name)
 		}
 	}
@@ -144,14 +177,13 @@ func (p *Project) writeBriefs(plan *Plan, run *ledger.Run, sel selection, lib *l
 func (p *Project) describe(plan *Plan, run *ledger.Run, sharing Sharing) {
 	plan.Run = run.ID
 	plan.EstTokens = run.Tokens
-	plan.Truncated = run.Cut > 0
-	plan.Teams = slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(p.env.Getenv("CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS")))
-	plan.Metered = p.env.Getenv("ANTHROPIC_API_KEY") != ""
-	for _, name := range run.Roles {
-		plan.Delegations = append(plan.Delegations, Delegation{
-			name, p.agentType(name), fmt.Sprintf("Read the file %s with the Read tool and do what it says.", filepath.ToSlash(plan.Briefs[name])),
-		})
-	}
+	plan.Truncated = run.Cut > 0 || run.Dropped > 0 || plan.Unread > 0
+	plan.Carried = run.Cut
+	plan.Dropped = run.Dropped
+	plan.Teams = p.env.isOn("CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS")
+	plan.MeteredBy = p.env.meter()
+	plan.Metered = plan.MeteredBy != ""
+	plan.EstUSD = math.Ceil(plan.EstUSD*100) / 100
 	plan.Wait = p.command("wait", run.ID)
 	plan.Finish = p.finishCommand(run.ID, sharing)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -37,6 +38,9 @@ func (p *Project) Recall(ctx context.Context, q Query) ([]library.Note, error) {
 	notes := lib.Notes
 	if q.File != "" {
 		notes = library.Pick(notes, lib.Index(notes).ForFile(p.relative(q.File), 0))
+	}
+	if at := slices.IndexFunc(notes, func(n library.Note) bool { return slices.Contains(q.Words, n.ID) }); at >= 0 {
+		return notes[at : at+1], nil
 	}
 	if len(q.Words) > 0 {
 		notes = library.Pick(notes, lib.Index(notes).Search(strings.Join(q.Words, " "), q.Limit))

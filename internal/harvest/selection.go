@@ -2,11 +2,14 @@ package harvest
 
 import (
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"cc-canary/internal/harvest/ledger"
 	"cc-canary/internal/harvest/material"
+	"cc-canary/internal/plaintext"
 )
 
 // abandonAfter is when an unfinished run of another worktree is taken for dead.
@@ -15,6 +18,7 @@ const abandonAfter = time.Hour
 // A selection is the material of a run, and where it came from.
 type selection struct {
 	ledger.Material
+	dropped   []material.Item
 	progress  ledger.Progress
 	abandoned []*ledger.Run // unfinished runs whose material is in the selection
 }
@@ -26,13 +30,16 @@ func (p *Project) selectMaterial(runs []*ledger.Run, fresh []material.Item, forc
 		return sel, err
 	}
 	for _, run := range runs {
-		if !run.Finished && !run.Inherited && (run.Worktree == p.repo.Root || p.env.Now().Sub(run.Created) > abandonAfter) {
+		if p.isAbandoned(run) {
+			sel.abandoned = append(sel.abandoned, run)
+			if run.Past {
+				continue // its logs still have it
+			}
 			m, err := p.ledger.Material(run)
 			if err != nil {
 				p.warn("The material of an unfinished run is left out: %v", err)
 			}
 			fresh = slices.Concat(fresh, m.Chosen, m.Cut)
-			sel.abandoned = append(sel.abandoned, run)
 		}
 	}
 	seen := sel.progress.SeenBy(p.settings.Team.Names()...)
@@ -40,9 +47,50 @@ func (p *Project) selectMaterial(runs []*ledger.Run, fresh []material.Item, forc
 	fresh = seen.Take(fresh)
 	if !force && !slices.ContainsFunc(fresh, func(item material.Item) bool { return !item.Passive }) {
 		fresh = nil // it is found again when there is a change to go with it
+		worthARun := func(item material.Item) bool {
+			return item.Kind != material.Talk || item.Source == material.User || item.Owed
+		}
+		if !slices.ContainsFunc(carried, worthARun) {
+			return sel, nil
+		}
 	}
-	sel.Chosen, sel.Cut = material.Choose(carried, fresh, p.tuning.TokenRatio)
+	sel.Chosen, sel.Cut = material.Choose(slices.Concat(fresh, carried), p.tuning.TokenRatio)
+	sel.Cut, sel.dropped = material.Carry(sel.Cut, p.tuning.TokenRatio)
+	for _, item := range sel.dropped {
+		sel.Dropped = append(sel.Dropped, item.Keys...)
+	}
 	return sel, nil
+}
+
+func (p *Project) isAbandoned(run *ledger.Run) bool {
+	return !run.Finished && !run.Inherited && (run.Worktree == p.repo.Root || p.env.Now().Sub(run.Created) > abandonAfter)
+}
+
+// describeDropped says what no role will read.
+func (p *Project) describeDropped(items []material.Item) string {
+	var files, parts []string
+	typed := 0
+	other := 0
+	for _, item := range items {
+		switch {
+		case item.Source == material.User:
+			typed++
+		case item.Path == "":
+			other++
+		case !slices.Contains(files, item.Path):
+			files = append(files, item.Path)
+		}
+	}
+	if typed > 0 {
+		parts = append(parts, fmt.Sprintf("your messages (%d)", typed))
+	}
+	if other > 0 {
+		parts = append(parts, fmt.Sprintf("messages of the model's and of commits (%d)", other))
+	}
+	if len(files) > 0 {
+		parts = append(parts, fmt.Sprintf("changes to files (%d): %s", len(files), plaintext.Clip(strings.Join(files, ", "), 300)))
+	}
+	return fmt.Sprintf("about %d tokens, in %s", material.Tokens(items, p.tuning.TokenRatio), strings.Join(parts, "; "))
 }
 
 // progress returns the ledger's progress. A damaged one costs a second reading of
@@ -70,6 +118,9 @@ func (p *Project) recordReading(run *ledger.Run) error {
 		p.warn("The run's material will be read again: %v", err)
 	}
 	team := p.settings.Team.Names()
-	progress.Record(m, slices.DeleteFunc(slices.Clone(team), func(name string) bool { return slices.Contains(run.Silent(), name) }), team)
+	answered := slices.DeleteFunc(slices.Clone(team), func(name string) bool { return slices.Contains(run.Silent(), name) })
+	if expired := progress.Record(m, answered, team); len(expired) > 0 {
+		p.warn("Dropped, as a role has not answered it in %d runs: %s.", material.MaxAge+1, p.describeDropped(expired))
+	}
 	return p.ledger.SaveProgress(progress)
 }

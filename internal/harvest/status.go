@@ -2,11 +2,8 @@ package harvest
 
 import (
 	"context"
-	"os"
-	"path/filepath"
 	"slices"
 
-	"cc-canary/internal/harvest/git"
 	"cc-canary/internal/harvest/library"
 	"cc-canary/internal/harvest/material"
 )
@@ -23,6 +20,7 @@ type Status struct {
 	RuleSize   int            `json:"rule_chars"` // of the rules that load in every session
 	RuleBudget int            `json:"rule_budget"`
 	Stale      []Stale        `json:"stale"`
+	Repeated   []Repeated     `json:"repeated"` // the notes that are not working
 }
 
 // Unshared is a run whose notes have not reached the remote.
@@ -30,12 +28,6 @@ type Unshared struct {
 	Run   string `json:"run"`
 	Notes int    `json:"notes"`
 	Next  string `json:"next"` // the command that shares them
-}
-
-// Stale is a note that cites files which are gone.
-type Stale struct {
-	library.Note
-	Gone []string `json:"gone"`
 }
 
 // Status reports what is waiting, and what needs attention.
@@ -70,35 +62,17 @@ func (p *Project) Status(ctx context.Context) (*Status, error) {
 			s.Unshared = append(s.Unshared, Unshared{run.ID, n, p.finishCommand(run.ID, Sharing{})})
 		}
 	}
+	if len(lib.Repeats) > 0 {
+		// A repeat may be of an instruction in any folder.
+		if err := lib.LoadProject(ctx, p.repo, nil); err != nil {
+			return nil, err
+		}
+	}
+	s.Repeated = repeated(lib)
 	s.Stale, err = p.stale(ctx, lib, buf.Tips.Base)
 	return s, err
 }
 
 func waiting(lib *library.Library) []library.Note {
 	return slices.DeleteFunc(append([]library.Note{}, lib.Notes...), func(n library.Note) bool { return !n.Waiting })
-}
-
-// stale returns the notes that cite a file which neither the base nor this
-// worktree has.
-func (p *Project) stale(ctx context.Context, lib *library.Library, base git.ID) ([]Stale, error) {
-	stale := []Stale{}
-	var names []git.ID
-	for _, n := range lib.Notes {
-		gone := slices.DeleteFunc(n.Files(), func(file string) bool {
-			_, err := os.Lstat(filepath.Join(p.repo.Root, file))
-			return err == nil || lib.Texts[file] != "" || !filepath.IsLocal(file)
-		})
-		for _, file := range gone {
-			names = append(names, git.In(base, file))
-		}
-		stale = append(stale, Stale{n, gone})
-	}
-	inBase, err := p.repo.Read(ctx, names...)
-	for i := range stale {
-		stale[i].Gone = slices.DeleteFunc(stale[i].Gone, func(file string) bool {
-			_, ok := inBase[git.In(base, file)]
-			return ok
-		})
-	}
-	return slices.DeleteFunc(stale, func(s Stale) bool { return len(s.Gone) == 0 }), err
 }

@@ -1,9 +1,7 @@
 package harvest
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -14,18 +12,26 @@ import (
 
 	"cc-canary/internal/harvest/gate"
 	"cc-canary/internal/harvest/ledger"
+	"cc-canary/internal/harvest/library"
 	"cc-canary/internal/harvest/note"
 	"cc-canary/internal/harvest/proposal"
-	"cc-canary/internal/plaintext"
 )
 
 // A Receipt is what became of a submission.
 type Receipt struct {
 	Accepted []note.Note
+	Variants []Variant
 	Declined int
 	Refused  []ledger.Remark
 	Unscoped []string // rule files that load in every session, whatever "paths:" said
 	Late     bool     // the run has finished, so the notes go with the next one
+}
+
+// A Variant is an accepted note's near twin, which it may outdate.
+type Variant struct {
+	Of    string // the accepted note's ID
+	Twin  library.Note
+	Quote string
 }
 
 // Submit checks a role's proposals, and stores those that pass whatever becomes
@@ -54,8 +60,8 @@ func (p *Project) Submit(ctx context.Context, id, name string, input io.Reader) 
 	if err != nil {
 		return nil, err
 	}
-	s := submission{run: run, answer: run.Answers[r.Name], gate: gate.Gate{Role: r, Now: p.env.Now(), Repo: p.repo, Files: run.Files}}
-	if slices.ContainsFunc(proposals, func(pr proposal.Proposal) bool { return pr.Decision != proposal.None }) {
+	s := submission{run: run, answer: run.Answers[r.Name], gate: gate.Gate{Role: r, Now: p.env.Now(), Repo: p.repo, Files: run.Files, Turns: run.Turns}}
+	if slices.ContainsFunc(proposals, func(pr proposal.Proposal) bool { return pr.Decision != proposal.None || pr.Again != "" }) {
 		if err := p.loadGate(ctx, &s); err != nil {
 			return nil, err
 		}
@@ -69,15 +75,6 @@ func (p *Project) Submit(ctx context.Context, id, name string, input io.Reader) 
 	s.answer.Done = s.answer.Done || len(s.Refused) == 0
 	s.Late = run.Finished
 	return &s.Receipt, p.ledger.Answer(run, r.Name, s.answer)
-}
-
-type submission struct {
-	Receipt
-	run     *ledger.Run
-	answer  ledger.Answer
-	gate    gate.Gate
-	pending []ledger.Entry // accepted in any run, and not yet shared
-	open    []string       // the subjects that earlier submissions had refused
 }
 
 func (p *Project) loadGate(ctx context.Context, s *submission) error {
@@ -101,81 +98,8 @@ func (p *Project) loadGate(ctx context.Context, s *submission) error {
 	}
 	s.gate.Base = buf.Tips.Base
 	s.gate.Library, err = p.library(ctx, buf, runs)
-	return err
-}
-
-func (s *submission) consider(ctx context.Context, pr proposal.Proposal) {
-	summary := fmt.Sprintf("the proposal at line %d", pr.Line)
-	if err := gate.Screen(pr); err != nil {
-		s.refuse(summary, err)
-		return
-	}
-	if pr.Decision == proposal.None && pr.Fault == "" {
-		s.Declined++
-		s.answer.Declined = withRemark(s.answer.Declined, ledger.Remark{
-			Summary: plaintext.Clip(cmp.Or(pr.Target, "Nothing to keep"), 120), Reason: plaintext.Clip(pr.Text, 400),
-		})
-		s.clearRefusal(pr.Target)
-		return
-	}
-	summary = cmp.Or(note.Note{Text: pr.Text}.Title(), summary)
-	if err := s.accept(ctx, pr); err != nil {
-		s.refuse(summary, err)
-	} else {
-		s.clearRefusal(summary)
-	}
-}
-
-func (s *submission) refuse(summary string, err error) {
-	remark := ledger.Remark{Summary: summary, Reason: err.Error()}
-	s.Refused = append(s.Refused, remark)
-	if refusal, ok := errors.AsType[gate.RefusalError](err); ok {
-		remark.Reason = refusal.Reason
-	}
-	s.answer.Refused = withRemark(s.answer.Refused, remark)
-}
-
-// clearRefusal forgets the earlier refusal, if any, of the lesson that the role has
-// now corrected or dropped, so that the result lists each lesson once.
-func (s *submission) clearRefusal(subject string) {
-	at := gate.SameSubject(subject, s.open)
-	if at >= 0 {
-		cleared := s.open[at]
-		s.open = slices.Delete(s.open, at, at+1)
-		s.answer.Refused = slices.DeleteFunc(s.answer.Refused, func(r ledger.Remark) bool { return r.Summary == cleared })
-	}
-}
-
-func (s *submission) accept(ctx context.Context, pr proposal.Proposal) error {
-	e, err := s.gate.Draft(pr)
 	if err != nil {
 		return err
 	}
-	same := func(other ledger.Entry) bool { return other.ID == e.ID }
-	if !slices.ContainsFunc(s.answer.Accepted, same) {
-		if len(s.answer.Accepted) >= gate.MaxNotes {
-			return gate.RefusalError{Reason: fmt.Sprintf("a role may record %d notes in a run", gate.MaxNotes), Remedy: "keep those that matter most"}
-		}
-		// A harvest that was begun again proposes what its first attempt did.
-		if at := slices.IndexFunc(s.pending, same); at >= 0 {
-			e = s.pending[at]
-		} else if err := s.gate.Admit(ctx, pr, &e); err != nil {
-			return err
-		} else if err := s.gate.Echo(e.Note); err != nil && !slices.Contains(s.answer.Queried, e.ID) {
-			s.answer.Queried = append(s.answer.Queried, e.ID)
-			return err
-		}
-		s.answer.Accepted = append(s.answer.Accepted, e)
-		s.gate.Library.Add(e.Note, e.Scope)
-		if len(e.Scope) > 0 && len(note.Scope(s.gate.Library.Texts[e.Path])) == 0 {
-			s.Unscoped = append(s.Unscoped, e.Path)
-		}
-	}
-	s.Accepted = append(s.Accepted, e.Note)
-	return nil
-}
-
-// withRemark returns remarks with r in place of an earlier one on its subject.
-func withRemark(remarks []ledger.Remark, r ledger.Remark) []ledger.Remark {
-	return append(slices.DeleteFunc(remarks, func(old ledger.Remark) bool { return old.Summary == r.Summary }), r)
+	return s.gate.Library.LoadProject(ctx, p.repo, s.run.Files)
 }

@@ -20,6 +20,7 @@ import (
 type findings struct {
 	items   []material.Item
 	library *library.Library
+	model   string // the session's
 }
 
 // survey fetches, and reads the log, the changes and the notes. The fetch
@@ -61,6 +62,7 @@ func (p *Project) read(ctx context.Context, buf *buffer.Buffer, runs []*ledger.R
 	if err := g.Wait(); err != nil {
 		return found, err
 	}
+	found.model = talk.Model
 	found.items = slices.Concat(talk.Items, changes)
 	return found, err
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strconv"
 	"strings"
 	"time"
 
@@ -22,26 +23,44 @@ type output struct {
 	JSON bool `help:"Print JSON."`
 }
 
+// A window is a length of time, as in 30d.
+type window time.Duration
+
+func (w *window) UnmarshalText(text []byte) error {
+	const day = 24 * time.Hour
+	for suffix, unit := range map[string]time.Duration{"h": time.Hour, "d": day, "w": 7 * day} {
+		number, ok := strings.CutSuffix(strings.ToLower(string(text)), suffix)
+		if n, err := strconv.Atoi(number); ok && err == nil && n > 0 && n < 10_000 {
+			*w = window(time.Duration(n) * unit)
+			return nil
+		}
+	}
+	return fmt.Errorf("%q is no length of time: give hours, days or weeks, as in 30d", text)
+}
+
 type prepareCmd struct {
 	Base       string `placeholder:"BRANCH" help:"The base branch (default: the settings, then the remote's own)."`
-	Transcript string `placeholder:"FILE" help:"The session's log (default: that of the running session)."`
+	Transcript string `placeholder:"FILE" xor:"talk" help:"The session's log (default: that of the running session)."`
+	Since      window `placeholder:"30d" xor:"talk" help:"Harvest this repository's earlier sessions, of the last so many hours (h), days (d) or weeks (w), in place of this one."`
 	Force      bool   `help:"Harvest the conversation even if nothing has changed."`
 	sharing
 	output
 }
 
 func (c *prepareCmd) Run(ctx context.Context, a *app) error {
-	plan, err := a.Prepare(ctx, harvest.PrepareOptions{Sharing: harvest.Sharing(c.sharing), Base: c.Base, Transcript: c.Transcript, Force: c.Force})
+	plan, err := a.Prepare(ctx, harvest.PrepareOptions{
+		Sharing: harvest.Sharing(c.sharing), Base: c.Base, Transcript: c.Transcript, Force: c.Force, Since: time.Duration(c.Since),
+	})
 	if plan == nil {
 		return err
 	}
-	if plan.Skipped && !plan.Off {
+	if plan.Skipped && !plan.Off && !plan.Past {
 		fmt.Fprint(a.stderr, a.language().NoChanges())
 	}
-	if plan.Off && c.JSON {
+	if plan.Skipped && (plan.Off || plan.Past) && c.JSON {
 		fmt.Fprint(a.stderr, render.Prefix+a.language().Plan(plan))
 	}
-	if plan.Truncated {
+	if plan.Carried > 0 {
 		fmt.Fprint(a.stderr, a.language().OverBudget())
 	}
 	return errors.Join(err, a.print(c.JSON, plan, a.language().Plan(plan)))
@@ -65,10 +84,14 @@ func (*submitCmd) Help() string {
 
 	@@ knowledge build-cache.md
 	evidence: internal/cache/key.go
+	keywords: stale binary, wrong build
 	## The cache key must include GOFLAGS
 	Builds that differ only in their flags shared an entry.
 	@@ none Typo in the usage text
-	A one-off.`
+	A one-off.
+	@@ none
+	again: 85f8aec557
+	The database was mocked, in spite of that note.`
 }
 
 func (c *submitCmd) Run(ctx context.Context, a *app) error {

@@ -34,6 +34,7 @@ var update = flag.Bool("update", false, "rewrite the expected output in the scri
 //	rest [ROLE]             every role (but ROLE) submits "none"
 //	shared                  print the notes on the remote's buffer
 //	session FILE PROMPT...  write a log that began a minute ago
+//	past ID DAYS DIR PROMPT...  write the log of a session in DIR, so many days ago
 //	fill FILE N             write N lines that differ
 //	unescape FILE TEXT      write a file, with Go's escapes such as \r
 func TestScripts(t *testing.T) {
@@ -54,7 +55,7 @@ func TestScripts(t *testing.T) {
 			return os.Geteuid() == 0, nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"harvest": cmdHarvest, "change": cmdChange, "propose": cmdPropose, "rest": cmdRest, "session": cmdSession,
+			"harvest": cmdHarvest, "change": cmdChange, "propose": cmdPropose, "rest": cmdRest, "session": cmdSession, "past": cmdPast,
 			"git": func(ts *testscript.TestScript, neg bool, args []string) {
 				if err := ts.Exec("git", args...); (err != nil) != neg {
 					ts.Fatalf("git: %v", err)
@@ -152,4 +153,16 @@ func cmdSession(ts *testscript.TestScript, _ bool, args []string) {
 		log.Result(calls[0], "TOOL-OUTPUT", false)
 	}
 	writeFile(ts, args[0], string(log.Bytes()))
+}
+
+func cmdPast(ts *testscript.TestScript, _ bool, args []string) {
+	days, err := strconv.Atoi(args[1])
+	ts.Check(err)
+	log := logfile.New(args[0], time.Now().Add(-time.Minute).AddDate(0, 0, -days))
+	log.Cwd = ts.MkAbs(args[2])
+	for _, prompt := range args[3:] {
+		log.User(prompt)
+	}
+	_, err = log.Save(filepath.Join(ts.Getenv("HOME"), ".claude", "projects"))
+	ts.Check(err)
 }

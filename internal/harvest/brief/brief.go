@@ -2,7 +2,6 @@
 package brief
 
 import (
-	"cmp"
 	_ "embed" // for the text of the brief
 	"fmt"
 	"slices"
@@ -12,7 +11,6 @@ import (
 	"cc-canary/internal/harvest/material"
 	"cc-canary/internal/harvest/note"
 	"cc-canary/internal/harvest/role"
-	"cc-canary/internal/plaintext"
 )
 
 // The fields are filled in by a Replacer: text/template would add a megabyte.
@@ -24,47 +22,47 @@ var form string
 type Brief struct {
 	Role     role.Role
 	Team     role.Team
-	Items    []material.Item
+	Items    []material.Item // its Share
+	Files    []string        // all that changed
+	Turns    []material.Turn
 	Library  *library.Library
-	Closest  []library.Note // the notes nearest to the session, best first
-	Language string         // from the settings
-	Submit   string         // the command
-	Nonce    string         // what the material can't have known
+	Closest  Closest
+	Language string // from the settings
+	Submit   string // the command
+	// Draft is the file that Submit reads, where the shell has no heredoc; else "".
+	Draft string
+	Nonce string // what the material can't have known
+}
+
+// Closest holds what is recorded on the session's subjects, best first.
+type Closest struct{ Notes, Instructions, Docs []library.Note }
+
+// FindClosest ranks all that lib holds against items.
+func FindClosest(lib *library.Library, items []material.Item) Closest {
+	var query strings.Builder
+	for _, item := range items {
+		query.WriteString(item.Path + "\n" + item.Text + "\n")
+	}
+	rank := func(notes []library.Note) []library.Note {
+		if len(notes) == 0 {
+			return nil
+		}
+		return library.Pick(notes, lib.Index(notes).Search(query.String(), 0))
+	}
+	return Closest{rank(lib.Notes), rank(lib.Instructions), rank(lib.Docs)}
 }
 
 func (b Brief) String() string {
 	if len(b.Items) == 0 {
-		return fmt.Sprintf("# Session harvest: the %s's brief\n\nYou have read all of this material before. There is nothing to do.\n", b.Role.Title())
-	}
-	var owners, docs []string
-	for i, r := range slices.Backward(b.Team) {
-		title := r.Title()
-		if r.Name == b.Role.Name {
-			title = "**" + title + " (you)**"
-		}
-		owners = append(owners, fmt.Sprintf("%d. %s: %s", len(b.Team)-i, title, r.Remit))
-	}
-	for _, doc := range b.Role.Docs {
-		if _, exists := b.Library.Texts[doc]; exists {
-			docs = append(docs, "`"+doc+"` (its sections are listed below)")
-		} else {
-			docs = append(docs, "`"+doc+"` (begun by its first note)")
-		}
+		return fmt.Sprintf("# Session harvest: the %s's brief\n\nNothing in this run is both new to you and in your remit. There is nothing to do.\n", b.Role.Title())
 	}
 	rules := "Rules for agents are the CTO's to write, on any subject."
 	rule := "Not yours"
-	example := "@@ doc " + strings.TrimPrefix(b.Role.Docs[0], "docs/") + "\nevidence: conversation\n## The decision\nIts reason.\n"
 	if b.Role.Rules {
 		rules = "Rules are the exception: they are yours on any subject. Where the user laid down an \"always\" or \"never\" that an agent " +
 			"could break in ordinary work, write the rule, even if another role records the decision."
 		rule = "What every agent must follow, as the user laid it down: one imperative bullet with its reason, and no heading. " +
 			"It loads into sessions unasked, so limit it with `paths:` unless it applies to all work"
-		example = "@@ rule TOPIC.md\nevidence: conversation\npaths: src/**/*.ts\n- Do this, because of that.\n"
-	}
-	shown, spared := b.share()
-	text := Material(shown)
-	if len(spared) > 0 {
-		text += "\n\n### Also changed, and left to other readers in whole or in part\n\n" + plaintext.Clip(strings.Join(spared, ", "), 1500)
 	}
 	knowledge := "`" + b.Role.Dir() + "/`"
 	if _, logged := b.Library.Texts[b.Role.Dir()+"/"+note.IndexName]; logged {
@@ -72,11 +70,57 @@ func (b Brief) String() string {
 	}
 	return strings.NewReplacer(
 		"\r\n", "\n",
-		"{TITLE}", b.Role.Title(), "{OWNERS}", strings.Join(owners, "\n"), "{RULES}", rules,
-		"{LANGUAGE}", b.language(), "{RULE}", rule, "{DOCS}", strings.Join(docs, ", "), "{KNOWLEDGE}", knowledge,
-		"{RECORDED}", b.recorded(), "{TAG}", "material-"+b.Nonce, "{MATERIAL}", text,
-		"{SUBMIT}", b.Submit, "{EXAMPLE}", example,
+		"{TITLE}", b.Role.Title(), "{OWNERS}", b.owners(), "{RULES}", rules,
+		"{LANGUAGE}", b.language(), "{RULE}", rule, "{DOCS}", b.docs(), "{KNOWLEDGE}", knowledge,
+		"{RECORDED}", b.recorded(), "{PROJECT}", b.project(), "{SUBMIT}", b.howToSubmit(),
+		"{TAG}", "material-"+b.Nonce, "{MATERIAL}", b.material(),
 	).Replace(form)
+}
+
+func (b Brief) owners() string {
+	var owners []string
+	for i, r := range slices.Backward(b.Team) {
+		title := r.Title()
+		if r.Name == b.Role.Name {
+			title = "**" + title + " (you)**"
+		}
+		owners = append(owners, fmt.Sprintf("%d. %s: %s", len(b.Team)-i, title, r.Remit))
+	}
+	return strings.Join(owners, "\n")
+}
+
+func (b Brief) docs() string {
+	var docs []string
+	for _, doc := range b.Role.Docs {
+		if _, exists := b.Library.Texts[doc]; exists {
+			docs = append(docs, "`"+doc+"` (its sections are listed below)")
+		} else {
+			docs = append(docs, "`"+doc+"` (begun by its first note)")
+		}
+	}
+	return strings.Join(docs, ", ")
+}
+
+func (b Brief) howToSubmit() string {
+	example := "@@ knowledge TOPIC.md\nevidence: path/from/the/root.go, turn 3\nkeywords: other words, for it\n" +
+		"## The lesson, as one statement\nWhy it holds, and when it applies.\n"
+	if b.Role.Rules {
+		example += "@@ rule TOPIC.md\nevidence: turn 5\nkeywords: other words, for it\npaths: src/**/*.ts\n- Do this, because of that.\n"
+	} else {
+		example += "@@ doc " + strings.TrimPrefix(b.Role.Docs[0], "docs/") + "\nevidence: turn 5\nkeywords: other words, for it\n## The decision\nIts reason.\n"
+	}
+	example += "@@ none What you turned down\nWhy, in a line.\n"
+	if len(b.Turns) == 0 {
+		example = strings.NewReplacer(", turn 3", "", "turn 5", "path/from/the/root.go").Replace(example)
+	}
+	if b.Draft != "" {
+		return "Once you have read the material, put your proposals in the file `" + b.Draft + "` with the Write tool, in this form:\n\n" +
+			"```text\n" + example + "```\n\nThen run this command as it stands, with nothing before or after it:\n\n```powershell\n" + b.Submit + "\n```"
+	}
+	return "Once you have read the material, run this command as it stands, with your own proposals in place of the example, and with nothing before or after it:\n\n" +
+		"```sh\n" + b.Submit + " <<'PROPOSALS'\n" + example + "PROPOSALS\n```\n\n" +
+		"Keep it under 8,000 characters. Put a space between an opening brace and a quote mark, and use no full-width or no-break space. " +
+		"Otherwise the user is asked for permission."
 }
 
 func (b Brief) language() string {
@@ -89,31 +133,4 @@ func (b Brief) language() string {
 		return fmt.Sprintf("Write in the repository's language, which is set to %q.", b.Language)
 	}
 	return "Write in the language of the repository's commit messages."
-}
-
-// Material lays items out for reading: the conversation as it happened, then
-// the changes, newest first.
-func Material(items []material.Item) string {
-	var talk, changes []material.Item
-	for _, item := range items {
-		if item.Kind == material.Talk {
-			talk = append(talk, item)
-		} else {
-			changes = append(changes, item)
-		}
-	}
-	slices.SortStableFunc(talk, func(a, b material.Item) int { return a.Time.Compare(b.Time) })
-	slices.SortStableFunc(changes, func(a, b material.Item) int { return cmp.Compare(b.Time.Unix(), a.Time.Unix()) })
-	var out strings.Builder
-	section := func(title string, items []material.Item) {
-		if len(items) > 0 {
-			out.WriteString("### " + title + "\n\n")
-		}
-		for _, item := range items {
-			out.WriteString(item.Heading() + "\n" + item.Text + "\n\n")
-		}
-	}
-	section("The conversation, oldest first, without tool output", talk)
-	section("Commits and changed files, newest first", changes)
-	return strings.TrimRight(out.String(), "\n")
 }

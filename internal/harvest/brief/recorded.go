@@ -18,13 +18,13 @@ import (
 const (
 	indexSize = 4000 // characters
 	quoted    = 3    // notes from the role's area, in full
-	mentioned = 3    // notes from other areas, by title
+	mentioned = 5    // notes from other areas, by title
 )
 
 // recorded lists the role's area, and quotes the notes closest to the session.
 func (b Brief) recorded() string {
 	var own, foreign []library.Note
-	for _, n := range b.Closest {
+	for _, n := range b.Closest.Notes {
 		if b.Role.Owns(n.Path) {
 			own = append(own, n)
 		} else {
@@ -47,7 +47,7 @@ func (b Brief) recorded() string {
 		out.WriteString("\nThe closest in other roles' areas:\n")
 	}
 	for _, n := range foreign[:min(len(foreign), mentioned)] {
-		fmt.Fprintf(&out, "- %s: %s\n", n.Path, n.Title())
+		fmt.Fprintf(&out, "- %s %s: %s\n", n.ID, n.Path, n.Title())
 	}
 	return secret.Mask(strings.TrimSpace(out.String()))
 }

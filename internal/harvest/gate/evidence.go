@@ -6,12 +6,52 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"cc-canary/internal/harvest/git"
 	"cc-canary/internal/harvest/library"
+	"cc-canary/internal/harvest/material"
+	"cc-canary/internal/harvest/note"
 )
+
+// turnCited matches "turn 12" and "turn 2.12" as a brief numbers them, with
+// what roles put around that.
+var turnCited = regexp.MustCompile(`(?i)(?:conversation\W*)?\bturns? +(\d+(?:\.\d+)?)(?: *(?:-|–|to|and) *(\d+(?:\.\d+)?))?\)?|^(\d{1,4}(?:\.\d{1,4})?)\)?$`)
+
+// cite gives n its evidence, and the turns of the conversation among it. A role
+// that names no turn gets all that it was shown.
+func (g Gate) cite(ctx context.Context, cited []string, n *note.Note) error {
+	var rest []string
+	for _, item := range cited {
+		for _, match := range turnCited.FindAllStringSubmatch(item, -1) {
+			for _, ref := range slices.DeleteFunc(match[1:], func(ref string) bool { return ref == "" }) {
+				at := slices.IndexFunc(g.Turns, func(t material.Turn) bool { return t.Ref == ref })
+				if at < 0 {
+					return refuse("the material has no turn %s", ref).so("cite a turn as the brief numbers it, or the word %s", library.Conversation)
+				}
+				if turn := ref + " at " + minute(g.Turns[at].Time); !slices.Contains(n.Turns, turn) {
+					n.Turns = append(n.Turns, turn)
+				}
+			}
+		}
+		rest = append(rest, turnCited.ReplaceAllString(item, library.Conversation))
+	}
+	var err error
+	n.Evidence, err = g.evidence(ctx, rest)
+	if len(n.Turns) == 0 && len(g.Turns) > 0 && slices.Contains(n.Evidence, library.Conversation) {
+		first := g.Turns[0]
+		n.Turns = []string{first.Ref + " at " + minute(first.Time)}
+		if len(g.Turns) > 1 {
+			n.Turns = []string{first.Ref + "-" + g.Turns[len(g.Turns)-1].Ref + " from " + minute(first.Time)}
+		}
+	}
+	return err
+}
+
+func minute(t time.Time) string { return t.UTC().Format("2006-01-02 15:04Z") }
 
 // evidence returns what was cited, in the form in which it is recorded.
 func (g Gate) evidence(ctx context.Context, cited []string) ([]string, error) {
@@ -38,7 +78,7 @@ func (g Gate) evidence(ctx context.Context, cited []string) ([]string, error) {
 		}
 		if slices.Contains(sources, "") {
 			return nil, refuse("the evidence %q does not exist", item).
-				so("cite a file by its path from the repository's root, a commit, or the word %s", library.Conversation)
+				so("cite a file by its path from the repository's root, a commit, a turn, or the word %s", library.Conversation)
 		}
 		for _, s := range sources {
 			if !slices.Contains(all, s) {

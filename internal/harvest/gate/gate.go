@@ -5,6 +5,7 @@ package gate
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -14,6 +15,7 @@ import (
 	"cc-canary/internal/harvest/git"
 	"cc-canary/internal/harvest/ledger"
 	"cc-canary/internal/harvest/library"
+	"cc-canary/internal/harvest/material"
 	"cc-canary/internal/harvest/note"
 	"cc-canary/internal/harvest/proposal"
 	"cc-canary/internal/harvest/role"
@@ -42,6 +44,7 @@ type Gate struct {
 	Repo  *git.Repo
 	Base  git.ID
 	Files []string
+	Turns []material.Turn
 }
 
 // Screen checks what applies to every proposal, "none" included. It comes
@@ -65,7 +68,7 @@ func Screen(p proposal.Proposal) error {
 func (g Gate) Draft(p proposal.Proposal) (ledger.Entry, error) {
 	e := ledger.Entry{Scope: p.Paths}
 	if p.Fault != "" {
-		return e, RefusalError{"it is malformed", p.Fault}
+		return e, RefusalError{Reason: "it is malformed", Remedy: p.Fault}
 	}
 	var err error
 	e.Path, e.Index, err = g.place(p)
@@ -83,30 +86,43 @@ func (g Gate) Draft(p proposal.Proposal) (ledger.Entry, error) {
 	return e, nil
 }
 
-// Admit checks the rest, and completes the draft of p.
-func (g Gate) Admit(ctx context.Context, p proposal.Proposal, e *ledger.Entry) (err error) {
+// Admit checks the rest, and completes the draft of p. insisted says that the
+// role has been shown a doubt about it, and has submitted it again. variant is
+// a note that reads the same but for a particular, which the role should know of.
+func (g Gate) Admit(ctx context.Context, p proposal.Proposal, e *ledger.Entry, insisted bool) (variant *library.Note, err error) {
 	if err := checkText(p); err != nil {
-		return err
+		return nil, err
 	}
-	e.Evidence, err = g.evidence(ctx, p.Evidence)
-	if err != nil {
-		return err
+	e.Keywords = keywords(p.Keywords)
+	if err := g.cite(ctx, p.Evidence, &e.Note); err != nil {
+		return nil, err
 	}
 	if p.Supersedes != "" {
 		old, err := g.superseded(p.Supersedes)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		e.Supersedes = old.ID
 		e.Replaces = old.Path
 	}
-	if err := g.checkNew(e.Note); err != nil {
-		return err
+	variant, err = g.checkNew(e.Note, p.Again)
+	if refusal, ok := errors.AsType[RefusalError](err); ok && refusal.Doubtful && insisted {
+		err = nil
 	}
-	if p.Decision == proposal.Rule {
-		return g.checkScope(*e)
+	if err == nil && p.Decision == proposal.Rule {
+		err = g.checkScope(*e)
 	}
-	return nil
+	return variant, err
+}
+
+// keywords returns as many of the given ones as a reviewer can take in at a glance.
+func keywords(given []string) []string {
+	const most, longest = 16, 40
+	var kept []string
+	for _, word := range given[:min(len(given), most)] {
+		kept = append(kept, plaintext.Clip(word, longest))
+	}
+	return kept
 }
 
 func checkText(p proposal.Proposal) error {
@@ -128,12 +144,17 @@ func checkText(p proposal.Proposal) error {
 	return nil
 }
 
-// superseded finds the note that ref names, by ID or by title.
-func (g Gate) superseded(ref string) (library.Note, error) {
+// named returns those of the notes that ref names, by ID or by title.
+func named(notes []library.Note, ref string) []library.Note {
 	ref = strings.Trim(ref, "`\"[]# ")
-	found := slices.DeleteFunc(slices.Clone(g.Library.Notes), func(n library.Note) bool {
+	return slices.DeleteFunc(slices.Clone(notes), func(n library.Note) bool {
 		return n.ID != ref && !strings.EqualFold(n.Title(), ref) && !strings.EqualFold(n.Path+"#"+n.Title(), ref)
 	})
+}
+
+// superseded finds the note that ref names, if the role may replace it.
+func (g Gate) superseded(ref string) (library.Note, error) {
+	found := named(g.Library.Notes, ref)
 	switch {
 	case len(found) != 1:
 		return library.Note{}, refuse("\"supersedes: %s\" matches %d notes", ref, len(found)).so("give the id of one, as the brief lists it")
@@ -144,27 +165,4 @@ func (g Gate) superseded(ref string) (library.Note, error) {
 			so(`drop "supersedes:", and say in the note what no longer holds`)
 	}
 	return found[0], nil
-}
-
-func (g Gate) checkNew(n note.Note) error {
-	flat := func(s string) string { return strings.ToLower(strings.Join(strings.Fields(s), " ")) }
-	others := slices.DeleteFunc(slices.Clone(g.Library.Notes), func(old library.Note) bool {
-		// A correction is meant to resemble what it corrects, and a rule the decision behind it.
-		restates := role.IsRule(n.Path) && slices.ContainsFunc(g.Peers, func(peer note.Note) bool { return peer.ID == old.ID })
-		return (restates || old.ID == n.Supersedes) && flat(old.Text) != flat(n.Text)
-	})
-	at := slices.IndexFunc(others, func(old library.Note) bool { return old.ID == n.ID || flat(old.Text) == flat(n.Text) })
-	if at < 0 {
-		hit, ok := g.Library.Index(others).Duplicate(n.Text)
-		if !ok {
-			return nil
-		}
-		at = hit.Doc
-	}
-	old := others[at]
-	duplicate := refuse("it is a duplicate of what %s already records (%s, %q)", old.Path, old.ID, plaintext.Clip(secret.Mask(old.Title()), 60))
-	if !g.Role.Owns(old.Path) {
-		return duplicate.so("leave it out, or if yours is another lesson, say what sets it apart")
-	}
-	return duplicate.so("leave it out; if yours is another lesson, say what sets it apart; if that note is wrong, add \"supersedes: %s\"", old.ID)
 }

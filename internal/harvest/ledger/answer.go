@@ -16,7 +16,7 @@ type Answer struct {
 	Accepted []Entry  `json:"accepted,omitempty"`
 	Declined []Remark `json:"declined,omitempty"` // the role's own "none"
 	Refused  []Remark `json:"refused,omitempty"`  // and not corrected since
-	// Queried are the notes that were sent back once, as likely another role's lesson.
+	// Queried are the notes that were sent back once, for the role to compare with a recorded one.
 	Queried []string `json:"queried,omitempty"`
 }
 

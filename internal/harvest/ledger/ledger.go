@@ -16,8 +16,10 @@ import (
 	"cc-canary/internal/atomicfile"
 )
 
-// Version is the format of the files that this release writes.
-const Version = 1
+// Version is the format of the files that this release writes. Version 2 adds
+// fields whose absence means what version 1 meant, but for the source and the age
+// of an item, which upgrade fills in.
+const Version = 2
 
 // ErrDamaged marks a file that is not what the ledger wrote.
 var ErrDamaged = errors.New("damaged")

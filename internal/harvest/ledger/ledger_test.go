@@ -1,6 +1,7 @@
 package ledger_test
 
 import (
+	"encoding/binary"
 	"errors"
 	"os"
 	"path/filepath"
@@ -16,31 +17,74 @@ import (
 )
 
 func item(name string) material.Item {
-	return material.Item{Text: name, Keys: material.Keys(name + strings.Repeat(" ", 8-len(name)))}
+	return material.Item{Kind: material.Diff, Text: name, Keys: material.Keys(name + strings.Repeat(" ", 8-len(name)))}
+}
+
+func texts(items []material.Item) string {
+	var list []string
+	for _, item := range items {
+		list = append(list, item.Text)
+	}
+	return strings.Join(list, " ")
 }
 
 func TestRecordCarriesWhatAnyRoleHasNotRead(t *testing.T) {
 	team := []string{"cto", "cfo"}
-	run := ledger.Material{Chosen: []material.Item{item("read")}, Cut: []material.Item{item("cut")}}
+	run := ledger.Material{Chosen: []material.Item{item("read")}, Cut: []material.Item{item("cut")}, Dropped: item("dropped").Keys}
 	var m ledger.Progress
 	for _, step := range []struct {
 		answered []string
-		want     []material.Item
-	}{
-		{nil, []material.Item{item("read"), item("cut")}},
-		{[]string{"cto"}, []material.Item{item("read"), item("cut")}},
-		{[]string{"cfo"}, []material.Item{item("cut")}},
-		{team, []material.Item{item("cut")}},
-	} {
+		want     string
+	}{{nil, "read cut"}, {[]string{"cto"}, "read cut"}, {[]string{"cfo"}, "cut"}, {team, "cut"}} {
 		m.Record(run, step.answered, team)
-		if diff := cmp.Diff(step.want, m.Carried); diff != "" {
+		if diff := cmp.Diff(step.want, texts(m.Carried)); diff != "" {
 			t.Errorf("after %v:\n%s", step.answered, diff)
 		}
+	}
+	if !m.SeenBy(team...).Covers(item("dropped")) {
+		t.Error("what was dropped would be offered again")
+	}
+}
+
+func TestCarryOverExpires(t *testing.T) {
+	team := []string{"cto", "cfo"}
+	first := ledger.Material{Chosen: []material.Item{item("owed")}}
+	var m ledger.Progress
+	m.Record(first, team[:1], team)
+	m.Record(ledger.Material{Chosen: m.Carried}, team[:1], team)
+	m.Record(first, team[:1], team) // finishing the first run again wins no time
+	expired := m.Record(ledger.Material{Chosen: m.Carried}, team[:1], team)
+	if texts(expired) != "owed" || len(m.Carried) > 0 || !m.SeenBy(team...).Covers(item("owed")) {
+		t.Errorf("%q expired, and %q is carried", texts(expired), texts(m.Carried))
+	}
+}
+
+func TestHugeReadingIsRemembered(t *testing.T) {
+	huge := material.Item{}
+	for i := range uint64(300_000) {
+		huge.Keys = binary.BigEndian.AppendUint64(huge.Keys, i)
+	}
+	var m ledger.Progress
+	m.Record(ledger.Material{Chosen: []material.Item{item("read")}, Dropped: huge.Keys}, []string{"cto"}, []string{"cto"})
+	if seen := m.SeenBy("cto"); !seen.Covers(huge) || !seen.Covers(item("read")) {
+		t.Error("it is forgotten, and would be offered for ever")
+	}
+}
+
+func TestVersion1TalkIsUpgraded(t *testing.T) {
+	l := ledger.Ledger{Dir: t.TempDir()}
+	const stored = `{"version":1,"data":{"carried":[{"kind":"talk","label":"user, interrupting","text":"No."},{"kind":"talk","label":"model","text":"Done."}]}}`
+	if err := os.WriteFile(filepath.Join(l.Dir, "ledger.json"), []byte(stored), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	m, err := l.Progress()
+	if err != nil || len(m.Carried) != 2 || m.Carried[0].Source != material.User || m.Carried[1].Source != material.Prose || m.Carried[0].Age != 1 {
+		t.Errorf("got %+v, %v", m.Carried, err)
 	}
 }
 
 func TestUnreadableFiles(t *testing.T) {
-	for text, damaged := range map[string]bool{`{"version":1,"da`: true, `{}`: true, "": true, `{"version":2,"data":"other"}`: false} {
+	for text, damaged := range map[string]bool{`{"version":1,"da`: true, `{}`: true, "": true, `{"version":99,"data":"other"}`: false} {
 		l := ledger.Ledger{Dir: t.TempDir()}
 		if err := os.WriteFile(filepath.Join(l.Dir, "ledger.json"), []byte(text), 0o600); err != nil {
 			t.Fatal(err)

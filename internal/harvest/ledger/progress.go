@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"cc-canary/internal/harvest/material"
 )
@@ -30,7 +31,19 @@ func (l Ledger) progressFile() string { return filepath.Join(l.Dir, "ledger.json
 func (l Ledger) Progress() (Progress, error) {
 	var m Progress
 	err := optional(read(l.progressFile(), &m))
+	upgrade(m.Carried, 1)
 	return m, err
+}
+
+// upgrade completes items that version 1 stored, which have at least the given age.
+func upgrade(items []material.Item, age int) {
+	for i := range items {
+		item := &items[i]
+		item.Age = max(item.Age, age)
+		if item.Kind == material.Talk && strings.HasPrefix(item.Label, "user") {
+			item.Source = material.User
+		}
+	}
 }
 
 // SetAside moves a damaged progress out of the way, and returns where it went.
@@ -66,23 +79,51 @@ func (m Progress) SeenBy(roles ...string) material.Set {
 	return all
 }
 
-// Record notes that some of the team have answered a run's material. What any
-// of the team has still not read is carried over. Recording twice does no harm.
-func (m *Progress) Record(run Material, answered, team []string) {
-	reading := Reading{Roles: answered}
-	for _, item := range m.SeenBy(answered...).Take(run.Chosen) {
+// Record notes that some of the team have answered a run's material. What any of
+// the team has still not read is carried over, and returned instead once it is
+// too old for that. Recording twice does no harm.
+func (m *Progress) Record(run Material, answered, team []string) (expired []material.Item) {
+	m.markRead(answered, run.Chosen)
+	m.markRead(team, []material.Item{{Keys: run.Dropped}})
+	var unread []material.Item
+	for i, item := range slices.Concat(run.Chosen, run.Cut) {
+		item.Owed = item.Owed || i < len(run.Chosen)
+		item.Age++
+		unread = append(unread, item)
+	}
+	// Of two copies of an item the older stands, so that none grows younger.
+	unread = append(unread, m.Carried...)
+	seen := m.SeenBy(team...)
+	m.Carried = nil
+	for age := material.MaxAge + 1; age > 0; age-- {
+		ofAge := slices.DeleteFunc(slices.Clone(unread), func(item material.Item) bool { return item.Age != age })
+		if age > material.MaxAge {
+			expired = seen.Take(ofAge)
+		} else {
+			m.Carried = append(seen.Take(ofAge), m.Carried...)
+		}
+	}
+	m.markRead(team, expired)
+	return expired
+}
+
+// markRead adds a reading, and forgets the oldest ones past maxSeen. A huge one
+// counts for half of that, or it would push itself out and be offered for ever.
+func (m *Progress) markRead(roles []string, items []material.Item) {
+	reading := Reading{Roles: roles}
+	for _, item := range m.SeenBy(roles...).Take(items) {
 		reading.Keys = append(reading.Keys, item.Keys...)
 	}
-	if len(answered) > 0 && len(reading.Keys) > 0 {
-		m.Seen = append(m.Seen, reading)
+	if len(roles) == 0 || len(reading.Keys) == 0 {
+		return
 	}
+	m.Seen = append(m.Seen, reading)
 	size := 0
 	for i, r := range slices.Backward(m.Seen) {
-		size += len(r.Keys)
+		size += min(len(r.Keys), maxSeen/2)
 		if size > maxSeen {
 			m.Seen = m.Seen[i+1:]
 			break
 		}
 	}
-	m.Carried = m.SeenBy(team...).Take(slices.Concat(run.Chosen, run.Cut, m.Carried))
 }

@@ -18,15 +18,19 @@ const retention = 7 * 24 * time.Hour
 
 // A Run is one harvest, from prepare on.
 type Run struct {
-	ID       string    `json:"id"`
-	Created  time.Time `json:"created"`
-	Worktree string    `json:"worktree"`
-	Base     string    `json:"base"`
-	Lang     string    `json:"lang,omitempty"` // as given to prepare
-	Roles    []string  `json:"roles"`          // those that have something to read
-	Files    []string  `json:"files"`          // those in the material
-	Tokens   int       `json:"tokens"`
-	Cut      int       `json:"cut"` // tokens that did not fit
+	ID       string          `json:"id"`
+	Created  time.Time       `json:"created"`
+	Worktree string          `json:"worktree"`
+	Base     string          `json:"base"`
+	Lang     string          `json:"lang,omitempty"` // as given to prepare
+	Roles    []string        `json:"roles"`          // those that have something to read
+	Files    []string        `json:"files"`          // those in the material
+	Turns    []material.Turn `json:"turns,omitempty"`
+	Tokens   int             `json:"tokens"`
+	Cut      int             `json:"cut"`               // tokens that did not fit, and are carried over
+	Dropped  int             `json:"dropped,omitempty"` // and those that are not
+	// Past says that the material is from earlier sessions, whose logs still have it.
+	Past bool `json:"past,omitempty"`
 
 	// Held keeps other runs from taking this one's notes along before it finishes.
 	Held bool `json:"held,omitempty"`
@@ -49,8 +53,9 @@ type Landing struct {
 
 // Material is what a run's roles were given, and what did not fit.
 type Material struct {
-	Chosen []material.Item `json:"chosen"`
-	Cut    []material.Item `json:"cut"`
+	Chosen  []material.Item `json:"chosen"`
+	Cut     []material.Item `json:"cut"`
+	Dropped material.Keys   `json:"dropped,omitempty"` // of what no run will read
 }
 
 // File returns the path of a file in the folder of the run with this id.
@@ -71,6 +76,8 @@ func (l Ledger) Save(run *Run) error { return write(l.File(run.ID, "run.json"), 
 func (l Ledger) Material(run *Run) (Material, error) {
 	var m Material
 	err := read(l.File(run.ID, "material.json"), &m)
+	upgrade(m.Chosen, 0)
+	upgrade(m.Cut, 0)
 	return m, err
 }
 

@@ -26,6 +26,10 @@ type Library struct {
 	Notes   []Note            // by file, then in the file's order
 	Repeats []note.Note       // the records that a note was needed again
 
+	// The sections of what the project says outside the notes' areas, after LoadProject.
+	Instructions []Note // CLAUDE.md and the like, which agents load unasked
+	Docs         []Note
+
 	merged map[string]string // Texts, as the base has them
 }
 
@@ -149,6 +153,12 @@ func (lib *Library) Add(n note.Note, scope []string) {
 	lib.Texts[n.Path] = note.Add(text, n)
 	lib.Notes = slices.DeleteFunc(lib.Notes, func(old Note) bool { return old.ID == n.Supersedes })
 	lib.file(Note{n, true})
+}
+
+// Remove takes back a note that Add put in.
+func (lib *Library) Remove(n note.Note) {
+	lib.Texts[n.Path] = note.Remove(n.Path, lib.Texts[n.Path], n.ID)
+	lib.Notes = slices.DeleteFunc(lib.Notes, func(old Note) bool { return old.ID == n.ID })
 }
 
 // file puts n with the notes, or with the repeats.

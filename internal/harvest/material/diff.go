@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -43,7 +44,7 @@ func commitItems(c git.Commit, noise filter) []Item {
 			named = append(named[:most], fmt.Sprintf("and %d more", len(named)-most))
 		}
 		list.Text = "Also changed, not shown:\n" + strings.Join(named, "\n")
-		items = append(items, list)
+		items = slices.Insert(items, 0, list)
 	}
 	if c.ID == "" || len(items) == 0 && len(c.Patches) > 0 {
 		return items

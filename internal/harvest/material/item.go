@@ -7,6 +7,7 @@ import (
 	"encoding/binary"
 	"hash/fnv"
 	"iter"
+	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -22,18 +23,40 @@ const (
 	Diff    Kind = "diff"    // part of the change to a file
 )
 
+// Source says what a piece of talk is, which decides its share of the budget.
+type Source string
+
+// The sources of talk, from the scarcest.
+const (
+	User     Source = "user"     // what a person typed or chose
+	Answered Source = "answered" // what the user's next words reply to
+	Finding  Source = "finding"  // a review, an accepted plan, a command that was put right
+	Prose    Source = ""         // anything else
+)
+
 // An Item is the unit that is shown to a role or carried over. Its text has
 // had its secrets masked.
 type Item struct {
-	Kind  Kind      `json:"kind"`
-	Time  time.Time `json:"time"`
-	Label string    `json:"label"` // who spoke, or which commit
-	Path  string    `json:"path,omitempty"`
-	Text  string    `json:"text"`
-	Rank  int       `json:"rank,omitempty"` // talk of a lower rank is chosen first
+	Kind    Kind      `json:"kind"`
+	Time    time.Time `json:"time"`
+	Label   string    `json:"label"` // who spoke, or which commit
+	Path    string    `json:"path,omitempty"`
+	Text    string    `json:"text"`
+	Rank    int       `json:"rank,omitempty"`   // talk of a lower rank is chosen first
+	Source  Source    `json:"source,omitempty"` // of talk
+	Session string    `json:"session,omitempty"`
+	Turn    int       `json:"turn,omitempty"` // in its session, from 1
+	// Sessions is in how many the user said this, where that was counted.
+	Sessions int `json:"sessions,omitempty"`
+	// Age is how many finished runs have carried the item over.
+	Age int `json:"age,omitempty"`
+	// Owed is set on what was given to a role that never answered.
+	Owed bool `json:"owed,omitempty"`
 	// Passive is set on what is no reason to start a harvest by itself.
 	Passive bool `json:"passive,omitempty"`
 	Keys    Keys `json:"keys"`
+
+	alsoIn []string // the other sessions in which the same was typed
 }
 
 // Keys are 8-byte hashes, end to end, of what an item says. A diff has one for
@@ -98,12 +121,43 @@ func (it Item) Heading() string {
 	if it.Path != "" {
 		return "[" + it.Path + ", " + it.Label + "]"
 	}
+	if it.Sessions > 1 {
+		return "[" + it.Label + ", in " + strconv.Itoa(it.Sessions) + " sessions]"
+	}
 	return "[" + it.Label + "]"
 }
 
 // Chars returns the length of the item in a brief.
 func (it Item) Chars() int {
-	return utf8.RuneCountInString(it.Heading()) + utf8.RuneCountInString(it.Text) + len("\n\n\n")
+	chars := utf8.RuneCountInString(it.Heading()) + utf8.RuneCountInString(it.Text) + len("\n\n\n")
+	if it.Source == User {
+		chars += len("-- turn 12 --\n")
+	}
+	return chars
+}
+
+const omission = "\n[… the middle is left out …]\n"
+
+// Shortened returns the item with about width characters of its text. Of what
+// the user replied to it keeps the end, where the question is; of anything else
+// the start, with a little of the end.
+func (it Item) Shortened(width int) Item {
+	if len(it.Text) <= width {
+		return it
+	}
+	text := []rune(it.Text)
+	switch {
+	case len(text) <= width+len(omission):
+	case it.Source == Answered:
+		tail := string(text[len(text)-width:])
+		if _, words, ok := strings.Cut(tail, " "); ok && len(tail)-len(words) < 20 {
+			tail = words
+		}
+		it.Text = "… " + tail
+	default:
+		it.Text = string(text[:width*3/4]) + omission + string(text[len(text)-width/4:])
+	}
+	return it
 }
 
 // maxLine is in bytes. The client's file reader cuts lines off at 2,000 characters.

@@ -7,13 +7,13 @@ import (
 	"cc-canary/internal/phrase"
 )
 
-// The ranks of talk, best first. They only set the order: all but narration is
-// shown in the end, so the cues below can afford to be loose.
+// The ranks of talk, best first. They only set the order within a [Source], so
+// the cues below can afford to be loose.
 const (
 	rankCorrection = iota // the user set the model right
 	rankReason            // a decision with its reason, a cause, a failure that was fixed
 	rankPrompt            // anything else that the user said
-	rankContext           // what the user was answering
+	rankContext           // what the user was answering, and reviews
 	rankOther
 	rankNarration // "Let me read the file", before doing so
 )
@@ -27,6 +27,7 @@ var (
 		"actually", "rather than", "i said", "i told", "revert", "because", "prefer", "remember",
 		"違う", "ちがう", "ではなく", "じゃなく", "しないで", "やめて", "禁止", "必ず", "ダメ", "べき", "なぜなら",
 	}
+	reviewCues = [...]string{"review", "audit", "critic", "security", "verif", "findings", "レビュー", "監査"}
 	reasonCues = [...]string{
 		"because", "root cause", "the cause", "the reason", "the problem", "the issue", "the bug", "turns out", "turned out", "instead of",
 		"rather than", "trade-off", "tradeoff", "decided", "decision", "so that", "otherwise", "fixed by", "the fix",
@@ -39,8 +40,11 @@ func mentions(text string, cues []string) bool {
 	return slices.ContainsFunc(cues, func(cue string) bool { return strings.Contains(text, cue) })
 }
 
-func corrects(prompt string) bool {
-	return mentions(prompt, correctionCues[:]) || phrase.Prompt(prefix(prompt, 6000)).Frustrated
+func rankOfPrompt(text string) int {
+	if mentions(text, correctionCues[:]) || phrase.Prompt(prefix(text, 6000)).Frustrated {
+		return rankCorrection
+	}
+	return rankPrompt
 }
 
 func rankOfReply(text string) int {

@@ -6,6 +6,7 @@
 //
 //	@@ knowledge build-cache.md
 //	evidence: internal/cache/key.go
+//	keywords: stale binary, wrong build
 //	## The cache key must include GOFLAGS
 //	...
 //	@@ none Typo in the usage text
@@ -13,6 +14,7 @@
 package proposal
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -42,7 +44,9 @@ type Proposal struct {
 	Target     string // a file, or for None what was considered
 	Evidence   []string
 	Paths      []string
+	Keywords   []string
 	Supersedes string
+	Again      string // the note that existed when its mistake was made again
 	Text       string
 	Raw        string // all of it, as submitted
 	Fault      string // what is wrong with its form, if anything
@@ -141,6 +145,12 @@ func parseOne(number int, lines []string) Proposal {
 		}
 	}
 	p.Text = strings.TrimRight(strings.Join(body, "\n"), "\n")
+	if p.Decision == "again" { // the field, mistaken for a decision
+		p.Again = cmp.Or(p.Again, p.Target)
+	}
+	if p.Again != "" && (p.Text == "" || p.Decision == "again") {
+		p.Decision = None // it reports the repeat, and adds no note
+	}
 	switch {
 	case p.Decision == None:
 	case p.Decision != Knowledge && p.Decision != Rule && p.Decision != Doc:
@@ -173,6 +183,10 @@ func (p *Proposal) setField(line string) bool {
 		p.Evidence = append(p.Evidence, plaintext.List(list)...)
 	case "paths":
 		p.Paths = append(p.Paths, plaintext.List(list)...)
+	case "keywords":
+		p.Keywords = append(p.Keywords, plaintext.List(list)...)
+	case "again":
+		p.Again = value
 	case "supersedes":
 		p.Supersedes = value
 	default:

@@ -6,6 +6,7 @@ type wordClass uint8
 const (
 	content wordClass = iota
 	stopWord
+	conjunction // starts a clause
 	pronoun
 	negation
 	decisive // swapping it for its opposite changes the fact
@@ -13,12 +14,14 @@ const (
 
 func classify(word []byte) wordClass {
 	switch string(word) {
-	case "a", "an", "the", "and", "or", "but", "so", "as", "if", "then", "than", "because", "since", "also",
+	case "a", "an", "the", "and", "or", "as", "if", "then", "than", "also",
 		"of", "to", "in", "on", "at", "by", "for", "from", "with", "into", "when", "which", "what", "how", "why",
 		"is", "are", "was", "were", "be", "been", "do", "does", "did", "has", "have", "had",
 		"must", "should", "shall", "will", "would", "can", "could", "need", "needs", "always", "please",
 		"we", "you", "i", "our", "your", "its", "their", "there", "use", "uses", "used", "using":
 		return stopWord
+	case "but", "so", "because", "since":
+		return conjunction
 	case "it", "this", "that", "these", "those", "they", "them":
 		return pronoun
 	case "not", "no", "never", "without", "avoid", "instead", "rather", "cannot",
@@ -26,6 +29,7 @@ func classify(word []byte) wordClass {
 		return negation
 	case "before", "after", "first", "last", "true", "false", "off", "only", "least", "most", "more", "less",
 		"enable", "enabled", "disable", "disabled", "allow", "allowed", "deny", "denied", "exclude", "excluded",
+		"forbid", "forbidden", "banned", "prohibited", "required", "optional",
 		"one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "once", "twice":
 		return decisive
 	}

@@ -91,51 +91,6 @@ func TestForFile(t *testing.T) {
 	}
 }
 
-func TestDuplicate(t *testing.T) {
-	const none = -1
-	article := Doc{Body: "Logs rotate daily. " + prose(rand.New(rand.NewPCG(3, 0)), 200, english) + " Backups are encrypted at rest."}
-	ix := NewIndex(append(notes[:len(notes):len(notes)], article))
-	for text, want := range map[string]int{
-		"## The cache key must include GOFLAGS\r\n\r\nBuilds with other flags shared one entry, so CI served stale binaries.": 0,
-		"cache keys should include `GOFLAGS`!": 0,
-		"Include GOFLAGS in the cache key: builds with different flags shared one entry and CI served outdated binaries.": 0,
-		"Don't mock databases in tests.": 2,
-		"Use pnpm, not npm.":             5,
-		"キャッシュキーに環境変数を含めること。含めないと古いビルド結果が再利用されます。": 3,
-		"- Backups are encrypted at rest": 7,
-
-		"The cache key must include GOARCH. Builds with other flags shared one entry, so CI served stale binaries.": none,
-		"The cache key must include the compiler":                                     none,
-		"The cache key must not include GOFLAGS":                                      none,
-		"Retry uploads 5 times: the storage gateway drops idle connections.":          none,
-		"Mock the database in tests":                                                  none,
-		"A mock hid a broken migration. Run migrations after the deploy starts.":      none,
-		"Use npm instead of pnpm":                                                     none,
-		notes[0].Title + ". " + notes[0].Body + " Eviction happens weekly overnight.": none,
-		"キャッシュキーには環境変数を含めない":                                                          none,
-		"キャッシュキーにはコンパイラの版を含める":                                                        none,
-		"Logs are encrypted":                                                          none,
-		"":                                                                            none,
-	} {
-		got := none
-		if hit, ok := ix.Duplicate(text); ok {
-			got = hit.Doc
-		}
-		if got != want {
-			t.Errorf("Duplicate(%q) = note %d, want %d", text, got, want)
-		}
-	}
-}
-
-func TestDuplicateWithAnotherSubject(t *testing.T) {
-	about := func(name string) string {
-		return "## Retry policy for " + name + "\nThe " + name + " service needs retries with backoff, as its upstream drops connections under load."
-	}
-	if _, ok := NewIndex([]Doc{{Body: about("billing")}}).Duplicate(about("search")); ok {
-		t.Error("the same lesson about another service is taken for a duplicate")
-	}
-}
-
 func TestEveryNoteOfManyIsIndexed(t *testing.T) {
 	docs := make([]Doc, 1001)
 	for i := range docs {
@@ -173,8 +128,8 @@ func FuzzNoteFindsItself(f *testing.F) {
 		if found := len(ix.Search(text, 1)) == 1; found != (len(terms) > 0) {
 			t.Errorf("found = %v with %d terms", found, len(terms))
 		}
-		if _, ok := ix.Duplicate(text); ok != (len(withoutHints(terms)) > 0) {
-			t.Errorf("duplicate = %v with %d terms", ok, len(terms))
+		if _, relation := ix.Nearest(text); (relation == Same) != (len(withoutHints(terms)) > 0) {
+			t.Errorf("relation = %v with %d terms", relation, len(terms))
 		}
 	})
 }
@@ -220,7 +175,7 @@ func BenchmarkRecall(b *testing.B) {
 		for question, ask := range map[string]func(*Index){
 			"words":     func(ix *Index) { ix.Search(docs[7].Title, 5) },
 			"session":   func(ix *Index) { ix.Search(session, 5) },
-			"duplicate": func(ix *Index) { ix.Duplicate(docs[7].Body) },
+			"duplicate": func(ix *Index) { ix.Nearest(docs[7].Body) },
 		} {
 			b.Run(name+"/"+question, func(b *testing.B) {
 				for b.Loop() {

@@ -1,6 +1,7 @@
 package recall
 
 import (
+	"strings"
 	"unicode"
 	"unicode/utf8"
 )
@@ -12,13 +13,15 @@ type term struct {
 	marks mark
 }
 
-// A mark tells Duplicate how to weigh a term. Search treats all terms alike.
+// A mark tells Nearest how to weigh a term. Search treats all terms alike.
 type mark uint8
 
 const (
 	hint   mark = 1 << iota // helps to find a note, but adds nothing to what it says
 	exact                   // has no synonym: a number, an identifier, "before"
 	denied                  // is what a "not" or "never" applies to
+	figure                  // has a digit in it
+	opens                   // is the first of its clause
 )
 
 // FNV-1a.
@@ -39,13 +42,16 @@ func isDigit(c byte) bool { return c-'0' < 10 }
 func isUpper(c byte) bool { return c-'A' < 26 }
 func isLower(c byte) bool { return c-'a' < 26 }
 
+func startsLower(text string) bool { return text != "" && isLower(text[0]) }
+
 // A tokenizer turns text into terms, reusing its buffers from word to word.
 type tokenizer struct {
-	terms  []term
-	word   []byte // the word being read; ASCII letters keep their case
-	lower  []byte
-	negate bool // a negation waits for its term
-	inCode bool // between backticks
+	terms     []term
+	word      []byte // the word being read; ASCII letters keep their case
+	lower     []byte
+	negate    bool // a negation waits for its term
+	midClause bool // the clause has a term already
+	inCode    bool // between backticks
 }
 
 func tokenize(text string) []term {
@@ -58,6 +64,7 @@ func tokenize(text string) []term {
 func (t *tokenizer) add(text string) {
 	t.negate = false
 	t.inCode = false
+	t.midClause = false
 	for i := 0; i < len(text); {
 		start := i
 		for i < len(text) && (isLower(text[i]|0x20) || isDigit(text[i]) || text[i] == '_') {
@@ -92,7 +99,15 @@ func (t *tokenizer) addOther(text string) int {
 	default:
 		t.endWord()
 		t.inCode = t.inCode != (r == '`') && r != '\n'
-		t.negate = t.negate && r != '.' && r != ',' && r != ';' && r != ':'
+		// A full stop inside a word, as in key.go, ends nothing.
+		if strings.ContainsRune(",;:!?。、", r) || r == '.' && (size == len(text) || text[size] <= ' ') {
+			t.negate = false
+			t.midClause = false
+		}
+		// A line that starts in lower case goes on with a sentence that was wrapped.
+		if r == '\n' && !startsLower(strings.TrimLeft(text[size:], " ")) {
+			t.midClause = false
+		}
 	}
 	return size
 }
@@ -130,7 +145,10 @@ func (t *tokenizer) endWord() {
 	for i, c := range word {
 		if !isLower(c) {
 			if isDigit(c) || i > 0 && isUpper(c) || c == '_' && i > 0 && i < len(word)-1 {
-				marks = exact
+				marks |= exact
+			}
+			if isDigit(c) {
+				marks |= figure
 			}
 			if startsPart(word, i) && part < len(t.lower) {
 				t.emit(t.lower[part:], marks)
@@ -170,6 +188,9 @@ func (t *tokenizer) emit(word []byte, marks mark) {
 	switch classify(word) {
 	case stopWord:
 		return
+	case conjunction:
+		t.midClause = false
+		return
 	case pronoun:
 		t.negate = false // "without it" denies nothing that follows
 		return
@@ -184,5 +205,13 @@ func (t *tokenizer) emit(word []byte, marks mark) {
 		marks |= denied
 		t.negate = false
 	}
-	t.terms = append(t.terms, term{hash(stem(word)), marks})
+	t.push(hash(stem(word)), marks)
+}
+
+func (t *tokenizer) push(id uint32, marks mark) {
+	if marks&hint == 0 && !t.midClause {
+		marks |= opens
+		t.midClause = true
+	}
+	t.terms = append(t.terms, term{id, marks})
 }

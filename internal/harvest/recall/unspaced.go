@@ -51,10 +51,10 @@ func (t *tokenizer) addUnspaced(text string) int {
 			if s == syllables {
 				marks = 0
 			}
-			t.terms = append(t.terms, term{hashPair(last, r), marks})
+			t.push(hashPair(last, r), marks)
 		}
 		if s == han {
-			t.terms = append(t.terms, term{hashPair(0, r), hanMarks(r)})
+			t.push(hashPair(0, r), hanMarks(r))
 		}
 		last = r
 		lastScript = s

@@ -2,6 +2,7 @@ package render
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"cc-canary/internal/harvest"
@@ -23,9 +24,21 @@ func (l Language) Status(s *harvest.Status) string {
 	}
 	p.say("Carried over: %d tokens", "繰越: %d トークン", s.Carried)
 	p.say("Always-loaded rules: %d of %d characters", "常時読み込まれるルール: %d / %d 文字", s.RuleSize, s.RuleBudget)
-	p.say("Notes that cite files which are gone: %d", "参照先のファイルがなくなった知見: %d 件", len(s.Stale))
+	p.say("Notes about files, flags, functions or commands which are gone: %d", "参照先のファイル・フラグ・関数・コマンドがなくなった知見: %d 件", len(s.Stale))
 	for _, stale := range s.Stale {
 		p.line("  %s: %s (%s)", stale.Path, stale.Title(), strings.Join(stale.Gone, ", "))
+	}
+	p.say("Notes that are not working, as their mistake was made again: %d", "同じ誤りが繰り返され、効いていない知見: %d 件", len(s.Repeated))
+	for _, r := range s.Repeated {
+		p.say("  %s: %s (%s; repeats: %d, last on %s)", "  %s: %s（%s、再発 %d 回、最終 %s）", r.Path, r.Title(), r.ID, r.Times, r.Last)
+		switch r.Next {
+		case harvest.MakeRule:
+			p.say("    Next: make it a rule in .claude/rules/, which sessions load unasked.", "    次の一手: 自動で読み込まれるよう、.claude/rules/ のルールにする。")
+		case harvest.MakeTest:
+			p.say("    Next: agents are told this already, so write a test or a lint check that fails on the mistake.", "    次の一手: 指示は読み込まれています。この誤りで失敗するテストか lint を書く。")
+		case harvest.MakeHook:
+			p.say("    Next: agents are told this already, so add a hook that stops the action, or a test.", "    次の一手: 指示は読み込まれています。その操作を止める hook かテストを追加する。")
+		}
 	}
 	return p.String()
 }
@@ -38,6 +51,15 @@ func (p *page) byFile(notes []library.Note, heading string, entry func(library.N
 		}
 		p.line("%s", entry(n))
 	}
+}
+
+// evidence lists what a note cites, with the turns beside the conversation.
+func evidence(n library.Note) string {
+	cited := slices.Clone(n.Evidence)
+	if at := slices.Index(cited, library.Conversation); at >= 0 && len(n.Turns) > 0 {
+		cited[at] += " (turn " + strings.Join(n.Turns, ", ") + ")"
+	}
+	return strings.Join(cited, ", ")
 }
 
 // Recall shows the notes that were found, best first.
@@ -57,7 +79,7 @@ func (l Language) Recall(notes []library.Note) string {
 		}
 		p.line("   %s", strings.Join(facts, " · "))
 		if len(n.Evidence) > 0 {
-			p.say("   evidence: %s", "   根拠: %s", strings.Join(n.Evidence, ", "))
+			p.say("   evidence: %s", "   根拠: %s", evidence(n))
 		}
 		if body := plaintext.Clip(n.Body(), 800); strings.TrimLeft(body, "-*+ ") != n.Title() && body != "" {
 			p.line("   %s", body)

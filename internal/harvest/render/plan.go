@@ -13,14 +13,26 @@ func (l Language) Plan(plan *harvest.Plan) string {
 	case plan.Kept != nil:
 		p.say("Skipped: nothing new to harvest. These notes were kept from an earlier run.\n", "Skipped: 新しい変更はありません。以下は前回から保持していた知見です。\n")
 		p.WriteString(l.Result(plan.Kept))
+	case plan.Skipped && plan.Past:
+		p.say("Skipped: this repository has no session in that time that is still to be harvested.", "Skipped: その期間に未処理のセッションはありません。")
 	case plan.Skipped:
 		p.say("Skipped: nothing new to harvest.", "Skipped: 新しい変更はありません。")
 	default:
 		p.line("Run: %s\nMaterial: about %d tokens", plan.Run, plan.EstTokens)
-		p.line("Cost: %s", either(plan.Metered, "metered, as ANTHROPIC_API_KEY is set", "counts against the subscription"))
+		if plan.Past {
+			p.line("Sessions: %d", plan.Sessions)
+		}
+		if plan.Unread > 0 {
+			p.line("Unread: %d of the user's messages did not fit. Once this run has finished, the same command reads on.", plan.Unread)
+		}
+		p.line("Cost: %s", either(plan.Metered, "metered, as "+plan.MeteredBy+" is set", "counts against the subscription"))
+		p.line("Estimate: %.2f USD at list prices", plan.EstUSD)
 		p.line("Teams: %s", either(plan.Teams, "on", "off"))
 		for _, d := range plan.Delegations {
 			p.line("\nRole: %s\nAgent: %s\nPrompt: %s", d.Role, d.Agent, d.Prompt)
+			if d.Model != "" {
+				p.line("Model: %s", d.Model)
+			}
 		}
 		p.line("\nWait: %s\nFinish: %s", plan.Wait, plan.Finish)
 	}
@@ -34,6 +46,11 @@ func Receipt(r *harvest.Receipt) string {
 		p.line("accepted: %s: %s", n.Path, n.Title())
 		if n.Supersedes != "" {
 			p.line("  it replaces the note %s", n.Supersedes)
+		}
+		for _, v := range r.Variants {
+			if v.Of == n.ID {
+				p.line("  The nearest note, in %s, says\n%s\n  If yours outdates it, submit yours again with \"supersedes: %s\".", v.Twin.Path, v.Quote, v.Twin.ID)
+			}
 		}
 	}
 	for _, file := range r.Unscoped {

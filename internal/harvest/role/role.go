@@ -23,8 +23,8 @@ type Role struct {
 	Remit string   // what it looks for
 	Docs  []string // the documents that it owns
 	Rules bool     // it may write rules
-	// Cues, in lower case, pick the parts of a long diff that it is shown.
-	// A role without any reads the whole diff.
+	// Cues, in lower case, pick what it is shown beside the user's own words.
+	// A role without any reads everything.
 	Cues []string
 }
 
@@ -42,11 +42,15 @@ func Default() Team {
 		{
 			Name: "cpo", Remit: "how the product should behave, what is in and out of scope, and what its users need",
 			Docs: []string{"docs/specification.md", "docs/screen-flow.md"},
-			Cues: []string{".md", "usage", "help", "screen", "page", "message", "画面", "仕様"},
+			Cues: []string{".md", "usage", "help", "screen", "page", "message", "users", "customer", "behavio", "scope", "画面", "仕様"},
 		},
 		{
 			Name: "ciso", Remit: "threats, the handling of secrets, and permissions",
 			Docs: []string{"docs/SECURITY.md"},
+			Cues: []string{
+				"secur", "secret", "token", "password", "credential", "redacted", "auth", "login", "session", "cookie", "permission", "privilege", "admin",
+				"crypt", "tls", "cert", "sandbox", "inject", "escap", "sanitiz", "vulnerab", "cve-", "cors", "csrf", "xss", "exec", "sql", "認証", "権限", "秘密", "脆弱",
+			},
 		},
 		{
 			Name: "cfo", Remit: "cost, quotas and billing",

@@ -1,0 +1,68 @@
+package brief
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"cc-canary/internal/harvest/material"
+	"cc-canary/internal/plaintext"
+)
+
+// material lays the items out for reading, the new before the old.
+func (b Brief) material() string {
+	var recurring, talk, changes, oldTalk, oldChanges []material.Item
+	for _, item := range b.Items {
+		switch {
+		case item.Sessions > 1:
+			recurring = append(recurring, item)
+		case item.Kind == material.Talk && item.Age == 0:
+			talk = append(talk, item)
+		case item.Kind == material.Talk:
+			oldTalk = append(oldTalk, item)
+		case item.Age == 0:
+			changes = append(changes, item)
+		default:
+			oldChanges = append(oldChanges, item)
+		}
+	}
+	slices.SortStableFunc(recurring, func(a, b material.Item) int { return b.Sessions - a.Sessions })
+	for _, items := range [][]material.Item{changes, oldChanges} {
+		slices.SortStableFunc(items, func(a, b material.Item) int { return cmp.Compare(b.Time.Unix(), a.Time.Unix()) })
+	}
+	var out strings.Builder
+	b.section(&out, "What the user said in several sessions", recurring)
+	b.section(&out, "The conversation, in order, without tool output", talk)
+	b.section(&out, "Commits and changed files, newest first", changes)
+	b.section(&out, "Old: conversation carried over from an earlier run", oldTalk)
+	b.section(&out, "Old: changes carried over from an earlier run", oldChanges)
+	var spared []string
+	for _, file := range b.Files {
+		if !slices.ContainsFunc(b.Items, func(item material.Item) bool { return item.Path == file }) {
+			spared = append(spared, file)
+		}
+	}
+	if len(spared) > 0 {
+		out.WriteString("### Also changed, and left to other readers\n\n" + plaintext.Clip(strings.Join(spared, ", "), 1000))
+	}
+	return strings.TrimRight(out.String(), "\n")
+}
+
+func (b Brief) section(out *strings.Builder, title string, items []material.Item) {
+	if len(items) > 0 {
+		out.WriteString("### " + title + "\n\n")
+	}
+	var session, turn string
+	for _, item := range items {
+		if ref := material.TurnOf(b.Turns, item); ref != turn && ref != "" {
+			turn = ref
+			if item.Session != session {
+				session = item.Session
+				ref += ", in a session of " + item.Time.UTC().Format(time.DateOnly)
+			}
+			out.WriteString("-- turn " + ref + " --\n")
+		}
+		out.WriteString(item.Heading() + "\n" + item.Text + "\n\n")
+	}
+}

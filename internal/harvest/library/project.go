@@ -1,0 +1,116 @@
+package library
+
+import (
+	"context"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"cc-canary/internal/harvest/git"
+	"cc-canary/internal/harvest/note"
+	"cc-canary/internal/harvest/role"
+	"cc-canary/internal/plaintext"
+	"cc-canary/internal/secret"
+)
+
+// How much of a project's documents is read. Those nearest the root come first.
+const (
+	maxDocs    = 400
+	maxDocSize = 256 << 10 // bytes
+)
+
+// LoadProject reads the checkout's instructions for agents and its documents.
+// Instructions in a subfolder count if one of the files is below it. A personal
+// CLAUDE.local.md is left out: teammates have not been told what it says.
+func (lib *Library) LoadProject(ctx context.Context, repo *git.Repo, files []string) error {
+	tracked, err := repo.Tracked(ctx, ".md")
+	if err != nil {
+		return err
+	}
+	root, err := os.OpenRoot(repo.Root) // so that no symlink leads out of the repository
+	if err != nil {
+		return err
+	}
+	defer root.Close() //nolint:errcheck // it was only read
+	r := docReader{fs: root.FS(), read: map[string]bool{}}
+
+	queue := []string{"CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"}
+	for _, file := range tracked {
+		below := func(changed string) bool { return strings.HasPrefix(changed, path.Dir(file)+"/") }
+		if name := path.Base(file); (name == "CLAUDE.md" || name == "AGENTS.md") && slices.ContainsFunc(files, below) {
+			queue = append(queue, file)
+		}
+	}
+	for i := 0; i < min(len(queue), maxDocs); i++ {
+		text := r.text(queue[i])
+		lib.Instructions = append(lib.Instructions, sections(queue[i], text)...)
+		queue = append(queue, imports(queue[i], text, tracked)...)
+	}
+
+	tracked = slices.DeleteFunc(tracked, func(file string) bool { return lib.Texts[file] != "" || !isDocument(file) })
+	slices.SortStableFunc(tracked, func(a, b string) int { return depth(a) - depth(b) })
+	for _, file := range tracked[:min(len(tracked), maxDocs)] {
+		lib.Docs = append(lib.Docs, sections(file, r.text(file))...)
+	}
+	return nil
+}
+
+// A docReader reads each text once, under whatever names it goes by.
+type docReader struct {
+	fs   fs.FS
+	read map[string]bool
+}
+
+// text returns a file's text, or "" if it is missing, no text, too large or read before.
+func (r docReader) text(file string) string {
+	if info, err := fs.Stat(r.fs, file); err != nil || !info.Mode().IsRegular() || info.Size() > maxDocSize || secret.IsFile(file) {
+		return ""
+	}
+	data, _ := fs.ReadFile(r.fs, file)
+	text, _ := plaintext.Decode(data)
+	if r.read[text] {
+		return "" // AGENTS.md is often a link to CLAUDE.md
+	}
+	r.read[text] = true
+	return text
+}
+
+// imports returns the tracked documents that a file of instructions takes in with @path.
+func imports(file, text string, tracked []string) []string {
+	var files []string
+	for word := range strings.FieldsSeq(text) {
+		name, ok := strings.CutPrefix(strings.TrimRight(word, ".,;:)"), "@")
+		if imported := path.Join(path.Dir(file), name); ok && slices.Contains(tracked, imported) {
+			files = append(files, imported)
+		}
+	}
+	return files
+}
+
+func sections(file, text string) []Note {
+	var notes []Note
+	for _, n := range note.Notes(file, text) {
+		notes = append(notes, Note{Note: n})
+	}
+	return notes
+}
+
+// isDocument tells what the team wrote about the project from what it took in
+// from elsewhere, from its tools' prompts, and from its record of changes.
+func isDocument(file string) bool {
+	if role.IsRule(file) {
+		return file != role.Pointer
+	}
+	for folder := range strings.SplitSeq(path.Dir(file), "/") {
+		if slices.Contains([]string{".claude", ".agents", ".changeset", "node_modules", "vendor", "third_party", "testdata", "fixtures"}, folder) {
+			return false
+		}
+	}
+	name := strings.ToUpper(path.Base(file))
+	return !strings.HasPrefix(name, "CHANGELOG") && name != "CLAUDE.LOCAL.MD"
+}
+
+// depth counts the folders above a file, but for a first one named docs.
+func depth(file string) int { return strings.Count(strings.TrimPrefix(file, "docs/"), "/") }

@@ -1,0 +1,82 @@
+package material_test
+
+import (
+	"encoding/binary"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"cc-canary/internal/harvest/material"
+)
+
+// items returns n like model, oldest first, each with size characters that end in its number.
+func items(model material.Item, n, size int) []material.Item {
+	var list []material.Item
+	for i := range n {
+		model.Time = time.Unix(int64(i), 0)
+		model.Text = fmt.Sprintf("%s%4d", strings.Repeat("word ", size/5), i)
+		list = append(list, model)
+	}
+	return list
+}
+
+func count(list []material.Item, label string) int {
+	return len(slices.DeleteFunc(slices.Clone(list), func(item material.Item) bool { return item.Label != label }))
+}
+
+func TestChooseHearsTheUserFirst(t *testing.T) {
+	all := slices.Concat(
+		items(material.Item{Kind: material.Talk, Label: "prose", Rank: 1}, 200, 3000),
+		items(material.Item{Kind: material.Talk, Label: "context", Source: material.Answered}, 60, 3000),
+		items(material.Item{Kind: material.Talk, Label: "user", Source: material.User, Rank: 2}, 60, 250),
+		items(material.Item{Kind: material.Diff, Label: "new"}, 200, 1000),
+		items(material.Item{Kind: material.Diff, Label: "old", Age: 1}, 20, 1000),
+	)
+	chosen, cut := material.Choose(all, 0.8)
+	if tokens := material.Tokens(chosen, 0.8); tokens > material.MaxTokens || tokens < material.MaxTokens-1000 || len(chosen)+len(cut) != len(all) {
+		t.Errorf("%d tokens chosen, in %d items; %d cut", tokens, len(chosen), len(cut))
+	}
+	for label, least := range map[string]int{"user": 60, "context": 60, "new": 5, "old": 1} {
+		if got := count(chosen, label); got < least {
+			t.Errorf("%d of %s, want at least %d", got, label, least)
+		}
+	}
+	newest := chosen[len(chosen)-count(chosen, "old")-1]
+	if newest.Label != "new" || !strings.HasSuffix(newest.Text, " 199") {
+		t.Errorf("the newest change is not chosen")
+	}
+	carried, dropped := material.Carry(cut, 0.8)
+	if material.Tokens(carried, 0.8) > material.MaxAge*material.MaxTokens || count(carried, "new") == 0 || count(dropped, "prose") == 0 {
+		t.Errorf("%d carried, %d dropped", len(carried), len(dropped))
+	}
+}
+
+func TestChooseAlwaysMovesOn(t *testing.T) {
+	if chosen, cut := material.Choose(items(material.Item{Kind: material.Diff}, 2, 1000), 100); len(chosen) != 1 || len(cut) != 1 {
+		t.Errorf("%d chosen, %d cut", len(chosen), len(cut))
+	}
+}
+
+func TestChoosePastPutsRepeatsFirst(t *testing.T) {
+	var all []material.Item
+	say := func(session int, text string) {
+		all = append(all, material.Item{
+			Kind: material.Talk, Label: "user", Source: material.User, Session: fmt.Sprint(session), Time: time.Unix(int64(session), 0), Text: text,
+			Keys: binary.BigEndian.AppendUint64(nil, uint64(len(all))),
+		})
+	}
+	for session := range 400 {
+		say(session, fmt.Sprintf("a%[1]d b%[1]d c%[1]d%s", session, strings.Repeat(".", 300)))
+	}
+	// These are the oldest, and would be the first to go.
+	say(0, "Leave the co-author line out of commits.")
+	say(1, "Leave the co-author line out of commits.")
+	say(2, "Looks good. Please leave co-author lines out of the commit")
+	chosen, cut := material.ChoosePast(all, 0.8)
+	at := slices.IndexFunc(chosen, func(item material.Item) bool { return item.Sessions > 0 })
+	if at < 0 || chosen[at].Heading() != "[user, in 3 sessions]" || len(chosen[at].Keys) != 16 || len(cut) == 0 || material.Tokens(chosen, 0.8) > material.MaxTokens {
+		t.Errorf("the repeat is at %d of %d chosen, and %d are cut", at, len(chosen), len(cut))
+	}
+}

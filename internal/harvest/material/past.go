@@ -1,0 +1,100 @@
+package material
+
+import (
+	"slices"
+	"strings"
+
+	"cc-canary/internal/harvest/recall"
+)
+
+// maxRecurring is how many things said in several sessions are put first.
+const maxRecurring = 20
+
+// Typed reports whether a person typed or chose the item's words.
+func (it Item) Typed() bool { return it.Source == User && it.Label != labelScript }
+
+// ChoosePast is Choose for the talk of many sessions. What the user said in
+// several comes first, then corrections, each with what it answered.
+func ChoosePast(items []Item, ratio float64) (chosen, cut []Item) {
+	items = markRecurring(foldRepeats(items))
+	b := newBudget(items, ratio)
+	const typed, context = 800, 2 * minContext
+	takeExchange := func(i int) {
+		if !b.show(i, typed, 0) {
+			return
+		}
+		for j := i - 1; j >= 0 && items[j].Source != User && items[j].Session == items[i].Session; j-- {
+			if items[j].Source == Answered {
+				b.show(j, context, 0)
+			}
+		}
+	}
+	for _, recurring := range []bool{true, false} {
+		for _, i := range b.order {
+			if items[i].Source == User && (items[i].Sessions > 1) == recurring {
+				takeExchange(i)
+			}
+		}
+	}
+	b.take(b.left, whole, from(User))
+	b.take(b.left/2, findingWidth, from(Finding))
+	b.take(b.left, findingWidth, func(it Item) bool { return it.Rank <= rankReason })
+	return b.result()
+}
+
+// foldRepeats shows once, where it was last typed, a message of some length that
+// was typed word for word in several sessions. That item stands for them all.
+func foldRepeats(items []Item) []Item {
+	const least = 15 // bytes; "yes" means something else each time
+	items = slices.Clone(items)
+	last := map[string]int{}
+	sessions := map[string][]string{}
+	for i, item := range slices.Backward(items) {
+		if item.Source != User || len(item.Text) < least {
+			continue
+		}
+		text := strings.ToLower(strings.Join(strings.Fields(item.Text), " "))
+		if !slices.Contains(sessions[text], item.Session) {
+			sessions[text] = append(sessions[text], item.Session)
+		}
+		at, repeated := last[text]
+		if !repeated {
+			last[text] = i
+			continue
+		}
+		items[at].Keys = slices.Concat(items[at].Keys, item.Keys)
+		items[at].alsoIn = sessions[text][1:]
+		items[i].Keys = nil
+	}
+	return slices.DeleteFunc(items, func(item Item) bool { return item.Keys == nil })
+}
+
+// markRecurring sets Sessions on one message for each thing that the user said
+// in several sessions: the shortest, as it says the least else.
+func markRecurring(items []Item) []Item {
+	var remarks []recall.Remark
+	var positions []int
+	for i, item := range items {
+		if !item.Typed() {
+			continue
+		}
+		for _, session := range append([]string{item.Session}, item.alsoIn...) {
+			remarks = append(remarks, recall.Remark{Text: item.Shortened(typedWidth).Text, Occasion: session})
+			positions = append(positions, i)
+		}
+	}
+	marked := 0
+	for _, r := range recall.Recurring(remarks) {
+		shortest := &items[positions[r.Remarks[0]]]
+		for _, remark := range r.Remarks {
+			if item := &items[positions[remark]]; len(item.Text) <= len(shortest.Text) {
+				shortest = item
+			}
+		}
+		if shortest.Sessions == 0 && marked < maxRecurring {
+			shortest.Sessions = r.Occasions
+			marked++
+		}
+	}
+	return items
+}
