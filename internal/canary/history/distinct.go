@@ -2,7 +2,9 @@ package history
 
 import (
 	"cmp"
+	"runtime"
 	"slices"
+	"sync"
 
 	"cc-canary/internal/canary/record"
 )
@@ -33,7 +35,7 @@ func deduplicate(logs []*Log, preferred int) *Distinct {
 	d := &Distinct{logs: logs, preferred: preferred, dropped: make([][]bool, len(logs))}
 	claims := contested(logs)
 	slices.SortFunc(claims, func(a, b claim) int { return cmp.Compare(a.id, b.id) })
-	ranks := make([]*ranking, len(logs))
+	ranks := rankAll(logs, claims)
 	for len(claims) > 0 {
 		n := 1
 		for n < len(claims) && claims[n].id.Message() == claims[0].id.Message() {
@@ -80,14 +82,9 @@ func contested(logs []*Log) []claim {
 
 // dropCopies keeps the best of the claims to one message, and those that are
 // other requests' replies.
-func (d *Distinct) dropCopies(claims []claim, ranks []*ranking) {
-	for _, c := range claims {
-		if ranks[c.log] == nil {
-			ranks[c.log] = rank(d.logs[c.log])
-		}
-	}
+func (d *Distinct) dropCopies(claims []claim, ranks []ranking) {
 	slices.SortFunc(claims, func(a, b claim) int {
-		ra, rb := ranks[a.log], ranks[b.log]
+		ra, rb := &ranks[a.log], &ranks[b.log]
 		return cmp.Or(
 			cmp.Compare(rb.weights[b.record], ra.weights[a.record]),
 			// An archive holds the copies that won while their files existed.
@@ -121,17 +118,42 @@ type ranking struct {
 	end     record.Quarter
 }
 
-func rank(l *Log) *ranking {
-	ranks := &ranking{weights: make([]int64, l.numIDs())}
+// rankAll ranks, on all cores, the logs that share a message. claims is in order.
+func rankAll(logs []*Log, claims []claim) []ranking {
+	wanted := make([]bool, len(logs))
+	for i := 1; i < len(claims); i++ {
+		if claims[i].id.Message() == claims[i-1].id.Message() {
+			wanted[claims[i].log] = true
+			wanted[claims[i-1].log] = true
+		}
+	}
+	ranks := make([]ranking, len(logs))
+	var workers sync.WaitGroup
+	n := min(runtime.GOMAXPROCS(0), len(logs))
+	for worker := range n {
+		workers.Go(func() {
+			var d decoder
+			for i := worker; i < len(logs); i += n {
+				if wanted[i] {
+					ranks[i].fill(&d, logs[i])
+				}
+			}
+		})
+	}
+	workers.Wait()
+	return ranks
+}
+
+func (ranks *ranking) fill(d *decoder, l *Log) {
+	ranks.weights = make([]int64, l.numIDs())
 	// A damaged log is reported when its records are summed, by a Reader.
-	_ = l.each(func(from, to int, r *record.Record) {
+	_ = d.each(l, func(from, to int, r *record.Record) {
 		weight := weigh(r, to-from)
 		for i := from; i < to; i++ {
 			ranks.weights[i] = weight
 		}
 		ranks.end = max(ranks.end, r.Quarter())
 	})
-	return ranks
 }
 
 // weigh prefers a copy that is part of a sum, as it can't be taken out, and of two

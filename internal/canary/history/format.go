@@ -104,6 +104,7 @@ func decode(data []byte) (contents, error) {
 		c.header, count = decodeHeader(in.block())
 	}
 	sound := found >= 1
+	c.logs = make([]*Log, 0, max(0, min(count, int64(len(data)/32)))) // No log's block is shorter.
 	for len(in.data) > 0 {
 		l, ok := decodeOne(in.block())
 		switch {

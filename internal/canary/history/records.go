@@ -9,13 +9,14 @@ type decoder struct {
 	shapes  [][]byte
 	cache   predictor
 	record  record.Record
+	unused  []record.Origin // allocated many at a time, and never reused
 }
 
 // each calls visit with each record and the range of its ids, [from, to).
 func (d *decoder) each(l *Log, visit func(from, to int, r *record.Record)) error {
 	*d = decoder{
 		in: cursor{data: l.records}, origins: d.origins[:0], shapes: d.shapes[:0],
-		record: record.Record{Tally: d.record.Tally},
+		record: record.Record{Tally: d.record.Tally}, unused: d.unused,
 	}
 	for from := 0; len(d.in.data) > 0; {
 		ids := d.next()
@@ -62,7 +63,11 @@ func (d *decoder) next() (ids int64) {
 }
 
 func (d *decoder) addOrigin() {
-	o := new(record.Origin)
+	if len(d.unused) == 0 {
+		d.unused = make([]record.Origin, 32)
+	}
+	o := &d.unused[0]
+	d.unused = d.unused[1:]
 	if n := len(d.origins); n > 0 {
 		*o = *d.origins[n-1]
 	}
@@ -74,8 +79,15 @@ func (d *decoder) readCounts(shape []byte) {
 	const numSlots = record.FirstWordSlot + record.MaxWords
 	tally := d.record.Tally[:0]
 	var slot int64
-	for steps := (cursor{data: shape}); len(steps.data) > 0; {
-		step := steps.int()
+	for len(shape) > 0 {
+		step := int64(shape[0])
+		if step < 0x80 { // All but the steps to the first tool and the first word.
+			shape = shape[1:]
+		} else {
+			rest := cursor{data: shape}
+			step = rest.int()
+			shape = rest.data
+		}
 		slot += step / 2
 		if slot >= numSlots {
 			d.in.fail()

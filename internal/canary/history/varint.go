@@ -3,6 +3,7 @@ package history
 import (
 	"encoding/binary"
 	"math"
+	"unsafe"
 )
 
 // appendInt appends a number that is not negative.
@@ -66,7 +67,11 @@ func (c *cursor) fixed() uint64 {
 
 func (c *cursor) bytes() []byte { return c.take(c.int()) }
 
-func (c *cursor) string() string { return string(c.bytes()) }
+// string shares the data's memory, which nothing changes.
+func (c *cursor) string() string {
+	b := c.bytes()
+	return unsafe.String(unsafe.SliceData(b), len(b))
+}
 
 func (c *cursor) take(n int64) []byte {
 	if n > int64(len(c.data)) {

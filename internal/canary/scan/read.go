@@ -3,10 +3,8 @@ package scan
 import (
 	"cmp"
 	"io"
-	"os"
 	"slices"
 	"sync"
-	"syscall"
 	"time"
 
 	"cc-canary/internal/canary/history"
@@ -45,12 +43,7 @@ type progress struct {
 
 // read makes a log of each file, or sets its error, or leaves it unfinished.
 func read(files []*file, size int64, o *Options) {
-	// With the largest first, no core is left with a long job at the end. But
-	// under a deadline a large file must not keep the small ones waiting for ever.
-	slices.SortFunc(files, func(a, b *file) int { return cmp.Compare(b.Size, a.Size) })
-	if !o.Deadline.IsZero() {
-		slices.Reverse(files)
-	}
+	order(files, size, !o.Deadline.IsZero())
 	var projects projects
 	parts := make([]part, 0, len(files))
 	for _, f := range files {
@@ -73,6 +66,17 @@ func read(files []*file, size int64, o *Options) {
 			}
 		}
 	})
+}
+
+// order puts the files of more than a part first, and the largest first of all, so
+// that no core is left with a long job at the end. The rest stay folder by folder,
+// which is quicker to open. Under a deadline it is the other way round: a large
+// file must not keep the small ones waiting for ever.
+func order(files []*file, partSize int64, hurried bool) {
+	slices.SortStableFunc(files, func(a, b *file) int { return cmp.Compare(b.Size/partSize, a.Size/partSize) })
+	if hurried {
+		slices.Reverse(files)
+	}
 }
 
 // appendParts cuts what is still to be read of a file into parts.
@@ -210,10 +214,4 @@ func (w *worker) decode(log io.ReaderAt, from, to int64) (transcript.Faults, err
 	return w.reader.Read(log, from, to, func(e *transcript.Event) {
 		w.steps = append(w.steps, w.reducer.Reduce(e))
 	})
-}
-
-func open(f *file) (*os.File, error) {
-	// The flag means nothing to a regular file, and spares the four system calls
-	// with which Go would set and unset it.
-	return os.OpenFile(f.Path(), os.O_RDONLY|syscall.O_NONBLOCK, 0)
 }
