@@ -173,6 +173,17 @@ func TestResultsWithinAReplyDoNotSplitIt(t *testing.T) {
 	expectCounts(t, Total(daysIn(t, log)), map[record.Counter]int64{record.Replies: 1, record.ToolCalls: 2})
 }
 
+func TestSizesTellARelaysRepliesApart(t *testing.T) {
+	log := logOf("s", func(l *logfile.Log) {
+		for _, size := range []int64{100, 200, 200, 300} { // The second reply has two calls.
+			l.Result(l.Reply(transcript.Usage{Input: size}, logfile.Bash("ls"))[0], "ok", false)
+		}
+	})
+	log = regexp.MustCompile(`"msg_[^"]*"`).ReplaceAllString(log, `"relay"`)
+	log = regexp.MustCompile(`"requestId":"[^"]*",`).ReplaceAllString(log, "")
+	expectCounts(t, Total(daysIn(t, log)), map[record.Counter]int64{record.Replies: 3, record.InputTokens: 600})
+}
+
 func TestAgentsMessageIsNoPrompt(t *testing.T) {
 	expectCounts(t, Total(daysOf(t, func(l *logfile.Log) {
 		l.User("Go")

@@ -60,28 +60,38 @@ func differ(a, b uint64) bool { return a != 0 && b != 0 && a != b }
 // Request ids decide, where there are any. A relay may drop those and give all
 // replies one message id, so then it takes a sign that d has ended. A result in
 // between is not enough: the client runs a reply's first call before it logs the next.
+// The best sign is the size of the request, unless the relay makes that up too.
 func (t *thread) startsAnother(d *draft, step *Step) bool {
 	if d.request != 0 || step.hasRequest {
 		return differ(d.request, step.request)
 	}
 	before, now := contextOf(&d.usage), contextOf(&step.usage)
-	resized := before != 0 && now != 0 && before != now
+	sized := before != 0 && now != 0
+	resized := sized && before != now
+	shared := step.placeholderID || t.reusedID == d.message
 	if d.inputs == t.inputs {
-		return resized && d.final && step.final
+		// The replies that a subagent's parent echoes have no results between them.
+		return resized && (d.final && step.final || shared && step.agent)
 	}
 	calls := d.tally.Get(ToolCalls) > 0
 	switch {
+	case sized && t.sizesVary:
+		return resized
 	case resized, d.closed:
 		return true
 	case calls && step.tally.Get(ToolCalls) == 0: // Prose and thinking come before calls.
 		return true
 	}
-	return d.final && (!calls || step.placeholderID || t.reusedID == d.message)
+	return d.final && (!calls || shared)
 }
 
 func (s *Session) startReply(t *thread, step *Step) *draft {
 	t.model = step.model
 	t.effort = step.effort
+	if size := contextOf(&step.usage); size != 0 {
+		t.sizesVary = t.sizesVary || t.size != 0 && t.size != size
+		t.size = size
+	}
 	if t.command != nil {
 		// Only now is it known that the command was work, not /clear or /status.
 		t.task = SlashCommand

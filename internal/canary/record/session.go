@@ -39,10 +39,14 @@ type thread struct {
 	instructions  uint64
 	fallback      string // the model that the service fell back to, until the user picks one
 
-	replies  map[ID]*draft // the open ones, by message
-	reusedID ID            // a message id that several replies have had
-	waiting  []*draft      // the user's records that no reply has answered
-	command  *draft        // a slash command that has not started work yet
+	replies map[ID]*draft // the open ones, by message
+	waiting []*draft      // the user's records that no reply has answered
+	command *draft        // a slash command that has not started work yet
+
+	// What tells replies apart when they have no request ids.
+	reusedID  ID    // a message id that several replies have had
+	size      int64 // of the latest request
+	sizesVary bool
 
 	inputs      int   // how many messages and results the model has been given
 	askedMillis int64 // the time of the latest, if no reply has answered it; else 0
