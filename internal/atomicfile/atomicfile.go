@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"time"
 )
@@ -55,7 +54,7 @@ func write(path string, perm fs.FileMode, sync bool, contents func(io.Writer) er
 	}
 	err = errors.Join(err, f.Close(), os.Chmod(f.Name(), perm))
 	if err == nil {
-		err = rename(f.Name(), path)
+		err = Rename(f.Name(), path)
 	}
 	if err != nil {
 		_ = os.Remove(f.Name()) // the first failure is the one to report
@@ -75,13 +74,33 @@ func Sweep(dir string) {
 	}
 }
 
-// rename is patient on Windows, which refuses to replace a file while a reader
-// or a virus scanner has it open.
-func rename(from, to string) error {
-	err := os.Rename(from, to)
-	for try := 0; runtime.GOOS == "windows" && errors.Is(err, fs.ErrPermission) && try < 50; try++ {
+// Read is os.ReadFile for a file that another process may be replacing.
+func Read(path string) (data []byte, err error) {
+	err = retry(busy, func() error {
+		data, err = os.ReadFile(path)
+		return err
+	})
+	return data, err
+}
+
+// Rename is os.Rename for a file that another process may be reading.
+func Rename(from, to string) error {
+	return retry(busy, func() error { return os.Rename(from, to) })
+}
+
+// Remove is os.Remove for a file that another process may be reading.
+func Remove(path string) error {
+	return retry(busy, func() error { return os.Remove(path) })
+}
+
+// attempts, 10 ms apart, outlast a reader or a virus scanner.
+const attempts = 50
+
+func retry(passing func(error) bool, step func() error) error {
+	err := step()
+	for n := 1; n < attempts && passing(err); n++ {
 		time.Sleep(10 * time.Millisecond)
-		err = os.Rename(from, to)
+		err = step()
 	}
 	return err
 }

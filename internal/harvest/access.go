@@ -13,15 +13,15 @@ import (
 	"cc-canary/internal/secret"
 )
 
-// patience is how long a command that only reads waits for the remote.
-const patience = 5 * time.Second
+// lookUpTimeout is how long a command that only reads waits for the remote.
+const lookUpTimeout = 5 * time.Second
 
-func (p *Project) openBuffer(base string) (*buffer.Buffer, error) {
+func (p *Project) openBuffer(ctx context.Context, base string) (*buffer.Buffer, error) {
 	cache, err := buffer.CacheDir(p.env.Getenv("XDG_CACHE_HOME"), p.env.home())
 	if err != nil {
 		return nil, err
 	}
-	return buffer.Open(p.repo, buffer.Options{
+	return buffer.Open(ctx, p.repo, buffer.Options{
 		Cache: cache, StateDir: p.ledger.Dir, MainRoot: p.mainRoot,
 		Base: cmp.Or(base, p.settings.Base), Areas: p.settings.Team.Areas(), Merge: note.Merge,
 	})
@@ -29,7 +29,7 @@ func (p *Project) openBuffer(base string) (*buffer.Buffer, error) {
 
 // readBuffer returns the buffer for a command that does not write to it.
 func (p *Project) readBuffer(ctx context.Context, base string) (*buffer.Buffer, error) {
-	buf, err := p.openBuffer(base)
+	buf, err := p.openBuffer(ctx, base)
 	if err != nil {
 		return nil, err
 	}
@@ -38,10 +38,12 @@ func (p *Project) readBuffer(ctx context.Context, base string) (*buffer.Buffer, 
 
 // lockBuffer returns the buffer for a command that writes to it.
 func (p *Project) lockBuffer(ctx context.Context, base string) (buf *buffer.Buffer, unlock func(), err error) {
-	if buf, err = p.openBuffer(base); err != nil {
+	buf, err = p.openBuffer(ctx, base)
+	if err != nil {
 		return nil, nil, err
 	}
-	if unlock, err = buf.Lock(ctx, p.tuning.LockTimeout); err != nil {
+	unlock, err = buf.Lock(ctx, p.tuning.LockTimeout)
+	if err != nil {
 		return nil, nil, err
 	}
 	if err := buf.Refresh(ctx); err != nil {
@@ -51,7 +53,22 @@ func (p *Project) lockBuffer(ctx context.Context, base string) (buf *buffer.Buff
 	return buf, unlock, nil
 }
 
-func (p *Project) attach(ctx context.Context, buf *buffer.Buffer) (*buffer.Worktree, error) {
+// writeBuffer locks, fetches and attaches, for a command that has nothing to do meanwhile.
+func (p *Project) writeBuffer(ctx context.Context) (w *buffer.Writer, unlock func(), err error) {
+	buf, unlock, err := p.lockBuffer(ctx, "")
+	if err != nil {
+		return nil, nil, err
+	}
+	p.fetch(ctx, buf)
+	w, err = p.attach(ctx, buf)
+	if err != nil {
+		unlock()
+		return nil, nil, err
+	}
+	return w, unlock, nil
+}
+
+func (p *Project) attach(ctx context.Context, buf *buffer.Buffer) (*buffer.Writer, error) {
 	w, err := buf.Attach(ctx)
 	if err != nil {
 		return nil, err
@@ -79,9 +96,9 @@ func (p *Project) fetch(ctx context.Context, buf *buffer.Buffer) {
 	}
 }
 
-// glance is fetch for a command that only reads.
-func (p *Project) glance(ctx context.Context, buf *buffer.Buffer) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+// fetchBriefly is fetch for a command that only reads.
+func (p *Project) fetchBriefly(ctx context.Context, buf *buffer.Buffer) {
+	ctx, cancel := context.WithTimeout(ctx, lookUpTimeout)
 	defer cancel()
 	p.fetch(ctx, buf)
 }

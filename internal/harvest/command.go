@@ -33,7 +33,7 @@ func (e Env) shell() Shell {
 // command returns the shell command that runs this program on this project.
 // The helper's path is written as the skill pre-approves it.
 func (p *Project) command(args ...string) string {
-	args = append(args, "--worktree", filepath.ToSlash(p.repo.Root))
+	args = append(args, "--worktree", filepath.ToSlash(p.dir))
 	if p.env.shell() == PowerShell {
 		// No permission rule matches a command that starts with &, so that is a last resort.
 		helper := p.env.Helper

@@ -74,7 +74,7 @@ func (p *Project) shareable(ctx context.Context) ([]digest.Entry, error) {
 	if err != nil || buf.Tips.Base == "" {
 		return nil, err
 	}
-	key := fmt.Sprint(buf.Tips.Base, " ", buf.Tips.Remote, " ", buf.Tips.Local, buf.User, p.settings.Unreviewed, p.settings.Team.Areas())
+	key := fmt.Sprint(buf.Tips, buf.User, p.settings.Unreviewed, p.settings.Team.Areas())
 	if entries, ok := ledger.Cached[[]digest.Entry](p.ledger, key); ok {
 		return entries, nil
 	}

@@ -82,13 +82,14 @@ func (p *Project) Prepare(ctx context.Context, opts PrepareOptions) (*Plan, erro
 	}
 	if len(sel.Chosen) == 0 {
 		plan.Skipped = true
-		plan.Kept, err = p.shipKept(ctx, buf, runs, opts.Sharing)
+		plan.Kept, err = p.deliverKept(ctx, buf, runs, opts.Sharing)
 		return plan, err
 	}
+	p.warnOfPrivateFiles(ctx, found.library)
 	if _, err := p.attach(ctx, buf); err != nil {
 		return nil, err
 	}
-	run := p.newRun(buf.Base, sel, opts)
+	run := p.newRun(buf.BaseName(), sel, opts)
 	if err := found.library.LoadProject(ctx, p.repo, run.Files); err != nil {
 		return nil, err
 	}

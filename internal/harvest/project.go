@@ -16,6 +16,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 
 	"cc-canary/internal/harvest/buffer"
 	"cc-canary/internal/harvest/git"
@@ -29,6 +30,7 @@ type Project struct {
 	env      Env
 	repo     *git.Repo
 	mainRoot string
+	dir      string // the innermost folder with settings, else the worktree's root
 	settings settings.Settings
 	tuning   settings.Tuning
 	ledger   ledger.Ledger
@@ -54,25 +56,45 @@ func Open(ctx context.Context, env Env, worktree, lang string) (*Project, error)
 	}
 	p := &Project{env: env, repo: repo, tuning: tuning, lang: lang}
 	p.ledger.Dir = filepath.Join(repo.CommonDir, "session-harvest")
-	if p.mainRoot, err = repo.MainRoot(ctx); err != nil {
+	p.mainRoot, err = repo.MainRoot(ctx)
+	if err != nil {
 		return nil, err
 	}
-	// Where .claude is ignored, only the main worktree has the file.
-	var file string
-	var data []byte
-	for _, root := range []string{repo.Root, p.mainRoot} {
-		file = filepath.Join(root, settings.File)
-		if data, err = os.ReadFile(file); !errors.Is(err, fs.ErrNotExist) {
-			break
-		}
-	}
-	if err == nil || errors.Is(err, fs.ErrNotExist) {
-		p.settings, err = settings.Parse(data)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("fix the settings in %s: %w", file, err)
+	if err := p.readSettings(); err != nil {
+		return nil, err
 	}
 	return p, nil
+}
+
+// readSettings reads the settings of each folder from the root down to the one
+// that was opened, as a package of a monorepo may have its own.
+func (p *Project) readSettings() error {
+	p.dir = p.repo.Root
+	p.settings = settings.Default()
+	folder := "."
+	for name := range strings.SplitSeq("./"+p.repo.Prefix, "/") {
+		if name == "" {
+			break
+		}
+		folder = filepath.Join(folder, name)
+		file := filepath.Join(p.repo.Root, folder, settings.File)
+		data, err := os.ReadFile(file)
+		if errors.Is(err, fs.ErrNotExist) { // where .claude is ignored, only the main worktree has it
+			file = filepath.Join(p.mainRoot, folder, settings.File)
+			data, err = os.ReadFile(file)
+		}
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		if err == nil {
+			p.settings, err = p.settings.With(data)
+		}
+		if err != nil {
+			return fmt.Errorf("fix the settings in %s: %w", file, err)
+		}
+		p.dir = filepath.Join(p.repo.Root, folder)
+	}
+	return nil
 }
 
 // Japanese reports whether results should be in Japanese.

@@ -17,38 +17,51 @@ type Promotion struct {
 	Notes       []library.Note `json:"notes"`
 	Description string         `json:"description"` // the file that holds it
 	Commands    []string       `json:"commands"`    // they push the branch and open the pull request
+	Shell       Shell          `json:"-"`           // that they are for
 }
 
-// Promote makes a branch off the base with the notes that are waiting, and a
-// description of it by describe. It pushes nothing and merges nothing.
+// Promote makes a branch off the base with the notes that are waiting and the
+// rule that points to them, and a description of it by describe. It pushes
+// nothing and merges nothing.
 func (p *Project) Promote(ctx context.Context, describe func([]library.Note) string) (*Promotion, error) {
-	buf, unlock, err := p.lockBuffer(ctx, "")
+	w, unlock, err := p.writeBuffer(ctx)
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
-	p.fetch(ctx, buf)
-	lib, err := p.library(ctx, buf, nil)
+	lib, err := p.library(ctx, w.Buffer, nil)
 	if err != nil {
 		return nil, err
 	}
-	w, err := p.attach(ctx, buf)
-	if err != nil {
-		return nil, err
-	}
+	p.warnOfPrivateFiles(ctx, lib)
 	title := buffer.SubjectPrefix + ": promote notes " + p.today()
-	pr := &Promotion{Base: buf.Base, Notes: waiting(lib), Commands: []string{}}
-	if pr.Branch, err = w.Promote(ctx, "knowledge/promote-"+p.today(), title); err != nil || pr.Branch == "" {
+	pr := &Promotion{Base: w.Base, Notes: waiting(lib), Commands: []string{}, Shell: p.env.shell()}
+	pr.Branch, err = p.promotionBranch(ctx, w, lib, title)
+	if err != nil || pr.Branch == "" {
 		return pr, err
 	}
 	pr.Description = filepath.Join(p.ledger.Dir, path.Base(pr.Branch)+".md")
-	if buf.Remote != "" {
-		cd := p.env.shell().Join("cd", filepath.ToSlash(p.repo.Root))
+	if w.Remote != "" {
 		pr.Commands = []string{
-			cd,
-			p.env.shell().Join("git", "push", buf.Remote, pr.Branch),
-			p.env.shell().Join("gh", "pr", "create", "--base", buf.Base, "--head", pr.Branch, "--title", title, "--body-file", filepath.ToSlash(pr.Description)),
+			pr.Shell.Join("cd", filepath.ToSlash(p.repo.Root)),
+			pr.Shell.Join("git", "push", w.Remote, pr.Branch),
+			pr.Shell.Join("gh", "pr", "create", "--base", w.Base, "--head", pr.Branch, "--title", title, "--body-file", filepath.ToSlash(pr.Description)),
 		}
 	}
 	return pr, atomicfile.Write(pr.Description, []byte(describe(pr.Notes)), 0o600)
+}
+
+func (p *Project) promotionBranch(ctx context.Context, w *buffer.Writer, lib *library.Library, title string) (string, error) {
+	plan, err := w.Plan(ctx, true)
+	if err != nil {
+		return "", err
+	}
+	if _, err := p.keepDropped(ctx, w, plan); err != nil {
+		return "", err
+	}
+	pointer, err := p.pointerEdit(ctx, lib, w.Tips.Base)
+	if err != nil {
+		return "", err
+	}
+	return w.Promote(ctx, plan.Tip, pointer, "knowledge/promote-"+p.today(), title)
 }

@@ -29,7 +29,7 @@ func (p *Project) Recall(ctx context.Context, q Query) ([]library.Note, error) {
 		return nil, err
 	}
 	if info, err := os.Stat(p.fetchMark()); q.Fetch || err != nil || time.Since(info.ModTime()).Abs() > fetchEvery {
-		p.glance(ctx, buf)
+		p.fetchBriefly(ctx, buf)
 	}
 	lib, err := p.library(ctx, buf, p.runs())
 	if err != nil {

@@ -18,6 +18,7 @@ const (
 	NoRemote   State = "no-remote"
 	PushFailed State = "push-failed"
 	Previewed  State = "dry-run"
+	Discarded  State = "discarded"
 )
 
 // A Result is what a harvest recorded, and what it did not.
@@ -33,8 +34,14 @@ type Result struct {
 	EstTokens   int       `json:"est_tokens"`
 	Truncated   bool      `json:"truncated"`
 	Carried     int       `json:"carried_tokens"`
+	Hooks       []string  `json:"hooks"`         // those that saw the notes and passed them
+	Skipped     []string  `json:"skipped_hooks"` // as asked
 	Diff        string    `json:"diff,omitempty"`
 	Next        string    `json:"next,omitempty"` // the command that shares the notes
+	// Ref is the branch or other ref that has the commit here. KeptIn is the
+	// worktree if that has it too, and else Ref.
+	Ref    string `json:"ref"`
+	KeptIn string `json:"-"`
 }
 
 // An Outcome is what became of one lesson.
@@ -47,20 +54,40 @@ type Outcome struct {
 	Reason  string `json:"reason,omitempty"`
 }
 
-func (s *shipment) result(run *ledger.Run) *Result {
+func (d *delivery) result(state State) *Result {
 	r := &Result{
-		Run: run.ID, Commit: s.w.Head, Buffer: s.w.Dir, Recorded: []Outcome{}, NotRecorded: []Outcome{},
-		Missing: append([]string{}, run.Silent()...), EstTokens: run.Tokens, Truncated: run.Cut > 0, Carried: run.Cut,
+		Run: d.run.ID, State: state, Commit: d.w.Head, Buffer: d.w.Dir, Recorded: []Outcome{}, NotRecorded: []Outcome{},
+		Missing: append([]string{}, d.run.Silent()...), EstTokens: d.run.Tokens, Truncated: d.run.Cut > 0, Carried: d.run.Cut,
+		Hooks: append([]string{}, d.hooks.Passed...), Skipped: append([]string{}, d.hooks.Skipped...),
 	}
+	r.Ref = d.w.Ref()
+	r.KeptIn = d.w.Dir
+	if d.w.Unwritable != nil {
+		r.KeptIn = r.Ref
+	}
+	d.listOutcomes(r)
+	r.Pushed = state == Pushed || state == UpToDate && len(r.Recorded) > 0
+	if state == Committed || state == PushFailed || state == Previewed {
+		r.Next = d.p.finishCommand(d.run.ID, Sharing{})
+	}
+	return r
+}
+
+// listOutcomes lists each lesson once, by role.
+func (d *delivery) listOutcomes(r *Result) {
 	listed := map[string]bool{}
 	list := func(e ledger.Entry, from *ledger.Run) {
-		o := Outcome{Role: e.Role, Summary: e.Title(), ID: e.ID, File: e.Path, Earlier: from != run}
+		o := Outcome{Role: e.Role, Summary: e.Title(), ID: e.ID, File: e.Path, Earlier: from != d.run}
+		at := slices.IndexFunc(d.notes, func(n *unsharedNote) bool { return n.ID == e.ID })
+		if at >= 0 {
+			o.File = d.notes[at].Path
+		}
 		switch {
 		case listed[e.ID]:
 		case from.Landed[e.ID].Withdrawn:
 			o.Reason = "removed or superseded before it was shared"
 			r.NotRecorded = append(r.NotRecorded, o)
-		case slices.ContainsFunc(s.parcels, func(c *parcel) bool { return c.ID == e.ID && c.blocked }):
+		case at >= 0 && d.notes[at].blocked:
 			o.Reason = e.Path + " is behind a symlink or is no ordinary file; the note is kept until it can be written"
 			r.NotRecorded = append(r.NotRecorded, o)
 		default:
@@ -68,14 +95,21 @@ func (s *shipment) result(run *ledger.Run) *Result {
 		}
 		listed[e.ID] = true
 	}
-	for _, name := range s.p.settings.Team.Names() {
-		answer := run.Answers[name]
-		for _, e := range answer.Accepted {
-			list(e, run)
+	// A restored note may be of another tool's role.
+	names := d.p.settings.Team.Names()
+	for _, n := range d.notes {
+		if !slices.Contains(names, n.Role) {
+			names = append(names, n.Role)
 		}
-		for _, c := range s.parcels {
-			if c.Role == name {
-				list(c.Entry, c.run)
+	}
+	for _, name := range names {
+		answer := d.run.Answers[name]
+		for _, e := range answer.Accepted {
+			list(e, d.run)
+		}
+		for _, n := range d.notes {
+			if n.Role == name {
+				list(n.Entry, n.run)
 			}
 		}
 		for _, remark := range answer.Declined {
@@ -85,5 +119,4 @@ func (s *shipment) result(run *ledger.Run) *Result {
 			r.NotRecorded = append(r.NotRecorded, Outcome{Role: name, Summary: remark.Summary, Reason: "refused: " + remark.Reason})
 		}
 	}
-	return r
 }

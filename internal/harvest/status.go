@@ -36,12 +36,13 @@ func (p *Project) Status(ctx context.Context) (*Status, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.glance(ctx, buf)
+	p.fetchBriefly(ctx, buf)
 	runs := p.runs()
 	lib, err := p.library(ctx, buf, runs)
 	if err != nil {
 		return nil, err
 	}
+	p.warnOfPrivateFiles(ctx, lib)
 	progress, err := p.ledger.Progress()
 	if err != nil {
 		p.warn("The carry-over is unknown: %v", err)

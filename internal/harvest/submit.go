@@ -97,6 +97,10 @@ func (p *Project) loadGate(ctx context.Context, s *submission) error {
 		return err
 	}
 	s.gate.Base = buf.Tips.Base
+	s.gate.Ignored = func(file string) bool {
+		ignored, _ := p.repo.Ignored(ctx, file) // git gives no answer for a path behind a symlink
+		return len(ignored) > 0
+	}
 	s.gate.Library, err = p.library(ctx, buf, runs)
 	if err != nil {
 		return err

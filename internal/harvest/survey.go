@@ -31,11 +31,13 @@ func (p *Project) survey(ctx context.Context, buf *buffer.Buffer, runs []*ledger
 	fetching.Go(func() { p.fetch(ctx, buf) })
 	talk := p.conversation(transcript)
 	found, err := p.read(ctx, &before, runs, talk)
-	if fetching.Wait(); buf.Tips != before.Tips || buf.Base != before.Base {
+	fetching.Wait()
+	if buf.Tips != before.Tips || buf.Base != before.Base {
 		found, err = p.read(ctx, buf, runs, talk)
 	}
 	if errors.Is(err, material.ErrShallow) && buf.Deepen(ctx) == nil {
-		if p.repo, err = git.Open(ctx, p.repo.Root, p.env.Environ); err == nil {
+		p.repo, err = git.Open(ctx, p.repo.Root, p.env.Environ)
+		if err == nil {
 			found, err = p.read(ctx, buf, runs, talk)
 		}
 	}
@@ -56,7 +58,7 @@ func (p *Project) read(ctx context.Context, buf *buffer.Buffer, runs []*ledger.R
 		return err
 	})
 	changes, err := material.Changes(ctx, p.repo, material.Scope{
-		Base: buf.Tips.Base, LocalBase: buf.Tips.LocalBase, User: buf.User, Since: talk.Start, Now: p.env.Now(),
+		Base: buf.Tips.Base, LocalBase: buf.Tips.LocalBase, Upstream: buf.Upstream, User: buf.User, Since: talk.Start, Now: p.env.Now(),
 		Harvested: func(c git.Commit) bool { return strings.HasPrefix(c.Message, buffer.SubjectPrefix) },
 	})
 	if err := g.Wait(); err != nil {

@@ -43,10 +43,10 @@ func (a *app) report(err error) int {
 		return exitLocked
 	}
 	// The refusal may be git's, so only the text tells.
-	for _, sign := range []string{"not writable", "read-only file system", "operation not permitted"} {
+	for _, sign := range []string{"read-only file system", "operation not permitted"} {
 		if strings.Contains(strings.ToLower(err.Error()), sign) {
-			a.warn("If Claude Code's sandbox is on, it keeps the cache and .git/worktrees read-only, and sandbox.filesystem.allowWrite " +
-				"frees only the first. Turn it off for the harvest with /sandbox (the setting sandbox.enabled), or run this command in a terminal.")
+			a.warn("Harvest needs to write to the repository's .git folder and to the temporary folder. " +
+				"In Claude Code's sandbox, start the session in the repository's top folder, or add its .git to sandbox.filesystem.allowWrite.")
 			break
 		}
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -19,10 +20,10 @@ import (
 // their steps, and runs those again. The seed fixes which steps are killed and
 // after how long; what else is running by then is up to the machine.
 func TestEightAtOnce(t *testing.T) {
-	rounds := 25
 	if testing.Short() {
-		rounds = 2
+		t.Skip("a long test")
 	}
+	const rounds = 25
 	w := newWorld(t, t.TempDir())
 	w.env = append(w.env, "VIBECORP_LOCK_TIMEOUT=300")
 	w.git(".", "clone", "-q", "remote.git", "mate")
@@ -68,11 +69,13 @@ func TestEightAtOnce(t *testing.T) {
 		if state() != before {
 			t.Errorf("round %d changed a work branch", round)
 		}
-		if w.wantOnce(names...); t.Failed() {
+		w.wantOnce(names...)
+		if t.Failed() {
 			return
 		}
 	}
-	if t.Logf("%d notes, %d kills", len(names), kills.Load()); kills.Load() == 0 {
+	t.Logf("%d notes, %d kills", len(names), kills.Load())
+	if kills.Load() == 0 {
 		t.Error("no step was killed")
 	}
 }
@@ -104,9 +107,10 @@ func (k killer) harvest(proposal string) error {
 		return err
 	}
 	run := k.plan(out).Run
-	if _, err = k.step(proposal, "submit", run, "cto"); err == nil {
-		_, err = k.step("", "finish", run)
+	if _, err := k.step(proposal, "submit", run, "cto"); err != nil {
+		return err
 	}
+	_, err = k.step("", "finish", run)
 	return err
 }
 
@@ -148,44 +152,68 @@ exit $status
 
 // TestKillAtEveryStep kills a command after its first call of git, then in a
 // fresh world after its second, and so on until it runs to its end.
+//
+// If HARVEST_TEST_RELEASED names an earlier release of the helper, that one is
+// killed too, and this one has to carry on from whatever it has left.
 func TestKillAtEveryStep(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("the stand-in for git is a shell script")
 	}
-	for _, victim := range []string{"prepare", "finish"} {
-		t.Run(victim, func(t *testing.T) {
+	for name, k := range map[string]kill{
+		"prepare":                  {command: "prepare", program: helper},
+		"finish":                   {command: "finish", program: helper},
+		"finish in the sandbox":    {command: "finish", program: helper, sandboxed: true},
+		"finish after a purge":     {command: "finish", program: helper, purged: true},
+		"a released helper finish": {command: "finish", program: os.Getenv("HARVEST_TEST_RELEASED")},
+	} {
+		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			stride := 1
 			if testing.Short() {
-				stride = 7
+				stride = 12
 			}
-			n := 1
-			for killAt(t, victim, n) && !t.Failed() {
-				n += stride
+			if k.program == "" || k.sandboxed && !canSandbox || testing.Short() && name != "finish" {
+				t.Skip("a long test, or one that lacks what it needs")
 			}
-			if t.Logf("stopped at call %d", n); n < 10 {
+			for k.after = stride; k.try(t) && !t.Failed(); {
+				k.after += stride
+			}
+			t.Logf("stopped at call %d", k.after)
+			if k.after < 10 || k.after == stride {
 				t.Error("the stand-in for git was hardly called")
 			}
 		})
 	}
 }
 
-func killAt(t *testing.T, victim string, n int) (killed bool) {
+// A kill is a command that is cut short, and then run again.
+type kill struct {
+	command   string
+	program   string // that runs everything up to the kill
+	after     int    // calls of git
+	sandboxed bool
+	purged    bool // a note that this clone has pushed is purged first
+}
+
+func (k kill) try(t *testing.T) (killed bool) {
 	w := newWorld(t, t.TempDir())
 	realGit, _ := exec.LookPath("git") // newWorld has found it
 	w.write("shim/git", shim)
 	w.write("calls/0", "")
+	armed := k.command == "prepare"
 	run := func(dir, stdin string, args ...string) string {
-		if dir == "app" && args[0] == victim {
-			cmd := w.command(dir, stdin, helper, args...)
-			cmd.Env = append(cmd.Environ(), "REAL_GIT="+realGit, "CALLS="+w.path("calls"), "KILL_AT="+strconv.Itoa(n),
+		if armed && dir == "app" && args[0] == k.command {
+			cmd := w.command(dir, stdin, k.program, args...)
+			cmd.Env = append(cmd.Environ(), "REAL_GIT="+realGit, "CALLS="+w.path("calls"), "KILL_AT="+strconv.Itoa(k.after),
 				"PATH="+w.path("shim")+":"+os.Getenv("PATH"))
 			out, err := cmd.Output()
-			if killed = err != nil; !killed {
+			killed = err != nil
+			if !killed {
 				return string(out)
 			}
+			k.program = helper
 		}
-		return w.output(w.command(dir, stdin, helper, args...))
+		return w.output(w.command(dir, stdin, k.program, args...))
 	}
 	propose := func(dir, name string) (id, buffer string) {
 		w.write(filepath.Join(dir, name+".go"), "package p\n")
@@ -193,23 +221,36 @@ func killAt(t *testing.T, victim string, n int) (killed bool) {
 		run(dir, lesson("topic.md", name), "submit", plan.Run, "cto")
 		return plan.Run, plan.Buffer
 	}
-	// A teammate is ahead, in the file where another tool has unsaved work.
 	const topic, unsaved = ".claude/knowledge/cto/topic.md", "## Unsaved\nBy another tool.\n"
 	w.commit("app", topic, "# Topic\n\n")
 	w.git("app", "push", "-q", "origin", "main")
 	w.git(".", "clone", "-q", "remote.git", "mate")
+	if k.purged {
+		id, _ := propose("app", "purged")
+		run("app", "", "finish", id)
+		w.git("mate", "push", "-q", "--force", "origin", "main:knowledge/buffer")
+	}
+	// A teammate is ahead, in the file where another tool has unsaved work.
 	id, buffer := propose("app", "ours")
 	theirs, _ := propose("mate", "theirs")
 	run("mate", "", "finish", theirs)
-	if err := os.WriteFile(filepath.Join(buffer, topic), []byte("# Topic\n\n"+unsaved), 0o666); err != nil {
-		t.Fatal(err)
+	text, err := os.ReadFile(filepath.Join(buffer, topic))
+	w.must(errors.Join(err, os.WriteFile(filepath.Join(buffer, topic), append(text, unsaved...), 0o666)))
+	if k.sandboxed {
+		w.env = append(w.env, sandboxVariable+"=1")
+		w.must(sandbox(w.path("home"), w.path("app"), true))
+		defer func() { w.must(sandbox(w.path("home"), w.path("app"), false)) }()
 	}
+	armed = true
 	run("app", "", "finish", id)
 
 	w.wantOnce("ours", "theirs")
 	left := w.git(".", "-C", buffer, "diff", "HEAD", "--unified=0")
 	if !strings.Contains(left, "+By another tool.") || regexp.MustCompile(`\n[-+]Proof`).MatchString(left) || strings.Contains(w.shared(), "Unsaved") {
-		t.Errorf("after a kill at call %d, the uncommitted changes are not the other tool's alone:\n%s", n, left)
+		t.Errorf("after a kill at call %d, the uncommitted changes are not the other tool's alone:\n%s", k.after, left)
+	}
+	if k.purged && (strings.Contains(w.git("remote.git", "log", "--all", "-p"), "Lesson purged") || !strings.Contains(run("app", "", "restore"), "Lesson purged")) {
+		t.Errorf("after a kill at call %d, the purged note is not in this clone alone", k.after)
 	}
 	return killed
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"cc-canary/internal/harvest"
+	"cc-canary/internal/harvest/buffer"
 	"cc-canary/internal/harvest/render"
 	"cc-canary/internal/harvest/role"
 )
@@ -138,11 +139,25 @@ func (c *waitCmd) Run(ctx context.Context, a *app) error {
 type finishCmd struct {
 	ID string `arg:"" name:"run" help:"The run that prepare printed."`
 	sharing
+	SkipHook []string `placeholder:"NAME" help:"Do without one of the repository's hooks, such as pre-push. Repeatable."`
+	Discard  bool     `help:"Give up the run's notes that are not shared yet."`
 	output
 }
 
+func (c *finishCmd) Validate() error {
+	for _, name := range c.SkipHook {
+		if err := buffer.CheckHookName(name); err != nil {
+			return err
+		}
+	}
+	if c.Discard && c.DryRun {
+		return errors.New("give --discard or --dry-run, not both")
+	}
+	return nil
+}
+
 func (c *finishCmd) Run(ctx context.Context, a *app) error {
-	result, err := a.Finish(ctx, c.ID, harvest.Sharing(c.sharing))
+	result, err := a.Finish(ctx, c.ID, harvest.FinishOptions{Sharing: harvest.Sharing(c.sharing), SkipHooks: c.SkipHook, Discard: c.Discard})
 	if result == nil {
 		return err
 	}

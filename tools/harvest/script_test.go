@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"flag"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"cc-canary/internal/harvest"
 	"cc-canary/internal/harvest/role"
 	"cc-canary/internal/transcript"
 	"cc-canary/internal/transcript/logfile"
@@ -33,6 +35,9 @@ var update = flag.Bool("update", false, "rewrite the expected output in the scri
 //	propose FILE NAME       change something, prepare, and as the CTO submit a lesson
 //	rest [ROLE]             every role (but ROLE) submits "none"
 //	shared                  print the notes on the remote's buffer
+//	history                 print every commit on the remote, with its changes
+//	merge-promoted          make the newest promoted branch the remote's base
+//	sandbox on|off          imitate Claude Code's; needs the condition [sandbox]
 //	session FILE PROMPT...  write a log that began a minute ago
 //	past ID DAYS DIR PROMPT...  write the log of a session in DIR, so many days ago
 //	fill FILE N             write N lines that differ
@@ -43,16 +48,18 @@ func TestScripts(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			w := newWorld(t, env.WorkDir)
 			w.git("app", "checkout", "-q", "-b", "feature")
-			env.Vars, env.Cd = append(env.Vars, w.env...), w.path("app")
+			env.Vars = append(env.Vars, w.env...)
+			env.Cd = w.path("app")
+			env.Values[worldKey{}] = w
 			env.Setenv("PID", strconv.Itoa(os.Getpid()))
 			env.Setenv("HARVEST", helper)
 			return nil
 		},
 		Condition: func(cond string) (bool, error) {
-			if cond != "root" {
+			if cond != "sandbox" {
 				return false, fmt.Errorf("unknown condition %q", cond)
 			}
-			return os.Geteuid() == 0, nil
+			return canSandbox, nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"harvest": cmdHarvest, "change": cmdChange, "propose": cmdPropose, "rest": cmdRest, "session": cmdSession, "past": cmdPast,
@@ -63,6 +70,17 @@ func TestScripts(t *testing.T) {
 			},
 			"shared": func(ts *testscript.TestScript, _ bool, _ []string) {
 				ts.Check(ts.Exec("git", "-C", filepath.Join(ts.Getenv("WORK"), "remote.git"), "grep", "", "knowledge/buffer", "--", "*.md"))
+			},
+			"history": func(ts *testscript.TestScript, _ bool, _ []string) {
+				ts.Check(ts.Exec("git", "-C", filepath.Join(ts.Getenv("WORK"), "remote.git"), "log", "--all", "-p", "-m"))
+			},
+			"merge-promoted": func(ts *testscript.TestScript, _ bool, _ []string) {
+				ts.Check(ts.Exec("git", "for-each-ref", "--sort=-refname", "--count=1", "--format=%(refname)", "refs/heads/knowledge/promote-*"))
+				ts.Check(ts.Exec("git", "push", "-q", "origin", strings.TrimSpace(ts.ReadFile("stdout"))+":main"))
+			},
+			"sandbox": func(ts *testscript.TestScript, _ bool, args []string) {
+				ts.Setenv(sandboxVariable, strings.TrimSuffix(args[0], "off"))
+				ts.Check(sandbox(ts.Getenv("HOME"), ts.MkAbs("."), args[0] == "on"))
 			},
 			"fill": func(ts *testscript.TestScript, _ bool, args []string) {
 				n, err := strconv.Atoi(args[1])
@@ -77,6 +95,9 @@ func TestScripts(t *testing.T) {
 		},
 	})
 }
+
+// worldKey finds a story's world among its values.
+type worldKey struct{}
 
 func lines(name string, n int) string {
 	var b strings.Builder
@@ -137,10 +158,16 @@ func cmdPropose(ts *testscript.TestScript, _ bool, args []string) {
 	cmdRest(ts, false, []string{"cto"})
 }
 
+// cmdRest submits in this process, which saves four or five others in most stories.
 func cmdRest(ts *testscript.TestScript, _ bool, args []string) {
+	ctx := context.Background()
+	env := harvest.Env{Environ: ts.Value(worldKey{}).(*world).env, Dir: ts.MkAbs("."), Now: time.Now, Warn: func(string) {}}
+	project, err := harvest.Open(ctx, env, "", "")
+	ts.Check(err)
 	for _, name := range role.Default().Names() {
 		if len(args) == 0 || args[0] != name {
-			submit(ts, name, "@@ none Nothing for this role\n")
+			_, err := project.Submit(ctx, ts.Getenv("RUN"), name, strings.NewReader("@@ none Nothing for this role\n"))
+			ts.Check(err)
 		}
 	}
 }

@@ -21,7 +21,10 @@ import (
 const helper = "harvest-under-test"
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){helper: main})
+	testscript.Main(m, map[string]func(){helper: func() {
+		respectPermissions()
+		main()
+	}})
 }
 
 const gitConfig = `[user]
@@ -29,6 +32,9 @@ const gitConfig = `[user]
 	email = dev@example.com
 [init]
 	defaultBranch = main
+	templateDir =
+[receive]
+	autogc = false
 [advice]
 	detachedHead = false
 [gc]
@@ -63,21 +69,26 @@ func newWorld(tb testing.TB, dir string) *world {
 	return w
 }
 
-func (w *world) path(name string) string { return filepath.Join(w.dir, name) }
-
-func (w *world) write(name, text string) {
+func (w *world) must(err error) {
 	w.Helper()
-	if err := os.MkdirAll(filepath.Dir(w.path(name)), 0o777); err != nil {
-		w.Fatal(err)
-	}
-	if err := os.WriteFile(w.path(name), []byte(text), 0o777); err != nil {
+	if err != nil {
 		w.Fatal(err)
 	}
 }
 
+func (w *world) path(name string) string { return filepath.Join(w.dir, name) }
+
+func (w *world) write(name, text string) {
+	w.Helper()
+	w.must(os.MkdirAll(filepath.Dir(w.path(name)), 0o777))
+	w.must(os.WriteFile(w.path(name), []byte(text), 0o777))
+}
+
 func (w *world) command(dir, stdin, program string, args ...string) *exec.Cmd {
 	cmd := exec.Command(program, args...)
-	cmd.Dir, cmd.Env, cmd.Stdin = w.path(dir), w.env, strings.NewReader(stdin)
+	cmd.Dir = w.path(dir)
+	cmd.Env = w.env
+	cmd.Stdin = strings.NewReader(stdin)
 	return cmd
 }
 

@@ -1,8 +1,11 @@
 package buffer
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"cc-canary/internal/harvest/git"
@@ -10,40 +13,88 @@ import (
 
 // Refresh finds the base and reads Tips, without asking the remote.
 func (b *Buffer) Refresh(ctx context.Context) error {
-	patterns := []string{"refs/heads", b.tracking("")}
-	if b.Base != "" {
-		patterns = []string{branchRef, "refs/heads/" + b.Base, b.tracking(Branch), b.tracking(b.Base), "refs/remotes/" + b.Base}
-	}
-	refs, err := b.repo.Refs(ctx, patterns...)
+	refs, err := b.repo.Refs(ctx, b.refPatterns()...)
 	if err != nil {
 		return err
 	}
 	if b.Base == "" {
 		b.Base, b.guessed = b.findBase(refs)
-	} else if name, ok := strings.CutPrefix(b.Base, b.Remote+"/"); ok && refs["refs/remotes/"+b.Base].ID != "" {
-		b.Base = name // it was given as origin/main
-		return b.Refresh(ctx)
 	}
 	b.Tips = Tips{
-		Base: refs[b.tracking(b.Base)].ID, LocalBase: refs["refs/heads/"+b.Base].ID,
-		Remote: refs[b.tracking(Branch)].ID, Local: refs[branchRef].ID,
+		Base:      cmp.Or(refs[tracking(b.baseRemote, b.Base)].ID, refs["refs/heads/"+b.Base].ID),
+		LocalBase: refs["refs/heads/"+b.Base].ID,
+		Remote:    refs[tracking(b.Remote, Branch)].ID,
+		Local:     refs[branchRef].ID,
+		Pending:   refs[pendingRef].ID,
+		taken:     refs[takenRef].ID,
+		published: refs[publishedRef].ID,
 	}
-	if b.Tips.Base == "" {
-		b.Tips.Base = b.Tips.LocalBase
+	b.Upstream = nil
+	for _, remote := range b.repo.Config.Remotes() {
+		if remote != b.baseRemote {
+			b.Upstream = append(b.Upstream, cmp.Or(refs[tracking(remote, b.Base)].ID, refs[tracking(remote, "HEAD")].ID))
+		}
+	}
+	b.Dropped = nil
+	for _, name := range slices.Sorted(maps.Keys(refs)) {
+		if strings.HasPrefix(name, droppedRefs) {
+			b.Dropped = append(b.Dropped, refs[name].ID)
+		}
 	}
 	return nil
 }
 
-// tracking returns the ref that follows the remote's branch.
-func (b *Buffer) tracking(branch string) string {
-	return "refs/remotes/" + b.Remote + "/" + branch
+// refPatterns asks for no more than is needed, as a repository may have thousands of branches.
+func (b *Buffer) refPatterns() []string {
+	patterns := []string{ownRefs, branchRef, tracking(b.Remote, Branch), "refs/heads/" + b.Base}
+	for _, remote := range b.repo.Config.Remotes() {
+		patterns = append(patterns, tracking(remote, b.Base), tracking(remote, "HEAD"))
+	}
+	return patterns
+}
+
+// tracking returns the ref that follows a remote's branch.
+func tracking(remote, branch string) string { return "refs/remotes/" + remote + "/" + branch }
+
+// setBase takes a branch's name, which may start with a remote's, as in upstream/main.
+func (b *Buffer) setBase(ctx context.Context, name string) error {
+	b.Base = name
+	b.baseRemote = b.Remote
+	for _, remote := range b.repo.Config.Remotes() {
+		branch, ok := strings.CutPrefix(name, remote+"/")
+		if !ok {
+			continue
+		}
+		// A branch may be called upstream/main itself.
+		refs, err := b.repo.Refs(ctx, tracking(b.Remote, name))
+		if err != nil {
+			return err
+		}
+		if len(refs) == 0 {
+			b.Base = branch
+			b.baseRemote = remote
+		}
+	}
+	if name != "" && (!git.ValidBranch(b.Base) || b.Base == Branch) {
+		return fmt.Errorf("%q can't be the base branch", name)
+	}
+	return nil
+}
+
+// BaseName returns what Options.Base must be to get the same base again.
+func (b *Buffer) BaseName() string {
+	if b.baseRemote == b.Remote {
+		return b.Base
+	}
+	return b.baseRemote + "/" + b.Base
 }
 
 func (b *Buffer) findBase(refs map[string]git.Ref) (name string, guessed bool) {
-	if name, ok := strings.CutPrefix(refs[b.tracking("HEAD")].Target, b.tracking("")); ok && name != Branch {
+	remote := tracking(b.Remote, "")
+	if name, ok := strings.CutPrefix(refs[remote+"HEAD"].Target, remote); ok && name != Branch {
 		return name, false
 	}
-	for _, prefix := range []string{b.tracking(""), "refs/heads/"} {
+	for _, prefix := range []string{remote, "refs/heads/"} {
 		for _, name := range []string{"main", "master", "develop", "trunk", b.repo.Config["init.defaultbranch"]} {
 			if refs[prefix+name].ID != "" {
 				return name, false
@@ -66,5 +117,5 @@ func (b *Buffer) NeedBase() error {
 	case b.Base == "":
 		return fmt.Errorf("%s has no base branch: make a first commit, or name the branch with --base", b.repo.Root)
 	}
-	return fmt.Errorf("the base branch %q does not exist: name another with --base, or with base_branch in .claude/vibecorp.yml", b.Base)
+	return fmt.Errorf("the base branch %q does not exist: name another with --base, or with base_branch in .claude/vibecorp.yml", b.BaseName())
 }

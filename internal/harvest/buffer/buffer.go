@@ -1,13 +1,19 @@
-// Package buffer keeps the knowledge/buffer branch and its worktree: it
-// locates, locks, syncs, commits and pushes them. It shares both with other
-// tools, whose uncommitted work it leaves intact, and it never writes to any
-// other worktree.
+// Package buffer keeps the knowledge/buffer branch: it locks, fetches, commits
+// and pushes it. It knows files and commits, not notes: how two edits of one
+// file combine is the caller's to say.
 //
-// It knows files and commits, not notes: how two edits of one file combine is
-// the caller's to say.
+// Commits are made with git's plumbing, which writes only objects, refs and
+// temporary files, and so works in Claude Code's sandbox. A change goes
+//
+//	Lock, Fetch, Attach, Plan, Commit, Advance, Push.
+//
+// The branch also has a worktree in the cache, which other tools write to. It is
+// brought up to date where it can be, with their uncommitted work intact, and is
+// never needed. No other worktree is written to.
 package buffer
 
 import (
+	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -28,12 +34,21 @@ const (
 	siblingState = ".harvest-state"
 )
 
+// Harvest's own refs, which git neither pushes nor fetches unasked.
+const (
+	ownRefs      = "refs/session-harvest/"
+	pendingRef   = ownRefs + "pending"   // the local buffer, while the branch can't be moved to it
+	takenRef     = ownRefs + "taken"     // the branch's last commit whose changes pendingRef has
+	publishedRef = ownRefs + "published" // the remote's buffer, when it was last built on or pushed
+	droppedRefs  = ownRefs + "dropped/"  // commits with notes that the remote had and gave up
+)
+
 // Options say where a buffer is and how it behaves.
 type Options struct {
 	Cache    string   // the user's cache folder
 	StateDir string   // a folder for what must outlive the cache
 	MainRoot string   // the repository's main worktree
-	Base     string   // the base branch; found out if empty
+	Base     string   // the base branch, as main or upstream/main; found out if empty
 	Areas    []string // the folders and files that hold notes
 	// Merge applies to target what side changed since ancestor. It can't fail,
 	// and applying a change twice must be the same as applying it once.
@@ -46,13 +61,20 @@ type Buffer struct {
 	Remote string // "" without one
 	Base   string
 	Tips   Tips
-	User   git.Identity
+	// Upstream has the base's commit on each of the other remotes, as last fetched.
+	// In a fork, one of them is ahead of ours.
+	Upstream []git.ID
+	// Dropped are the commits that Keep has saved.
+	Dropped []git.ID
+	User    git.Identity
 
-	opts Options
-	repo *git.Repo // the user's worktree, which is only read
-	tree *git.Repo // the buffer's, once attached
+	opts       Options
+	repo       *git.Repo // the user's worktree, whose files are only read
+	baseRemote string
 	// guessed is set when nothing but the current branch suggested the base.
 	guessed bool
+	// unwritable is why Lock found that the worktree can't be changed.
+	unwritable error
 }
 
 // Tips are the commits that the branches were at when last read; "" for a
@@ -62,30 +84,38 @@ type Tips struct {
 	LocalBase git.ID
 	Remote    git.ID // the remote's buffer
 	Local     git.ID
+	Pending   git.ID // what Local would be at if it could have been moved
+
+	taken, published git.ID
 }
 
 // Open returns the buffer of repo. It changes nothing, and leaves Tips to
 // Refresh, which a writer must call once it holds the lock.
-func Open(repo *git.Repo, opts Options) (*Buffer, error) {
+func Open(ctx context.Context, repo *git.Repo, opts Options) (*Buffer, error) {
 	root, err := filepath.EvalSymlinks(opts.MainRoot)
 	if err != nil {
 		return nil, err
 	}
 	b := &Buffer{
-		Dir:  filepath.Join(opts.Cache, "vibecorp", "buffer-worktree", RepoID(filepath.ToSlash(root))),
-		Base: opts.Base, User: repo.User(), opts: opts, repo: repo,
+		Dir:    filepath.Join(opts.Cache, "vibecorp", worktreesFolder, RepoID(filepath.ToSlash(root))),
+		Remote: chooseRemote(repo.Config),
+		User:   repo.User(),
+		opts:   opts,
+		repo:   repo,
 	}
-	if remotes := repo.Config.Remotes(); slices.Contains(remotes, "origin") {
-		b.Remote = "origin"
-	} else if preferred := repo.Config["remote.pushdefault"]; slices.Contains(remotes, preferred) {
-		b.Remote = preferred
-	} else if len(remotes) > 0 {
-		b.Remote = remotes[0]
+	return b, b.setBase(ctx, opts.Base)
+}
+
+const worktreesFolder = "buffer-worktree"
+
+func chooseRemote(config git.Config) string {
+	remotes := config.Remotes()
+	for _, name := range append([]string{"origin", config["remote.pushdefault"]}, remotes...) {
+		if slices.Contains(remotes, name) {
+			return name
+		}
 	}
-	if b.Base != "" && (!git.ValidBranch(b.Base) || b.Base == Branch) {
-		return nil, fmt.Errorf("%q can't be the base branch", b.Base)
-	}
-	return b, nil
+	return ""
 }
 
 // RepoID names the buffer of the repository whose main worktree is at root.

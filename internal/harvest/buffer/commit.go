@@ -2,70 +2,77 @@ package buffer
 
 import (
 	"context"
+	"fmt"
 	"maps"
-	"os"
-	"path"
 	"slices"
 
-	"cc-canary/internal/atomicfile"
 	"cc-canary/internal/harvest/git"
 )
 
-// Commit writes the texts, by path, and commits them and nothing else. The
-// repository's hooks and signing apply; if they fail, the files are put back.
-// before is what Head has at those paths.
-func (w *Worktree) Commit(ctx context.Context, before, texts map[string]string, message string) error {
-	j := journal{Paths: slices.Sorted(maps.Keys(texts)), Texts: map[string][]byte{}}
-	var doubt []string
-	for p, text := range texts {
-		j.Texts[p] = []byte(text)
-		old, tracked := before[p]
-		if data, err := os.ReadFile(w.file(p)); err != nil || !tracked || string(data) != old {
-			doubt = append(doubt, p)
-		}
-	}
-	return w.guarded(ctx, &j, doubt, func() error {
-		var untracked []string // as far as we know
-		for p, data := range j.Texts {
-			if _, dirty := j.Saved[p]; dirty || !exists(w.file(p)) {
-				untracked = append(untracked, p)
-			}
-			if err := atomicfile.WriteUnsynced(w.file(p), data, 0o644); err != nil {
-				return err
-			}
-		}
-		if err := w.tree.Add(ctx, untracked); err != nil {
-			return err
-		}
-		return w.tree.Commit(ctx, j.Paths, message, w.signature())
-	})
-}
+// An Edit is a file's text before and after. "" stands for no file.
+type Edit struct{ Before, After string }
 
-// Writable reports whether file, in the worktree, is an ordinary file or could
-// become one, with no symlink on the way to it.
-func (w *Worktree) Writable(file string) bool {
-	for p := file; p != "."; p = path.Dir(p) {
-		info, err := os.Lstat(w.file(p))
-		if err == nil && (p == file && !info.Mode().IsRegular() || p != file && !info.IsDir()) {
-			return false
-		}
-	}
-	return true
-}
-
-// Preview returns the diff that committing texts on top of tip would make.
-func (b *Buffer) Preview(ctx context.Context, tip git.ID, texts map[string]string) (string, error) {
-	var entries []git.Entry
-	for p, text := range texts {
-		id, err := b.repo.WriteBlob(ctx, text)
-		if err != nil {
-			return "", err
-		}
-		entries = append(entries, git.Entry{Path: p, Mode: git.ModeFile, ID: id})
-	}
-	tree, err := b.repo.WriteTree(ctx, tip, entries)
+// Commit stores a commit on parent that makes the edits, by path, and is on no
+// branch yet. It is signed if the user's are. With hooks, it holds the files and
+// the message as those leave them.
+func (b *Buffer) Commit(ctx context.Context, parent git.ID, edits map[string]Edit, message string, hooks *Hooks) (git.ID, error) {
+	entries, err := b.store(ctx, edits)
 	if err != nil {
 		return "", err
 	}
-	return b.repo.Diff(ctx, tip, tree)
+	if hooks != nil {
+		entries, message, err = hooks.beforeCommit(ctx, parent, entries, message)
+		if err != nil {
+			return "", err
+		}
+	}
+	commit, err := b.commitOn(ctx, parent, entries, message, parent)
+	if err != nil && b.signature().Sign {
+		return "", fmt.Errorf("the commit failed, perhaps in signing: %w", err)
+	}
+	return commit, err
+}
+
+// Preview returns the diff that committing the edits on parent would make.
+func (b *Buffer) Preview(ctx context.Context, parent git.ID, edits map[string]Edit) (string, error) {
+	entries, err := b.store(ctx, edits)
+	if err != nil || len(entries) == 0 {
+		return "", err
+	}
+	tree, err := b.repo.WriteTree(ctx, parent, entries)
+	if err != nil {
+		return "", err
+	}
+	return b.repo.Diff(ctx, parent, tree)
+}
+
+// store writes the edited files to the repository's objects.
+func (b *Buffer) store(ctx context.Context, edits map[string]Edit) ([]git.Entry, error) {
+	var entries []git.Entry
+	for _, path := range slices.Sorted(maps.Keys(edits)) {
+		entry := git.Entry{Path: path, Mode: git.ModeFile}
+		var err error
+		switch edit := edits[path]; {
+		case edit.After == "":
+			entry.Mode = ""
+		case edit.Before == "": // a filter may encrypt the files there
+			entry.ID, err = b.repo.WriteFile(ctx, path, edit.After)
+		default: // it was read as it is stored
+			entry.ID, err = b.repo.WriteBlob(ctx, edit.After)
+		}
+		if err != nil {
+			return nil, err
+		}
+		entries = append(entries, entry)
+	}
+	return entries, nil
+}
+
+// commitOn stores a commit whose files are those of from, with entries replaced.
+func (b *Buffer) commitOn(ctx context.Context, from git.ID, entries []git.Entry, message string, parents ...git.ID) (git.ID, error) {
+	tree, err := b.repo.WriteTree(ctx, from, entries)
+	if err != nil {
+		return "", err
+	}
+	return b.repo.CommitTree(ctx, tree, message, b.signature(), parents...)
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -25,8 +24,9 @@ type journal struct {
 	Head  git.ID            `json:"head"`
 	Paths []string          `json:"paths"`
 	Saved map[string][]byte `json:"saved,omitempty"`
-	// What was being written: the files of a commit, or these texts.
-	To    git.ID            `json:"to,omitempty"`
+	// To is the commit whose files were being written.
+	To git.ID `json:"to,omitempty"`
+	// Texts are the files themselves, which the format allows in To's place.
 	Texts map[string][]byte `json:"texts,omitempty"`
 }
 
@@ -35,152 +35,151 @@ const journalVersion = 1
 
 func (b *Buffer) journalFile() string { return filepath.Join(b.opts.StateDir, "journal.json") }
 
-// guarded runs change, which overwrites j.Paths and moves HEAD. Whether that
+// journaled runs change, which overwrites j.Paths and moves HEAD. Whether that
 // works or not, the files end as HEAD has them, plus others' uncommitted edits.
-// Only the files in doubt are searched for those.
-func (w *Worktree) guarded(ctx context.Context, j *journal, doubt []string, change func() error) error {
+func (t *worktree) journaled(ctx context.Context, j journal, change func() error) error {
 	var err error
-	j.Head = w.Head
-	if j.Saved, err = w.unsaved(ctx, doubt); err != nil {
+	j.Saved, err = t.uncommitted(ctx, j.Paths)
+	if err != nil {
 		return err
 	}
-	if err := w.record(*j); err != nil {
+	if err := t.writeJournal(j); err != nil {
 		return err
 	}
 	failure := change()
-	ctx = context.WithoutCancel(ctx)
-	if w.Head, err = w.tree.Head(ctx); err != nil {
-		return errors.Join(failure, err)
-	}
 	if failure == nil && len(j.Saved) == 0 {
-		return os.Remove(w.journalFile())
+		return atomicfile.Remove(t.buf.journalFile())
 	}
-	return errors.Join(failure, w.settle(ctx, *j))
+	return errors.Join(failure, t.restore(context.WithoutCancel(ctx), j))
 }
 
-func (w *Worktree) record(j journal) error {
+func (t *worktree) writeJournal(j journal) error {
 	j.Version = journalVersion
 	data, err := json.Marshal(j)
 	if err != nil {
 		return err
 	}
 	if len(j.Saved) == 0 {
-		return atomicfile.WriteUnsynced(w.journalFile(), data, 0o600)
+		return atomicfile.WriteUnsynced(t.buf.journalFile(), data, 0o600)
 	}
-	return atomicfile.Write(w.journalFile(), data, 0o600)
+	return atomicfile.Write(t.buf.journalFile(), data, 0o600)
 }
 
-// unsaved returns the contents of those of paths that have uncommitted edits.
-func (w *Worktree) unsaved(ctx context.Context, paths []string) (map[string][]byte, error) {
+// uncommitted returns the contents of those of paths that have uncommitted edits.
+func (t *worktree) uncommitted(ctx context.Context, paths []string) (map[string][]byte, error) {
 	saved := map[string][]byte{}
-	if !slices.ContainsFunc(paths, func(p string) bool { return exists(w.file(p)) }) {
+	if !slices.ContainsFunc(paths, func(p string) bool { return exists(t.file(p)) }) {
 		return saved, nil
 	}
-	dirty, err := w.tree.Dirty(ctx, paths)
+	dirty, err := t.repo.Dirty(ctx, paths)
 	if err != nil {
 		return nil, err
 	}
 	for _, p := range paths {
-		if info, err := os.Lstat(w.file(p)); err == nil && dirty[p] && info.Mode().IsRegular() {
-			if saved[p], err = os.ReadFile(w.file(p)); err != nil {
-				return nil, err
-			}
+		if info, err := os.Lstat(t.file(p)); err != nil || !dirty[p] || !info.Mode().IsRegular() {
+			continue
+		}
+		saved[p], err = os.ReadFile(t.file(p))
+		if err != nil {
+			return nil, err
 		}
 	}
 	return saved, nil
 }
 
-func (w *Worktree) file(path string) string { return filepath.Join(w.Dir, filepath.FromSlash(path)) }
-
-// settle makes the journal's files match HEAD and puts the saved edits back.
-func (w *Worktree) settle(ctx context.Context, j journal) error {
-	all, err := w.tree.Tree(ctx, w.Head)
+// restore makes the journal's files match HEAD, puts the saved edits back, and
+// removes the journal.
+func (t *worktree) restore(ctx context.Context, j journal) error {
+	var err error
+	t.head, err = t.repo.Head(ctx)
 	if err != nil {
 		return err
 	}
-	entries := map[string]git.Entry{}
-	for _, p := range j.Paths {
-		entries[p] = git.Entry{Path: p}
+	entries, err := t.repo.Entries(ctx, t.head, j.Paths)
+	if err != nil {
+		return err
 	}
-	for _, e := range all {
-		if _, ok := entries[e.Path]; ok {
-			entries[e.Path] = e
-		}
-	}
-	if err := w.tree.Checkout(ctx, w.Head, slices.Collect(maps.Values(entries))); err != nil {
+	if err := t.repo.Checkout(ctx, t.head, entries); err != nil {
 		return err
 	}
 	for p, edited := range j.Saved {
 		if isMarkdown(p) {
-			texts, err := w.tree.Read(ctx, git.In(j.Head, p), git.In(w.Head, p))
+			old, current := git.In(j.Head, p), git.In(t.head, p)
+			texts, err := t.repo.Read(ctx, old, current)
 			if err != nil {
 				return err
 			}
-			edited = []byte(w.opts.Merge(texts[git.In(j.Head, p)], string(edited), texts[git.In(w.Head, p)]))
+			edited = []byte(t.buf.opts.Merge(texts[old], string(edited), texts[current]))
 		}
-		if err := atomicfile.Write(w.file(p), edited, 0o644); err != nil {
+		if err := atomicfile.Write(t.file(p), edited, 0o644); err != nil {
 			return err
 		}
 	}
-	return os.Remove(w.journalFile())
+	return atomicfile.Remove(t.buf.journalFile())
 }
 
-// resume settles the journal of a run that was killed.
-func (w *Worktree) resume(ctx context.Context) error {
-	data, err := os.ReadFile(w.journalFile())
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	var j journal
-	if err == nil && len(data) > 0 { // an empty one had saved nothing
-		err = json.Unmarshal(data, &j)
-	}
-	if j.Version > journalVersion {
-		return fmt.Errorf("%s was written by a newer harvest (format %d, this one reads %d): update the skill", w.journalFile(), j.Version, journalVersion)
-	}
-	if err != nil {
-		return fmt.Errorf("can't read %s: %w; check the worktree %s, then delete that file", w.journalFile(), err, w.Dir)
-	}
-	w.clearGitLocks()
-	for _, p := range j.Paths {
-		atomicfile.Sweep(filepath.Dir(w.file(p))) // or another tool might commit them
-	}
-	if w.Head, err = w.tree.Head(ctx); err != nil {
+// resume completes the journal of a run that was killed, if there is one.
+func (t *worktree) resume(ctx context.Context) error {
+	j, err := t.buf.readJournal()
+	if err != nil || j == nil {
 		return err
+	}
+	t.buf.clearGitLocks()
+	for _, p := range j.Paths {
+		atomicfile.Sweep(filepath.Dir(t.file(p))) // or another tool might commit them
 	}
 	// Another tool may have edited the files since. Whatever is in them beyond
 	// what the dead run wrote joins the saved edits.
-	now, err := w.unsaved(ctx, j.Paths)
+	now, err := t.uncommitted(ctx, j.Paths)
 	if err != nil {
 		return err
 	}
-	if j.Saved == nil {
-		j.Saved = map[string][]byte{}
-	}
 	for p, current := range now {
-		texts, err := w.tree.Read(ctx, git.In(j.Head, p), git.In(j.To, p))
+		texts, err := t.repo.Read(ctx, git.In(j.Head, p), git.In(j.To, p))
 		if err != nil {
 			return err
 		}
-		wrote, before := string(j.Texts[p]), texts[git.In(j.Head, p)]
+		wrote := string(j.Texts[p])
 		if j.To != "" {
 			wrote = texts[git.In(j.To, p)]
 		}
+		before := texts[git.In(j.Head, p)]
 		if saved, ok := j.Saved[p]; ok {
 			before = string(saved)
 		}
 		switch {
-		case strings.HasPrefix(wrote, string(current)): // whole, or cut off by the kill
+		case strings.HasPrefix(withoutCR(wrote), withoutCR(string(current))): // whole, or cut off by the kill
 		case isMarkdown(p):
-			j.Saved[p] = []byte(w.opts.Merge(wrote, string(current), before))
+			j.Saved[p] = []byte(t.buf.opts.Merge(wrote, string(current), before))
 		default:
 			j.Saved[p] = current
 		}
 	}
-	if err := w.record(j); err != nil {
+	if err := t.writeJournal(*j); err != nil {
 		return err
 	}
-	return w.settle(ctx, j)
+	return t.restore(ctx, *j)
 }
 
-func isMarkdown(path string) bool { return strings.EqualFold(filepath.Ext(path), ".md") }
+// withoutCR undoes what core.autocrlf does to a file that is checked out.
+func withoutCR(text string) string { return strings.ReplaceAll(text, "\r", "") }
+
+// readJournal returns nil if there is none.
+func (b *Buffer) readJournal() (*journal, error) {
+	file := b.journalFile()
+	data, err := os.ReadFile(file)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	j := &journal{Saved: map[string][]byte{}}
+	if err == nil && len(data) > 0 { // an empty one had saved nothing
+		err = json.Unmarshal(data, j)
+	}
+	if j.Version > journalVersion {
+		return nil, fmt.Errorf("%s was written by a newer harvest (format %d, this one reads %d): update the skill", file, j.Version, journalVersion)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("can't read %s: %w; check the worktree %s, then delete that file", file, err, b.Dir)
+	}
+	return j, nil
+}

@@ -19,8 +19,8 @@ import (
 const (
 	lockName = ".buffer.lock.d"
 	// ownMark, in the lock's folder, says that its holder also held the kernel's lock.
-	ownMark = "session-harvest"
-	poll    = 10 * time.Millisecond
+	ownMark    = "session-harvest"
+	retryEvery = 10 * time.Millisecond
 	// grace is how long a live process may take over a step of a few system calls.
 	grace = 3 * time.Second
 )
@@ -34,58 +34,111 @@ var ErrLocked = errors.New("the buffer is locked")
 // There are two locks. The folder with a pid file is the one that other tools
 // know. Two processes can't safely agree that it is stale, so harvests first
 // take a lock of the kernel's, which a crash releases.
+//
+// Where the worktree can't be written to, the folder is not made. Harvest then
+// touches nothing that the folder guards.
 func (b *Buffer) Lock(ctx context.Context, timeout time.Duration) (unlock func(), err error) {
-	if err := os.MkdirAll(b.Dir, 0o777); err != nil {
-		return nil, b.unwritable(err)
-	}
 	if err := os.MkdirAll(b.opts.StateDir, 0o700); err != nil {
 		return nil, err
 	}
+	b.unwritable = b.probe()
 	dir := filepath.Join(b.Dir, lockName)
 	kernel := flock.New(filepath.Join(b.opts.StateDir, "buffer.lock"))
 	release := func() { _ = kernel.Unlock() } // exiting releases it too
-	for deadline := time.Now().Add(timeout); ; time.Sleep(poll) {
+	deadline := time.Now().Add(timeout)
+	for {
 		held, err := kernel.TryLock()
-		if held {
-			held, err = b.claim(dir)
-		}
 		switch {
-		case err == nil && held:
-			// A folder that stays behind is found stale by the next process.
-			return func() { _ = os.RemoveAll(dir); release() }, nil
-		case err == nil && time.Now().After(deadline):
-			err = fmt.Errorf("%w by process %d, and stayed so for %s (%s)", ErrLocked, holder(dir), timeout, dir)
-		case err == nil:
+		case err != nil:
+		case held && b.claim(dir):
+			if b.unwritable != nil {
+				return release, nil
+			}
+			return func() {
+				_ = os.RemoveAll(dir) // if it stays, the next process finds it stale
+				release()
+			}, nil
+		case time.Now().After(deadline):
+			err = fmt.Errorf("%w by %s, and stayed so for %s (%s)", ErrLocked, describeHolder(dir), timeout, dir)
+		default:
 			err = ctx.Err()
 		}
 		if err != nil {
 			release()
 			return nil, err
 		}
+		time.Sleep(retryEvery)
 	}
 }
 
-// claim makes the lock's folder, unless a live process has it.
-func (b *Buffer) claim(dir string) (bool, error) {
-	if stale(dir) {
-		b.clearGitLocks()
-		if err := os.RemoveAll(dir); err != nil {
-			return false, b.unwritable(err)
+// probe returns an error if the worktree's folder can't be made, or git's record
+// of it can't be written. A sandbox may allow one and not the other.
+func (b *Buffer) probe() error {
+	if err := makeFolder(b.Dir); err != nil {
+		return err
+	}
+	records := filepath.Join(b.repo.CommonDir, "worktrees")
+	if gitDir := git.DirOf(b.Dir); b.owns(gitDir) {
+		records = gitDir
+	}
+	file := filepath.Join(records, fmt.Sprintf(".session-harvest-%d", os.Getpid()))
+	if err := errors.Join(os.MkdirAll(records, 0o777), os.WriteFile(file, nil, 0o600)); err != nil {
+		return fmt.Errorf("%s is not writable", records)
+	}
+	_ = os.Remove(file) // git ignores it, and prunes it
+	return nil
+}
+
+// makeFolder is os.MkdirAll that also makes the target of a symlink on the way,
+// as a cache that is a link may have been deleted like any other.
+func makeFolder(dir string) error {
+	const maxLinks = 10 // they may form a loop
+	for range maxLinks {
+		nearest := dir
+		for !exists(nearest) && nearest != filepath.Dir(nearest) {
+			nearest = filepath.Dir(nearest)
 		}
+		target, notLink := os.Readlink(nearest)
+		if _, err := os.Stat(nearest); notLink != nil || !errors.Is(err, fs.ErrNotExist) {
+			break
+		}
+		if !filepath.IsAbs(target) {
+			parent, err := filepath.EvalSymlinks(filepath.Dir(nearest))
+			if err != nil {
+				return err
+			}
+			target = filepath.Join(parent, target)
+		}
+		dir = filepath.Join(target, strings.TrimPrefix(dir, nearest))
+	}
+	return os.MkdirAll(dir, 0o777)
+}
+
+// claim makes the lock's folder, or finds that it can't be made. It returns
+// false while a live process has it.
+func (b *Buffer) claim(dir string) bool {
+	found := exists(dir)
+	if found && !stale(dir) {
+		return false
+	}
+	if found && b.unwritable == nil {
+		b.clearGitLocks()
+		b.unwritable = os.RemoveAll(dir)
+	}
+	if b.unwritable != nil {
+		return true
 	}
 	err := os.Mkdir(dir, 0o777)
 	if errors.Is(err, fs.ErrExist) {
-		return false, nil
+		return false
 	}
 	if err == nil {
 		err = errors.Join(
 			os.WriteFile(filepath.Join(dir, ownMark), nil, 0o666),
 			os.WriteFile(filepath.Join(dir, "pid"), fmt.Appendf(nil, "%d\n", os.Getpid()), 0o666))
 	}
-	if err != nil {
-		return false, b.unwritable(err)
-	}
-	return true, nil
+	b.unwritable = err
+	return true
 }
 
 func stale(dir string) bool {
@@ -110,10 +163,20 @@ func holder(dir string) int {
 	return pid
 }
 
+func describeHolder(dir string) string {
+	if pid := holder(dir); pid > 0 {
+		return fmt.Sprint("process ", pid)
+	}
+	return "another process"
+}
+
 // clearGitLocks removes the locks that a dead holder's git left on the buffer's
 // index and refs. That git may have outlived it, so it is given time to finish.
 func (b *Buffer) clearGitLocks() {
-	files := []string{filepath.Join(b.repo.CommonDir, branchRef), filepath.Join(b.repo.CommonDir, b.tracking(Branch))}
+	var files []string
+	for _, ref := range []string{branchRef, tracking(b.Remote, Branch), pendingRef, takenRef, publishedRef} {
+		files = append(files, filepath.Join(b.repo.CommonDir, ref))
+	}
 	if gitDir := git.DirOf(b.Dir); b.owns(gitDir) {
 		files = append(files, filepath.Join(gitDir, "index"), filepath.Join(gitDir, "HEAD"))
 	}
@@ -127,11 +190,7 @@ func (b *Buffer) clearGitLocks() {
 				_ = os.Remove(file + ".lock") // if it stays, git will name it
 				break
 			}
-			time.Sleep(poll)
+			time.Sleep(retryEvery)
 		}
 	}
-}
-
-func (b *Buffer) unwritable(err error) error {
-	return fmt.Errorf("the cache folder is not writable (%w): make %s writable, or set XDG_CACHE_HOME to a folder that is", err, b.opts.Cache)
 }

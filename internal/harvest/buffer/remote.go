@@ -37,64 +37,89 @@ func (b *Buffer) fetch(ctx context.Context, deepen int) error {
 		if err != nil {
 			return err
 		}
-		if b.guessed = false; name != "" && name != Branch {
+		b.guessed = false
+		if name != "" && name != Branch {
 			b.Base = name
 		}
 	}
-	changed, err := true, git.ErrNoSuchBranch
-	if b.Base != "" {
-		changed, err = b.repo.Fetch(network, b.Remote, deepen, Branch+"*", b.Base)
-	}
-	if errors.Is(err, git.ErrNoSuchBranch) {
-		_, err = b.repo.Fetch(network, b.Remote, deepen, Branch+"*")
-	}
+	changed, err := b.fetchBranches(network, deepen)
 	if !changed && !guessed {
 		return nil
 	}
 	return errors.Join(err, b.Refresh(context.WithoutCancel(ctx)))
 }
 
-// A PushError is a push that failed. The commit is still in the worktree.
+// fetchBranches makes one connection where one will do.
+func (b *Buffer) fetchBranches(ctx context.Context, deepen int) (changed bool, err error) {
+	const buffer = Branch + "*" // a pattern may match nothing, and prunes
+	var baseErr error
+	switch {
+	case b.baseRemote != b.Remote:
+		_, baseErr = b.repo.Fetch(ctx, b.baseRemote, deepen, b.Base)
+	case b.Base != "":
+		changed, err = b.repo.Fetch(ctx, b.Remote, deepen, buffer, b.Base)
+		if !errors.Is(err, git.ErrNoSuchBranch) {
+			return changed, err
+		}
+	}
+	_, err = b.repo.Fetch(ctx, b.Remote, deepen, buffer)
+	return true, errors.Join(baseErr, err)
+}
+
+// A PushError is a push that failed. The commit is kept.
 type PushError struct{ Err error }
 
 func (e *PushError) Error() string { return e.Err.Error() }
 func (e *PushError) Unwrap() error { return e.Err }
 
-// Push sends the worktree's commits to the remote. When a teammate was
-// quicker, it replays them on the new tip and tries again.
-func (w *Worktree) Push(ctx context.Context) error {
+// Push sends Head to the remote. When a teammate was quicker, it fetches, calls
+// replan, which must Advance to a new Plan, and tries again.
+func (w *Writer) Push(ctx context.Context, replan func() error) error {
 	for attempt := 1; w.Ahead(); attempt++ {
-		network, cancel := context.WithTimeout(ctx, pushTimeout)
-		err := w.tree.Push(network, w.Remote, w.Head, Branch)
-		cancel()
+		err := w.pushOnce(ctx)
 		if err == nil {
-			w.Tips.Remote = w.Head
 			break
 		}
 		if errors.Is(err, context.DeadlineExceeded) {
 			return &PushError{fmt.Errorf("the remote did not answer within %s", pushTimeout)}
 		}
-		before := w.Tips.Remote
-		if attempt > 1 {
-			time.Sleep(rand.N(time.Duration(attempt) * 50 * time.Millisecond))
-		}
-		contended := strings.Contains(err.Error(), "cannot lock ref")
-		if attempt == pushAttempts || errors.Join(w.Fetch(ctx), w.Refresh(ctx)) != nil || (w.Tips.Remote == before && !contended) {
+		if attempt == pushAttempts || !w.raced(ctx, err, attempt) {
 			return &PushError{err}
 		}
-		if err := w.Sync(ctx, false); err != nil {
+		if err := replan(); err != nil {
 			return &PushError{err}
 		}
 	}
 	return nil
 }
 
-// Ahead reports whether, after Sync, the worktree has commits that the remote lacks.
-func (w *Worktree) Ahead() bool {
-	return w.Remote != "" && w.Head != w.Tips.Remote && w.Head != w.Tips.Base
+func (w *Writer) pushOnce(ctx context.Context) error {
+	network, cancel := context.WithTimeout(ctx, pushTimeout)
+	defer cancel()
+	if err := w.repo.Push(network, w.Remote, Branch, w.Tips.Remote, w.Head); err != nil {
+		return err
+	}
+	w.Tips.Remote = w.Head
+	w.Tips.published = w.Head
+	// Git leaves the tracking ref behind in a clone of a single branch. The push
+	// stands even if this fails, and the next fetch makes up for it.
+	_ = w.repo.SetRefs(context.WithoutCancel(ctx), map[string]git.ID{tracking(w.Remote, Branch): w.Head, publishedRef: w.Head})
+	return nil
 }
 
-// Unpushed returns the commits that only the local branch has.
-func (b *Buffer) Unpushed(ctx context.Context) ([]git.Commit, error) {
-	return b.repo.Log(ctx, git.Span{Tips: []git.ID{b.Tips.Local}, Not: []git.ID{b.Tips.Remote, b.Tips.Base}})
+// raced fetches, and reports whether a push failed because of another.
+func (w *Writer) raced(ctx context.Context, failure error, attempt int) bool {
+	if attempt > 1 {
+		time.Sleep(rand.N(time.Duration(attempt) * 50 * time.Millisecond))
+	}
+	before := w.Tips.Remote
+	if errors.Join(w.Fetch(ctx), w.Refresh(ctx)) != nil {
+		return false
+	}
+	return w.Tips.Remote != before || strings.Contains(failure.Error(), "cannot lock ref")
+}
+
+// Ahead reports whether Head has commits that the remote lacks.
+func (w *Writer) Ahead() bool {
+	return w.Remote != "" && w.Head != w.Tips.Remote && w.Head != w.Tips.Base
 }

@@ -45,6 +45,8 @@ type Gate struct {
 	Base  git.ID
 	Files []string
 	Turns []material.Turn
+	// Ignored reports whether git ignores a file, and does not track it.
+	Ignored func(file string) bool
 }
 
 // Screen checks what applies to every proposal, "none" included. It comes

@@ -3,12 +3,15 @@ package gate
 import (
 	"fmt"
 	"io/fs"
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"cc-canary/internal/harvest/filename"
 	"cc-canary/internal/harvest/note"
 	"cc-canary/internal/harvest/proposal"
 	"cc-canary/internal/harvest/role"
@@ -16,7 +19,7 @@ import (
 
 // place returns the file that p goes to, and the index that must list it, if any.
 func (g Gate) place(p proposal.Proposal) (file, index string, err error) {
-	name := strings.Trim(p.Target, "`\"")
+	name := filename.Compose(strings.Trim(p.Target, "`\""))
 	if !fs.ValidPath(name) || strings.ContainsAny(name, `\:~`) {
 		return "", "", refuse("%s is outside the %s's area", name, g.Role.Title()).so("give a plain file name, with no \"..\" and no absolute path")
 	}
@@ -52,13 +55,41 @@ func (g Gate) place(p proposal.Proposal) (file, index string, err error) {
 	if err != nil {
 		return "", "", err
 	}
+	file, err = g.avoidPrivate(file)
+	if err != nil {
+		return "", "", err
+	}
 	return file, index, g.checkFile(file)
 }
+
+// avoidPrivate returns file, or another name for it if someone may have a private
+// file of that name. A merge overwrites a git-ignored file without a word.
+//
+// Personal rules are common, and teammates' can't be seen from here, so a new
+// rule is renamed wherever git would ignore it. Another file is only if it exists.
+func (g Gate) avoidPrivate(file string) (string, error) {
+	_, shared := g.Library.Entries[file]
+	_, absent := os.Lstat(filepath.Join(g.Repo.Root, file))
+	if !role.IsRule(file) && absent != nil || shared && absent != nil || !g.Ignored(file) {
+		return file, nil
+	}
+	renamed := strings.TrimSuffix(strings.TrimSuffix(file, ".md"), sharedSuffix) + sharedSuffix + ".md"
+	_, absent = os.Lstat(filepath.Join(g.Repo.Root, renamed))
+	if slices.Contains(g.Role.Docs, file) || absent == nil && g.Ignored(renamed) {
+		return "", refuse("%s is a private, git-ignored file here, which the merge would overwrite", file).so("choose another file")
+	}
+	return renamed, nil
+}
+
+const sharedSuffix = ".shared"
 
 // within returns the file that name means in dir. A new file goes in a folder
 // that exists, under a name that every system can check out.
 func (g Gate) within(dir, name string) (string, error) {
 	file := dir + "/" + strings.TrimPrefix(name, dir+"/")
+	if topic(file) == topic(role.Pointer) && path.Dir(file) == path.Dir(role.Pointer) {
+		return "", refuse("%s is written by harvest itself", role.Pointer).so("name the rule for its topic")
+	}
 	if _, exists := g.Library.Texts[file]; exists {
 		return file, nil
 	}
@@ -77,10 +108,9 @@ func (g Gate) within(dir, name string) (string, error) {
 	odd := func(r rune) bool {
 		return !unicode.In(r, unicode.L, unicode.N, unicode.M) && !strings.ContainsRune("-_. ", r)
 	}
-	// Windows keeps the first names for devices; agents load the last two unasked.
+	// Agents load the last two unasked.
 	first, _, _ := strings.Cut(strings.ToLower(stem), ".")
-	reserved := slices.Contains([]string{"", "con", "prn", "aux", "nul", "claude", "agents"}, first) ||
-		len(first) == 4 && (first[:3] == "com" || first[:3] == "lpt") && unicode.IsDigit(rune(first[3]))
+	reserved := !filename.Portable(file) || slices.Contains([]string{"", "claude", "agents"}, first)
 	if !ok || reserved || len(stem) > 120 || strings.ContainsFunc(stem, odd) {
 		return "", refuse("%s can't be the name of an article", name).so("name it for its topic, as in build-cache.md")
 	}
@@ -89,21 +119,22 @@ func (g Gate) within(dir, name string) (string, error) {
 
 // topic returns a file's name without what tells two spellings of it apart.
 func topic(file string) string {
-	stem := strings.TrimSuffix(strings.ToLower(path.Base(file)), ".md")
+	stem := strings.TrimSuffix(filename.Key(path.Base(file)), ".md")
 	return strings.TrimSuffix(strings.Join(strings.FieldsFunc(stem, func(r rune) bool { return strings.ContainsRune("-_ ", r) }), ""), "s")
 }
 
 // checkFile makes sure that writing to file changes that file and no other, on
 // any file system.
 func (g Gate) checkFile(file string) error {
+	key := filename.Key(file)
 	for other, e := range g.Library.Entries {
 		switch {
 		case other == file && e.Regular():
 		case other == file || strings.HasPrefix(file, other+"/") || strings.HasPrefix(other, file+"/"):
 			return refuse("%s is a symlink, or otherwise not what the path needs, and may lead outside the %s's area", other, g.Role.Title()).
 				so("choose another file")
-		case strings.EqualFold(other, file):
-			return refuse("%s differs from %s only in letter case, and many systems can't hold both", file, other).so("choose another file")
+		case filename.Key(other) == key:
+			return refuse("%s differs from %s only in letter case or in how its accents are stored, and many systems can't hold both", file, other).so("choose another file")
 		}
 	}
 	if text := g.Library.Texts[file]; !utf8.ValidString(text) || strings.Contains(text, "\x00") {

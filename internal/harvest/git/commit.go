@@ -8,7 +8,7 @@ import (
 // A Signature says who makes a commit.
 type Signature struct {
 	Author, Committer Identity
-	Sign              bool // CommitTree, unlike Commit, ignores commit.gpgSign
+	Sign              bool // git commit-tree ignores commit.gpgSign
 }
 
 func (s Signature) env() []string {
@@ -29,25 +29,4 @@ func (r *Repo) CommitTree(ctx context.Context, tree ID, message string, by Signa
 	}
 	out, err := r.do(ctx, call{args: args, env: by.env(), stdin: message + "\n"})
 	return ID(strings.TrimSpace(out)), err
-}
-
-// Add puts files in the index, even ignored ones.
-func (r *Repo) Add(ctx context.Context, paths []string) error {
-	if len(paths) == 0 {
-		return nil
-	}
-	_, err := r.do(ctx, call{config: []string{anyLineEnds}, args: append([]string{"update-index", "--add", "--"}, paths...)})
-	return err
-}
-
-// Line ends are the caller's choice, so git need not object to converting them.
-const anyLineEnds = "core.safecrlf=false"
-
-// Commit commits the tracked files at paths, and nothing else that is staged.
-// The repository's hooks run.
-func (r *Repo) Commit(ctx context.Context, paths []string, message string, by Signature) error {
-	config := []string{anyLineEnds, "maintenance.auto=false", "gc.auto=0"}
-	commit := append([]string{"commit", "--quiet", "--only", "--file=-"}, literal(paths)...)
-	_, err := r.do(ctx, call{config: config, args: commit, env: by.env(), stdin: message + "\n"})
-	return err
 }

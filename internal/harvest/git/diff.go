@@ -21,7 +21,7 @@ func (r *Repo) Changes(ctx context.Context, from, to ID, paths ...string) ([]Cha
 // History lists every change that the commits in span made, newest first.
 // Merges make none.
 func (r *Repo) History(ctx context.Context, span Span) ([]Change, error) {
-	out, err := r.log(ctx, span, "--format=", "--raw", "-z", "--root", "--no-abbrev", "--no-renames", "--full-history")
+	out, err := r.log(ctx, span, "--format=", "--raw", "-z", "--root", "--no-abbrev", "--no-renames", "--full-history", "--date-order")
 	return parseRaw(out), err
 }
 
@@ -68,6 +68,13 @@ func (r *Repo) Ignored(ctx context.Context, paths ...string) ([]string, error) {
 	if exited(err, 1) {
 		return nil, nil
 	}
+	return fields(out), err
+}
+
+// IgnoredUnder lists the files at or under paths that exist, and that git ignores
+// and does not track.
+func (r *Repo) IgnoredUnder(ctx context.Context, paths ...string) ([]string, error) {
+	out, err := r.run(ctx, append([]string{"ls-files", "-z", "--others", "--ignored", "--exclude-standard"}, literal(paths)...)...)
 	return fields(out), err
 }
 

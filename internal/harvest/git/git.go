@@ -25,8 +25,10 @@ import (
 // A Repo is one worktree of a repository.
 type Repo struct {
 	Root      string // the worktree's top folder
+	Prefix    string // the way from there to the folder that was opened, as "apps/web/"
 	GitDir    string // the worktree's own git folder
 	CommonDir string // the git folder that all worktrees share
+	HooksDir  string // where git looks for hooks; it may not exist
 	Shallow   bool
 	Config    Config
 	env       []string
@@ -44,31 +46,39 @@ func Open(ctx context.Context, dir string, environ []string) (*Repo, error) {
 		return err
 	})
 	out, err := r.line(ctx, "rev-parse", "--path-format=absolute",
-		"--show-toplevel", "--git-dir", "--git-common-dir", "--is-shallow-repository")
-	if err = cmp.Or(err, g.Wait()); err != nil {
+		"--show-toplevel", "--git-dir", "--git-common-dir", "--git-path", "hooks", "--show-prefix", "--is-shallow-repository")
+	if err := cmp.Or(err, g.Wait()); err != nil {
 		return nil, err
 	}
 	f := strings.Split(out, "\n")
-	if len(f) != 4 {
+	if len(f) != 6 {
 		return nil, errors.New("git 2.31 or later is needed")
 	}
-	r.Root, r.GitDir, r.CommonDir = filepath.Clean(f[0]), filepath.Clean(f[1]), filepath.Clean(f[2])
-	r.Shallow = f[3] == "true"
+	r.Root = filepath.Clean(f[0])
+	r.GitDir = filepath.Clean(f[1])
+	r.CommonDir = filepath.Clean(f[2])
+	r.HooksDir = filepath.Clean(f[3])
+	r.Prefix = f[4]
+	r.Shallow = f[5] == "true"
 	return r, nil
 }
 
 // Linked returns another worktree of the same repository.
 func (r *Repo) Linked(root, gitDir string) *Repo {
 	linked := *r
-	linked.Root, linked.GitDir = root, gitDir
-	linked.overrides = slices.Concat(r.overrides, r.anchors())
+	linked.Root = root
+	linked.GitDir = gitDir
+	linked.overrides = []string{
+		"core.longpaths=true",  // on Windows, a path that fits the user's checkout may not fit this one
+		"core.fsmonitor=false", // or git would start a daemon to watch it
+	}
 	return &linked
 }
 
 func unattended(environ []string) []string {
 	env := slices.DeleteFunc(slices.Clone(environ), func(v string) bool {
 		name, _, _ := strings.Cut(v, "=")
-		switch name {
+		switch strings.ToUpper(name) { // on Windows, any case will do
 		case "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX", "GIT_DIFF_OPTS":
 			return true
 		}
@@ -127,7 +137,8 @@ func (r *Repo) do(ctx context.Context, c call) (string, error) {
 	}
 	var stdout strings.Builder
 	stderr := cmp.Or(c.stderr, new(bytes.Buffer))
-	cmd.Stdout, cmd.Stderr = &stdout, stderr
+	cmd.Stdout = &stdout
+	cmd.Stderr = stderr
 	if c.stdout != nil {
 		cmd.Stdout = c.stdout
 	}
@@ -154,7 +165,7 @@ func (r *Repo) spool(ctx context.Context, c call) (string, error) {
 	defer os.Remove(file.Name()) //nolint:errcheck // only a temporary file is left
 	c.stdout = file
 	_, err = r.do(ctx, c)
-	if err = errors.Join(err, file.Close()); err != nil {
+	if err := errors.Join(err, file.Close()); err != nil {
 		return "", err
 	}
 	out, err := os.ReadFile(file.Name())

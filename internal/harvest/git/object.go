@@ -39,6 +39,30 @@ func (r *Repo) Tree(ctx context.Context, commit ID, paths ...string) ([]Entry, e
 	return entries, err
 }
 
+// Entries returns what commit has at each of paths, in their order.
+func (r *Repo) Entries(ctx context.Context, commit ID, paths []string) ([]Entry, error) {
+	var all []Entry
+	var err error
+	if len(paths) <= maxArguments {
+		all, err = r.Tree(ctx, commit, paths...)
+	} else {
+		all, err = r.Tree(ctx, commit)
+	}
+	byPath := make(map[string]Entry, len(all))
+	for _, e := range all {
+		byPath[e.Path] = e
+	}
+	entries := make([]Entry, len(paths))
+	for i, path := range paths {
+		entries[i] = byPath[path]
+		entries[i].Path = path
+	}
+	return entries, err
+}
+
+// maxArguments is how many paths are sure to fit a command line, on Windows too.
+const maxArguments = 50
+
 // In names the file at path in commit, for Read.
 func In(commit ID, path string) ID { return commit + ID(":"+path) }
 
@@ -75,7 +99,8 @@ func (r *Repo) Read(ctx context.Context, names ...ID) (map[ID]string, error) {
 			case size >= len(rest):
 				return nil, fmt.Errorf("git cat-file: %s is cut short", name)
 			default:
-				contents[name], out = rest[:size], rest[size+1:]
+				contents[name] = rest[:size]
+				out = rest[size+1:]
 			}
 		}
 	}
@@ -103,6 +128,17 @@ func (r *Repo) WriteBlob(ctx context.Context, text string) (ID, error) {
 	return ID(strings.TrimSpace(out)), err
 }
 
+// WriteFile stores text as git add would store a file at path, through the
+// filters that .gitattributes gives it.
+func (r *Repo) WriteFile(ctx context.Context, path, text string) (ID, error) {
+	out, err := r.do(ctx, call{
+		config: []string{"core.safecrlf=false"}, // line ends are the caller's choice
+		args:   []string{"hash-object", "-w", "--stdin", "--path=" + path},
+		stdin:  text,
+	})
+	return ID(strings.TrimSpace(out)), err
+}
+
 // WriteTree stores the tree of commit with the given entries replaced. It
 // touches no worktree's index.
 func (r *Repo) WriteTree(ctx context.Context, commit ID, entries []Entry) (ID, error) {
@@ -119,7 +155,8 @@ func (r *Repo) WriteTree(ctx context.Context, commit ID, entries []Entry) (ID, e
 	} {
 		c.env = []string{"GIT_INDEX_FILE=" + filepath.Join(dir, "index")}
 		c.config = []string{"core.splitIndex=false", "core.sparseCheckout=false"}
-		if out, err = r.do(ctx, c); err != nil {
+		out, err = r.do(ctx, c)
+		if err != nil {
 			return "", err
 		}
 	}
@@ -132,7 +169,8 @@ func indexInfo(sample ID, entries []Entry) string {
 	var b strings.Builder
 	for _, e := range entries {
 		if e.ID == "" {
-			e.Mode, e.ID = "0", ID(strings.Repeat("0", len(sample)))
+			e.Mode = "0"
+			e.ID = sample.Null()
 		}
 		fmt.Fprintf(&b, "%s %s\t%s\x00", e.Mode, e.ID, e.Path)
 	}

@@ -25,8 +25,8 @@ rename to 知見
 `
 
 func TestParseLog(t *testing.T) {
-	log := "\x00aaa\x00bbb\x0060\x00Dev\x00dev@example.com\x00Subject\n\nBody\n\x01\x00\n\n" + sampleDiff +
-		"\x00bbb\x00\x0030\x00Dev\x00\x00Empty\n\x01\x00\n"
+	log := "\x00aaa\x00bbb\x0060\x00Dev\x00dev@example.com\x00\x00Subject\n\nBody\n\x01\x00\n\n" + sampleDiff +
+		"\x00bbb\x00\x0030\x00Dev\x00\x00\x00Empty\n\x01\x00\n"
 	want := []Commit{
 		{ID: "aaa", Time: time.Unix(60, 0), Author: Identity{"Dev", "dev@example.com"}, Message: "Subject\n\nBody", Patches: []Patch{
 			{Path: "my b/file.go", Hunks: "@@ -1 +1 @@\n-old\n+diff --git a/x b/x\n"},

@@ -2,6 +2,9 @@ package git
 
 import (
 	"context"
+	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 )
 
@@ -10,6 +13,9 @@ type ID string
 
 // Short returns the ID as people write it.
 func (id ID) Short() string { return string(id[:min(len(id), 7)]) }
+
+// Null returns the ID by which git means no object, in a repository that has id.
+func (id ID) Null() ID { return ID(strings.Repeat("0", len(id))) }
 
 // A Ref is a branch or a remote-tracking branch.
 type Ref struct {
@@ -52,6 +58,16 @@ func (r *Repo) MergeBase(ctx context.Context, a, b ID) (ID, error) {
 	return fork, err
 }
 
+// Contains reports whether commit is tip or one of its ancestors. Any tip
+// contains the empty ID.
+func (r *Repo) Contains(ctx context.Context, tip, commit ID) (bool, error) {
+	if commit == "" {
+		return true, nil
+	}
+	fork, err := r.MergeBase(ctx, commit, tip)
+	return fork == commit, err
+}
+
 // optional runs a command that prints an ID, or exits with 1 if there is none.
 func (r *Repo) optional(ctx context.Context, args ...string) (ID, error) {
 	out, err := r.line(ctx, args...)
@@ -66,6 +82,43 @@ func (r *Repo) optional(ctx context.Context, args ...string) (ID, error) {
 func (r *Repo) UpdateRef(ctx context.Context, ref string, next, old ID) error {
 	_, err := r.run(ctx, "update-ref", "--no-deref", "-m", "session-harvest", ref, string(next), string(old))
 	return err
+}
+
+// SetRefs points all of the refs at their commits, or none. An empty ID deletes
+// its ref. Symbolic refs are replaced, not followed.
+func (r *Repo) SetRefs(ctx context.Context, refs map[string]ID) error {
+	var commands strings.Builder
+	for ref, id := range refs {
+		if id == "" {
+			fmt.Fprintf(&commands, "delete %s\n", ref)
+		} else {
+			fmt.Fprintf(&commands, "update %s %s\n", ref, id)
+		}
+	}
+	_, err := r.do(ctx, call{args: []string{"update-ref", "--no-deref", "-m", "session-harvest", "--stdin"}, stdin: commands.String()})
+	return err
+}
+
+// reflogLimit is how many of a reflog's entries are read.
+const reflogLimit = 200
+
+// Reflog returns commits that ref has lately been at, as far as git recalls.
+// Some may have been collected since.
+func (r *Repo) Reflog(ctx context.Context, ref string) []ID {
+	// The file also has what the ref was at before its first entry, as after a
+	// clone, which git log does not show.
+	data, _ := os.ReadFile(filepath.Join(r.CommonDir, "logs", ref)) // it is optional
+	entries := string(data)
+	if r.Config["extensions.refstorage"] == "reftable" {
+		entries, _ = r.run(ctx, "log", "--walk-reflogs", "--no-show-signature", "--reverse", "--format=%H %H ", ref, "--") // so is the ref
+	}
+	var ids []ID
+	for line := range strings.Lines(entries) {
+		if f := strings.SplitN(line, " ", 3); len(f) == 3 {
+			ids = append(ids, ID(f[0]), ID(f[1]))
+		}
+	}
+	return ids[max(0, len(ids)-2*reflogLimit):]
 }
 
 // SetHead puts the worktree on the branch named by ref, leaving its files alone.

@@ -4,8 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"os"
-	"path/filepath"
+	"fmt"
 	"strconv"
 	"strings"
 )
@@ -34,34 +33,34 @@ func (r *Repo) Fetch(ctx context.Context, remote string, deepen int, branches ..
 	return err != nil || report.Len() > 0, err
 }
 
-// anchors returns the settings by which another worktree finds the remotes
-// whose address is a path from this one, such as ../app.git.
-func (r *Repo) anchors() []string {
-	var settings []string
-	for _, remote := range r.Config.Remotes() {
-		for _, key := range []string{".url", ".pushurl"} {
-			url := r.Config["remote."+remote+key]
-			if url == "" || filepath.IsAbs(url) || strings.Contains(url, ":") {
-				continue
-			}
-			// Not joined, which would take ".." before a symlink is followed.
-			full := filepath.ToSlash(r.Root) + "/" + url
-			// Git ends a setting's name at the first "=".
-			if _, err := os.Stat(full); err == nil && !strings.Contains(full, "=") {
-				settings = append(settings, "url."+full+".insteadOf="+url)
-			}
+// Push moves the remote's branch forward from old to next, and runs no hook. An
+// empty old stands for a branch that is not there.
+//
+// It fails unless the branch is still at old. A plain push would also succeed
+// if someone had just cut commits off the branch, and would put them back.
+func (r *Repo) Push(ctx context.Context, remote, branch string, old, next ID) error {
+	args := []string{"push", "--quiet", "--no-verify", "--no-follow-tags", "--recurse-submodules=no"}
+	if old != "" {
+		// The lease would let the push go backwards too, so that is ruled out here.
+		forward, err := r.Contains(ctx, next, old)
+		if err != nil {
+			return err
 		}
+		if !forward {
+			return fmt.Errorf("%s does not descend from the remote's %s", next.Short(), old.Short())
+		}
+		args = append(args, "--force-with-lease=refs/heads/"+branch+":"+string(old))
 	}
-	return settings
-}
-
-// Push moves the remote's branch forward to commit. It never forces.
-func (r *Repo) Push(ctx context.Context, remote string, commit ID, branch string) error {
 	_, err := r.do(ctx, call{
-		config: []string{"advice.pushUpdateRejected=false"},
-		args:   []string{"push", "--quiet", "--no-follow-tags", "--recurse-submodules=no", "--", remote, string(commit) + ":refs/heads/" + branch},
+		config: []string{"advice.pushUpdateRejected=false", "push.useForceIfIncludes=false"},
+		args:   append(args, "--", remote, string(next)+":refs/heads/"+branch),
 	})
 	return err
+}
+
+// PushURL returns the address that a push to remote goes to.
+func (r *Repo) PushURL(ctx context.Context, remote string) (string, error) {
+	return r.line(ctx, "remote", "get-url", "--push", "--", remote)
 }
 
 // DefaultBranch asks the remote which branch it checks out; "" if it has none.

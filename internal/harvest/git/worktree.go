@@ -165,7 +165,7 @@ func (r *Repo) checkoutIndex(ctx context.Context, paths string) error {
 // Dirty tells which of paths differ from HEAD, untracked and ignored ones included.
 func (r *Repo) Dirty(ctx context.Context, paths []string) (map[string]bool, error) {
 	args := []string{"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignored", "--ignore-submodules"}
-	if len(paths) <= 50 { // more may not fit a command line, so then all files are looked at
+	if len(paths) <= maxArguments { // with more, all files are looked at
 		args = append(args, literal(paths)...)
 	}
 	out, err := r.run(ctx, args...)

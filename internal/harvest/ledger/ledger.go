@@ -11,7 +11,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 
 	"cc-canary/internal/atomicfile"
 )
@@ -42,7 +41,7 @@ func write[T any](file string, value T) error {
 }
 
 func read[T any](file string, value *T) error {
-	data, err := os.ReadFile(file)
+	data, err := atomicfile.Read(file)
 	if err != nil {
 		return err
 	}

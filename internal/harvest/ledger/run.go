@@ -39,6 +39,8 @@ type Run struct {
 	Finished bool `json:"finished,omitempty"`
 	// Inherited says that a later run has taken over the material.
 	Inherited bool `json:"inherited,omitempty"`
+	// Restores says that the notes were removed from the remote, and that the user wants them back.
+	Restores bool `json:"restores,omitempty"`
 
 	Landed  map[string]Landing `json:"landed,omitempty"` // by note
 	Answers map[string]Answer  `json:"-"`                // by role; each has its own file

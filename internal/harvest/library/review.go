@@ -53,7 +53,7 @@ type diffLines map[string]bool
 // ownLines returns what the user's commits on the buffer changed, by file. The
 // committer tells, as a team may give all of its harvests one author.
 func ownLines(ctx context.Context, repo *git.Repo, buf *buffer.Buffer) (map[string]diffLines, error) {
-	span := git.Span{Tips: []git.ID{buf.Tips.Remote, buf.Tips.Local}, Not: []git.ID{buf.Tips.Base}}
+	span := git.Span{Tips: []git.ID{buf.Tips.Remote, buf.Tips.Local, buf.Tips.Pending}, Not: []git.ID{buf.Tips.Base}}
 	anonymous := buf.User.Email == ""
 	if anonymous {
 		span.Not = append(span.Not, buf.Tips.Remote) // only what has never left this clone

@@ -15,6 +15,7 @@ import (
 // A Scope says which of a repository's changes are the session's.
 type Scope struct {
 	Base, LocalBase git.ID
+	Upstream        []git.ID // the base on other remotes, which a fork may lag behind
 	User            git.Identity
 	Since           time.Time // when the session began; zero if unknown
 	Now             time.Time
@@ -38,7 +39,7 @@ func Changes(ctx context.Context, repo *git.Repo, scope Scope) ([]Item, error) {
 	var tracked, untracked []git.Patch
 	var g errgroup.Group
 	g.Go(func() (err error) {
-		branch, err = repo.LogPatches(ctx, git.Span{Tips: []git.ID{head}, Not: []git.ID{scope.Base}})
+		branch, err = repo.LogPatches(ctx, git.Span{Tips: []git.ID{head}, Not: append([]git.ID{scope.Base}, scope.Upstream...)})
 		return err
 	})
 	g.Go(func() (err error) {

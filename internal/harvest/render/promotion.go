@@ -41,7 +41,8 @@ func (l Language) Promotion(pr *harvest.Promotion) string {
 		p.say("The repository has no remote: review the branch and merge it yourself.", "remote がありません。内容を確認してからマージしてください。")
 	} else {
 		p.say("Nothing was pushed or merged. To open the pull request:\n", "push もマージもしていません。PR を作成するには:\n")
-		p.line("  %s", strings.Join(pr.Commands, " &&\n  "))
+		// Windows PowerShell has no &&.
+		p.line("  %s", strings.Join(pr.Commands, either(pr.Shell == harvest.PowerShell, "\n  ", " &&\n  ")))
 	}
 	return p.String()
 }

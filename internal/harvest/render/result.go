@@ -12,6 +12,12 @@ func (l Language) Result(r *harvest.Result) string {
 	p := page{Language: l}
 	p.say("## session-harvest result\n", "## session-harvest 結果\n")
 	p.state(r)
+	if len(r.Hooks) > 0 {
+		p.say("Hooks that passed the notes: %s.", "知見を確認した hook: %s。", strings.Join(r.Hooks, ", "))
+	}
+	if len(r.Skipped) > 0 {
+		p.say("Hooks that did not run, as asked: %s.", "指定により実行しなかった hook: %s。", strings.Join(r.Skipped, ", "))
+	}
 	if r.Next != "" {
 		p.say("To share the notes: %s", "共有するには: %s", r.Next)
 	}
@@ -56,16 +62,18 @@ func (p *page) state(r *harvest.Result) {
 	switch commit := r.Commit.Short(); {
 	case r.State == harvest.Previewed:
 		p.say("Dry run: nothing was committed or pushed.", "dry-run のため commit も push もしていません。")
+	case r.State == harvest.Discarded:
+		p.say("The notes that were not shared yet are discarded. Nothing was pushed.", "未共有の知見を破棄しました。push はしていません。")
 	case r.State == harvest.PushFailed:
-		p.say("Not pushed: commit %s is kept in %s.", "push できませんでした。commit %s は %s に保持しています。", commit, r.Buffer)
+		p.say("Not pushed: commit %s is kept in %s.", "push できませんでした。commit %s は %s に保持しています。", commit, r.KeptIn)
 	case r.State == harvest.Committed:
-		p.say("Committed %s in %s, and not pushed. The next harvest will push it.", "commit %s を %s に作成しました（未 push。次回の harvest で push されます）。", commit, r.Buffer)
+		p.say("Committed %s in %s, and not pushed. The next harvest will push it.", "commit %s を %s に作成しました（未 push。次回の harvest で push されます）。", commit, r.KeptIn)
 	case r.State == harvest.Pushed:
 		p.say("Pushed %s to %s.", "%s を %s に push しました。", commit, buffer.Branch)
 	case len(r.Recorded) == 0:
 		p.say("There was nothing to commit.", "commit する変更はありません。")
 	case r.State == harvest.NoRemote:
-		p.say("Committed %s to %s. The repository has no remote, so nothing was pushed.", "%s を %s に commit しました。remote がないため push していません。", commit, buffer.Branch)
+		p.say("Committed %s to %s. The repository has no remote, so nothing was pushed.", "%s を %s に commit しました。remote がないため push していません。", commit, r.Ref)
 	default:
 		p.say("The notes are already on the remote.", "知見は push 済みです。")
 	}

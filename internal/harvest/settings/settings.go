@@ -3,8 +3,8 @@
 package settings
 
 import (
+	"cmp"
 	"fmt"
-	"io/fs"
 	"maps"
 	"path"
 	"slices"
@@ -14,6 +14,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"cc-canary/internal/harvest/buffer"
+	"cc-canary/internal/harvest/filename"
 	"cc-canary/internal/harvest/role"
 	"cc-canary/internal/plaintext"
 )
@@ -31,10 +33,16 @@ type Settings struct {
 	Model string
 	// Unreviewed lets sessions see the notes that teammates pushed and nobody has merged.
 	Unreviewed bool
+	// SkipHooks are the git hooks that are not run on notes.
+	SkipHooks []string
 }
 
-// Parse reads a settings file. Keys that other tools put there are ignored.
-func Parse(data []byte) (Settings, error) {
+// Default returns the settings without a file.
+func Default() Settings { return Settings{Team: role.Default()} }
+
+// With returns s with what a settings file says. Keys that other tools put
+// there are ignored, and documents are added to those that s has.
+func (s Settings) With(data []byte) (Settings, error) {
 	text, err := plaintext.Decode(data)
 	if err != nil {
 		return Settings{}, err
@@ -47,15 +55,27 @@ func Parse(data []byte) (Settings, error) {
 			Docs       map[string][]string `yaml:"docs"`
 			Model      string              `yaml:"model"`
 			Unreviewed bool                `yaml:"unreviewed"`
+			SkipHooks  []string            `yaml:"skip_hooks"`
 		} `yaml:"harvest"`
 	}
+	file.Harvest.Unreviewed = s.Unreviewed
+	file.Harvest.SkipHooks = s.SkipHooks
 	if err := yaml.Unmarshal([]byte(text), &file); err != nil {
 		return Settings{}, err
 	}
-	s := Settings{
-		Base: strings.TrimSpace(file.Base), Language: strings.TrimSpace(file.Language),
-		Off: strings.EqualFold(strings.TrimSpace(file.Preset), "minimal"), Team: role.Default(),
-		Model: strings.ToLower(strings.TrimSpace(file.Harvest.Model)), Unreviewed: file.Harvest.Unreviewed,
+	s.Base = cmp.Or(strings.TrimSpace(file.Base), s.Base)
+	s.Language = cmp.Or(strings.TrimSpace(file.Language), s.Language)
+	s.Model = cmp.Or(strings.ToLower(strings.TrimSpace(file.Harvest.Model)), s.Model)
+	s.Unreviewed = file.Harvest.Unreviewed
+	s.SkipHooks = file.Harvest.SkipHooks
+	s.Team = slices.Clone(s.Team)
+	if preset := strings.TrimSpace(file.Preset); preset != "" {
+		s.Off = strings.EqualFold(preset, "minimal")
+	}
+	for _, name := range s.SkipHooks {
+		if err := buffer.CheckHookName(name); err != nil {
+			return Settings{}, fmt.Errorf("harvest.skip_hooks: %w", err)
+		}
 	}
 	// The client's Agent tool takes these names and no model's full id.
 	if models := []string{"sonnet", "opus", "haiku", "fable", "inherit"}; s.Model != "" && !slices.Contains(models, s.Model) {
@@ -67,12 +87,12 @@ func Parse(data []byte) (Settings, error) {
 			return Settings{}, fmt.Errorf("harvest.docs: %q is no role: use one of %s", name, strings.Join(s.Team.Names(), ", "))
 		}
 		for _, given := range file.Harvest.Docs[name] {
-			doc := path.Clean(given)
-			if !fs.ValidPath(doc) || path.Ext(doc) != ".md" || strings.ContainsAny(doc, `\:`) || strings.HasPrefix(strings.ToLower(doc), ".git/") {
-				return Settings{}, fmt.Errorf("harvest.docs.%s: %q must be a .md file's path from the repository's root", name, given)
+			doc := path.Clean(filename.Compose(given))
+			if !filename.Portable(doc) || path.Ext(doc) != ".md" {
+				return Settings{}, fmt.Errorf("harvest.docs.%s: %q must be a .md file's path from the repository's root, and one that Windows allows", name, given)
 			}
 			if !slices.Contains(s.Team[i].Docs, doc) {
-				s.Team[i].Docs = append(s.Team[i].Docs, doc)
+				s.Team[i].Docs = append(slices.Clip(s.Team[i].Docs), doc)
 			}
 		}
 	}
@@ -96,6 +116,7 @@ func Japanese(choices ...string) bool {
 type Tuning struct {
 	TokenRatio  float64 // tokens a character
 	LockTimeout time.Duration
+	HookTimeout time.Duration // for each of git's hooks
 }
 
 // Tune reads the environment, and names a value that makes no sense.
@@ -114,6 +135,12 @@ func Tune(getenv func(string) string) (Tuning, error) {
 	if err != nil {
 		return Tuning{}, err
 	}
-	seconds, err := number("VIBECORP_LOCK_TIMEOUT", 60, 0, 86400)
-	return Tuning{ratio, time.Duration(seconds * float64(time.Second))}, err
+	lock, err := number("VIBECORP_LOCK_TIMEOUT", 60, 0, 86400)
+	if err != nil {
+		return Tuning{}, err
+	}
+	// A minute leaves time for the push in the two that the client's shell allows.
+	hook, err := number("VIBECORP_HOOK_TIMEOUT", 60, 0.1, 86400)
+	seconds := func(n float64) time.Duration { return time.Duration(n * float64(time.Second)) }
+	return Tuning{TokenRatio: ratio, LockTimeout: seconds(lock), HookTimeout: seconds(hook)}, err
 }

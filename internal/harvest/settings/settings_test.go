@@ -18,7 +18,7 @@ func TestParse(t *testing.T) {
 		"\ufeff# Ours\r\nreview: {base_branch: other}\r\npreset: 'Minimal' # for now\r\nlanguage: \"ja\"\r\nbase_branch: develop\r\n" +
 			"harvest:\r\n  docs:\r\n    CTO:\r\n      - ./docs/architecture.md",
 	} {
-		got, err := settings.Parse([]byte(text))
+		got, err := settings.Default().With([]byte(text))
 		if diff := cmp.Diff(want, got); err != nil || diff != "" {
 			t.Errorf("%q: %v\n%s", text, err, diff)
 		}
@@ -30,7 +30,7 @@ func TestParse(t *testing.T) {
 		"harvest: {docs: {cto: [Makefile]}}":     "must be a .md file",
 		"base_branch: main\nbase_branch: master": "line 2",
 	} {
-		if _, err := settings.Parse([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := settings.Default().With([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives %v, want %q in it", text, err, want)
 		}
 	}

@@ -1,0 +1,37 @@
+package filename_test
+
+import (
+	"testing"
+
+	"cc-canary/internal/harvest/filename"
+)
+
+func TestKey(t *testing.T) {
+	for _, c := range []struct {
+		a, b string
+		same bool
+	}{
+		{"docs/SECURITY.md", "Docs/security.md", true},
+		{"caf\u00e9.md", "CAFE\u0301.md", true},
+		{"\u30ac\u30a4\u30c9.md", "\u30ab\u3099\u30a4\u30c8\u3099.md", true}, // ガイド
+		{"οδός.md", "ΟΔΌΣ.md", true},
+		{"cafe.md", "caf\u00e9.md", false},
+	} {
+		if got := filename.Key(c.a) == filename.Key(c.b); got != c.same {
+			t.Errorf("%q and %q: same = %v, want %v", c.a, c.b, got, c.same)
+		}
+	}
+}
+
+func TestPortable(t *testing.T) {
+	for want, paths := range map[bool][]string{
+		true:  {".claude/rules/go.md", "docs/console.md", "com.md", "com10.md", "知見/設計.md", "a b/c.d.md"},
+		false: {"aux.md", "docs/NUL/a.md", "con .md", "COM1.notes.md", "lpt².md", "docs./a.md", "a /b.md", "what?.md", "a:b.md", `a\b.md`, "a//b.md", "a/.GIT/b.md"},
+	} {
+		for _, path := range paths {
+			if got := filename.Portable(path); got != want {
+				t.Errorf("Portable(%q) = %v, want %v", path, got, want)
+			}
+		}
+	}
+}

@@ -1,0 +1,77 @@
+package git
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+)
+
+// A Hook is one call of a hook, as githooks(5) describes it.
+type Hook struct {
+	Name  string
+	Args  []string
+	Stdin string
+	By    Signature // of the commit that is being made, if one is
+}
+
+// HasHook reports whether git may run something for the named hook.
+func (r *Repo) HasHook(name string) bool { return r.configuresHooks() || r.hookFile(name) != "" }
+
+// configuresHooks reports whether the settings give any hook a command, as they
+// can from git 2.54 on. Which hook is then git's to work out.
+func (r *Repo) configuresHooks() bool {
+	for key := range r.Config {
+		if strings.HasPrefix(key, "hook.") && strings.HasSuffix(key, ".event") {
+			return true
+		}
+	}
+	return false
+}
+
+// hookFile returns the hook's program, or "" without one.
+func (r *Repo) hookFile(name string) string {
+	file := filepath.Join(r.HooksDir, name)
+	for _, candidate := range []string{file, file + ".exe"} {
+		info, err := os.Stat(candidate)
+		if err == nil && !info.IsDir() && (info.Mode()&0o111 != 0 || runtime.GOOS == "windows") {
+			return candidate
+		}
+	}
+	return ""
+}
+
+// RunHook runs a hook that HasHook has found, in this worktree, and returns all
+// that it printed.
+func (r *Repo) RunHook(ctx context.Context, h Hook) (output string, err error) {
+	var stderr bytes.Buffer
+	c := call{
+		env:    []string{"GIT_INDEX_FILE=" + filepath.Join(r.GitDir, "index"), "GIT_EDITOR=:"},
+		stderr: &stderr,
+	}
+	if h.By != (Signature{}) {
+		c.env = append(c.env, h.By.env()...)
+	}
+	if r.configuresHooks() {
+		input := filepath.Join(r.GitDir, "HOOK_INPUT")
+		if err := os.WriteFile(input, []byte(h.Stdin), 0o600); err != nil {
+			return "", err
+		}
+		c.config = []string{"core.hooksPath=" + r.HooksDir}
+		c.args = append([]string{"hook", "run", "--ignore-missing", "--to-stdin=" + input, h.Name, "--"}, h.Args...)
+	} else {
+		// "git hook run" takes input only from git 2.40 on. An alias gets what a
+		// hook gets: git's own shell, on Windows too, and git's environment.
+		c.config = []string{"alias.session-harvest-hook=!true &&"}
+		c.args = append([]string{"session-harvest-hook", filepath.ToSlash(r.hookFile(h.Name))}, h.Args...)
+		c.stdin = h.Stdin
+	}
+	stdout, err := r.do(ctx, c)
+	if failure, ok := errors.AsType[*Error](err); ok {
+		err = failure.Err // its text is in the output
+	}
+	return strings.TrimSpace(stdout + stderr.String()), err
+}

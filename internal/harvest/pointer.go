@@ -1,0 +1,83 @@
+package harvest
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+
+	"cc-canary/internal/harvest/buffer"
+	"cc-canary/internal/harvest/git"
+	"cc-canary/internal/harvest/library"
+	"cc-canary/internal/harvest/role"
+)
+
+// The client loads rules, and nothing else of what harvest writes. So a rule
+// tells a session that has no skill installed where the other notes are.
+const (
+	// pointerMark shows that the file is ours to rewrite. The client strips
+	// comments from rules, so it costs no tokens.
+	pointerMark = "<!-- Written by `harvest promote`. Delete this line to keep the file as you have edited it. -->"
+	pointerLead = "# Notes from earlier sessions\n\n" +
+		"The team's corrections and decisions are recorded in `" + role.KnowledgeDir + "/`, and are not loaded for you. " +
+		"Before you change an area, search there for its topic and for the names of its files, and read what matches."
+	// pointerBudget bounds the list of files, in bytes: the rule is in every request.
+	pointerBudget = 800
+)
+
+// pointerEdit returns the edit that brings the base's pointer up to date with
+// lib, if it needs one and is ours to edit.
+func (p *Project) pointerEdit(ctx context.Context, lib *library.Library, base git.ID) (map[string]buffer.Edit, error) {
+	texts, err := p.repo.Read(ctx, git.In(base, role.Pointer))
+	old := texts[git.In(base, role.Pointer)]
+	if err != nil || old != "" && !strings.Contains(old, pointerMark) {
+		return nil, err
+	}
+	regular := map[string]bool{}
+	for file, e := range lib.Entries {
+		regular[file] = e.Regular()
+	}
+	text := pointerText(lib.Notes)
+	if strings.Contains(old, "\r\n") {
+		text = strings.ReplaceAll(text, "\n", "\r\n")
+	}
+	if text == old || !writable(role.Pointer, regular) {
+		return nil, nil
+	}
+	return map[string]buffer.Edit{role.Pointer: {Before: old, After: text}}, nil
+}
+
+// pointerText lists the files with the most notes, or is "" if all notes are in rules.
+func pointerText(notes []library.Note) string {
+	counts := map[string]int{}
+	for _, n := range notes {
+		// A name must not be able to say anything but itself.
+		plain := !strings.ContainsFunc(n.Path, func(r rune) bool { return r == '`' || !unicode.IsPrint(r) })
+		if plain && !role.IsRule(n.Path) {
+			counts[n.Path]++
+		}
+	}
+	if len(counts) == 0 {
+		return ""
+	}
+	files := slices.Sorted(maps.Keys(counts))
+	slices.SortStableFunc(files, func(a, b string) int { return cmp.Compare(counts[b], counts[a]) })
+	var lines []string
+	size := 0
+	for _, file := range files {
+		line := "- `" + file + "`\n"
+		size += len(line)
+		if size > pointerBudget {
+			break
+		}
+		lines = append(lines, line)
+	}
+	slices.Sort(lines) // so that a new note seldom changes the rule
+	if more := len(files) - len(lines); more > 0 {
+		lines = append(lines, fmt.Sprintf("- and %d more\n", more))
+	}
+	return pointerMark + "\n" + pointerLead + "\n\n" + strings.Join(lines, "")
+}
