@@ -74,7 +74,8 @@ func (c painter) metricPlot(m *report.Metric) *chart.Plot {
 	own := *c.Charts
 	own.Split = m.Split
 	own.SplitEnd = m.SplitEnd
-	p := painter{&own, c.lang}.dailyPlot(m.Days, m.Sample, toneOf(m.Band))
+	c.Charts = &own
+	p := c.dailyPlot(m.Days, m.Sample, toneOf(m.Band))
 	p.Height = 92
 	p.Format = c.ticks(m.Format)
 	p.High = 0.1

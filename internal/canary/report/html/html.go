@@ -47,7 +47,8 @@ func Render(w io.Writer, r *report.Report, lang *text.Language) error {
 // A painter draws the charts of one report, in one language.
 type painter struct {
 	*report.Charts
-	lang *text.Language
+	lang  *text.Language
+	first *report.Finding // the one that leads the report, if any
 }
 
 // A page is a report with its pictures.
@@ -65,7 +66,10 @@ type page struct {
 }
 
 func newPage(r *report.Report, lang *text.Language) *page {
-	c := painter{&r.Charts, lang}
+	c := painter{Charts: &r.Charts, lang: lang}
+	if s := r.Section(report.FindingsSection); s != nil && len(s.Findings) > 0 {
+		c.first = &s.Findings[0]
+	}
 	style := compact(styleSheet)
 	js := compact(script)
 	p := &page{

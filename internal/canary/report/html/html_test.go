@@ -111,7 +111,7 @@ func TestEachSectionHasItsPicture(t *testing.T) {
 		t.Error("the first screen lacks the health chart, or those of the leading findings")
 	}
 	for _, id := range []report.SectionID{
-		report.HeadlineSection, report.FindingsSection, report.WeeksSection, report.VersionsSection,
+		report.HeadlineSection, report.CauseSection, report.WeeksSection, report.VersionsSection,
 		report.MetricsSection, report.HoursSection, report.WordsSection, report.VisibilitySection, report.ToolsSection,
 	} {
 		_, rest, _ := strings.Cut(page, `<section id="`+string(id)+`">`)

@@ -8,25 +8,26 @@ import (
 	"cc-canary/internal/canary/report/text"
 )
 
-// causeFigure returns the breakdown of a finding's change, or nil without one.
-func causeFigure(f report.Finding) *figure {
-	if len(f.Causes) == 0 {
+// causeFigures returns the breakdown of the first finding's change, if it has one.
+// The others' are in the evidence.
+func (c painter) causeFigures() []figure {
+	if c.first == nil || !chartable(c.first.Causes, func(cause report.Cause) report.Figure { return cause.Share }) {
 		return nil
 	}
 	low, high := 0.0, 1.0
-	for _, cause := range f.Causes {
+	for _, cause := range c.first.Causes {
 		low, high = min(low, cause.Share.Value), max(high, cause.Share.Value)
 	}
 	strip := chart.Bare(low, high)
-	fig := &figure{Title: text.New("page.causes.title")}
-	for _, cause := range f.Causes {
+	fig := figure{Title: text.New("page.causes.title"), Subtitle: c.first.Title}
+	for _, cause := range c.first.Causes {
 		tone := greyTone
 		if cause.Share.Value > 0 {
-			tone = toneOf(f.Band)
+			tone = toneOf(c.first.Band)
 		}
 		fig.Rows = append(fig.Rows, row{Name: cause.Name, Picture: strip.Bar(cause.Share.Value, tone), Value: cause.Share.Text})
 	}
-	return fig
+	return []figure{fig}
 }
 
 // versionFigures returns charts of the latest comparisons of models, and how to

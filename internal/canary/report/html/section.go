@@ -39,20 +39,19 @@ type row struct {
 	Status       text.Message
 }
 
-// A finding is one with an anchor, and a picture of its causes.
+// A finding is one with an anchor, and a link to its metric.
 type finding struct {
 	report.Finding
-	Anchor    string
-	Unscored  bool          // its metric is no measure of quality
-	Card      string        // the anchor of its metric's card, if it has one
-	Plot      template.HTML // of its metric, if it leads the report
-	Breakdown *figure
+	Anchor   string
+	Unscored bool          // its metric is no measure of quality
+	Card     string        // the anchor of its metric's card, if it has one
+	Plot     template.HTML // of its metric, if it leads the report
 }
 
 func (c painter) section(from report.Section) section {
 	s := section{Section: from}
 	for _, f := range from.Findings {
-		shown := finding{Finding: f, Anchor: fmt.Sprintf("finding-%d", f.Number), Breakdown: causeFigure(f)}
+		shown := finding{Finding: f, Anchor: fmt.Sprintf("finding-%d", f.Number)}
 		for _, m := range c.Metrics {
 			if m.ID != f.Metric {
 				continue
@@ -67,6 +66,9 @@ func (c painter) section(from report.Section) section {
 	switch s.ID {
 	case report.HeadlineSection, report.MetricsSection:
 		s.Cards, s.Key = c.metricCards(s.ID == report.HeadlineSection)
+	case report.CauseSection:
+		s.Figures = c.causeFigures()
+		s.Grid = "narrow"
 	case report.WeeksSection:
 		s.Figures, s.Key = c.weekFigures()
 		s.Grid = "pairs"

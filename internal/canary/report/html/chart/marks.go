@@ -66,7 +66,8 @@ func (p *Plot) drawValues(c *canvas, s scale) {
 
 // density returns the class that keeps marks legible where slots are narrow.
 func (p *Plot) density() string {
-	if p.Axis.Slots > 70 {
+	const crowd = 70
+	if p.Form == Columns && p.Axis.Slots > crowd || len(p.Values) > crowd {
 		return "dense"
 	}
 	return ""
