@@ -184,6 +184,10 @@ func (s *session) reply(blocks ...transcript.Block) (calls []string) {
 		blocks = append([]transcript.Block{logfile.Thinking(text, 200+length*3/2)}, blocks...)
 		output += int64(length / 4)
 	}
+	if s.meter.dice.chance(0.004) {
+		const overloaded = 529
+		s.log.Retry(overloaded)
+	}
 	s.wait(seconds(s.around(6, 0.5), output))
 	return s.log.Reply(s.meter.bill(output), blocks...)
 }

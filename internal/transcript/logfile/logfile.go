@@ -60,6 +60,11 @@ func (l *Log) Instructions(text string) {
 // Compact writes that the conversation was replaced by a summary.
 func (l *Log) Compact() { l.write(line{Type: "system", Subtype: "compact_boundary"}) }
 
+// Retry writes that a request failed with an HTTP status, and will be sent again.
+func (l *Log) Retry(status int) {
+	l.write(line{Type: "system", Subtype: "api_error", Error: &apiError{Status: status}})
+}
+
 // Reply writes one API reply, a line for each block, with the real output count
 // on the last. It returns the ids of the calls among the blocks.
 func (l *Log) Reply(usage transcript.Usage, blocks ...transcript.Block) (calls []string) {

@@ -14,6 +14,7 @@ type line struct {
 	Subtype        string      `json:"subtype,omitempty"`
 	Attachment     *attachment `json:"attachment,omitempty"`
 	Skill          string      `json:"attributionSkill,omitempty"`
+	Error          *apiError   `json:"error,omitempty"`
 	UUID           string      `json:"uuid"`
 	Timestamp      string      `json:"timestamp"`
 	Effort         string      `json:"effort,omitempty"`
@@ -22,6 +23,10 @@ type line struct {
 	SessionID      string      `json:"sessionId"`
 	Version        string      `json:"version"`
 	GitBranch      string      `json:"gitBranch,omitempty"`
+}
+
+type apiError struct {
+	Status int `json:"status"`
 }
 
 type attachment struct {

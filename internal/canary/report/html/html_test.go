@@ -16,6 +16,9 @@ import (
 	"cc-canary/internal/canary/report/text"
 )
 
+// maxBytes keeps even the page of 180 busy days light enough to attach to anything.
+const maxBytes = 400_000
+
 // texts returns every sentence and cell of a report.
 func texts(r *report.Report) []text.Message {
 	all := append([]text.Message{r.Title, r.Subtitle, r.Verdict.Label, r.Footer}, r.Notices...)
@@ -60,8 +63,8 @@ func TestPages(t *testing.T) {
 			if page != render(t, r, text.English()) {
 				t.Error("the same report gave two different pages")
 			}
-			if len(page) >= 300_000 {
-				t.Errorf("the page has %d bytes, and must stay under 300 KB", len(page))
+			if len(page) >= maxBytes {
+				t.Errorf("the page has %d bytes, and must stay under %d", len(page), maxBytes)
 			}
 			t.Logf("%d bytes", len(page))
 
@@ -136,8 +139,8 @@ func TestTheBusiestPageHasRoomForNarrative(t *testing.T) {
 		slots = append(slots, narrative.Note{Slot: name, Text: strings.Repeat("読む量が減りました。", 12)})
 	}
 	filled := saved.Fill(slots, report.NoteRules(nil))
-	if len(filled.Refused) > 0 || len(filled.Saved) >= 300_000 {
-		t.Errorf("the page has %d bytes, and must stay under 300 KB; refused: %v", len(filled.Saved), filled.Refused)
+	if len(filled.Refused) > 0 || len(filled.Saved) >= maxBytes {
+		t.Errorf("the page has %d bytes, and must stay under %d; refused: %v", len(filled.Saved), maxBytes, filled.Refused)
 	}
 	t.Logf("%d bytes", len(filled.Saved))
 }

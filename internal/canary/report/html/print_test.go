@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/text/unicode/norm"
+
 	"cc-canary/internal/canary/demo"
 	"cc-canary/internal/canary/report/text"
 )
@@ -30,7 +32,8 @@ func TestAPDFHasEveryWord(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	unspaced := func(s string) string { return strings.Join(strings.Fields(s), "") }
+	// A PDF breaks lines anywhere, and has one character for "fi".
+	unspaced := func(s string) string { return strings.Join(strings.Fields(norm.NFKC.String(s)), "") }
 	printed := unspaced(string(output))
 	for _, m := range texts(r) {
 		if !strings.Contains(printed, unspaced(m.String())) {
