@@ -55,6 +55,19 @@ func (f *scopeFlags) resolve(e *env, w window) (scope, error) {
 	return s, err
 }
 
+// days returns the window's first and last day. "All" is as long as the logs, so
+// that it gives the same report tomorrow; until is the flag.
+func (s *scope) days(scanned *scan.Result, until date) (first, last metric.Date) {
+	switch days := scanned.Days; {
+	case s.scan.From != 0:
+		return s.scan.From, s.scan.Until
+	case len(days) == 0:
+		return s.scan.Until, s.scan.Until
+	default:
+		return days[0].Date, cmp.Or(metric.Date(until), days[len(days)-1].Date)
+	}
+}
+
 // readPrices returns the list prices, with those in the file at path if one is given.
 func readPrices(path string) (price.Table, error) {
 	if path == "" {

@@ -36,6 +36,8 @@ const (
 // a method Run(*env) error.
 type cli struct {
 	Report  reportCmd  `cmd:"" help:"Scan the logs, decide, and write a report."`
+	Spend   spendCmd   `cmd:"" help:"Show where the tokens and dollars went, and what would save most."`
+	Explain explainCmd `cmd:"" help:"List the turns behind a figure. Private: it quotes your conversations."`
 	Fill    fillCmd    `cmd:"" help:"Put narrative into the slots of a saved report."`
 	Doctor  doctorCmd  `cmd:"" help:"Show what was found, read and not understood."`
 	Pool    poolCmd    `cmd:"" help:"Make one report of several people's JSON reports."`
@@ -51,6 +53,7 @@ const description = `Tells whether Claude Code has got worse on your own work, f
 Examples:
 
     canary report                 the last 60 days, as Markdown
+    canary spend 7d               where this week's quota went
     canary report --demo          try it on generated logs`
 
 // An env is all that a command knows of the process that runs it.

@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -12,13 +11,16 @@ import (
 	"cc-canary/internal/canary/demo"
 	"cc-canary/internal/canary/drift"
 	"cc-canary/internal/canary/history"
+	"cc-canary/internal/canary/instructions"
 	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/record"
 	"cc-canary/internal/canary/report"
 	"cc-canary/internal/canary/report/brief"
 	"cc-canary/internal/canary/report/html"
 	jsonreport "cc-canary/internal/canary/report/json"
 	"cc-canary/internal/canary/report/markdown"
 	"cc-canary/internal/canary/scan"
+	"cc-canary/internal/canary/spend"
 )
 
 type reportCmd struct {
@@ -63,26 +65,30 @@ func (c *reportCmd) Run(e *env) error {
 	}
 	opts := s.scan
 	opts.IncludeAgents = c.IncludeAgents
+	var ledger spend.Ledger
+	var loaded instructions.Log
+	opts.Visit = func(_ string, r *record.Record) {
+		ledger.Add(r)
+		loaded.Add(r)
+	}
 	scanned, err := c.scan(e, opts)
 	if err != nil {
 		return err
 	}
 
+	from, until := s.days(&scanned, c.Until)
 	in := &report.Input{
-		Scan: scanned, From: opts.From, Until: opts.Until, Zone: s.zoneName,
+		Scan: scanned, From: from, Until: until, Zone: s.zoneName,
+		Spend: ledger.Summarize(spendOptions(&opts)), Instructions: loaded.Changes(from, until, opts.Zone),
 		Demo: c.Demo, Filtered: s.filtered, IncludeAgents: c.IncludeAgents, Version: version,
 	}
-	if days := scanned.Days; opts.From == 0 {
-		// "All" is as long as the logs, so that it gives the same report tomorrow.
-		in.From = in.Until
-		if len(days) > 0 {
-			in.From, in.Until = days[0].Date, cmp.Or(metric.Date(c.Until), days[len(days)-1].Date)
-		}
-	}
-	in.Analysis = drift.Analyze(scanned.Days, drift.Options{
-		Split: metric.Date(c.Split), From: in.From, Until: in.Until, Oldest: scanned.Oldest,
-	})
+	in.Analysis = analyze(&scanned, from, until, metric.Date(c.Split))
 	return c.deliver(e, in, s.today)
+}
+
+// analyze tests the days of a scan. Every command that needs findings goes through it.
+func analyze(scanned *scan.Result, from, until, split metric.Date) drift.Result {
+	return drift.Analyze(scanned.Days, drift.Options{Split: split, From: from, Until: until, Oldest: scanned.Oldest})
 }
 
 func (c *reportCmd) scan(e *env, opts scan.Options) (scan.Result, error) {

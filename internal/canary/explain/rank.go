@@ -17,12 +17,15 @@ type Focus struct {
 	From, End metric.Date
 }
 
-// Rank returns the turns that push the figure the wrong way, most telling first
-// and not yet quoted, and how many more there are whose logs are gone.
+// A Ranking is the turns that push a figure the wrong way, most telling first.
+type Ranking []*Turn
+
+// Rank returns the ranking of the collected turns, which are not yet quoted.
 //
 // A turn tells as much as its count is off from what the usual rate gives for its
 // size. So 5 errors in 10 calls come before 1 in 1, and before 6 in 300.
-func (c *Collector) Rank(f Focus) (turns []*Turn, gone int) {
+func (c *Collector) Rank(f Focus) Ranking {
+	var turns Ranking
 	usual := map[string]metric.Ratio{}
 	for _, t := range c.turns {
 		sum := usual[c.peers(t)]
@@ -31,11 +34,7 @@ func (c *Collector) Rank(f Focus) (turns []*Turn, gone int) {
 	}
 	for _, t := range c.turns {
 		t.Usual = usual[c.peers(t)]
-		switch {
-		case f.Session != 0 && t.session != f.Session, !c.tells(t):
-		case t.path == "":
-			gone++
-		default:
+		if (f.Session == 0 || t.session == f.Session) && c.tells(t) {
 			turns = append(turns, t)
 		}
 	}
@@ -53,7 +52,7 @@ func (c *Collector) Rank(f Focus) (turns []*Turn, gone int) {
 			return a.session < b.session
 		}
 	})
-	return turns, gone
+	return turns
 }
 
 // peers names the turns that t is to be compared with.
@@ -96,28 +95,50 @@ func (t *Turn) seconds() int64 {
 	return t.replySeconds
 }
 
-// Interleave takes a turn from each ranking in turn, each turn once, up to a limit.
-func Interleave(rankings [][]*Turn, limit int) []*Turn {
+// A Result is the JSON of `canary explain`.
+type Result struct {
+	Topics []metric.ID `json:"metrics"`
+	From   metric.Date `json:"from"`
+	Until  metric.Date `json:"until"`
+	Turns  []*Turn     `json:"turns"`     // most telling first
+	Found  int         `json:"found"`     // the turns that could be shown, whatever the limit
+	Gone   int         `json:"logs_gone"` // the turns that can't
+}
+
+// Choose takes the next turn of each ranking, round after round, up to a limit.
+// A turn that is in several rankings counts once.
+func (r *Result) Choose(rankings []Ranking, limit int) {
 	type identity struct {
 		session uint64
 		prompt  record.ID
 	}
-	turns := []*Turn{}
 	taken := map[identity]bool{}
-	for place, more := 0, true; more; place++ {
-		more = false
+	isNew := func(t *Turn) bool {
+		id := identity{t.session, t.prompt}
+		seen := taken[id] && t.prompt != 0
+		taken[id] = true
+		return !seen
+	}
+
+	r.Turns = []*Turn{}
+	longest := 0
+	for _, ranking := range rankings {
+		longest = max(longest, len(ranking))
+	}
+	for place := range longest {
 		for _, ranking := range rankings {
-			if place >= len(ranking) || len(turns) == limit {
+			if place >= len(ranking) || !isNew(ranking[place]) {
 				continue
 			}
-			more = true
 			t := ranking[place]
-			id := identity{t.session, t.prompt}
-			if t.prompt == 0 || !taken[id] {
-				turns = append(turns, t)
+			if t.path == "" {
+				r.Gone++
+				continue
 			}
-			taken[id] = true
+			r.Found++
+			if len(r.Turns) < limit {
+				r.Turns = append(r.Turns, t)
+			}
 		}
 	}
-	return turns
 }

@@ -5,17 +5,21 @@ import (
 	"slices"
 
 	"cc-canary/internal/canary/drift"
+	"cc-canary/internal/canary/instructions"
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/narrative"
 	"cc-canary/internal/canary/record"
 	"cc-canary/internal/canary/report/text"
 	"cc-canary/internal/canary/scan"
+	"cc-canary/internal/canary/spend"
 )
 
 // Input is what a report is made from.
 type Input struct {
-	Scan     scan.Result
-	Analysis drift.Result
+	Scan         scan.Result
+	Analysis     drift.Result
+	Spend        *spend.Summary        // nil if nothing was spent
+	Instructions []instructions.Change // the user's changes of CLAUDE.md in the window
 
 	From, Until metric.Date // the window, both days included
 	Zone        string      // the name of the zone that days are counted in
@@ -70,7 +74,8 @@ func (b *builder) sections() (main, appendices []Section) {
 	} else {
 		appendices = append(appendices, b.rootCause())
 	}
-	main = append(main, b.help())
+	main = append(main, b.spend(), b.help())
+	appendices = append(appendices, b.spendDetail(), b.setups())
 	appendices = append(appendices,
 		b.work(), b.weeks(), b.timeline(), b.versions(), b.limits(), b.allMetrics(),
 		b.hours(), b.words(), b.visibility(), b.rates(), b.phrases(), b.tools(), b.sources(), b.method())
@@ -92,6 +97,7 @@ type builder struct {
 }
 
 func newBuilder(in Input) *builder {
+	in.Spend = cmp.Or(in.Spend, &spend.Summary{})
 	b := &builder{Result: in.Analysis, in: in, days: in.Scan.Days, projects: Projects(in.Scan.Days)}
 	b.total = metric.Total(b.days)
 	b.Advice = slices.DeleteFunc(slices.Clone(b.Advice), b.futile)
@@ -157,8 +163,11 @@ func span(from, until metric.Date, date func(metric.Date) text.Message) text.Mes
 	return text.New("figure.span", "from", date(from), "until", date(until))
 }
 
+// Span returns some days, both ends included, for a heading.
+func Span(from, until metric.Date) text.Message { return span(from, until, NumericDate) }
+
 func (b *builder) subtitle() text.Message {
-	window := span(b.in.From, b.in.Until, NumericDate)
+	window := Span(b.in.From, b.in.Until)
 	if len(b.days) == 0 {
 		return text.New("report.subtitle_empty", "window", window, "zone", b.in.Zone)
 	}

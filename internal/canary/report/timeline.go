@@ -29,6 +29,7 @@ func (b *builder) timeline() Section {
 	if len(b.Timeline) == 0 && len(b.days) > 1 {
 		s.note(text.New("timeline.quiet"))
 	}
+	s.note(b.instructionsNote())
 	return s
 }
 
@@ -99,7 +100,7 @@ const (
 
 // timelineRows returns the events and the findings, oldest first.
 func (b *builder) timelineRows() []timelineRow {
-	var rows []timelineRow
+	rows := b.instructionRows()
 	for i, e := range b.Timeline {
 		row := timelineRow{date: e.Date, event: newEvent(e).Text}
 		suspect := slices.ContainsFunc(b.Findings, func(f drift.Finding) bool { return len(f.Coincides) > 0 && f.Coincides[0] == e })

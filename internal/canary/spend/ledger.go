@@ -35,7 +35,7 @@ type event struct {
 	thread  uint64 // which subagent; 0 on the main thread, and where the log doesn't tell
 	usage   usage
 
-	replies, streamSeconds                      int64
+	replies, placeholders, streamSeconds        int64
 	turns, corrections, interrupts, compactions int64
 }
 
@@ -56,6 +56,8 @@ func (e *event) field(c record.Counter) *int64 {
 		return &e.usage[webSearch]
 	case record.Replies:
 		return &e.replies
+	case record.PlaceholderReplies:
+		return &e.placeholders
 	case record.StreamSeconds:
 		return &e.streamSeconds
 	case record.Turns:

@@ -87,6 +87,7 @@ func (s *Summary) addSession(hash uint64, steps []step) {
 		}
 		session.Cost += step.cost
 		session.Replies += step.replies
+		s.Placeholders += step.placeholders
 		if !ordered(step.origin) {
 			s.Unordered += step.cost
 			continue

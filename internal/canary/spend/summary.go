@@ -52,6 +52,9 @@ type Summary struct {
 	// Unpriced counts the replies of models without a price. Their cost is in no figure.
 	Unpriced map[string]int64 `json:"unpriced_models"`
 
+	// Placeholders counts the replies whose output was logged before it was known.
+	Placeholders int64 `json:"placeholder_replies"`
+
 	// Unordered is the cost of replies that a history of version 1 kept only as
 	// sums. Their rebuilds, contexts and turns are unknown.
 	Unordered Money `json:"unordered_usd"`

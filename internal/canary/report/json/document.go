@@ -7,7 +7,9 @@ package json
 
 import (
 	"cc-canary/internal/canary/drift"
+	"cc-canary/internal/canary/instructions"
 	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/spend"
 )
 
 // Schema is the version of [Document].
@@ -15,23 +17,25 @@ const Schema = 1
 
 // A Document is one person's report.
 type Document struct {
-	Schema      int            `json:"schema"`
-	Demo        bool           `json:"demo"` // the logs were generated
-	Window      Window         `json:"window"`
-	Verdict     drift.Verdict  `json:"verdict"`
-	Summary     string         `json:"summary"`
-	P           *float64       `json:"p"`
-	Sensitivity *Sensitivity   `json:"sensitivity"`
-	Split       Split          `json:"split"`
-	Totals      Totals         `json:"totals"`
-	Cost        Cost           `json:"cost"`
-	Metrics     []Metric       `json:"metrics"`
-	Findings    []Finding      `json:"findings"`
-	Timeline    []Event        `json:"timeline"`
-	Comparisons []Comparison   `json:"comparisons"`
-	Days        []Day          `json:"days"`
-	Input       Input          `json:"input"`
-	Evidence    drift.Evidence `json:"evidence"`
+	Schema       int                   `json:"schema"`
+	Demo         bool                  `json:"demo"` // the logs were generated
+	Window       Window                `json:"window"`
+	Verdict      drift.Verdict         `json:"verdict"`
+	Summary      string                `json:"summary"`
+	P            *float64              `json:"p"`
+	Sensitivity  *Sensitivity          `json:"sensitivity"`
+	Split        Split                 `json:"split"`
+	Totals       Totals                `json:"totals"`
+	Cost         Cost                  `json:"cost"`
+	Spend        *spend.Summary        `json:"spend"` // without session ids; projects and skills have aliases
+	Instructions []instructions.Change `json:"instruction_changes"`
+	Metrics      []Metric              `json:"metrics"`
+	Findings     []Finding             `json:"findings"`
+	Timeline     []Event               `json:"timeline"`
+	Comparisons  []Comparison          `json:"comparisons"`
+	Days         []Day                 `json:"days"`
+	Input        Input                 `json:"input"`
+	Evidence     drift.Evidence        `json:"evidence"`
 }
 
 // A Window is the days that a report covers, both ends included.

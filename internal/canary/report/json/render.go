@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"cc-canary/internal/canary/drift"
+	"cc-canary/internal/canary/instructions"
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/record"
 	"cc-canary/internal/canary/report"
@@ -21,14 +22,16 @@ func Render(w io.Writer, in *report.Input, r *report.Report) error {
 func document(in *report.Input, r *report.Report) *Document {
 	days, a, read := in.Scan.Days, &in.Analysis, &in.Scan.Input
 	doc := &Document{
-		Schema:  Schema,
-		Demo:    in.Demo,
-		Window:  Window{From: in.From, Until: in.Until, Zone: in.Zone, ActiveDays: len(days)},
-		Verdict: a.Verdict,
-		Summary: r.VerdictLine.Text.String(),
-		Split:   Split{Date: date(a.Split.Date), Rule: a.Split.Rule, End: date(a.Split.End)},
-		Totals:  totals(days, in.Scan.Sessions),
-		Cost:    Cost{USD: cost(days), UnpricedModels: list(report.UnpricedModels(days), same)},
+		Schema:       Schema,
+		Demo:         in.Demo,
+		Window:       Window{From: in.From, Until: in.Until, Zone: in.Zone, ActiveDays: len(days)},
+		Verdict:      a.Verdict,
+		Summary:      r.VerdictLine.Text.String(),
+		Split:        Split{Date: date(a.Split.Date), Rule: a.Split.Rule, End: date(a.Split.End)},
+		Totals:       totals(days, in.Scan.Sessions),
+		Cost:         Cost{USD: cost(days), UnpricedModels: list(report.UnpricedModels(days), same)},
+		Spend:        report.SharedSpend(in),
+		Instructions: append([]instructions.Change{}, in.Instructions...),
 		Metrics: list(a.Metrics, func(m drift.MetricResult) Metric {
 			unit, _ := report.Units(&m)
 			return Metric{ID: m.Metric.ID, Overall: m.Overall, Before: m.Before, After: m.After, Band: m.Band, Unit: unit.String()}

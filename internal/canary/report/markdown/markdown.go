@@ -56,10 +56,16 @@ type page struct {
 	lang       *text.Language
 	blocks     []string
 	subheading string // what starts a heading within the current section
+	raw        bool   // it will not be rendered, so it needs no escapes
 }
 
 // say returns a message as one line that Markdown shows as it is.
-func (p *page) say(m text.Message) string { return narrative.Markdown.Escape(p.lang.Say(m)) }
+func (p *page) say(m text.Message) string {
+	if p.raw {
+		return p.lang.Say(m)
+	}
+	return narrative.Markdown.Escape(p.lang.Say(m))
+}
 
 func (p *page) add(block string) {
 	if block != "" {

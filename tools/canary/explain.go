@@ -1,0 +1,208 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"cc-canary/internal/canary/drift"
+	"cc-canary/internal/canary/explain"
+	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/record"
+	"cc-canary/internal/canary/report"
+	"cc-canary/internal/canary/report/text"
+	"cc-canary/internal/canary/scan"
+)
+
+type explainCmd struct {
+	Metric topic `placeholder:"ID" help:"A metric's id, as in the report's JSON, or corrections. Default: the metrics that got worse, and corrections."`
+	Limit  int   `placeholder:"N" default:"10" help:"How many turns to show. Default: 10."`
+
+	sessionFlags `embed:""`
+}
+
+// A topic is an id that can be explained, or empty unless it was given.
+type topic metric.ID
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (t *topic) UnmarshalText(given []byte) error {
+	*t = topic(strings.ReplaceAll(strings.ToLower(strings.TrimSpace(string(given))), "-", "_"))
+	if !slices.Contains(explain.Topics(), metric.ID(*t)) {
+		return fmt.Errorf("%q is no metric: use one of %s", given, strings.Trim(fmt.Sprint(explain.Topics()), "[]"))
+	}
+	return nil
+}
+
+// Help returns the long help.
+func (*explainCmd) Help() string {
+	return `The output quotes your conversations, with secrets masked. It is printed and never saved.
+
+Examples:
+
+    canary explain                          what to read first
+    canary explain 14d --metric tool_errors
+    canary explain --session 3f2b8c1e --metric corrections`
+}
+
+// Validate rejects a limit that shows nothing.
+func (c *explainCmd) Validate() error {
+	if c.Limit < 1 {
+		return errors.New("--limit must be at least 1")
+	}
+	return nil
+}
+
+// Run prints the turns behind a figure.
+func (c *explainCmd) Run(e *env) error {
+	s, err := c.resolve(e, c.window())
+	if err != nil {
+		return err
+	}
+	topics := []metric.ID{explain.Corrections}
+	if c.Metric != "" {
+		topics[0] = metric.ID(c.Metric)
+	}
+	var index explain.Index
+	collectors := collect(&s.scan, topics, &index)
+	scanned, err := c.scanAndWarn(e, s.scan)
+	if err != nil {
+		return err
+	}
+	session, err := c.session(&index)
+	if err != nil {
+		return err
+	}
+
+	from, until := s.days(&scanned, c.Until)
+	worse := slices.DeleteFunc(analyze(&scanned, from, until, 0).Findings, func(f drift.Finding) bool { return f.Direction != drift.Worse })
+	if found := metricsOf(worse); c.Metric == "" && len(found) > 0 {
+		// Only the first scan could tell which metrics to collect.
+		topics = append(found, topics...)
+		collectors = append(collect(&s.scan, found, &index), collectors...)
+		if _, err := c.Sources.runScan(e, s.scan); err != nil {
+			return err
+		}
+	}
+
+	result := explain.Result{Topics: topics, From: from, Until: until}
+	var rankings []explain.Ranking
+	for i, collector := range collectors {
+		focus := explain.Focus{Session: session}
+		if f := slices.IndexFunc(worse, func(f drift.Finding) bool { return f.Metric == topics[i] }); f >= 0 {
+			focus.From = worse[f].Date
+			focus.End = worse[f].End
+		}
+		rankings = append(rankings, collector.Rank(focus))
+	}
+	result.Choose(rankings, c.Limit)
+	for _, err := range explain.Quote(result.Turns, scan.ReadLog, s.scan.Zone) {
+		e.warn("%v", err)
+	}
+	if c.JSON {
+		return writeJSON(e.stdout, &result)
+	}
+	lang := c.Lang.resolve(e)
+	out := explanation(&result, lang)
+	if result.Found+result.Gone == 0 {
+		out += lang.Say(c.hint(&scanned, &s))
+	}
+	_, err = io.WriteString(e.stdout, strings.TrimSpace(out)+"\n")
+	return err
+}
+
+// collect has a scan pass its records to the index and to a collector for each topic.
+func collect(o *scan.Options, topics []metric.ID, index *explain.Index) []*explain.Collector {
+	var collectors []*explain.Collector
+	for _, id := range topics {
+		collectors = append(collectors, explain.NewCollector(id, o.From, o.Until, o.Zone))
+	}
+	o.Visit = func(path string, r *record.Record) {
+		index.Add(path, r)
+		for _, c := range collectors {
+			c.Add(path, r)
+		}
+	}
+	return collectors
+}
+
+// metricsOf returns the metrics of the first few findings, each once.
+func metricsOf(findings []drift.Finding) []metric.ID {
+	const most = 3
+	var ids []metric.ID
+	for _, f := range findings {
+		if len(ids) < most && !slices.Contains(ids, f.Metric) {
+			ids = append(ids, f.Metric)
+		}
+	}
+	return ids
+}
+
+// explanation lays the turns out for a terminal.
+func explanation(r *explain.Result, lang *text.Language) string {
+	var out strings.Builder
+	line := func(indent string, m text.Message) { out.WriteString(indent + lang.Say(m) + "\n") }
+	var topics []text.Message
+	for _, id := range r.Topics {
+		topics = append(topics, text.New("explain.topic", "metric", topicName(id)))
+	}
+	window := report.Span(r.From, r.Until)
+	switch {
+	case r.Found > 0:
+		line("", text.New("explain.title", "topics", topics, "shown", len(r.Turns), "all", r.Found, "window", window))
+		line("", text.New("explain.private"))
+	case r.Gone == 0:
+		line("", text.New("explain.none", "topics", text.Or(topics...), "window", window))
+	}
+	for i, t := range r.Turns {
+		const indent = "   "
+		when := text.New("explain.time", "date", text.NumericDate(t.Time), "time", t.Time.Format("15:04"))
+		line("\n", text.New("explain.heading", "number", i+1, "time", when, "project", lastPart(t.Project), "topic", figureOf(t)))
+		if t.Prompt != "" {
+			line(indent, text.New("explain.prompt", "text", t.Prompt))
+		}
+		if t.Reply != "" && t.Metric == metric.ToolErrorShare {
+			line(indent, text.New("explain.error", "text", t.Reply))
+		} else if t.Reply != "" {
+			line(indent, text.New("explain.reply", "text", t.Reply))
+		}
+		if t.Resume != "" {
+			line(indent, text.Plain(t.Resume))
+		} else {
+			line(indent, text.New("explain.session", "id", t.Session))
+		}
+	}
+	if slices.ContainsFunc(r.Turns, func(t *explain.Turn) bool { return t.Metric == explain.Corrections }) {
+		line("\n", text.New("explain.noisy"))
+	}
+	if r.Gone > 0 {
+		line("\n", text.New("explain.gone", "turns", r.Gone))
+	}
+	return out.String()
+}
+
+func topicName(id metric.ID) text.Message {
+	if id == explain.Corrections {
+		return text.New("explain.corrections")
+	}
+	return report.MetricName(id)
+}
+
+// figureOf names a turn's metric, with its figure where one turn has one.
+func figureOf(t *explain.Turn) text.Message {
+	name := topicName(t.Metric)
+	m, isMetric := metric.Lookup(t.Metric)
+	value, known := m.Value(metric.Ratio{Num: t.Count, Den: t.Of})
+	usual, _ := m.Value(t.Usual)
+	switch {
+	case !isMetric:
+		return name
+	case m.Unit == metric.PerThousand || !known:
+		return text.New("explain.count", "metric", name, "count", t.Count)
+	case m.Unit == metric.Share:
+		return text.New("explain.share", "metric", name, "count", t.Count, "of", t.Of, "usual", text.Percent(usual))
+	default:
+		return text.New("explain.value", "metric", name, "value", value, "usual", usual)
+	}
+}
