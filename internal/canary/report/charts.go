@@ -53,10 +53,11 @@ type EventKind string
 
 // The kinds of event.
 const (
-	ModelEvent   EventKind = "model"
-	ClientEvent  EventKind = "client"
-	EffortEvent  EventKind = "effort"
-	LoggingEvent EventKind = "logging" // the client logs differently; never scored
+	ModelEvent        EventKind = "model"
+	ClientEvent       EventKind = "client"
+	EffortEvent       EventKind = "effort"
+	InstructionsEvent EventKind = "instructions" // the user changed CLAUDE.md
+	LoggingEvent      EventKind = "logging"      // the client logs differently; never scored
 )
 
 // An Event is a change of circumstances.

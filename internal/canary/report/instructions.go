@@ -30,21 +30,25 @@ func (b *builder) listedInstructions() []instructions.Change {
 	return listed
 }
 
-// instructionRows returns the timeline's rows for the user's changes of CLAUDE.md.
-func (b *builder) instructionRows() []timelineRow {
-	var rows []timelineRow
+// instructionEvents returns the timeline's events for the user's changes of CLAUDE.md.
+func (b *builder) instructionEvents() []Event {
+	var events []Event
 	for _, c := range b.listedInstructions() {
 		var projects []text.Message
 		for _, folder := range c.Projects {
 			projects = append(projects, b.alias(folder))
 		}
-		event := text.New("instructions.edited", "projects", fewNames(projects))
-		if c.Hash != "" {
-			event = text.New("instructions.changed", "hash", c.Hash, "projects", fewNames(projects))
+		e := Event{
+			Date: c.Date, Kind: InstructionsEvent,
+			Label: text.New("instructions.edit"), Text: text.New("instructions.edited", "projects", fewNames(projects)),
 		}
-		rows = append(rows, timelineRow{date: c.Date, event: event})
+		if c.Hash != "" {
+			e.Label = text.Plain(c.Hash)
+			e.Text = text.New("instructions.changed", "hash", c.Hash, "projects", fewNames(projects))
+		}
+		events = append(events, e)
 	}
-	return rows
+	return events
 }
 
 // instructionsNote offers to test the latest change of CLAUDE.md that has enough

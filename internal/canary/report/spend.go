@@ -99,12 +99,12 @@ func (b *builder) savings() []Fact { return b.spending().savings() }
 // spend returns the short section that everybody reads.
 func (b *builder) spend() Section {
 	sb := b.spending()
-	s := Section{ID: SpendSection, Title: SpendSection.Title()}
-	if sb.Total > 0 {
-		s.Slot.Text = text.Sentences(sb.changeLine(), sb.highlights())
-		s.table(sb.kindTable())
-		s.note(sb.unpriced())
+	if sb.Total == 0 {
+		return Section{}
 	}
+	s := section(SpendSection, text.Sentences(sb.changeLine(), sb.highlights()))
+	s.table(sb.kindTable())
+	s.note(sb.unpriced())
 	return s
 }
 

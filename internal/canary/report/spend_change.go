@@ -112,7 +112,8 @@ func (b spendBuilder) addChange(s *Section) {
 		Caption: text.Sentences(text.New("spend.change.caption"), figures, prices),
 		Columns: append(columns(text.New("spend.column.reason")), numeric(text.New("column.change"))...),
 	}
-	for _, r := range b.reasons() {
+	reasons := b.reasons()
+	for _, r := range reasons {
 		t.Rows = append(t.Rows, cells(r.name, signedDollars(r.cost)))
 	}
 	t.Rows = append(t.Rows, cells(text.New("spend.change.total"), signedDollars(c.Parts.Sum())))

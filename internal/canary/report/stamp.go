@@ -77,7 +77,7 @@ func (r *Report) SlotFigures(lang *text.Language) map[string][]narrative.Figure 
 			add(r.Summary, m.Name, value)
 		}
 	}
-	if s := r.Section("spend"); s != nil && len(s.Tables) > 0 {
+	if s := r.Section(SpendSection); s != nil && len(s.Tables) > 0 {
 		for _, row := range s.Tables[0].Rows {
 			var values []text.Message
 			for _, cell := range row[1:] {

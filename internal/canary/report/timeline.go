@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sort"
 
 	"cc-canary/internal/canary/drift"
 	"cc-canary/internal/canary/metric"
@@ -23,6 +24,8 @@ func (b *builder) timeline() Section {
 	for _, e := range b.Timeline {
 		b.charts.Events = append(b.charts.Events, newEvent(e))
 	}
+	b.charts.Events = append(b.charts.Events, b.instructionEvents()...)
+	sort.SliceStable(b.charts.Events, func(i, j int) bool { return b.charts.Events[i].Date < b.charts.Events[j].Date })
 
 	s := section(TimelineSection, b.splitLine())
 	s.table(b.timelineTable())
@@ -100,7 +103,10 @@ const (
 
 // timelineRows returns the events and the findings, oldest first.
 func (b *builder) timelineRows() []timelineRow {
-	rows := b.instructionRows()
+	var rows []timelineRow
+	for _, e := range b.instructionEvents() {
+		rows = append(rows, timelineRow{date: e.Date, event: e.Text})
+	}
 	for i, e := range b.Timeline {
 		row := timelineRow{date: e.Date, event: newEvent(e).Text}
 		suspect := slices.ContainsFunc(b.Findings, func(f drift.Finding) bool { return len(f.Coincides) > 0 && f.Coincides[0] == e })

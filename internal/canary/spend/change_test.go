@@ -1,0 +1,130 @@
+package spend
+
+import (
+	"math/rand/v2"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+// usualDay is 41 replies at a context of 100,000 tokens: 0.625 to write it, 2 to
+// read it and 1 for output.
+func usualDay(t *talk) { t.reply(100_000, 0).replies(40, 0, 1000) }
+
+func TestOneThingChangesOnePart(t *testing.T) {
+	tests := []struct {
+		name  string
+		after func(*diary)
+		want  Parts
+	}{
+		{"nothing", func(d *diary) { usualDay(d.talk(2, 1)) }, Parts{}},
+		{"a day off", func(*diary) {}, Parts{Work: usd(-3.625)}},
+		{"twice the sessions", func(d *diary) {
+			usualDay(d.talk(2, 1))
+			usualDay(d.talk(3, 1))
+		}, Parts{Work: usd(3.625)}},
+		{"twice the output", func(d *diary) { d.talk(2, 1).reply(100_000, 0).replies(40, 0, 2000) }, Parts{Work: usd(1)}},
+		{"twice the context", func(d *diary) { d.talk(2, 1).reply(200_000, 0).replies(40, 0, 1000) }, Parts{Context: usd(2.625)}},
+		{"a cheaper model", func(d *diary) { usualDay(d.talk(2, 1).use(sonnet)) }, Parts{Model: usd(-1.45)}},
+		{"the long cache", func(d *diary) { usualDay(d.talk(2, 1).lasting()) }, Parts{Price: usd(0.375)}},
+		{"fast mode", func(d *diary) {
+			t := d.talk(2, 1)
+			t.Fast = true
+			usualDay(t)
+		}, Parts{Price: usd(18.125)}},
+		{"a lost cache", func(d *diary) { d.talk(2, 1).reply(100_000, 0).lose().replies(40, 0, 1000) }, Parts{Rebuilds: usd(0.575)}},
+	}
+	for _, tt := range tests {
+		var d diary
+		usualDay(d.talk(1, 0))
+		tt.after(&d)
+		if diff := cmp.Diff(tt.want, d.summarize(1, 1).Change.Parts); diff != "" {
+			t.Errorf("%s (-want +got):\n%s", tt.name, diff)
+		}
+	}
+}
+
+func TestAFallInListPricesIsPrice(t *testing.T) {
+	const october6 = 218 // the last day on which this model's reads cost 0.20, not 0.10
+	var d diary
+	usualDay(d.talk(1, october6).use("claude-sonnet-5-5"))
+	usualDay(d.talk(2, october6+1).use("claude-sonnet-5-5"))
+	if diff := cmp.Diff(Parts{Price: usd(-0.4)}, d.summarize(october6+1, october6+1).Change.Parts); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+// The part for work is what the others leave, so this is what holds it to account.
+func TestMoreOfTheSameIsAllWork(t *testing.T) {
+	for seed := range uint64(100) {
+		d := randomDiary(rand.New(rand.NewPCG(seed, 1)))
+		const later = 40
+		for _, r := range d.records {
+			for copied := range uint64(3) {
+				r.Origin = new(*r.Origin)
+				r.Origin.Session += 100 * (copied + 1)
+				again := r
+				again.Seconds += later * 24 * 3600
+				d.records = append(d.records, again)
+			}
+		}
+		bills := d.ledger().replay(days(0, 2*later), 0, func(uint64, []step) {})
+		c := compare(bills, Period{From: firstDay, Until: firstDay + later - 1}, Period{From: firstDay + later, Until: firstDay + 2*later}, days(0, 0).Prices)
+		if other := max(c.Parts.Context, -c.Parts.Context, c.Parts.Model, -c.Parts.Model); other > Dollar/1e5 {
+			t.Errorf("seed %d: three times the same work gives %+v", seed, c.Parts)
+		}
+	}
+}
+
+func TestMissingLogsAreNotLessWork(t *testing.T) {
+	var d diary
+	for day := range 20 {
+		usualDay(d.talk(uint64(day+1), day))
+	}
+	for _, from := range []int{-40, 2, 10} {
+		c := d.summarize(from, 19).Change
+		if c.Parts != (Parts{}) || c.Before.From < firstDay || c.After.Until != firstDay+19 {
+			t.Errorf("from day %d: steady work gives %+v", from, c)
+		}
+	}
+	if c := d.summarize(0, 0).Change; c != nil {
+		t.Errorf("the first day is compared with %+v", c.Before)
+	}
+}
+
+func TestJump(t *testing.T) {
+	tests := []struct {
+		name  string
+		after func(*talk)
+		want  Reason
+	}{
+		{"more work", func(t *talk) { t.reply(100_000, 0).replies(400, 0, 1000) }, ""},
+		{"longer contexts", func(t *talk) { t.reply(400_000, 0).replies(40, 0, 1000) }, ""},
+		{"a dearer model", func(t *talk) { usualDay(t.use("claude-fable-5")) }, DearerModel},
+		{"fast mode", func(t *talk) {
+			t.Fast = true
+			usualDay(t)
+		}, HigherPrice},
+		{"a failing cache", func(t *talk) {
+			t.reply(100_000, 0)
+			for range 8 {
+				t.lose().replies(5, 0, 1000)
+			}
+		}, MoreRebuilds},
+	}
+	const onset = 14
+	for _, tt := range tests {
+		var d diary
+		for day := range onset {
+			usualDay(d.talk(uint64(day+1), day))
+		}
+		for day := onset; day < onset+12; day++ {
+			tt.after(d.talk(uint64(day+1), day))
+			j := d.ledger().Jump(days(0, day))
+			isNews := tt.want != "" && day >= onset+2 && day < onset+10
+			if isNews != (j != nil) || j != nil && (j.Reason != tt.want || j.Date != firstDay+onset) {
+				t.Errorf("%s, on day %d: got %+v", tt.name, day, j)
+			}
+		}
+	}
+}
