@@ -1,11 +1,15 @@
 package report_test
 
 import (
+	"time"
+
 	"cc-canary/internal/canary/drift"
+	"cc-canary/internal/canary/instructions"
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/record"
 	"cc-canary/internal/canary/report"
 	"cc-canary/internal/canary/scan"
+	"cc-canary/internal/canary/spend"
 )
 
 // The example's days are 2 to 11 March and 23 to 26 March 2026.
@@ -47,9 +51,33 @@ func example() report.Input {
 		days = append(days, day)
 	}
 	return report.Input{
-		Scan:     scan.Result{Days: days, Sessions: 14, Oldest: firstDay, Newest: lastDay, Input: scan.Input{Files: 14, Lines: 9000, Bytes: 21e6}},
+		Scan:  scan.Result{Days: days, Sessions: 14, Oldest: firstDay, Newest: lastDay, Input: scan.Input{Files: 14, Lines: 9000, Bytes: 21e6}},
+		Spend: exampleSpend(days), Instructions: []instructions.Change{{Date: firstDay + 2, Hash: "3f2b8c1", Projects: []string{"/home/ana/billing"}}},
 		Analysis: exampleAnalysis(days), From: firstDay, Until: lastDay, Zone: "UTC", Version: "1.0.0",
 	}
+}
+
+// exampleSpend has each day's sessions cost the day's $12.50, with one idle hour in them.
+func exampleSpend(days []metric.Day) *spend.Summary {
+	var ledger spend.Ledger
+	for _, day := range days {
+		origin := &record.Origin{Context: day.Cells[0].Context, Session: uint64(day.Date), Skill: uint64(day.Date % 2), Revision: record.Revision}
+		for i := range int64(100) {
+			r := record.Record{Seconds: day.Date.Time().Unix() + 20*i + i/50*3600, Origin: origin}
+			context := record.CacheReadTokens
+			if i%50 == 0 {
+				context = record.CacheWrite5mTokens
+			}
+			r.Tally.Add(record.Slot(record.Replies), 1)
+			r.Tally.Add(record.Slot(context), 100_000)
+			r.Tally.Add(record.Slot(record.OutputTokens), 2540)
+			if i%10 == 0 {
+				r.Tally.Add(record.Slot(record.Turns), 1)
+			}
+			ledger.Add(&r)
+		}
+	}
+	return ledger.Summarize(spend.Options{From: firstDay, Until: lastDay, Zone: time.UTC})
 }
 
 func exampleAnalysis(days []metric.Day) drift.Result {

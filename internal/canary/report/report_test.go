@@ -131,6 +131,7 @@ func TestOnlyWhatWasTestedHasAColour(t *testing.T) {
 
 func TestOneDayHasNoChart(t *testing.T) {
 	in := example()
+	in.Spend = nil // The parts of a cost can be compared even on one day.
 	in.Scan.Days = in.Scan.Days[:1]
 	in.Analysis = drift.Analyze(in.Scan.Days, drift.Options{})
 	page := render(t, in)

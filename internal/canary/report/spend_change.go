@@ -107,16 +107,15 @@ func (b spendBuilder) addChange(s *Section) {
 		prices = text.New("spend.change.prices")
 	}
 	figures := text.New("spend.change.figures", "replies_before", c.Before.Replies, "replies_after", c.After.Replies,
+		"output_before", float64(c.Before.Output), "output_after", float64(c.After.Output),
 		"context_before", float64(c.Before.Context), "context_after", float64(c.After.Context))
 	t := Table{
-		Caption: text.Sentences(text.New("spend.change.caption"), figures, prices),
+		Caption: text.Sentences(text.New("spend.change.caption"), halves, figures, prices),
 		Columns: append(columns(text.New("spend.column.reason")), numeric(text.New("column.change"))...),
 	}
-	reasons := b.reasons()
-	for _, r := range reasons {
+	for _, r := range b.reasons() {
 		t.Rows = append(t.Rows, cells(r.name, signedDollars(r.cost)))
 	}
 	t.Rows = append(t.Rows, cells(text.New("spend.change.total"), signedDollars(c.Parts.Sum())))
 	s.table(t)
-	s.note(halves)
 }

@@ -84,6 +84,10 @@ func (b spendBuilder) addParts(s *Section) {
 		{text.New("spend.cause.compaction"), b.Rebuilds.Compaction},
 		{text.New("spend.cause.unexplained"), b.Rebuilds.Unexplained},
 	})))
+	const worthALook = 0.03
+	if b.Rebuilds.Unexplained.Share(b.Total) >= worthALook {
+		s.note(text.New("spend.unexplained"))
+	}
 	// A report has the weeks for this.
 	const mostDays = 14
 	if b.private && len(b.Days) > 1 && len(b.Days) <= mostDays {

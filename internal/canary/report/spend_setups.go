@@ -1,6 +1,8 @@
 package report
 
 import (
+	"slices"
+
 	"cc-canary/internal/canary/drift"
 	"cc-canary/internal/canary/report/text"
 	"cc-canary/internal/canary/spend"
@@ -14,13 +16,13 @@ func (b spendBuilder) setups() Section {
 	}
 	heading := append(columns(text.New("spend.column.setup")), numeric(
 		text.New("spend.column.turns"), text.New("spend.column.cost"), text.New("spend.column.time"), text.New("spend.column.corrected"))...)
-	base := setupName(&b.Setups[0])
+	base := b.setupName(&b.Setups[0])
 	means := Table{Caption: text.New("spend.setup.caption"), Columns: heading}
 	compared := Table{Caption: text.New("spend.setup.against", "setup", base), Columns: heading}
 	var differences, apart []text.Message
 	for i := range b.Setups {
 		setup := &b.Setups[i]
-		name := setupName(setup)
+		name := b.setupName(setup)
 		means.Rows = append(means.Rows, cells(name, text.Count(setup.Turns), text.Dollars(setup.Cost), duration(setup.Seconds), text.WholePercent(setup.Corrected)))
 		switch c := setup.Against; {
 		case c != nil:
@@ -46,22 +48,26 @@ func (b spendBuilder) setups() Section {
 	return s
 }
 
-func setupName(s *spend.Setup) text.Message {
-	if s.Effort == "" {
+func (b spendBuilder) setupName(s *spend.Setup) text.Message {
+	switch {
+	case s.Effort != "":
+		return text.New("spend.setup", "model", Logged(s.Model), "effort", Logged(s.Effort))
+	case slices.ContainsFunc(b.Setups, func(other spend.Setup) bool { return other.Model == s.Model && other.Effort != "" }):
+		return text.New("spend.setup.unlogged", "model", Logged(s.Model))
+	default:
 		return Logged(s.Model)
 	}
-	return text.New("spend.setup", "model", Logged(s.Model), "effort", Logged(s.Effort))
 }
 
-// clearDifferences words those of a setup's intervals that leave out "the same".
+// clearDifferences words those of a setup's differences that chance does not explain.
 func clearDifferences(setup text.Message, c *spend.Comparison) []text.Message {
 	var clauses []text.Message
 	add := func(i *spend.Interval, same float64, less, more text.Message) {
 		switch {
-		case i == nil:
-		case i.High < same:
+		case i == nil || !i.Clear:
+		case i.Value < same:
 			clauses = append(clauses, less)
-		case i.Low > same:
+		default:
 			clauses = append(clauses, more)
 		}
 	}

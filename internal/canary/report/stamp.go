@@ -53,7 +53,7 @@ func (r *Report) Slots() []Slot {
 func (r *Report) SlotFigures(lang *text.Language) map[string][]narrative.Figure {
 	figures := map[string][]narrative.Figure{}
 	add := func(slot Slot, of text.Message, values ...text.Message) {
-		if written := lang.Say(text.Semicolons(values...)); slot.Name != "" && strings.ContainsAny(written, "0123456789") {
+		if written := lang.Say(text.Commas(values...)); slot.Name != "" && strings.ContainsAny(written, "0123456789") {
 			figures[slot.Name] = append(figures[slot.Name], narrative.Figure{Of: lang.Say(of), Text: narrative.OneLine(written)})
 		}
 	}

@@ -20,6 +20,7 @@ type Period struct {
 	Until   metric.Date `json:"until"`
 	Cost    Money       `json:"usd"`
 	Replies int64       `json:"replies"`
+	Output  int64       `json:"output_tokens"`
 	Context int64       `json:"mean_context_tokens"` // of a reply
 }
 
@@ -153,6 +154,7 @@ func (y yardstick) measure(bills []*bill, p *Period) measurement {
 		}
 		p.Cost += b.total()
 		p.Replies += b.replies
+		p.Output += b.usage[output]
 		contextTokens += b.usage.context()
 
 		context := b.steady

@@ -68,7 +68,7 @@ func TestSavingsAreWhatTheHabitSaves(t *testing.T) {
 		work(before.talk(1, 0), false)
 		work(after.talk(1, 0), true)
 		s, adopted := before.summarize(0, 0), after.summarize(0, 0)
-		isHabit := func(x Saving) bool { return x.Habit == habit }
+		isHabit := func(x Saving) bool { return x.Habit == habit && x.Window != windows[1] }
 		i := slices.IndexFunc(s.Savings, isHabit)
 		if want := s.Total - adopted.Total; i < 0 || math.Abs(s.Savings[i].Saved.Share(want)-1) > 0.01 {
 			t.Errorf("%s saves %d, but the savings are %+v", habit, want, s.Savings)

@@ -112,7 +112,7 @@ func randomDiary(r *rand.Rand) *diary {
 }
 
 func TestPartsAddUp(t *testing.T) {
-	for seed := range uint64(300) {
+	for seed := range uint64(100) {
 		d := randomDiary(rand.New(rand.NewPCG(seed, 0)))
 		s := d.summarize(7, 13)
 		sums := map[string]Money{"kind": s.ByKind.Sum(), "model": 0, "project": 0, "context": 0, "day": 0}

@@ -7,6 +7,7 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -56,20 +57,31 @@ func (t tools) check(w io.Writer, dirs []string) error {
 	return nil
 }
 
+// runCanary returns the figures of `canary spend`, having checked that a report has the same total.
 func (t tools) runCanary(dir string) (bill, error) {
-	var report struct {
-		Cost struct{ USD float64 }
+	scope := []string{"all", "--tz", "UTC", "--no-history", "--logs", filepath.Join(dir, "projects")}
+	var spent struct {
+		USD  float64
 		Days []struct {
 			Date string
-			USD  float64 `json:"cost_usd"`
+			USD  float64
 		}
 	}
-	err := t.run(&report, dir, t.canary, "report", "all", "--format", "json", "--tz", "UTC", "--no-history", "--logs", filepath.Join(dir, "projects"))
-	b := bill{report.Cost.USD, map[string]float64{}}
-	for _, day := range report.Days {
+	if err := t.run(&spent, dir, t.canary, append([]string{"spend", "--json"}, scope...)...); err != nil {
+		return bill{}, err
+	}
+	var report struct{ Cost struct{ USD float64 } }
+	if err := t.run(&report, dir, t.canary, append([]string{"report", "--format", "json"}, scope...)...); err != nil {
+		return bill{}, err
+	}
+	if math.Abs(report.Cost.USD-spent.USD) >= 0.005 {
+		return bill{}, fmt.Errorf("on %s, spend says $%.2f and the report $%.2f", dir, spent.USD, report.Cost.USD)
+	}
+	b := bill{spent.USD, map[string]float64{}}
+	for _, day := range spent.Days {
 		b.days[day.Date] = day.USD
 	}
-	return b, err
+	return b, nil
 }
 
 func (t tools) runCcusage(dir string) (bill, error) {

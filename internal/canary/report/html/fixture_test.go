@@ -10,11 +10,13 @@ import (
 	"cc-canary/internal/canary/drift"
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/pool"
+	"cc-canary/internal/canary/record"
 	"cc-canary/internal/canary/report"
 	"cc-canary/internal/canary/report/html"
 	jsonreport "cc-canary/internal/canary/report/json"
 	"cc-canary/internal/canary/report/text"
 	"cc-canary/internal/canary/scan"
+	"cc-canary/internal/canary/spend"
 )
 
 // history returns the input for a report on generated logs.
@@ -25,11 +27,14 @@ func history(t testing.TB, logs demo.Options) report.Input {
 	if err := logs.Write(dir, end); err != nil {
 		t.Fatal(err)
 	}
-	found, err := scan.Run(scan.Options{Roots: []string{dir}, Until: metric.DateOf(end), Zone: time.UTC})
+	var ledger spend.Ledger
+	visit := func(_ string, r *record.Record) { ledger.Add(r) }
+	found, err := scan.Run(scan.Options{Roots: []string{dir}, Until: metric.DateOf(end), Zone: time.UTC, Visit: visit})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return report.Input{Scan: found, From: found.Oldest, Until: metric.DateOf(end), Zone: "UTC", Version: "test"}
+	spent := ledger.Summarize(spend.Options{Until: metric.DateOf(end), Zone: time.UTC})
+	return report.Input{Scan: found, Spend: spent, From: found.Oldest, Until: metric.DateOf(end), Zone: "UTC", Version: "test"}
 }
 
 func build(in report.Input) *report.Report {
