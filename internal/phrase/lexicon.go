@@ -31,7 +31,8 @@ type entry struct {
 // find returns the slot of hash, or the empty one where it would go.
 func (l *lexicon) find(hash uint64) *entry {
 	for i := hash * scatter >> 48; ; i++ {
-		if e := &l.slots[i%uint64(len(l.slots))]; e.hash == hash || e.hash == 0 {
+		// One test for both, as a processor can't foresee which words are known.
+		if e := &l.slots[i%uint64(len(l.slots))]; min(e.hash^hash, e.hash) == 0 {
 			return e
 		}
 	}

@@ -31,6 +31,8 @@ type decoder struct {
 	wire      wireLine
 	event     Event
 	fast      *skim.Decoder[wireLine] // nil in the test that holds it to the plain decoder
+	plain     plainLine
+	fastPlain *skim.Decoder[plainLine]
 }
 
 // line decodes one line of a log.

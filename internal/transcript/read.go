@@ -54,7 +54,7 @@ type Reader struct {
 func NewReader(unmarshal Unmarshal) *Reader {
 	return &Reader{
 		buffer:  make([]byte, bufferSize),
-		decoder: decoder{fast: skim.NewDecoder[wireLine](), unmarshal: unmarshal},
+		decoder: decoder{fast: skim.NewDecoder[wireLine](), fastPlain: skim.NewDecoder[plainLine](), unmarshal: unmarshal},
 	}
 }
 

@@ -3,14 +3,23 @@ package transcript
 // A few lines have a field of another type than usual. The functions here decode
 // such a line again.
 
+// A plainLine is a line whose message's content is a string, as that of most prompts is.
+type plainLine struct {
+	Message struct {
+		Content string `json:"content"`
+	} `json:"message"`
+}
+
 // plainContent returns a message's content where that is a string. It fails on
 // a message or content of another type.
 func (d *decoder) plainContent(line []byte) (string, bool) {
-	var plain struct {
-		Message struct {
-			Content string `json:"content"`
-		} `json:"message"`
+	if d.fast != nil {
+		d.plain = plainLine{}
+		if taken, mistyped := d.fastPlain.Decode(line, &d.plain); taken {
+			return d.plain.Message.Content, !mistyped
+		}
 	}
+	var plain plainLine
 	sound := d.fits(line, &plain)
 	return plain.Message.Content, sound
 }

@@ -66,6 +66,10 @@ type Builder struct {
 
 // Reset empties the builder, and keeps its memory for the next log.
 func (b *Builder) Reset() {
+	const few = 64 // Clearing a map takes as long as it was ever large.
+	if len(b.origins) > few || len(b.shapes) > few {
+		b.origins, b.shapes = nil, nil
+	}
 	clear(b.origins)
 	clear(b.shapes)
 	*b = Builder{ids: b.ids[:0], out: b.out[:0], origins: b.origins, shapes: b.shapes, shape: b.shape}

@@ -107,8 +107,7 @@ func (r *Reducer) result(cwd string, result *transcript.Result) {
 	r.tally.countResult(result)
 	call := Hash(result.CallID)
 	use, known := r.outputs[call]
-	delete(r.outputs, call)
-	if !known {
+	if !known && !r.atStart {
 		use = outputUse{status: true, matches: true}
 	}
 	if use == (outputUse{}) {

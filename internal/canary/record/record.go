@@ -4,10 +4,7 @@
 // The package does no I/O, and knows nothing of days, rates or verdicts.
 package record
 
-import (
-	"slices"
-	"time"
-)
+import "time"
 
 // A Record is what one reply, prompt, interrupt or failure adds to the counts.
 // It holds no text, and nothing that depends on a time zone or a price.
@@ -117,7 +114,12 @@ func (t *Tally) Add(slot Slot, n int64) {
 		(*t)[i-1].N += n
 		return
 	}
-	*t = slices.Insert(*t, i, Entry{slot, n})
+	tally := append(*t, Entry{})
+	for j := len(tally) - 1; j > i; j-- { // They are too few to be worth a call of copy.
+		tally[j] = tally[j-1]
+	}
+	tally[i] = Entry{slot, n}
+	*t = tally
 }
 
 func (t *Tally) count(c Counter, n int64) { t.Add(Slot(c), n) }

@@ -63,6 +63,16 @@ func NewSession(emit func(*Record), projectOf func(dir string) string) *Session 
 	return &Session{emit: emit, projectOf: projectOf, origins: map[Origin]*Origin{}}
 }
 
+// Reset readies the session for another file, in the same memory.
+func (s *Session) Reset() {
+	const few = 64 // Clearing a map takes as long as it was ever large.
+	if len(s.origins) > few {
+		s.origins = map[Origin]*Origin{}
+	}
+	clear(s.origins)
+	*s = Session{emit: s.emit, projectOf: s.projectOf, spare: s.spare, origins: s.origins, record: Record{Tally: s.record.Tally}}
+}
+
 // Add takes the file's next step, and keeps nothing of its memory.
 func (s *Session) Add(step *Step) {
 	t := s.thread(step.agent)

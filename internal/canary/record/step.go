@@ -43,6 +43,7 @@ type Reducer struct {
 
 	// outputs says, by call, whether to look into its result.
 	outputs map[uint64]outputUse
+	atStart bool // outputs has every call of the file so far
 
 	// The memory of the steps' tallies and actions.
 	entries []Entry
@@ -91,6 +92,14 @@ func (r *Reducer) Reset() {
 	r.entries = r.entries[:0]
 	r.actions = r.actions[:0]
 	clear(r.outputs)
+	r.atStart = false
+}
+
+// StartFile is Reset before a file's first line. It spares the reducer the outputs
+// of calls that are not in the file.
+func (r *Reducer) StartFile() {
+	r.Reset()
+	r.atStart = true
 }
 
 func (r *Reducer) reply(s *Step, m *transcript.Message) {

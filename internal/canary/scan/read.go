@@ -7,7 +7,6 @@ import (
 	"sync"
 	"time"
 
-	"cc-canary/internal/canary/history"
 	"cc-canary/internal/canary/record"
 	"cc-canary/internal/transcript"
 	"cc-canary/internal/transcript/fastjson"
@@ -31,14 +30,6 @@ type reading struct {
 	file     *file
 	progress *progress // from the first part's turn to the last's
 	whole    int64     // where to take the checkpoint: the end of the last whole line; 0 for none
-}
-
-// A progress is what has been made of a file so far.
-type progress struct {
-	builder    history.Builder
-	session    *record.Session
-	faults     transcript.Faults
-	checkpoint *history.Checkpoint
 }
 
 // read makes a log of each file, or sets its error, or leaves it unfinished.
@@ -136,13 +127,13 @@ func (w *worker) read(p *part) {
 	case err != nil:
 		f.Err = err
 	case late:
-		p.progress.suspend(f, p.from)
+		p.progress.suspend(p.from)
 	case f.Compressed():
 		f.Err = w.readCompressed(f, p.progress)
 	default:
 		p.progress.add(w.steps, faults)
 		if p.to == p.whole {
-			p.progress.takeCheckpoint(f, p.to)
+			p.progress.takeCheckpoint(p.to)
 		}
 	}
 	if p.closed != nil {
@@ -152,7 +143,7 @@ func (w *worker) read(p *part) {
 
 	if f.Err == nil && !f.unfinished {
 		p.progress.session.Close()
-		f.log = p.progress.log(f)
+		f.log = p.progress.log()
 		f.partial = nil
 	}
 	w.spare = p.progress
@@ -169,32 +160,13 @@ func (w *worker) late() bool {
 
 // start returns the progress of a file that is read from its first line.
 func (w *worker) start(f *file) *progress {
-	p := cmp.Or(w.spare, &progress{})
+	p := w.spare
 	w.spare = nil
-	p.reset(f, w.projects)
-	return p
-}
-
-func (p *progress) reset(f *file, projects *projects) {
-	p.builder.Reset()
-	p.session = record.NewSession(p.builder.Add, func(dir string) string { return projects.of(dir, f.Path()) })
-	p.faults = transcript.Faults{}
-	p.checkpoint = nil
-}
-
-func (p *progress) add(steps []record.Step, faults transcript.Faults) {
-	for i := range steps {
-		p.session.Add(&steps[i])
+	if p == nil {
+		return newProgress(f, w.projects)
 	}
-	p.faults.Append(faults)
-}
-
-func (p *progress) log(f *file) *history.Log {
-	l := p.builder.Log()
-	l.Source = f.source()
-	l.Faults = p.faults
-	l.Checkpoint = p.checkpoint
-	return l
+	p.restart(f)
+	return p
 }
 
 func (w *worker) decodePart(p *part) (transcript.Faults, error) {
@@ -203,13 +175,18 @@ func (w *worker) decodePart(p *part) (transcript.Faults, error) {
 		return transcript.Faults{}, err
 	}
 	defer log.Close() //nolint:errcheck // It was only read.
+	if p.from == 0 {
+		w.reducer.StartFile()
+	} else {
+		w.reducer.Reset()
+	}
 	// What is appended from now on waits for the next run, which sees the new size.
 	return w.decode(io.NewSectionReader(log, 0, p.file.Size), p.from, p.to)
 }
 
 // decode replaces the worker's steps with those of the lines that start in a range.
+// The reducer must have been reset.
 func (w *worker) decode(log io.ReaderAt, from, to int64) (transcript.Faults, error) {
-	w.reducer.Reset()
 	w.steps = w.steps[:0]
 	return w.reader.Read(log, from, to, func(e *transcript.Event) {
 		w.steps = append(w.steps, w.reducer.Reduce(e))

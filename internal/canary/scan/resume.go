@@ -56,8 +56,7 @@ func resume(f *file, projects *projects) (*progress, int64) {
 		if sum, err := fingerprint(f, c.Offset); err != nil || sum != c.Fingerprint {
 			continue
 		}
-		p := &progress{}
-		p.reset(f, projects)
+		p := newProgress(f, projects)
 		if p.builder.Resume(l) != nil || snapshot.Restore(c.State, p.session) != nil {
 			continue
 		}
@@ -70,8 +69,8 @@ func resume(f *file, projects *projects) (*progress, int64) {
 
 // takeCheckpoint notes that the lines that start before an offset have been added.
 // If the file can't be read again for its fingerprint, the last checkpoint stands.
-func (p *progress) takeCheckpoint(f *file, offset int64) {
-	sum, err := fingerprint(f, offset)
+func (p *progress) takeCheckpoint(offset int64) {
+	sum, err := fingerprint(p.file, offset)
 	if err != nil {
 		return
 	}
@@ -80,15 +79,16 @@ func (p *progress) takeCheckpoint(f *file, offset int64) {
 }
 
 // suspend leaves the rest of a file, from an offset on, to the next run.
-func (p *progress) suspend(f *file, offset int64) {
+func (p *progress) suspend(offset int64) {
+	f := p.file
 	f.unfinished = true
 	if offset == 0 {
 		return
 	}
 	if offset <= endOfLastLine(f) {
-		p.takeCheckpoint(f, offset)
+		p.takeCheckpoint(offset)
 	}
-	f.partial = p.log(f)
+	f.partial = p.log()
 	f.partial.Kind = history.Partial
 }
 

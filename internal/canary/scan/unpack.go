@@ -29,6 +29,7 @@ type unpacker struct {
 // readCompressed adds all of a compressed file, a part's worth at a time.
 func (w *worker) readCompressed(f *file, p *progress) error {
 	return eachBatch(f.Path(), &w.unpacker, func(lines []byte) (more bool, err error) {
+		w.reducer.Reset()
 		faults, err := w.decode(bytes.NewReader(lines), 0, int64(len(lines)))
 		p.add(w.steps, faults)
 		f.unfinished = len(lines) >= partSize && w.late()

@@ -28,8 +28,10 @@ type Decompressor func(io.Reader) (io.ReadCloser, error)
 
 // compression returns the extension that says how a file is compressed, or "".
 func compression(name string) string {
-	if ext := strings.ToLower(filepath.Ext(name)); ext == ".gz" || ext == ".zst" {
-		return ext
+	for _, ext := range [...]string{".gz", ".zst"} {
+		if strings.EqualFold(filepath.Ext(name), ext) {
+			return ext
+		}
 	}
 	return ""
 }
