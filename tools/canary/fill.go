@@ -24,6 +24,8 @@ type fillCmd struct {
 	Report string `arg:"" type:"path" help:"A Markdown or HTML file that canary report wrote."`
 	From   string `placeholder:"FILE" type:"path" help:"Read the narrative from this file instead of stdin."`
 	NoOpen bool   `help:"Don't open an HTML report in the browser."`
+
+	langFlag `embed:""`
 }
 
 // Help returns the long help.
@@ -74,7 +76,7 @@ func (c *fillCmd) Run(e *env) error {
 		return fmt.Errorf("%s %w, and left unchanged; correct and send only what was refused", text.New("fill.slots", "n", n), errRefused)
 	}
 	if doc.Format == narrative.HTML && !c.NoOpen {
-		open(e, c.Report)
+		open(e, c.Report, c.Lang.resolve(e))
 	}
 	return nil
 }

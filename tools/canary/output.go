@@ -13,6 +13,7 @@ import (
 
 	"cc-canary/internal/atomicfile"
 	"cc-canary/internal/canary/browser"
+	"cc-canary/internal/canary/report/text"
 )
 
 // A format is a kind of report, and its file's extension.
@@ -111,8 +112,8 @@ func cause(err error) error {
 }
 
 // open shows a page in the browser. The report is saved, so failing to is no error.
-func open(e *env, path string) {
+func open(e *env, path string, lang *text.Language) {
 	if err := browser.Open(path, e.getenv); err != nil {
-		fmt.Fprintf(e.stdout, "Not opened in a browser: %v. Open %s yourself.\n", err, path)
+		fmt.Fprintln(e.stdout, lang.Say(text.New("brief.not_opened", "reason", err.Error(), "path", path)))
 	}
 }

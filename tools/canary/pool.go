@@ -85,7 +85,7 @@ func (c *poolCmd) Run(e *env) error {
 	written := text.New("pool.written", "verdict", r.Verdict.Label, "line", r.VerdictLine.Text, "path", path)
 	fmt.Fprintf(e.stdout, "%s\n%s\n", key.String(), lang.Say(written))
 	if kind == formatHTML && !c.NoOpen && isTerminal(e.stdout) {
-		open(e, path)
+		open(e, path, c.Lang.resolve(e))
 	}
 	return nil
 }

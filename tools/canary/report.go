@@ -19,6 +19,7 @@ import (
 	"cc-canary/internal/canary/report/html"
 	jsonreport "cc-canary/internal/canary/report/json"
 	"cc-canary/internal/canary/report/markdown"
+	"cc-canary/internal/canary/report/text"
 	"cc-canary/internal/canary/scan"
 	"cc-canary/internal/canary/spend"
 )
@@ -32,7 +33,7 @@ type reportCmd struct {
 
 	scopeFlags `embed:""`
 
-	IncludeAgents bool `help:"Count subagents in the behaviour metrics too."`
+	IncludeAgents bool `help:"Count subagents, and sessions that a program ran, in the behaviour metrics too."`
 	NoOpen        bool `help:"Don't open an HTML report in the browser."`
 	Demo          bool `help:"Report on generated logs with a regression in them."`
 }
@@ -142,7 +143,7 @@ func (c *reportCmd) deliver(e *env, in *report.Input, today metric.Date) error {
 		return err
 	}
 	if kind == formatJSON {
-		e.warn("wrote %s", path)
+		e.warn("%s", lang.Say(text.New("brief.wrote", "path", path)))
 		return nil
 	}
 	if !c.Demo {
@@ -154,7 +155,7 @@ func (c *reportCmd) deliver(e *env, in *report.Input, today metric.Date) error {
 	}
 	_, err = io.WriteString(e.stdout, brief.ForPerson(in, r, path, lang))
 	if kind == formatHTML && !c.NoOpen {
-		open(e, path)
+		open(e, path, lang)
 	}
 	return err
 }

@@ -45,10 +45,6 @@ func (b *builder) rates() Section {
 func (r rate) never() bool { return r.total == 0 }
 
 func (b *builder) phrases() Section {
-	interrupts := b.total[record.Interrupts]
-	if b.total.Sum(record.TurnEnds, record.CoveredCalls) == 0 {
-		return section(PhrasesSection, text.New("phrase.unknown", "interrupts", interrupts))
-	}
 	stops := []rate{
 		b.rateOf(text.New("phrase.dodged"), record.DodgedOwnership, record.TurnEnds),
 		b.rateOf(text.New("phrase.asked"), record.AskedPermission, record.TurnEnds),
@@ -56,17 +52,35 @@ func (b *builder) phrases() Section {
 		b.rateOf(text.New("phrase.limitation"), record.CalledLimitation, record.TurnEnds),
 		b.rateOf(text.New("phrase.blamed"), record.BlamedSession, record.TurnEnds),
 	}
-	var stopped int64
-	for _, r := range stops {
-		stopped += r.total
-	}
-	s := section(PhrasesSection, text.New("phrase.counts", "stops", stopped, "admitted", b.total[record.AdmittedErrors], "shortcuts", b.total[record.Shortcuts], "interrupts", interrupts))
-	if stopped > 0 {
+	s := section(PhrasesSection, b.phraseCounts())
+	if slices.ContainsFunc(stops, func(r rate) bool { return !r.never() }) {
 		s.table(b.rateTable(text.New("phrase.stops"), text.New("column.kind"), text.New("column.total"), stops, metric.Share))
 	}
 	s.table(b.metricTable(func(m *Metric) bool { return m.Unit == metric.PerThousand }))
 	s.note(text.New("phrase.lists"), untrustedLists())
 	return s
+}
+
+// phraseCounts says how often each thing happened. Where a list could hear
+// nothing, as in a language that it lacks, the count is unknown rather than 0.
+func (b *builder) phraseCounts() text.Message {
+	var counts, unknown []text.Message
+	for _, id := range []metric.ID{metric.PrematureStops, metric.AdmittedErrorRate, metric.ShortcutWords, metric.InterruptRate} {
+		sums := b.result(id).Metric.Over(b.days)
+		if sums.Den == 0 {
+			unknown = append(unknown, MetricName(id))
+			continue
+		}
+		counts = append(counts, text.New("phrase.count", "metric", MetricName(id), "n", sums.Num))
+	}
+	var sentences []text.Message
+	if len(counts) > 0 {
+		sentences = append(sentences, text.New("phrase.counts", "counts", counts))
+	}
+	if len(unknown) > 0 {
+		sentences = append(sentences, text.New("phrase.unknown", "metrics", unknown))
+	}
+	return text.Sentences(sentences...)
 }
 
 // untrustedLists names the metrics whose phrase lists are too imprecise to score.

@@ -66,10 +66,22 @@ func (b *builder) sources() Section {
 	case agents > 0:
 		s.item(label, text.New("source.agents", "n", agents))
 	}
+	if n := b.scriptedLeftOut(); n > 0 {
+		s.item(text.New("source.scripted.label"), text.New("source.scripted", "n", n))
+	}
 	if models := UnpricedModels(b.days); len(models) > 0 {
 		s.item(text.New("source.unpriced.label"), text.New("source.unpriced", "models", someOf(models)))
 	}
 	return s
+}
+
+// scriptedLeftOut returns the replies to programs that are in no metric.
+func (b *builder) scriptedLeftOut() int64 {
+	var replies int64
+	for d := range b.days {
+		replies += b.days[d].ScriptedReplies
+	}
+	return replies - repliesBy(b.days, func(c *metric.Cell) string { return c.Task.String() })[record.ScriptedTask.String()]
 }
 
 // skippedInput counts each kind of thing that could not be read.
