@@ -21,8 +21,9 @@ type delivery struct {
 	notes []*unsharedNote
 	hooks *buffer.Hooks
 
-	start   git.ID // of the last plan
-	checked git.ID // a commit that is known to hold all of the notes
+	start   git.ID         // of the last plan
+	dropped []ledger.Entry // by the remote
+	checked git.ID         // a commit that is known to hold all of the notes
 }
 
 // newDelivery returns a delivery of the runs' notes, which reports on the last.
@@ -169,7 +170,7 @@ func (d *delivery) plan(ctx context.Context) (buffer.Plan, error) {
 	if err := d.p.place(ctx, plan.Tip, d.notes); err != nil {
 		return plan, err
 	}
-	dropped, err := d.p.keepDropped(ctx, d.w, plan)
+	d.dropped, err = d.p.keepDropped(ctx, d.w, plan)
 	if err != nil {
 		return plan, err
 	}
@@ -180,7 +181,7 @@ func (d *delivery) plan(ctx context.Context) (buffer.Plan, error) {
 	withdrawn := false
 	for _, n := range d.notes {
 		n.superseded = slices.ContainsFunc(d.notes, func(other *unsharedNote) bool { return other.Supersedes == n.ID })
-		purged := !n.run.Restores && slices.ContainsFunc(dropped, func(e ledger.Entry) bool { return e.ID == n.ID })
+		purged := !n.run.Restores && hasNote(d.dropped, n.ID)
 		if n.superseded || purged || deleted[n.ID] {
 			n.run.Landed[n.ID] = ledger.Landing{Withdrawn: true}
 			withdrawn = withdrawn || !n.superseded

@@ -36,7 +36,7 @@ func (p *Project) keepDropped(ctx context.Context, w *buffer.Writer, plan buffer
 			fmt.Fprintf(&list, "\n  %s in %s", n.ID, n.Path)
 		}
 		p.warn("These notes were removed from the remote, by a force-push or with the branch, and are not pushed again:%s\n"+
-			"They are kept in this clone, in %s. To read them, share them again or delete them: %s",
+			"They are kept in this clone, in %s. To read them, share them again or forget them: %s",
 			list.String(), buffer.DroppedRef(commit), p.command("restore"))
 	}
 	return p.droppedNotes(ctx, w.Buffer, plan.Tip, w.Dropped...)
@@ -85,4 +85,8 @@ func (p *Project) droppedNotes(ctx context.Context, buf *buffer.Buffer, tip git.
 		}
 	}
 	return dropped, nil
+}
+
+func hasNote(entries []ledger.Entry, id string) bool {
+	return slices.ContainsFunc(entries, func(e ledger.Entry) bool { return e.ID == id })
 }

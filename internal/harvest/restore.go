@@ -44,7 +44,7 @@ func (p *Project) Restore(ctx context.Context, opts RestoreOptions) (*Restoratio
 		return nil, err
 	}
 	for _, id := range opts.IDs {
-		if !slices.ContainsFunc(dropped, func(e ledger.Entry) bool { return e.ID == id }) {
+		if !hasNote(dropped, id) {
 			return nil, fmt.Errorf("no note that was removed from the remote has the id %q. This lists them: %s", id, p.command("restore"))
 		}
 	}
@@ -75,7 +75,7 @@ func (p *Project) Restore(ctx context.Context, opts RestoreOptions) (*Restoratio
 // then out of their refs.
 func (p *Project) forget(ctx context.Context, w *buffer.Writer, plan buffer.Plan, dropped []ledger.Entry) error {
 	for _, n := range unsharedNotes(p.runs()...) {
-		if slices.ContainsFunc(dropped, func(e ledger.Entry) bool { return e.ID == n.ID }) {
+		if hasNote(dropped, n.ID) {
 			n.run.Landed[n.ID] = ledger.Landing{Withdrawn: true}
 			if err := p.ledger.Save(n.run); err != nil {
 				return err

@@ -156,8 +156,8 @@ exit $status
 // If HARVEST_TEST_RELEASED names an earlier release of the helper, that one is
 // killed too, and this one has to carry on from whatever it has left.
 func TestKillAtEveryStep(t *testing.T) {
-	if runtime.GOOS == "windows" {
-		t.Skip("the stand-in for git is a shell script")
+	if testing.Short() || runtime.GOOS == "windows" {
+		t.Skip("a long test, whose stand-in for git is a shell script")
 	}
 	for name, k := range map[string]kill{
 		"prepare":                  {command: "prepare", program: helper},
@@ -168,18 +168,15 @@ func TestKillAtEveryStep(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			stride := 1
-			if testing.Short() {
-				stride = 12
+			if k.program == "" || k.sandboxed && !canSandbox {
+				t.Skip("needs HARVEST_TEST_RELEASED, or folders that can be made read-only")
 			}
-			if k.program == "" || k.sandboxed && !canSandbox || testing.Short() && name != "finish" {
-				t.Skip("a long test, or one that lacks what it needs")
-			}
-			for k.after = stride; k.try(t) && !t.Failed(); {
-				k.after += stride
+			k.after = 1
+			for k.try(t) && !t.Failed() {
+				k.after++
 			}
 			t.Logf("stopped at call %d", k.after)
-			if k.after < 10 || k.after == stride {
+			if k.after < 10 {
 				t.Error("the stand-in for git was hardly called")
 			}
 		})

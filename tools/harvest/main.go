@@ -60,7 +60,7 @@ type cli struct {
 	Context contextCmd `cmd:"" help:"Print what a session should know from the notes."`
 	Setup   setupCmd   `cmd:"" help:"Have this project's sessions get the notes by themselves, or stop that."`
 	Promote promoteCmd `cmd:"" help:"Make a branch for a pull request with the waiting notes."`
-	Restore restoreCmd `cmd:"" help:"List the notes that were removed from the remote by force, and share them again or delete them."`
+	Restore restoreCmd `cmd:"" help:"List the notes that were removed from the remote by force, and share them again or forget them."`
 }
 
 // An app is what a command runs with.

@@ -10,7 +10,7 @@ import (
 type restoreCmd struct {
 	IDs    []string `arg:"" optional:"" name:"id" help:"The notes to share again. Without any, the notes are listed."`
 	All    bool     `xor:"action" help:"Share all of them again."`
-	Forget bool     `xor:"action" help:"Delete all of them from this clone too."`
+	Forget bool     `xor:"action" help:"Stop keeping them in this clone."`
 	output
 }
 

@@ -56,10 +56,14 @@ func TestScripts(t *testing.T) {
 			return nil
 		},
 		Condition: func(cond string) (bool, error) {
-			if cond != "sandbox" {
-				return false, fmt.Errorf("unknown condition %q", cond)
+			switch cond {
+			case "sandbox":
+				return canSandbox, nil
+			case "hooksettings":
+				usage, _ := exec.Command("git", "hook", "-h").CombinedOutput() // it exits with 129
+				return strings.Contains(string(usage), "hook list"), nil
 			}
-			return canSandbox, nil
+			return false, fmt.Errorf("unknown condition %q", cond)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"harvest": cmdHarvest, "change": cmdChange, "propose": cmdPropose, "rest": cmdRest, "session": cmdSession, "past": cmdPast,

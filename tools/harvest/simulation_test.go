@@ -15,10 +15,10 @@ import (
 // purges and mishaps. No note may be lost or doubled, and none that was purged
 // may return, even in history.
 func TestSimulatedDays(t *testing.T) {
-	teams, days := 3, 50
 	if testing.Short() {
-		teams, days = 1, 5
+		t.Skip("a long test")
 	}
+	const teams, days = 3, 50
 	for seed := range teams {
 		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
 			t.Parallel()

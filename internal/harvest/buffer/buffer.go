@@ -14,11 +14,7 @@ package buffer
 
 import (
 	"context"
-	"crypto/sha256"
-	"errors"
-	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 
 	"cc-canary/internal/harvest/git"
@@ -116,22 +112,4 @@ func chooseRemote(config git.Config) string {
 		}
 	}
 	return ""
-}
-
-// RepoID names the buffer of the repository whose main worktree is at root.
-func RepoID(root string) string {
-	name := regexp.MustCompile(`[^A-Za-z0-9.-]+`).ReplaceAllString(filepath.Base(root), "_")
-	sum := sha256.Sum256([]byte(root))
-	return fmt.Sprintf("%s-%x", name, sum[:4])
-}
-
-// CacheDir returns the cache folder, given XDG_CACHE_HOME and the home folder.
-func CacheDir(xdg, home string) (string, error) {
-	switch {
-	case filepath.IsAbs(xdg):
-		return xdg, nil
-	case filepath.IsAbs(home):
-		return filepath.Join(home, ".cache"), nil
-	}
-	return "", errors.New("there is no home folder: set HOME, or XDG_CACHE_HOME to an absolute path")
 }

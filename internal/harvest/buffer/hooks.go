@@ -77,7 +77,7 @@ func (e *HookError) Error() string {
 func (b *Buffer) Hooks(skip []string, limit time.Duration) *Hooks {
 	h := &Hooks{buf: b, repo: b.repo.Linked(b.repo.Root, b.repo.GitDir), skip: skip, limit: limit}
 	folder := b.repo.Config["core.hookspath"]
-	if folder == "" || folder == os.DevNull || folder == "/dev/null" || exists(h.repo.HooksDir) {
+	if folder == "" || h.repo.HooksDir == "" || exists(h.repo.HooksDir) {
 		return h
 	}
 	// husky's folder is untracked, so a linked worktree lacks it.
@@ -97,9 +97,9 @@ func (h *Hooks) Close() {
 }
 
 // due returns those of the named hooks that are to run.
-func (h *Hooks) due(names ...string) []string {
+func (h *Hooks) due(ctx context.Context, names ...string) []string {
 	return slices.DeleteFunc(names, func(name string) bool {
-		if !h.repo.HasHook(name) {
+		if !h.repo.HasHook(ctx, name) {
 			return true
 		}
 		skipped := slices.Contains(h.skip, name)
@@ -113,7 +113,7 @@ func (h *Hooks) due(names ...string) []string {
 // beforeCommit runs the hooks of a commit that puts entries on parent, and
 // returns the entries and the message as they leave them.
 func (h *Hooks) beforeCommit(ctx context.Context, parent git.ID, entries []git.Entry, message string) ([]git.Entry, string, error) {
-	names := h.due(preCommit, prepareCommitMsg, commitMsg)
+	names := h.due(ctx, preCommit, prepareCommitMsg, commitMsg)
 	if len(names) == 0 {
 		return entries, message, nil
 	}
@@ -148,7 +148,7 @@ func (h *Hooks) beforeCommit(ctx context.Context, parent git.ID, entries []git.E
 
 // BeforePush runs the hook of a push that brings the remote from start to tip.
 func (h *Hooks) BeforePush(ctx context.Context, start, tip git.ID) error {
-	if len(h.due(prePush)) == 0 {
+	if len(h.due(ctx, prePush)) == 0 {
 		return nil
 	}
 	changes, err := h.repo.Changes(ctx, start, tip, h.buf.opts.Areas...)
@@ -202,8 +202,9 @@ func (h *Hooks) stage(ctx context.Context, parent git.ID, entries []git.Entry) e
 	if err := h.scratch.Checkout(ctx, parent, entries); err != nil {
 		return err
 	}
-	for _, root := range slices.Compact([]string{h.repo.Root, h.buf.opts.MainRoot}) {
-		h.scratch.Borrow(ctx, root)
+	h.scratch.Borrow(ctx, h.repo.Root)
+	if main := h.buf.opts.MainRoot; main != h.repo.Root && main != h.repo.CommonDir { // a bare repository has no checkout
+		h.scratch.Borrow(ctx, main)
 	}
 	return nil
 }

@@ -71,49 +71,6 @@ func (b *Buffer) Lock(ctx context.Context, timeout time.Duration) (unlock func()
 	}
 }
 
-// probe returns an error if the worktree's folder can't be made, or git's record
-// of it can't be written. A sandbox may allow one and not the other.
-func (b *Buffer) probe() error {
-	if err := makeFolder(b.Dir); err != nil {
-		return err
-	}
-	records := filepath.Join(b.repo.CommonDir, "worktrees")
-	if gitDir := git.DirOf(b.Dir); b.owns(gitDir) {
-		records = gitDir
-	}
-	file := filepath.Join(records, fmt.Sprintf(".session-harvest-%d", os.Getpid()))
-	if err := errors.Join(os.MkdirAll(records, 0o777), os.WriteFile(file, nil, 0o600)); err != nil {
-		return fmt.Errorf("%s is not writable", records)
-	}
-	_ = os.Remove(file) // git ignores it, and prunes it
-	return nil
-}
-
-// makeFolder is os.MkdirAll that also makes the target of a symlink on the way,
-// as a cache that is a link may have been deleted like any other.
-func makeFolder(dir string) error {
-	const maxLinks = 10 // they may form a loop
-	for range maxLinks {
-		nearest := dir
-		for !exists(nearest) && nearest != filepath.Dir(nearest) {
-			nearest = filepath.Dir(nearest)
-		}
-		target, notLink := os.Readlink(nearest)
-		if _, err := os.Stat(nearest); notLink != nil || !errors.Is(err, fs.ErrNotExist) {
-			break
-		}
-		if !filepath.IsAbs(target) {
-			parent, err := filepath.EvalSymlinks(filepath.Dir(nearest))
-			if err != nil {
-				return err
-			}
-			target = filepath.Join(parent, target)
-		}
-		dir = filepath.Join(target, strings.TrimPrefix(dir, nearest))
-	}
-	return os.MkdirAll(dir, 0o777)
-}
-
 // claim makes the lock's folder, or finds that it can't be made. It returns
 // false while a live process has it.
 func (b *Buffer) claim(dir string) bool {
@@ -126,6 +83,7 @@ func (b *Buffer) claim(dir string) bool {
 		b.unwritable = os.RemoveAll(dir)
 	}
 	if b.unwritable != nil {
+		b.clearRefLocks() // no folder tells of a dead holder, and a sandbox ends its git with it
 		return true
 	}
 	err := os.Mkdir(dir, 0o777)
@@ -171,26 +129,32 @@ func describeHolder(dir string) string {
 }
 
 // clearGitLocks removes the locks that a dead holder's git left on the buffer's
-// index and refs. That git may have outlived it, so it is given time to finish.
+// index and refs.
 func (b *Buffer) clearGitLocks() {
-	var files []string
-	for _, ref := range []string{branchRef, tracking(b.Remote, Branch), pendingRef, takenRef, publishedRef} {
-		files = append(files, filepath.Join(b.repo.CommonDir, ref))
-	}
+	b.clearRefLocks()
 	if gitDir := git.DirOf(b.Dir); b.owns(gitDir) {
-		files = append(files, filepath.Join(gitDir, "index"), filepath.Join(gitDir, "HEAD"))
+		clearGitLock(filepath.Join(gitDir, "index"))
+		clearGitLock(filepath.Join(gitDir, "HEAD"))
 	}
-	for _, file := range files {
-		for {
-			info, err := os.Stat(file + ".lock")
-			if err != nil {
-				break
-			}
-			if time.Since(info.ModTime()).Abs() > grace {
-				_ = os.Remove(file + ".lock") // if it stays, git will name it
-				break
-			}
-			time.Sleep(retryEvery)
+}
+
+func (b *Buffer) clearRefLocks() {
+	for _, ref := range []string{branchRef, tracking(b.Remote, Branch), pendingRef, takenRef, publishedRef} {
+		clearGitLock(filepath.Join(b.repo.CommonDir, ref))
+	}
+}
+
+// clearGitLock gives a git that has outlived its caller time to finish.
+func clearGitLock(file string) {
+	for {
+		info, err := os.Stat(file + ".lock")
+		if err != nil {
+			return
 		}
+		if time.Since(info.ModTime()).Abs() > grace {
+			_ = os.Remove(file + ".lock") // if it stays, git will name it
+			return
+		}
+		time.Sleep(retryEvery)
 	}
 }

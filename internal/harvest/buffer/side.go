@@ -56,7 +56,7 @@ func (b *Buffer) sides(ctx context.Context, tips ...git.ID) ([]side, error) {
 }
 
 func (b *Buffer) side(ctx context.Context, tip git.ID, handled []git.ID) (*side, error) {
-	remote := []git.ID{b.Tips.Remote, b.Tips.Base}
+	remote := append([]git.ID{b.Tips.Remote, b.Tips.Base}, b.Upstream...)
 	beyond := func(not ...[]git.ID) git.Span {
 		return git.Span{Tips: []git.ID{tip}, Not: slices.Concat(remote, slices.Concat(not...)), Merges: true}
 	}

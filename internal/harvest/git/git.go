@@ -28,7 +28,7 @@ type Repo struct {
 	Prefix    string // the way from there to the folder that was opened, as "apps/web/"
 	GitDir    string // the worktree's own git folder
 	CommonDir string // the git folder that all worktrees share
-	HooksDir  string // where git looks for hooks; it may not exist
+	HooksDir  string // where git looks for hooks, which may not exist; "" if they are turned off
 	Shallow   bool
 	Config    Config
 	env       []string
@@ -45,8 +45,9 @@ func Open(ctx context.Context, dir string, environ []string) (*Repo, error) {
 		r.Config, err = r.readConfig(ctx)
 		return err
 	})
-	out, err := r.line(ctx, "rev-parse", "--path-format=absolute",
-		"--show-toplevel", "--git-dir", "--git-common-dir", "--git-path", "hooks", "--show-prefix", "--is-shallow-repository")
+	// The hooks come first, as git can't make an empty core.hooksPath absolute.
+	out, err := r.line(ctx, "rev-parse", "--git-path", "hooks", "--path-format=absolute",
+		"--show-toplevel", "--git-dir", "--git-common-dir", "--show-prefix", "--is-shallow-repository")
 	if err := cmp.Or(err, g.Wait()); err != nil {
 		return nil, err
 	}
@@ -54,12 +55,18 @@ func Open(ctx context.Context, dir string, environ []string) (*Repo, error) {
 	if len(f) != 6 {
 		return nil, errors.New("git 2.31 or later is needed")
 	}
-	r.Root = filepath.Clean(f[0])
-	r.GitDir = filepath.Clean(f[1])
-	r.CommonDir = filepath.Clean(f[2])
-	r.HooksDir = filepath.Clean(f[3])
+	r.Root = filepath.Clean(f[1])
+	r.GitDir = filepath.Clean(f[2])
+	r.CommonDir = filepath.Clean(f[3])
 	r.Prefix = f[4]
 	r.Shallow = f[5] == "true"
+	switch path, set := r.Config["core.hookspath"]; {
+	case set && (path == "" || path == "/dev/null"):
+	case filepath.IsAbs(f[0]):
+		r.HooksDir = filepath.Clean(f[0])
+	default:
+		r.HooksDir = filepath.Join(r.Root, r.Prefix, f[0])
+	}
 	return r, nil
 }
 

@@ -18,15 +18,18 @@ type Hook struct {
 	By    Signature // of the commit that is being made, if one is
 }
 
-// HasHook reports whether git may run something for the named hook.
-func (r *Repo) HasHook(name string) bool { return r.configuresHooks() || r.hookFile(name) != "" }
+// HasHook reports whether git would run something for the named hook.
+func (r *Repo) HasHook(ctx context.Context, name string) bool {
+	return r.hookFile(name) != "" || r.configured(ctx, name)
+}
 
-// configuresHooks reports whether the settings give any hook a command, as they
-// can from git 2.54 on. Which hook is then git's to work out.
-func (r *Repo) configuresHooks() bool {
+// configured reports whether the settings give hooks commands, as they can from
+// git 2.54 on, and git lists any for this one.
+func (r *Repo) configured(ctx context.Context, name string) bool {
 	for key := range r.Config {
 		if strings.HasPrefix(key, "hook.") && strings.HasSuffix(key, ".event") {
-			return true
+			out, err := r.run(ctx, "hook", "list", name)
+			return err == nil && out != ""
 		}
 	}
 	return false
@@ -34,6 +37,9 @@ func (r *Repo) configuresHooks() bool {
 
 // hookFile returns the hook's program, or "" without one.
 func (r *Repo) hookFile(name string) string {
+	if r.HooksDir == "" {
+		return ""
+	}
 	file := filepath.Join(r.HooksDir, name)
 	for _, candidate := range []string{file, file + ".exe"} {
 		info, err := os.Stat(candidate)
@@ -55,7 +61,7 @@ func (r *Repo) RunHook(ctx context.Context, h Hook) (output string, err error) {
 	if h.By != (Signature{}) {
 		c.env = append(c.env, h.By.env()...)
 	}
-	if r.configuresHooks() {
+	if r.configured(ctx, h.Name) {
 		input := filepath.Join(r.GitDir, "HOOK_INPUT")
 		if err := os.WriteFile(input, []byte(h.Stdin), 0o600); err != nil {
 			return "", err

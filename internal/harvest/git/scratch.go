@@ -97,11 +97,15 @@ func (s *Scratch) Commit(ctx context.Context, message string, by Signature) erro
 	return s.moveHead(ctx, commit)
 }
 
-// Borrow links in what the checkout at root has and git does not track there,
-// such as node_modules. It replaces nothing, and skips what it can't link.
+// Borrow links in what the checkout at root has and this one lacks, such as
+// node_modules. It replaces nothing, and skips what it can't link.
 // Check nothing out afterwards, as that might write through a link.
 func (s *Scratch) Borrow(ctx context.Context, root string) {
-	out, _ := s.Linked(root, "").run(ctx, "ls-files", "-z", "--others", "--directory") // a bare repository has none
+	// That is what our index does not track there. A hook that misses it will say so.
+	out, _ := s.Linked(root, "").do(ctx, call{
+		args: []string{"ls-files", "-z", "--others", "--directory"},
+		env:  []string{"GIT_DIR=" + s.GitDir, "GIT_WORK_TREE=" + root},
+	})
 	own, err := os.OpenRoot(s.Root)
 	if err != nil {
 		return
@@ -114,10 +118,13 @@ func (s *Scratch) Borrow(ctx context.Context, root string) {
 
 // borrow works through an os.Root, which refuses to follow an earlier link.
 func borrow(own *os.Root, lender, name string) {
+	if path.Base(name) == ".git" {
+		return
+	}
 	target := filepath.Join(lender, name)
 	switch info, err := own.Lstat(name); {
 	case errors.Is(err, os.ErrNotExist) && own.MkdirAll(path.Dir(name), 0o777) == nil:
-		_ = link(target, filepath.Join(own.Name(), name)) // a hook that misses it will say so
+		_ = link(target, filepath.Join(own.Name(), name)) // as in Borrow
 	case err == nil && info.IsDir():
 		entries, _ := os.ReadDir(target) // it may be a file there
 		for _, e := range entries {

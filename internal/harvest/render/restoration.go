@@ -15,7 +15,7 @@ func (l Language) Restoration(r *harvest.Restoration) string {
 	case r.Result != nil:
 		p.line("%s", strings.TrimSuffix(l.Result(r.Result), "\n"))
 	case r.Forgotten > 0:
-		p.say("Notes deleted from this clone: %d.", "この clone から削除した知見: %d 件。", r.Forgotten)
+		p.say("Notes forgotten: %d. Git's reflogs may hold their text until those expire.", "破棄した知見: %d 件。git の reflog には期限まで残ることがあります。", r.Forgotten)
 	case len(r.Kept) == 0:
 		p.say("This clone keeps no note that was removed from the remote.", "remote から削除された知見は、この clone にありません。")
 	}
@@ -29,7 +29,7 @@ func (l Language) Restoration(r *harvest.Restoration) string {
 	for _, n := range r.Kept {
 		p.line("\n%s  %s\n  %s", n.ID, n.Path, plaintext.Clip(secret.Mask(n.Text), 400))
 	}
-	p.say("\nSomeone may have removed them on purpose: ask the team first.\nTo share some again, add their ids (or --all) to this; to delete them all, add --forget:\n  %s",
-		"\n意図して削除された可能性があります。先にチームに確認してください。\n再共有するには id（または --all）を、すべて削除するには --forget を次のコマンドに付けます:\n  %s", r.Command)
+	p.say("\nSomeone may have removed them on purpose: ask the team first.\nTo share some again, add their ids (or --all) to this; to forget them all, add --forget:\n  %s",
+		"\n意図して削除された可能性があります。先にチームに確認してください。\n再共有するには id（または --all）を、すべて破棄するには --forget を次のコマンドに付けます:\n  %s", r.Command)
 	return p.String()
 }
