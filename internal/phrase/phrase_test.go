@@ -64,15 +64,16 @@ func TestReplyInALanguageWithoutListsIsUnknown(t *testing.T) {
 	}
 }
 
-func TestDocsStateThePrecisionThatDecidesScoring(t *testing.T) {
+func TestDocsStateTheAccuracyThatDecidesScoring(t *testing.T) {
 	doc, err := os.ReadFile("../../docs/canary/metrics.md")
 	if err != nil {
 		t.Fatal(err)
 	}
 	scored := map[bool]string{true: "yes", false: "no"}
-	for l := Loops; l <= Shortcuts; l++ {
-		right, labelled := precision(l)
-		cells := fmt.Sprintf("**%d of %d** | %s |", right, labelled, scored[Trusted(l)])
+	for l := Loops; l < numLists; l++ {
+		a := measured[l]
+		isMetric := l < Corrections
+		cells := fmt.Sprintf("| %d of %d | %.0f%% | %s |", a.right, a.labelled, 100*a.recall(), scored[isMetric && Trusted(l)])
 		if !strings.Contains(string(doc), cells) {
 			t.Errorf("list %d: docs/canary/metrics.md lacks %q", l, cells)
 		}

@@ -76,7 +76,8 @@ func All() []Metric {
 		Num: of(record.AdmittedErrors), Den: of(record.CoveredCalls), Unit: PerThousand, Worse: Higher, Signal: Outcomes,
 		List: phrase.AdmittedErrors,
 	}, {
-		ID:  ShortcutWords,
+		// The words are heard well, but are as much a manner of speech as a way of working.
+		ID: ShortcutWords, Weak: true,
 		Num: of(record.Shortcuts), Den: of(record.CoveredCalls), Unit: PerThousand, Worse: Higher, Signal: Outcomes,
 		List: phrase.Shortcuts,
 	}, {

@@ -21,6 +21,7 @@ func TestEffects(t *testing.T) {
 		"grep -n x a.go b.go":     {Matched: []string{"a.go", "b.go"}, ShowsMatches: true},
 		"cat a.go | grep -A9 x":   {Matched: []string{"a.go"}},
 		"cd src && rg x":          {ShowsMatches: true},
+		"cat $ROOT/src/a.go":      {Matched: []string{"src/a.go"}},
 		"git grep -n x":           {ShowsMatches: true},
 		"grep -l x a.go; ls b.go": {},
 		"rg --count x a.go":       {},

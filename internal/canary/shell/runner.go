@@ -120,7 +120,11 @@ func (r *runner) notePath(kind Kind, path string) {
 		if path == r.saved.path && isScratch(path) {
 			return // a detour of "program | tail"
 		}
-		r.pipe.source, r.pipe.content = fromFile, path
+		r.pipe.source = fromFile
+		r.pipe.content = path
+		if known(path) == "" {
+			r.matched(path)
+		}
 	}
 	r.actions = append(r.actions, Action{kind, known(path)})
 }
@@ -147,7 +151,12 @@ func (r *runner) showMatches(a arguments) {
 	}
 }
 
+// matched notes that some of a file's lines are shown.
 func (r *runner) matched(path string) {
+	// Of "$ROOT/src/a.go" the end is known, which is enough to recognise the file.
+	if i := strings.LastIndex(path, mark+"/"); i >= 0 {
+		path = path[i+len(mark+"/"):]
+	}
 	if known(path) != "" && len(r.effects.Matched) < MaxActions {
 		r.effects.Matched = append(r.effects.Matched, path)
 	}

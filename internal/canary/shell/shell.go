@@ -58,7 +58,8 @@ type Action struct {
 type Effects struct {
 	Actions []Action // in order
 
-	// Matched names the files whose matching lines a search shows, as Action.Path would.
+	// Matched names files whose lines are shown though no action says so: those that a
+	// search names, and those that are read in an unknown folder, by the end of their path.
 	Matched []string
 	// ShowsMatches says that the output may name more such files: see [MatchedFiles].
 	ShowsMatches bool

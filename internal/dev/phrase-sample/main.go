@@ -1,13 +1,37 @@
-// Phrase-sample prints a seeded sample of a phrase list's hits in real logs, to be
-// labelled right or wrong. docs/canary/metrics.md describes the method.
+// Phrase-sample prints a seeded sample from real logs, to be labelled: of a phrase
+// list's hits, for its precision, or of what it passed over, for its recall.
 //
 // Its output is conversation text: keep it out of the repository.
 //
 // Usage:
 //
-//	go run ./internal/dev/phrase-sample [-half tune|measure] [-n 50] [-seed 1] LIST DIR...
+//	go run ./internal/dev/phrase-sample [-misses] [-half tune|measure|both] [-n 50] [-seed 1] LIST DIR...
 //
-// LIST is loops, frustration, stops, admitted or shortcuts.
+// LIST is loops, frustration, stops, admitted, shortcuts, corrections or concessions.
+//
+// # Method
+//
+// Write a list from one half of the texts, or from other logs, and measure it on
+// the rest. A hash of each text decides its half.
+//
+// Precision is the share of sampled hits that are right. Recall is the right hits
+// over those plus the misses, which are estimated as the share of true cases in the
+// sample of -misses, times the number that it was drawn from. For the lists of
+// replies true cases are too rare to meet by chance, so that sample is drawn from
+// the texts with one of some broad cue words. A case without any is never found,
+// which makes their recall an upper bound.
+//
+// A case is true if:
+//
+//	loops        the assistant doubts or drops what it just said or tried
+//	admitted     it owns a mistake that it made
+//	concessions  it does that, or grants the user's point
+//	shortcuts    it picks a way for being the least work, or puts work off
+//	stops        the turn ends with requested work needlessly undone
+//	frustration  the user swears, rebukes, repeats an instruction or says that a fix failed again
+//	corrections  the user does that, or says that the assistant got something wrong
+//
+// The figures go in internal/phrase/accuracy.go and docs/canary/metrics.md.
 package main
 
 import (
@@ -19,86 +43,52 @@ import (
 	"io"
 	"os"
 	"slices"
-	"strings"
-
-	"cc-canary/internal/phrase"
 )
 
+type options struct {
+	half    string
+	misses  bool
+	n, seed int
+}
+
 func main() {
-	half := flag.String("half", "measure", "the half of the texts to draw from: tune or measure")
-	n := flag.Int("n", 50, "the size of the sample")
-	seed := flag.Int("seed", 1, "decides which hits are drawn, but not the halves")
+	var o options
+	flag.StringVar(&o.half, "half", "measure", "the half of the texts to draw from: tune, measure or both")
+	flag.BoolVar(&o.misses, "misses", false, "draw from what the list passed over")
+	flag.IntVar(&o.n, "n", 50, "the size of the sample")
+	flag.IntVar(&o.seed, "seed", 1, "decides what is drawn, but not the halves")
 	flag.Parse()
-	if err := run(os.Stdout, flag.Args(), *half, *n, *seed); err != nil {
+	if err := run(os.Stdout, flag.Args(), o); err != nil {
 		fmt.Fprintln(os.Stderr, "phrase-sample:", err)
 		os.Exit(1)
 	}
 }
 
-// finders returns, for each list, an excerpt for every hit in a text.
-var finders = map[string]func(text) []string{
-	"loops":     inReplies(func(h phrase.ReplyHits) int { return h.Loops }),
-	"admitted":  inReplies(func(h phrase.ReplyHits) int { return h.AdmittedErrors }),
-	"shortcuts": inReplies(func(h phrase.ReplyHits) int { return h.Shortcuts }),
-	"stops": func(t text) []string {
-		if kind := phrase.Reply(t.body).Stop; t.endsTurn && kind != phrase.NoStop {
-			return []string{fmt.Sprintf("(kind %d) %s", kind, abridge(t.body, 300, 700))}
-		}
-		return nil
-	},
-	"frustration": func(t text) []string {
-		if t.typed && phrase.Prompt(t.body).Frustrated {
-			return []string{abridge(t.body, 450, 150)}
-		}
-		return nil
-	},
-}
-
-func run(w io.Writer, args []string, half string, n, seed int) error {
-	if len(args) < 2 || finders[args[0]] == nil || half != "tune" && half != "measure" || n < 0 {
-		return errors.New("want [-half tune|measure] [-n N] [-seed N] loops|frustration|stops|admitted|shortcuts, then log folders")
+func run(w io.Writer, args []string, o options) error {
+	if len(args) < 2 || lists[args[0]] == nil || !slices.Contains([]string{"tune", "measure", "both"}, o.half) || o.n < 0 {
+		return errors.New("want flags, a list's name, then log folders: see go doc ./internal/dev/phrase-sample")
 	}
 	texts, err := readTexts(args[1:])
 	if err != nil {
 		return err
 	}
-	var hits []string
+	var drawable []string
 	for _, t := range texts {
 		// By content, so that a text that is repeated can't be in both halves.
-		if tunes := sha256.Sum256([]byte(t.body))[0]%2 == 0; tunes == (half == "tune") {
-			hits = append(hits, finders[args[0]](t)...)
+		if tunes := sha256.Sum256([]byte(t.body))[0]%2 == 0; o.half != "both" && tunes != (o.half == "tune") {
+			continue
 		}
-	}
-	rank := func(hit string) string { return fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, seed, hit))) }
-	slices.SortFunc(hits, func(a, b string) int { return cmp.Compare(rank(a), rank(b)) })
-	fmt.Fprintf(w, "%d hits in this half of %d texts\n", len(hits), len(texts))
-	for i, hit := range hits[:min(n, len(hits))] {
-		fmt.Fprintf(w, "%d. %q\n", i+1, hit)
-	}
-	return nil
-}
-
-// inReplies finds each hit's line as the one that raises the count of the text so far.
-func inReplies(count func(phrase.ReplyHits) int) func(text) []string {
-	return func(t text) (excerpts []string) {
-		if t.typed || count(phrase.Reply(t.body)) == 0 {
-			return nil
-		}
-		end := 0
-		for line := range strings.Lines(t.body) {
-			before := t.body[:end]
-			end += len(line)
-			for len(excerpts) < count(phrase.Reply(t.body[:end])) {
-				excerpts = append(excerpts, abridge(before, 0, 100)+">>>"+abridge(line, 450, 200))
+		for _, c := range lists[args[0]](t) {
+			if c.hit != o.misses {
+				drawable = append(drawable, c.excerpt)
 			}
 		}
-		return excerpts
 	}
-}
-
-func abridge(s string, head, tail int) string {
-	if len(s) <= head+tail {
-		return s
+	rank := func(excerpt string) string { return fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, o.seed, excerpt))) }
+	slices.SortFunc(drawable, func(a, b string) int { return cmp.Compare(rank(a), rank(b)) })
+	fmt.Fprintf(w, "drawn from %d cases in %d texts\n", len(drawable), len(texts))
+	for i, excerpt := range drawable[:min(o.n, len(drawable))] {
+		fmt.Fprintf(w, "%d. %q\n", i+1, excerpt)
 	}
-	return strings.ToValidUTF8(s[:head]+"[…]"+s[len(s)-tail:], "")
+	return nil
 }

@@ -62,7 +62,8 @@ func (c *collector) visit(e *transcript.Event) {
 		if c.open {
 			c.texts[len(c.texts)-1].endsTurn = false
 		}
-		if c.open = block.Kind == transcript.TextBlock; c.open {
+		c.open = block.Kind == transcript.TextBlock
+		if c.open {
 			c.texts = append(c.texts, text{body: strings.Clone(block.Text), endsTurn: true})
 		}
 	}
