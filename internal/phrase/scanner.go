@@ -128,7 +128,8 @@ func (s *scanner) pause() {
 func (s *scanner) marks(line string) (rest string) {
 	rest = strings.TrimLeft(line, "?!？！")
 	run := line[:len(line)-len(rest)]
-	asks, exclaims := strings.ContainsAny(run, "?？"), strings.ContainsAny(run, "!！")
+	asks := strings.ContainsAny(run, "?？")
+	exclaims := strings.ContainsAny(run, "!！")
 	switch {
 	case s.n == 1:
 	case asks && (exclaims || utf8.RuneCountInString(run) > 2):

@@ -24,7 +24,8 @@ func (d *decoder) withinBlocks(line []byte) bool {
 		} `json:"data"`
 	}
 	d.unmarshal(line, &lists)
-	own, nested := &lists.Message, &lists.Data.Message.Message
+	own := &lists.Message
+	nested := &lists.Data.Message.Message
 	return max(own.Content, own.Usage.Iterations, nested.Content, nested.Usage.Iterations) <= MaxBlocks
 }
 

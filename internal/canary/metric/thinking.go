@@ -26,7 +26,8 @@ func (b Basis) Measured() bool { return b != BySignature }
 // On returns the metric [ThinkingLength] on the given basis.
 func (b Basis) On(m Metric) Metric {
 	length, count := b.counters()
-	m.Num, m.Den = []record.Counter{length}, []record.Counter{count}
+	m.Num = []record.Counter{length}
+	m.Den = []record.Counter{count}
 	return m
 }
 

@@ -65,7 +65,8 @@ func (t *thread) startsAnother(d *draft, step *Step) bool {
 	if d.request != 0 || step.hasRequest {
 		return differ(d.request, step.request)
 	}
-	before, now := contextOf(&d.usage), contextOf(&step.usage)
+	before := contextOf(&d.usage)
+	now := contextOf(&step.usage)
 	sized := before != 0 && now != 0
 	resized := sized && before != now
 	shared := step.placeholderID || t.reusedID == d.message

@@ -139,7 +139,8 @@ func (r *runner) git(a arguments) {
 	if len(a.operands) == 0 {
 		return
 	}
-	dir, input := r.dir, r.pipe.source
+	dir := r.dir
+	input := r.pipe.source
 	if a.hasCode {
 		r.dir = r.path(a.code)
 	}
@@ -164,7 +165,8 @@ func (r *runner) git(a arguments) {
 		}
 	case "apply":
 		a = r.parse(args, &applySyntax)
-		a.operands, r.pipe.source = nil, input // they name patches, not targets
+		a.operands = nil // they name patches, not targets
+		r.pipe.source = input
 		r.patch(a)
 		r.pipe.source = fromProgram
 	}

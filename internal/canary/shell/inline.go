@@ -82,7 +82,8 @@ func (s *inline) remember(name, expression string) {
 
 func (s *inline) bind(name, value string) {
 	entry := &s.names[s.count%len(s.names)]
-	entry.name, entry.value = name, value
+	entry.name = name
+	entry.value = value
 	s.count++
 }
 
@@ -132,7 +133,8 @@ func (s *inline) open(args string) {
 	file, rest := s.argument(args)
 	mode, rest := s.argument(strings.TrimPrefix(nextArgument(rest), "mode="))
 	if isMode(file) && file[0] != '+' { // Path.open(mode)
-		file, mode = unknown, file
+		mode = file
+		file = unknown
 	}
 	if strings.IndexAny(mode, "<>") == 0 {
 		file, _ = s.argument(nextArgument(rest))

@@ -11,15 +11,18 @@ func (s *inline) argument(code string) (value, rest string) {
 	case n <= 2 && n < len(code) && strings.IndexByte("'\"`", code[n]) >= 0: // with a prefix such as r or f
 		value, rest = literal(code[n:])
 	case n > 0:
-		value, rest = s.valueOf(code[:n]), code[n:]
+		value = s.valueOf(code[:n])
+		rest = code[n:]
 	default:
-		value, rest = unknown, code
+		value = unknown
+		rest = code
 	}
 	if wrapped {
 		rest = strings.TrimPrefix(rest, ")")
 	}
 	for rest = strings.TrimLeft(rest, " "); strings.HasPrefix(rest, "/"); rest = strings.TrimLeft(rest, " ") {
-		if rest = strings.TrimLeft(rest[1:], " "); strings.IndexAny(rest, `'"`) != 0 {
+		rest = strings.TrimLeft(rest[1:], " ")
+		if strings.IndexAny(rest, `'"`) != 0 {
 			return unknown, rest
 		}
 		var element string

@@ -72,11 +72,13 @@ func (s *inline) listLoop(code string) {
 	}
 	v := variable{name: "for " + name}
 	for items = items[1:]; len(v.values) < maxLoop; {
-		if items = strings.TrimLeft(items, " \n"); items == "" || items[0] == ']' || items[0] == ')' {
+		items = strings.TrimLeft(items, " \n")
+		if items == "" || items[0] == ']' || items[0] == ')' {
 			break
 		}
 		value, rest := s.argument(items)
-		v.values, items = append(v.values, value), nextArgument(rest)
+		v.values = append(v.values, value)
+		items = nextArgument(rest)
 	}
 	s.assign(v)
 	s.bind(name, mark+v.name+mark)

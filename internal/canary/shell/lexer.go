@@ -36,7 +36,8 @@ type lexer struct {
 // more reports whether there is source left to read, within the limit.
 func (l *lexer) more() bool {
 	if len(l.commands)+len(l.words)+len(l.open)+len(l.heres) > MaxWords {
-		l.src, l.refused = "", true
+		l.src = ""
+		l.refused = true
 	}
 	return l.src != ""
 }
@@ -44,7 +45,8 @@ func (l *lexer) more() bool {
 // nested reads a subshell or a substitution with list, up to closer.
 func (l *lexer) nested(list func(*lexer, byte), closer byte) {
 	if l.depth >= MaxDepth {
-		l.src, l.refused = "", true
+		l.src = ""
+		l.refused = true
 		return
 	}
 	l.depth++
@@ -107,7 +109,8 @@ func newByteSet(members string) (set byteSet) {
 
 // span consumes and returns the source up to the first byte in stop.
 func (l *lexer) span(stop *byteSet) string {
-	s, i := l.src, 0
+	s := l.src
+	i := 0
 	for i < len(s) && !stop[s[i]] {
 		i++
 	}

@@ -29,7 +29,8 @@ func (a *arguments) showsLines() bool {
 // dropCode removes the first operand if, for want of an option, it is the program.
 func (a *arguments) dropCode() {
 	if !a.hasCode && len(a.operands) > 0 {
-		a.code, a.operands = a.operands[0], a.operands[1:]
+		a.code = a.operands[0]
+		a.operands = a.operands[1:]
 	}
 }
 
@@ -55,10 +56,12 @@ func (r *runner) parse(words []string, s *syntax) (a arguments) {
 		}
 		letter, value, wantsValue := a.option(word, s)
 		if wantsValue && len(words) > 0 {
-			value, words = words[0], words[1:]
+			value = words[0]
+			words = words[1:]
 		}
 		if strings.IndexByte(s.code, letter) >= 0 {
-			a.code, a.hasCode = value, true
+			a.code = value
+			a.hasCode = true
 		}
 	}
 	if s.leading {

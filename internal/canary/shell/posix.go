@@ -44,7 +44,8 @@ func (r *runner) step(words []string, c *command) (wrapped []string) {
 	if len(words) == 0 {
 		return nil
 	}
-	name, args := programName(words[0]), words[1:]
+	name := programName(words[0])
+	args := words[1:]
 	r.checked = r.checked || isCheck(name, args)
 	if p := programs[name]; p != nil {
 		return r.described(p, r.parse(args, &p.syntax), name, args, c)

@@ -59,9 +59,11 @@ func (l *lexer) parenthesis(isArray bool) {
 
 // redirection reads a redirection of c, if one comes next.
 func (l *lexer) redirection(c *command, closer byte) bool {
-	s, stream := l.src, byte('1')
+	s := l.src
+	stream := byte('1')
 	if first := s[0]; first == '&' || '0' <= first && first <= '9' {
-		s, stream = s[1:], first
+		s = s[1:]
+		stream = first
 	}
 	if s == "" || s[0] != '<' && s[0] != '>' {
 		return false
@@ -93,7 +95,9 @@ func (l *lexer) redirection(c *command, closer byte) bool {
 			l.src = l.src[1:]
 		}
 		if file := target(); stream == '1' || stream == '&' {
-			c.output, c.appends, c.merges = file, appends, c.merges || stream == '&'
+			c.output = file
+			c.appends = appends
+			c.merges = c.merges || stream == '&'
 		}
 	}
 	return true
@@ -154,7 +158,8 @@ func (l *lexer) posixWord(closer byte) string {
 
 func (l *lexer) takeByte() (b string) {
 	n := min(1, len(l.src))
-	b, l.src = l.src[:n], l.src[n:]
+	b = l.src[:n]
+	l.src = l.src[n:]
 	return b
 }
 

@@ -25,7 +25,8 @@ func (r *runner) powerShellCommand(c *command) {
 	if len(words) == 0 {
 		return
 	}
-	name, args := strings.ToLower(words[0]), words[1:]
+	name := strings.ToLower(words[0])
+	args := words[1:]
 	if _, method, ok := strings.Cut(name, "io.file]::"); ok {
 		r.fileMethod(method, firstOr(args, unknown))
 		return

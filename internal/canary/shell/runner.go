@@ -92,7 +92,8 @@ func (r *runner) script(src string, list func(*lexer, byte), run func(*runner, *
 				r.pipe = pipe{first: len(r.actions)}
 			}
 			if c.here > 0 {
-				r.pipe.source, r.pipe.content = fromHere, r.heres[c.here-1].body
+				r.pipe.source = fromHere
+				r.pipe.content = r.heres[c.here-1].body
 			}
 			r.pipe.isLog = r.pipe.isLog || c.merges
 			r.effects.HidesStatus = r.checked
@@ -134,7 +135,8 @@ func (r *runner) search(word string) {
 	if !r.pipe.searched {
 		r.notePath(Search, r.path(word))
 	}
-	r.pipe.searched, r.pipe.source = true, fromProgram
+	r.pipe.searched = true
+	r.pipe.source = fromProgram
 }
 
 // showMatches notes that a search shows the matching lines of files, which words

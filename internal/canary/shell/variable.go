@@ -66,9 +66,11 @@ func (r *runner) expand(word string, round int) (value string, rounds int) {
 		case v != nil:
 			value = v.value
 			if len(v.values) > 0 {
-				value, rounds = v.values[round%len(v.values)], max(rounds, len(v.values))
+				value = v.values[round%len(v.values)]
+				rounds = max(rounds, len(v.values))
 			}
-			if size += len(value); size > maxPath {
+			size += len(value)
+			if size > maxPath {
 				return unknown, 1
 			}
 			t.add(value)

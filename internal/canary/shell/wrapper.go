@@ -12,7 +12,9 @@ func (r *runner) rtk(args []string, c *command) (wrapped []string) {
 	if len(words) == 0 {
 		return nil
 	}
-	switch verb, rest := words[0], words[1:]; verb {
+	verb := words[0]
+	rest := words[1:]
+	switch verb {
 	case "read", "smart", "json", "log":
 		r.view(r.parse(rest, &rtkReadSyntax).operands, c)
 		return nil

@@ -38,7 +38,8 @@ func inReplies(cues string, count func(phrase.ReplyHits) int) func(text) []candi
 			return nil
 		}
 		total := count(phrase.Reply(t.body))
-		end, counted := 0, 0
+		end := 0
+		counted := 0
 		for line := range strings.Lines(t.body) {
 			end += len(line)
 			hit := counted < total && count(phrase.Reply(t.body[:end])) > counted

@@ -73,13 +73,15 @@ func (l *Log) Reply(usage transcript.Usage, blocks ...transcript.Block) (calls [
 	for i, b := range blocks {
 		if b.Kind == transcript.CallBlock {
 			b.Call.ID = cmp.Or(b.Call.ID, "toolu_"+l.id())
-			calls, stop = append(calls, b.Call.ID), "tool_use"
+			calls = append(calls, b.Call.ID)
+			stop = "tool_use"
 		}
 		m := replyMessage{Model: l.Model, ID: "msg_" + id, Role: "assistant", Content: []block{blockOf(b)}, Usage: usageOf(usage)}
 		if i == len(blocks)-1 {
 			m.StopReason = &stop
 		} else {
-			m.Usage.Output, m.Usage.Details = 1, nil
+			m.Usage.Output = 1
+			m.Usage.Details = nil
 		}
 		l.write(line{Type: "assistant", RequestID: "req_" + id, Effort: l.Effort, Skill: l.Skill, Message: m})
 	}
@@ -111,8 +113,12 @@ func (l *Log) id() string {
 }
 
 func (l *Log) write(ln line) {
-	ln.UUID, ln.SessionID, ln.IsSidechain = l.id(), l.Session, l.Agent
-	ln.Cwd, ln.GitBranch, ln.Version = l.Cwd, l.Branch, l.Client
+	ln.UUID = l.id()
+	ln.SessionID = l.Session
+	ln.IsSidechain = l.Agent
+	ln.Cwd = l.Cwd
+	ln.GitBranch = l.Branch
+	ln.Version = l.Client
 	ln.Timestamp = l.Now.UTC().Format("2006-01-02T15:04:05.000Z")
 	l.Now = l.Now.Add(time.Second)
 	encoder := json.NewEncoder(&l.lines)
