@@ -1,6 +1,7 @@
 package html
 
 import (
+	"cmp"
 	"slices"
 
 	"cc-canary/internal/canary/report"
@@ -71,7 +72,7 @@ func (c painter) intervalFigure(differences []report.Difference) figure {
 		if d.Clear {
 			r.Band = d.Band
 			r.Status = d.Status
-			tone = toneOf(d.Band)
+			tone = cmp.Or(toneOf(d.Band), plainTone) // never the grey of chance
 		}
 		if d.Change.Known && d.Low.Known && d.High.Known {
 			r.Picture = strip.Interval(1+d.Low.Value, 1+d.Change.Value, 1+d.High.Value, tone)
