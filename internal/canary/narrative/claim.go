@@ -39,7 +39,9 @@ func newReader(v *vocabulary, figures []Figure) *reader {
 	}
 	for _, f := range figures {
 		if f.Of != "" && r.subjects[fold(f.Of)] == 0 {
-			r.addSubject(f.Of)
+			// "Storing context (cache writes)" goes by either part as well.
+			parts := strings.FieldsFunc(f.Of, func(r rune) bool { return strings.ContainsRune("()（）", r) })
+			r.addSubject(append([]string{f.Of}, parts...)...)
 		}
 	}
 	rewrites := slices.Clone(v.rewrites)
@@ -60,7 +62,7 @@ func (r *reader) addSubject(names ...string) {
 	subject := firstSubject + rune(len(r.names))
 	r.names[subject] = names[0]
 	for _, name := range names {
-		if folded := fold(name); folded != "" {
+		if folded := strings.TrimSpace(fold(name)); folded != "" && r.subjects[folded] == 0 {
 			r.subjects[folded] = subject
 		}
 	}

@@ -23,7 +23,7 @@ func TestFigures(t *testing.T) {
 		{"Reads per edit fell. Quality is down 70%.", `"70%"`},
 		{"Reads per edit fell to 6.6%.", `"6.6%"`},
 		{"Reads per edit cost $70.", `"70"`},
-		{"Cache reads took 1.2B tokens, or 1.2 million.", `"1.2b" for Cache reads or "1.2 million"`},
+		{"Cache reads took 1.2B tokens, or 1.2 million.", `"1.2b" for Re-reading context (cache reads) or "1.2 million"`},
 		{"Cache reads cost about $1,900.", `"1,900"`},
 		{"The dearest week cost $87.50.", `"87.50"`}, // another slot's
 		{"It failed on 9 of 10 days.", `"9" or "10"`},

@@ -35,7 +35,7 @@ func saved(format narrative.Format, verdict string) string {
 		"summary": {
 			{Of: "Reads per edit", Text: "6.6 → 2.0 (-70%)"},
 			{Of: "Thinking length", Text: "2,422 → 837 (-65%)"},
-			{Of: "Cache reads", Text: "$1,872, 1.2M"},
+			{Of: "Re-reading context (cache reads)", Text: "$1,872, 1.2M"},
 			{Of: "Lecturas por edición", Text: "6,6 → 2,0 (-70 %)"},
 			{Of: "編集あたりの読み取り", Text: "6.6 → 2.0（-70%）、94.7万"},
 		},

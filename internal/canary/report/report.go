@@ -138,7 +138,7 @@ type Column struct {
 type Cell struct {
 	Text text.Message
 	Band Band    // if set, Text says the same in words
-	Bar  float64 // 0 to 1, in a column with Bars
+	Bar  float64 // 0 to 1, or down to -1 for a fall, in a column with Bars
 }
 
 // A Finding is a change that the evidence supports.

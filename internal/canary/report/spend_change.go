@@ -113,9 +113,11 @@ func (b spendBuilder) addChange(s *Section) {
 		Caption: text.Sentences(text.New("spend.change.caption"), halves, figures, prices),
 		Columns: append(columns(text.New("spend.column.reason")), numeric(text.New("column.change"))...),
 	}
-	for _, r := range b.reasons() {
-		t.Rows = append(t.Rows, cells(r.name, signedDollars(r.cost)))
+	t.Columns[1].Bars = true
+	rows := b.reasons()
+	largest := max(size(rows[0].cost), size(c.Parts.Sum()))
+	for _, r := range append(rows, costRow{text.New("spend.change.total"), c.Parts.Sum()}) {
+		t.Rows = append(t.Rows, []Cell{{Text: r.name}, {Text: signedDollars(r.cost), Bar: r.cost.Share(largest)}})
 	}
-	t.Rows = append(t.Rows, cells(text.New("spend.change.total"), signedDollars(c.Parts.Sum())))
 	s.table(t)
 }

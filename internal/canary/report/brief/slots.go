@@ -47,7 +47,7 @@ func task(name string) (words int, about string) {
 		return 40, "what this means for what the user asked about, or for their day's work"
 	case report.CauseSection:
 		return 25, "a cause that the user mentioned and the logs can't show, or how to tell the candidates apart"
-	case "spend":
+	case report.SpendSection:
 		return 25, "which everyday habit lies behind the largest part"
 	case report.HelpSection:
 		return 25, "how to fit the first step to the way this user works"

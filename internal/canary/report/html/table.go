@@ -2,22 +2,22 @@ package html
 
 import (
 	"html/template"
+	"regexp"
 	"slices"
 	"strings"
 
 	"cc-canary/internal/canary/narrative"
 	"cc-canary/internal/canary/report"
 	"cc-canary/internal/canary/report/html/chart"
-	"cc-canary/internal/canary/report/text"
 )
 
 // A table is one of the report's, laid out.
 type table struct {
-	Caption text.Message
-	Columns []report.Column
-	Rows    [][]cell
-	Charted bool // a column has bars
-	Wide    bool // a phone has no room for its columns, and shows each row as a block
+	Title, Detail string // the caption's first sentence, and the rest
+	Columns       []report.Column
+	Rows          [][]cell
+	Charted       bool // a column has bars
+	Wide          bool // a phone has no room for its columns, and shows each row as a block
 }
 
 // A cell is one entry in a table.
@@ -33,8 +33,13 @@ type cell struct {
 // wrap at its hyphen.
 func (c cell) Whole() bool { return len(c.Text) <= 12 && strings.Contains(c.Text, "-") }
 
+var sentenceEnd = regexp.MustCompile(`\. |。`)
+
 func (c painter) table(from report.Table, withBars bool) table {
-	t := table{Caption: from.Caption, Columns: from.Columns}
+	t := table{Title: narrative.OneLine(c.lang.Say(from.Caption)), Columns: from.Columns}
+	if end := sentenceEnd.FindStringIndex(t.Title); end != nil {
+		t.Title, t.Detail = t.Title[:end[1]], t.Title[end[1]:]
+	}
 	for _, row := range from.Rows {
 		cells := make([]cell, len(row))
 		for i, entry := range row {
@@ -59,7 +64,7 @@ func (c painter) table(from report.Table, withBars bool) table {
 	return t
 }
 
-// addBars draws a column's bars. Those below zero go left, in grey.
+// addBars draws a column's bars. Those below zero go left.
 func (t *table) addBars(from report.Table, column int) {
 	var low, high float64
 	for _, row := range from.Rows {
@@ -71,11 +76,7 @@ func (t *table) addBars(from report.Table, column int) {
 	t.Charted = true
 	strip := chart.Bare(low, high)
 	for i, row := range from.Rows {
-		tone := plainTone
-		if row[column].Bar < 0 {
-			tone = greyTone
-		}
-		t.Rows[i][column].Bar = strip.Cell(row[column].Bar, tone)
+		t.Rows[i][column].Bar = strip.Cell(row[column].Bar, plainTone)
 	}
 }
 

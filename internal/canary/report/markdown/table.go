@@ -60,7 +60,7 @@ func (p *page) columnTexts(t *report.Table, c int) []string {
 			s = p.say(cell.Text)
 		}
 		if t.Columns[c].Bars && s != "" && len(t.Rows) > 1 {
-			s = bar(cell.Bar, max(6, 20/barred)) + " " + s
+			s = bar(math.Abs(cell.Bar), max(6, 20/barred)) + " " + s
 		}
 		texts = append(texts, s)
 	}
