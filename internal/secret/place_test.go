@@ -32,6 +32,8 @@ var keyPlaces = []string{
 	"//registry.npmjs.org/:_authToken=§", "aws configure set aws_secret_access_key §", "tool --client-secret §",
 	"The API key is §.", "APIキーは§です", "Cookie: session=§", "Cookie: theme=dark; sid=§; lang=en",
 	"Set-Cookie: id=§; Path=/; HttpOnly", `curl --cookie "session=§" host`, `{"cookie": "s=§"}`,
+	"[{\n \"domain\": \".x.io\",\n \"httpOnly\": true,\n \"name\": \"ct0\",\n \"storeId\": null,\n \"value\": \"§\"\n}]",
+	`{"name":"s","value":"§","domain":"x.io","httpOnly":false}`,
 	"Authorization: Bot §", `"Authorization": "ApiKey §"`, "PRIVATE-TOKEN: §", "curl -s https://host/v1 -u §:",
 	"https://a.blob.core.windows.net/c/f?sv=2022-11-02&sp=r&sig=§%3D", "https://b.s3.amazonaws.com/f?X-Amz-Expires=60&X-Amz-Signature=§",
 	"https://f.azurewebsites.net/api/run?code=§", "https://maps.host/api?key=§&q=x", "https://§@git.host/a.git",

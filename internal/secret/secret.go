@@ -66,7 +66,7 @@ type span struct {
 func scan(text string) []span {
 	spans := slices.Concat(
 		privateKeys(text), tokens(text), markedTokens(text),
-		urlLogins(text), urlParameters(text), authorizations(text), cookies(text),
+		urlLogins(text), urlParameters(text), authorizations(text), cookies(text), exportedCookies(text),
 		commandArguments(text), phrases(text), namedValues(text), kubernetesSecrets(text),
 	)
 	slices.SortStableFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })

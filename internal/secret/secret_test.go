@@ -184,7 +184,7 @@ func BenchmarkFind(b *testing.B) {
 	peer := regexp.MustCompile(`(?i)(sk-|ghp_|AKIA)\w{16,}|(password|token)\s*[:=]\s*\S{12,}`)
 	run("regexp", code, func(s string) { peer.FindAllStringIndex(s, -1) })
 	run("code", code, func(s string) { Find(s) })
-	for _, miss := range []string{"sk-", "eyJ-", "token=", "token='", "Bearer ", "a://", "= ", "-----BEGIN ", "SG..", "mysql ", "Cookie: a=", "?sig=", "Q~", "kind: Secret\n", "token=<token", "_"} {
+	for _, miss := range []string{"sk-", "eyJ-", "token=", "token='", "Bearer ", "a://", "= ", "-----BEGIN ", "SG..", "mysql ", "Cookie: a=", "?sig=", "Q~", "httpOnly", "kind: Secret\n", "token=<token", "_"} {
 		run(miss, megabyte(miss), func(s string) { Find(s) })
 	}
 }

@@ -122,3 +122,25 @@ func appendCookies(spans []span, text string, i int) (found []span, end int) {
 		i = skip(text, end+1, isBlank)
 	}
 }
+
+// exportedCookies finds the values in the JSON that browsers export cookies as.
+func exportedCookies(text string) []span {
+	const longestCookie = 8 << 10
+	var spans []span
+	read := 0
+	for i := range after(text, "httpOnly") {
+		if i < read {
+			continue
+		}
+		inObject := func(c byte) bool { return c != '{' && c != '}' }
+		start := read + skipBack(text[read:], i-read, inObject)
+		read = skip(text[:min(len(text), i+longestCookie)], i, inObject)
+		for end := range after(text[start:read], `"value`) {
+			colon, ok := pastAny(text, pastName(text, start+end), ":")
+			if v := valueAt(text, colon); ok && v.isKey() {
+				spans = append(spans, v.span("cookie"))
+			}
+		}
+	}
+	return spans
+}
