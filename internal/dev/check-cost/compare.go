@@ -17,8 +17,9 @@ const (
 
 // A bill is a history's cost in USD, in total and by date.
 type bill struct {
-	total float64
-	days  map[string]float64
+	total    float64
+	days     map[string]float64
+	unpriced []string // the models that are in neither
 }
 
 type comparison struct {

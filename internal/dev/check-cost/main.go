@@ -7,10 +7,14 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"maps"
 	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
+
+	"cc-canary/internal/canary/price"
 )
 
 // tools says how to run the two programs.
@@ -32,21 +36,21 @@ func main() {
 }
 
 func (t tools) check(w io.Writer, dirs []string) error {
-	fmt.Fprintln(w, "| History | canary, USD | ccusage, USD | Difference | Days | Moved at midnight | Days that differ |")
-	fmt.Fprintln(w, "|---|--:|--:|--:|--:|--:|---|")
+	fmt.Fprintln(w, "| History | canary, USD | ccusage, USD | Difference | Priced by ccusage alone, USD | Days | Moved at midnight | Days that differ |")
+	fmt.Fprintln(w, "|---|--:|--:|--:|--:|--:|--:|---|")
 	failed := 0
 	for _, dir := range dirs {
 		ours, err := t.runCanary(dir)
 		if err != nil {
 			return err
 		}
-		theirs, err := t.runCcusage(dir)
+		theirs, leftOut, err := t.runCcusage(dir, ours.unpriced)
 		if err != nil {
 			return err
 		}
 		c := compare(ours, theirs)
-		fmt.Fprintf(w, "| %s | %.2f | %.2f | %+.4f%% | %d | %d | %s |\n", filepath.Base(dir),
-			ours.total, theirs.total, 100*(ours.total-theirs.total)/theirs.total, c.days, c.moved, c.differences())
+		fmt.Fprintf(w, "| %s | %.2f | %.2f | %+.4f%% | %.2f | %d | %d | %s |\n", filepath.Base(dir),
+			ours.total, theirs.total, 100*(ours.total-theirs.total)/theirs.total, leftOut, c.days, c.moved, c.differences())
 		if !c.agrees {
 			failed++
 		}
@@ -66,6 +70,7 @@ func (t tools) runCanary(dir string) (bill, error) {
 			Date string
 			USD  float64
 		}
+		Unpriced map[string]int `json:"unpriced_models"`
 	}
 	if err := t.run(&spent, dir, t.canary, append([]string{"spend", "--json"}, scope...)...); err != nil {
 		return bill{}, err
@@ -77,27 +82,37 @@ func (t tools) runCanary(dir string) (bill, error) {
 	if math.Abs(report.Cost.USD-spent.USD) >= 0.005 {
 		return bill{}, fmt.Errorf("on %s, spend says $%.2f and the report $%.2f", dir, spent.USD, report.Cost.USD)
 	}
-	b := bill{spent.USD, map[string]float64{}}
+	b := bill{total: spent.USD, days: map[string]float64{}, unpriced: slices.Sorted(maps.Keys(spent.Unpriced))}
 	for _, day := range spent.Days {
 		b.days[day.Date] = day.USD
 	}
 	return b, nil
 }
 
-func (t tools) runCcusage(dir string) (bill, error) {
+// runCcusage returns the peer's figures without some models, and what those cost by its prices.
+func (t tools) runCcusage(dir string, without []string) (b bill, leftOut float64, err error) {
 	var report struct {
-		Totals struct{ TotalCost float64 }
-		Daily  []struct {
-			Date      string
-			TotalCost float64
+		Daily []struct {
+			Date            string
+			ModelBreakdowns []struct {
+				ModelName string
+				Cost      float64
+			}
 		}
 	}
-	err := t.run(&report, dir, t.ccusage, "claude", "daily", "--offline", "--json", "--mode", "calculate", "-z", "UTC")
-	b := bill{report.Totals.TotalCost, map[string]float64{}}
+	err = t.run(&report, dir, t.ccusage, "claude", "daily", "--offline", "--json", "--mode", "calculate", "-z", "UTC")
+	b.days = map[string]float64{}
 	for _, day := range report.Daily {
-		b.days[day.Date] = day.TotalCost
+		for _, model := range day.ModelBreakdowns {
+			if slices.Contains(without, price.Normalize(model.ModelName)) {
+				leftOut += model.Cost
+				continue
+			}
+			b.days[day.Date] += model.Cost
+			b.total += model.Cost
+		}
 	}
-	return b, err
+	return b, leftOut, err
 }
 
 // run decodes a program's JSON output into report.
