@@ -1,0 +1,213 @@
+package explain
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/record"
+	"cc-canary/internal/transcript"
+)
+
+var morning = time.Date(2026, time.March, 2, 9, 0, 0, 0, time.UTC)
+
+// A log is the events of one session, a minute apart.
+type log []transcript.Event
+
+func (l *log) add(e transcript.Event) *log {
+	e.UUID = fmt.Sprint("line-", len(*l))
+	e.Session = "s-1"
+	e.Cwd = "/work/shop"
+	e.Time = morning.Add(time.Duration(len(*l)) * time.Minute)
+	*l = append(*l, e)
+	return l
+}
+
+func (l *log) prompt(text string) *log {
+	return l.add(transcript.Event{Kind: transcript.Prompt, Text: text})
+}
+
+func (l *log) reply(blocks ...transcript.Block) *log {
+	m := transcript.Message{ID: fmt.Sprint("message-", len(*l)), Model: "claude-opus-4-6", Final: true, Blocks: blocks}
+	return l.add(transcript.Event{Kind: transcript.Reply, Message: m})
+}
+
+func (l *log) says(text string) *log {
+	return l.reply(transcript.Block{Kind: transcript.TextBlock, Text: text})
+}
+
+func (l *log) calls(n int, tool, path string) *log {
+	for range n {
+		l.reply(transcript.Block{Kind: transcript.CallBlock, Call: transcript.Call{Tool: tool, Path: path}})
+	}
+	return l
+}
+
+func (l *log) fails(n int, text string) *log {
+	for range n {
+		l.calls(1, "Bash", "").add(transcript.Event{Kind: transcript.Results, Results: []transcript.Result{{Outcome: transcript.Failed, Text: text}}})
+	}
+	return l
+}
+
+func (l *log) read(_ string, visit func(*transcript.Event)) error {
+	for i := range *l {
+		visit(&(*l)[i])
+	}
+	return nil
+}
+
+// rank returns the ranking of the log as if it were at path.
+func (l *log) rank(id metric.ID, path string, f Focus) Ranking {
+	c := NewCollector(id, 0, metric.DateOf(morning)+9, time.UTC)
+	session := record.NewSession(func(r *record.Record) { c.Add(path, r) }, nil)
+	var reducer record.Reducer
+	for i := range *l {
+		session.Add(new(reducer.Reduce(&(*l)[i])))
+	}
+	session.Close()
+	return c.Rank(f)
+}
+
+func TestMostTellingFirst(t *testing.T) {
+	filler := strings.Repeat("The build has several steps and this is one of them. ", 8)
+	tests := []struct {
+		id   metric.ID
+		log  *log
+		want []string // the excerpts
+	}{
+		{
+			metric.ToolErrorShare,
+			new(log).prompt("a").fails(1, "one in one").prompt("b").fails(3, "three in many").calls(60, "Read", "a.go").
+				prompt("c").fails(3, "three in three").prompt("d").calls(5, "Read", "a.go"),
+			[]string{"three in three", "one in one", "three in many"},
+		},
+		{
+			metric.ReadEdit,
+			new(log).prompt("a").calls(20, "Read", "/work/shop/a.go").calls(1, "Edit", "/work/shop/a.go").
+				prompt("b").calls(1, "Edit", "/work/shop/b.go").prompt("c").calls(3, "Edit", "/work/shop/c.go"),
+			[]string{"Edit: c.go", "Edit: b.go"},
+		},
+		{
+			Corrections,
+			new(log).prompt("Add a test for the cart").says("You're right, I missed that case.").
+				prompt("No, that's wrong. I asked for the cart").says("You're right, my mistake.").prompt("Thanks, please commit it").says("Done."),
+			[]string{"No, that's wrong. I asked for the cart", "You're right, I missed that case."},
+		},
+		{
+			metric.AdmittedErrorRate,
+			new(log).prompt("Why does it fail?").says(filler + "I was wrong about the lock."),
+			[]string{"…I was wrong about the lock."},
+		},
+		{
+			metric.InterruptRate,
+			new(log).prompt("Tidy up").calls(1, "Write", "/work/shop/all.go").add(transcript.Event{Kind: transcript.Interrupt}),
+			[]string{"Write: all.go"},
+		},
+		{
+			metric.TurnsPerPrompt,
+			new(log).prompt("short").calls(1, "Read", "a").prompt("long").calls(9, "Read", "a"),
+			[]string{"long", "short"},
+		},
+	}
+	for _, tt := range tests {
+		turns := tt.log.rank(tt.id, "s-1.jsonl", Focus{})
+		if errs := Quote(turns, tt.log.read, time.UTC); errs != nil {
+			t.Fatal(errs)
+		}
+		var got []string
+		for _, turn := range turns {
+			got = append(got, turn.Excerpt)
+			if turn.Session != "s-1" || turn.Resume != "cd /work/shop && claude --resume s-1" || turn.Time.Before(morning) {
+				t.Errorf("%s: got %+v", tt.id, turn)
+			}
+		}
+		if diff := cmp.Diff(tt.want, got); diff != "" {
+			t.Errorf("%s (-want +got):\n%s", tt.id, diff)
+		}
+	}
+}
+
+func TestAFindingsDaysComeFirst(t *testing.T) {
+	l := new(log).prompt("before").fails(5, "x").prompt("during").fails(1, "x").calls(3, "Read", "a")
+	for i := 11; i < len(*l); i++ {
+		(*l)[i].Time = (*l)[i].Time.AddDate(0, 0, 3)
+	}
+	turns := l.rank(metric.ToolErrorShare, "s-1.jsonl", Focus{From: metric.DateOf(morning) + 2})
+	if len(turns) != 2 || turns[0].Count != 1 {
+		t.Errorf("got %+v", turns)
+	}
+}
+
+func TestLogsThatAreGone(t *testing.T) {
+	l := new(log).prompt("a").fails(1, "x").prompt("b").fails(1, "y")
+	var r Result
+	r.Choose([]Ranking{l.rank(metric.ToolErrorShare, "", Focus{})}, 10)
+	if len(r.Turns) != 0 || r.Gone != 2 {
+		t.Errorf("got %+v, want two turns that are gone", r)
+	}
+
+	twice := l.rank(metric.ToolErrorShare, "s-1.jsonl", Focus{})
+	r = Result{}
+	r.Choose([]Ranking{twice, twice}, 1)
+	errs := Quote(r.Turns, func(string, func(*transcript.Event)) error { return os.ErrNotExist }, time.UTC)
+	if len(r.Turns) != 1 || r.Found != 2 || len(errs) != 1 || !errors.Is(errs[0], os.ErrNotExist) {
+		t.Errorf("got %+v and %v, want one turn of two, and its error", r, errs)
+	}
+}
+
+func TestExcerptsAreSafe(t *testing.T) {
+	token := "ghp" + "_" + strings.Repeat("a1B2c3", 6)
+	padding := strings.Repeat("x", excerptLength-12) + " "
+	for text, want := range map[string]string{
+		"use " + token + " here":                  "use [redacted] here",
+		"\x1b[31m" + token + "\x1b[0m":            "[redacted]",
+		padding + token:                           padding + "[redacted]",
+		"a\x1b]0;title\a\r\nb\u202ec\u009b2J\x00": "a ]0;title b c 2J",
+		strings.Repeat("語", 300):                  strings.Repeat("語", excerptLength-1) + "…",
+	} {
+		if got := excerpt(text, nil); got != want {
+			t.Errorf("excerpt(%q) = %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestResumeCommand(t *testing.T) {
+	for _, tt := range []struct{ id, folder, want string }{
+		{"s-1", `C:\Users\O'Neil\my app`, `cd 'C:\Users\O''Neil\my app'; claude --resume s-1`},
+		{"s-1", `C:\app\[id]`, `cd -LiteralPath 'C:\app\[id]'; claude --resume s-1`},
+		{"s-1", "", "claude --resume s-1"},
+		{"s-1", "/a\nb", "claude --resume s-1"},
+		{"s 1; ls", "/a", ""},
+		{"--help", "/a", ""},
+	} {
+		if got := resumeCommand(tt.id, tt.folder); got != tt.want {
+			t.Errorf("resumeCommand(%q, %q) = %q, want %q", tt.id, tt.folder, got, tt.want)
+		}
+	}
+}
+
+func TestAShellReachesTheFolder(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("it needs a POSIX shell")
+	}
+	for _, name := range []string{"plain", "two  blanks", "it's", `$HOME "x" \ *`, "a;b&c`d`!", "請求書"} {
+		folder := filepath.Join(t.TempDir(), name)
+		if err := os.Mkdir(folder, 0o700); err != nil {
+			t.Fatal(err)
+		}
+		out, err := exec.Command("sh", "-c", `claude() { printf '%s %s' "$PWD" "$*"; }; `+resumeCommand("s-1", folder)).Output()
+		if want := folder + " --resume s-1"; err != nil || string(out) != want {
+			t.Errorf("got %q and %v, want %q", out, err, want)
+		}
+	}
+}
