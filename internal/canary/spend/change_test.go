@@ -70,7 +70,8 @@ func TestMoreOfTheSameIsAllWork(t *testing.T) {
 		}
 		bills := d.ledger().replay(days(0, 2*later), 0, func(uint64, []step) {})
 		c := compare(bills, Period{From: firstDay, Until: firstDay + later - 1}, Period{From: firstDay + later, Until: firstDay + 2*later}, days(0, 0).Prices)
-		if other := max(c.Parts.Context, -c.Parts.Context, c.Parts.Model, -c.Parts.Model); other > Dollar/1e5 {
+		p := c.Parts
+		if max(p.Context, p.Model, p.Price, p.Rebuilds, -min(p.Context, p.Model, p.Price, p.Rebuilds)) > Dollar/1e5 {
 			t.Errorf("seed %d: three times the same work gives %+v", seed, c.Parts)
 		}
 	}

@@ -50,7 +50,7 @@ func (l *Ledger) Jump(o Options) *Jump {
 		m := y.measure(day, &p)
 		if p.Replies >= jumpReplies {
 			dates = append(dates, day[0].date)
-			dearness = append(dearness, p.Cost.Share(m.context.yardstick+m.output.yardstick))
+			dearness = append(dearness, p.Cost.Share(m.all().yardstick))
 		}
 	}
 	// The earliest day that fits is taken, so that tomorrow finds the same one.
@@ -70,19 +70,16 @@ func (l *Ledger) Jump(o Options) *Jump {
 	return nil
 }
 
-// reason says which part of the price of the same tokens rose most.
+// reason says which markup rose most.
 func (y yardstick) reason(before, after []*bill) Reason {
-	parts := func(bills []*bill) (model, price, rebuilds float64) {
-		m := y.measure(bills, &Period{})
-		tokens := m.context.yardstick + m.output.yardstick
-		return (m.context.standard + m.output.standard).Share(tokens), m.surcharges.Share(tokens), m.rebuilds.Share(tokens)
-	}
-	oldModel, oldPrice, oldRebuilds := parts(before)
-	model, price, rebuilds := parts(after)
-	switch max(model-oldModel, price-oldPrice, rebuilds-oldRebuilds) {
-	case model - oldModel:
+	a := y.measure(before, &Period{}).all()
+	b := y.measure(after, &Period{}).all()
+	model := b.modelMarkup() / a.modelMarkup()
+	price := b.priceMarkup() / a.priceMarkup()
+	switch max(model, price, b.rebuildMarkup()/a.rebuildMarkup()) {
+	case model:
 		return DearerModel
-	case price - oldPrice:
+	case price:
 		return HigherPrice
 	default:
 		return MoreRebuilds
