@@ -22,6 +22,10 @@ need_debian() {
 	"${root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${2:-$1}" >/dev/null
 }
 
+need_japanese_font() {
+	[[ -n $(fc-list :lang=ja 2>/dev/null) ]] || need_debian "a Japanese font" fonts-noto-cjk
+}
+
 need_axe() {
 	[[ -f $axe ]] && return
 	have npm || need_node

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -24,8 +25,8 @@ type client struct {
 	pid    int
 }
 
-// start opens the client in the default permission mode, with prompt typed in.
-func (u *user) start(prompt string, m *model, flags ...string) *client {
+// serve starts the mock of the API, and returns the settings that point the client at it.
+func (u *user) serve(m *model) []string {
 	u.Helper()
 	server := httptest.NewServer(&mockapi.Server{Script: m.reply})
 	u.Cleanup(server.Close)
@@ -36,13 +37,23 @@ func (u *user) start(prompt string, m *model, flags ...string) *client {
 	u.write(filepath.Join(u.home, ".claude.json"), fmt.Sprintf(
 		`{"hasCompletedOnboarding": true, "customApiKeyResponses": {"approved": [%q]}, "projects": {%s: {"hasTrustDialogAccepted": true}}}`,
 		key, quoteJSON(u.project)), 0o600)
+	return []string{"ANTHROPIC_API_KEY=" + key, "ANTHROPIC_BASE_URL=" + server.URL}
+}
 
+// runScript runs the client in print mode, as a script would.
+func (u *user) runScript(prompt string) {
+	u.Helper()
+	u.run(append(u.serve(newModel(func(*agent) {}, nil)), "claude", "--print", prompt)...)
+}
+
+// start opens the client in the default permission mode, with prompt typed in.
+func (u *user) start(prompt string, m *model, flags ...string) *client {
+	u.Helper()
 	c := &client{user: u, model: m, socket: filepath.Join(filepath.Dir(u.home), "tmux")}
-	pid := u.run(append([]string{
-		"ANTHROPIC_API_KEY=" + key, "ANTHROPIC_BASE_URL=" + server.URL,
+	pid := u.run(slices.Concat(u.serve(m), []string{
 		"tmux", "-u", "-f", os.DevNull, "-S", c.socket, "new-session", "-d", "-x", "200", "-y", "100", "-P", "-F", "#{pane_pid}",
 		"claude", "--permission-mode", "manual", prompt,
-	}, flags...)...)
+	}, flags)...)
 	var err error
 	c.pid, err = strconv.Atoi(strings.TrimSpace(pid))
 	u.check(err)
@@ -79,7 +90,8 @@ func (c *client) watch(done func() bool) (screen string, prompted bool) {
 			c.Fatalf("%v\n\n%s", err, screen)
 		}
 		finished = finished && strings.Contains(screen, lastWords)
-		if prompted = permissionPrompt.MatchString(screen); prompted || finished {
+		prompted = permissionPrompt.MatchString(screen)
+		if prompted || finished {
 			return screen, prompted
 		}
 		if time.Now().After(deadline) {

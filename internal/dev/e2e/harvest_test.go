@@ -30,7 +30,7 @@ func proposal(role string) string {
 }
 
 var (
-	roleListing = regexp.MustCompile(`(?m)^Role: (.+)\nAgent: (.+)\nPrompt: (.+)$`)
+	roleListing = regexp.MustCompile(`(?m)^Role: (.+)\nAgent: (.+)\nPrompt: (.+)(?:\nModel: (.+))?$`)
 	clientsOwn  = regexp.MustCompile(`<command-|<system-reminder|Base directory for this skill`)
 	lineNumber  = regexp.MustCompile(`(?m)^ *\d+\t`)
 )
@@ -54,7 +54,7 @@ func (h *harvester) play(a *agent) {
 	}
 	var delegations []mockapi.Block
 	for _, role := range roleListing.FindAllStringSubmatch(plan, -1) {
-		d := mockapi.Delegation{Description: role[1], Type: role[2], Prompt: role[3]}
+		d := mockapi.Delegation{Description: role[1], Type: role[2], Prompt: role[3], Model: role[4]}
 		if teams {
 			d.Name = "harvest-" + role[1]
 			h.teammates = append(h.teammates, d.Name)
@@ -78,6 +78,9 @@ func playRole(a *agent) {
 	brief := lineNumber.ReplaceAllString(a.must(mockapi.Read(path)), "")
 	if role == "cto" && (!strings.Contains(brief, correction) || !strings.Contains(brief, "+func Retry")) {
 		a.fatalf("the brief lacks the conversation or the change:\n%s", brief)
+	}
+	if !strings.Contains(a.request.Model, "sonnet") {
+		a.fatalf("the %s runs on %s", role, a.request.Model)
 	}
 	if clientsOwn.MatchString(brief) {
 		a.fatalf("the brief takes the client's own text for the user's:\n%s", brief)

@@ -63,7 +63,8 @@ func TestInstaller(t *testing.T) {
 				source = u.publish()
 			}
 			if tt.global {
-				flags, root = append(flags, "-g"), u.home
+				flags = append(flags, "-g")
+				root = u.home
 			}
 			if tt.autocrlf {
 				u.run("git", "config", "--global", "core.autocrlf", "true")
@@ -134,7 +135,8 @@ func TestGoInstall(t *testing.T) {
 	u := newUser(t)
 	bin := filepath.Join(u.home, "go/bin")
 	install := exec.Command("go", "install", "./tools/...")
-	install.Dir, install.Env = "../../..", append(os.Environ(), "GOBIN="+bin)
+	install.Dir = "../../.."
+	install.Env = append(os.Environ(), "GOBIN="+bin)
 	if out, err := install.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}

@@ -24,6 +24,15 @@ func newUser(t *testing.T) *user {
 	return newUserNamed(t, "a user")
 }
 
+// newEmulatedUser is newUser for a test of another platform's helpers.
+func newEmulatedUser(t *testing.T) *user {
+	t.Helper()
+	if os.Getenv("CANARY_E2E_EMULATE") == "" {
+		t.Skip("needs qemu-aarch64 and Wine on Linux, and CANARY_E2E_EMULATE=1")
+	}
+	return newUser(t)
+}
+
 func newUserNamed(t *testing.T, name string) *user {
 	t.Helper()
 	u := &user{T: t, bundle: os.Getenv("CANARY_E2E_BUNDLE"), packages: os.Getenv("CANARY_E2E_PACKAGES")}

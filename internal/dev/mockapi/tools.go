@@ -34,6 +34,7 @@ type Delegation struct {
 	Description string `json:"description"`
 	Prompt      string `json:"prompt"`
 	Type        string `json:"subagent_type,omitempty"`
+	Model       string `json:"model,omitempty"`
 	Name        string `json:"name,omitempty"` // makes it a teammate
 }
 

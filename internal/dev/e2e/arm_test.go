@@ -1,9 +1,7 @@
 package e2e
 
 import (
-	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -12,10 +10,7 @@ import (
 
 // TestEmulatedArm runs both linux/arm64 helpers under qemu-user, from start to end.
 func TestEmulatedArm(t *testing.T) {
-	u := newUser(t)
-	if os.Getenv("CANARY_E2E_EMULATE") == "" || runtime.GOOS != "linux" {
-		t.Skip("needs qemu-aarch64 on Linux, and CANARY_E2E_EMULATE=1")
-	}
+	u := newEmulatedUser(t)
 	native := filepath.Join(u.bundle, "skills/cc-canary/bin/canary")
 	arm := func(launcher string, args ...string) string {
 		return u.run(append([]string{"qemu-aarch64", launcher + "-linux-arm64"}, args...)...)
