@@ -13,7 +13,6 @@ import (
 	"github.com/cespare/xxhash/v2"
 	"github.com/gofrs/flock"
 
-	"cc-canary/internal/canary/drift"
 	"cc-canary/internal/canary/history"
 	"cc-canary/internal/canary/news"
 	"cc-canary/internal/canary/record"
@@ -119,12 +118,13 @@ func (w *watch) look(memory *news.Memory) (items []news.Item, err error) {
 		return nil, err
 	}
 
-	result := drift.Analyze(scanned.Days, drift.Options{From: opts.From, Until: opts.Until, Oldest: scanned.Oldest})
+	from, until := w.scope.days(&scanned, date(opts.Until))
+	result := analyze(&scanned, from, until, 0)
 	days := slices.Concat(scanned.Earlier, scanned.Days)
 	items = memory.Told.Update(news.Look{
 		Days:   days,
 		Result: &result,
-		Jump:   ledger.Jump(spend.Options{From: opts.From, Until: opts.Until, Zone: opts.Zone, Prices: opts.Prices}),
+		Jump:   ledger.Jump(spendOptions(&opts)),
 	})
 	memory.Checked = w.env.now
 	memory.Verdict = result.Verdict
