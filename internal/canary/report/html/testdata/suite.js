@@ -110,6 +110,13 @@ const behaviour = (plan) => ({
     return bottom > 900 ? [`the health chart ends at ${bottom} pixels, below a window of 900`] : [];
   },
 
+  async "there are at most 800 words before the appendices"() {
+    const page = await load("regression");
+    page.document.querySelectorAll("svg, footer, #appendices, #appendices ~ *").forEach((element) => element.remove());
+    const words = page.document.body.innerText.split(/\s+/).filter((word) => /\w/.test(word)).length;
+    return words > 800 ? [`there are ${words}`] : [];
+  },
+
   async "the policy forbids requests, and the spy sees it"() {
     const page = await load("regression");
     const outcome = await page.fetch("/plan").then(() => "fetched", () => "refused");
