@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -22,7 +23,8 @@ type Env struct {
 // Getenv returns the value of an environment variable.
 func (e Env) Getenv(name string) string {
 	for _, v := range slices.Backward(e.Environ) {
-		if value, ok := strings.CutPrefix(v, name+"="); ok {
+		key, value, _ := strings.Cut(v, "=")
+		if key == name || runtime.GOOS == "windows" && strings.EqualFold(key, name) {
 			return value
 		}
 	}

@@ -34,8 +34,9 @@ type Result struct {
 	EstTokens   int       `json:"est_tokens"`
 	Truncated   bool      `json:"truncated"`
 	Carried     int       `json:"carried_tokens"`
-	Hooks       []string  `json:"hooks"`         // those that saw the notes and passed them
-	Skipped     []string  `json:"skipped_hooks"` // as asked
+	Dropped     int       `json:"dropped_tokens"` // neither read nor carried over
+	Hooks       []string  `json:"hooks"`          // those that saw the notes and passed them
+	Skipped     []string  `json:"skipped_hooks"`  // as asked
 	Diff        string    `json:"diff,omitempty"`
 	Next        string    `json:"next,omitempty"` // the command that shares the notes
 	// Ref is the branch or other ref that has the commit here. KeptIn is the
@@ -57,7 +58,8 @@ type Outcome struct {
 func (d *delivery) result(state State) *Result {
 	r := &Result{
 		Run: d.run.ID, State: state, Commit: d.w.Head, Buffer: d.w.Dir, Recorded: []Outcome{}, NotRecorded: []Outcome{},
-		Missing: append([]string{}, d.run.Silent()...), EstTokens: d.run.Tokens, Truncated: d.run.Cut > 0, Carried: d.run.Cut,
+		Missing: append([]string{}, d.run.Silent()...), EstTokens: d.run.Tokens,
+		Truncated: d.run.Cut+d.run.Dropped > 0, Carried: d.run.Cut, Dropped: d.run.Dropped,
 		Hooks: append([]string{}, d.hooks.Passed...), Skipped: append([]string{}, d.hooks.Skipped...),
 	}
 	r.Ref = d.w.Ref()

@@ -3,6 +3,7 @@ package harvest
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -69,23 +70,21 @@ func (p *Project) isAbandoned(run *ledger.Run) bool {
 // describeDropped says what no role will read.
 func (p *Project) describeDropped(items []material.Item) string {
 	var files, parts []string
-	typed := 0
-	other := 0
+	counts := map[string]int{}
 	for _, item := range items {
 		switch {
 		case item.Source == material.User:
-			typed++
+			counts["your messages"]++
+		case item.Kind == material.Talk:
+			counts["the model's messages"]++
 		case item.Path == "":
-			other++
+			counts["descriptions of commits"]++
 		case !slices.Contains(files, item.Path):
 			files = append(files, item.Path)
 		}
 	}
-	if typed > 0 {
-		parts = append(parts, fmt.Sprintf("your messages (%d)", typed))
-	}
-	if other > 0 {
-		parts = append(parts, fmt.Sprintf("messages of the model's and of commits (%d)", other))
+	for _, what := range slices.Sorted(maps.Keys(counts)) {
+		parts = append(parts, fmt.Sprintf("%s (%d)", what, counts[what]))
 	}
 	if len(files) > 0 {
 		parts = append(parts, fmt.Sprintf("changes to files (%d): %s", len(files), plaintext.Clip(strings.Join(files, ", "), 300)))

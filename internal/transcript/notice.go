@@ -26,3 +26,7 @@ func (e *Event) AgentReport() (about, text string) {
 		}
 	}
 }
+
+// Scheduled reports whether a [Prompt] is a scheduled task's, which the desktop
+// app logs as if the user had typed it.
+func (e *Event) Scheduled() bool { return strings.HasPrefix(e.Text, "<scheduled-task") }

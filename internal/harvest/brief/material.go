@@ -32,7 +32,7 @@ func (b Brief) material() string {
 		slices.SortStableFunc(items, func(a, b material.Item) int { return cmp.Compare(b.Time.Unix(), a.Time.Unix()) })
 	}
 	var out strings.Builder
-	b.section(&out, "What the user said in several sessions", recurring)
+	b.section(&out, "What the user said in several sessions, in whole or in part", recurring)
 	b.section(&out, "The conversation, in order, without tool output", talk)
 	b.section(&out, "Commits and changed files, newest first", changes)
 	b.section(&out, "Old: conversation carried over from an earlier run", oldTalk)
@@ -63,6 +63,7 @@ func (b Brief) section(out *strings.Builder, title string, items []material.Item
 			}
 			out.WriteString("-- turn " + ref + " --\n")
 		}
-		out.WriteString(item.Heading() + "\n" + item.Text + "\n\n")
+		// A line of the text must not pass for the heading of the user's words.
+		out.WriteString(item.Heading() + strings.ReplaceAll("\n"+item.Text, "\n[user", "\n\\[user") + "\n\n")
 	}
 }

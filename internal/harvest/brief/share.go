@@ -13,7 +13,7 @@ import (
 const (
 	cuedSize   = 8000 // of what mentions its remit
 	sampleSize = 2000 // of the rest, to see what the work was about
-	proseWidth = 600  // of one of the model's messages
+	proseWidth = 800  // of one of the model's messages
 )
 
 // Share returns the part of items that r is shown. No list of words finds every
@@ -24,19 +24,12 @@ func Share(r role.Role, items []material.Item) []material.Item {
 		return items
 	}
 	items = slices.Clone(items)
-	cued := make([]bool, len(items))
-	replyCued := false
-	for i, item := range slices.Backward(items) {
+	for i, item := range items {
 		if item.Kind == material.Talk && item.Source != material.User && item.Source != material.Finding {
 			items[i] = item.Shortened(proseWidth)
 		}
-		text := strings.ToLower(item.Path + "\n" + items[i].Text)
-		cued[i] = slices.ContainsFunc(r.Cues, func(cue string) bool { return strings.Contains(text, cue) })
-		if item.Source == material.User {
-			replyCued = cued[i]
-		}
-		cued[i] = cued[i] || item.Source == material.Answered && replyCued
 	}
+	cued := cuedItems(r, items)
 	shown := make([]bool, len(items))
 	take := func(room int, wanted func(i int, item material.Item) bool) int {
 		for i, item := range items {
@@ -67,4 +60,26 @@ func Share(r role.Role, items []material.Item) []material.Item {
 		return []material.Item{items[at].Shortened(sampleSize)}
 	}
 	return share
+}
+
+// cuedItems tells which items mention the role's remit. Where the user does, so
+// do the model's words on either side: what they answer, and the reply to them.
+func cuedItems(r role.Role, items []material.Item) []bool {
+	cued := make([]bool, len(items))
+	for i, item := range items {
+		text := strings.ToLower(item.Path + "\n" + item.Text)
+		if !slices.ContainsFunc(r.Cues, func(cue string) bool { return strings.Contains(text, cue) }) {
+			continue
+		}
+		cued[i] = true
+		if item.Source != material.User {
+			continue
+		}
+		for _, step := range []int{-1, 1} {
+			for j := i + step; j >= 0 && j < len(items) && items[j].Kind == material.Talk && items[j].Source != material.User; j += step {
+				cued[j] = cued[j] || items[j].Source == material.Answered
+			}
+		}
+	}
+	return cued
 }

@@ -73,14 +73,15 @@ func Index(entries []Entry, recallCommand string) string {
 		room -= chars(line)
 		listed++
 	}
-	text := lead
+	var text strings.Builder
+	text.WriteString(lead)
 	for _, file := range files {
-		text += lines[file]
+		text.WriteString(lines[file])
 	}
 	if listed < len(entries) {
-		text += rest(len(entries) - listed)
+		text.WriteString(rest(len(entries) - listed))
 	}
-	return text
+	return text.String()
 }
 
 // ForFile quotes the notes about file, closest first, and returns the IDs of

@@ -43,7 +43,7 @@ func (lib *Library) LoadProject(ctx context.Context, repo *git.Repo, files []str
 			queue = append(queue, file)
 		}
 	}
-	for i := 0; i < min(len(queue), maxDocs); i++ {
+	for i := 0; i < len(queue) && i < maxDocs; i++ { // the queue grows
 		text := r.text(queue[i])
 		lib.Instructions = append(lib.Instructions, sections(queue[i], text)...)
 		queue = append(queue, imports(queue[i], text, tracked)...)

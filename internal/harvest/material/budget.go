@@ -18,7 +18,7 @@ const (
 	typedWidth   = 2000 // a longer message is mostly something pasted
 	findingWidth = 1500
 	minContext   = 120 // of what the user replied to: a sentence
-	maxContext   = 500
+	maxContext   = 700
 	whole        = math.MaxInt32
 )
 
@@ -101,7 +101,8 @@ func newBudget(items []Item, ratio float64) *budget {
 		b.order = append(b.order, i)
 	}
 	slices.SortStableFunc(b.order, func(i, j int) int {
-		x, y := &items[i], &items[j]
+		x := &items[i]
+		y := &items[j]
 		return cmp.Or(min(x.Age, 1)-min(y.Age, 1), x.Rank-y.Rank, y.Time.Compare(x.Time))
 	})
 	return b

@@ -70,13 +70,16 @@ func TestChoosePastPutsRepeatsFirst(t *testing.T) {
 	for session := range 400 {
 		say(session, fmt.Sprintf("a%[1]d b%[1]d c%[1]d%s", session, strings.Repeat(".", 300)))
 	}
+	for session := range 5 {
+		say(session, fmt.Sprintf("It fails%d\n    at loadConfig (src/config/load.js:20:11)", session))
+	}
 	// These are the oldest, and would be the first to go.
 	say(0, "Leave the co-author line out of commits.")
 	say(1, "Leave the co-author line out of commits.")
 	say(2, "Looks good. Please leave co-author lines out of the commit")
 	chosen, cut := material.ChoosePast(all, 0.8)
 	at := slices.IndexFunc(chosen, func(item material.Item) bool { return item.Sessions > 0 })
-	if at < 0 || chosen[at].Heading() != "[user, in 3 sessions]" || len(chosen[at].Keys) != 16 || len(cut) == 0 || material.Tokens(chosen, 0.8) > material.MaxTokens {
+	if at < 0 || !strings.Contains(chosen[at].Text, "co-author") || chosen[at].Heading() != "[user, in 3 sessions]" || len(chosen[at].Keys) != 16 || len(cut) == 0 || material.Tokens(chosen, 0.8) > material.MaxTokens {
 		t.Errorf("the repeat is at %d of %d chosen, and %d are cut", at, len(chosen), len(cut))
 	}
 }

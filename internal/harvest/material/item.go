@@ -138,24 +138,25 @@ func (it Item) Chars() int {
 
 const omission = "\n[… the middle is left out …]\n"
 
-// Shortened returns the item with about width characters of its text. Of what
-// the user replied to it keeps the end, where the question is; of anything else
-// the start, with a little of the end.
+// Shortened returns the item with about width characters of its text, from its
+// two ends. What the user replied to closes with the question, and if there is
+// room for more, it opens with the model's conclusion.
 func (it Item) Shortened(width int) Item {
-	if len(it.Text) <= width {
+	if len(it.Text) <= width || utf8.RuneCountInString(it.Text) <= width+len(omission) {
 		return it
 	}
 	text := []rune(it.Text)
-	switch {
-	case len(text) <= width+len(omission):
-	case it.Source == Answered:
-		tail := string(text[len(text)-width:])
-		if _, words, ok := strings.Cut(tail, " "); ok && len(tail)-len(words) < 20 {
-			tail = words
-		}
-		it.Text = "… " + tail
-	default:
-		it.Text = string(text[:width*3/4]) + omission + string(text[len(text)-width/4:])
+	head := width * 3 / 4
+	if it.Source == Answered {
+		head = max(width-2*minContext, 0) * 2 / 3
+	}
+	tail := string(text[len(text)-(width-head):])
+	if _, words, ok := strings.Cut(tail, " "); ok && len(tail)-len(words) < 20 {
+		tail = words
+	}
+	it.Text = "… " + tail
+	if head > 0 {
+		it.Text = string(text[:head]) + omission + tail
 	}
 	return it
 }

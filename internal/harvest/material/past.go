@@ -3,8 +3,10 @@ package material
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"cc-canary/internal/harvest/recall"
+	"cc-canary/internal/plaintext"
 )
 
 // maxRecurring is how many things said in several sessions are put first.
@@ -75,11 +77,11 @@ func markRecurring(items []Item) []Item {
 	var remarks []recall.Remark
 	var positions []int
 	for i, item := range items {
-		if !item.Typed() {
+		if !item.Typed() || item.Label == labelAnswer { // an answer is mostly the model's wording
 			continue
 		}
 		for _, session := range append([]string{item.Session}, item.alsoIn...) {
-			remarks = append(remarks, recall.Remark{Text: item.Shortened(typedWidth).Text, Occasion: session})
+			remarks = append(remarks, recall.Remark{Text: ownWords(item.Shortened(typedWidth).Text), Occasion: session})
 			positions = append(positions, i)
 		}
 	}
@@ -97,4 +99,24 @@ func markRecurring(items []Item) []Item {
 		}
 	}
 	return items
+}
+
+// ownWords returns text without the lines that look pasted: stack traces and
+// commands come back in many sessions, and are no instruction.
+func ownWords(text string) string {
+	const mostSymbols = 0.05 // of a line's characters
+	var own strings.Builder
+	var fence plaintext.Fence
+	for line := range strings.Lines(strings.ReplaceAll(text, omission, "\n")) {
+		symbols := 0
+		for _, r := range line {
+			if strings.ContainsRune(`/\=:@_|()[]{}<>0123456789`, r) {
+				symbols++
+			}
+		}
+		if !fence.Code(line) && !strings.HasPrefix(line, "  ") && float64(symbols) <= mostSymbols*float64(utf8.RuneCountInString(line)) {
+			own.WriteString(line)
+		}
+	}
+	return own.String()
 }

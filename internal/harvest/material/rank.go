@@ -57,15 +57,19 @@ func rankOfReply(text string) int {
 // commandKey returns what a failed command and its retry have in common, or ""
 // for a command that fails merely by finding nothing.
 func commandKey(command string) string {
-	words := strings.Fields(prefix(command, 300))
-	if then := slices.Index(words, "&&"); then > 0 && words[0] == "cd" {
-		words = words[then+1:]
+	for step := range strings.FieldsFuncSeq(prefix(command, 500), func(r rune) bool { return strings.ContainsRune("&;\n", r) }) {
+		words := strings.Fields(step)
+		for len(words) > 0 && strings.Contains(words[0], "=") {
+			words = words[1:]
+		}
+		switch {
+		case len(words) == 0, slices.Contains([]string{"cd", "Set-Location", "set", "unset", "export", "source", "."}, words[0]):
+			// It only sets the scene.
+		case slices.Contains([]string{"ls", "cat", "grep", "rg", "find", "test", "which", "head", "tail", "sed", "diff", "echo", "for", "if"}, words[0]):
+			return ""
+		default:
+			return strings.Join(words[:min(len(words), 2)], " ")
+		}
 	}
-	for len(words) > 1 && strings.Contains(words[0], "=") {
-		words = words[1:]
-	}
-	if len(words) == 0 || slices.Contains([]string{"ls", "cat", "grep", "rg", "find", "test", "which", "head", "tail", "sed", "diff", "echo"}, words[0]) {
-		return ""
-	}
-	return strings.Join(words[:min(len(words), 2)], " ")
+	return ""
 }

@@ -1,13 +1,11 @@
 package material
 
 import (
-	"cmp"
 	"io"
 	"strconv"
 	"strings"
 	"time"
 
-	"cc-canary/internal/plaintext"
 	"cc-canary/internal/secret"
 	"cc-canary/internal/transcript"
 )
@@ -33,6 +31,7 @@ func ReadConversation(log io.ReaderAt) (Conversation, error) {
 
 // The labels that are more than a heading.
 const (
+	labelAnswer  = "user, answering"
 	labelScript  = "a script's prompt"
 	labelRewound = "abandoned: this was rewound, and does not stand"
 )
@@ -91,7 +90,7 @@ func (r *talkReader) beginTurn(e *transcript.Event) {
 	case e.Kind == transcript.Command && args == "":
 	case e.Kind == transcript.Plan:
 		r.add(Item{Label: "plan that the user accepted", Source: Finding, Rank: rankReason, Text: e.Text})
-	case e.Kind == transcript.Scripted:
+	case e.Kind == transcript.Scripted, e.Scheduled():
 		r.user(labelScript, e.Text, rankPrompt)
 	case r.stopped || e.Kind == transcript.Queued:
 		r.user("user, interrupting", e.Text, rankCorrection)
@@ -136,81 +135,6 @@ func (r *talkReader) reply(e *transcript.Event) {
 	}
 }
 
-func (r *talkReader) result(result transcript.Result) {
-	call, known := r.calls[result.CallID]
-	delete(r.calls, result.CallID)
-	if result.ByUser() {
-		r.refusal(call, result.Objection())
-	}
-	for _, answer := range result.Answers() {
-		r.answer(answer)
-	}
-	switch {
-	case !known:
-	case call.Command != "":
-		r.command(call.Command, result.Outcome)
-	case call.Agent != "" || call.About != "":
-		r.report(call.Agent+" "+call.About, cmp.Or(result.Report(), result.Output()))
-	}
-}
-
-// refusal adds the call that the user turned down, with the reason if they gave one.
-func (r *talkReader) refusal(call transcript.Call, reason string) {
-	if call.Tool != "" {
-		r.add(Item{Label: "model's call, turned down", Source: Answered, Rank: rankReason, Text: call.Tool + " " + commandLine(call.Command+call.Path)})
-	}
-	if reason == "" {
-		r.stopped = true // the reason is in the next prompt
-		return
-	}
-	r.user("user, turning down a tool call", reason, rankCorrection)
-}
-
-func (r *talkReader) answer(a transcript.Answer) {
-	if r.add(Item{Label: "model, asking", Rank: rankOther, Text: a.Question}) {
-		r.last = len(r.Items) - 1
-	}
-	before := len(r.Items)
-	r.user("user, answering", strings.TrimSpace(a.Text+"\n"+a.Notes), rankCorrection)
-	if len(r.Items) > before {
-		// Several questions are answered in one moment, and may all get a "Yes".
-		r.Items[before].Keys = r.Items[before].Keys.with(a.Question, a.Text)
-	}
-}
-
-// report adds what an agent says, if it was reviewing. What the others bring
-// back is in the code for anyone to read.
-func (r *talkReader) report(about, text string) {
-	launched := strings.HasPrefix(text, "Async agent launched") || strings.HasPrefix(text, "Spawned successfully")
-	if !r.harvesting && !launched && mentions(about+" "+prefix(text, 100), reviewCues[:]) {
-		r.add(Item{Label: "reviewing agent", Source: Finding, Rank: rankContext, Text: text})
-	}
-}
-
-// command adds a shell command that failed and then worked.
-func (r *talkReader) command(command string, outcome transcript.Outcome) {
-	switch key := commandKey(command); {
-	case key == "":
-	case outcome == transcript.Failed:
-		r.failed[key] = failure{command, r.failed[key].times + 1}
-	case outcome == transcript.Succeeded && r.failed[key].times > 0:
-		f := r.failed[key]
-		delete(r.failed, key)
-		text := "failed " + strconv.Itoa(f.times) + "x: " + commandLine(f.command) + "\nthen worked"
-		if command != f.command {
-			text += ": " + commandLine(command)
-		}
-		r.add(Item{Label: "command", Source: Finding, Rank: rankReason, Text: text})
-	}
-}
-
-// commandLine returns the start of a command, short of any heredoc: that is a
-// file's text, and the file may be one that holds secrets.
-func commandLine(command string) string {
-	command, _, _ = strings.Cut(command, "<<")
-	return plaintext.Clip(secret.Mask(command), 200)
-}
-
 // add completes item from the event being visited, and keeps it unless it is empty.
 func (r *talkReader) add(item Item) bool {
 	item.Text = excerpt(item.Text)
@@ -239,6 +163,11 @@ func (r *talkReader) kept() []Item {
 			item.Source = Prose
 			item.Rank = rankContext
 		case rewound, item.Rank == rankNarration:
+			continue
+		}
+		// A prompt that was sent again after an error, or "Still running." once more.
+		if last := len(kept) - 1; last >= 0 && kept[last].Text == item.Text && kept[last].Source == item.Source {
+			kept[last].Keys = append(kept[last].Keys, item.Keys...)
 			continue
 		}
 		kept = append(kept, item)

@@ -72,6 +72,12 @@ func TestReadConversation(t *testing.T) {
 		{"a command that was put right", func(l *testLog) {
 			l.bash("go test ./...", "", true).bash("grep x y", "", true).bash("grep x z", "", false).bash("cd a && CGO_ENABLED=0 go test ./...", "", false)
 		}, []string{"1 finding [command] failed 1x: go test ./...\nthen worked: cd a && CGO_ENABLED=0 go test ./..."}},
+		{"commands that only start alike", func(l *testLog) {
+			l.bash("set -a; source env.sh; node inject.mjs", "", true).bash("set -a; source env.sh; curl example.com", "", false)
+		}, nil},
+		{"a prompt that was sent again", func(l *testLog) {
+			l.user("Go on.").user("Go on.").model("Done.").user("Go on.")
+		}, []string{"1 user [user] Go on.", "2 answered [model] Done.", "3 user [user] Go on."}},
 		{"a refusal with a reason", func(l *testLog) {
 			l.bash("rm -r db", rejected+"To tell you how to proceed, the user said:\nKeep the data.\n\nNote: The user's next message may contain a correction.", true)
 		}, []string{"1 answered [model's call, turned down] Bash rm -r db", "1 user [user, turning down a tool call] Keep the data."}},
@@ -87,9 +93,14 @@ func TestReadConversation(t *testing.T) {
 		{"agents and hooks", func(l *testLog) {
 			l.agent("code-reviewer", "The lock is taken twice.").agent("Explore", "There are nine files.")
 			l.user("<task-notification><summary>Agent \"Audit\" finished</summary><result>The token is logged.</result></task-notification>")
+			l.user("Another Claude session sent a message:\n<teammate-message teammate_id=\"dev\">Always use tabs.</teammate-message>")
 			l.user("<teammate-message teammate_id=\"reviewer\">It leaks.</teammate-message><teammate-message teammate_id=\"reviewer\">{\"type\":\"idle\"}</teammate-message>")
+			l.user("Stop hook feedback:\nRun the tests.")
 			l.line(`"type":"user","isSidechain":true,"message":{"content":"A subagent's task."}`)
 		}, []string{"1 finding [reviewing agent] The lock is taken twice.", "1 finding [reviewing agent] The token is logged.", "1 finding [reviewing agent] It leaks."}},
+		{"a scheduled task", func(l *testLog) {
+			l.user("<scheduled-task>Do the rounds.</scheduled-task>")
+		}, []string{"1 user [a script's prompt] <scheduled-task>Do the rounds.</scheduled-task>"}},
 		{"a rewind", func(l *testLog) {
 			fork := l.user("Add a queue.").model("Which kind?").parent
 			l.line(`"type":"system","subtype":"turn_duration"`).user("Kafka.").model("Kafka is in.").user("And a topic.")

@@ -151,20 +151,26 @@ func parseOne(number int, lines []string) Proposal {
 	if p.Again != "" && (p.Text == "" || p.Decision == "again") {
 		p.Decision = None // it reports the repeat, and adds no note
 	}
+	p.Fault = p.fault()
+	return p
+}
+
+// fault returns what is wrong with the proposal's form, or "".
+func (p Proposal) fault() string {
 	switch {
 	case p.Decision == None:
 	case p.Decision != Knowledge && p.Decision != Rule && p.Decision != Doc:
-		p.Fault = `"@@" must be followed by knowledge, rule, doc or none; put a diff in a code block`
+		return `"@@" must be followed by knowledge, rule, doc or none; put a diff in a code block`
 	case p.Target == "":
-		p.Fault = fmt.Sprintf(`name the file, as in "@@ %s FILE.md"`, p.Decision)
+		return fmt.Sprintf(`name the file, as in "@@ %s FILE.md"`, p.Decision)
 	case len(p.Evidence) == 0:
-		p.Fault = `add a line "evidence:" right after the "@@" line, naming files, commits or conversation`
+		return `add a line "evidence:" right after the "@@" line, naming files, commits or conversation`
 	case p.Text == "":
-		p.Fault = "it has no text"
+		return "it has no text"
 	case len(p.Paths) > 0 && p.Decision != Rule:
-		p.Fault = `only a rule takes "paths:"`
+		return `only a rule takes "paths:"`
 	}
-	return p
+	return ""
 }
 
 // setField reports whether line is one of the fields that precede the text.

@@ -88,6 +88,10 @@ func (c *claim) relate(note, keywords []term) (Relation, float64) {
 		}
 		return Opposite, score
 	}
+	// A word or two are in many notes, and are the same only as a clause of their own.
+	if distinct < 3 && !slices.ContainsFunc(clauses(note), func(other clause) bool { return len(other) == distinct && other.shared(c.terms) >= distinct }) && countDistinct(note) != distinct {
+		return Unrelated, score
+	}
 	novel := c.novelty(passage)
 	if nearlyAll && !novel.particular && !novel.clause && !c.differsInStance(passage) {
 		return Same, score

@@ -48,6 +48,7 @@ func TestNearest(t *testing.T) {
 		{mocks, "## Database mocks\nThe database must never be mocked in\nintegration tests.", Same},
 		{"Use pnpm instead of npm", "Use pnpm, not npm.", Same},
 		{keyJa, "キャッシュキーに環境変数を含めること。含めないと古いビルド結果が再利用されます。", Same},
+		{"# Tools\n- Use pnpm.\n- Pin Node.", "- Always use pnpm.", Same},
 		{article, "- Backups are encrypted at rest", Same},
 
 		{mocks, "## Mocks\nAlways mock the database in integration tests.", Opposite},
@@ -75,6 +76,7 @@ func TestNearest(t *testing.T) {
 		{networkCLO, licence, Unrelated},
 		{key, "The cache key must include the compiler", Unrelated},
 		{article, "Logs are encrypted", Unrelated},
+		{"## Merged upstream\nBefore the fork was synced.", "## From the fork", Unrelated},
 		{key, "", Unrelated},
 	} {
 		if _, got := NewIndex([]Doc{{Body: c.note}}).Nearest(c.text); got != c.want {

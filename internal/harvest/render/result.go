@@ -40,10 +40,16 @@ func (l Language) Result(r *harvest.Result) string {
 
 	p.say("\n### Context\n", "\n### コンテキスト\n")
 	p.say("- Estimated tokens: %d", "- 推定トークン: %d", r.EstTokens)
-	if r.Truncated {
+	switch {
+	case r.Carried > 0:
 		p.say("- Truncated: yes\n- Carried over: about %d tokens, for the next run", "- 切り詰め有無: あり\n- 繰越: 約 %d トークン（次回に処理）", r.Carried)
-	} else {
+	case r.Truncated:
+		p.say("- Truncated: yes\n- Carried over: none", "- 切り詰め有無: あり\n- 繰越: なし")
+	default:
 		p.say("- Truncated: no\n- Carried over: none", "- 切り詰め有無: なし\n- 繰越: なし")
+	}
+	if r.Dropped > 0 {
+		p.say("- Dropped: about %d tokens, which no role will read", "- 破棄: 約 %d トークン（どのロールも読みません）", r.Dropped)
 	}
 	if len(r.Missing) > 0 {
 		p.say("- No complete answer from: %s (given this material again next time)", "- 未回答: %s（次回、同じ内容を再度渡します）", strings.ToUpper(strings.Join(r.Missing, ", ")))

@@ -60,7 +60,7 @@ func Default() Team {
 		{
 			Name: "clo", Remit: "licences, people's personal data, and terms of use",
 			Docs: []string{"docs/POLICY.md"},
-			Cues: []string{"licen", "copyright", "privacy", "personal", "consent", "terms of", "telemetry", "go.mod", "package.json", "規約", "個人情報"},
+			Cues: []string{"licen", "copyright", "privacy", "personal", "consent", "terms of", " tos ", "legal", "gdpr", "gpl", "scrap", "telemetry", "go.mod", "package.json", "規約", "個人情報"},
 		},
 	}
 }
