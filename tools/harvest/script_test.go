@@ -119,7 +119,8 @@ func writeFile(ts *testscript.TestScript, name, text string) {
 func cmdHarvest(ts *testscript.TestScript, _ bool, args []string) {
 	want, got := "0", "0"
 	if args[0] == "exit" {
-		want, args = args[1], args[2:]
+		want = args[1]
+		args = args[2:]
 	}
 	app := filepath.Join(ts.Getenv("WORK"), "app")
 	before, _ := snapshot(app) // a story may move it away

@@ -32,6 +32,9 @@ func TestSimulatedDays(t *testing.T) {
 			s.checkPurged()
 			s.checkKept()
 			t.Logf("%d notes kept, %d purged; %v", len(s.kept), len(s.purged), s.events)
+			if len(s.purged) == 0 {
+				t.Error("nothing was purged")
+			}
 		})
 	}
 }
@@ -61,7 +64,7 @@ func newSimulation(t *testing.T, seed uint64) *simulation {
 func (s *simulation) day(name string) {
 	member := s.members[s.random.IntN(len(s.members))]
 	way := []string{"plain", "plain", "offline", "no push", "sandbox", "sandbox offline", "no cache", "other tool"}[s.random.IntN(8)]
-	event := []string{"", "", "", "merge", "merge and delete", "purge", "user fetches"}[s.random.IntN(7)]
+	event := []string{"", "", "", "purge", "purge", "purge", "merge", "merge and delete", "user fetches", "user fetches"}[s.random.IntN(10)]
 	s.events[way]++
 	s.Logf("%s: %s, %s; %s", name, member, way, event)
 	s.harvestThis(way, member, name)

@@ -110,7 +110,7 @@ func (r *Repo) Reflog(ctx context.Context, ref string) []ID {
 	data, _ := os.ReadFile(filepath.Join(r.CommonDir, "logs", ref)) // it is optional
 	entries := string(data)
 	if r.Config["extensions.refstorage"] == "reftable" {
-		entries, _ = r.run(ctx, "log", "--walk-reflogs", "--no-show-signature", "--reverse", "--format=%H %H ", ref, "--") // so is the ref
+		entries, _ = r.run(ctx, "log", "--walk-reflogs", "--no-show-signature", fmt.Sprint("--max-count=", reflogLimit), "--format=%H %H ", ref, "--") // so is the ref
 	}
 	var ids []ID
 	for line := range strings.Lines(entries) {

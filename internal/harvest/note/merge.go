@@ -15,8 +15,11 @@ func Merge(ancestor, side, target string) string {
 	case target == ancestor:
 		return side
 	}
-	d, edited := parse(target), parse(side)
-	was, is, has := contents(parse(ancestor)), contents(edited), contents(d)
+	d := parse(target)
+	edited := parse(side)
+	was := contents(parse(ancestor))
+	is := contents(edited)
+	has := contents(d)
 
 	// A new block goes before the next one that target kept from the ancestor,
 	// or else at the end, after whatever target has added itself.
@@ -27,7 +30,8 @@ func Merge(ancestor, side, target string) string {
 		_, present := has[b.key]
 		switch {
 		case present && inherited:
-			before[b.key], waiting = waiting, nil
+			before[b.key] = waiting
+			waiting = nil
 		case present, inherited && old == b.content(), b.content() == "":
 		case b.key != frontMatterKey:
 			waiting = append(waiting, d.adopt(b.key, b.text))
@@ -80,8 +84,11 @@ func contents(d document) map[string]string {
 // mergeLines is Merge within a section that both have edited. Each run of
 // lines that side added goes in whole, after the line that it followed.
 func mergeLines(ancestor, side, target string) string {
-	was, is, lines := strings.Split(ancestor, "\n"), strings.Split(side, "\n"), strings.Split(target, "\n")
-	spare, dropped := map[string]int{}, map[string]int{}
+	was := strings.Split(ancestor, "\n")
+	is := strings.Split(side, "\n")
+	lines := strings.Split(target, "\n")
+	spare := map[string]int{}   // how often ancestor has each line
+	dropped := map[string]int{} // and how many of those side lacks
 	for _, line := range was {
 		spare[line]++
 		dropped[line]++
@@ -97,7 +104,8 @@ func mergeLines(ancestor, side, target string) string {
 	flush := func() {
 		// Lines that start or end the run may have arrived already.
 		for len(run) > 0 && at < len(lines) && lines[at] == run[0] {
-			run, at = run[1:], at+1
+			run = run[1:]
+			at++
 		}
 		if slices.ContainsFunc(run, func(line string) bool { return line != "" && !slices.Contains(lines, line) }) {
 			run = slices.DeleteFunc(run, func(line string) bool { return bullet(line) != "" && slices.Contains(lines, line) })

@@ -27,12 +27,30 @@ func TestParse(t *testing.T) {
 		"harvest: {docs: {ceo: [a.md]}}":         `"ceo" is no role`,
 		"harvest: {docs: {cto: [../a.md]}}":      "from the repository's root",
 		"harvest: {docs: {cto: [.GIT/a.md]}}":    "from the repository's root",
+		"harvest: {docs: {cto: [docs/aux.md]}}":  "Windows allows",
+		"harvest: {skip_hooks: [pre_push]}":      `"pre_push" is no hook`,
 		"harvest: {docs: {cto: [Makefile]}}":     "must be a .md file",
 		"base_branch: main\nbase_branch: master": "line 2",
 	} {
 		if _, err := settings.Default().With([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives %v, want %q in it", text, err, want)
 		}
+	}
+}
+
+func TestAPackageOverridesTheRoot(t *testing.T) {
+	root, err := settings.Default().With([]byte("base_branch: develop\npreset: minimal\nharvest: {unreviewed: true, skip_hooks: [pre-push]}"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	got, err := root.With([]byte("preset: standard\nharvest: {skip_hooks: [], docs: {cto: [web/DESIGN.md]}}"))
+	want := settings.Settings{Base: "develop", Unreviewed: true, SkipHooks: []string{}, Team: role.Default()}
+	want.Team[0].Docs = append(want.Team[0].Docs, "web/DESIGN.md")
+	if diff := cmp.Diff(want, got); err != nil || diff != "" {
+		t.Errorf("%v\n%s", err, diff)
+	}
+	if diff := cmp.Diff(role.Default(), root.Team); diff != "" {
+		t.Errorf("the root's settings were changed:\n%s", diff)
 	}
 }
 
