@@ -157,7 +157,7 @@ func TestEveryFieldOfAnOriginIsStored(t *testing.T) {
 	}
 	var got record.Origin
 	in := cursor{data: appendOrigin(nil, &want, &record.Origin{})}
-	in.origin(&got)
+	in.origin(&got, interner{})
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("add the field to Origin.Fields:\n%s", diff)
 	}

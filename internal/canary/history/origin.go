@@ -47,7 +47,7 @@ func holds[T comparable](field any, value T) bool {
 }
 
 // origin reads an origin into o, which holds the one before it.
-func (c *cursor) origin(o *record.Origin) {
+func (c *cursor) origin(o *record.Origin, labels interner) {
 	fields := o.Fields()
 	for place := c.int(); place != 0; place = c.int() {
 		if place > int64(len(fields)) {
@@ -56,7 +56,7 @@ func (c *cursor) origin(o *record.Origin) {
 		}
 		switch f := fields[place-1].(type) {
 		case *string:
-			*f = c.string()
+			*f = labels.intern(c.bytes())
 		case *bool:
 			*f = c.int() != 0
 		case *record.Task:
@@ -69,4 +69,16 @@ func (c *cursor) origin(o *record.Origin) {
 			*f = c.fixed()
 		}
 	}
+}
+
+// An interner keeps one copy of each string.
+type interner map[string]string
+
+func (all interner) intern(b []byte) string {
+	s, known := all[string(b)]
+	if !known {
+		s = string(b)
+		all[s] = s
+	}
+	return s
 }

@@ -10,13 +10,14 @@ type decoder struct {
 	cache   predictor
 	record  record.Record
 	unused  []record.Origin // allocated many at a time, and never reused
+	labels  interner
 }
 
 // each calls visit with each record and the range of its ids, [from, to).
 func (d *decoder) each(l *Log, visit func(from, to int, r *record.Record)) error {
 	*d = decoder{
 		in: cursor{data: l.records}, origins: d.origins[:0], shapes: d.shapes[:0],
-		record: record.Record{Tally: d.record.Tally}, unused: d.unused,
+		record: record.Record{Tally: d.record.Tally}, unused: d.unused, labels: d.labels,
 	}
 	for from := 0; len(d.in.data) > 0; {
 		ids := d.next()
@@ -71,7 +72,10 @@ func (d *decoder) addOrigin() {
 	if n := len(d.origins); n > 0 {
 		*o = *d.origins[n-1]
 	}
-	d.in.origin(o)
+	if d.labels == nil {
+		d.labels = interner{}
+	}
+	d.in.origin(o, d.labels)
 	d.origins = append(d.origins, o)
 }
 

@@ -3,7 +3,6 @@ package history
 import (
 	"encoding/binary"
 	"math"
-	"unsafe"
 )
 
 // appendInt appends a number that is not negative.
@@ -67,11 +66,7 @@ func (c *cursor) fixed() uint64 {
 
 func (c *cursor) bytes() []byte { return c.take(c.int()) }
 
-// string shares the data's memory, which nothing changes.
-func (c *cursor) string() string {
-	b := c.bytes()
-	return unsafe.String(unsafe.SliceData(b), len(b))
-}
+func (c *cursor) string() string { return string(c.bytes()) }
 
 func (c *cursor) take(n int64) []byte {
 	if n > int64(len(c.data)) {
