@@ -7,8 +7,8 @@ import "runtime/debug"
 // cached run a sixth of its time, and lets a large heap double.
 //
 // The result, which the caller must keep alive, is never touched and so takes no
-// memory, but counts as live. With it the heap may grow by 12 MB and 15%.
+// memory, but counts as live. With it the heap may grow by 13 MB and a tenth.
 func tuneCollector() (ballast []byte) {
-	debug.SetGCPercent(15)
-	return make([]byte, 80<<20)
+	debug.SetGCPercent(10)
+	return make([]byte, 128<<20)
 }

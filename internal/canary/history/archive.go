@@ -21,7 +21,7 @@ func update(old, current []*Log) ([]*Log, error) {
 		case next == nil:
 			leaving = append(leaving, l)
 			deleted++
-		case mayHaveLostRecords(l, next):
+		case next != l && mayHaveLostRecords(l, next):
 			leaving = append(leaving, l)
 		}
 	}

@@ -54,14 +54,15 @@ type Builder struct {
 
 	origins    map[*record.Origin]int
 	numOrigins int
-	newest     record.Origin // the last in the table
+	newest     *record.Origin // the last in the table; nil if that is not known
 	last       *record.Origin
 	lastNumber int
 
-	shapes  map[string]int
-	shape   []byte
-	seconds int64
-	cache   predictor
+	shapes    map[string]int
+	numShapes int
+	shape     []byte
+	seconds   int64
+	cache     predictor
 }
 
 // Reset empties the builder, and keeps its memory for the next log.
@@ -75,31 +76,17 @@ func (b *Builder) Reset() {
 	*b = Builder{ids: b.ids[:0], out: b.out[:0], origins: b.origins, shapes: b.shapes, shape: b.shape}
 }
 
-// Resume sets the builder to where it was at a log's checkpoint.
-func (b *Builder) Resume(l *Log) error {
+// Resume sets the builder to where it was at a log's checkpoint. It does not read
+// the tables back, but adds to them again what it needs.
+func (b *Builder) Resume(l *Log) {
 	mark := l.Checkpoint.Mark
-	d := decoder{in: cursor{data: l.records[:mark.records]}}
-	for len(d.in.data) > 0 {
-		d.next()
-	}
-	if d.in.broken {
-		return ErrDamaged
-	}
 	*b = Builder{
 		ids: bytes.Clone(l.ids[:mark.ids]), out: bytes.Clone(l.records[:mark.records]),
-		numOrigins: len(d.origins), shapes: make(map[string]int, len(d.shapes)),
-		seconds: d.record.Seconds, cache: d.cache,
+		numOrigins: mark.origins, numShapes: mark.shapes, seconds: mark.seconds, cache: predictor{mark.cached},
 	}
-	if n := len(d.origins); n > 0 {
-		b.newest = *d.origins[n-1]
-	}
-	for i, shape := range d.shapes {
-		b.shapes[string(shape)] = i
-	}
-	return nil
 }
 
-// Add appends a record. Equal origins should be the same pointer.
+// Add appends a record. Equal origins should be the same pointer, and must not change.
 func (b *Builder) Add(r *record.Record) {
 	b.ids = binary.LittleEndian.AppendUint64(b.ids, uint64(r.ID))
 	b.addCounts(r, 1)
@@ -112,7 +99,9 @@ func (b *Builder) addSum(r *record.Record, ids []byte) {
 }
 
 // Mark returns the position after the records that were added.
-func (b *Builder) Mark() Mark { return Mark{len(b.ids), len(b.out)} }
+func (b *Builder) Mark() Mark {
+	return Mark{len(b.ids), len(b.out), b.numOrigins, b.numShapes, b.seconds, b.cache.cached}
+}
 
 // Log returns the log of the records that were added.
 func (b *Builder) Log() *Log {
@@ -127,8 +116,11 @@ func (b *Builder) addCounts(r *record.Record, ids int) {
 		b.out = appendInt(b.out, ids)
 	}
 	if isNew {
-		b.out = appendOrigin(b.out, r.Origin, &b.newest)
-		b.newest = *r.Origin
+		if number == 0 {
+			b.newest = &record.Origin{}
+		}
+		b.out = appendOrigin(b.out, r.Origin, b.newest)
+		b.newest = r.Origin
 	}
 	b.out = binary.AppendVarint(b.out, r.Seconds-b.seconds)
 	b.seconds = r.Seconds
@@ -174,7 +166,8 @@ func (b *Builder) addShape(tally record.Tally) {
 	if b.shapes == nil {
 		b.shapes = map[string]int{}
 	}
-	number := len(b.shapes)
+	number := b.numShapes
+	b.numShapes++
 	b.shapes[string(b.shape)] = number
 	b.out = appendBytes(appendInt(b.out, number), b.shape)
 }

@@ -160,7 +160,10 @@ func (l *Log) appendTo(out []byte) []byte {
 		out = binary.LittleEndian.AppendUint64(out, c.Fingerprint)
 		out = appendFaults(out, &c.Faults)
 		out = appendBytes(out, c.State)
-		out = appendInt(appendInt(out, c.Mark.ids), c.Mark.records)
+		for _, n := range [...]int{c.Mark.ids, c.Mark.records, c.Mark.origins, c.Mark.shapes} {
+			out = appendInt(out, n)
+		}
+		out = binary.AppendVarint(binary.AppendVarint(out, c.Mark.seconds), c.Mark.cached)
 	}
 	return out
 }
@@ -170,7 +173,10 @@ func decodeLog(in cursor) (*Log, bool) {
 	if len(in.data) > 0 {
 		l.Checkpoint = &Checkpoint{
 			Offset: in.int(), Fingerprint: in.fixed(), Faults: in.faults(), State: in.bytes(),
-			Mark: Mark{int(in.below(int64(len(l.ids) + 1))), int(in.below(int64(len(l.records) + 1)))},
+			Mark: Mark{
+				ids: int(in.below(int64(len(l.ids) + 1))), records: int(in.below(int64(len(l.records) + 1))),
+				origins: int(in.int()), shapes: int(in.int()), seconds: in.signed(), cached: in.signed(),
+			},
 		}
 	}
 	return l, !in.broken && len(in.data) == 0

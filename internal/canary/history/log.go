@@ -53,7 +53,11 @@ type Checkpoint struct {
 
 // A Mark is a position in a log. The records after it were still open at the
 // checkpoint, so they are made again.
-type Mark struct{ ids, records int }
+type Mark struct {
+	ids, records    int   // in bytes
+	origins, shapes int   // how many the tables have
+	seconds, cached int64 // what the next record is relative to
+}
 
 const idSize = 8
 

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
 
@@ -11,8 +12,9 @@ import (
 // for each field that differs, its place in [record.Origin.Fields] counted from 1
 // and its value, and then a 0. So fields can be added without a new format.
 
+// appendOrigin stores every field if previous is nil.
 func appendOrigin(out []byte, o, previous *record.Origin) []byte {
-	before := previous.Fields()
+	before := cmp.Or(previous, o).Fields()
 	for i, field := range o.Fields() {
 		start := len(out)
 		out = appendInt(out, i+1)
@@ -33,7 +35,7 @@ func appendOrigin(out []byte, o, previous *record.Origin) []byte {
 		default:
 			panic(fmt.Sprintf("field %d of an origin has a type that a history can't store", i))
 		}
-		if same {
+		if same && previous != nil {
 			out = out[:start]
 		}
 	}

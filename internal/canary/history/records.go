@@ -1,12 +1,17 @@
 package history
 
-import "cc-canary/internal/canary/record"
+import (
+	"encoding/binary"
+
+	"cc-canary/internal/canary/record"
+)
 
 // A decoder reads the stream that a Builder wrote.
 type decoder struct {
 	in      cursor
 	origins []*record.Origin
-	shapes  [][]byte
+	shapes  []record.Tally // each count is 1, or 0 if it follows in the stream
+	entries record.Tally   // the shapes' memory
 	cache   predictor
 	record  record.Record
 	unused  []record.Origin // allocated many at a time, and never reused
@@ -16,7 +21,7 @@ type decoder struct {
 // each calls visit with each record and the range of its ids, [from, to).
 func (d *decoder) each(l *Log, visit func(from, to int, r *record.Record)) error {
 	*d = decoder{
-		in: cursor{data: l.records}, origins: d.origins[:0], shapes: d.shapes[:0],
+		in: cursor{data: l.records}, origins: d.origins[:0], shapes: d.shapes[:0], entries: d.entries[:0],
 		record: record.Record{Tally: d.record.Tally}, unused: d.unused, labels: d.labels,
 	}
 	for from := 0; len(d.in.data) > 0; {
@@ -57,7 +62,7 @@ func (d *decoder) next() (ids int64) {
 
 	shape := in.below(int64(len(d.shapes) + 1))
 	if shape == int64(len(d.shapes)) {
-		d.shapes = append(d.shapes, in.bytes())
+		d.addShape()
 	}
 	d.readCounts(d.shapes[shape])
 	return ids
@@ -79,30 +84,37 @@ func (d *decoder) addOrigin() {
 	d.origins = append(d.origins, o)
 }
 
-func (d *decoder) readCounts(shape []byte) {
+func (d *decoder) addShape() {
 	const numSlots = record.FirstWordSlot + record.MaxWords
-	tally := d.record.Tally[:0]
+	first := len(d.entries)
 	var slot int64
-	for len(shape) > 0 {
-		step := int64(shape[0])
-		if step < 0x80 { // All but the steps to the first tool and the first word.
-			shape = shape[1:]
-		} else {
-			rest := cursor{data: shape}
-			step = rest.int()
-			shape = rest.data
-		}
+	for steps := (cursor{data: d.in.bytes()}); len(steps.data) > 0; {
+		step := steps.int()
 		slot += step / 2
 		if slot >= numSlots {
 			d.in.fail()
 			break
 		}
-		e := record.Entry{Slot: record.Slot(slot), N: 1}
-		if step%2 == 0 {
-			e.N = d.in.signed() + d.cache.guess(e.Slot)
-		}
-		tally = append(tally, e)
+		d.entries = append(d.entries, record.Entry{Slot: record.Slot(slot), N: step % 2})
 	}
+	d.shapes = append(d.shapes, d.entries[first:])
+}
+
+func (d *decoder) readCounts(shape record.Tally) {
+	tally := append(d.record.Tally[:0], shape...)
+	data := d.in.data
+	for i := range tally {
+		if e := &tally[i]; e.N == 0 {
+			n, size := binary.Uvarint(data) // Unlike Varint it is inlined, and this is the hottest loop.
+			if size <= 0 {
+				d.in.fail()
+				return
+			}
+			data = data[size:]
+			e.N = (int64(n>>1) ^ -int64(n&1)) + d.cache.guess(e.Slot)
+		}
+	}
+	d.in.data = data
 	d.cache.learn(tally)
 	d.record.Tally = tally
 }

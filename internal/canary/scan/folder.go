@@ -93,7 +93,8 @@ func (c *collection) update(folder *folder, in *Input) {
 	for i := range folder.files {
 		f := &folder.files[i]
 		if errors.Is(f.Err, os.ErrNotExist) {
-			continue // The client's cleanup took it since it was listed.
+			f.log = nil // The client's cleanup took it since it was listed.
+			continue
 		}
 		if !f.growing {
 			f.log = f.log.WithoutCheckpoint()

@@ -57,9 +57,10 @@ func resume(f *file, projects *projects) (*progress, int64) {
 			continue
 		}
 		p := newProgress(f, projects)
-		if p.builder.Resume(l) != nil || snapshot.Restore(c.State, p.session) != nil {
+		if snapshot.Restore(c.State, p.session) != nil {
 			continue
 		}
+		p.builder.Resume(l)
 		p.faults.Append(c.Faults)
 		p.checkpoint = c
 		return p, c.Offset
