@@ -56,7 +56,6 @@ func TestRemoveUndoesAdd(t *testing.T) {
 		"one line":            `{"model":"opus","n":12345678901234567890,"s":"\u00e9<>&"}`,
 		"tabs":                "{\n\t\"z\": 1,\n\t\"a\": [1.50, 2]\n}\n",
 		"CRLF and a mark":     "\ufeff{\r\n  \"env\": {\"名\": \"前\"}\r\n}\r\n",
-		"comments":            "{\n  // mine\n  \"a\": 1 /* too */\n}",
 		"other events":        `{"hooks": {"Stop": [], "PreToolUse": [{"hooks": [` + theirs + `]}]}, "a": 1}`,
 		"the same event":      `{"hooks": {"SessionStart": [{"matcher": "startup", "hooks": [` + theirs + `]}]}}`,
 		"a status line of it": `{"statusLine": {"type": "command", "command": "hello greet --hook"}}`,
@@ -141,16 +140,17 @@ func TestFollow(t *testing.T) {
 }
 
 func TestRemoveKeepsTheRestOfAGroup(t *testing.T) {
-	const group = `{"hooks": {"SessionStart": [{"hooks": [{"command": "date"}OURS]}]}}`
-	for _, goos := range []string{"linux", "windows"} {
-		ours := `, {"command": "'/a/hello' greet --hook || true"}`
-		if goos == "windows" {
-			ours = `, {"command": "C:\\a b\\hello-windows-amd64.exe", "args": ["greet", "--hook"]}`
-		}
-		path := settingsWith(t, strings.Replace(group, "OURS", ours, 1))
+	const (
+		unix    = `{"command": "'/a/hello' greet --hook || true"}`
+		windows = `{"command": "C:\\a b\\hello-windows-amd64.exe", "args": ["greet", "--hook"]}`
+		theirs  = `{"command": "date"}`
+	)
+	settings := func(handlers string) string { return `{"hooks": {"SessionStart": [{"hooks": [` + handlers + `]}]}}` }
+	for _, handlers := range []string{theirs + ", " + unix, windows + " ," + theirs, unix + "," + theirs + "," + windows} {
+		path := settingsWith(t, settings(handlers))
 		wantChanged(t, true)(greeting.Remove(path))
-		if diff := cmp.Diff(strings.Replace(group, "OURS", "", 1), read(t, path)); diff != "" {
-			t.Errorf("%s:\n%s", goos, diff)
+		if diff := cmp.Diff(settings(theirs), read(t, path)); diff != "" {
+			t.Error(diff)
 		}
 	}
 }
@@ -160,10 +160,11 @@ func TestBadSettingsAreLeftAlone(t *testing.T) {
 		"{\n  \"a\": 1\n  \"b\": 2\n}":          "line 3",
 		`{"a": "cut o`:                          "not JSON",
 		"\xff\xfe{\x00}\x00":                    "UTF-8",
+		"{ // mine\n}":                          "line 1",
 		`[]`:                                    "not a JSON object",
 		`{"hooks": []}`:                         `"hooks" is not an object`,
 		`{"hooks": {"PostToolUse": {}}}`:        "is not a list",
-		strings.Repeat("[", maxBrackets+1):      "brackets",
+		strings.Repeat("[", 10_001):             "depth",
 		strings.Repeat(" ", 1+maxSettingsBytes): "4 MB",
 	} {
 		path := settingsWith(t, text)

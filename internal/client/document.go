@@ -5,25 +5,18 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
+	"regexp"
 	"strings"
-
-	"github.com/tailscale/hujson"
 )
 
 const byteOrderMark = "\ufeff"
 
-// maxBrackets bounds the nesting, as the parser recurses once for each level.
-const maxBrackets = 50_000
-
-// A document is a settings file as a syntax tree that keeps its layout. Hooks
-// are at hooks.<event>[i].hooks[j], where each i is a group with one matcher.
+// A document is the text of a settings file. A handler in it is at
+// hooks.<event>[i].hooks[j], where each i is a group with one matcher.
 type document struct {
-	mark    string // the byte order mark, if the file has one
-	tree    hujson.Value
-	root    *hujson.Object
-	newline string
-	indent  string
+	mark string // the byte order mark, if the file has one
+	text []byte
+	root node
 }
 
 // A group is the handlers that share a matcher.
@@ -32,143 +25,118 @@ type group struct {
 	Hooks   []handler `json:"hooks"`
 }
 
-func parse(data []byte) (*document, error) {
-	if bytes.Count(data, []byte("["))+bytes.Count(data, []byte("{")) > maxBrackets {
-		return nil, fmt.Errorf("it has over %d brackets, the limit for settings", maxBrackets)
-	}
-	d := &document{newline: "\n", indent: "  "}
-	data, marked := bytes.CutPrefix(data, []byte(byteOrderMark))
+func newDocument(data []byte) (*document, error) {
+	d := &document{}
+	text, marked := bytes.CutPrefix(data, []byte(byteOrderMark))
 	if marked {
 		d.mark = byteOrderMark
 	}
-	if bytes.Contains(data, []byte("\r\n")) {
-		d.newline = "\r\n"
-	}
-	var err error
-	d.tree, err = hujson.Parse(data)
-	if err != nil {
-		return nil, fmt.Errorf("it is not JSON in UTF-8 (%s)", strings.TrimPrefix(err.Error(), "hujson: "))
-	}
-	d.root, _ = d.tree.Value.(*hujson.Object)
-	if d.root == nil {
-		return nil, errors.New("it is not a JSON object")
-	}
-	if len(d.root.Members) > 0 {
-		space := d.root.Members[0].Name.BeforeExtra
-		if start := bytes.LastIndexByte(space, '\n'); start >= 0 && len(bytes.TrimSpace(space[start:])) == 0 {
-			d.indent = string(space[start+1:])
-		}
-	}
-	return d, nil
+	return d, d.set(text)
 }
 
-func (d *document) bytes() []byte { return append([]byte(d.mark), d.tree.Pack()...) }
-
-// commands returns the command of each handler that matches.
-func (d *document) commands(matches func(handler) bool) []string {
-	hooks := member(d.root, "hooks")
-	if hooks == nil {
-		return nil
+func (d *document) set(text []byte) (err error) {
+	d.text = text
+	d.root, err = parse(text)
+	if err == nil && d.root.opener != '{' {
+		err = errors.New("it is not a JSON object")
 	}
-	var commands []string
-	for value := range hooks.All() {
-		if entry, ok := decodeHandler(*value); ok && matches(entry) {
-			commands = append(commands, entry.line())
+	return err
+}
+
+func (d *document) bytes() []byte { return append([]byte(d.mark), d.text...) }
+
+// A match is a handler, and the child to delete to be rid of it: itself, or the
+// outermost that holds nothing else.
+type match struct {
+	handler
+	parent node
+	child  int
+}
+
+// find returns the handlers for which wanted holds.
+func (d *document) find(wanted func(handler) bool) []match {
+	var matches []match
+	events := d.root.member("hooks")
+	for e, groups := range events.children {
+		for g, group := range groups.children {
+			handlers := group.member("hooks")
+			for h, value := range handlers.children {
+				var entry handler
+				if json.Unmarshal(d.text[value.start:value.end], &entry) != nil || !wanted(entry) {
+					continue
+				}
+				switch {
+				case len(handlers.children) > 1:
+					matches = append(matches, match{entry, handlers, h})
+				case len(groups.children) > 1:
+					matches = append(matches, match{entry, groups, g})
+				case len(events.children) > 1:
+					matches = append(matches, match{entry, events, e})
+				default:
+					matches = append(matches, match{entry, d.root, d.root.index("hooks")})
+				}
+			}
 		}
+	}
+	return matches
+}
+
+// commands returns the command of each handler for which wanted holds.
+func (d *document) commands(wanted func(handler) bool) []string {
+	var commands []string
+	for _, m := range d.find(wanted) {
+		commands = append(commands, m.line())
 	}
 	return commands
 }
 
-func decodeHandler(value hujson.Value) (entry handler, ok bool) {
-	object, isObject := value.Value.(*hujson.Object)
-	if !isObject || member(object, "command") == nil {
-		return handler{}, false
-	}
-	standard := value.Clone()
-	standard.Standardize()
-	err := json.Unmarshal(standard.Pack(), &entry)
-	return entry, err == nil
-}
-
-// remove deletes the handlers that match, and whatever held nothing else.
-func (d *document) remove(matches func(handler) bool) {
-	d.root.Members = slices.DeleteFunc(d.root.Members, func(m hujson.ObjectMember) bool {
-		return isNamed(m, "hooks") && prune(m.Value, matches)
-	})
-}
-
-// prune removes the matching handlers below value, and reports whether value must go too.
-func prune(value hujson.Value, matches func(handler) bool) bool {
-	if entry, ok := decodeHandler(value); ok {
-		return matches(entry)
-	}
-	switch container := value.Value.(type) {
-	case *hujson.Array:
-		had := len(container.Elements)
-		container.Elements = slices.DeleteFunc(container.Elements, func(v hujson.Value) bool { return prune(v, matches) })
-		return had > 0 && len(container.Elements) == 0
-	case *hujson.Object:
-		if handlers := member(container, "hooks"); handlers != nil {
-			return prune(*handlers, matches) // a group's matcher goes with its last handler
+// remove deletes the handlers for which wanted holds.
+func (d *document) remove(wanted func(handler) bool) error {
+	for {
+		matches := d.find(wanted)
+		if len(matches) == 0 {
+			return nil
 		}
-		had := len(container.Members)
-		container.Members = slices.DeleteFunc(container.Members, func(m hujson.ObjectMember) bool { return prune(m.Value, matches) })
-		return had > 0 && len(container.Members) == 0
+		if err := d.set(matches[0].parent.withoutChild(d.text, matches[0].child)); err != nil {
+			return err
+		}
 	}
-	return false
 }
 
 // add appends a group with one handler to a trigger's event.
 func (d *document) add(trigger Trigger, entry handler) error {
-	events, ok := d.child(d.root, "hooks", 1, &hujson.Object{AfterExtra: d.margin(1)}).(*hujson.Object)
-	if !ok {
+	added := group{trigger.Matcher, []handler{entry}}
+	events := d.root.member("hooks")
+	groups := events.member(trigger.Event)
+	switch {
+	case events.end == 0:
+		return d.append(d.root, 1, `"hooks": `, map[string][]group{trigger.Event: {added}})
+	case events.opener != '{':
 		return errors.New(`"hooks" is not an object`)
-	}
-	groups, ok := d.child(events, trigger.Event, 2, &hujson.Array{AfterExtra: d.margin(2)}).(*hujson.Array)
-	if !ok {
+	case groups.end == 0:
+		return d.append(events, 2, `"`+trigger.Event+`": `, []group{added})
+	case groups.opener != '[':
 		return fmt.Errorf(`%q in "hooks" is not a list`, trigger.Event)
 	}
-	text, err := json.MarshalIndent(group{trigger.Matcher, []handler{entry}}, strings.Repeat(d.indent, 3), d.indent)
+	return d.append(groups, 3, "", added)
+}
+
+var firstIndent = regexp.MustCompile(`\n([ \t]+)`)
+
+// append adds a labelled value to parent, at the given depth and in the file's own style.
+func (d *document) append(parent node, depth int, label string, value any) error {
+	indent := "  "
+	if found := firstIndent.FindSubmatch(d.text); found != nil {
+		indent = string(found[1])
+	}
+	margin := strings.Repeat(indent, depth)
+	encoded, err := json.MarshalIndent(value, margin, indent)
 	if err != nil {
 		return err
 	}
-	value, err := hujson.Parse(bytes.ReplaceAll(text, []byte("\n"), []byte(d.newline)))
-	if err != nil {
-		return err
+	child := "\n" + margin + label + string(encoded)
+	if bytes.Contains(d.text, []byte("\r\n")) {
+		child = strings.ReplaceAll(child, "\n", "\r\n")
 	}
-	value.BeforeExtra = d.margin(3)
-	groups.Elements = append(groups.Elements, value)
-	return nil
-}
-
-// child returns the value of an object's member, which it appends as empty if there is none.
-func (d *document) child(object *hujson.Object, name string, depth int, empty hujson.ValueTrimmed) hujson.ValueTrimmed {
-	if value := member(object, name); value != nil {
-		return value.Value
-	}
-	object.Members = append(object.Members, hujson.ObjectMember{
-		Name:  hujson.Value{BeforeExtra: d.margin(depth), Value: hujson.String(name)},
-		Value: hujson.Value{BeforeExtra: hujson.Extra(" "), Value: empty},
-	})
-	return empty
-}
-
-// margin returns what starts a line at the given depth.
-func (d *document) margin(depth int) hujson.Extra {
-	return hujson.Extra(d.newline + strings.Repeat(d.indent, depth))
-}
-
-// member returns the value that the client reads for a name: the last, if it is repeated.
-func member(object *hujson.Object, name string) *hujson.Value {
-	for i, m := range slices.Backward(object.Members) {
-		if isNamed(m, name) {
-			return &object.Members[i].Value
-		}
-	}
-	return nil
-}
-
-func isNamed(m hujson.ObjectMember, name string) bool {
-	literal, _ := m.Name.Value.(hujson.Literal)
-	return literal.String() == name
+	return d.set(parent.withChild(d.text, child))
 }

@@ -43,7 +43,9 @@ func (h Hook) Add(path, program string) (changed bool, err error) {
 		if slices.Equal(d.commands(h.owns), wanted) {
 			return nil
 		}
-		d.remove(h.owns)
+		if err := d.remove(h.owns); err != nil {
+			return err
+		}
 		for _, trigger := range h.Triggers {
 			if err := d.add(trigger, entry); err != nil {
 				return err
@@ -68,10 +70,7 @@ func (h Hook) Follow(path, program string) error {
 
 // Remove takes the hook out of the settings at path, and reports whether it was there.
 func (h Hook) Remove(path string) (changed bool, err error) {
-	return edit(path, func(d *document) error {
-		d.remove(h.owns)
-		return nil
-	})
+	return edit(path, func(d *document) error { return d.remove(h.owns) })
 }
 
 // Command returns the command by which the settings at path run the hook, or "" if they don't.
@@ -98,7 +97,7 @@ func load(path string) (*document, error) {
 	if len(bytes.TrimSpace(data)) == 0 {
 		data = []byte(newSettings)
 	}
-	return parse(data)
+	return newDocument(data)
 }
 
 // edit applies change to the settings at path, and saves them if they differ.
