@@ -23,7 +23,6 @@ const maxPath = 4096
 
 // A decoder turns JSON objects into events, reusing its memory.
 type decoder struct {
-	unmarshal Unmarshal // for what the fast path declines
 	visit     func(*Event)
 	links     bool // visit a Link for each line that is no other event
 	visited   bool // the object at hand has been an event
@@ -62,7 +61,7 @@ func (d *decoder) parse(object []byte) (valid, mistyped bool) {
 	if !d.withinBlocks(object) {
 		return false, false
 	}
-	return d.unmarshal(object, &d.wire)
+	return unmarshal(object, &d.wire)
 }
 
 // interpret visits the event in d.wire, if there is one, and reports whether

@@ -12,16 +12,17 @@ import (
 	"testing"
 	"time"
 
+	goccy "github.com/goccy/go-json"
 	"pgregory.net/rapid"
 
-	"cc-canary/internal/transcript/fastjson"
+	"cc-canary/internal/transcript/skim"
 )
 
 // A pair is a reader with the fast path and one without.
 type pair struct{ fast, plain *Reader }
 
 func newPair() pair {
-	p := pair{NewReader(fastjson.Unmarshal), NewReader(fastjson.Unmarshal)}
+	p := pair{NewReader(), NewReader()}
 	p.plain.decoder.fast = nil
 	return p
 }
@@ -123,20 +124,35 @@ func TestFastPathAgreesOnRealLogs(t *testing.T) {
 	}
 }
 
+// BenchmarkFastPath sets the decoding of real lines against goccy/go-json, a fast
+// general decoder, and says how many of them are left to the plain one.
 func BenchmarkFastPath(b *testing.B) {
-	paths, p := realLogs(b), newPair()
-	var spent [2]time.Duration
+	paths := realLogs(b)
+	fast := skim.NewDecoder[wireLine]()
+	var ours, peers time.Duration
+	var lines, declined float64
+	var wire wireLine
 	for b.Loop() {
 		for _, path := range paths {
-			log := bytes.NewReader(readFile(b, path))
-			for i, r := range []*Reader{p.fast, p.plain} {
-				start := time.Now()
-				if _, err := r.Read(log, 0, math.MaxInt64, func(*Event) {}); err != nil {
-					b.Fatal(err)
+			log := readFile(b, path)
+			start := time.Now()
+			for line := range bytes.Lines(log) {
+				wire.reset()
+				lines++
+				if taken, _ := fast.Decode(bytes.TrimSpace(line), &wire); !taken {
+					declined++
 				}
-				spent[i] += time.Since(start)
 			}
+			ours += time.Since(start)
+
+			start = time.Now()
+			for line := range bytes.Lines(log) {
+				wire.reset()
+				_ = goccy.UnmarshalWithOption(line, &wire, goccy.DecodeNoCopyString()) // mistyped fields are routine
+			}
+			peers += time.Since(start)
 		}
 	}
-	b.ReportMetric(float64(spent[1])/float64(spent[0]), "x-plain-decoder")
+	b.ReportMetric(float64(peers)/float64(ours), "x-goccy")
+	b.ReportMetric(100*declined/lines, "%declined")
 }

@@ -23,7 +23,7 @@ func (d *decoder) withinBlocks(line []byte) bool {
 			} `json:"message"`
 		} `json:"data"`
 	}
-	d.unmarshal(line, &lists)
+	unmarshal(line, &lists)
 	own := &lists.Message
 	nested := &lists.Data.Message.Message
 	return max(own.Content, own.Usage.Iterations, nested.Content, nested.Usage.Iterations) <= MaxBlocks
@@ -41,7 +41,7 @@ func (c *census) UnmarshalJSON(data []byte) error {
 // length counts the items of a JSON list, and keeps none of them.
 func length(list []byte) int {
 	var items []ignored
-	standardUnmarshal(list, &items)
+	unmarshal(list, &items)
 	return len(items)
 }
 

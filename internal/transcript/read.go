@@ -32,13 +32,13 @@ var ErrUTF16 = errors.New("the file is UTF-16: save it as UTF-8")
 
 // Read calls visit for each event of a whole log, in order.
 func Read(log io.ReaderAt, visit func(*Event)) (Faults, error) {
-	return NewReader(standardUnmarshal).Read(log, 0, math.MaxInt64, visit)
+	return NewReader().Read(log, 0, math.MaxInt64, visit)
 }
 
 // ReadTree is [Read] with a [Link] for each line that is no other event, so that
 // the visitor can follow [Event.Parent] from any line back to the first.
 func ReadTree(log io.ReaderAt, visit func(*Event)) (Faults, error) {
-	r := NewReader(standardUnmarshal)
+	r := NewReader()
 	r.decoder.links = true
 	return r.Read(log, 0, math.MaxInt64, visit)
 }
@@ -49,12 +49,11 @@ type Reader struct {
 	decoder decoder
 }
 
-// NewReader returns a Reader for use by one goroutine. unmarshal decodes the
-// lines that package skim declines, which on some processors is all of them.
-func NewReader(unmarshal Unmarshal) *Reader {
+// NewReader returns a Reader for use by one goroutine.
+func NewReader() *Reader {
 	return &Reader{
 		buffer:  make([]byte, bufferSize),
-		decoder: decoder{fast: skim.NewDecoder[wireLine](), fastPlain: skim.NewDecoder[plainLine](), unmarshal: unmarshal},
+		decoder: decoder{fast: skim.NewDecoder[wireLine](), fastPlain: skim.NewDecoder[plainLine]()},
 	}
 }
 

@@ -145,7 +145,7 @@ func TestRangesShareNoLineAndMissNone(t *testing.T) {
 		log.WriteString(promptLine("x"+strings.Repeat("y", size)) + "\n\n{cut\n")
 	}
 	want, wantFaults := texts(t, bytes.NewReader(log.Bytes()))
-	r := NewReader(standardUnmarshal)
+	r := NewReader()
 	r.buffer = make([]byte, 150) // Some lines fit, and some don't.
 	for size := int64(1); size < 300; size++ {
 		var got []string

@@ -48,6 +48,6 @@ func (d *decoder) soundBill(line []byte, nested bool) bool {
 
 // fits decodes a line into v, and reports whether every field had v's type.
 func (d *decoder) fits(line []byte, v any) bool {
-	valid, mistyped := d.unmarshal(line, v)
+	valid, mistyped := unmarshal(line, v)
 	return valid && !mistyped
 }

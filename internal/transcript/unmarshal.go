@@ -8,11 +8,9 @@ import (
 	"cc-canary/internal/transcript/skim"
 )
 
-// Unmarshal decodes JSON into v, as encoding/json does. A value of another type
-// than its field is passed over: data is then valid, and mistyped.
-type Unmarshal func(data []byte, v any) (valid, mistyped bool)
-
-func standardUnmarshal(data []byte, v any) (valid, mistyped bool) {
+// unmarshal is the plain decoder, for what package skim declines. A value of another
+// type than its field is passed over: data is then valid, and mistyped.
+func unmarshal(data []byte, v any) (valid, mistyped bool) {
 	err := json.Unmarshal(data, v)
 	if err == nil {
 		return true, false
@@ -25,7 +23,7 @@ func standardUnmarshal(data []byte, v any) (valid, mistyped bool) {
 // Whatever has another type than expected stays empty.
 func decodeRaw[T any](raw skim.Raw) (value T) {
 	if raw != "" {
-		standardUnmarshal([]byte(raw), &value)
+		unmarshal([]byte(raw), &value)
 	}
 	return value
 }

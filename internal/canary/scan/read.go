@@ -9,7 +9,6 @@ import (
 
 	"cc-canary/internal/canary/record"
 	"cc-canary/internal/transcript"
-	"cc-canary/internal/transcript/fastjson"
 )
 
 // partSize is how much of a file is one job, so that one huge file keeps all
@@ -46,7 +45,7 @@ func read(files []*file, size int64, o *Options) {
 	}
 	var mu sync.Mutex
 	inParallel(len(parts), func() func(int) {
-		w := worker{reader: transcript.NewReader(fastjson.Unmarshal), projects: &projects, deadline: o.Deadline}
+		w := worker{reader: transcript.NewReader(), projects: &projects, deadline: o.Deadline}
 		return func(i int) {
 			w.read(&parts[i])
 			if o.Progress != nil {

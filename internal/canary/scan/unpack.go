@@ -11,7 +11,6 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"cc-canary/internal/transcript"
-	"cc-canary/internal/transcript/fastjson"
 	"cc-canary/internal/transcript/logdir"
 )
 
@@ -39,7 +38,7 @@ func (w *worker) readCompressed(f *file, p *progress) error {
 
 // ReadLog calls visit for each event of one log, plain or compressed, in order.
 func ReadLog(path string, visit func(*transcript.Event)) error {
-	reader := transcript.NewReader(fastjson.Unmarshal)
+	reader := transcript.NewReader()
 	return eachBatch(path, &unpacker{}, func(lines []byte) (more bool, err error) {
 		_, err = reader.Read(bytes.NewReader(lines), 0, int64(len(lines)), visit)
 		return true, err

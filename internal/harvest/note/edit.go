@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v2"
 
 	"cc-canary/internal/plaintext"
 )
@@ -39,16 +39,30 @@ func New(file string, scope []string) string {
 // loads in every session.
 func Scope(text string) []string {
 	text = strings.TrimPrefix(text, plaintext.BOM)
-	var front struct{ Paths yaml.Node }
+	var front struct{ Paths stringOrList }
 	// Front matter that is not YAML sets no scope.
 	if yaml.Unmarshal([]byte(text[:frontMatterEnd(text)]), &front) != nil {
 		return nil
 	}
 	var globs []string
-	for _, node := range append(front.Paths.Content, &front.Paths) {
-		globs = append(globs, plaintext.List(node.Value)...)
+	for _, value := range front.Paths {
+		globs = append(globs, plaintext.List(value)...)
 	}
 	return globs
+}
+
+// A stringOrList is a YAML list of strings, or one string alone.
+type stringOrList []string
+
+// UnmarshalYAML implements yaml.Unmarshaler. That is version 2 of the library, as
+// version 3 links its encoder into a program that only reads.
+func (l *stringOrList) UnmarshalYAML(unmarshal func(any) error) error {
+	var one string
+	if unmarshal(&one) == nil {
+		*l = stringOrList{one}
+		return nil
+	}
+	return unmarshal((*[]string)(l))
 }
 
 // Add returns text with n in it, in the file's style: in place of the note

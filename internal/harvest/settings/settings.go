@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v2"
 
 	"cc-canary/internal/harvest/buffer"
 	"cc-canary/internal/harvest/filename"
