@@ -60,7 +60,8 @@ func (s Settings) With(data []byte) (Settings, error) {
 	}
 	file.Harvest.Unreviewed = s.Unreviewed
 	file.Harvest.SkipHooks = s.SkipHooks
-	if err := yaml.Unmarshal([]byte(text), &file); err != nil {
+	// The strict reading refuses a repeated key, and the other allows for vibecorp's own keys.
+	if err := cmp.Or(yaml.UnmarshalStrict([]byte(text), new(any)), yaml.Unmarshal([]byte(text), &file)); err != nil {
 		return Settings{}, err
 	}
 	s.Base = cmp.Or(strings.TrimSpace(file.Base), s.Base)
