@@ -104,7 +104,7 @@ func (c *explainCmd) Run(e *env) error {
 		return writeJSON(e.stdout, &result)
 	}
 	lang := c.Lang.resolve(e)
-	out := explanation(&result, lang)
+	out := explanation(&result, len(scanned.Days) > 0, lang)
 	if result.Found+result.Gone == 0 {
 		out += lang.Say(c.hint(&scanned, &s))
 	}
@@ -139,8 +139,8 @@ func metricsOf(findings []drift.Finding) []metric.ID {
 	return ids
 }
 
-// explanation lays the turns out for a terminal.
-func explanation(r *explain.Result, lang *text.Language) string {
+// explanation lays the turns out for a terminal. active says that the window has any work in it.
+func explanation(r *explain.Result, active bool, lang *text.Language) string {
 	var out strings.Builder
 	line := func(indent string, m text.Message) { out.WriteString(indent + lang.Say(m) + "\n") }
 	var topics []text.Message
@@ -154,6 +154,9 @@ func explanation(r *explain.Result, lang *text.Language) string {
 		line("", text.New("explain.private"))
 	case r.Gone == 0:
 		line("", text.New("explain.none", "topics", text.Or(topics...), "window", window))
+		if active && slices.Contains(r.Topics, explain.Corrections) {
+			line("", text.New("explain.unheard"))
+		}
 	}
 	for i, t := range r.Turns {
 		const indent = "   "

@@ -65,7 +65,8 @@ func (c *Collector) peers(t *Turn) string {
 
 func (c *Collector) tells(t *Turn) bool {
 	if c.metric.Worse == metric.Lower {
-		return t.Of > 0 && c.excess(t) >= 0
+		// Where the usual count is 0 too, every turn is as bad as can be.
+		return t.Of > 0 && (t.Count == 0 || c.excess(t) > 0)
 	}
 	// A figure for each turn says nothing of work that the log shows no turn for.
 	return t.Count > 0 && (t.Of > 0 || !slices.Contains(c.metric.Den, record.Turns))

@@ -102,7 +102,10 @@ func (b *builder) spend() Section {
 	if sb.Total == 0 {
 		return Section{}
 	}
-	s := section(SpendSection, text.Sentences(sb.changeLine(), sb.highlights()))
+	s := section(SpendSection, sb.highlights())
+	if line := sb.changeLine(); !line.IsZero() {
+		s.item(text.New("spend.section.change"), line)
+	}
 	s.table(sb.kindTable())
 	s.note(sb.unpriced())
 	return s

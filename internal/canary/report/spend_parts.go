@@ -57,7 +57,7 @@ func (b spendBuilder) kinds() []costRow {
 }
 
 func (b spendBuilder) kindTable() Table {
-	return b.costTable(text.Message{}, text.New("spend.column.kind"), b.kinds())
+	return b.costTable(text.New("spend.caption.kinds", "usd", dollars(b.Total)), text.New("spend.column.kind"), b.kinds())
 }
 
 // addParts adds a table for each other way to divide the total.

@@ -37,6 +37,9 @@ const (
 	maxSavings  = 3
 	leastShare  = 0.02 // of the total
 	leastSaving = Dollar / 100
+
+	// A few breaks undo what the short cache saves, and a busy day or two has none.
+	leastDaysForShortCache = 5
 )
 
 // What a compaction is taken to cost and to leave, in tokens. In ten public
@@ -147,9 +150,9 @@ func (l *lifetimeSavings) add(step *step) {
 	l.short += step.cost - step.bill.rates.cost(&u)
 }
 
-// better returns the saving of the better lifetime.
-func (l *lifetimeSavings) better(long, short Habit) Saving {
-	if l.long >= l.short {
+// better returns the saving of the better lifetime, over so many active days.
+func (l *lifetimeSavings) better(long, short Habit, days int) Saving {
+	if l.long >= l.short || days < leastDaysForShortCache {
 		return Saving{Habit: long, Saved: l.long}
 	}
 	return Saving{Habit: short, Saved: l.short}
@@ -193,7 +196,7 @@ func sonnetFor(model string) string {
 }
 
 // greatest returns the few savings that are worth a change of habit.
-func (s *savings) greatest(total Money) []Saving {
+func (s *savings) greatest(total Money, days int) []Saving {
 	worthwhile := func(saving Saving) bool {
 		return saving.Saved >= leastSaving && saving.Saved.Share(total) >= leastShare
 	}
@@ -202,8 +205,8 @@ func (s *savings) greatest(total Money) []Saving {
 		{Habit: KeepModel, Saved: s.keepModel.Saved, Times: s.keepModel.Times},
 		{Habit: CheaperSubagents, Saved: s.sonnet},
 		{Habit: StandardSpeed, Saved: s.standardSpeed},
-		s.main.better(LongCache, ShortCache),
-		s.subagents.better(LongSubagentCache, ShortSubagentCache),
+		s.main.better(LongCache, ShortCache, days),
+		s.subagents.better(LongSubagentCache, ShortSubagentCache, days),
 	}
 	for w, saving := range s.compacting {
 		if worthwhile(saving) {

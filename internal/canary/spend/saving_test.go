@@ -65,9 +65,12 @@ func TestSavingsAreWhatTheHabitSaves(t *testing.T) {
 	}
 	for habit, work := range tests {
 		var before, after diary
-		work(before.talk(1, 0), false)
-		work(after.talk(1, 0), true)
-		s, adopted := before.summarize(0, 0), after.summarize(0, 0)
+		for day := range leastDaysForShortCache {
+			work(before.talk(uint64(day+1), day), false)
+			work(after.talk(uint64(day+1), day), true)
+		}
+		s := before.summarize(0, 6)
+		adopted := after.summarize(0, 6)
 		isHabit := func(x Saving) bool { return x.Habit == habit && x.Window != windows[1] }
 		i := slices.IndexFunc(s.Savings, isHabit)
 		if want := s.Total - adopted.Total; i < 0 || math.Abs(s.Savings[i].Saved.Share(want)-1) > 0.01 {
@@ -81,7 +84,7 @@ func TestSavingsAreWhatTheHabitSaves(t *testing.T) {
 
 func TestNothingIsSuggestedForThriftyWork(t *testing.T) {
 	var d diary
-	usualDay(d.talk(1, 0))
+	usualDay(d.talk(1, 0).lasting()) // One day without a break is no reason for the short cache.
 	usualDay(d.talk(1, 0).subagent(7).use("claude-haiku-4-5"))
 	if diff := cmp.Diff([]Saving{}, d.summarize(0, 0).Savings); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)

@@ -50,7 +50,7 @@ func (l *Ledger) Summarize(o Options) *Summary {
 	own := between(bills, s.From, s.Until)
 	s.addBills(own)
 	saved.addBills(own, o.Prices)
-	s.Savings = saved.greatest(s.Total)
+	s.Savings = saved.greatest(s.Total, len(s.Days))
 	s.Setups = turns.compare()
 	if o.Session == 0 {
 		s.Change = changeOf(bills, s.From, s.Until, oldest, o.Prices)
