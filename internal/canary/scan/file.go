@@ -2,7 +2,6 @@ package scan
 
 import (
 	"encoding/binary"
-	"slices"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -31,7 +30,7 @@ func (f *file) source() history.Source {
 type lister struct{ logdir.Finder }
 
 func (l *lister) list(root string) []file {
-	found := slices.DeleteFunc(l.Find(root), func(f logdir.File) bool { return f.Compressed() })
+	found := l.Find(root)
 	files := make([]file, len(found))
 	for i := range found {
 		files[i] = file{File: &found[i], key: xxhash.Sum64String(found[i].Name())}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/record"
 )
 
 // testdata/version-1.bin is what the first release kept of the logs "gone" and
@@ -40,16 +40,17 @@ func TestVersion1CountsOnlyWhatStillMeansTheSame(t *testing.T) {
 	if len(cells) != 2 {
 		t.Fatalf("got %d cells", len(cells))
 	}
-	known := map[metric.ID]int{}
-	for _, m := range metric.All() {
+	// One cell is of the log that was read again, and one of the log that is gone.
+	for counter, want := range map[record.Counter]int{record.ReplyChars: 2, record.ToolCalls: 2, record.TimedTokens: 1} {
+		known := 0
 		for i := range cells {
-			if m.Of(&cells[i]).Den > 0 {
-				known[m.ID]++
+			if cells[i].Knows(counter) {
+				known++
 			}
 		}
-	}
-	if known[metric.ReplyLength] != 2 {
-		t.Errorf("the length of a reply, which has not been redefined, is known in %d cells", known[metric.ReplyLength])
+		if known != want {
+			t.Errorf("counter %d is known in %d cells, want %d", counter, known, want)
+		}
 	}
 }
 
