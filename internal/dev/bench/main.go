@@ -5,6 +5,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -22,13 +23,16 @@ import (
 type set struct {
 	size   int64
 	layout layout
+	grows  string // the log that is appended to, below the projects folder
 }
 
+const newSession, onlyFile = "appended/session.jsonl", "all/one.jsonl"
+
 var sets = map[string]set{
-	"1GB":         {gigabyte, asLogged},
-	"10GB":        {10 * gigabyte, asLogged},
-	"one-file":    {gigabyte, oneFile},
-	"small-files": {gigabyte, smallFiles},
+	"1GB":         {gigabyte, asLogged, newSession},
+	"10GB":        {10 * gigabyte, asLogged, newSession},
+	"one-file":    {gigabyte, oneFile, onlyFile},
+	"small-files": {gigabyte, smallFiles, newSession},
 }
 
 type runCmd struct {
@@ -74,30 +78,34 @@ func (c *runCmd) Run() error {
 	}
 	rounds := max(1, int(c.Rounds))
 	fmt.Printf("%s/%s, %d cores, medians of %d runs\n\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), rounds)
-	fmt.Println("| Set | Command | Seconds | Times as fast as ccusage | Cores used | Peak MB |\n|---|---|--:|--:|--:|--:|")
+	fmt.Println("| Set | Command | Seconds | Times as fast as ccusage | In CPU time | Peak MB |\n|---|---|--:|--:|--:|--:|")
 	for _, name := range c.Sets {
 		config := filepath.Join(c.Work, name)
 		// A child builds the set, as Linux counts a parent's peak memory as its children's.
 		if output, err := exec.Command(self, "build", name, c.Logs, config).CombinedOutput(); err != nil {
 			return fmt.Errorf("building %s: %w\n%s", name, err, output)
 		}
-		if err := os.RemoveAll(filepath.Join(config, "projects", appended)); err != nil {
-			return err
+		growing := filepath.Join(config, "projects", sets[name].grows)
+		var size int64
+		if info, err := os.Stat(growing); err == nil {
+			size = info.Size()
 		}
-		contenders := c.contenders(self, config)
-		if err := race(rounds, contenders); err != nil {
+		contenders := c.contenders(self, config, growing)
+		// The set is left as it was, for the next run.
+		if err := errors.Join(race(rounds, contenders), os.Truncate(growing, size)); err != nil {
 			return err
 		}
 		for _, one := range contenders {
 			fmt.Printf("| %s | %s | %.3f | %.1f | %.1f | %.0f |\n", name, one.name,
-				median(one.wall), one.speedup(contenders[0]), median(one.cores), median(one.megabytes))
+				median(one.wall), speedup(one.wall, contenders[0].wall), speedup(one.cpu, contenders[0].cpu), median(one.megabytes))
 		}
 	}
 	return nil
 }
 
-func (c *runCmd) contenders(self, config string) []*contender {
-	home, projects := filepath.Join(c.Work, "home"), filepath.Join(config, "projects")
+func (c *runCmd) contenders(self, config, growing string) []*contender {
+	home := filepath.Join(c.Work, "home")
+	projects := filepath.Join(config, "projects")
 	env := []string{"HOME=" + home, "CLAUDE_CONFIG_DIR=" + config}
 	report := []string{c.Canary, "report", "all", "--tz", "UTC", "--out", filepath.Join(home, "report.md")}
 	emptyHome := func() error {
@@ -112,20 +120,17 @@ func (c *runCmd) contenders(self, config string) []*contender {
 		}},
 		{name: "read the lines only", env: env, command: []string{self, "read", projects}},
 		{name: "canary, first run", env: env, prepare: emptyHome, command: report},
-		{name: "canary, a session appended", env: env, prepare: func() error { return appendSession(projects) }, command: report},
+		{name: "canary, after an append", env: env, prepare: func() error { return appendSession(growing) }, command: report},
 	}
 }
 
-// appended is the folder of the session that grows during a run.
-const appended = "appended"
-
-// appendSession adds a hundred replies, with their tool output, to a session.
-func appendSession(projects string) error {
+// appendSession adds a hundred replies, with their tool output, to a log.
+func appendSession(path string) error {
 	log := logfile.New(fmt.Sprint("appended-", time.Now().UnixNano()), time.Date(2026, 6, 1, 12, 0, 0, 0, time.UTC))
 	log.User("Please fix the failing test.")
 	for range 100 {
 		calls := log.Reply(transcript.Usage{Input: 10, Output: 200}, logfile.Call("Read", "/home/dev/app/main.go"))
 		log.Result(calls[0], strings.Repeat("a line of output\n", 200), false)
 	}
-	return appendTo(filepath.Join(projects, appended, "session.jsonl"), log.Bytes())
+	return appendTo(path, log.Bytes())
 }

@@ -18,7 +18,7 @@ type contender struct {
 	command []string
 	env     []string
 
-	wall, cores, megabytes []float64 // one for each run
+	wall, cpu, megabytes []float64 // one for each run
 }
 
 // race runs the contenders in turn, so that a busy machine slows them all alike.
@@ -46,24 +46,25 @@ func (c *contender) run(counted bool) error {
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("%w\n%s", err, output)
 	}
-	wall, state := time.Since(start).Seconds(), cmd.ProcessState
+	wall := time.Since(start).Seconds()
+	state := cmd.ProcessState
 	if usage, ok := state.SysUsage().(*syscall.Rusage); ok && counted {
 		peak := float64(usage.Maxrss) * 1024
 		if runtime.GOOS == "darwin" { // It counts bytes, not kilobytes.
 			peak /= 1024
 		}
 		c.wall = append(c.wall, wall)
-		c.cores = append(c.cores, (state.UserTime()+state.SystemTime()).Seconds()/wall)
+		c.cpu = append(c.cpu, (state.UserTime() + state.SystemTime()).Seconds())
 		c.megabytes = append(c.megabytes, peak/1e6)
 	}
 	return nil
 }
 
-// speedup is the median, over the rounds, of how many times as fast c was as peer.
-func (c *contender) speedup(peer *contender) float64 {
-	ratios := make([]float64, len(c.wall))
+// speedup is the median, over the rounds, of how many times as long a peer took.
+func speedup(own, peer []float64) float64 {
+	ratios := make([]float64, len(own))
 	for i := range ratios {
-		ratios[i] = peer.wall[i] / c.wall[i]
+		ratios[i] = peer[i] / own[i]
 	}
 	return median(ratios)
 }

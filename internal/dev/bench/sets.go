@@ -30,14 +30,17 @@ func loadSamples(dir string) ([]sample, error) {
 			return err
 		}
 		s := sample{name: fmt.Sprintf("%04d-%s", len(samples), filepath.Base(path))}
-		if s.data, err = os.ReadFile(path); err != nil {
+		s.data, err = os.ReadFile(path)
+		if err != nil {
 			return err
 		}
 		for _, key := range idKeys {
-			for rest, found := s.data, true; found; {
-				if _, rest, found = bytes.Cut(rest, []byte(key)); found && !bytes.Contains(rest[:min(8, len(rest))], []byte(`"`)) {
+			_, rest, found := bytes.Cut(s.data, []byte(key))
+			for found {
+				if !bytes.Contains(rest[:min(8, len(rest))], []byte(`"`)) { // It is long enough to be marked.
 					s.ids = append(s.ids, len(s.data)-len(rest))
 				}
+				_, rest, found = bytes.Cut(rest, []byte(key))
 			}
 		}
 		samples = append(samples, s)
@@ -65,7 +68,7 @@ func asLogged(projects string, n int, s *sample) error {
 }
 
 func oneFile(projects string, _ int, s *sample) error {
-	return appendTo(filepath.Join(projects, "all", "one.jsonl"), s.data)
+	return appendTo(filepath.Join(projects, onlyFile), s.data)
 }
 
 // smallFiles cuts a sample at the first line end after every few kilobytes,
@@ -100,7 +103,8 @@ func build(config string, size int64, from string, write layout) error {
 	for i := 0; size > 0; i++ {
 		// The stride spreads a partial copy over all the histories.
 		const stride = 7919
-		n, s := i/len(samples), &samples[i*stride%len(samples)]
+		n := i / len(samples)
+		s := &samples[i*stride%len(samples)]
 		s.renumber(n)
 		if err := write(filepath.Join(config, "projects"), n, s); err != nil {
 			return err
