@@ -3,8 +3,10 @@ package history
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -134,7 +136,7 @@ func (h *History) saveInFallback(why error) (saved bool) {
 	if !ok {
 		return false
 	}
-	tell := !h.store.Unattended && h.once("told of the fallback")
+	tell := !h.store.Unattended && h.once(h.fallbackNotice())
 	if h.save(path) != nil {
 		return false
 	}
@@ -142,6 +144,20 @@ func (h *History) saveInFallback(why error) (saved bool) {
 		h.warn(text.New("history.temporary", "reason", Reason(why), "folder", h.store.Dir))
 	}
 	return true
+}
+
+// fallbackNotice names the warning about the fallback, which is told once. But if
+// no run has been able to save for half the time that logs are kept, days are about
+// to depend on the temporary folder alone, and that is news again.
+func (h *History) fallbackNotice() string {
+	const tooLong = 15 * 24 * time.Hour
+	if info, err := os.Stat(h.path); err == nil {
+		limit := info.ModTime().Add(tooLong).UnixNano()
+		if slices.ContainsFunc(h.logs, func(l *Log) bool { return l.Modified > limit }) {
+			return fmt.Sprint("fallback since ", limit)
+		}
+	}
+	return "fallback"
 }
 
 func (h *History) save(path string) error {

@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"strconv"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -89,6 +90,12 @@ func TestHistoryFallsBackOnTheTemporaryFolder(t *testing.T) {
 	h.add("new")
 	sandboxed.expect(3, "sandbox.filesystem.allowWrite")
 	check(t, os.Remove(h.log("new")))
+	sandboxed.expect(3, "")
+
+	// Weeks later it is worth saying again.
+	weeksAgo := time.Now().AddDate(0, 0, -20)
+	check(t, os.Chtimes(h.file(), weeksAgo, weeksAgo))
+	sandboxed.expect(3, "sandbox.filesystem.allowWrite")
 	sandboxed.expect(3, "")
 
 	check(t, os.Remove(lock))
