@@ -18,7 +18,7 @@ var options = [...]option{
 	{"sqlcmd", "-P ", value.isArgument},
 	{"cqlsh", "-p ", value.isArgument},
 	{"cypher-shell", "-p ", value.isArgument},
-	{"mosquitto_", "-P ", value.isArgument},
+	{"mosquitto_", "-P ", value.isArgument}, //nolint:misspell // the MQTT clients
 	{"ldap", "-w ", value.isArgument},
 	{"sshpass", "-p ", value.isArgument},
 	{"sshpass", "-p", value.isArgument},

@@ -91,7 +91,7 @@ func main() {
 
 // An exitStatus is an error that a command returns to end with that code,
 // having said all that there is to say.
-type exitStatus int
+type exitStatus int //nolint:errname // it is an outcome that travels as an error
 
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 

@@ -1,6 +1,10 @@
 package spend
 
-import "cc-canary/internal/canary/record"
+import (
+	"slices"
+
+	"cc-canary/internal/canary/record"
+)
 
 // longestWait is the most that one gap adds to the time of a turn, in seconds.
 // A longer one is mostly a question that waited for the user.
@@ -54,8 +58,8 @@ type turnSums struct{ sessions [][]cell }
 func (t *turnSums) addSession(steps []step) {
 	var cells []cell
 	end := len(steps)
-	for start := len(steps) - 1; start >= 0; start-- {
-		if steps[start].turns == 0 || steps[start].origin.Agent {
+	for start, s := range slices.Backward(steps) {
+		if s.turns == 0 || s.origin.Agent {
 			continue
 		}
 		if turn, ok := turnOf(steps[start:end]); ok {
