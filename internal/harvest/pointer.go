@@ -12,6 +12,7 @@ import (
 	"cc-canary/internal/harvest/buffer"
 	"cc-canary/internal/harvest/git"
 	"cc-canary/internal/harvest/library"
+	"cc-canary/internal/harvest/order"
 	"cc-canary/internal/harvest/role"
 )
 
@@ -64,7 +65,7 @@ func pointerText(notes []library.Note) string {
 		return ""
 	}
 	files := slices.Sorted(maps.Keys(counts))
-	slices.SortStableFunc(files, func(a, b string) int { return cmp.Compare(counts[b], counts[a]) })
+	order.Stable(files, func(a, b string) int { return cmp.Compare(counts[b], counts[a]) })
 	var lines []string
 	size := 0
 	for _, file := range files {

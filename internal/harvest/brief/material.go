@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"cc-canary/internal/harvest/material"
+	"cc-canary/internal/harvest/order"
 	"cc-canary/internal/plaintext"
 )
 
@@ -27,9 +28,9 @@ func (b Brief) material() string {
 			oldChanges = append(oldChanges, item)
 		}
 	}
-	slices.SortStableFunc(recurring, func(a, b material.Item) int { return b.Sessions - a.Sessions })
+	order.Stable(recurring, func(a, b material.Item) int { return b.Sessions - a.Sessions })
 	for _, items := range [][]material.Item{changes, oldChanges} {
-		slices.SortStableFunc(items, func(a, b material.Item) int { return cmp.Compare(b.Time.Unix(), a.Time.Unix()) })
+		order.Stable(items, func(a, b material.Item) int { return cmp.Compare(b.Time.Unix(), a.Time.Unix()) })
 	}
 	var out strings.Builder
 	b.section(&out, "What the user said in several sessions, in whole or in part", recurring)

@@ -6,11 +6,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"cc-canary/internal/harvest/git"
 	"cc-canary/internal/harvest/material"
+	"cc-canary/internal/harvest/order"
 )
 
 // retention is how long a run that has nothing left to give is kept.
@@ -119,7 +119,7 @@ func (l Ledger) Runs() (runs []*Run, faults []error) {
 			runs = append(runs, run)
 		}
 	}
-	slices.SortStableFunc(runs, func(a, b *Run) int { return a.Created.Compare(b.Created) })
+	order.Stable(runs, func(a, b *Run) int { return a.Created.Compare(b.Created) })
 	return runs, faults
 }
 

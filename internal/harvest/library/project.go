@@ -2,14 +2,15 @@ package library
 
 import (
 	"context"
-	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"cc-canary/internal/harvest/git"
 	"cc-canary/internal/harvest/note"
+	"cc-canary/internal/harvest/order"
 	"cc-canary/internal/harvest/role"
 	"cc-canary/internal/plaintext"
 	"cc-canary/internal/secret"
@@ -29,12 +30,11 @@ func (lib *Library) LoadProject(ctx context.Context, repo *git.Repo, files []str
 	if err != nil {
 		return err
 	}
-	root, err := os.OpenRoot(repo.Root) // so that no symlink leads out of the repository
+	root, err := filepath.EvalSymlinks(repo.Root)
 	if err != nil {
 		return err
 	}
-	defer root.Close() //nolint:errcheck // it was only read
-	r := docReader{fs: root.FS(), read: map[string]bool{}}
+	r := docReader{root: root, read: map[string]bool{}}
 
 	queue := []string{"CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"}
 	for _, file := range tracked {
@@ -50,7 +50,7 @@ func (lib *Library) LoadProject(ctx context.Context, repo *git.Repo, files []str
 	}
 
 	tracked = slices.DeleteFunc(tracked, func(file string) bool { return lib.Texts[file] != "" || !isDocument(file) })
-	slices.SortStableFunc(tracked, func(a, b string) int { return depth(a) - depth(b) })
+	order.Stable(tracked, func(a, b string) int { return depth(a) - depth(b) })
 	for _, file := range tracked[:min(len(tracked), maxDocs)] {
 		lib.Docs = append(lib.Docs, sections(file, r.text(file))...)
 	}
@@ -59,16 +59,21 @@ func (lib *Library) LoadProject(ctx context.Context, repo *git.Repo, files []str
 
 // A docReader reads each text once, under whatever names it goes by.
 type docReader struct {
-	fs   fs.FS
+	root string
 	read map[string]bool
 }
 
-// text returns a file's text, or "" if it is missing, no text, too large or read before.
+// text returns a file's text, or "" if it is missing, no text, too large or read
+// before, or if a symlink leads out of the repository or to a file of secrets.
 func (r docReader) text(file string) string {
-	if info, err := fs.Stat(r.fs, file); err != nil || !info.Mode().IsRegular() || info.Size() > maxDocSize || secret.IsFile(file) {
+	target, err := filepath.EvalSymlinks(filepath.Join(r.root, file))
+	if err != nil || !strings.HasPrefix(target, r.root+string(filepath.Separator)) || secret.IsFile(filepath.ToSlash(target)) {
 		return ""
 	}
-	data, _ := fs.ReadFile(r.fs, file)
+	if info, err := os.Stat(target); err != nil || !info.Mode().IsRegular() || info.Size() > maxDocSize {
+		return ""
+	}
+	data, _ := os.ReadFile(target)
 	text, _ := plaintext.Decode(data)
 	if r.read[text] {
 		return "" // AGENTS.md is often a link to CLAUDE.md

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"cc-canary/internal/harvest/git"
+	"cc-canary/internal/harvest/order"
 )
 
 // A Scope says which of a repository's changes are the session's.
@@ -68,7 +69,7 @@ func Changes(ctx context.Context, repo *git.Repo, scope Scope) ([]Item, error) {
 	}
 	cutOff := func(c git.Commit) bool { return c.Root && repo.Shallow }
 	commits := slices.DeleteFunc(slices.Concat(branch, session), scope.Harvested)
-	slices.SortStableFunc(commits, func(a, b git.Commit) int { return b.Time.Compare(a.Time) })
+	order.Stable(commits, func(a, b git.Commit) int { return b.Time.Compare(a.Time) })
 	for i, c := range commits {
 		if cutOff(c) {
 			commits[i].Patches = nil // it would seem to add every file
