@@ -65,10 +65,15 @@ func (p *Project) pastSessions(ctx context.Context, since time.Time) ([]material
 	}
 	current := p.env.Getenv(sessionVariable) + ".jsonl"
 	var sessions []material.Conversation
+	var compressed []string
 	var finder logdir.Finder
 	for _, root := range logdir.Roots(p.env.Getenv, p.env.home()) {
 		for _, file := range finder.Find(root) {
 			if file.Subagent() || filepath.Base(file.Path()) == current || file.Err == nil && file.Modified < since.UnixNano() {
+				continue
+			}
+			if file.Compressed() {
+				compressed = append(compressed, file.Path())
 				continue
 			}
 			c, err := p.readPast(file, checkouts)
@@ -78,6 +83,9 @@ func (p *Project) pastSessions(ctx context.Context, since time.Time) ([]material
 			c.Items = slices.DeleteFunc(c.Items, func(item material.Item) bool { return item.Time.Before(since) })
 			sessions = append(sessions, c)
 		}
+	}
+	if len(compressed) > 0 {
+		p.warn("Compressed logs are left out (%d, such as %s): unpack those that are this repository's.", len(compressed), compressed[0])
 	}
 	for _, problem := range finder.Problems {
 		p.warn("Some logs may be missing: %v", problem)
@@ -91,7 +99,7 @@ func (p *Project) readPast(file logdir.File, checkouts []string) (material.Conve
 	if file.Err != nil {
 		return material.Conversation{}, file.Err
 	}
-	log, err := openLog(file.Path())
+	log, err := os.Open(file.Path())
 	if err != nil {
 		return material.Conversation{}, err
 	}

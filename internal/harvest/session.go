@@ -1,7 +1,6 @@
 package harvest
 
 import (
-	"bytes"
 	"io"
 	"maps"
 	"os"
@@ -34,7 +33,7 @@ func (p *Project) conversation(file string) material.Conversation {
 		p.warn(without, "session "+session+" has no log")
 		return material.Conversation{}
 	}
-	log, err := openLog(file)
+	log, err := os.Open(file)
 	if err != nil {
 		p.warn(without, err)
 		return material.Conversation{}
@@ -57,32 +56,6 @@ func (p *Project) readLog(file string, log io.ReaderAt) material.Conversation {
 		p.warn("%d of the transcript's %d lines could not be read, first line %d of %s.", bad, c.Faults.Lines, c.Faults.FirstBad, file)
 	}
 	return c
-}
-
-// A logFile is a session's log, unpacked in memory if it was compressed.
-type logFile struct {
-	io.ReaderAt
-	io.Closer
-}
-
-func openLog(path string) (logFile, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return logFile{}, err
-	}
-	unpacked, err := logdir.Unpack(path, file, nil)
-	if err == nil && strings.EqualFold(filepath.Ext(path), ".gz") {
-		var data []byte
-		data, err = io.ReadAll(unpacked)
-		if err == nil {
-			return logFile{bytes.NewReader(data), file}, nil
-		}
-	}
-	if err != nil {
-		_ = file.Close() // the first failure is the one to report
-		return logFile{}, err
-	}
-	return logFile{file, file}, nil
 }
 
 // findLog returns the log of a session, or "". The name of its folder can't be

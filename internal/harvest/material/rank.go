@@ -3,8 +3,6 @@ package material
 import (
 	"slices"
 	"strings"
-
-	"cc-canary/internal/phrase"
 )
 
 // The ranks of talk, best first. They only set the order within a [Source], so
@@ -24,13 +22,14 @@ const narration = 200
 var (
 	correctionCues = [...]string{
 		"no,", "no.", "don't", "do not", "never", "always", "instead", "wrong", "not what", "shouldn't", "should not", "must ",
-		"actually", "rather than", "i said", "i told", "revert", "because", "prefer", "remember",
+		"actually", "rather than", "i said", "i told", "revert", "because", "prefer", "remember", "stop ", "again", "why did", "nunca", "siempre", "en vez de", "te dije",
 		"違う", "ちがう", "ではなく", "じゃなく", "しないで", "やめて", "禁止", "必ず", "ダメ", "べき", "なぜなら",
 	}
 	reviewCues = [...]string{"review", "audit", "critic", "security", "verif", "findings", "レビュー", "監査"}
 	reasonCues = [...]string{
 		"because", "root cause", "the cause", "the reason", "the problem", "the issue", "the bug", "turns out", "turned out", "instead of",
 		"rather than", "trade-off", "tradeoff", "decided", "decision", "so that", "otherwise", "fixed by", "the fix",
+		"you're right", "i was wrong", "my mistake", "porque", "la causa",
 		"原因", "理由", "ため", "なぜなら", "判断", "方針", "代わりに", "ではなく",
 	}
 )
@@ -41,14 +40,14 @@ func mentions(text string, cues []string) bool {
 }
 
 func rankOfPrompt(text string) int {
-	if mentions(text, correctionCues[:]) || phrase.Prompt(prefix(text, 6000)).Frustrated {
+	if mentions(text, correctionCues[:]) {
 		return rankCorrection
 	}
 	return rankPrompt
 }
 
 func rankOfReply(text string) int {
-	if mentions(text, reasonCues[:]) || phrase.Reply(prefix(text, 6000)).AdmittedErrors > 0 {
+	if mentions(text, reasonCues[:]) {
 		return rankReason
 	}
 	return rankOther
