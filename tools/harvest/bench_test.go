@@ -74,7 +74,8 @@ func BenchmarkHarvest(b *testing.B) {
 				plain.run(w, "plain", "git", "push", "-q", "origin", "plain")
 			}
 			round(0) // creates the worktree, as plain's was above
-			ours, plain = meter{}, meter{}
+			ours = meter{}
+			plain = meter{}
 			for i := 1; b.Loop(); i++ {
 				round(i)
 			}

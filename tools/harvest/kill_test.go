@@ -119,7 +119,8 @@ func (k killer) step(stdin string, args ...string) (string, error) {
 	for {
 		var stdout, stderr strings.Builder
 		cmd := k.command(k.checkout, stdin, helper, args...)
-		cmd.Stdout, cmd.Stderr = &stdout, &stderr
+		cmd.Stdout = &stdout
+		cmd.Stderr = &stderr
 		if err := cmd.Start(); err != nil {
 			return "", err
 		}

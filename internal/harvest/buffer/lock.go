@@ -51,11 +51,11 @@ func (b *Buffer) Lock(ctx context.Context, timeout time.Duration) (unlock func()
 		switch {
 		case err != nil:
 		case held && b.claim(dir):
-			if b.unwritable != nil {
-				return release, nil
-			}
+			ours := b.unwritable == nil
 			return func() {
-				_ = os.RemoveAll(dir) // if it stays, the next process finds it stale
+				if ours {
+					_ = os.RemoveAll(dir) // if it stays, the next process finds it stale
+				}
 				release()
 			}, nil
 		case time.Now().After(deadline):

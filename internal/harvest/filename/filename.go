@@ -7,16 +7,20 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"golang.org/x/text/unicode/norm"
 )
 
-// Compose returns path with each accent joined to its letter, which is how git
-// stores a name that macOS has decomposed.
-func Compose(path string) string { return norm.NFC.String(path) }
+// Decomposed reports whether name has an accent, a kana's voicing mark or a part
+// of a Hangul syllable as a character of its own. macOS takes such a name for the
+// composed one, and git there stores it so. Refusing these is enough to keep two
+// new names apart, and spares the helper 190 kB of tables.
+func Decomposed(name string) bool {
+	return strings.ContainsFunc(name, func(r rune) bool {
+		return 0x0300 <= r && r <= 0x036f || r == 0x3099 || r == 0x309a || 0x1100 <= r && r <= 0x11ff
+	})
+}
 
-// Key is the same for two paths that some file system takes for one file.
-func Key(path string) string { return strings.ToLower(strings.ToUpper(Compose(path))) }
+// Key is the same for two paths that a case-blind file system takes for one file.
+func Key(path string) string { return strings.ToLower(strings.ToUpper(path)) }
 
 // Portable reports whether every system can check out a file at path, whose
 // separator is a slash. Git on Windows refuses a whole commit for one that it can't.

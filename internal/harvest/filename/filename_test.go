@@ -12,13 +12,25 @@ func TestKey(t *testing.T) {
 		same bool
 	}{
 		{"docs/SECURITY.md", "Docs/security.md", true},
-		{"caf\u00e9.md", "CAFE\u0301.md", true},
-		{"\u30ac\u30a4\u30c9.md", "\u30ab\u3099\u30a4\u30c8\u3099.md", true}, // ガイド
+		{"caf\u00e9.md", "CAF\u00c9.md", true},
 		{"οδός.md", "ΟΔΌΣ.md", true},
 		{"cafe.md", "caf\u00e9.md", false},
 	} {
 		if got := filename.Key(c.a) == filename.Key(c.b); got != c.same {
 			t.Errorf("%q and %q: same = %v, want %v", c.a, c.b, got, c.same)
+		}
+	}
+}
+
+func TestDecomposed(t *testing.T) {
+	for name, want := range map[string]bool{
+		"caf\u00e9": false, "cafe\u0301": true,
+		"\u30ac": false, "\u30ab\u3099": true, // ガ
+		"\ud55c": false, "\u1112\u1161\u11ab": true, // 한
+		"हिन्दी": false, // its marks have no composed forms
+	} {
+		if got := filename.Decomposed(name); got != want {
+			t.Errorf("Decomposed(%+q) = %v, want %v", name, got, want)
 		}
 	}
 }

@@ -19,7 +19,7 @@ import (
 
 // place returns the file that p goes to, and the index that must list it, if any.
 func (g Gate) place(p proposal.Proposal) (file, index string, err error) {
-	name := filename.Compose(strings.Trim(p.Target, "`\""))
+	name := strings.Trim(p.Target, "`\"")
 	if !fs.ValidPath(name) || strings.ContainsAny(name, `\:~`) {
 		return "", "", refuse("%s is outside the %s's area", name, g.Role.Title()).so("give a plain file name, with no \"..\" and no absolute path")
 	}
@@ -69,19 +69,23 @@ func (g Gate) place(p proposal.Proposal) (file, index string, err error) {
 // rule is renamed wherever git would ignore it. Another file is only if it exists.
 func (g Gate) avoidPrivate(file string) (string, error) {
 	_, shared := g.Library.Entries[file]
-	_, absent := os.Lstat(filepath.Join(g.Repo.Root, file))
-	if !role.IsRule(file) && absent != nil || shared && absent != nil || !g.Ignored(file) {
+	newRule := role.IsRule(file) && !shared
+	if !newRule && !g.inCheckout(file) || !g.Ignored(file) {
 		return file, nil
 	}
 	renamed := strings.TrimSuffix(strings.TrimSuffix(file, ".md"), sharedSuffix) + sharedSuffix + ".md"
-	_, absent = os.Lstat(filepath.Join(g.Repo.Root, renamed))
-	if slices.Contains(g.Role.Docs, file) || absent == nil && g.Ignored(renamed) {
+	if slices.Contains(g.Role.Docs, file) || g.inCheckout(renamed) && g.Ignored(renamed) {
 		return "", refuse("%s is a private, git-ignored file here, which the merge would overwrite", file).so("choose another file")
 	}
 	return renamed, nil
 }
 
 const sharedSuffix = ".shared"
+
+func (g Gate) inCheckout(file string) bool {
+	_, err := os.Lstat(filepath.Join(g.Repo.Root, file))
+	return err == nil
+}
 
 // within returns the file that name means in dir. A new file goes in a folder
 // that exists, under a name that every system can check out.
@@ -103,6 +107,10 @@ func (g Gate) within(dir, name string) (string, error) {
 	if !known {
 		return "", refuse("%s is outside the %s's area, or in a folder that does not exist", name, g.Role.Title()).
 			so("give a plain file name, which goes in %s/", dir)
+	}
+	if filename.Decomposed(path.Base(file)) {
+		return "", refuse("%s has an accent or a mark as a separate character, which macOS would join to its letter", name).
+			so("write each as one character, or use plain letters")
 	}
 	stem, ok := strings.CutSuffix(path.Base(file), ".md")
 	odd := func(r rune) bool {
@@ -134,7 +142,7 @@ func (g Gate) checkFile(file string) error {
 			return refuse("%s is a symlink, or otherwise not what the path needs, and may lead outside the %s's area", other, g.Role.Title()).
 				so("choose another file")
 		case filename.Key(other) == key:
-			return refuse("%s differs from %s only in letter case or in how its accents are stored, and many systems can't hold both", file, other).so("choose another file")
+			return refuse("%s differs from %s only in letter case, and many systems can't hold both", file, other).so("choose another file")
 		}
 	}
 	if text := g.Library.Texts[file]; !utf8.ValidString(text) || strings.Contains(text, "\x00") {

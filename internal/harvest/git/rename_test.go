@@ -30,7 +30,8 @@ func TestRenamed(t *testing.T) {
 		"mv staged.go moved.go",
 	} {
 		cmd := exec.Command("git", strings.Fields("-c user.name=Dev -c user.email=dev@example.com "+step)...)
-		cmd.Dir, cmd.Env = dir, env
+		cmd.Dir = dir
+		cmd.Env = env
 		if out, err := cmd.CombinedOutput(); err != nil {
 			t.Fatalf("git %s: %v\n%s", step, err, out)
 		}

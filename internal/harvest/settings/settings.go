@@ -88,7 +88,7 @@ func (s Settings) With(data []byte) (Settings, error) {
 			return Settings{}, fmt.Errorf("harvest.docs: %q is no role: use one of %s", name, strings.Join(s.Team.Names(), ", "))
 		}
 		for _, given := range file.Harvest.Docs[name] {
-			doc := path.Clean(filename.Compose(given))
+			doc := path.Clean(given)
 			if !filename.Portable(doc) || path.Ext(doc) != ".md" {
 				return Settings{}, fmt.Errorf("harvest.docs.%s: %q must be a .md file's path from the repository's root, and one that Windows allows", name, given)
 			}
