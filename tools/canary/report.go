@@ -89,7 +89,7 @@ func (c *reportCmd) Run(e *env) error {
 
 // analyze tests the days of a scan. Every command that needs findings goes through it.
 func analyze(scanned *scan.Result, from, until, split metric.Date) drift.Result {
-	return drift.Analyze(scanned.Days, drift.Options{Split: split, From: from, Until: until, Oldest: scanned.Oldest})
+	return drift.Analyze(scanned.Days, drift.Options{Split: split, From: from, Until: until, Earlier: scanned.Earlier})
 }
 
 func (c *reportCmd) scan(e *env, opts scan.Options) (scan.Result, error) {

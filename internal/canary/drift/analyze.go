@@ -8,26 +8,38 @@ import (
 	"cc-canary/internal/canary/stats"
 )
 
-// Analyze tests days, which are the active days of a window, oldest first.
+// Analyze reports on days, which are the active days of a window, oldest first.
 func Analyze(days []metric.Day, opts Options) Result {
-	a := newAnalysis(days, opts)
+	all := days
+	if len(days) > 0 {
+		all = slices.Concat(opts.Earlier, days)
+	}
+	a := newAnalysis(all, metric.All(), opts)
+	a.start = len(all) - len(days)
 
-	// What describes the days only reads the measures, and does not depend on the test.
+	// What describes the days only reads the measures' sums and series, which the test leaves alone.
 	var r Result
 	var health *stats.Series
+	var timeline []Event
 	var describing sync.WaitGroup
 	describing.Go(func() {
+		window := a.dataset
+		if a.start > 0 {
+			window = newDataset(days)
+		}
 		r.Health, health = a.health()
-		r.Timeline = a.timeline()
-		r.Models = a.modelUses()
+		r.Models = window.modelUses()
 		r.Comparisons = a.comparisons(r.Models)
-		r.Visibility = a.visibility()
+		r.Visibility = window.visibility()
 		r.Evidence = a.evidence()
+		timeline = a.timeline()
 	})
 	a.test()
 	describing.Wait()
 
-	r.Findings = a.findings(r.Timeline)
+	r.Timeline = slices.DeleteFunc(slices.Clone(timeline), func(e Event) bool { return a.indexOf(e.Date) < a.start })
+	r.Past = a.past
+	r.Findings = a.findings(timeline)
 	at := a.split(&r, health)
 	r.Metrics = a.table(at, &r)
 	a.judge(&r)
@@ -37,21 +49,28 @@ func Analyze(days []metric.Day, opts Options) Result {
 
 // An analysis is the state of one call of Analyze.
 type analysis struct {
-	*dataset
+	*dataset     // the earlier days, and then the window's
+	start    int // the window's first day
 	opts     Options
 	metrics  []metric.Metric
 	measures []*measure
 	main     []*measure // for each metric, the one that power and health go by
 	joint    *measure
 
-	strongest map[metric.ID]change // each metric's likeliest change, significant or not
-	nearMiss  change               // the likeliest regression that falls short of significance
-	episodes  []episode            // those that raise an alarm first
+	strongest map[metric.ID]change    // each metric's likeliest change in the window, significant or not
+	nearMiss  change                  // the likeliest recent regression that falls short of significance
+	episodes  []episode               // those that raise an alarm first
+	dips      map[*measure]stats.Span // the worst of each that decides, significant or not
+	past      []PastAlarm
+	shown     map[metric.ID]change // behind each metric's first finding
 }
 
 // newAnalysis makes the series, and divides the budget among them.
-func newAnalysis(days []metric.Day, opts Options) *analysis {
-	a := &analysis{dataset: newDataset(days), opts: opts, metrics: metric.All()}
+func newAnalysis(days []metric.Day, metrics []metric.Metric, opts Options) *analysis {
+	a := &analysis{
+		dataset: newDataset(days), opts: opts, metrics: metrics,
+		strongest: map[metric.ID]change{}, nearMiss: change{p: 1}, dips: map[*measure]stats.Span{}, shown: map[metric.ID]change{},
+	}
 	at := a.reference().at
 	for _, m := range a.metrics {
 		measures := withinProjects(measuresOf(a.dataset, m), at)
@@ -92,40 +111,68 @@ func (a *analysis) given() (stats.Span, bool) {
 	return stats.Step(0, a.indexOf(a.opts.Split), len(a.days)), a.opts.Split != 0
 }
 
-// test looks for changes in every measure, at the given date or at any.
+// test sets the episodes, at the given date or at any.
 func (a *analysis) test() {
-	at, given := a.given()
-	a.strongest = map[metric.ID]change{}
-	a.nearMiss = change{p: 1}
-	var significant []change
-	for _, m := range append(slices.Clone(a.measures), a.joint) {
-		if m.series == nil {
-			continue
-		}
-		var candidates []change
-		if !given {
-			candidates = m.candidates(0, len(a.days), m.budget)
-			significant = append(significant, m.segment(candidates)...)
-		} else if found, ok := m.testAt(at, m.budget*givenBonus); ok {
-			candidates = []change{found}
-			if found.p <= SuspectLevel {
-				significant = append(significant, found)
-			}
-		}
-		if len(candidates) > 0 {
-			a.note(candidates[0])
-		}
+	if at, given := a.given(); given {
+		a.episodes = episodes(a.testGiven(at), a.measures, false)
+		return
 	}
-	a.episodes = episodes(significant, a.measures, !given)
+	changes := a.search()
+	a.episodes = episodes(changes, a.measures, true)
+	if standing := a.revisit(); len(standing) > 0 {
+		a.episodes = episodes(append(changes, standing...), a.measures, true)
+	}
+	a.dropEarlier()
 }
 
-// note keeps a measure's best change if it is its metric's strongest, or the nearest miss.
-func (a *analysis) note(best change) {
-	if old, ok := a.strongest[best.ID]; !ok || best.p < old.p {
-		a.strongest[best.ID] = best
+// testable returns the measures that have a series, the joint one last.
+func (a *analysis) testable() []*measure {
+	return slices.DeleteFunc(append(slices.Clone(a.measures), a.joint), func(m *measure) bool { return m.series == nil })
+}
+
+// search returns the changes, at any date, that chance does not explain.
+func (a *analysis) search() []change {
+	var significant []change
+	for _, m := range a.testable() {
+		candidates := m.candidates(0, len(a.days), m.budget)
+		significant = append(significant, m.segment(candidates)...)
+		for _, c := range candidates {
+			a.note(c)
+		}
 	}
-	if best.alarming() && best.p > SuspectLevel && best.p < a.nearMiss.p && !best.isJoint() {
-		a.nearMiss = best
+	return significant
+}
+
+// testGiven returns the changes at one date that chance does not explain.
+func (a *analysis) testGiven(at stats.Span) []change {
+	var significant []change
+	for _, m := range a.testable() {
+		found, ok := m.testAt(at, m.budget, true)
+		if !ok {
+			continue
+		}
+		a.note(found)
+		if found.p <= SuspectLevel {
+			significant = append(significant, found)
+		}
+	}
+	return significant
+}
+
+// note keeps a change if it is its metric's strongest, the nearest miss, or a dip that an
+// earlier report may have raised.
+func (a *analysis) note(c change) {
+	old, ok := a.strongest[c.ID]
+	if (!ok || c.p < old.p) && (a.opts.Split != 0 || a.inWindow(&c, c.at)) {
+		a.strongest[c.ID] = c
+	}
+	end, ended := c.end(c.at)
+	recent := !ended || end > len(a.days)-recentDays
+	if c.alarming() && recent && c.p > SuspectLevel && c.p < a.nearMiss.p && !c.isJoint() {
+		a.nearMiss = c
+	}
+	if c.alarming() && c.at.Ends() {
+		a.dips[c.measure] = c.at
 	}
 }
 

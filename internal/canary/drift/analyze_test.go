@@ -188,7 +188,7 @@ func TestStories(t *testing.T) {
 
 func TestIncidentFigures(t *testing.T) {
 	r := Analyze(tell(40, 0, 1, from(20, incident)), Options{})
-	want := Split{Date: firstDate + 20, Rule: Inflection, Tested: true, Shift: -2, DaysBefore: 20, DaysAfter: 20}
+	want := Split{From: firstDate, Date: firstDate + 20, Rule: Inflection, Tested: true, Shift: -2, DaysBefore: 20, DaysAfter: 20}
 	near := cmpopts.EquateApprox(0.01, 0)
 	if diff := cmp.Diff(want, r.Split, near); diff != "" {
 		t.Errorf("split (-want +got):\n%s", diff)
@@ -299,12 +299,12 @@ func TestShortfall(t *testing.T) {
 		{"no days", nil, Options{}, Shortfall{Reason: NoDays, MoreDays: 8}},
 		{"one day", tell(1, 0, 1, steady), Options{}, Shortfall{Reason: TooFewDays, ActiveDays: 1, MoreDays: 15}},
 		{
-			"older logs exist", tell(7, 0, 1, steady), Options{From: firstDate, Until: firstDate + 6, Oldest: firstDate - 30},
-			Shortfall{Reason: TooFewDays, ActiveDays: 7, MoreDays: 9, Window: 37},
+			"only older logs exist", nil, Options{From: firstDate + 30, Until: firstDate + 36, Earlier: tell(9, 0, 1, steady)},
+			Shortfall{Reason: NoDays, MoreDays: 8, Window: 37},
 		},
 		{
-			"older logs exist, but too few", tell(1, 0, 1, steady), Options{From: firstDate, Until: firstDate, Oldest: firstDate - 4},
-			Shortfall{Reason: TooFewDays, ActiveDays: 1, MoreDays: 15},
+			"a date long before the change", tell(60, 0.1, 1, from(52, incident)), Options{Split: firstDate + 10},
+			Shortfall{Reason: OtherDate, ActiveDays: 60, Date: firstDate + 52},
 		},
 		{"no tools and no thinking", tell(40, 0, 1, chat), Options{}, Shortfall{Reason: TooFewDays, ActiveDays: 40, MoreDays: 8}},
 		{"a date before the logs", tell(40, 0, 1, steady), Options{Split: firstDate - 5}, Shortfall{Reason: SplitAtEdge, ActiveDays: 40}},
@@ -362,7 +362,7 @@ func TestGivenDateSeesMore(t *testing.T) {
 }
 
 func TestIdenticalDaysSplitAtTheMedian(t *testing.T) {
-	want := Split{Date: firstDate + 15, Rule: Median, DaysBefore: 15, DaysAfter: 15}
+	want := Split{From: firstDate, Date: firstDate + 15, Rule: Median, DaysBefore: 15, DaysAfter: 15}
 	if diff := cmp.Diff(want, Analyze(tell(30, 0, 1, steady), Options{}).Split, cmpopts.EquateApprox(0, 1e-6)); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
@@ -396,6 +396,8 @@ func TestAnyDaysGiveACoherentResult(t *testing.T) {
 		if rapid.Bool().Draw(t, "given") {
 			opts.Split = firstDate + metric.Date(rapid.IntRange(-1, 2*len(days)).Draw(t, "split"))
 		}
+		start := rapid.IntRange(0, len(days)).Draw(t, "start")
+		opts.Earlier, days = days[:start], days[start:]
 		r := Analyze(days, opts)
 		checkCoherent(t, &r)
 		if diff := cmp.Diff(r, Analyze(days, opts)); diff != "" {
@@ -418,15 +420,27 @@ func checkCoherent(t failer, r *Result) {
 	checkFinite(t, "result", reflect.ValueOf(*r))
 	decisive := slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Decisive })
 	red := slices.ContainsFunc(r.Metrics, func(m MetricResult) bool { return m.Band == Red })
-	if alarm := r.Verdict.Alarm(); decisive != alarm || red != alarm || (r.P <= SuspectLevel) != alarm {
+	if alarm := r.Verdict.Alarm(); decisive != alarm || red != alarm || r.P <= SuspectLevel && !alarm || r.P > keepLevel && alarm {
 		t.Errorf("%s at p = %g, with a decisive finding: %t, and a red band: %t", r.Verdict, r.P, decisive, red)
 	}
 	if (r.Shortfall != nil) != (r.Verdict == Inconclusive) || r.Verdict == Holding && r.Sensitivity == nil {
 		t.Errorf("%s with shortfall %v and sensitivity %v", r.Verdict, r.Shortfall, r.Sensitivity)
 	}
+	for _, b := range r.Bounds {
+		if r.Verdict == Holding && (b.Outcome == Uncertain || b.Outcome == LooksWorse || b.Outcome == Held && b.RuledOut < 1/HoldingFactor) {
+			t.Errorf("HOLDING with %+v", b)
+		}
+	}
 	for _, f := range r.Findings {
 		if b := f.Breakdown; math.Abs(b.Mix+b.Model+b.Effort+b.Client+b.Remainder-1) > 1e-9 {
 			t.Errorf("the parts of %s do not add up: %+v", brief(f), b)
+		}
+		first := slices.IndexFunc(r.Findings, func(o Finding) bool { return o.Metric == f.Metric })
+		if row, f := rowOf(r, f.Metric), r.Findings[first]; *row.Before != f.Before || *row.After != f.After {
+			t.Errorf("%s goes from %v to %v, and its row from %v to %v", brief(f), f.Before, f.After, *row.Before, *row.After)
+		}
+		if ratio := f.After / f.Before; ratio > 1/maxFactor && ratio < maxFactor && math.Abs(ratio/f.Change.Factor-1) > 1e-9 {
+			t.Errorf("%s goes from %v to %v, by a factor of %v", brief(f), f.Before, f.After, f.Change.Factor)
 		}
 		if (f.Resolve != nil) != (f.Class == Ambiguous) {
 			t.Errorf("%s is resolved by %v", brief(f), f.Resolve)

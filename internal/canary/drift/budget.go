@@ -1,6 +1,11 @@
 package drift
 
-import "cc-canary/internal/canary/metric"
+import (
+	"math"
+
+	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/stats"
+)
 
 // divideBudget divides the error budget among the measures that can be tested. What a
 // metric without data would have had goes to the others. The division depends on how
@@ -44,3 +49,23 @@ func divideBudget(measures []*measure, joint *measure) {
 
 // supportBudget returns the measure's part of the budget for an established date.
 func (m *measure) supportBudget() float64 { return (m.budget/spent + evenBudget) / 2 }
+
+// focused returns the budget for one change of a primary metric, given its size in logs and
+// its fit. A weighted test has most power where its budget is, so that goes to what matters
+// most and chance least often gives: a lasting change of about a halving, with a week or
+// more on each side, in days that are not wildly unlike. Small changes pay for it.
+//
+// No change gets more than the whole level, so no p-value is smaller than its metric's alone.
+func (m *measure) focused(budget, size float64, f *stats.Fit, at stats.Span) float64 {
+	if m.isJoint() || !IsPrimary(&m.Metric) || at.Ends() {
+		return budget
+	}
+	halving := m.damped(math.Log(HoldingFactor), at)
+	large := stats.Clamp((size/halving-focusFrom)/(1-focusFrom), 0, 1)
+	at = m.narrowed(at)
+	side := min(m.series.Index(at.From)-m.series.Index(at.Lo), m.series.Index(at.To)-m.series.Index(at.From))
+	long := min(1, float64(side)/focusDays)
+	steady := min(1, focusError*halving/f.SE)
+	gain := max(unfocused, (1+(focusGain(&m.Metric)-1)*long*long)*math.Pow(steady, 8))
+	return min(1, budget*(unfocused+(gain-unfocused)*large))
+}

@@ -73,7 +73,7 @@ func (ds *dataset) modelUses() []ModelUse {
 
 // comparisons sets each model that did real work against the one before.
 func (a *analysis) comparisons(uses []ModelUse) []Comparison {
-	total := a.count(0, len(a.days), record.Replies)
+	total := a.count(a.start, len(a.days), record.Replies)
 	uses = slices.DeleteFunc(slices.Clone(uses), func(u ModelUse) bool { return comparedReplies*u.Replies < total })
 	var comparisons []Comparison
 	for i := 1; i < len(uses); i++ {
@@ -84,7 +84,7 @@ func (a *analysis) comparisons(uses []ModelUse) []Comparison {
 
 func (a *analysis) compare(old, next string) Comparison {
 	result := Comparison{A: old, B: next}
-	groups := a.sharedWork(&result)
+	groups := a.sharedWork(&result, a.start)
 	result.Comparable = min(result.DaysA, result.DaysB) >= MinSide
 	if !result.Comparable {
 		return result
@@ -93,7 +93,7 @@ func (a *analysis) compare(old, next string) Comparison {
 	var measures []*measure
 	for _, def := range a.metrics {
 		for _, m := range a.measuresFor(def.ID) {
-			if m.perModel || m.Worse == metric.Neither {
+			if m.ownScale || m.Worse == metric.Neither {
 				continue
 			}
 			raw, _ := m.contrast(together, groups)
@@ -130,13 +130,16 @@ func (m *measure) difference(c stats.Contrast, groups []stats.Group, compared in
 }
 
 // sharedWork returns the cells of the two models in the projects and kinds of task that
-// both worked on, and counts those.
-func (ds *dataset) sharedWork(result *Comparison) []stats.Group {
+// both worked on from the day start, and counts those.
+func (ds *dataset) sharedWork(result *Comparison, start int) []stats.Group {
 	mix := ds.strata[byMix]
 	groups := make([]stats.Group, len(ds.cells))
 	worked := make([][2]bool, mix.N)
 	for i, c := range ds.cells {
 		groups[i] = stats.Group(slices.Index([]string{result.A, result.B}, c.Model))
+		if c.day < start {
+			groups[i] = stats.Excluded
+		}
 		if groups[i] != stats.Excluded && c.Counts[record.Replies] > 0 {
 			worked[mix.Of[i]][groups[i]] = true
 		}
@@ -165,16 +168,7 @@ func (m *measure) inflationBetween(groups []stats.Group) float64 {
 	if m.series == nil {
 		return 1
 	}
-	exposed := make([]float64, m.series.Len())
-	for i, d := range m.series.Times {
-		_, den := m.Sums(d, d+1)
-		for j := m.First[d]; j < m.First[d+1]; j++ {
-			if groups[j] == stats.Exposed {
-				exposed[i] += m.Denominators[j] / den
-			}
-		}
-	}
-	if f, ok := m.series.Regress(exposed); ok {
+	if f, ok := m.series.Regress(m.exposure(groups)); ok {
 		return f.Inflation()
 	}
 	return 1

@@ -31,6 +31,7 @@ func (m *measure) projectTwin(at stats.Span) *measure {
 		return nil
 	}
 	twin := *m
+	twin.byProject = true
 	twin.series = m.raw.Winsorize(shares...)
 	plain, _ := m.series.Fit(at)
 	fixed, ok := twin.series.Fit(at)
@@ -45,10 +46,7 @@ func (m *measure) projectTwin(at stats.Span) *measure {
 func (m *measure) projectShares() [][]float64 {
 	projects := m.volumes(0, len(m.data.days), projectOf).ranked()
 	projects = projects[1:stats.Clamp(m.series.Len()/daysPerProject, 1, min(len(projects), maxCovariates))]
-	shares := make([][]float64, len(projects))
-	for p := range shares {
-		shares[p] = make([]float64, m.series.Len())
-	}
+	shares := columns(len(projects), m.series.Len())
 	for i, d := range m.series.Times {
 		_, den := m.Sums(d, d+1)
 		for j := m.First[d]; j < m.First[d+1]; j++ {

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/stats"
 )
 
@@ -21,7 +22,8 @@ type change struct {
 	sign float64
 	p    float64 // allowing for every date and metric tried
 
-	supporting bool // tested only at the date of another change
+	supporting bool        // tested only at the date of another change
+	raised     metric.Date // see Finding.Raised
 }
 
 func (c *change) alarming() bool { return c.sign == worse && c.role == Decides }
@@ -34,13 +36,17 @@ func (m *measure) scanner(at stats.Span) *stats.Scanner {
 }
 
 // testAt returns the change over a span that was fixed beforehand, given the measure's
-// part of the budget. It returns false if there is none that matters.
-func (m *measure) testAt(at stats.Span, budget float64) (change, bool) {
-	f, ok := m.series.Fit(at)
+// part of the budget and whether the user gave the date. It returns false if there is none
+// that matters.
+func (m *measure) testAt(at stats.Span, budget float64, given bool) (change, bool) {
+	f, ok := m.fit(at)
 	if !ok || f.Shift == 0 {
 		return change{}, false
 	}
 	sign := math.Copysign(1, f.Shift)
+	if given {
+		budget = max(budget*givenBonus, m.focused(budget, sign*m.size(at), &f, at))
+	}
 	p := m.tail(&f, at, sign) / budget
 	if p >= 1 || !m.matters(at, sign) || m.scanner(at).RestsOnOnePoint(at, sign) {
 		return change{}, false
@@ -57,19 +63,10 @@ func (m *measure) candidates(lo, hi int, budget float64) []change {
 	}
 	s := stats.NewScanner(part)
 	var found []change
-	try := func(at stats.Span, sign, budget float64, tests func(t float64) float64) {
-		f, ok := part.Fit(at)
-		if !ok || sign*f.T() < 1 {
-			return
+	try := func(at stats.Span, sign float64) {
+		if c, ok := m.testSearched(s, at, sign, budget); ok {
+			found = append(found, c)
 		}
-		p := m.tail(&f, at, sign) * tests(sign*f.T()) / budget
-		if p < 1 && !s.RestsOnOnePoint(at, sign) && (!at.Ends() || m.hasEdges(at, sign)) && m.matters(at, sign) {
-			found = append(found, change{measure: m, at: at, sign: sign, p: p})
-		}
-	}
-	dips := dipBudget
-	if m.isJoint() {
-		dips = jointDipBudget
 	}
 	worst, best := s.BestRuns()
 	// A good spell that outlasts the days before it is the norm, and its end is a step
@@ -82,25 +79,51 @@ func (m *measure) candidates(lo, hi int, budget float64) []change {
 		run  stats.Run
 	}{{worse, worst}, {better, best}} {
 		if from, ok := s.BestStep(d.sign); ok {
-			try(stats.Step(lo, from, hi), d.sign, budget*(1-dips), s.StepTests)
+			try(stats.Step(lo, from, hi), d.sign)
 		}
 		if d.run != (stats.Run{}) {
-			try(stats.Span{Lo: lo, From: d.run.From, To: d.run.To, Hi: hi}, d.sign, budget*dips, s.RunTests)
+			try(stats.Span{Lo: lo, From: d.run.From, To: d.run.To, Hi: hi}, d.sign)
 		}
 	}
 	slices.SortStableFunc(found, byEvidence)
 	return found
 }
 
+// testSearched is testAt for a span that the scanner's search could have picked.
+func (m *measure) testSearched(s *stats.Scanner, at stats.Span, sign, budget float64) (change, bool) {
+	f, ok := m.fit(at)
+	if !ok || sign*f.T() < 1 {
+		return change{}, false
+	}
+	dips := dipBudget
+	if m.isJoint() {
+		dips = jointDipBudget
+	}
+	p := m.tail(&f, at, sign)
+	if at.Ends() {
+		p *= s.RunTests(sign*f.T()) / dips
+	} else {
+		p *= s.StepTests(sign*f.T()) / (1 - dips)
+	}
+	if p >= budget*focusGain(&m.Metric) { // spares most of them the contrast
+		return change{}, false
+	}
+	p /= m.focused(budget, sign*m.size(at), &f, at)
+	if p >= 1 || s.RestsOnOnePoint(at, sign) || at.Ends() && !m.hasEdges(at, sign, dipEdgeLevel) || !m.matters(at, sign) {
+		return change{}, false
+	}
+	return change{measure: m, at: at, sign: sign, p: p}, true
+}
+
 // hasEdges reports whether both the start and the end of a dip are changes in their own
-// right.
-func (m *measure) hasEdges(at stats.Span, sign float64) bool {
+// right, at a level.
+func (m *measure) hasEdges(at stats.Span, sign, level float64) bool {
 	onset, ok := m.series.Fit(at.Onset())
-	if !ok || onset.Tail(sign) > dipEdgeLevel {
+	if !ok || onset.Tail(sign) > level {
 		return false
 	}
 	recovery, ok := m.series.Fit(at.Recovery())
-	return ok && recovery.Tail(-sign) <= dipEdgeLevel
+	return ok && recovery.Tail(-sign) <= level
 }
 
 // segment returns the changes that chance does not explain, oldest first, given the

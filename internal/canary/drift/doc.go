@@ -5,10 +5,14 @@
 //
 //  1. Each metric becomes one or more daily series (measure, thinking, covariate).
 //  2. The allowed chance of a false alarm is divided among them (budget).
-//  3. Each is searched for steps and dips (detect, dilution).
+//  3. Each is searched for steps and dips (detect, model), which must be more than
+//     other calls rising (dilution) or searches replacing reads (substitution).
 //  4. Changes on about the same days are joined and dated (episode, findings).
-//  5. Each change is given a cause (breakdown, cause).
-//  6. The findings give the verdict, or the lack of any does (verdict, power, shortfall).
+//  5. Earlier days are replayed, so that no alarm just vanishes (past).
+//  6. Each change is given a cause (breakdown, cause).
+//  7. The findings give the verdict, or what is ruled out does (verdict, bound, shortfall).
+//
+// [CompareExposed] tests one metric on days that are known beforehand.
 //
 // Every threshold stands in policy.go, and the statistics are in package stats.
 // docs/canary/method.md describes the method and its measured error rates.

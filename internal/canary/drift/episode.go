@@ -20,6 +20,7 @@ type episode struct {
 // episodes groups changes, those that raise an alarm first. With a date that was searched
 // for, it tests the other metrics there, and lets all of them refine it.
 func episodes(changes []change, measures []*measure, searched bool) []episode {
+	changes = slices.Clone(changes)
 	slices.SortStableFunc(changes, func(a, b change) int {
 		return cmp.Or(cmp.Compare(a.rank(), b.rank()), byEvidence(a, b))
 	})
@@ -100,7 +101,7 @@ func (e *episode) addSupport(measures []*measure, pending []change, earlier []ep
 		if m.series == nil || told(m.ID) || m.role == Decides && e.lead.role != Decides {
 			continue
 		}
-		found, ok := m.testAt(e.at, m.supportBudget())
+		found, ok := m.testAt(e.at, m.supportBudget(), false)
 		if ok && found.sign == e.lead.sign && found.p <= SuspectLevel {
 			found.supporting = true
 			support = append(support, found)
@@ -161,6 +162,6 @@ func (e *episode) strong(c *change) bool {
 	if c.p <= ConfirmLevel {
 		return true
 	}
-	there, ok := c.testAt(e.at, c.supportBudget())
+	there, ok := c.testAt(e.at, c.supportBudget(), false)
 	return ok && there.sign == c.sign && there.p <= ConfirmLevel
 }

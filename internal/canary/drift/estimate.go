@@ -27,7 +27,7 @@ func estimateOf(c stats.Contrast) *Estimate {
 
 // estimates returns the change over a span, as it is and within the same work. Either is
 // nil if there is too little to compare.
-func (m *measure) estimates(at stats.Span) (change, adjusted *Estimate) {
+func (m *measure) estimates(at stats.Span, sums figures) (change, adjusted *Estimate) {
 	groups := m.data.groups(at)
 	raw, ok := m.contrast(m.coarsest(), groups)
 	if !ok || raw.FewestClusters() < 2 {
@@ -37,7 +37,7 @@ func (m *measure) estimates(at stats.Span) (change, adjusted *Estimate) {
 	if c, ok := m.within(m.sameWork(), groups, raw); ok {
 		adjusted = estimateOf(c.Widened(inflation))
 	}
-	return estimateOf(raw.Widened(inflation)), adjusted
+	return sums.estimate(raw.Widened(inflation)), adjusted
 }
 
 // contrast compares the groups within a grouping, with days weighted as in the test.
@@ -72,7 +72,7 @@ func (m *measure) inflation(at stats.Span) float64 {
 
 // coarsest returns the coarsest grouping within which values can be compared.
 func (m *measure) coarsest() grouping {
-	if m.perModel {
+	if m.PerModel {
 		return byModel
 	}
 	return together
@@ -80,7 +80,7 @@ func (m *measure) coarsest() grouping {
 
 // sameWork returns the grouping that holds projects and tasks fixed.
 func (m *measure) sameWork() grouping {
-	if m.perModel {
+	if m.PerModel {
 		return byMixModel
 	}
 	return byMix

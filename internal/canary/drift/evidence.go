@@ -127,6 +127,7 @@ func (a *analysis) evidence() Evidence {
 			e.Days[d].Weights[column] = rounded(m.series.Weights[i]/heaviest, 100)
 		}
 	}
+	e.Days = e.Days[a.start:]
 	return e
 }
 

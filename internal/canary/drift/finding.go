@@ -13,12 +13,20 @@ type Finding struct {
 	Decisive bool
 
 	Date metric.Date // the first changed day
-	End  metric.Date // the first day back at the old level; 0 while the change lasts
+	End  metric.Date // the first day without the change; 0 while it lasts
 	Days int         // active days from Date to End
 
-	Before, After float64   // ratios of sums in the metric's unit; After is from Date to End
-	Change        Estimate  // with days weighted as the test weighs them
-	Adjusted      *Estimate // within the same projects and tasks; nil if the two sides share too few
+	// ModelLeft reports that the change ended because the model that had it is no longer used,
+	// and the others can't be compared with it. Otherwise it ended by recovering.
+	ModelLeft bool
+
+	// Before, After, Model and Change are those of the metric's [MetricResult], if this is its
+	// first finding. After is from Date to End.
+	Before, After float64
+	Model         string
+	Change        Estimate
+
+	Adjusted *Estimate // within the same projects and tasks; nil if the two sides share too few
 
 	// P is the chance of a change at least this large had nothing changed,
 	// allowing for every date and metric tried.
@@ -27,6 +35,10 @@ type Finding struct {
 	// Supporting reports that the metric was tested only at the date that
 	// another finding gave, so that P allows for the metrics tried alone.
 	Supporting bool
+
+	// Raised, unless 0, is the last day on which the evidence was enough to raise the alarm.
+	// It has weakened since, but is enough to keep it, and P is above SuspectLevel.
+	Raised metric.Date
 
 	Class     Class
 	Cause     Cause

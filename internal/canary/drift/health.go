@@ -49,8 +49,8 @@ func (a *analysis) jointMeasure() *measure {
 	return joint
 }
 
-// health returns each day's health, in which all metrics weigh the same, and the same as a
-// series.
+// health returns the health of each day of the window, in which all metrics weigh the same,
+// and that of all days as a series.
 func (a *analysis) health() ([]Health, *stats.Series) {
 	health := make([]Health, len(a.days))
 	for d := range health {
@@ -58,7 +58,7 @@ func (a *analysis) health() ([]Health, *stats.Series) {
 	}
 	days, values, weights := a.composite(func(*measure) float64 { return 1 })
 	if len(days) == 0 {
-		return health, nil
+		return health[a.start:], nil
 	}
 	heaviest := slices.Max(weights)
 	for i, d := range days {
@@ -66,5 +66,5 @@ func (a *analysis) health() ([]Health, *stats.Series) {
 		health[d].Score = new(values[i])
 		health[d].Weight = weights[i] / heaviest
 	}
-	return health, stats.NewSeries(days, values, weights)
+	return health[a.start:], stats.NewSeries(days, values, weights)
 }

@@ -15,6 +15,7 @@ const firstDate metric.Date = 20458
 type habit struct {
 	record.Context
 	reads, edits, others int64
+	searches             int64 // among the others
 	blocks               int64
 	thinking, slope      float64 // characters a block, and signature characters for each
 	signature            float64 // if set, the length of every signature
@@ -38,6 +39,7 @@ func (h *habit) cell() metric.Cell {
 	c[record.Reads], c[record.Edits], c[record.ToolCalls] = h.reads, h.edits, h.reads+h.edits+h.others
 	c[record.Turns], c[record.CoveredCalls] = 10, c[record.ToolCalls]
 	c[record.Replies] = c[record.ToolCalls] + c[record.Turns]
+	c[record.Searches] = h.searches
 	c[record.ThinkingReplies], c[record.ThinkingBlocks] = h.blocks, h.blocks
 	add := func(basis metric.Basis, length float64) {
 		m := basis.On(metric.Metric{})

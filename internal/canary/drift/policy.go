@@ -21,6 +21,17 @@ const (
 
 	// borderlineLevel is too close to an alarm for Holding.
 	borderlineLevel = 0.10
+
+	// keepLevel is enough to keep an alarm that was raised on an earlier day.
+	keepLevel = 0.10
+
+	// screenLevel is what an earlier day must reach, in series that were made for all days,
+	// to be analysed by itself. The two seldom differ fourfold.
+	screenLevel = 0.2
+
+	// exposureLevel is for days that were picked beforehand. It is under 5% because real days
+	// drift more than a fit allows for, and was set on placebo dates.
+	exposureLevel = 0.03
 )
 
 // BudgetShare returns a metric's own share of the error budget, or 0 if it shares
@@ -28,14 +39,14 @@ const (
 // real incidents moved get most.
 func BudgetShare(m *metric.Metric) float64 {
 	switch m.ID {
-	case metric.ThinkingLength:
-		return 0.38
-	case metric.ReadShare:
-		return 0.32
-	case metric.ReadEdit:
-		return 0.06
 	case metric.ThinkingShare:
-		return 0.04
+		return 0.32
+	case metric.ReadShare:
+		return 0.24
+	case metric.ThinkingLength:
+		return 0.22
+	case metric.ReadEdit:
+		return 0.09
 	default:
 		return 0
 	}
@@ -43,12 +54,12 @@ func BudgetShare(m *metric.Metric) float64 {
 
 // The rest of the error budget: a weighted Bonferroni correction.
 const (
-	OtherBudget  = 0.10 // for the other metrics that decide, between them
-	jointBudget  = 0.10 // for all metrics together
-	informBudget = 0.40 // on top of the rest, for findings that raise no alarm
+	OtherBudget  = 0.06 // for the other metrics that decide, between them
+	jointBudget  = 0.07 // for all metrics together
+	informBudget = 0.80 // on top of the rest, for findings that raise no alarm
 
 	// primaryBudget is the share from which a metric is primary.
-	primaryBudget = 0.25
+	primaryBudget = 0.15
 
 	// spent is how much of the budget is handed out. A fit's p-values are right on
 	// average over autocorrelations; this makes them hold at 0.5 too. It was set by
@@ -77,6 +88,10 @@ const (
 	geometricClaim = 0.85
 	meanClaim      = 0.15
 
+	// occurrencesClaim is how many times the budget of rare events' size goes to their number,
+	// which is the steadier.
+	occurrencesClaim = 3
+
 	// A primary metric is tested within projects too if that cuts its error to
 	// steadierWithinProjects, and that test then has projectClaim of its budget.
 	steadierWithinProjects = 0.85
@@ -84,6 +99,37 @@ const (
 
 	// jointFloor is the least weight of a metric in the joint test.
 	jointFloor = 0.03
+)
+
+// focusGain returns how many times its budget a metric gets for a change of the kind that
+// matters most: see [measure.focused]. Whether the model thinks is what real incidents moved
+// most often, and is seldom seen to halve by chance, so it gets all that simulation leaves
+// room for under the 5%.
+func focusGain(m *metric.Metric) float64 {
+	switch {
+	case m.ID == metric.ThinkingShare:
+		return 10
+	case IsPrimary(m):
+		return 2.5
+	default:
+		return 1
+	}
+}
+
+// Which changes get that gain. Sizes are parts of a halving, in logs.
+const (
+	// A change up to focusFrom has only the part unfocused of its metric's budget. From there
+	// to a halving the gain comes in evenly.
+	focusFrom = 0.7
+	unfocused = 0.4
+
+	// focusDays on each side earn the whole gain. A few odd days are the commonest large
+	// change that chance makes.
+	focusDays = 8
+
+	// focusError is the standard error from which the gain falls away, steeply. In days that
+	// noisy, a halving is what chance gives too.
+	focusError = 0.34
 )
 
 // Sizes of change, as factors.
@@ -127,6 +173,10 @@ const (
 	maxCovariates  = 8
 	daysPerProject = 6
 
+	// minorModel is how little a model may have on both sides of a date, beside the one with
+	// most, and still count as having worked across it.
+	minorModel = 0.25
+
 	// standInSlope is how little signatures must grow with their text, in logs, to be
 	// taken for stand-ins. Real ones grow almost in proportion.
 	standInSlope = 0.05
@@ -157,6 +207,10 @@ const (
 	dilutionOdds  = 5
 	dilutionLevel = 0.001
 
+	// A fall in thinking is no dilution if openersKept of it shows in the first replies after
+	// a prompt. Dilution leaves them alone, and a real cut takes about as much from them.
+	openersKept = 0.7
+
 	// changesPerTurn is how much more file changes count than turns in measuring work,
 	// since a turn can be of any length.
 	changesPerTurn = 3
@@ -166,6 +220,20 @@ const (
 	// end can't win.
 	InflectionFloor  = 0.75
 	inflectionMargin = 6
+)
+
+// Looking back.
+const (
+	// lookBack is how many active days are replayed for earlier alarms. It bounds the time
+	// that takes, and is about a quarter's work.
+	lookBack = 60
+
+	// pastDays is for how many calendar days the end of an alarm is told in any window.
+	pastDays = 60
+
+	// recentDays are the active days, about a month's, that Holding must hold for by
+	// themselves. In a long history a fall there would be lost in the second half.
+	recentDays = 20
 )
 
 // What could have been seen.

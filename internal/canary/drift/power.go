@@ -53,22 +53,29 @@ func (m *measure) power(ref reference) (power, bool) {
 	if !ok {
 		return power{}, false
 	}
-	level := SuspectLevel * m.budget
+	tests := 1.0
 	if ref.searched {
 		// The effective number of tests grows slowly with the threshold: a typical one will do.
-		level *= (1 - dipBudget) / stats.NewScanner(m.series).StepTests(stats.NormalScore(level)+1)
-	} else {
-		level *= givenBonus
+		tests = stats.NewScanner(m.series).StepTests(stats.NormalScore(SuspectLevel*m.budget)+1) / (1 - dipBudget)
+	}
+	level := func(t float64) float64 {
+		budget := m.focused(m.budget, winsorizingLoss*t*f.SE, &f, ref.at)
+		if !ref.searched {
+			budget = max(budget, m.budget*givenBonus)
+		}
+		return SuspectLevel * budget / tests
 	}
 	shift, se := f.Shift, f.SE
-	if m.Rare {
+	if !m.Rare {
+		shift = max(shift, m.size(ref.at)) // a bound must not gain from winsorizing
+	} else {
 		// The series understates changes in a rare event, and so their error.
-		if c, ok := m.contrast(together, m.data.groups(ref.at)); ok {
+		if c, ok := m.contrast(m.coarsest(), m.data.groups(ref.at)); ok {
 			shift = m.harm(c.Change)
 			se = max(se, c.SE*f.Inflation())
 		}
 	}
-	threshold := max(winsorizingLoss*f.Critical(level)*se, m.leastOver(ref.at))
+	threshold := max(winsorizingLoss*f.CriticalFor(level)*se, m.leastOver(ref.at))
 	return power{
 		detectable: threshold + winsorizingLoss*PowerScore*se,
 		shift:      shift,

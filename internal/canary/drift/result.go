@@ -7,10 +7,13 @@ type Options struct {
 	// Split, unless 0, is the one date to test: the first day of "after".
 	Split metric.Date
 
-	// From and Until are the window that the days come from, and Oldest is the
-	// first day with logs, in the window or not. They are optional, and serve
-	// only to say whether a longer window would help.
-	From, Until, Oldest metric.Date
+	// Earlier are the active days before the window, oldest first. They are the baseline: the
+	// test takes in all days, and the window only says which are reported on. So a change
+	// that goes on has the same date, size and verdict in every window.
+	Earlier []metric.Day
+
+	// From and Until are the window. They are optional.
+	From, Until metric.Date
 }
 
 // A Result is the analysis of one person's days.
@@ -35,11 +38,19 @@ type Result struct {
 	Ongoing bool
 
 	// Sensitivity is what these logs could have shown of the metric where they
-	// show the most. It is nil when nothing could be tested.
+	// show the most, or for Holding, rule out the least. It is nil when nothing could be tested.
 	Sensitivity *Sensitivity
 
+	// Bounds say what is ruled out for each primary metric. They are nil with an alarm, and
+	// where nothing could be tested.
+	Bounds []Bound
+
+	// Past are the alarms that a report on an earlier day or a longer window would have
+	// raised, and that this verdict no longer has, the latest first.
+	Past []PastAlarm
+
 	Split       Split
-	Health      []Health       // one for each active day
+	Health      []Health       // one for each active day of the window
 	Metrics     []MetricResult // in the order of metric.All
 	Findings    []Finding      // decisive, other worse, better, then those of weak metrics; the strongest first
 	Timeline    []Event        // oldest first
@@ -79,9 +90,11 @@ const (
 // A Shortfall says why the logs allow no verdict, and what would.
 type Shortfall struct {
 	Reason     Reason
-	ActiveDays int // in the window
+	ActiveDays int // in the window and before it
 	MoreDays   int // further active days that would probably be enough; 0 if waiting won't help
-	Window     int // a window, in days, that takes in older logs; 0 if there are none
+	Window     int // for NoDays, a window in days that takes in older logs; 0 if there are none
+
+	Date metric.Date // for OtherDate, the date of the regression
 }
 
 // Reason is the cause of an inconclusive verdict.
@@ -94,4 +107,5 @@ const (
 	TooNoisy    Reason = "too-noisy"     // days differ so much that a large change could hide
 	SplitAtEdge Reason = "split-at-edge" // the given date has fewer than MinSide active days on one side
 	Borderline  Reason = "borderline"    // a metric is worse by a size that matters, but within what chance gives
+	OtherDate   Reason = "other-date"    // nothing got worse at the given date, but something did at another
 )

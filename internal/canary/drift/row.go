@@ -8,10 +8,18 @@ type MetricResult struct {
 	// that its Over and Value methods give figures in the same unit as these.
 	Metric metric.Metric
 
-	Overall, Before, After *float64 // ratios of sums, in the metric's unit
-	Band                   Band
-	Role                   Role
-	Status                 Status
+	// Overall, Before and After are ratios of sums, in the metric's unit. Overall is of the
+	// window. Before and After are on each side of the metric's first finding, or without one,
+	// of the split, and can take in days before the window.
+	Overall, Before, After *float64
+
+	// Model is the one that Before and After are of, where models differ by nature and others
+	// were left out. It did most on both sides.
+	Model string
+
+	Band   Band
+	Role   Role
+	Status Status
 
 	// Since is the date of the metric's finding, if that is not the split's.
 	Since metric.Date
@@ -24,8 +32,8 @@ type MetricResult struct {
 	// allowing for every date and metric tried. It is nil without a test.
 	P *float64
 
-	// Change is the change at the split with days weighted as the test weighs
-	// them. Adjusted is the same within projects and kinds of task.
+	// Change is After over Before, with the interval of the change on a typical day. Adjusted
+	// is that change within projects and kinds of task.
 	Change, Adjusted *Estimate
 
 	Sensitivity *Sensitivity // nil without a test

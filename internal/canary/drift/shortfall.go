@@ -2,21 +2,52 @@ package drift
 
 import (
 	"math"
-	"slices"
 
-	"cc-canary/internal/canary/stats"
+	"cc-canary/internal/canary/metric"
 )
 
-// shortfall returns why the absence of an alarm is not enough for Holding, or nil if it is.
-func (a *analysis) shortfall() *Shortfall {
-	reason, more := a.tooFewDays()
-	if reason == "" {
-		reason, more = a.tooUncertain()
+// shortfall returns what is ruled out, and why the absence of an alarm is not enough for
+// Holding, or nil if it is.
+func (a *analysis) shortfall() ([]Bound, *Shortfall) {
+	s := &Shortfall{ActiveDays: len(a.days)}
+	s.Reason, s.MoreDays = a.tooFewDays()
+	if s.Reason == NoDays && len(a.opts.Earlier) > 0 {
+		s.Window = int(a.opts.Until-a.opts.Earlier[0].Date) + 1
 	}
-	if reason == "" {
-		return nil
+	if s.Reason != "" {
+		return nil, s
 	}
-	return &Shortfall{Reason: reason, ActiveDays: len(a.days), MoreDays: more, Window: a.widerWindow()}
+	if date, ok := a.alarmElsewhere(); ok {
+		s.Reason = OtherDate
+		s.Date = date
+		return nil, s
+	}
+	bounds := a.bounds()
+	var told []Bound
+	for _, b := range bounds {
+		told = append(told, b.Bound)
+	}
+	s.Reason, s.MoreDays = a.tooUncertain(bounds)
+	if s.Reason == "" {
+		return told, nil
+	}
+	return told, s
+}
+
+// alarmElsewhere returns the date of the alarm that a search raises, where a date was given.
+// That the given date is clear is then no comfort.
+func (a *analysis) alarmElsewhere() (metric.Date, bool) {
+	if a.opts.Split == 0 {
+		return 0, false
+	}
+	searched := newAnalysis(a.days, a.metrics, Options{From: a.opts.From})
+	searched.start = a.start
+	searched.test()
+	alarms := searched.alarms()
+	if len(alarms) == 0 {
+		return 0, false
+	}
+	return a.days[alarms[0].at.From].Date, true
 }
 
 // tooFewDays returns why there is no test at all, if so, and how many more days would help.
@@ -37,41 +68,31 @@ func (a *analysis) tooFewDays() (reason Reason, more int) {
 	}
 }
 
-// tooUncertain returns why a halving is not ruled out, if so, and how many more days would
-// help. It is a test of non-inferiority.
-func (a *analysis) tooUncertain() (reason Reason, more int) {
+// tooUncertain returns why the bounds are not enough for Holding, if so, and how many more
+// days would help.
+func (a *analysis) tooUncertain(bounds []bound) (reason Reason, more int) {
 	n := len(a.days)
 	ref := a.reference()
-	doubt := a.nearMiss.p <= borderlineLevel
-
-	// How many times too wide the errors are.
-	blindest, sharpest := 0.0, math.Inf(1)
+	outcomes := map[Outcome]bool{}
+	var wide float64 // how many times too wide the errors are
+	for _, b := range bounds {
+		outcomes[b.Outcome] = true
+		wide = max(wide, b.tooWide)
+	}
+	sharpest := math.Inf(1)
 	for _, m := range a.primary() {
-		p, ok := m.power(ref)
-		if !ok {
-			continue
-		}
-		bound := m.damped(math.Log(HoldingFactor), ref.at)
-		sharpest = min(sharpest, p.detectable/m.damped(math.Log(incidentFactor), ref.at))
-		switch {
-		case p.upper() < bound:
-		case p.shift > p.margin && a.thinnedOut(m, ref):
-		case p.shift > p.margin:
-			doubt = true
-		case m.spans(ref.at):
-			blindest = max(blindest, 1.01, roomToHold*p.margin/bound)
-		case p.shift > bound/2: // what little can be compared looks bad
-			doubt = true
+		if p, ok := m.power(ref); ok {
+			sharpest = min(sharpest, p.detectable/m.damped(math.Log(incidentFactor), ref.at))
 		}
 	}
 	// Errors shrink with the root of the days.
-	wide := max(blindest, sharpest)
+	wide = max(wide, sharpest)
 	needed := max(MinSide, math.Ceil(float64(n)*(wide*wide-1)))
 	switch {
-	case math.IsInf(sharpest, 1):
-		return TooFewDays, MinDays
-	case doubt:
+	case outcomes[LooksWorse] || a.nearMiss.p <= borderlineLevel:
 		return Borderline, max(MinDays, n/4)
+	case math.IsInf(sharpest, 1) || !outcomes[Held] && !outcomes[Uncertain]:
+		return TooFewDays, MinDays
 	case wide <= 1:
 		return "", 0
 	case needed > patience:
@@ -79,44 +100,4 @@ func (a *analysis) tooUncertain() (reason Reason, more int) {
 	default:
 		return TooNoisy, int(needed)
 	}
-}
-
-// widerWindow returns the window, in days, that takes in the older logs. It is 0 if
-// there are none, or if it would still hold too few days to test.
-func (a *analysis) widerWindow() int {
-	o := a.opts
-	least := MinDays
-	switch {
-	case len(a.days) == 0:
-		least = 1 // it would at least have figures to show
-	case o.Split != 0:
-		least = 2 * MinSide
-	}
-	if window := int(o.Until-o.Oldest) + 1; o.Oldest != 0 && o.Oldest < o.From && window >= least {
-		return window
-	}
-	return 0
-}
-
-// thinnedOut reports whether a fall in a share is only a rise in other work: another
-// metric of the same count rules out that it halved.
-func (a *analysis) thinnedOut(share *measure, ref reference) bool {
-	return !share.matters(ref.at, worse) && slices.ContainsFunc(a.measures, func(m *measure) bool {
-		if m.ID == share.ID || !slices.Equal(m.Num, share.Num) {
-			return false
-		}
-		p, ok := m.power(ref)
-		return ok && p.upper() < math.Log(HoldingFactor)
-	})
-}
-
-// spans reports whether the measure has comparable data on most days around a date. One
-// that doesn't, such as thinking across a change of model, can't be expected to rule
-// anything out.
-func (m *measure) spans(at stats.Span) bool {
-	groups := m.data.groups(at)
-	all, ok := m.contrast(together, groups)
-	alike, _ := m.contrast(m.coarsest(), groups)
-	return ok && 2*all.Clusters[stats.Control] > at.From-at.Lo && 2*all.Clusters[stats.Exposed] > at.To-at.From &&
-		2*alike.Overlap > all.Overlap
 }

@@ -2,7 +2,6 @@ package drift
 
 import (
 	"math"
-	"slices"
 
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/record"
@@ -18,9 +17,16 @@ type Split struct {
 	// divides the table, and is no evidence of a change.
 	Tested bool
 
+	// From is the first day of "before". With a tested or given date it can precede the window,
+	// and so can Date.
+	From metric.Date
+
 	// End, unless 0, is the first day after a dip that recovered. "After" is
 	// then the dip alone, and the days from End on are in neither column.
 	End metric.Date
+
+	// Next, unless 0, is the date of a later change in the same metric, at which "after" stops.
+	Next metric.Date
 
 	Shift                 float64 // of health, after minus before, in standard deviations
 	DaysBefore, DaysAfter int     // active days
@@ -40,47 +46,51 @@ const (
 func (a *analysis) split(r *Result, health *stats.Series) stats.Span {
 	n := len(a.days)
 	at, given := a.given()
-	dated := slices.IndexFunc(a.episodes, func(e episode) bool { return len(e.findings) > 0 })
 	switch {
 	case given:
 		r.Split = Split{Date: a.opts.Split, Rule: Given, Tested: len(r.Findings) > 0}
-	case dated >= 0:
-		at = a.episodes[dated].at
+	case len(r.Findings) > 0:
+		at = a.shown[r.Findings[0].Metric].at
 		r.Split = Split{Date: a.days[at.From].Date, End: a.endOf(at), Rule: Inflection, Tested: true}
-	case n < 2:
-		at = stats.Step(0, n, n)
+		if !at.Ends() && at.To < n {
+			r.Split.Next = a.days[at.To].Date
+		}
+	case n-a.start < 2:
+		at = stats.Step(a.start, n, n)
 		r.Split = Split{Rule: Median}
 	default:
 		at, r.Split.Rule = a.untestedSplit(health)
 		r.Split.Date = a.days[at.From].Date
 	}
-	at.Lo = 0
-	at.Hi = max(at.Hi, at.To)
-	r.Split.DaysBefore = at.From
+	if at.Lo < n {
+		r.Split.From = a.days[at.Lo].Date
+	}
+	r.Split.DaysBefore = at.From - at.Lo
 	r.Split.DaysAfter = at.To - at.From
 	if health != nil {
-		r.Split.Shift = health.EffectSize(at)
+		r.Split.Shift = health.Within(at.Lo, at.Hi).EffectSize(at)
 	}
 	return at
 }
 
-// untestedSplit returns the step with the largest shift in health if that reaches the
+// untestedSplit returns the window's step with the largest shift in health if that reaches the
 // floor, and else the median. It is no evidence: it finds one in most histories that
 // have no change.
 func (a *analysis) untestedSplit(health *stats.Series) (stats.Span, Rule) {
 	var best stats.Span
 	var largest float64
 	if health != nil {
+		health = health.Within(a.start, len(a.days))
 		margin := max(MinSide, health.Len()/inflectionMargin)
 		for i := margin; i <= health.Len()-margin; i++ {
-			at := stats.Step(0, health.Times[i], len(a.days))
+			at := stats.Step(a.start, health.Times[i], len(a.days))
 			if shift := math.Abs(health.EffectSize(at)); shift > largest {
 				best, largest = at, shift
 			}
 		}
 	}
 	if largest < InflectionFloor {
-		return stats.Step(0, a.medianDay(), len(a.days)), Median
+		return stats.Step(a.start, a.medianDay(), len(a.days)), Median
 	}
 	return best, Inflection
 }
@@ -88,12 +98,12 @@ func (a *analysis) untestedSplit(health *stats.Series) (stats.Span, Rule) {
 // medianDay returns the day that best halves the replies, other than the first.
 func (a *analysis) medianDay() int {
 	n := len(a.days)
-	total := a.count(0, n, record.Replies)
+	total := a.count(a.start, n, record.Replies)
 	if total == 0 {
-		return n / 2
+		return (a.start + n) / 2
 	}
-	d := 1
-	before := a.totals[0][record.Replies]
+	d := a.start + 1
+	before := a.totals[a.start][record.Replies]
 	for ; d < n-1 && 2*before+a.totals[d][record.Replies] < total; d++ {
 		before += a.totals[d][record.Replies]
 	}

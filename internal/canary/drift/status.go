@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"cc-canary/internal/canary/metric"
-	"cc-canary/internal/canary/stats"
 )
 
 // Status says how a metric stands, with the reason wherever its band would look wrong
@@ -28,7 +27,8 @@ const (
 	StatusWorse            Status = "worse"
 	StatusUntested         Status = "untested" // too little to test
 	StatusWorseNotDecisive Status = "worse-not-decisive"
-	StatusDiluted          Status = "diluted" // by other calls
+	StatusDiluted          Status = "diluted"  // by other calls
+	StatusReplaced         Status = "replaced" // searches took the place of reads
 	StatusWorseByChance    Status = "worse-by-chance"
 	StatusBetter           Status = "better"
 	StatusFewEvents        Status = "few-events"
@@ -37,7 +37,7 @@ const (
 )
 
 // setStatus sets a row's status, given the rest of it.
-func (a *analysis) setStatus(row *MetricResult, at stats.Span, r *Result) {
+func (a *analysis) setStatus(row *MetricResult, shown *change, sums figures, r *Result) {
 	var found *Finding
 	if i := slices.IndexFunc(r.Findings, func(f Finding) bool { return f.Metric == row.Metric.ID }); i >= 0 {
 		found = &r.Findings[i]
@@ -45,11 +45,10 @@ func (a *analysis) setStatus(row *MetricResult, at stats.Span, r *Result) {
 	if found != nil && found.Date != r.Split.Date {
 		row.Since = found.Date
 	}
-	hasSides := 0 < at.From && at.From < at.To
 	switch {
 	case row.Overall == nil:
 		row.Status = StatusNoData
-	case row.Thinking != nil && !row.Thinking.Comparable && hasSides && len(row.Thinking.Models) > 1:
+	case sums.unlike && found == nil:
 		row.Status = StatusNotComparable
 	case row.Band == NoBand:
 		row.Status = StatusOneSided
@@ -61,6 +60,8 @@ func (a *analysis) setStatus(row *MetricResult, at stats.Span, r *Result) {
 		row.Status = StatusUntested
 	case found != nil && found.Direction == Worse:
 		row.Status = StatusWorseNotDecisive
+	case row.Band == Yellow && shown.replaced(shown.at, worse):
+		row.Status = StatusReplaced
 	case row.Diluted:
 		row.Status = StatusDiluted
 	case row.Band == Yellow:
@@ -68,7 +69,7 @@ func (a *analysis) setStatus(row *MetricResult, at stats.Span, r *Result) {
 	case found != nil:
 		row.Status = StatusBetter
 	default:
-		row.Status = a.greenStatus(row, at)
+		row.Status = greenStatus(row, sums)
 	}
 }
 
@@ -89,7 +90,7 @@ func unscoredStatus(row *MetricResult, found *Finding) Status {
 }
 
 // greenStatus is the status of a scored metric that is green without a finding.
-func (a *analysis) greenStatus(row *MetricResult, at stats.Span) Status {
+func greenStatus(row *MetricResult, sums figures) Status {
 	def := &row.Metric
 	if row.Before == nil || row.After == nil || *row.Before == *row.After {
 		return StatusSteady
@@ -100,8 +101,7 @@ func (a *analysis) greenStatus(row *MetricResult, at stats.Span) Status {
 		gained = *row.Before >= *row.After*LeastChange(def)
 	}
 	// Had nothing changed, the smaller side would have its share of the events.
-	before := def.Over(a.days[:at.From])
-	after := def.Over(a.days[at.From:at.To])
+	before, after := sums.before, sums.after
 	expected := float64(before.Num+after.Num) * float64(min(before.Den, after.Den)) / float64(max(before.Den+after.Den, 1))
 	switch {
 	case expected <= fewEvents:

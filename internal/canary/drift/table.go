@@ -9,48 +9,46 @@ import (
 	"cc-canary/internal/canary/stats"
 )
 
-// table returns every metric on both sides of a span, given the result's findings, split
-// and timeline.
-func (a *analysis) table(at stats.Span, r *Result) []MetricResult {
+// table returns every metric on both sides of its first finding, or else of the split, given
+// the result's findings, split and timeline.
+func (a *analysis) table(split stats.Span, r *Result) []MetricResult {
 	rows := make([]MetricResult, 0, len(a.metrics))
 	for i, def := range a.metrics {
-		m, found := a.measureFor(def.ID, at)
+		shown, found := a.shown[def.ID]
+		if !found {
+			shown = change{measure: mainMeasure(a.measuresFor(def.ID), split), at: split}
+		}
+		m, at := shown.measure, shown.at
 		sums := m.figures(at)
 		row := MetricResult{
 			Metric: m.Metric, Role: m.role, Sensitivity: a.main[i].sensitivity(a.reference()),
-			Before: m.value(sums.before), After: m.value(sums.after), Overall: m.value(sums.overall),
-			Band: m.band(sums, r.Findings, r.Timeline),
+			Before: m.value(sums.before), After: m.value(sums.after), Model: sums.model,
+			Overall: m.value(m.sum(a.start, len(a.days), "")),
+			Band:    m.band(sums, r.Findings, r.Timeline),
 		}
 		if def.ID == metric.ThinkingLength {
 			row.Thinking = &Thinking{Basis: m.basis, Models: sums.models, Comparable: sums.before.Den > 0 && sums.after.Den > 0}
 		}
-		row.Change, row.Adjusted = m.estimates(at)
+		if m.ownScale {
+			row.Overall = cmp.Or(m.value(m.sum(a.start, len(a.days), sums.model)), row.Overall)
+		}
+		row.Change, row.Adjusted = m.estimates(at, sums)
 		switch strongest, ok := a.strongest[def.ID]; {
-		case found != nil:
-			row.P = new(found.p)
+		case found:
+			row.P = new(shown.p)
 		case ok:
 			row.P = new(strongest.p)
 		case row.Sensitivity != nil:
 			row.P = new(1.0)
 		}
-		row.Diluted = found == nil && row.Band == Yellow && m.clearlyDiluted(at, worse)
-		if found != nil && row.Sensitivity != nil {
-			a.sharpen(row.Sensitivity, a.main[i], found.at)
+		row.Diluted = !found && row.Band == Yellow && m.clearlyDiluted(at, worse)
+		if found && row.Sensitivity != nil {
+			a.sharpen(row.Sensitivity, a.main[i], at)
 		}
-		a.setStatus(&row, at, r)
+		a.setStatus(&row, &shown, sums, r)
 		rows = append(rows, row)
 	}
 	return rows
-}
-
-// measureFor returns the measure that shows a metric, and its change if it has one.
-func (a *analysis) measureFor(id metric.ID, at stats.Span) (*measure, *change) {
-	for i := range a.episodes {
-		if c := a.episodes[i].find(id); c != nil {
-			return c.measure, c
-		}
-	}
-	return mainMeasure(a.measuresFor(id), at), nil
 }
 
 func (m *measure) value(r metric.Ratio) *float64 {
@@ -68,7 +66,7 @@ func (m *measure) band(sums figures, findings []Finding, timeline []Event) Band 
 		return Red
 	case i >= 0:
 		return Yellow
-	case before.Den == 0 || after.Den == 0:
+	case before.Den == 0 || after.Den == 0 || sums.unlike:
 		return NoBand
 	}
 	old := float64(before.Num) / float64(before.Den)
@@ -119,46 +117,8 @@ func (m *measure) cover(at stats.Span) float64 {
 		late += after[model]
 		shared += min(before[model], after[model])
 	}
-	if !m.perModel {
+	if !m.PerModel {
 		shared = min(early, late)
 	}
 	return shared + (early+late)/tieBreak
-}
-
-// figures are a metric's sums on both sides of a span and over all days. Where models have
-// levels of their own, they are those of the first of models, which did most on both sides.
-type figures struct {
-	before, after, overall metric.Ratio
-	models                 []string
-}
-
-func (m *measure) figures(at stats.Span) figures {
-	var f figures
-	if m.ID == metric.ThinkingLength {
-		f.models = m.models(0, len(m.data.days))
-	}
-	if m.perModel {
-		early := m.volumes(at.Lo, at.From, modelOf)
-		late := m.volumes(at.From, at.To, modelOf)
-		slices.SortStableFunc(f.models, func(a, b string) int {
-			return cmp.Compare(min(early[b], late[b]), min(early[a], late[a]))
-		})
-	}
-	for i, c := range m.data.cells {
-		r := metric.Ratio{Num: int64(m.Numerators[i]), Den: int64(m.Denominators[i])}
-		if m.perModel && (r.Den == 0 || c.Model != f.models[0]) {
-			continue
-		}
-		if m.Logs && r.Den > 0 {
-			r = m.Of(c.Cell)
-		}
-		f.overall.Add(r)
-		switch {
-		case at.Lo <= c.day && c.day < at.From:
-			f.before.Add(r)
-		case at.From <= c.day && c.day < at.To:
-			f.after.Add(r)
-		}
-	}
-	return f
 }

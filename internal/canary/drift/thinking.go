@@ -2,7 +2,6 @@ package drift
 
 import (
 	"math"
-	"slices"
 
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/record"
@@ -15,8 +14,7 @@ type Thinking struct {
 
 	// Models are those that thought. Signatures can't be compared between
 	// models, so on that basis Overall, Before and After are those of Models[0],
-	// which did most on both sides, and Change is within each model. Change is
-	// that of the typical length, the geometric mean, which is the steadier.
+	// which did most on both sides.
 	Models []string
 
 	// Comparable is false if no model thought on both sides of the split, on a
@@ -35,7 +33,8 @@ func lengthMeasures(data *dataset, def metric.Metric) []*measure {
 		case metric.ByTokens:
 			mean.least = math.Log(LargeChange)
 		case metric.BySignature:
-			mean.perModel = true
+			mean.PerModel = true
+			mean.ownScale = true
 			mean.dropStandIns()
 			mean.dropRareModels()
 		}
@@ -95,22 +94,6 @@ func (m *measure) dropStandIns() {
 	}
 }
 
-// dropRareModels leaves out the least used models, past those that a fit can hold fixed.
-func (m *measure) dropRareModels() {
-	if models := m.models(0, len(m.data.days)); len(models) > maxCovariates {
-		m.drop(func(c cell) bool { return !slices.Contains(models[:maxCovariates], c.Model) })
-	}
-}
-
-// drop leaves out the cells that match.
-func (m *measure) drop(match func(cell) bool) {
-	for i, c := range m.data.cells {
-		if match(c) {
-			m.Numerators[i], m.Denominators[i] = 0, 0
-		}
-	}
-}
-
 // buildLengths makes the series of a length: each day's log length, averaged over its
 // models by their blocks. A basis claims by the square of the days that it covers.
 func (m *measure) buildLengths(claim float64) {
@@ -119,19 +102,13 @@ func (m *measure) buildLengths(claim float64) {
 		return
 	}
 	m.claim = claim * float64(len(days)*len(days))
-	models := []string{""}
-	if m.perModel {
-		models = m.models(0, len(m.data.days))
-	}
+	model, models := m.modelIndex()
 	values := make([]float64, len(days))
-	shares := make([][]float64, len(models))
-	for k := range shares {
-		shares[k] = make([]float64, len(days))
-	}
+	shares := columns(models, len(days))
 	for i, d := range days {
 		var num, den [maxCovariates]float64
 		for j := m.First[d]; j < m.First[d+1]; j++ {
-			k := max(0, slices.Index(models, m.data.cells[j].Model))
+			k := model[j]
 			num[k] += m.Numerators[j]
 			den[k] += m.Denominators[j]
 		}

@@ -18,7 +18,7 @@ func (a *analysis) judge(r *Result) {
 			continue
 		}
 		r.P = min(r.P, e.lead.p)
-		r.Ongoing = r.Ongoing || found[0].Ongoing()
+		r.Ongoing = r.Ongoing || slices.ContainsFunc(found, func(f Finding) bool { return f.Ongoing() })
 		if unmet := e.unmet(found); r.Verdict == "" || len(unmet) < len(r.Unmet) {
 			r.Verdict = Suspected
 			r.Unmet = unmet
@@ -32,10 +32,29 @@ func (a *analysis) judge(r *Result) {
 		return
 	}
 	r.Verdict = Holding
-	r.Shortfall = a.shortfall()
+	r.Bounds, r.Shortfall = a.shortfall()
 	if r.Shortfall != nil {
 		r.Verdict = Inconclusive
+		return
 	}
+	r.Sensitivity = weakestHeld(r)
+}
+
+// weakestHeld gives the rows of the metrics that held their bounds, and returns the sensitivity
+// of the one in which most could hide.
+func weakestHeld(r *Result) *Sensitivity {
+	var weakest *Sensitivity
+	for _, b := range r.Bounds {
+		s := r.Metrics[slices.IndexFunc(r.Metrics, func(row MetricResult) bool { return row.Metric.ID == b.Metric })].Sensitivity
+		if b.Outcome != Held || s == nil {
+			continue
+		}
+		s.RuledOut = b.RuledOut
+		if weakest == nil || s.RuledOut < weakest.RuledOut {
+			weakest = s
+		}
+	}
+	return weakest
 }
 
 // sharpest returns the sensitivity of the primary metric in which least could hide.

@@ -59,22 +59,12 @@ func (b *builder) helpLine() text.Message {
 		return text.New("help.demo")
 	case !b.Verdict.Alarm():
 		return text.New("help.nothing")
+	case !b.Ongoing && b.foremost().ModelLeft:
+		return text.New("help.left")
 	case !b.Ongoing:
 		return text.New("help.recovered")
 	}
 	return text.New("help.test")
-}
-
-// futile reports whether a is to widen the window, and older days could not
-// bring a verdict: too few exist, or those lacking are after the user's date.
-func (b *builder) futile(a drift.Advice) bool {
-	switch {
-	case a.Kind != drift.WidenWindow:
-		return false
-	case b.Split.Rule == drift.Given:
-		return b.Split.Date > b.in.From && len(b.days)-b.dayIndex(b.Split.Date) < drift.MinSide
-	}
-	return a.Days < drift.MinDays
 }
 
 // widerWindow returns the window that the advice is to widen to, or 0.

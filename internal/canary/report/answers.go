@@ -29,6 +29,8 @@ func (b *builder) whatChanged() text.Message {
 		return text.New("answer.one_change", "change", b.title(&lead[0]))
 	case len(b.Findings) > 0:
 		return b.lesserChange(&b.Findings[0])
+	case b.Shortfall != nil && b.Shortfall.Reason == drift.OtherDate:
+		return text.Message{}
 	case b.Sensitivity == nil:
 		return text.New("answer.untested")
 	}
@@ -104,7 +106,7 @@ func (b *builder) summary() text.Message {
 	if slices.ContainsFunc(b.Findings, func(f drift.Finding) bool { return f.Project != "" }) {
 		key = ProjectKey()
 	}
-	return text.Sentences(watch, key)
+	return text.Sentences(b.pastAlarms(), watch, key)
 }
 
 // withStatus returns the names of the metrics that have a status.

@@ -16,21 +16,15 @@ import (
 func TestBriefAsksForARerunOnlyIfItCouldHelp(t *testing.T) {
 	for _, tt := range []struct {
 		name   string
-		window int
-		split  metric.Date
+		advice drift.Advice
 		want   bool
 	}{
-		{"older logs", 91, 0, true},
-		{"too few days in all the logs", drift.MinDays - 1, 0, false},
-		{"too few days before the date", 91, firstDay + 1, true},
-		{"too few days after the date", 91, lastDay, false},
+		{"older logs", drift.Advice{Kind: drift.WidenWindow, Days: 91}, true},
+		{"too few days in all the logs", drift.Advice{Kind: drift.Wait, Days: 9}, false},
 	} {
 		in := example()
 		calm(&in, drift.Inconclusive, drift.TooNoisy)
-		in.Analysis.Advice = []drift.Advice{{Kind: drift.WidenWindow, Days: tt.window}}
-		if tt.split != 0 {
-			in.Analysis.Split = drift.Split{Date: tt.split, Rule: drift.Given}
-		}
+		in.Analysis.Advice = []drift.Advice{tt.advice}
 		got := brief.ForModel(&in, report.Build(in), "report.md", text.English())
 		if strings.Contains(got, "\nRERUN") != tt.want || strings.Contains(got, "Widen the window") != tt.want {
 			t.Errorf("%s: want a rerun: %v, got:\n%s", tt.name, tt.want, got)

@@ -89,7 +89,8 @@ type builder struct {
 	drift.Result
 	in Input
 
-	days          []metric.Day
+	days          []metric.Day // the window's
+	known         []metric.Day // those before the window too
 	before, after []metric.Day // both empty unless each side has a day
 	total         metric.Counts
 	projects      []Project
@@ -100,19 +101,20 @@ func newBuilder(in Input) *builder {
 	in.Spend = cmp.Or(in.Spend, &spend.Summary{})
 	b := &builder{Result: in.Analysis, in: in, days: in.Scan.Days, projects: Projects(in.Scan.Days)}
 	b.total = metric.Total(b.days)
-	b.Advice = slices.DeleteFunc(slices.Clone(b.Advice), b.futile)
 	if len(b.days) == 0 {
 		return b
 	}
 	b.charts.From, b.charts.Until = b.days[0].Date, b.days[len(b.days)-1].Date
 	b.charts.Models = modelUse(b.days)
-	split := b.dayIndex(b.Split.Date)
-	end := len(b.days)
-	if b.Split.End != 0 {
-		end = b.dayIndex(b.Split.End)
+	b.known = slices.Concat(in.Scan.Earlier, b.days)
+	first := indexIn(b.known, b.Split.From)
+	split := indexIn(b.known, b.Split.Date)
+	end := len(b.known)
+	if until := cmp.Or(b.Split.End, b.Split.Next); until != 0 {
+		end = indexIn(b.known, until)
 	}
-	if 0 < split && split < end {
-		b.before, b.after = b.days[:split], b.days[split:end]
+	if first < split && split < end {
+		b.before, b.after = b.known[first:split], b.known[split:end]
 		b.charts.Split = b.Split.Date
 		b.charts.SplitEnd = b.Split.End
 		b.charts.SplitTested = b.Split.Tested
@@ -124,9 +126,11 @@ func newBuilder(in Input) *builder {
 	return b
 }
 
-// dayIndex returns how many active days come before date.
-func (b *builder) dayIndex(date metric.Date) int {
-	i, _ := slices.BinarySearchFunc(b.days, date, func(d metric.Day, date metric.Date) int { return cmp.Compare(d.Date, date) })
+// dayIndex returns how many of the window's active days come before date.
+func (b *builder) dayIndex(date metric.Date) int { return indexIn(b.days, date) }
+
+func indexIn(days []metric.Day, date metric.Date) int {
+	i, _ := slices.BinarySearchFunc(days, date, func(d metric.Day, date metric.Date) int { return cmp.Compare(d.Date, date) })
 	return i
 }
 

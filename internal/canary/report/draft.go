@@ -31,9 +31,12 @@ func (b *builder) draft() *Draft {
 	d.addParagraph(
 		text.New("draft.verdict", "verdict", NewVerdict(b.Verdict).Label, "class", ClassName(f.Class), "version", b.in.Version),
 		text.New("draft.logs", "dates", span(b.charts.From, b.charts.Until, NumericDate), "days", len(b.days), "replies", b.total[record.Replies]))
-	if f.Ongoing() {
+	switch {
+	case f.Ongoing():
 		d.add(text.New("draft.ongoing", "date", NumericDate(f.Date), "until", NumericDate(b.charts.Until)))
-	} else {
+	case f.ModelLeft:
+		d.add(text.New("draft.left", "date", NumericDate(f.Date), "end", NumericDate(f.End)))
+	default:
 		d.add(text.New("draft.over", "date", NumericDate(f.Date), "end", NumericDate(f.End)))
 	}
 	unchanged, unlogged := b.addSettings(d, f)
@@ -117,8 +120,8 @@ func (b *builder) addSettings(d *Draft, f *drift.Finding) (unchanged, unlogged [
 // active days next to a date, the commonest first.
 func (b *builder) usedAround(date metric.Date, of func(*metric.Cell) string) []string {
 	const near = 5
-	at := b.dayIndex(date)
-	days := b.days[max(0, at-near):min(len(b.days), at+near)]
+	at := indexIn(b.known, date)
+	days := b.known[max(0, at-near):min(len(b.known), at+near)]
 	replies := repliesBy(days, of)
 	total := metric.Total(days)
 	return slices.DeleteFunc(byCount(replies), func(value string) bool {

@@ -51,16 +51,8 @@ func (b *builder) evidence() Section {
 	return s
 }
 
-// likelyRange returns the interval of a finding's change. A report gives a change
-// one size, that of its before and after, while the test counts a busy day for
-// less. So the interval is widened, where it has to be, to hold that size.
 func likelyRange(f *drift.Finding) text.Message {
-	low, high := f.Change.Low, f.Change.High
-	if f.Before > 0 {
-		low = min(low, f.After/f.Before)
-		high = max(high, f.After/f.Before)
-	}
-	return text.New("figure.range", "low", text.SignedPercent(low-1), "high", text.SignedPercent(high-1))
+	return text.New("figure.range", "low", text.SignedPercent(f.Change.Low-1), "high", text.SignedPercent(f.Change.High-1))
 }
 
 // work is the appendix on what the user worked on.

@@ -40,6 +40,9 @@ func (b *builder) sidesCaption() text.Message {
 	if b.Split.Rule == drift.Given && b.Split.Date < b.after[0].Date {
 		caption = append(caption, text.New("headline.idle_split", "date", b.date(b.Split.Date)))
 	}
+	if b.before[0].Date < b.in.From {
+		caption = append(caption, text.New("baseline.earlier"))
+	}
 	if b.Split.End != 0 {
 		caption = append(caption, text.New("headline.since_recovery"))
 	}
@@ -72,7 +75,7 @@ func (b *builder) tableKey(among func(*Metric) bool) text.Message {
 			dates = text.New("headline.own_days")
 		}
 	}
-	return text.Sentences(colours, dates)
+	return text.Sentences(colours, dates, b.oneModelNote(among))
 }
 
 // thinkingNote says what the length of thinking was taken from.
@@ -86,11 +89,8 @@ func (b *builder) thinkingNote() text.Message {
 		return text.New("headline.thinking_measured", "unit", basisName(t.Basis))
 	}
 	estimated := text.New("headline.thinking_estimated")
-	switch {
-	case len(t.Models) < 2:
+	if len(t.Models) < 2 || t.Comparable || !b.hasSides() {
 		return estimated
-	case t.Comparable || !b.hasSides():
-		return text.Sentences(estimated, text.New("headline.thinking_one_model", "model", Logged(t.Models[0])))
 	}
 	return text.Sentences(estimated, text.New("headline.thinking_no_model"))
 }

@@ -23,22 +23,20 @@ func (b *builder) metric(r *drift.MetricResult) Metric {
 		Split: b.charts.Split, SplitEnd: b.charts.SplitEnd,
 	}
 	m.UnitText, m.Sample = Units(r)
-	if t := r.Thinking; t != nil && !t.Basis.Measured() && len(t.Models) > 1 {
-		m.UnitText = text.New("unit.for_model", "unit", m.UnitText, "model", Logged(t.Models[0]))
+	if r.Model != "" {
+		m.UnitText = text.New("unit.for_model", "unit", m.UnitText, "model", Logged(r.Model))
 	}
 	m.Overall = optional(r.Overall, m.Format)
 	m.Before = optional(r.Before, m.Format)
 	m.After = optional(r.After, m.Format)
-	if f := b.finding(def.ID); f != nil { // so that a change has one size wherever it is shown
+	if f := b.finding(def.ID); f != nil {
 		m.Split, m.SplitEnd = f.Date, f.End
-		m.Before = figure(f.Before, true, m.Format)
-		m.After = figure(f.After, true, m.Format)
 	}
 	m.Change = change(m.Before, m.After)
 	for i := range b.days {
 		var ratio metric.Ratio
 		for c := range b.days[i].Cells {
-			if cell := &b.days[i].Cells[c]; onScale(r.Thinking, cell) {
+			if cell := &b.days[i].Cells[c]; onScale(r, cell) {
 				ratio.Add(def.Of(cell))
 			}
 		}
@@ -64,10 +62,10 @@ func label(r *drift.MetricResult) text.Message {
 
 func basisName(b metric.Basis) text.Message { return text.New("basis." + text.Slug(b.String())) }
 
-// onScale reports whether a cell's figures can be drawn beside the metric's.
-// Signatures differ between models, so a change of model would look like a jump.
-func onScale(t *drift.Thinking, cell *metric.Cell) bool {
-	return t == nil || t.Basis.Measured() || len(t.Models) == 0 || cell.Model == t.Models[0]
+// onScale reports whether a cell's figures can be drawn beside the metric's. Where
+// models differ by nature, a change of model would look like a jump.
+func onScale(r *drift.MetricResult, cell *metric.Cell) bool {
+	return r.Model == "" || cell.Model == r.Model
 }
 
 // Units returns what a metric's value and its denominator count.

@@ -62,6 +62,11 @@ func TestSignaturesOfOtherModelsAreNotDrawn(t *testing.T) {
 	in := example()
 	other := &in.Scan.Days[0].Cells[1]
 	other.Model, other.Counts[record.SignatureChars] = "claude-sonnet-4-6", 1e6
+	for i := range in.Analysis.Metrics {
+		if r := &in.Analysis.Metrics[i]; r.Thinking != nil {
+			r.Model = "claude-opus-4-6"
+		}
+	}
 	for _, m := range report.Build(in).Charts.Metrics {
 		if m.ID == metric.ThinkingLength && m.Days[0].Value != 1500 {
 			t.Errorf("the first day's thinking is %v, want 1500", m.Days[0].Value)
@@ -86,7 +91,8 @@ func TestAChangeHasOneSize(t *testing.T) {
 	f := &in.Analysis.Findings[0]
 	f.Date++
 	f.Before, f.After = 8, 4
-	f.Change = drift.Estimate{Factor: 0.3, Low: 0.25, High: 0.36} // on a typical day
+	f.Change = drift.Estimate{Factor: 0.5, Low: 0.25, High: 0.5}
+	in.Analysis.Metrics[0].Before, in.Analysis.Metrics[0].After = &f.Before, &f.After
 
 	card := report.Build(in).Charts.Metrics[0]
 	if card.ID != f.Metric || card.Before.Value != 8 || card.After.Value != 4 || card.Split != f.Date {

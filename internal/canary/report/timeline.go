@@ -132,7 +132,7 @@ func (b *builder) timelineRows() []timelineRow {
 		default:
 			add(f.Date, movedWorse, f.Metric)
 		}
-		if !f.Ongoing() {
+		if !f.Ongoing() && !f.ModelLeft {
 			add(f.End, movedBack, f.Metric)
 		}
 	}

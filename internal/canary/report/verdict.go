@@ -1,7 +1,6 @@
 package report
 
 import (
-	"math"
 	"slices"
 
 	"cc-canary/internal/canary/drift"
@@ -54,7 +53,7 @@ func (b *builder) verdictLine() text.Message {
 	case b.Verdict == drift.Holding:
 		return b.holdingLine()
 	case len(lead) == 0:
-		return b.inconclusiveLine()
+		return text.Sentences(b.inconclusiveLine(), b.notRuledOut())
 	}
 	var effects []text.Message
 	for _, f := range lead {
@@ -65,12 +64,16 @@ func (b *builder) verdictLine() text.Message {
 	switch {
 	case b.Verdict == drift.Confirmed && f.Ongoing():
 		return text.New("verdict.confirmed", "date", date, "effects", effects)
+	case b.Verdict == drift.Confirmed && f.ModelLeft:
+		return text.New("verdict.confirmed_left", "date", date, "effects", effects, "end", b.date(f.End))
 	case b.Verdict == drift.Confirmed:
 		return text.New("verdict.confirmed_over", "date", date, "effects", effects, "end", b.date(f.End))
 	case f.Class == drift.UserSide && f.Ongoing():
 		return text.New("verdict.user_side", "date", date, "effects", effects)
 	case f.Class == drift.UserSide:
 		return text.New("verdict.user_side_over", "date", date, "effects", effects, "end", b.date(f.End))
+	case f.ModelLeft:
+		return text.New("verdict.suspected_left", "date", date, "effects", effects, "end", b.date(f.End))
 	case f.Ongoing():
 		return text.New("verdict.suspected", "date", date, "effects", effects)
 	}
@@ -85,25 +88,6 @@ func (b *builder) holdingLine() text.Message {
 	return text.Sentences(line, b.ruledOut())
 }
 
-// ruledOut says how large a regression the logs rule out.
-func (b *builder) ruledOut() text.Message {
-	s := b.Sensitivity
-	if s == nil {
-		return text.Message{}
-	}
-	// Lucky days can rule out more than the logs could reliably show. The one
-	// sentence that everyone reads claims the weaker of the two.
-	bound := s.Detectable
-	if math.Abs(s.RuledOut-1) > math.Abs(bound-1) {
-		bound = s.RuledOut
-	}
-	fall, size := Movement(bound)
-	if fall {
-		return text.New("verdict.no_fall", "size", size, "metric", MetricName(s.Metric))
-	}
-	return text.New("verdict.no_rise", "size", size, "metric", MetricName(s.Metric))
-}
-
 // inconclusiveLine leaves it to the next step to say how many days are needed.
 func (b *builder) inconclusiveLine() text.Message {
 	var reason drift.Reason
@@ -114,19 +98,21 @@ func (b *builder) inconclusiveLine() text.Message {
 	case len(b.days) == 0:
 		return b.emptyLine()
 	case reason == drift.SplitAtEdge:
-		before := b.dayIndex(b.Split.Date)
+		before := indexIn(b.known, b.Split.Date)
 		return text.New("verdict.split_at_edge",
-			"date", b.date(b.Split.Date), "before", before, "after", len(b.days)-before)
+			"date", b.date(b.Split.Date), "before", before, "after", len(b.known)-before)
+	case reason == drift.OtherDate:
+		return text.New("verdict.other_date", "date", b.date(b.Split.Date), "other", b.date(b.Shortfall.Date))
 	case reason == drift.TooNoisy && b.Split.Rule == drift.Given:
 		return text.New("verdict.noisy_on", "date", b.date(b.Split.Date))
 	case reason == drift.TooNoisy:
 		return text.New("verdict.noisy")
 	case reason == drift.Borderline:
 		return b.borderline()
-	case len(b.days) < drift.MinDays && b.Split.Rule != drift.Given:
-		return text.New("verdict.few_days", "days", len(b.days))
+	case len(b.known) < drift.MinDays && b.Split.Rule != drift.Given:
+		return text.New("verdict.few_days", "days", len(b.known))
 	}
-	return text.New("verdict.thin_days", "days", len(b.days))
+	return text.New("verdict.thin_days", "days", len(b.known))
 }
 
 // borderline names the metric that came closest to being a finding.

@@ -64,10 +64,40 @@ func TestWording(t *testing.T) {
 		has:   []string{"a change on your side explains it", "moved to project B", "projects go by letters, with project A the busiest; canary printed", "Look at project B", "the cause may be on your side"},
 		lacks: []string{"moonshot", "My mix of work"},
 	}, {
-		name:   "holding claims the weaker of its two bounds",
-		change: func(in *report.Input) { calm(in, drift.Holding, "") },
-		has:    []string{"fall of more than 40% in reads per edit is ruled out", "is no evidence of a change"},
-		lacks:  []string{"Draft bug report"},
+		name: "holding says what is ruled out, and what can't be judged",
+		change: func(in *report.Input) {
+			calm(in, drift.Holding, "")
+			in.Analysis.Bounds = []drift.Bound{
+				{Metric: metric.ReadShare, Outcome: drift.Held, RuledOut: 0.795},
+				{Metric: metric.ThinkingShare, Outcome: drift.Held, RuledOut: 1},
+				{Metric: metric.ThinkingLength, Outcome: drift.OtherModels},
+			}
+		},
+		has:   []string{"ruled out beyond 21% in read share and 10% in replies that think.", "can't judge thinking length", "is no evidence of a change"},
+		lacks: []string{"Draft bug report"},
+	}, {
+		name: "an alarm of an earlier day is withdrawn in words",
+		change: func(in *report.Input) {
+			calm(in, drift.Holding, "")
+			in.Analysis.Past = []drift.PastAlarm{{Metric: metric.ReadShare, Fate: drift.Withdrawn, Date: changeDay}}
+		},
+		has: []string{"An earlier alarm is withdrawn: read share looked worse from 8 March"},
+	}, {
+		name: "a change that ended with its model did not recover",
+		change: func(in *report.Input) {
+			in.Analysis.Ongoing, in.Analysis.Advice = false, nil
+			eachFinding(in, func(f *drift.Finding) { f.End, f.ModelLeft = lastDay-3, true })
+		},
+		has:   []string{"You have used other models since 23 March"},
+		lacks: []string{"recover"},
+	}, {
+		name: "days before the window are the baseline",
+		change: func(in *report.Input) {
+			in.Scan.Earlier, in.Scan.Days = in.Scan.Days[:9], in.Scan.Days[9:]
+			in.From = in.Scan.Days[0].Date
+			in.Analysis.Health = in.Analysis.Health[9:]
+		},
+		has: []string{"Before: 2 March to 7 March, 6 active days.", "Days before the window are the baseline."},
 	}, {
 		name: "an improvement is told as one",
 		change: func(in *report.Input) {

@@ -29,21 +29,6 @@ func StudentScore(p, df float64) float64 {
 	return bisect(func(t float64) float64 { return StudentTail(t, df) }, p)
 }
 
-// PoissonScore returns how far the count of a part is above its expected share of
-// a total, as a normal score: the signed root of the likelihood ratio test for two
-// Poisson rates. It assumes that events are independent, which flatters those that
-// come in bursts, so it serves as a bound on what so few events can show.
-func PoissonScore(count, expected, total float64) float64 {
-	deviance := func(seen, expected float64) float64 {
-		if seen <= 0 {
-			return 0
-		}
-		return 2 * seen * math.Log(seen/expected)
-	}
-	z := math.Sqrt(max(0, deviance(count, expected)+deviance(total-count, total-expected)))
-	return math.Copysign(z, count-expected)
-}
-
 // bisect returns the positive x at which f, which falls, reaches target.
 func bisect(f func(float64) float64, target float64) float64 {
 	low, high := 0.0, 4.0

@@ -115,13 +115,18 @@ func (f *Fit) Tail(sign float64) float64 {
 
 // Critical returns the shift, in standard errors, whose one-sided p-value is p.
 func (f *Fit) Critical(p float64) float64 {
+	return f.CriticalFor(func(float64) float64 { return p })
+}
+
+// CriticalFor is [Fit.Critical] for a test whose level does not fall as the shift grows.
+func (f *Fit) CriticalFor(level func(t float64) float64) float64 {
 	return bisect(func(t float64) float64 {
 		var tail float64
 		for _, e := range f.each {
 			tail += e.posterior * StudentTail(t*f.SE/e.se, f.DF)
 		}
-		return tail
-	}, p)
+		return tail / level(t)
+	}, 1)
 }
 
 // Inflation returns how much autocorrelation widens the standard error.

@@ -130,3 +130,26 @@ func (s *Scanner) RestsOnOnePoint(at Span, sign float64) bool {
 	}
 	return false
 }
+
+// BestStepBefore is [Scanner.BestStep] among the points before a time, and also returns the
+// step's t statistic. It does not fit the covariates anew, so it is quick and only a screen.
+func (s *Scanner) BestStepBefore(time int, sign float64) (from int, t float64) {
+	n := s.Index(time)
+	var best float64
+	for a := MinSide; a <= n-MinSide; a++ {
+		early, late := s.weight[a], s.weight[n]-s.weight[a]
+		shift := sign * ((s.value[n]-s.value[a])/late - s.value[a]/early)
+		if score := shift * math.Abs(shift) * early * late / s.weight[n]; score > best {
+			best, from = score, s.Times[a]
+		}
+	}
+	if best == 0 {
+		return 0, 0
+	}
+	squares := -s.value[n] * s.value[n] / s.weight[n]
+	for i, w := range s.Weights[:n] {
+		v := s.value[i+1] - s.value[i]
+		squares += v * v / w
+	}
+	return from, math.Sqrt(best / max((squares-best)/float64(n-2), NoiseFloor*NoiseFloor))
+}

@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
@@ -15,7 +14,6 @@ import (
 	"cc-canary/internal/canary/history"
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/record"
-	"cc-canary/internal/canary/shell"
 	"cc-canary/internal/transcript"
 )
 
@@ -53,7 +51,8 @@ func Load(dir string, treatments []Treatment) (*History, error) {
 		days, _ := calendar.Days()
 		h.days[t] = map[metric.Date]metric.Day{}
 		for _, day := range days {
-			if h.days[t][day.Date] = day; i == 0 {
+			h.days[t][day.Date] = day
+			if i == 0 {
 				h.dates = append(h.dates, day.Date)
 			}
 		}
@@ -94,98 +93,6 @@ func readTreated(path string, treatments []Treatment) ([]*history.Log, error) {
 	return logs, err
 }
 
-// apply returns an event as it would be under the treatment, or false if its
-// line would not be there.
-func (t Treatment) apply(e transcript.Event) (transcript.Event, bool) {
-	if t.NewProject {
-		e.Cwd = newProject
-	}
-	if e.Kind != transcript.Reply {
-		return e, true
-	}
-	m := &e.Message
-	blocks := make([]transcript.Block, 0, len(m.Blocks))
-	for _, b := range m.Blocks {
-		switch {
-		case b.Kind == transcript.ThinkingBlock:
-			t.rethink(&b)
-		case b.Kind == transcript.CallBlock && t.drops(&b.Call):
-			continue
-		case b.Call.Tool == "Read" && t.Logging == NewLogging:
-			b.Call = transcript.Call{ID: b.Call.ID, Tool: "Bash", Command: "cat '" + b.Call.Path + "'"}
-		}
-		blocks = append(blocks, b)
-		if call, ok := t.adds(&b); ok {
-			blocks = append(blocks, transcript.Block{Kind: transcript.CallBlock, Call: call})
-		}
-	}
-	if len(blocks) == 0 && len(m.Blocks) > 0 {
-		return e, false
-	}
-	m.Blocks = blocks
-	u := &m.Usage
-	u.Thinking = scaled(u.Thinking, 1-t.ThinkingCut)
-	switch t.Logging {
-	case OldLogging:
-		m.Final, u.Output = false, min(u.Output, 2)
-	case NewLogging:
-		for _, n := range []*int64{&u.Input, &u.Output, &u.CacheRead, &u.CacheWrite5m, &u.CacheWrite1h, &u.Thinking} {
-			*n = scaled(*n, tokenizerRatio)
-		}
-	case AsItWas:
-	}
-	if t.NewModel {
-		// Each old model has a successor, as their signatures differ already.
-		m.Model, m.Requested = newModel+strings.TrimPrefix(m.Model, "claude"), ""
-	}
-	return e, true
-}
-
-func (t Treatment) rethink(b *transcript.Block) {
-	length := len(b.Text)
-	switch {
-	case t.Logging == NewLogging:
-		length = 0
-	case t.Logging == OldLogging && length == 0:
-		length = b.Signature / 2
-	}
-	b.Text = strings.Repeat("x", scaled(length, 1-t.ThinkingCut))
-	if b.Signature = scaled(b.Signature, 1-t.ThinkingCut); t.NewModel {
-		b.Signature /= 2
-	}
-}
-
-// drops reports whether a call is one of the reads that are cut. Its id decides,
-// so that every copy of a line has the same fate.
-func (t Treatment) drops(c *transcript.Call) bool {
-	if float64(xxhash.Sum64String(c.ID)%1000) >= 1000*t.ReadsCut {
-		return false
-	}
-	if c.Tool != "Bash" {
-		return c.Tool == "Read"
-	}
-	reads := false
-	for _, action := range shell.Actions(c.Command) {
-		if action.Kind == shell.Edit || action.Kind == shell.Write {
-			return false
-		}
-		reads = reads || action.Kind == shell.Read
-	}
-	return reads
-}
-
-// adds returns the search or task-list call that follows a block, if any.
-func (t Treatment) adds(b *transcript.Block) (transcript.Call, bool) {
-	if b.Kind != transcript.CallBlock || t.MoreCalls == 0 {
-		return transcript.Call{}, false
-	}
-	id := b.Call.ID + "+"
-	lot := xxhash.Sum64String(id) % 1000
-	return transcript.Call{ID: id, Tool: [...]string{"Grep", "TaskUpdate"}[lot%2]}, float64(lot) < 1000*t.MoreCalls
-}
-
-func scaled[T int | int64](n T, factor float64) T { return T(float64(n)*factor + 0.5) }
-
 // Shuffled is a source of real histories with their days in random order, so that
 // no change in time remains. Models and clients go with their days.
 type Shuffled struct {
@@ -200,10 +107,6 @@ func (s Shuffled) Draw(rng *rand.Rand, plan Plan) []metric.Day {
 	if s.Days > 0 {
 		order = order[:min(s.Days, len(order))]
 	}
-	return h.arrange(rng, plan, order)
-}
-
-func (h *History) arrange(rng *rand.Rand, plan Plan, order []int) []metric.Day {
 	days := make([]metric.Day, len(order))
 	for i, date := range calendar(rng, len(order)) {
 		days[i] = h.days[plan(rng, date, i, len(order))][h.dates[order[i]]]
@@ -212,20 +115,65 @@ func (h *History) arrange(rng *rand.Rand, plan Plan, order []int) []metric.Day {
 	return days
 }
 
-// InOrder is a source of runs of consecutive days from real histories. What
-// changed in them is unknown, so they can measure power but not false alarms.
-type InOrder struct {
-	Histories []*History
-	Days      int // the least length of a run
+// InOrder is a source of stretches of consecutive active days from real histories, with
+// their real dates. What changed in them is unknown, so they measure power, and only
+// bound false alarms. Stretches overlap, so many trials are not many cases.
+type InOrder struct{ stretches []stretch }
+
+// A stretch is the active days from..to of a history.
+type stretch struct {
+	history  *History
+	from, to int
 }
 
-// Draw implements [Source].
-func (s InOrder) Draw(rng *rand.Rand, plan Plan) []metric.Day {
-	h := s.Histories[rng.IntN(len(s.Histories))]
-	order := make([]int, s.Days+rng.IntN(h.Days()-s.Days+1))
-	first := rng.IntN(h.Days() - len(order) + 1)
-	for i := range order {
-		order[i] = first + i
+// NewInOrder returns the source of every stretch of least to most active days. With
+// oneModel, it has only those in which one model gave most replies on all days but two.
+func NewInOrder(histories []*History, least, most int, oneModel bool) InOrder {
+	var s InOrder
+	for _, h := range histories {
+		for from := range h.Days() {
+			for to := from + least; to <= min(from+most, h.Days()); to++ {
+				if !oneModel || h.daysOnOtherModels(from, to) <= 2 {
+					s.stretches = append(s.stretches, stretch{h, from, to})
+				}
+			}
+		}
 	}
-	return h.arrange(rng, plan, order)
+	return s
+}
+
+// daysOnOtherModels returns on how many of the days from..to their usual model did not
+// give most of the replies.
+func (h *History) daysOnOtherModels(from, to int) int {
+	led := map[string]int{}
+	most := 0
+	for _, date := range h.dates[from:to] {
+		replies := map[string]int64{}
+		var total int64
+		for _, c := range h.days[Treatment{}][date].Cells {
+			replies[c.Model] += c.Counts[record.Replies]
+			total += c.Counts[record.Replies]
+		}
+		for model, n := range replies {
+			if 2*n > total {
+				led[model]++
+				most = max(most, led[model])
+			}
+		}
+	}
+	return to - from - most
+}
+
+// Draw implements [Source]. Each history is as likely as any other, however many
+// stretches it has.
+func (s InOrder) Draw(rng *rand.Rand, plan Plan) []metric.Day {
+	histories := slices.CompactFunc(slices.Clone(s.stretches), func(a, b stretch) bool { return a.history == b.history })
+	h := histories[rng.IntN(len(histories))].history
+	own := slices.DeleteFunc(slices.Clone(s.stretches), func(o stretch) bool { return o.history != h })
+	drawn := own[rng.IntN(len(own))]
+	days := make([]metric.Day, drawn.to-drawn.from)
+	for i, date := range h.dates[drawn.from:drawn.to] {
+		days[i] = h.days[plan(rng, date, i, len(days))][date]
+	}
+	return days
 }

@@ -2,6 +2,7 @@ package calibrate
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"cc-canary/internal/canary/demo"
@@ -30,6 +31,7 @@ func harmless() []scenario {
 		{name: "New model, shorter signatures", after: Treatment{NewModel: true}},
 		{name: "Half as many calls again", after: Treatment{MoreCalls: 0.5}},
 		{name: "Twice as many calls", after: Treatment{MoreCalls: 1}},
+		{name: "Searches take the place of half the reads", after: Treatment{Searched: 0.5}},
 		{name: "Improvement", before: incident, targets: []Target{atLeast(Better, 0.95)}},
 	}
 	for i := range all {
@@ -57,6 +59,7 @@ func harmful() []scenario {
 		{name: "The incident, for five days", after: incident, lasts: 5, explained: over},
 		{name: "The incident, in the last five days", after: incident, recent: 5},
 		{name: "Thinking halved", after: Treatment{ThinkingCut: 0.5}, targets: halved},
+		{name: "Half the thinking blocks removed", after: Treatment{BlocksCut: 0.5}, targets: halved},
 		{name: "Reads halved", after: Treatment{ReadsCut: 0.5}, targets: halved},
 		{name: "Reads halved, date given", after: Treatment{ReadsCut: 0.5}, given: true},
 		{name: "Reads halved, among more calls", after: Treatment{ReadsCut: 0.5, MoreCalls: 0.5}},
@@ -116,11 +119,11 @@ func Rows(histories []*History) (quiet, changed []Row) {
 		steady.on("simulated, light use", person(Simulated{Use: LightUse}), holds),
 		steady.on("simulated, heavy use", person(Simulated{Use: HeavyUse}), holds),
 		steady.on("simulated, unlike projects", unlike, holds),
-		steady.on("simulated, ρ = 0", person(Simulated{Memory: new(0.0)}), holds),
-		steady.on("simulated, ρ = 0.5", person(Simulated{Memory: half}), holds),
-		steady.on("simulated, ρ = 0.5 but 0 in thinking, heavy use", person(Simulated{Use: HeavyUse, Memory: half, Lopsided: true}), holds),
-		steady.on("simulated, ρ = 0.5, heavy use, 14-30 days", Simulated{MinDays: 14, MaxDays: 30, Use: HeavyUse, Memory: half}),
-		steady.on("simulated, ρ = 0.5, heavy use, σ = 0.8", person(Simulated{Use: HeavyUse, Memory: half, Noise: 0.8})),
+		steady.on("simulated, ρ = 0", person(Simulated{Autocorrelation: new(0.0)}), holds),
+		steady.on("simulated, ρ = 0.5", person(Simulated{Autocorrelation: half}), holds),
+		steady.on("simulated, ρ = 0.5 but 0 in thinking, heavy use", person(Simulated{Use: HeavyUse, Autocorrelation: half, Lopsided: true}), holds),
+		steady.on("simulated, ρ = 0.5, heavy use, 14-30 days", Simulated{MinDays: 14, MaxDays: 30, Use: HeavyUse, Autocorrelation: half}),
+		steady.on("simulated, ρ = 0.5, heavy use, σ = 0.8", person(Simulated{Use: HeavyUse, Autocorrelation: half, Noise: 0.8})),
 	)
 	if len(long) > 0 {
 		quiet = append(quiet, steady.on("real, shuffled, 30 days", Shuffled{Histories: long, Days: enoughDays}, holds))
@@ -128,7 +131,7 @@ func Rows(histories []*History) (quiet, changed []Row) {
 	if len(short) > 0 {
 		quiet = append(quiet, steady.on("real, shuffled, under 30 days", Shuffled{Histories: short}))
 	}
-	quiet = append(quiet, given.on("simulated, ρ = 0.5, heavy use", person(Simulated{Use: HeavyUse, Memory: half})))
+	quiet = append(quiet, given.on("simulated, ρ = 0.5, heavy use", person(Simulated{Use: HeavyUse, Autocorrelation: half})))
 	for _, s := range calm[1:] {
 		quiet = append(quiet, onAll(s)...)
 	}
@@ -141,9 +144,7 @@ func Rows(histories []*History) (quiet, changed []Row) {
 			continue
 		}
 		if len(long) > 0 {
-			changed = append(changed,
-				s.on("real, shuffled, 30 days", Shuffled{Histories: long, Days: enoughDays}),
-				s.on("real, in order", InOrder{Histories: long, Days: enoughDays}))
+			changed = append(changed, s.on("real, shuffled, 30 days", Shuffled{Histories: long, Days: enoughDays}))
 		}
 		changed = append(changed, s.on("simulated, unlike projects", unlike))
 		s.targets = []Target{atMost(Holding, 0.1)}
@@ -152,12 +153,44 @@ func Rows(histories []*History) (quiet, changed []Row) {
 	return quiet, changed
 }
 
+// OrderRows returns the rows on real histories in their real order. The first of each
+// source plants nothing, and so shows how much of the others' alarms is the history's own.
+func OrderRows(histories []*History) []Row {
+	scenarios := []scenario{{name: "Nothing planted", show: []Outcome{Flagged, Confirmed, Holding}}}
+	for _, s := range harmful() {
+		if s.isPlainCut() {
+			s.targets = nil
+			scenarios = append(scenarios, s)
+		}
+	}
+	var rows []Row
+	for i, source := range []struct {
+		name string
+		InOrder
+	}{
+		{"real order, 16-25 days, one model", NewInOrder(histories, 16, 25, true)},
+		{"real order, 16-25 days", NewInOrder(histories, 16, 25, false)},
+		{"real order, 30 days or more", NewInOrder(histories, enoughDays, math.MaxInt32, false)},
+	} {
+		if len(source.stretches) == 0 {
+			continue
+		}
+		for _, s := range scenarios {
+			if i == 0 && s.after.BlocksCut > 0 {
+				s.targets = []Target{atLeast(Flagged, 6.0/8), atMost(Holding, 1.0/8)}
+			}
+			rows = append(rows, s.on(source.name, source.InOrder))
+		}
+	}
+	return rows
+}
+
 func longEnough(histories []*History) []*History {
 	return slices.DeleteFunc(slices.Clone(histories), func(h *History) bool { return h.Days() < enoughDays })
 }
 
 // isPlainCut reports whether the scenario is a lasting cut and nothing else.
 func (s *scenario) isPlainCut() bool {
-	cut := Treatment{ReadsCut: s.after.ReadsCut, ThinkingCut: s.after.ThinkingCut}
+	cut := Treatment{ReadsCut: s.after.ReadsCut, ThinkingCut: s.after.ThinkingCut, BlocksCut: s.after.BlocksCut}
 	return s.after == cut && cut != Treatment{} && s.lasts == 0 && s.recent == 0 && !s.given
 }

@@ -15,9 +15,9 @@ import (
 type Simulated struct {
 	MinDays, MaxDays int // active days
 	Use              Use
-	Memory           *float64 // the autocorrelation of days; 0 to 0.5 if nil
+	Autocorrelation  *float64 // of days; 0 to 0.5 if nil
 	Noise            float64  // the days' standard deviation in reads and thinking; 0.15 to 0.4 if 0
-	Lopsided         bool     // thinking has no memory, whatever the rest has
+	Lopsided         bool     // thinking has no autocorrelation, whatever the rest has
 	Unlike           bool     // there are three projects, which differ widely, and a day is spent in one
 }
 
@@ -48,14 +48,15 @@ const (
 // A person is the habits that stay the same throughout a simulated history.
 type person struct {
 	*rand.Rand
-	memory, noise float64
-	heavyTails    bool
-	calls         float64    // on a typical day
-	projects      []project  // the first is the main one
-	models        [2]float64 // signature characters for each one of thinking
-	secondModel   float64    // its share of the sessions
-	updates       float64    // the chance of a new client each day
-	drift         [numDrifts]float64
+	rho, noise  float64
+	thinksNoise float64 // of whether a reply thinks
+	heavyTails  bool
+	calls       float64    // on a typical day
+	projects    []project  // the first is the main one
+	models      [2]float64 // signature characters for each one of thinking
+	secondModel float64    // its share of the sessions
+	updates     float64    // the chance of a new client each day
+	drift       [numDrifts]float64
 }
 
 type project struct {
@@ -71,7 +72,7 @@ func (s Simulated) Draw(rng *rand.Rand, plan Plan) []metric.Day {
 	client, sessions := 60, 0
 	for i, date := range dates {
 		for d := range p.drift {
-			p.drift[d] = p.memory*p.drift[d] + math.Sqrt(1-p.memory*p.memory)*p.shock()
+			p.drift[d] = p.rho*p.drift[d] + math.Sqrt(1-p.rho*p.rho)*p.shock()
 		}
 		if s.Lopsided {
 			p.drift[driftThinking] = p.shock()
@@ -89,7 +90,8 @@ func (s Simulated) Draw(rng *rand.Rand, plan Plan) []metric.Day {
 			}
 			cell := p.session(project, calls/float64(n), treatment)
 			cell.Session, cell.Client = sessions, fmt.Sprint("2.1.", client)
-			days[i].Cells, sessions = append(days[i].Cells, cell), sessions+1
+			days[i].Cells = append(days[i].Cells, cell)
+			sessions++
 		}
 		days[i].Main = days[i].Total()
 	}
@@ -99,16 +101,17 @@ func (s Simulated) Draw(rng *rand.Rand, plan Plan) []metric.Day {
 func (s Simulated) person(rng *rand.Rand) *person {
 	between := func(low, high float64) float64 { return low + (high-low)*rng.Float64() }
 	p := &person{
-		Rand: rng, memory: between(0, 0.5), noise: between(0.15, 0.4), heavyTails: rng.IntN(2) == 0,
+		Rand: rng, rho: between(0, 0.5), noise: between(0.15, 0.4), heavyTails: rng.IntN(2) == 0,
 		calls:  [...]float64{AnyUse: 40 * math.Pow(12.5, rng.Float64()), LightUse: 40, HeavyUse: 500}[s.Use],
 		models: [2]float64{between(1.4, 3.4), between(1.4, 3.4)}, secondModel: max(0, between(-0.3, 0.3)),
-		updates: between(0, 0.5),
+		updates: between(0, 0.5), thinksNoise: 0.3,
 	}
-	if s.Memory != nil {
-		p.memory = *s.Memory
+	if s.Autocorrelation != nil {
+		p.rho = *s.Autocorrelation
 	}
 	if s.Noise != 0 {
 		p.noise = s.Noise
+		p.thinksNoise = s.Noise
 	}
 	for i := range 1 + rng.IntN(3) {
 		p.projects = append(p.projects, project{fmt.Sprint("/src/", i), p.factor(0.15), p.factor(0.15)})
@@ -151,9 +154,13 @@ func (p *person) session(project project, calls float64, t Treatment) metric.Cel
 	c[record.Edits] = p.poisson(calls * 0.15 * level(driftEdits, 0.35))
 	c[record.Writes] = p.poisson(calls * 0.03 * p.factor(0.7))
 	c[record.Searches] = p.poisson(calls * 0.14 * p.factor(0.4))
+	searched := scaled(c[record.Reads], t.Searched)
+	c[record.Reads] -= searched
+	c[record.Searches] += searched
 	c[record.ToolCalls] = c.Sum(record.Reads, record.Edits, record.Writes, record.Searches) + p.poisson(calls*0.4*p.factor(0.3))
 	more := scaled(c[record.ToolCalls], t.MoreCalls)
-	c[record.Searches], c[record.ToolCalls] = c[record.Searches]+more/2, c[record.ToolCalls]+more
+	c[record.Searches] += more / 2
+	c[record.ToolCalls] += more
 	c[record.CoveredCalls] = c[record.ToolCalls]
 	c[record.BlindEdits] = min(c[record.Edits], p.poisson(float64(c[record.Edits])*0.04*p.factor(0.9)))
 	c[record.RepeatEdits] = min(c[record.Edits], p.poisson(float64(c[record.Edits])*0.25*p.factor(0.5)))
@@ -177,7 +184,11 @@ func (p *person) session(project project, calls float64, t Treatment) metric.Cel
 	c[record.CacheMissedTokens] = min(c[record.CacheExpectedTokens], 60e3*p.poisson(calls*0.01*p.factor(0.7)))
 	c[record.AttendedTokens] = c[record.CacheExpectedTokens]
 
-	blocks := min(c[record.Replies], p.poisson(calls*0.3*level(driftThinks, 0.3)))
+	// As in real logs, the first reply after a prompt thinks about twice as often as the others.
+	thinks := level(driftThinks, p.thinksNoise) * (1 - t.BlocksCut)
+	blocks := min(c[record.Replies], p.poisson(calls*0.3*thinks))
+	c[record.OpeningReplies] = c[record.Turns]
+	c[record.ThinkingOpeners] = min(blocks, p.binomial(c[record.Turns], 0.6*thinks))
 	p.think(c, blocks, 400*project.thinking*level(driftThinking, p.noise)*(1-t.ThinkingCut), slope, t.Logging == OldLogging)
 	switch t.Logging {
 	case OldLogging:
@@ -196,7 +207,8 @@ func (p *person) think(c *metric.Counts, blocks int64, typical, slope float64, v
 	var chars, logs float64
 	for range blocks {
 		length := math.Log(typical) + spread*p.NormFloat64()
-		chars, logs = chars+math.Exp(length), logs+length
+		chars += math.Exp(length)
+		logs += length
 	}
 	c[record.SignatureChars] = int64(chars * slope)
 	c[record.SignatureLogs] = int64(record.LogScale * (logs + float64(blocks)*math.Log(slope)))
@@ -227,6 +239,16 @@ func (p *person) poisson(mean float64) int64 {
 	var n int64
 	for mean -= p.ExpFloat64(); mean > 0; mean -= p.ExpFloat64() {
 		n++
+	}
+	return n
+}
+
+func (p *person) binomial(trials int64, chance float64) int64 {
+	var n int64
+	for range trials {
+		if p.Float64() < chance {
+			n++
+		}
 	}
 	return n
 }

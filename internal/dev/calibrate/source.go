@@ -1,6 +1,7 @@
 // Package calibrate measures how often the verdict is wrong, on histories whose
-// truth is known: simulated ones, and real ones with their days shuffled and a
-// change planted in their events.
+// truth is known: simulated ones, and real ones with a change planted in their
+// events, in their real order or with their days shuffled. It also replays real
+// histories week by week, to see how steady the verdict is.
 //
 // It uses package drift as any caller does, and drift knows nothing of it.
 package calibrate
@@ -15,6 +16,8 @@ import (
 type Treatment struct {
 	ReadsCut    float64 // the share of reads that is dropped
 	ThinkingCut float64 // the share of each block's length that is dropped
+	BlocksCut   float64 // the share of replies that lose their thinking altogether
+	Searched    float64 // the share of reads that a search takes the place of
 	MoreCalls   float64 // searches and task-list calls are added: this many, up to 1, for each call
 	Logging     Logging
 	NewModel    bool // another model, whose signatures are half as long for the same thinking

@@ -36,7 +36,7 @@ func TeamRows(histories []*History) []Row {
 	teams := []team{
 		{"No change", 5, usual, 0, Treatment{}, meta.SameDate, noAlarm},
 		{"No change", 20, usual, 0, Treatment{}, meta.SameDate, noAlarm},
-		{"No change, ρ = 0.5", 5, Simulated{MinDays: days, MaxDays: days, Use: HeavyUse, Memory: new(0.5)}, 0, Treatment{}, meta.SameDate, noAlarm},
+		{"No change, ρ = 0.5", 5, Simulated{MinDays: days, MaxDays: days, Use: HeavyUse, Autocorrelation: new(0.5)}, 0, Treatment{}, meta.SameDate, noAlarm},
 		{"One person has the incident", 5, usual, 1, incident, meta.SameDate, noAlarm},
 		{"Half as many calls again, with a client version", 5, usual, 5, Treatment{MoreCalls: 0.5}, meta.SameClient, noAlarm},
 		{shared + " on one date", 5, usual, 5, small, meta.SameDate, found},

@@ -24,6 +24,8 @@ type Document struct {
 	Summary      string                `json:"summary"`
 	P            *float64              `json:"p"`
 	Sensitivity  *Sensitivity          `json:"sensitivity"`
+	Bounds       []drift.Bound         `json:"bounds"`
+	PastAlarms   []drift.PastAlarm     `json:"past_alarms"`
 	Split        Split                 `json:"split"`
 	Totals       Totals                `json:"totals"`
 	Cost         Cost                  `json:"cost"`
@@ -58,6 +60,7 @@ type Split struct {
 	Date *metric.Date `json:"date"`
 	Rule drift.Rule   `json:"rule"`
 	End  *metric.Date `json:"end"`
+	From *metric.Date `json:"from"` // the first day of "before"
 }
 
 // Totals is the main thread, as logged.
@@ -98,6 +101,7 @@ type Metric struct {
 	After   *float64   `json:"after"`
 	Band    drift.Band `json:"band"`
 	Unit    string     `json:"unit"`
+	Model   string     `json:"model,omitempty"` // if before and after are of one model alone
 }
 
 // A Finding is a change that chance does not explain.
@@ -107,6 +111,7 @@ type Finding struct {
 	Date      metric.Date     `json:"date"`
 	Class     drift.Class     `json:"class"`
 	End       *metric.Date    `json:"end"`
+	ModelLeft bool            `json:"model_left,omitempty"` // it ended with the use of a model, not by recovering
 	Decisive  bool            `json:"decisive"`
 	Before    float64         `json:"before"`
 	After     float64         `json:"after"`

@@ -27,18 +27,20 @@ func document(in *report.Input, r *report.Report) *Document {
 		Window:       Window{From: in.From, Until: in.Until, Zone: in.Zone, ActiveDays: len(days)},
 		Verdict:      a.Verdict,
 		Summary:      r.VerdictLine.Text.String(),
-		Split:        Split{Date: date(a.Split.Date), Rule: a.Split.Rule, End: date(a.Split.End)},
+		Split:        Split{Date: date(a.Split.Date), Rule: a.Split.Rule, End: date(a.Split.End), From: date(a.Split.From)},
+		Bounds:       append([]drift.Bound{}, a.Bounds...),
+		PastAlarms:   append([]drift.PastAlarm{}, a.Past...),
 		Totals:       totals(days, in.Scan.Sessions),
 		Cost:         Cost{USD: cost(days), UnpricedModels: list(report.UnpricedModels(days), same)},
 		Spend:        report.SharedSpend(in),
 		Instructions: append([]instructions.Change{}, in.Instructions...),
 		Metrics: list(a.Metrics, func(m drift.MetricResult) Metric {
 			unit, _ := report.Units(&m)
-			return Metric{ID: m.Metric.ID, Overall: m.Overall, Before: m.Before, After: m.After, Band: m.Band, Unit: unit.String()}
+			return Metric{ID: m.Metric.ID, Overall: m.Overall, Before: m.Before, After: m.After, Band: m.Band, Unit: unit.String(), Model: m.Model}
 		}),
 		Findings: list(a.Findings, func(f drift.Finding) Finding {
 			return Finding{
-				Metric: f.Metric, Direction: f.Direction, Date: f.Date, Class: f.Class, End: date(f.End), Decisive: f.Decisive,
+				Metric: f.Metric, Direction: f.Direction, Date: f.Date, Class: f.Class, End: date(f.End), ModelLeft: f.ModelLeft, Decisive: f.Decisive,
 				Before: f.Before, After: f.After, Change: f.Change, P: f.P, Cause: f.Cause, Breakdown: f.Breakdown,
 			}
 		}),

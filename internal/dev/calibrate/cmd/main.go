@@ -15,10 +15,10 @@ import (
 )
 
 type options struct {
-	Logs   string `type:"existingdir" help:"A folder with one real history in each subfolder. Without it, only simulated rows are run."`
-	Trials int    `default:"500" help:"Histories for each row. The slowest rows stop at 200."`
-	Seed   uint64 `default:"2026" help:"The same seed gives the same table."`
-	Only   string `help:"Run only the rows whose first two columns contain this text."`
+	Logs   []string `type:"existingdir" sep:"none" help:"A folder with one real history in each subfolder; repeatable. Without it, only simulated rows are run."`
+	Trials int      `default:"500" help:"Histories for each row. The slowest rows stop at 200."`
+	Seed   uint64   `default:"2026" help:"The same seed gives the same table."`
+	Only   string   `help:"Run only the rows whose first two columns contain this text. The replay's name is 'Replayed by the week'."`
 }
 
 func main() {
@@ -31,22 +31,33 @@ func (o *options) run(out io.Writer) error {
 	if o.Trials < 1 {
 		return fmt.Errorf("--trials is %d: it must be at least 1", o.Trials)
 	}
-	histories, err := o.histories()
-	if err != nil {
-		return err
+	var histories []*calibrate.History
+	for _, dir := range o.Logs {
+		found, err := historiesIn(dir)
+		if err != nil {
+			return err
+		}
+		histories = append(histories, found...)
 	}
 	missed, ran := 0, 0
+	if len(histories) > 0 && strings.Contains("Replayed by the week", o.Only) {
+		calibrate.WriteReplay(out, histories)
+		fmt.Fprintln(out)
+		ran++
+	}
 	quiet, changed := calibrate.Rows(histories)
-	for _, rows := range [][]calibrate.Row{quiet, changed, calibrate.TeamRows(histories)} {
+	for _, rows := range [][]calibrate.Row{calibrate.OrderRows(histories), quiet, changed, calibrate.TeamRows(histories)} {
 		rows = slices.DeleteFunc(rows, func(r calibrate.Row) bool { return !strings.Contains(r.Scenario+" | "+r.Source, o.Only) })
-		if ran += len(rows); len(rows) > 0 {
-			n, err := calibrate.WriteTable(out, rows, o.Trials, o.Seed)
-			if err != nil {
-				return err
-			}
-			missed += n
-			fmt.Fprintln(out)
+		if len(rows) == 0 {
+			continue
 		}
+		n, err := calibrate.WriteTable(out, rows, o.Trials, o.Seed)
+		if err != nil {
+			return err
+		}
+		fmt.Fprintln(out)
+		ran += len(rows)
+		missed += n
 	}
 	if ran == 0 {
 		return fmt.Errorf("no row contains %q", o.Only)
@@ -55,11 +66,8 @@ func (o *options) run(out io.Writer) error {
 	return nil
 }
 
-func (o *options) histories() ([]*calibrate.History, error) {
-	if o.Logs == "" {
-		return nil, nil
-	}
-	entries, err := os.ReadDir(o.Logs)
+func historiesIn(dir string) ([]*calibrate.History, error) {
+	entries, err := os.ReadDir(dir)
 	if err != nil {
 		return nil, err
 	}
@@ -68,7 +76,7 @@ func (o *options) histories() ([]*calibrate.History, error) {
 		if !entry.IsDir() {
 			continue
 		}
-		h, err := calibrate.Load(filepath.Join(o.Logs, entry.Name()), calibrate.Treatments())
+		h, err := calibrate.Load(filepath.Join(dir, entry.Name()), calibrate.Treatments())
 		if err != nil {
 			return nil, err
 		}
@@ -77,7 +85,7 @@ func (o *options) histories() ([]*calibrate.History, error) {
 		}
 	}
 	if len(histories) == 0 {
-		return nil, fmt.Errorf("no subfolder of %s holds Claude Code logs", o.Logs)
+		return nil, fmt.Errorf("no subfolder of %s holds Claude Code logs", dir)
 	}
 	return histories, nil
 }

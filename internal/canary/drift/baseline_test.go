@@ -1,0 +1,233 @@
+package drift
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/record"
+)
+
+// window analyses the last so many days, with the others as the baseline.
+func window(days []metric.Day, length int) Result {
+	start := len(days) - length
+	return Analyze(days[start:], Options{Earlier: days[:start], From: days[start].Date, Until: days[len(days)-1].Date})
+}
+
+// during returns the story of some changes on the days first..end.
+func during(first, end int, changes ...func(*habit)) story {
+	return func(day int, h *habit) {
+		if day < end {
+			from(first, changes...)(day, h)
+		}
+	}
+}
+
+func briefs(r Result) []string {
+	var all []string
+	for _, f := range r.Findings {
+		all = append(all, brief(f))
+	}
+	return all
+}
+
+func outcomes(r Result) map[metric.ID]Outcome {
+	all := map[metric.ID]Outcome{}
+	for _, b := range r.Bounds {
+		all[b.Metric] = b.Outcome
+	}
+	return all
+}
+
+func TestALastingChangeIsTheSameInEveryWindow(t *testing.T) {
+	days := tell(90, 0.2, 1, from(30, incident))
+	all := window(days, 90)
+	for _, length := range []int{1, 7, 30, 62} {
+		r := window(days, length)
+		if diff := cmp.Diff(all.Findings, r.Findings); r.Verdict != Confirmed || diff != "" {
+			t.Errorf("the last %d days are %s (-all +window):\n%s", length, r.Verdict, diff)
+		}
+		if len(r.Health) != length || len(r.Evidence.Days) != length {
+			t.Errorf("the last %d days have %d of health and %d of evidence", length, len(r.Health), len(r.Evidence.Days))
+		}
+		checkCoherent(t, &r)
+	}
+}
+
+func TestTheEndOfAGoodSpellIsNoRegression(t *testing.T) {
+	days := tell(70, 0.15, 1, during(40, 50, func(h *habit) { h.thinking *= 3 }))
+	if r := window(days, 26); r.Verdict != Holding {
+		t.Errorf("a window that opens in the spell is %s with %v", r.Verdict, briefs(r))
+	}
+}
+
+func TestADipBeforeTheWindowIsToldAsRecovered(t *testing.T) {
+	days := tell(70, 0.1, 1, during(20, 28, func(h *habit) { h.thinking *= 0.3 }))
+	if r := window(days, 45); r.Verdict != Suspected || r.Ongoing || r.Past != nil {
+		t.Errorf("a window with a part of the dip is %s, with the past alarms %v", r.Verdict, r.Past)
+	}
+	r := window(days, 30)
+	want := []PastAlarm{{metric.ThinkingLength, metric.Thinking, Recovered, firstDate + 20, firstDate + 28}}
+	if diff := cmp.Diff(want, r.Past); r.Verdict != Holding || r.Findings != nil || diff != "" {
+		t.Errorf("a window after the dip is %s with %v (-want +got):\n%s", r.Verdict, briefs(r), diff)
+	}
+}
+
+// A change near the threshold is raised, kept and dropped as the days come in.
+func TestNoAlarmVanishes(t *testing.T) {
+	histories := uint64(60)
+	if testing.Short() {
+		histories = 15
+	}
+	kept, told := 0, 0
+	for seed := range histories {
+		days := tell(34, 0.35, seed, during(12, 22+int(seed)%12, func(h *habit) { h.thinking *= 0.62 }))
+		var last Result
+		for n := 15; n <= len(days); n++ {
+			r := Analyze(days[:n], Options{})
+			switch {
+			case !last.Verdict.Alarm():
+			case r.Verdict.Alarm() && r.Findings[0].Raised != 0:
+				kept++
+			case !r.Verdict.Alarm() && len(r.Past) > 0:
+				told++
+			case !r.Verdict.Alarm():
+				t.Errorf("seed %d: %v is gone without a word on day %d", seed, briefs(last), n)
+			}
+			last = r
+		}
+	}
+	if kept == 0 || told == 0 {
+		t.Errorf("%d alarms were kept and %d told as over, want some of each", kept, told)
+	}
+}
+
+func TestThinkingIsComparedWithinAModel(t *testing.T) {
+	half := func(h *habit) { h.blocks /= 2 }
+	sonnet := func(h *habit) { h.Model = "claude-sonnet-4-6" }
+	for name, factor := range map[string]float64{"more": 3, "less": 1.0 / 3} {
+		r := Analyze(tell(40, 0.1, 1, from(20, sonnet, func(h *habit) { h.blocks = int64(float64(h.blocks) * factor) })), Options{})
+		row := rowOf(&r, metric.ThinkingShare)
+		if r.Findings != nil || row.Status != StatusNotComparable || outcomes(r)[metric.ThinkingShare] != OtherModels {
+			t.Errorf("a model that thinks %s: %v, status %s, bounds %v", name, briefs(r), row.Status, r.Bounds)
+		}
+	}
+
+	days := tell(60, 0.1, 1, func(day int, h *habit) {
+		from(15, half)(day, h)
+		from(30, sonnet)(day, h)
+	})
+	r := window(days, 60)
+	if diff := cmp.Diff([]string{"thinking_share worse 15-30 model-side unseen"}, briefs(r)); diff != "" || !r.Findings[0].ModelLeft || r.Ongoing {
+		t.Errorf("a fall in a model that was then given up (-want +got):\n%s", diff)
+	}
+	if r := window(days, 20); r.Verdict.Alarm() || len(r.Past) != 1 || r.Past[0].Fate != ModelLeft {
+		t.Errorf("a window of the next model alone is %s, with the past alarms %v", r.Verdict, r.Past)
+	}
+}
+
+func TestHoldingNeedsThinkingAndReadingAlike(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	erratic := func(_ int, h *habit) { h.blocks = int64(20 * math.Exp(1.1*rng.NormFloat64())) }
+	r := Analyze(tell(12, 0.05, 1, erratic), Options{})
+	if got := outcomes(r); r.Verdict != Inconclusive || got[metric.ReadShare] != Held || got[metric.ThinkingShare] == Held {
+		t.Errorf("steady reads and erratic thinking are %s with %v", r.Verdict, r.Bounds)
+	}
+	r = Analyze(tell(40, 0.1, 1, from(0, func(h *habit) { h.blocks = 0 })), Options{})
+	want := map[metric.ID]Outcome{metric.ReadShare: Held, metric.ThinkingShare: Sparse, metric.ThinkingLength: Sparse}
+	if diff := cmp.Diff(want, outcomes(r)); r.Verdict != Holding || diff != "" {
+		t.Errorf("without thinking: %s (-want +got):\n%s", r.Verdict, diff)
+	}
+}
+
+func TestSearchesInPlaceOfReadsAreNoRegression(t *testing.T) {
+	searching := func(day int, h *habit) { h.searches = int64(10 + day%5) }
+	replace := func(reads int64) story {
+		return func(day int, h *habit) {
+			searching(day, h)
+			from(20, func(h *habit) {
+				h.reads -= 40
+				h.searches += reads
+				h.others += reads
+			})(day, h)
+		}
+	}
+	r := Analyze(tell(40, 0.1, 1, replace(40)), Options{})
+	if row := rowOf(&r, metric.ReadEdit); r.Verdict != Holding || row.Status != StatusReplaced {
+		t.Errorf("as many searches as lost reads: %s with %v, and the status %s", r.Verdict, briefs(r), row.Status)
+	}
+	if r := Analyze(tell(40, 0.1, 1, replace(8)), Options{}); !r.Verdict.Alarm() {
+		t.Errorf("a fifth as many: %s", r.Verdict)
+	}
+}
+
+// rebuilds returns the story of a cache that is rebuilt whole so many times a day on average,
+// before and after day 20. Spread is the standard deviation of the log of a day's rate.
+func rebuilds(rng *rand.Rand, before, after, spread float64) story {
+	return func(day int, h *habit) {
+		const replies, context = 25, 80_000
+		rate := before
+		if day >= 20 {
+			rate = after
+		}
+		rate *= math.Exp(spread*rng.NormFloat64() - spread*spread/2)
+		var n int64
+		for range replies {
+			if rng.Float64() < rate/replies {
+				n++
+			}
+		}
+		h.more = map[record.Counter]int64{
+			record.CachedReplies: replies, record.CacheExpectedTokens: replies * context,
+			record.CacheRebuilds: n, record.CacheMissedTokens: n * context,
+		}
+	}
+}
+
+func TestRareRebuildsAreFound(t *testing.T) {
+	const trials = 100
+	found := func(before, after, spread float64) (n int) {
+		for seed := range uint64(trials) {
+			r := Analyze(tell(40, 0.1, seed, rebuilds(rand.New(rand.NewPCG(seed, 2)), before, after, spread)), Options{})
+			if slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Metric == metric.CacheMiss }) {
+				n++
+			}
+		}
+		return n
+	}
+	if n := found(0.1, 1.4, 0); n < trials*90/100 {
+		t.Errorf("2 rebuilds and then 28 were found in %d of %d", n, trials)
+	}
+	if n := found(0.5, 0.5, 1); n > trials/20 {
+		t.Errorf("a steady rate in bursts was a finding in %d of %d", n, trials)
+	}
+}
+
+func TestCompareExposed(t *testing.T) {
+	def, _ := metric.Lookup(metric.ThinkingShare)
+	tests := []struct {
+		name         string
+		story        story
+		first, end   int
+		tested, seen bool
+	}{
+		{"three days before", from(3, func(h *habit) { h.blocks /= 2 }), 3, 14, true, true},
+		{"four days in the middle", during(5, 9, func(h *habit) { h.blocks /= 2 }), 5, 9, true, true},
+		{"no change", steady, 5, 9, true, false},
+		{"a change for the better", from(7, func(h *habit) { h.blocks *= 2 }), 7, 14, true, false},
+		{"two days", from(12, func(h *habit) { h.blocks /= 2 }), 12, 14, false, false},
+		{"another model", from(7, func(h *habit) { h.Model, h.blocks = "claude-opus-4-6", 10 }), 7, 14, false, false},
+	}
+	for _, tt := range tests {
+		e, tested := CompareExposed(tell(14, 0.2, 1, tt.story), def, func(d *metric.Day) bool {
+			return tt.first <= int(d.Date-firstDate) && int(d.Date-firstDate) < tt.end
+		})
+		if tested != tt.tested || e.Seen != tt.seen {
+			t.Errorf("%s: tested %t, %+v", tt.name, tested, e)
+		}
+	}
+}

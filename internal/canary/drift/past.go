@@ -1,0 +1,205 @@
+package drift
+
+import (
+	"slices"
+
+	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/stats"
+)
+
+// A PastAlarm is an alarm that is no longer behind the verdict, and what became of it.
+type PastAlarm struct {
+	Metric metric.ID     `json:"metric"`
+	Signal metric.Signal `json:"signal"`
+	Fate   Fate          `json:"fate"`
+	Date   metric.Date   `json:"date"`         // the first changed day, as it was dated
+	End    metric.Date   `json:"end,omitzero"` // the first day without the change, unless it was withdrawn
+}
+
+// Fate says why an alarm is over.
+type Fate string
+
+// The fates.
+const (
+	Recovered Fate = "recovered"  // the metric is back at its old level
+	ModelLeft Fate = "model-left" // the model that had the change is no longer used
+	Withdrawn Fate = "withdrawn"  // later days don't bear the change out
+)
+
+// revisit finds the alarms that a report on an earlier day would have raised and that the
+// episodes lack. It returns those that still stand, and keeps the others as past alarms.
+//
+// Evidence near a threshold crosses it back and forth as days come in, so it takes less to
+// keep an alarm than to raise one: hysteresis. Replaying the days, rather than storing what
+// was reported, gives everyone the same verdict however often they ran a report.
+func (a *analysis) revisit() (standing []change) {
+	n := len(a.days)
+	known := a.alarms()
+	var scanners []*stats.Scanner
+	tested := slices.DeleteFunc(a.testable(), func(m *measure) bool { return m.role != Decides })
+	for _, m := range tested {
+		scanners = append(scanners, stats.NewScanner(m.series))
+	}
+	for days := n - 1; days >= max(MinDays, n-lookBack); days-- {
+		suspect := false
+		for i, m := range tested {
+			suspect = suspect || a.mayHaveAlarmed(m, scanners[i], days, known)
+		}
+		if !suspect {
+			continue
+		}
+		for _, old := range a.alarmsAfter(days) {
+			if slices.ContainsFunc(known, old.isPartOf) {
+				continue
+			}
+			known = append(known, old)
+			if c, ok := a.stillStands(old); ok {
+				c.raised = a.days[days-1].Date
+				standing = append(standing, c)
+			} else if a.days[days-1].Date >= min(a.opts.From, a.days[n-1].Date-pastDays) {
+				a.past = append(a.past, a.fateOf(old))
+			}
+		}
+	}
+	return standing
+}
+
+// An alarm is what is needed to know an episode again in another analysis of the same days.
+type alarm struct {
+	at      stats.Span
+	joint   bool // the joint test raised it
+	metrics []*metric.Metric
+}
+
+// alarms returns those of the episodes that raise one.
+func (a *analysis) alarms() []alarm {
+	var alarms []alarm
+	for _, e := range a.episodes {
+		found := alarm{at: e.at, joint: e.lead.isJoint()}
+		for _, c := range e.changes {
+			if c.alarming() {
+				found.metrics = append(found.metrics, &c.Metric)
+			}
+		}
+		if e.lead.alarming() && len(found.metrics) > 0 {
+			alarms = append(alarms, found)
+		}
+	}
+	return alarms
+}
+
+// alarmsAfter returns the alarms of a report on the first so many days.
+func (a *analysis) alarmsAfter(days int) []alarm {
+	deciding := slices.DeleteFunc(slices.Clone(a.metrics), func(m metric.Metric) bool { return RoleOf(&m) != Decides })
+	earlier := newAnalysis(a.days[:days], deciding, Options{})
+	earlier.episodes = episodes(earlier.search(), earlier.measures, true)
+	return earlier.alarms()
+}
+
+// isPartOf reports whether another alarm tells of the same signal on some of the same days.
+func (al alarm) isPartOf(other alarm) bool { return other.covers(al.at, al.metrics[0].Signal) }
+
+// covers reports whether the alarm has some of a span's days, and the signal if there is one.
+func (al alarm) covers(at stats.Span, signal metric.Signal) bool {
+	hasSignal := signal == "" || slices.ContainsFunc(al.metrics, func(m *metric.Metric) bool { return m.Signal == signal })
+	return hasSignal && al.at.From < at.To && at.From < al.at.To
+}
+
+// mayHaveAlarmed screens a measure's first so many days for an alarm that is not known, so
+// that few days need an analysis of their own. It errs towards yes.
+func (a *analysis) mayHaveAlarmed(m *measure, s *stats.Scanner, days int, known []alarm) bool {
+	isNew := func(at stats.Span) bool {
+		return !slices.ContainsFunc(known, func(al alarm) bool { return al.covers(at, m.Signal) })
+	}
+	from, t := s.BestStepBefore(days, worse)
+	step := t >= stats.NormalScore(SuspectLevel*m.budget) && isNew(stats.Step(0, from, days))
+	at, hasDip := a.dips[m]
+	dip := hasDip && at.To+MinSide <= days && isNew(at)
+	return (step || dip) && slices.ContainsFunc(m.candidates(0, days, m.budget), func(c change) bool {
+		return c.sign == worse && c.p <= screenLevel && isNew(c.at)
+	})
+}
+
+// stillStands tests an earlier alarm on all days, at the dates that it had.
+func (a *analysis) stillStands(old alarm) (change, bool) {
+	at := old.at
+	at.Hi = len(a.days)
+	if !old.at.Ends() {
+		at.To = at.Hi
+	}
+	var measures []*measure
+	if old.joint {
+		measures = append(measures, a.joint)
+	}
+	for _, def := range old.metrics {
+		measures = append(measures, a.measuresFor(def.ID)...)
+	}
+	best := change{p: 1}
+	for _, m := range measures {
+		if m.series == nil {
+			continue
+		}
+		if c, ok := m.testSearched(m.scanner(at), at, worse, m.budget); ok && c.p < best.p {
+			best = c
+		}
+	}
+	return best, best.p <= keepLevel
+}
+
+// fateOf tells an alarm that no longer stands as recovered if its days still stand out from
+// those on both sides, and else as withdrawn.
+func (a *analysis) fateOf(old alarm) PastAlarm {
+	def := old.metrics[0]
+	past := PastAlarm{Metric: def.ID, Signal: def.Signal, Fate: Withdrawn, Date: a.days[old.at.From].Date}
+	m := mainMeasure(a.measuresFor(def.ID), old.at)
+	if m.series == nil {
+		return past
+	}
+	dip := stats.Span{Lo: old.at.Lo, From: old.at.From, Hi: len(a.days)}
+	s := m.scanner(dip)
+	var best stats.Span
+	var most float64
+	for dip.To = dip.From + MinSide; dip.To <= dip.Hi-MinSide; dip.To++ {
+		if support := s.Support(dip, worse); support > most {
+			best, most = dip, support
+		}
+	}
+	if most > 0 && m.hasEdges(best, worse, SuspectLevel) {
+		past.Fate = Recovered
+		past.End = a.endOf(best)
+	}
+	return past
+}
+
+// dropEarlier takes out the episodes that the window has nothing of, and keeps those that
+// raised an alarm as past alarms.
+func (a *analysis) dropEarlier() {
+	var kept []episode
+	for _, e := range a.episodes {
+		// It goes by the changes of the rank that established it.
+		own := slices.DeleteFunc(slices.Clone(e.changes), func(c change) bool { return c.role != e.lead.role })
+		if len(own) == 0 || slices.ContainsFunc(own, func(c change) bool { return a.inWindow(&c, e.at) }) {
+			kept = append(kept, e)
+			continue
+		}
+		if c := own[0]; c.alarming() {
+			end, _ := c.end(e.at)
+			past := PastAlarm{c.ID, c.Signal, ModelLeft, a.days[e.at.From].Date, a.days[end].Date}
+			if e.at.Ends() {
+				past.Fate = Recovered
+			}
+			a.past = append(a.past, past)
+		}
+	}
+	a.episodes = kept
+	slices.SortStableFunc(a.past, func(x, y PastAlarm) int { return int(y.Date - x.Date) })
+}
+
+// inWindow reports whether a change over a span is for this window to tell: it began or
+// ended there, or it is for the worse, goes on, and is more than a change of tasks.
+func (a *analysis) inWindow(c *change, at stats.Span) bool {
+	if end, ok := c.end(at); ok {
+		return end > a.start
+	}
+	return at.From >= a.start || c.sign == worse && !c.Weak
+}

@@ -1,0 +1,98 @@
+package report
+
+import (
+	"math"
+	"slices"
+
+	"cc-canary/internal/canary/drift"
+	"cc-canary/internal/canary/report/text"
+)
+
+const (
+	// leastBound is the smallest fall that is said to be ruled out. Saying more than that is
+	// still true, and "more than 0%" would read as a promise.
+	leastBound = 0.1
+
+	toldPast = 2 // past alarms; the JSON has all
+)
+
+// ruledOut says how large a regression the logs rule out, and what they can't judge.
+func (b *builder) ruledOut() text.Message {
+	var limits []text.Message
+	for _, bound := range b.Bounds {
+		if bound.Outcome == drift.Held {
+			fall := max(leastBound, math.Ceil(100*(1-bound.RuledOut))/100)
+			limits = append(limits, text.New("bound.limit", "size", text.WholePercent(fall), "metric", MetricName(bound.Metric)))
+		}
+	}
+	var held, models, sparse text.Message
+	if len(limits) > 0 {
+		held = text.New("bound.held", "limits", limits)
+	}
+	if names := b.withOutcome(drift.OtherModels); len(names) > 0 {
+		models = text.New("bound.other_models", "metrics", names)
+	}
+	if names := b.withOutcome(drift.Sparse); len(names) > 0 {
+		sparse = text.New("bound.sparse", "metrics", names)
+	}
+	return text.Sentences(held, models, sparse)
+}
+
+// notRuledOut names the metrics that keep a verdict from HOLDING.
+func (b *builder) notRuledOut() text.Message {
+	names := b.withOutcome(drift.Uncertain, drift.LooksWorse)
+	if len(names) == 0 {
+		return text.Message{}
+	}
+	return text.New("bound.open", "metrics", text.Or(names...))
+}
+
+func (b *builder) withOutcome(outcomes ...drift.Outcome) []text.Message {
+	var names []text.Message
+	for _, bound := range b.Bounds {
+		if slices.Contains(outcomes, bound.Outcome) {
+			names = append(names, MetricName(bound.Metric))
+		}
+	}
+	return names
+}
+
+// pastAlarms says what became of the alarms that another report may have shown.
+func (b *builder) pastAlarms() text.Message {
+	var told []text.Message
+	if lead := b.leading(); len(lead) > 0 && lead[0].Raised != 0 {
+		told = append(told, text.New("past.kept", "date", b.date(lead[0].Raised)))
+	}
+	for _, p := range b.Past[:min(len(b.Past), toldPast)] {
+		name := MetricName(p.Metric)
+		switch p.Fate {
+		case drift.Recovered:
+			told = append(told, text.New("past.recovered", "metric", name, "date", b.date(p.Date), "end", b.date(p.End)))
+		case drift.ModelLeft:
+			told = append(told, text.New("past.model_left", "metric", name, "date", b.date(p.Date), "end", b.date(p.End)))
+		case drift.Withdrawn:
+			told = append(told, text.New("past.withdrawn", "metric", name, "date", b.date(p.Date)))
+		}
+	}
+	return text.Sentences(told...)
+}
+
+// oneModelNote says which of some metrics' figures are those of one model alone.
+func (b *builder) oneModelNote(among func(*Metric) bool) text.Message {
+	var models []string
+	names := map[string][]text.Message{}
+	for i, r := range b.Metrics {
+		if r.Model == "" || r.Before == nil || r.After == nil || !among(&b.charts.Metrics[i]) {
+			continue
+		}
+		if names[r.Model] == nil {
+			models = append(models, r.Model)
+		}
+		names[r.Model] = append(names[r.Model], MetricName(r.Metric.ID))
+	}
+	var notes []text.Message
+	for _, model := range models {
+		notes = append(notes, text.New("baseline.one_model", "metrics", names[model], "model", Logged(model)))
+	}
+	return text.Sentences(notes...)
+}
