@@ -31,6 +31,7 @@ func (u *user) usePowerShell() {
 	}
 }
 
+// These run one at a time: the client gives PowerShell five seconds to parse a command.
 func TestPowerShell(t *testing.T) {
 	for _, name := range []string{"user", "a user"} {
 		t.Run("report of "+name, func(t *testing.T) {

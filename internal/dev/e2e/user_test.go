@@ -21,6 +21,7 @@ type user struct {
 
 func newUser(t *testing.T) *user {
 	t.Helper()
+	t.Parallel()
 	return newUserNamed(t, "a user")
 }
 
@@ -39,7 +40,6 @@ func newUserNamed(t *testing.T, name string) *user {
 	if u.bundle == "" || u.packages == "" {
 		t.Skip("needs the installer and the client: run scripts/e2e")
 	}
-	t.Parallel()
 
 	// Not t.TempDir, whose long name would not fit in a socket's address.
 	root, err := os.MkdirTemp("/tmp", "e2e") //nolint:usetesting // See above.
