@@ -36,6 +36,7 @@ func TestLauncher(t *testing.T) {
 	}{
 		{"Apple silicon", "Darwin arm64", `"$L"`, "darwin-arm64", 7},
 		{"Intel Mac", "Darwin x86_64", `"$L"`, "darwin-amd64", 7},
+		{"quarantined", "Darwin arm64", `printf '#!/bin/sh\n' >tools/xattr && chmod +x tools/xattr && "$L"`, "xattr -d com.apple.quarantine", 1},
 		{"Linux on Arm", "Linux aarch64", `"$L"`, "linux-arm64", 7},
 		{"Git Bash", "MINGW64_NT-10.0-22631 x86_64", `"$L"`, "windows-amd64", 7},
 		{"arguments and input", linux, `echo in | "$L" 'a b' '' '*'`, "linux-amd64[a b][][*]in", 7},
