@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"sync"
 	"time"
 
 	"cc-canary/internal/canary/demo"
@@ -80,10 +81,13 @@ func (c *reportCmd) Run(e *env) error {
 	from, until := s.days(&scanned, c.Until)
 	in := &report.Input{
 		Scan: scanned, From: from, Until: until, Zone: s.zoneName,
-		Spend: ledger.Summarize(spendOptions(&opts)), Instructions: loaded.Changes(from, until, opts.Zone),
-		Demo: c.Demo, Filtered: s.filtered, IncludeAgents: c.IncludeAgents, Version: version,
+		Instructions: loaded.Changes(from, until, opts.Zone),
+		Demo:         c.Demo, Filtered: s.filtered, IncludeAgents: c.IncludeAgents, Version: version,
 	}
+	var summing sync.WaitGroup
+	summing.Go(func() { in.Spend = ledger.Summarize(spendOptions(&opts)) })
 	in.Analysis = analyze(&scanned, from, until, metric.Date(c.Split))
+	summing.Wait()
 	return c.deliver(e, in, s.today)
 }
 

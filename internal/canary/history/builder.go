@@ -148,7 +148,8 @@ func (b *Builder) number(o *record.Origin) (number int, isNew bool) {
 		b.origins[o] = number
 		b.numOrigins++
 	}
-	b.last, b.lastNumber = o, number
+	b.last = o
+	b.lastNumber = number
 	return number, !known
 }
 

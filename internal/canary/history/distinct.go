@@ -196,7 +196,8 @@ func (r *Reader) Each(log int, visit func(*record.Record)) error {
 
 // each also gives visit the record's encoded ids.
 func (r *Reader) each(log int, visit func(ids []byte, r *record.Record)) error {
-	l, dropped := r.distinct.logs[log], r.distinct.dropped[log]
+	l := r.distinct.logs[log]
+	dropped := r.distinct.dropped[log]
 	return r.decoder.each(l, func(from, to int, rec *record.Record) {
 		if dropped == nil || slices.Contains(dropped[from:to], false) {
 			visit(l.ids[from*idSize:to*idSize], rec)

@@ -143,7 +143,7 @@ func TestFormatChangesOnlyWithItsVersion(t *testing.T) {
 
 func TestEveryFieldOfAnOriginIsStored(t *testing.T) {
 	var want record.Origin
-	for _, f := range reflect.VisibleFields(reflect.TypeOf(want)) {
+	for _, f := range reflect.VisibleFields(reflect.TypeFor[record.Origin]()) {
 		switch field := reflect.ValueOf(&want).Elem().FieldByIndex(f.Index); {
 		case field.CanInt():
 			field.SetInt(-7)

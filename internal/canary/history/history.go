@@ -53,8 +53,7 @@ type History struct {
 // Open loads the history of a log folder, which need not have one. Close must follow.
 func (s *Store) Open(root string) *History {
 	h := &History{store: *s, path: Path(s.Dir, root)}
-	h.root = logdir.Physical(root)
-	h.acquire()
+	h.acquire(root)
 	h.load()
 	h.loadTemporary(root)
 	h.root = logdir.Physical(root)

@@ -72,7 +72,9 @@ func Recover(histories []*History, other *Other) {
 	if heir >= 0 && other.Orphan {
 		h := histories[heir]
 		h.once(merged)
-		if added, err := h.merge(past.logs, Archive); err == nil && added.numIDs() > 0 {
+		added, err := h.merge(past.logs, Archive)
+		if err == nil && added.numIDs() > 0 {
+			added.DeletedFiles = deletedFiles(past.logs, h.logs)
 			h.warn(text.New("history.recovered", "path", other.Path))
 		}
 		return
@@ -83,6 +85,16 @@ func Recover(histories []*History, other *Other) {
 			histories[0].warn(other.Offer())
 		}
 	}
+}
+
+// deletedFiles returns how many files a past history knew that are not there now.
+func deletedFiles(past, present []*Log) int {
+	files := byKey(present)
+	deleted := 0
+	for _, l := range past {
+		deleted += l.DeletedFiles + bit(l.Kind == Live && files[l.Key] == nil)
+	}
+	return deleted
 }
 
 // shareRecords reports whether two histories have a record in common. An id alone

@@ -21,17 +21,23 @@ func appendOrigin(out []byte, o, previous *record.Origin) []byte {
 		var same bool
 		switch f := field.(type) {
 		case *string:
-			out, same = appendBytes(out, *f), holds(before[i], *f)
+			out = appendBytes(out, *f)
+			same = holds(before[i], *f)
 		case *bool:
-			out, same = appendInt(out, bit(*f)), holds(before[i], *f)
+			out = appendInt(out, bit(*f))
+			same = holds(before[i], *f)
 		case *record.Task:
-			out, same = appendInt(out, int(*f)), holds(before[i], *f)
+			out = appendInt(out, int(*f))
+			same = holds(before[i], *f)
 		case *int:
-			out, same = binary.AppendVarint(out, int64(*f)), holds(before[i], *f)
+			out = binary.AppendVarint(out, int64(*f))
+			same = holds(before[i], *f)
 		case *int64:
-			out, same = binary.AppendVarint(out, *f), holds(before[i], *f)
+			out = binary.AppendVarint(out, *f)
+			same = holds(before[i], *f)
 		case *uint64:
-			out, same = binary.LittleEndian.AppendUint64(out, *f), holds(before[i], *f)
+			out = binary.LittleEndian.AppendUint64(out, *f)
+			same = holds(before[i], *f)
 		default:
 			panic(fmt.Sprintf("field %d of an origin has a type that a history can't store", i))
 		}

@@ -43,7 +43,8 @@ func (l *Log) each(visit func(from, to int, r *record.Record)) error {
 // next reads a record but for its id, and returns the number of ids that it has.
 func (d *decoder) next() (ids int64) {
 	const year2200 = 7_258_118_400
-	in, r := &d.in, &d.record
+	in := &d.in
+	r := &d.record
 
 	reference := in.below(2 * int64(len(d.origins)+1))
 	ids = 1
@@ -101,7 +102,8 @@ func (d *decoder) addShape() {
 }
 
 func (d *decoder) readCounts(shape record.Tally) {
-	tally := append(d.record.Tally[:0], shape...)
+	d.record.Tally = append(d.record.Tally[:0], shape...)
+	tally := d.record.Tally
 	data := d.in.data
 	for i := range tally {
 		if e := &tally[i]; e.N == 0 {
@@ -116,5 +118,4 @@ func (d *decoder) readCounts(shape record.Tally) {
 	}
 	d.in.data = data
 	d.cache.learn(tally)
-	d.record.Tally = tally
 }

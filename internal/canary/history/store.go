@@ -56,13 +56,18 @@ func (s *Store) UpToDate(root string, listing uint64) bool {
 }
 
 // acquire takes the right to write, in the store's folder or else in its fallback.
-func (h *History) acquire() {
+func (h *History) acquire(root string) {
 	h.unwritable = h.lockBeside(h.path)
 	if h.unwritable == nil || errors.Is(h.unwritable, ErrBusy) {
 		return
 	}
-	if path, ok := h.fallback(); ok && errors.Is(h.lockBeside(path), ErrBusy) {
-		h.unwritable = ErrBusy
+	path, ok := h.store.fallback(root)
+	if !ok {
+		return
+	}
+	err := h.lockBeside(path)
+	if errors.Is(err, ErrBusy) {
+		h.unwritable = err
 	}
 }
 
@@ -95,11 +100,11 @@ func (h *History) release() {
 }
 
 // fallback returns where to save if the store's folder can't be written.
-func (h *History) fallback() (path string, ok bool) {
-	if len(h.store.Fallbacks) == 0 || makePrivate(h.store.Fallbacks[0]) != nil {
+func (s *Store) fallback(root string) (path string, ok bool) {
+	if len(s.Fallbacks) == 0 || makePrivate(s.Fallbacks[0]) != nil {
 		return "", false
 	}
-	return Path(h.store.Fallbacks[0], h.root), true
+	return Path(s.Fallbacks[0], root), true
 }
 
 // Close saves the history if it changed. The error says why it could not, and is
@@ -132,7 +137,7 @@ func (h *History) Close() error {
 }
 
 func (h *History) saveInFallback(why error) (saved bool) {
-	path, ok := h.fallback()
+	path, ok := h.store.fallback(h.root)
 	if !ok {
 		return false
 	}

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"cc-canary/internal/canary/history"
+	"cc-canary/internal/canary/report/text"
 	"cc-canary/internal/transcript/logfile"
 )
 
@@ -56,10 +57,7 @@ func (h home) stored() []byte {
 func (h home) expect(replies int64, warning string) {
 	h.Helper()
 	result := h.scan()
-	var warnings string
-	for _, w := range result.Input.Warnings {
-		warnings += w.String() + "\n"
-	}
+	warnings := text.Sentences(result.Input.Warnings...).String()
 	if got := summarise(result).Replies; got != replies || !strings.Contains(warnings, warning) || warning == "" && warnings != "" {
 		h.Errorf("got %d replies and warnings %q, want %d and %q", got, warnings, replies, warning)
 	}

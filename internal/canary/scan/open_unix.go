@@ -20,7 +20,7 @@ func open(f *file) (handle, error) {
 		if err == nil {
 			return handle(fd), nil
 		}
-		if err != unix.EINTR { //nolint:errorlint // A system call returns the bare number.
+		if err != unix.EINTR {
 			return 0, &fs.PathError{Op: "open", Path: f.Path(), Err: err}
 		}
 	}
@@ -32,7 +32,7 @@ func (h handle) ReadAt(p []byte, offset int64) (int, error) {
 	for done < len(p) {
 		n, err := unix.Pread(int(h), p[done:], offset+int64(done))
 		switch {
-		case err == unix.EINTR: //nolint:errorlint // As above.
+		case err == unix.EINTR:
 		case err != nil:
 			return done, err
 		case n == 0:

@@ -2,6 +2,7 @@ package scan
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -130,7 +131,7 @@ func endOfLastLine(f *file) int64 {
 	for end := f.Size; end > 0; {
 		start := max(0, end-int64(len(block)))
 		n, err := log.ReadAt(block[:end-start], start)
-		if err != nil && err != io.EOF {
+		if err != nil && !errors.Is(err, io.EOF) {
 			return 0
 		}
 		if i := bytes.LastIndexByte(block[:n], '\n'); i >= 0 {

@@ -59,6 +59,9 @@ func TestVersion1IsFoundAfterAMove(t *testing.T) {
 	moved := old.neighbour()
 	moved.add("kept")
 	moved.expect(2, "has moved")
+	if got := moved.scan().Input.DeletedFiles; got != 1 {
+		t.Errorf("%d deleted files, want 1", got)
+	}
 }
 
 func TestLogThatComesBackIsNotAddedToItsSum(t *testing.T) {

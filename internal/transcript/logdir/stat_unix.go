@@ -17,7 +17,7 @@ func (f *File) statPath() { f.statAt(unix.AT_FDCWD, f.Path()) }
 func (f *File) statAt(dir int, path string) {
 	var info unix.Stat_t
 	err := unix.Fstatat(dir, path, &info, 0)
-	for err == unix.EINTR { //nolint:errorlint // A system call returns the bare number.
+	for err == unix.EINTR {
 		err = unix.Fstatat(dir, path, &info, 0)
 	}
 	switch {

@@ -18,7 +18,7 @@ type index struct {
 
 // A marking is what markBlocks carries from one block to the next.
 type marking struct {
-	carry   uint64 // 1 if the next block starts in the middle of an escape
+	carry   uint64 //nolint:unused // By the assembly: 1 if the next block starts in the middle of an escape.
 	unusual uint64 // not 0 once there is an unusual escape
 	control uint64 // not 0 once there is a control character
 }
