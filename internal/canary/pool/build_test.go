@@ -44,7 +44,7 @@ func TestBuild(t *testing.T) {
 		},
 		{
 			"an improvement", Input{People: team{people: 5, days: 40, fall: -2}.read(t)},
-			[]string{"Nothing shows that Claude Code got worse for these 5 people", "Read share rose by"},
+			[]string{"There is no sign that Claude Code got worse for these 5 people", "Read share rose by"},
 		},
 		{
 			"no change", Input{People: team{people: 5, days: 40}.read(t)},
@@ -109,7 +109,7 @@ func TestDraft(t *testing.T) {
 
 func TestRegressionsThatAreNotShared(t *testing.T) {
 	for alarmed, want := range map[int]string{
-		0: "Nothing shows that Claude Code got worse",
+		0: "There is no sign that Claude Code got worse",
 		1: "They are no evidence of a shared one",
 		4: "Regressions show for 4 of these 5 people alone, but none that they share",
 	} {

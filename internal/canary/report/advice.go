@@ -31,7 +31,10 @@ func (b *builder) steps() []Fact {
 		}
 	}
 	if lead := b.leading(); len(lead) > 0 {
-		pressing = slices.Concat(b.instructionsStep(&lead[0]), pressing, []Fact{b.explainStep(&lead[0])})
+		pressing = append(pressing, b.explainStep(&lead[0]))
+		if b.Ongoing {
+			pressing = append(b.instructionsStep(&lead[0]), pressing...)
+		}
 	}
 	var steps []Fact
 	for _, step := range slices.Concat(pressing, b.savings(), optional) {

@@ -52,11 +52,14 @@ func (b *builder) why() text.Message {
 	if f == nil {
 		return text.Message{}
 	}
-	var side text.Message
+	var side, own text.Message
 	if b.Verdict.Alarm() {
 		side = text.New("class." + text.Slug(f.Class) + ".side")
+		if len(b.instructionsStep(f)) > 0 {
+			own = text.New("answer.own_change")
+		}
 	}
-	return text.Sentences(side, b.causeLine(f), b.coincidence(f))
+	return text.Sentences(side, b.causeLine(f), b.coincidence(f), own)
 }
 
 // foremost returns the finding that the first screen is about, or nil.
@@ -86,10 +89,12 @@ func (b *builder) certainty() text.Message {
 func (b *builder) nextStep() text.Message {
 	steps := b.steps()
 	switch {
-	case len(steps) == 0:
+	case len(steps) == 0, b.Verdict == drift.Holding && steps[0].Label.Equal(text.New("step.name_date")):
 		return text.New("answer.no_step")
 	case b.in.Demo:
 		return text.New("answer.demo_step", "step", steps[0].Label)
+	case len(b.savings()) > 0 && steps[0].Label.Equal(b.savings()[0].Label):
+		return text.New("answer.saving", "step", steps[0].Label, "usd", dollars(b.in.Spend.Savings[0].Saved))
 	}
 	return text.New("answer.step", "step", steps[0].Label)
 }
@@ -100,7 +105,7 @@ func (b *builder) summary() text.Message {
 		return text.New("summary.empty")
 	}
 	var watch, key text.Message
-	if names := b.withStatus(drift.StatusWorseByChance); len(names) > 0 && b.Verdict == drift.Holding {
+	if names := b.worthWatching(); len(names) > 0 && b.Verdict == drift.Holding {
 		watch = text.New("summary.watch", "metrics", fewNames(names))
 	}
 	if slices.ContainsFunc(b.Findings, func(f drift.Finding) bool { return f.Project != "" }) {
@@ -109,11 +114,12 @@ func (b *builder) summary() text.Message {
 	return text.Sentences(b.pastAlarms(), watch, key)
 }
 
-// withStatus returns the names of the metrics that have a status.
-func (b *builder) withStatus(status drift.Status) []text.Message {
+// worthWatching returns the names of the metrics that are worse within chance,
+// but for those so rare or uneven that they often are.
+func (b *builder) worthWatching() []text.Message {
 	var names []text.Message
 	for _, r := range b.Metrics {
-		if r.Status == status {
+		if r.Status == drift.StatusWorseByChance && !isBlind(&r) {
 			names = append(names, MetricName(r.Metric.ID))
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"cc-canary/internal/canary/drift"
+	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/report/text"
 )
 
@@ -22,7 +23,7 @@ func (b *builder) ruledOut() text.Message {
 	for _, bound := range b.Bounds {
 		if bound.Outcome == drift.Held {
 			fall := max(leastBound, math.Ceil(100*(1-bound.RuledOut))/100)
-			limits = append(limits, text.New("bound.limit", "size", text.WholePercent(fall), "metric", MetricName(bound.Metric)))
+			limits = append(limits, text.New("bound.limit", "size", text.WholePercent(fall), "metric", plainName(bound.Metric)))
 		}
 	}
 	var held, models, sparse text.Message
@@ -38,6 +39,20 @@ func (b *builder) ruledOut() text.Message {
 	return text.Sentences(held, models, sparse)
 }
 
+// plainName names a metric for a reader who has seen no table yet.
+func plainName(id metric.ID) text.Message {
+	switch id {
+	case metric.ThinkingShare:
+		return text.New("bound.thinking_share")
+	case metric.ThinkingLength:
+		return text.New("bound.thinking_length")
+	case metric.ReadShare:
+		return text.New("bound.read_share")
+	default:
+		return MetricName(id)
+	}
+}
+
 // notRuledOut names the metrics that keep a verdict from HOLDING.
 func (b *builder) notRuledOut() text.Message {
 	names := b.withOutcome(drift.Uncertain, drift.LooksWorse)
@@ -51,7 +66,7 @@ func (b *builder) withOutcome(outcomes ...drift.Outcome) []text.Message {
 	var names []text.Message
 	for _, bound := range b.Bounds {
 		if slices.Contains(outcomes, bound.Outcome) {
-			names = append(names, MetricName(bound.Metric))
+			names = append(names, plainName(bound.Metric))
 		}
 	}
 	return names

@@ -99,8 +99,9 @@ type builder struct {
 
 func newBuilder(in Input) *builder {
 	in.Spend = cmp.Or(in.Spend, &spend.Summary{})
-	b := &builder{Result: in.Analysis, in: in, days: in.Scan.Days, projects: Projects(in.Scan.Days)}
+	b := &builder{Result: in.Analysis, in: in, days: in.Scan.Days, projects: Projects(&in)}
 	b.total = metric.Total(b.days)
+	b.Findings = b.byConcern()
 	if len(b.days) == 0 {
 		return b
 	}

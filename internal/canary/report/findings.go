@@ -62,6 +62,20 @@ func (b *builder) findings() Section {
 	return s
 }
 
+// byConcern returns the findings in the order that a reader cares about them:
+// drift's, but with harmless moves in what is no measure of quality last.
+func (b *builder) byConcern() []drift.Finding {
+	var first, last []drift.Finding
+	for _, f := range b.Findings {
+		if b.findingBand(&f) == NoBand {
+			last = append(last, f)
+		} else {
+			first = append(first, f)
+		}
+	}
+	return append(first, last...)
+}
+
 // shownFinding returns finding i as it is shown.
 func (b *builder) shownFinding(i int) Finding {
 	f := &b.Findings[i]
@@ -119,13 +133,10 @@ func (b *builder) title(f *drift.Finding) text.Message {
 		return text.New("finding.rose_by", "metric", name, "size", size)
 	}
 	before, after := inUnit(r.Metric.Unit, f.Before), inUnit(r.Metric.Unit, f.After)
-	switch {
-	case r.Thinking != nil:
+	if r.Thinking != nil {
 		after = text.New("unit.value_in", "n", after, "unit", basisName(r.Thinking.Basis))
-	case f.Metric == metric.ReadShare:
-		after = text.New("unit.value_of_calls", "n", after)
-	case r.Metric.Unit == metric.PerThousand:
-		after = text.New("unit.value_per_thousand", "n", after)
+	} else {
+		after = text.New("metric."+string(f.Metric)+".value", "n", after)
 	}
 	if fell {
 		return text.New("finding.fell", "metric", name, "before", before, "after", after)

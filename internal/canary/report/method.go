@@ -11,7 +11,7 @@ func (b *builder) method() Section {
 	s.note(text.New("method.test"))
 	s.note(text.New("method.levels", "suspect", text.WholePercent(drift.SuspectLevel), "confirm", text.WholePercent(drift.ConfirmLevel)))
 	for _, m := range b.charts.Metrics {
-		s.item(m.Name, m.Meaning)
+		s.item(text.New("method.metric", "metric", m.Name, "id", string(m.ID)), m.Meaning)
 	}
 	return s
 }

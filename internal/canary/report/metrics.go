@@ -48,9 +48,7 @@ func (b *builder) metric(r *drift.MetricResult) Metric {
 
 // label returns a metric's name with the unit that its figures don't show.
 func label(r *drift.MetricResult) text.Message {
-	switch name := MetricName(r.Metric.ID); {
-	case r.Metric.Unit == metric.PerThousand:
-		return text.New("unit.name_per_thousand", "metric", name)
+	switch name := text.New("metric." + string(r.Metric.ID) + ".label"); {
 	case r.Thinking == nil || r.Overall == nil:
 		return name
 	case r.Thinking.Basis.Measured():

@@ -21,11 +21,19 @@ type Project struct {
 	Folder string
 }
 
-// Projects returns the projects of some days, the one with most replies first.
-func Projects(days []metric.Day) []Project {
-	replies := repliesBy(days, func(c *metric.Cell) string { return c.Project })
+// Projects returns the window's projects, the one with most replies first. Those
+// in which only subagents or scripts worked come last.
+func Projects(in *Input) []Project {
+	folders := byCount(repliesBy(in.Scan.Days, func(c *metric.Cell) string { return c.Project }))
+	if in.Spend != nil {
+		for _, p := range in.Spend.ByProject {
+			if !slices.Contains(folders, p.Folder) {
+				folders = append(folders, p.Folder)
+			}
+		}
+	}
 	var projects []Project
-	for i, folder := range byCount(replies) {
+	for i, folder := range folders {
 		projects = append(projects, Project{text.New("project.alias", "letter", Letters(i)), folder})
 	}
 	return projects

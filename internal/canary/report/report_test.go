@@ -19,6 +19,8 @@ import (
 	jsonreport "cc-canary/internal/canary/report/json"
 	"cc-canary/internal/canary/report/markdown"
 	"cc-canary/internal/canary/report/text"
+	"cc-canary/internal/canary/scan"
+	"cc-canary/internal/canary/spend"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files")
@@ -79,8 +81,12 @@ func TestEveryProjectHasItsOwnLetters(t *testing.T) {
 	for i := range 28 {
 		day.Cells = append(day.Cells, metric.Cell{Context: record.Context{Project: fmt.Sprint("/p", i)}, Counts: metric.Counts{record.Replies: int64(100 - i)}})
 	}
-	got := fmt.Sprint(report.Projects([]metric.Day{day})[25:])
-	if diff := cmp.Diff("[{project Z /p25} {project AA /p26} {project AB /p27}]", got); diff != "" {
+	in := report.Input{
+		Scan:  scan.Result{Days: []metric.Day{day}},
+		Spend: &spend.Summary{ByProject: []spend.Project{{Folder: "/p0"}, {Folder: "/scripted"}}},
+	}
+	got := fmt.Sprint(report.Projects(&in)[25:])
+	if diff := cmp.Diff("[{project Z /p25} {project AA /p26} {project AB /p27} {project AC /scripted}]", got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
 }

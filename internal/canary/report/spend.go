@@ -62,7 +62,7 @@ func SharedSpend(in *Input) *spend.Summary {
 	if in.Spend == nil {
 		return nil
 	}
-	b := builder{projects: Projects(in.Scan.Days)}
+	b := builder{projects: Projects(in)}
 	s := *in.Spend
 	s.ByProject = slices.Clone(s.ByProject)
 	for i, p := range s.ByProject {

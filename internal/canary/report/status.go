@@ -40,6 +40,9 @@ func (b *builder) findingBand(f *drift.Finding) Band {
 // tables are split elsewhere.
 func (b *builder) status(r *drift.MetricResult) text.Message {
 	status := text.New("status." + text.Slug(r.Status))
+	if isBlind(r) && (r.Status == drift.StatusSteady || r.Status == drift.StatusBetterByChance) {
+		status = text.New("headline.blind")
+	}
 	if f := b.finding(r.Metric.ID); f != nil && b.hasOwnDays(f) {
 		return text.New("headline.dated", "status", status, "days", period(f.Date, f.End))
 	}

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"cc-canary/internal/canary/drift"
+	"cc-canary/internal/canary/instructions"
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/record"
 	"cc-canary/internal/canary/report"
@@ -73,7 +74,7 @@ func TestWording(t *testing.T) {
 				{Metric: metric.ThinkingLength, Outcome: drift.OtherModels},
 			}
 		},
-		has:   []string{"ruled out beyond 21% in read share and 10% in replies that think.", "can't judge thinking length", "is no evidence of a change"},
+		has:   []string{"rule out a lasting fall of over 21% in how much Claude reads and 10% in how often Claude thinks.", "can't judge how long Claude thinks", "is no evidence of a change"},
 		lacks: []string{"Draft bug report"},
 	}, {
 		name: "an alarm of an earlier day is withdrawn in words",
@@ -119,8 +120,12 @@ func TestWording(t *testing.T) {
 	}, {
 		name:   "a date that was searched for needs no such warning",
 		change: func(*report.Input) {},
-		has:    []string{"**Next step:** Go back to client 2.1.63.", "It lies with Claude Code, not with your work."},
+		has:    []string{"**Next step:** Go back to client 2.1.63.", "Your mix of work doesn't explain it."},
 		lacks:  []string{"mimic", "no activity on", "demo"},
+	}, {
+		name:   "a change of CLAUDE.md is the first suspect",
+		change: func(in *report.Input) { in.Instructions = []instructions.Change{{Date: changeDay}} },
+		has:    []string{"CLAUDE.md changed about then too.", "**Next step:** Rule out your change of CLAUDE.md."},
 	}, {
 		name:   "a demo gives no orders",
 		change: func(in *report.Input) { in.Demo = true },
@@ -139,9 +144,12 @@ func TestWording(t *testing.T) {
 			calm(in, drift.Holding, "")
 			i := slices.IndexFunc(in.Analysis.Metrics, func(r drift.MetricResult) bool { return r.Metric.ID == metric.ReadShare })
 			in.Analysis.Metrics[i].Status = drift.StatusWorseByChance
+			in.Analysis.Metrics[i].Sensitivity = in.Analysis.Sensitivity
+			in.Analysis.Metrics[1].Status = drift.StatusWorseByChance // with no sensitivity
+			in.Analysis.Metrics[2].Status = drift.StatusSteady
 		},
 		has: []string{
-			"🟡 worse, could be chance", "Worth watching: read share moved the wrong way",
+			"🟡 worse, could be chance", "| too rare or uneven to tell", "Worth watching: read share moved the wrong way",
 		},
 	}, {
 		name: "the draft keeps the report's doubt about a client update",

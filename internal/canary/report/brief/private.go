@@ -20,7 +20,7 @@ func private(in *report.Input) []text.Message {
 		named[a.Project] = true
 	}
 	var lines []text.Message
-	for i, p := range report.Projects(in.Scan.Days) {
+	for i, p := range report.Projects(in) {
 		if p.Folder != "" && (i < report.ProjectsShown || named[p.Folder]) && len(lines) < 2*report.ProjectsShown {
 			lines = append(lines, text.New("brief.project", "project", p.Alias, "folder", p.Folder))
 		}
