@@ -11,8 +11,8 @@
 package secret
 
 import (
-	"cmp"
 	"slices"
+	"sort"
 	"strings"
 )
 
@@ -69,7 +69,7 @@ func scan(text string) []span {
 		urlLogins(text), urlParameters(text), authorizations(text), cookies(text), exportedCookies(text),
 		commandArguments(text), phrases(text), namedValues(text), kubernetesSecrets(text),
 	)
-	slices.SortStableFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
+	sort.SliceStable(spans, func(i, j int) bool { return spans[i].start < spans[j].start })
 	merged := spans[:0]
 	for _, s := range spans {
 		if last := len(merged) - 1; last >= 0 && s.start < merged[last].end {

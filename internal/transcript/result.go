@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"sort"
 	"strings"
 
 	"cc-canary/internal/transcript/skim"
@@ -155,9 +156,10 @@ func (r Result) Answers() []Answer {
 	for i, asked := range details.Questions {
 		position[asked.Question] = i
 	}
-	inOrder := func(a, b string) int { return cmp.Or(position[a]-position[b], strings.Compare(a, b)) }
+	questions := slices.Sorted(maps.Keys(details.Answers))
+	sort.SliceStable(questions, func(i, j int) bool { return position[questions[i]] < position[questions[j]] })
 	var answers []Answer
-	for _, question := range slices.SortedFunc(maps.Keys(details.Answers), inOrder) {
+	for _, question := range questions {
 		raw := details.Answers[question]
 		text := cmp.Or(decodeRaw[string](raw), strings.Join(decodeRaw[[]string](raw), ", "))
 		answers = append(answers, Answer{question, text, details.Annotations[question].Notes})

@@ -52,7 +52,7 @@ func FindClosest(lib *library.Library, items []material.Item) Closest {
 	return Closest{rank(lib.Notes), rank(lib.Instructions), rank(lib.Docs)}
 }
 
-func (b Brief) String() string {
+func (b *Brief) String() string {
 	if len(b.Items) == 0 {
 		return fmt.Sprintf("# Session harvest: the %s's brief\n\nNothing in this run is both new to you and in your remit. There is nothing to do.\n", b.Role.Title())
 	}
@@ -77,7 +77,7 @@ func (b Brief) String() string {
 	).Replace(form)
 }
 
-func (b Brief) owners() string {
+func (b *Brief) owners() string {
 	var owners []string
 	for i, r := range slices.Backward(b.Team) {
 		title := r.Title()
@@ -89,7 +89,7 @@ func (b Brief) owners() string {
 	return strings.Join(owners, "\n")
 }
 
-func (b Brief) docs() string {
+func (b *Brief) docs() string {
 	var docs []string
 	for _, doc := range b.Role.Docs {
 		if _, exists := b.Library.Texts[doc]; exists {
@@ -101,7 +101,7 @@ func (b Brief) docs() string {
 	return strings.Join(docs, ", ")
 }
 
-func (b Brief) howToSubmit() string {
+func (b *Brief) howToSubmit() string {
 	example := "@@ knowledge TOPIC.md\nevidence: path/from/the/root.go, turn 3\nkeywords: other words, for it\n" +
 		"## The lesson, as one statement\nWhy it holds, and when it applies.\n"
 	if b.Role.Rules {
@@ -123,7 +123,7 @@ func (b Brief) howToSubmit() string {
 		"Otherwise the user is asked for permission."
 }
 
-func (b Brief) language() string {
+func (b *Brief) language() string {
 	switch {
 	case b.Library.Japanese():
 		return "Write in Japanese (日本語), as the recorded notes are."

@@ -12,7 +12,7 @@ import (
 )
 
 // material lays the items out for reading, the new before the old.
-func (b Brief) material() string {
+func (b *Brief) material() string {
 	var recurring, talk, changes, oldTalk, oldChanges []material.Item
 	for _, item := range b.Items {
 		switch {
@@ -50,7 +50,7 @@ func (b Brief) material() string {
 	return strings.TrimRight(out.String(), "\n")
 }
 
-func (b Brief) section(out *strings.Builder, title string, items []material.Item) {
+func (b *Brief) section(out *strings.Builder, title string, items []material.Item) {
 	if len(items) > 0 {
 		out.WriteString("### " + title + "\n\n")
 	}

@@ -21,7 +21,7 @@ const (
 )
 
 // project quotes the instructions for agents, and lists the project's documents.
-func (b Brief) project() string {
+func (b *Brief) project() string {
 	divisor := 1
 	if len(b.Role.Cues) > 0 {
 		divisor = 2
@@ -31,7 +31,7 @@ func (b Brief) project() string {
 
 // instructions quotes the sections in their order. If not all fit, those close
 // to the session do, and the others are named.
-func (b Brief) instructions(room int) string {
+func (b *Brief) instructions(room int) string {
 	if len(b.Library.Instructions) == 0 {
 		return ""
 	}
@@ -65,7 +65,7 @@ func (b Brief) instructions(room int) string {
 
 // docsIndex lists documents with their headings, those close to the session
 // first, and quotes the closest sections.
-func (b Brief) docsIndex(room, quotes int) string {
+func (b *Brief) docsIndex(room, quotes int) string {
 	if len(b.Library.Docs) == 0 {
 		return ""
 	}

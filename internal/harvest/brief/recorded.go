@@ -22,7 +22,7 @@ const (
 )
 
 // recorded lists the role's area, and quotes the notes closest to the session.
-func (b Brief) recorded() string {
+func (b *Brief) recorded() string {
 	var own, foreign []library.Note
 	for _, n := range b.Closest.Notes {
 		if b.Role.Owns(n.Path) {
@@ -54,7 +54,7 @@ func (b Brief) recorded() string {
 
 // index lists the role's files with their notes. If not all fit, those close
 // to the session come first.
-func (b Brief) index(closest []library.Note) string {
+func (b *Brief) index(closest []library.Note) string {
 	var files []string
 	titles := map[string][]string{}
 	listed := map[string]bool{}

@@ -23,7 +23,7 @@ var turnCited = regexp.MustCompile(`(?i)(?:conversation\W*)?\bturns? +(\d+(?:\.\
 
 // cite gives n its evidence, and the turns of the conversation among it. A role
 // that names no turn gets all that it was shown.
-func (g Gate) cite(ctx context.Context, cited []string, n *note.Note) error {
+func (g *Gate) cite(ctx context.Context, cited []string, n *note.Note) error {
 	var rest []string
 	for _, item := range cited {
 		for _, match := range turnCited.FindAllStringSubmatch(item, -1) {
@@ -54,7 +54,7 @@ func (g Gate) cite(ctx context.Context, cited []string, n *note.Note) error {
 func minute(t time.Time) string { return t.UTC().Format("2006-01-02 15:04Z") }
 
 // evidence returns what was cited, in the form in which it is recorded.
-func (g Gate) evidence(ctx context.Context, cited []string) ([]string, error) {
+func (g *Gate) evidence(ctx context.Context, cited []string) ([]string, error) {
 	const most = 20
 	if len(strings.Fields(strings.Join(cited, " "))) > 2*most || len(cited) > most {
 		return nil, refuse("it cites more than %d things as evidence", most).so("keep those that show the lesson best")
@@ -90,7 +90,7 @@ func (g Gate) evidence(ctx context.Context, cited []string) ([]string, error) {
 }
 
 // source returns the file, the commit or the conversation that item names, or "".
-func (g Gate) source(ctx context.Context, item string) (string, error) {
+func (g *Gate) source(ctx context.Context, item string) (string, error) {
 	if strings.EqualFold(item, library.Conversation) || item == "会話" {
 		return library.Conversation, nil
 	}

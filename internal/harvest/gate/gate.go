@@ -67,7 +67,7 @@ func Screen(p proposal.Proposal) error {
 
 // Draft returns the note that a screened proposal would become, if it is well
 // formed and aimed at the role's own area.
-func (g Gate) Draft(p proposal.Proposal) (ledger.Entry, error) {
+func (g *Gate) Draft(p proposal.Proposal) (ledger.Entry, error) {
 	e := ledger.Entry{Scope: p.Paths}
 	if p.Fault != "" {
 		return e, RefusalError{Reason: "it is malformed", Remedy: p.Fault}
@@ -91,7 +91,7 @@ func (g Gate) Draft(p proposal.Proposal) (ledger.Entry, error) {
 // Admit checks the rest, and completes the draft of p. insisted says that the
 // role has been shown a doubt about it, and has submitted it again. variant is
 // a note that reads the same but for a particular, which the role should know of.
-func (g Gate) Admit(ctx context.Context, p proposal.Proposal, e *ledger.Entry, insisted bool) (variant *library.Note, err error) {
+func (g *Gate) Admit(ctx context.Context, p proposal.Proposal, e *ledger.Entry, insisted bool) (variant *library.Note, err error) {
 	if err := checkText(p); err != nil {
 		return nil, err
 	}
@@ -155,7 +155,7 @@ func named(notes []library.Note, ref string) []library.Note {
 }
 
 // superseded finds the note that ref names, if the role may replace it.
-func (g Gate) superseded(ref string) (library.Note, error) {
+func (g *Gate) superseded(ref string) (library.Note, error) {
 	found := named(g.Library.Notes, ref)
 	switch {
 	case len(found) != 1:

@@ -14,7 +14,7 @@ import (
 
 // checkNew compares n with the notes, the instructions for agents and the
 // project's documents. again names the note that n is to reinforce, if any.
-func (g Gate) checkNew(n note.Note, again string) (variant *library.Note, err error) {
+func (g *Gate) checkNew(n note.Note, again string) (variant *library.Note, err error) {
 	flat := func(s string) string { return strings.ToLower(strings.Join(strings.Fields(s), " ")) }
 	others := slices.Concat(g.Library.Notes, g.Library.Instructions)
 	if !role.IsRule(n.Path) { // a rule may restate a document, which no agent loads unasked
@@ -58,14 +58,14 @@ func (g Gate) checkNew(n note.Note, again string) (variant *library.Note, err er
 	return nil, doubt.so("that says\n%s\n  If yours is that lesson, drop it. If it is another, submit it again unchanged.%s", Quote(old, n), g.offerToReplace(old))
 }
 
-func (g Gate) duplicate(old library.Note) error {
+func (g *Gate) duplicate(old library.Note) error {
 	refusal := refuse("it is a duplicate of what %s already records (%s, %q)", old.Path, old.ID, title(old))
 	refusal.Repeats = old.ID
 	return refusal.so("leave it out, or if yours is another lesson, say what sets it apart. "+
 		"If the mistake was made in spite of that note, submit \"@@ none\" with \"again: %s\".%s", old.ID, g.offerToReplace(old))
 }
 
-func (g Gate) conflict(old library.Note, n note.Note) error {
+func (g *Gate) conflict(old library.Note, n note.Note) error {
 	refusal := refuse("it seems to contradict %s", cited(old))
 	refusal.Doubtful = true
 	remedy := g.offerToReplace(old)
@@ -75,7 +75,7 @@ func (g Gate) conflict(old library.Note, n note.Note) error {
 	return refusal.so("that says\n%s\n %s If the two can stand together, submit yours again unchanged.", Quote(old, n), remedy)
 }
 
-func (g Gate) offerToReplace(old library.Note) string {
+func (g *Gate) offerToReplace(old library.Note) string {
 	if _, isNote := g.Library.Texts[old.Path]; !isNote || !g.Role.Owns(old.Path) {
 		return ""
 	}

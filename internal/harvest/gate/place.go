@@ -18,7 +18,7 @@ import (
 )
 
 // place returns the file that p goes to, and the index that must list it, if any.
-func (g Gate) place(p proposal.Proposal) (file, index string, err error) {
+func (g *Gate) place(p proposal.Proposal) (file, index string, err error) {
 	name := strings.Trim(p.Target, "`\"")
 	if !fs.ValidPath(name) || strings.ContainsAny(name, `\:~`) {
 		return "", "", refuse("%s is outside the %s's area", name, g.Role.Title()).so("give a plain file name, with no \"..\" and no absolute path")
@@ -67,7 +67,7 @@ func (g Gate) place(p proposal.Proposal) (file, index string, err error) {
 //
 // Personal rules are common, and teammates' can't be seen from here, so a new
 // rule is renamed wherever git would ignore it. Another file is only if it exists.
-func (g Gate) avoidPrivate(file string) (string, error) {
+func (g *Gate) avoidPrivate(file string) (string, error) {
 	_, shared := g.Library.Entries[file]
 	newRule := role.IsRule(file) && !shared
 	if !newRule && !g.inCheckout(file) || !g.Ignored(file) {
@@ -82,14 +82,14 @@ func (g Gate) avoidPrivate(file string) (string, error) {
 
 const sharedSuffix = ".shared"
 
-func (g Gate) inCheckout(file string) bool {
+func (g *Gate) inCheckout(file string) bool {
 	_, err := os.Lstat(filepath.Join(g.Repo.Root, file))
 	return err == nil
 }
 
 // within returns the file that name means in dir. A new file goes in a folder
 // that exists, under a name that every system can check out.
-func (g Gate) within(dir, name string) (string, error) {
+func (g *Gate) within(dir, name string) (string, error) {
 	file := dir + "/" + strings.TrimPrefix(name, dir+"/")
 	if topic(file) == topic(role.Pointer) && path.Dir(file) == path.Dir(role.Pointer) {
 		return "", refuse("%s is written by harvest itself", role.Pointer).so("name the rule for its topic")
@@ -133,7 +133,7 @@ func topic(file string) string {
 
 // checkFile makes sure that writing to file changes that file and no other, on
 // any file system.
-func (g Gate) checkFile(file string) error {
+func (g *Gate) checkFile(file string) error {
 	key := filename.Key(file)
 	for other, e := range g.Library.Entries {
 		switch {

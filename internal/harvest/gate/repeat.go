@@ -18,7 +18,7 @@ const repeatsName = "repeats.md"
 
 // Repeat returns the record that the note which p names with "again:" was needed
 // again. Its ID is the same for every role of a run, so that it counts once.
-func (g Gate) Repeat(ctx context.Context, p proposal.Proposal, run string) (ledger.Entry, error) {
+func (g *Gate) Repeat(ctx context.Context, p proposal.Proposal, run string) (ledger.Entry, error) {
 	var e ledger.Entry
 	found := named(slices.Concat(g.Library.Notes, g.Library.Instructions), p.Again)
 	if len(found) != 1 {

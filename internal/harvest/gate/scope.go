@@ -14,7 +14,7 @@ import (
 // checkScope makes sure that a rule will load where it is meant to, and that
 // the rules which load everywhere stay within their budget. A file that exists
 // keeps its front matter.
-func (g Gate) checkScope(e ledger.Entry) error {
+func (g *Gate) checkScope(e ledger.Entry) error {
 	text, exists := g.Library.Texts[e.Path]
 	scope := e.Scope
 	if exists {

@@ -11,6 +11,8 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+
+	"cc-canary/internal/harvest/order"
 )
 
 // Doc is one note.
@@ -81,9 +83,7 @@ func (ix *Index) fill(from, to int) {
 
 // best returns the top hits, all of them if limit is not positive. Ties keep the notes' order.
 func best(hits []Hit, limit int) []Hit {
-	slices.SortFunc(hits, func(a, b Hit) int {
-		return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.Doc, b.Doc))
-	})
+	order.Stable(hits, func(a, b Hit) int { return cmp.Compare(b.Score, a.Score) })
 	if limit > 0 && len(hits) > limit {
 		return hits[:limit]
 	}

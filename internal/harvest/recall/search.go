@@ -1,8 +1,11 @@
 package recall
 
 import (
+	"cmp"
 	"math"
 	"slices"
+
+	"cc-canary/internal/harvest/order"
 )
 
 const (
@@ -53,7 +56,9 @@ func (ix *Index) weigh(terms []term, words *vocabulary, notesWith []int) []float
 	// A conversation touches most words once, and summing over all of them
 	// would only find the longest notes.
 	if len(weights) > keyTerms {
-		least := slices.Sorted(slices.Values(weights))[len(weights)-keyTerms]
+		sorted := slices.Clone(weights)
+		order.Stable(sorted, cmp.Compare)
+		least := sorted[len(weights)-keyTerms]
 		for slot, w := range weights {
 			if w < least {
 				weights[slot] = 0
