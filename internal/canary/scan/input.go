@@ -7,6 +7,7 @@ import (
 	"cc-canary/internal/canary/history"
 	"cc-canary/internal/canary/report/text"
 	"cc-canary/internal/transcript"
+	"cc-canary/internal/transcript/archive"
 	"cc-canary/internal/transcript/logdir"
 )
 
@@ -48,8 +49,8 @@ func describeError(err error) text.Message {
 		return text.New("scan.not_regular")
 	case errors.Is(err, transcript.ErrUTF16):
 		return text.New("scan.utf16")
-	case errors.Is(err, logdir.ErrTooLarge):
-		return text.New("scan.too_large", "megabytes", logdir.MinLimit>>20, "ratio", logdir.MaxRatio)
+	case errors.Is(err, archive.ErrTooLarge):
+		return text.New("scan.too_large", "megabytes", archive.MinLimit>>20, "ratio", archive.MaxRatio)
 	case packed:
 		return text.New("scan.not_unpacked", "reason", history.Reason(err))
 	}

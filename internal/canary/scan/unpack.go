@@ -11,7 +11,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"cc-canary/internal/transcript"
-	"cc-canary/internal/transcript/logdir"
+	"cc-canary/internal/transcript/archive"
 )
 
 // An unpackError says that a compressed file is not what its name says, or is damaged.
@@ -52,7 +52,7 @@ func eachBatch(path string, u *unpacker, use func(lines []byte) (more bool, err 
 		return err
 	}
 	defer packed.Close() //nolint:errcheck // It was only read.
-	log, err := logdir.Unpack(path, packed, newZstdReader)
+	log, err := archive.Unpack(path, packed, newZstdReader)
 	if errors.Is(err, io.EOF) {
 		return nil // It is empty.
 	}

@@ -40,8 +40,8 @@ func (f *File) Path() string { return f.folder.path + f.base }
 // Name returns the file's path below its root, with forward slashes.
 func (f *File) Name() string { return f.folder.name + f.base }
 
-// Compressed reports whether the file must be read through [Unpack].
-func (f *File) Compressed() bool { return compression(f.base) != "" }
+// Compressed reports whether the file must be unpacked to be read.
+func (f *File) Compressed() bool { return Compression(f.base) != "" }
 
 // Subagent reports whether the file is named as the client names a subagent's log.
 func (f *File) Subagent() bool { return strings.HasPrefix(f.base, "agent-") }
@@ -177,5 +177,15 @@ func (f *Finder) note(path string, err error) {
 }
 
 func isLog(name string) bool {
-	return strings.EqualFold(filepath.Ext(name[:len(name)-len(compression(name))]), ".jsonl")
+	return strings.EqualFold(filepath.Ext(name[:len(name)-len(Compression(name))]), ".jsonl")
+}
+
+// Compression returns the extension that says how a file is compressed, or "".
+func Compression(name string) string {
+	for _, ext := range [...]string{".gz", ".zst"} {
+		if strings.EqualFold(filepath.Ext(name), ext) {
+			return ext
+		}
+	}
+	return ""
 }

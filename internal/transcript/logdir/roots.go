@@ -1,5 +1,5 @@
-// Package logdir finds Claude Code's log files, and opens them whether they are
-// plain or compressed. It knows nothing of what is in them.
+// Package logdir finds Claude Code's log files, plain or compressed. It knows
+// nothing of what is in them.
 package logdir
 
 import (

@@ -1,12 +1,14 @@
-package logdir
+// Package archive reads logs that were compressed. It is apart from logdir so
+// that a helper which only finds logs links no decompressor.
+package archive
 
 import (
 	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
-	"strings"
+
+	"cc-canary/internal/transcript/logdir"
 )
 
 // A compressed log may unpack to MaxRatio times its size, or to MinLimit bytes if
@@ -26,16 +28,6 @@ var (
 // A Decompressor reads one format of compression.
 type Decompressor func(io.Reader) (io.ReadCloser, error)
 
-// compression returns the extension that says how a file is compressed, or "".
-func compression(name string) string {
-	for _, ext := range [...]string{".gz", ".zst"} {
-		if strings.EqualFold(filepath.Ext(name), ext) {
-			return ext
-		}
-	}
-	return ""
-}
-
 // Unpack returns the log in a file with the given name, be it plain, .gz or .zst.
 // zstd is nil in a program that does without that format's weight. Closing the
 // result leaves the file open.
@@ -43,7 +35,7 @@ func Unpack(name string, file io.Reader, zstd Decompressor) (io.ReadCloser, erro
 	packed := &countingReader{Reader: file}
 	var unpacked io.ReadCloser
 	var err error
-	switch format := compression(name); {
+	switch format := logdir.Compression(name); {
 	case format == "":
 		return io.NopCloser(file), nil
 	case format == ".gz":
