@@ -106,29 +106,24 @@ func (s *Scratch) Borrow(ctx context.Context, root string) {
 		args: []string{"ls-files", "-z", "--others", "--directory"},
 		env:  []string{"GIT_DIR=" + s.GitDir, "GIT_WORK_TREE=" + root},
 	})
-	own, err := os.OpenRoot(s.Root)
-	if err != nil {
-		return
-	}
-	defer own.Close() //nolint:errcheck // nothing is buffered
 	for _, name := range fields(out) {
-		borrow(own, root, strings.TrimSuffix(name, "/"))
+		s.borrow(root, strings.TrimSuffix(name, "/"))
 	}
 }
 
-// borrow works through an os.Root, which refuses to follow an earlier link.
-func borrow(own *os.Root, lender, name string) {
-	if path.Base(name) == ".git" {
+func (s *Scratch) borrow(lender, name string) {
+	if path.Base(name) == ".git" || !s.leadsInside(name) {
 		return
 	}
 	target := filepath.Join(lender, name)
-	switch info, err := own.Lstat(name); {
-	case errors.Is(err, os.ErrNotExist) && own.MkdirAll(path.Dir(name), 0o777) == nil:
-		_ = link(target, filepath.Join(own.Name(), name)) // as in Borrow
+	own := filepath.Join(s.Root, name)
+	switch info, err := os.Lstat(own); {
+	case errors.Is(err, os.ErrNotExist) && os.MkdirAll(filepath.Dir(own), 0o777) == nil:
+		_ = link(target, own) // as in Borrow
 	case err == nil && info.IsDir():
 		entries, _ := os.ReadDir(target) // it may be a file there
 		for _, e := range entries {
-			borrow(own, lender, path.Join(name, e.Name()))
+			s.borrow(lender, path.Join(name, e.Name()))
 		}
 	}
 }

@@ -129,22 +129,32 @@ func (r *Repo) Checkout(ctx context.Context, commit ID, entries []Entry) error {
 	if _, err := r.do(ctx, call{args: []string{"update-index", "-z", "--index-info"}, stdin: indexInfo(commit, entries)}); err != nil {
 		return err
 	}
-	root, err := os.OpenRoot(r.Root)
-	if err != nil {
-		return err
-	}
-	defer root.Close() //nolint:errcheck // nothing is buffered
 	var present strings.Builder
 	for _, e := range entries {
+		file := filepath.Join(r.Root, e.Path)
 		if e.ID != "" {
 			present.WriteString(e.Path + "\x00")
-		} else if info, err := root.Lstat(e.Path); err == nil && !info.IsDir() {
-			if err := root.Remove(e.Path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		} else if info, err := os.Lstat(file); err == nil && !info.IsDir() && r.leadsInside(e.Path) {
+			if err := atomicfile.Remove(file); err != nil && !errors.Is(err, fs.ErrNotExist) {
 				return err
 			}
 		}
 	}
 	return r.checkoutIndex(ctx, present.String())
+}
+
+// leadsInside reports whether a write to file stays in the worktree: no folder on
+// the way to it is a link. os.Root would say so too, at the cost of a larger helper.
+func (r *Repo) leadsInside(file string) bool {
+	if !filepath.IsLocal(file) {
+		return false
+	}
+	for dir := filepath.Dir(file); dir != "."; dir = filepath.Dir(dir) {
+		if info, err := os.Lstat(filepath.Join(r.Root, dir)); err == nil && !info.IsDir() {
+			return false
+		}
+	}
+	return true
 }
 
 // noLargeFiles spares the downloads of Git LFS, which notes do not need.
