@@ -1,8 +1,10 @@
 package drift
 
 import (
+	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/stats"
@@ -14,7 +16,7 @@ func Analyze(days []metric.Day, opts Options) Result {
 	if len(days) > 0 {
 		all = slices.Concat(opts.Earlier, days)
 	}
-	a := newAnalysis(all, metric.All(), opts)
+	a := newAnalysis(newDataset(all), metric.All(), opts)
 	a.start = len(all) - len(days)
 
 	// What describes the days only reads the measures' sums and series, which the test leaves alone.
@@ -66,17 +68,19 @@ type analysis struct {
 }
 
 // newAnalysis makes the series, and divides the budget among them.
-func newAnalysis(days []metric.Day, metrics []metric.Metric, opts Options) *analysis {
+func newAnalysis(data *dataset, metrics []metric.Metric, opts Options) *analysis {
 	a := &analysis{
-		dataset: newDataset(days), opts: opts, metrics: metrics,
+		dataset: data, opts: opts, metrics: metrics,
 		strongest: map[metric.ID]change{}, nearMiss: change{p: 1}, dips: map[*measure]stats.Span{}, shown: map[metric.ID]change{},
 	}
 	at := a.reference().at
-	for _, m := range a.metrics {
-		measures := withinProjects(measuresOf(a.dataset, m), at)
-		a.measures = append(a.measures, measures...)
-		a.main = append(a.main, mainMeasure(measures, at))
-	}
+	byMetric := make([][]*measure, len(metrics))
+	a.main = make([]*measure, len(metrics))
+	inParallel(len(metrics), func(i int) {
+		byMetric[i] = withinProjects(measuresOf(data, metrics[i]), at)
+		a.main[i] = mainMeasure(byMetric[i], at)
+	})
+	a.measures = slices.Concat(byMetric...)
 	a.shareAutocorrelation()
 	a.joint = a.jointMeasure()
 	divideBudget(a.measures, a.joint)
@@ -132,15 +136,26 @@ func (a *analysis) testable() []*measure {
 
 // search returns the changes, at any date, that chance does not explain.
 func (a *analysis) search() []change {
-	var significant []change
-	for _, m := range a.testable() {
-		candidates := m.candidates(0, len(a.days), m.budget)
-		significant = append(significant, m.segment(candidates)...)
-		for _, c := range candidates {
-			a.note(c)
-		}
+	measures := a.testable()
+	candidates := make([][]change, len(measures))
+	significant := make([][]change, len(measures))
+	search := func(i int) {
+		candidates[i] = measures[i].candidates(0, len(a.days), measures[i].budget)
+		significant[i] = measures[i].segment(candidates[i])
 	}
-	return significant
+	// The joint measure uses the primary ones' parts, which are made on demand, so it waits.
+	single := len(measures)
+	if a.joint.series != nil {
+		single--
+	}
+	inParallel(single, search)
+	if single < len(measures) {
+		search(single)
+	}
+	for _, c := range slices.Concat(candidates...) {
+		a.note(c)
+	}
+	return slices.Concat(significant...)
 }
 
 // testGiven returns the changes at one date that chance does not explain.
@@ -189,4 +204,18 @@ func (a *analysis) deciding() []*measure {
 // primary returns the main measure of each primary metric with data.
 func (a *analysis) primary() []*measure {
 	return slices.DeleteFunc(a.deciding(), func(m *measure) bool { return !IsPrimary(&m.Metric) })
+}
+
+// inParallel calls do for each of 0..n on all cores, and waits for all.
+func inParallel(n int, do func(i int)) {
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range min(n, runtime.GOMAXPROCS(0)) {
+		workers.Go(func() {
+			for i := next.Add(1) - 1; i < int64(n); i = next.Add(1) - 1 {
+				do(int(i))
+			}
+		})
+	}
+	workers.Wait()
 }

@@ -231,3 +231,16 @@ func TestCompareExposed(t *testing.T) {
 		}
 	}
 }
+
+func TestAShortWindowIsSetAgainstTheDaysBeforeIt(t *testing.T) {
+	days := tell(40, 0.2, 1, steady)
+	for length, want := range map[int]Status{2: StatusUntested, 5: StatusSteady} {
+		r := window(days, length)
+		if s := r.Split; s.Rule != Window || s.DaysBefore != 40-length || s.DaysAfter != length || s.Tested {
+			t.Errorf("the last %d days are split as %+v", length, s)
+		}
+		if got := rowOf(&r, metric.ThinkingShare).Status; got != want {
+			t.Errorf("the last %d days are %s, want %s", length, got, want)
+		}
+	}
+}

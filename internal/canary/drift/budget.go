@@ -65,7 +65,21 @@ func (m *measure) focused(budget, size float64, f *stats.Fit, at stats.Span) flo
 	at = m.narrowed(at)
 	side := min(m.series.Index(at.From)-m.series.Index(at.Lo), m.series.Index(at.To)-m.series.Index(at.From))
 	long := min(1, float64(side)/focusDays)
-	steady := min(1, focusError*halving/f.SE)
+	steady := min(1, focusError*halving/m.errorBetweenDays(f, at))
 	gain := max(unfocused, (1+(focusGain(&m.Metric)-1)*long*long)*math.Pow(steady, 8))
 	return min(1, budget*(unfocused+(gain-unfocused)*large))
+}
+
+// errorBetweenDays returns the part of a fit's standard error that is not the chance of counting
+// few events. Only that part can come in the slow swings that pass for a change.
+func (m *measure) errorBetweenDays(f *stats.Fit, at stats.Span) float64 {
+	if m.Unit != metric.Share {
+		return f.SE
+	}
+	variance := f.SE * f.SE
+	for _, side := range []stats.Run{{From: at.Lo, To: at.From}, {From: at.From, To: at.To}} {
+		events, trials := m.Sums(side.From, side.To)
+		variance -= max(0, 1-events/trials) / (events + 1) // of the log of a binomial share
+	}
+	return math.Sqrt(max(variance, f.SE*f.SE/4))
 }

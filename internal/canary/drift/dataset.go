@@ -74,6 +74,14 @@ func newDataset(days []metric.Day) *dataset {
 	return ds
 }
 
+// prefix returns the dataset of the first so many days, which shares this one's memory.
+func (ds *dataset) prefix(days int) *dataset {
+	return &dataset{
+		days: ds.days[:days], totals: ds.totals[:days], cells: ds.cells[:ds.first[days]], first: ds.first[:days+1], strata: ds.strata,
+		project: ds.project[:days], model: ds.model[:days], client: ds.client[:days], effort: ds.effort[:days],
+	}
+}
+
 // stratify numbers each grouping's strata in order of first appearance.
 func (ds *dataset) stratify() {
 	var numbers [numGroupings]map[record.Context]int32
@@ -180,6 +188,13 @@ func (ds *dataset) swap(at stats.Span, name circumstance) (from, to string, rise
 
 // amounts holds an amount for each of some names.
 type amounts map[string]float64
+
+// add adds an amount to a name's, if it is more than nothing.
+func (a amounts) add(name string, amount float64) {
+	if amount > 0 {
+		a[name] += amount
+	}
+}
 
 // top returns the name with the most, if any has more than nothing.
 func (a amounts) top() string {

@@ -64,7 +64,7 @@ func (m *measure) candidates(lo, hi int, budget float64) []change {
 	s := stats.NewScanner(part)
 	var found []change
 	try := func(at stats.Span, sign float64) {
-		if c, ok := m.testSearched(s, at, sign, budget); ok {
+		if c, ok := m.testSearched(s, at, sign, budget, 1); ok {
 			found = append(found, c)
 		}
 	}
@@ -89,8 +89,9 @@ func (m *measure) candidates(lo, hi int, budget float64) []change {
 	return found
 }
 
-// testSearched is testAt for a span that the scanner's search could have picked.
-func (m *measure) testSearched(s *stats.Scanner, at stats.Span, sign, budget float64) (change, bool) {
+// testSearched is testAt for a span that the scanner's search could have picked. It returns
+// false unless the change's p-value is under level.
+func (m *measure) testSearched(s *stats.Scanner, at stats.Span, sign, budget, level float64) (change, bool) {
 	f, ok := m.fit(at)
 	if !ok || sign*f.T() < 1 {
 		return change{}, false
@@ -105,11 +106,11 @@ func (m *measure) testSearched(s *stats.Scanner, at stats.Span, sign, budget flo
 	} else {
 		p *= s.StepTests(sign*f.T()) / (1 - dips)
 	}
-	if p >= budget*focusGain(&m.Metric) { // spares most of them the contrast
+	if p >= level*budget*focusGain(&m.Metric) { // spares most of them the contrast
 		return change{}, false
 	}
 	p /= m.focused(budget, sign*m.size(at), &f, at)
-	if p >= 1 || s.RestsOnOnePoint(at, sign) || at.Ends() && !m.hasEdges(at, sign, dipEdgeLevel) || !m.matters(at, sign) {
+	if p >= level || s.RestsOnOnePoint(at, sign) || at.Ends() && !m.hasEdges(at, sign, dipEdgeLevel) || !m.matters(at, sign) {
 		return change{}, false
 	}
 	return change{measure: m, at: at, sign: sign, p: p}, true

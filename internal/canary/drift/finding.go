@@ -36,7 +36,7 @@ type Finding struct {
 	// another finding gave, so that P allows for the metrics tried alone.
 	Supporting bool
 
-	// Raised, unless 0, is the last day on which the evidence was enough to raise the alarm.
+	// Raised, unless 0, is an earlier day on which the evidence was enough to raise the alarm.
 	// It has weakened since, but is enough to keep it, and P is above SuspectLevel.
 	Raised metric.Date
 

@@ -93,11 +93,20 @@ func (m *measure) isJoint() bool { return m.ID == "" }
 // volumes returns each name's part of the denominator over the days lo..hi.
 func (m *measure) volumes(lo, hi int, name circumstance) amounts {
 	volumes := amounts{}
+	// Neighbouring cells mostly have the same name, and a map is slow.
+	var current string
+	var run float64
 	for i := m.First[lo]; i < m.First[hi]; i++ {
-		if m.Denominators[i] > 0 {
-			volumes[name(m.data.cells[i].Cell)] += m.Denominators[i]
+		if m.Denominators[i] <= 0 {
+			continue
 		}
+		if next := name(m.data.cells[i].Cell); next != current {
+			volumes.add(current, run)
+			current, run = next, 0
+		}
+		run += m.Denominators[i]
 	}
+	volumes.add(current, run)
 	return volumes
 }
 

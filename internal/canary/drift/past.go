@@ -33,35 +33,76 @@ const (
 // keep an alarm than to raise one: hysteresis. Replaying the days, rather than storing what
 // was reported, gives everyone the same verdict however often they ran a report.
 func (a *analysis) revisit() (standing []change) {
-	n := len(a.days)
 	known := a.alarms()
-	var scanners []*stats.Scanner
-	tested := slices.DeleteFunc(a.testable(), func(m *measure) bool { return m.role != Decides })
-	for _, m := range tested {
-		scanners = append(scanners, stats.NewScanner(m.series))
-	}
-	for days := n - 1; days >= max(MinDays, n-lookBack); days-- {
-		suspect := false
-		for i, m := range tested {
-			suspect = suspect || a.mayHaveAlarmed(m, scanners[i], days, known)
+	suspects := a.screen(known)
+	for range maxReplays {
+		if len(suspects) == 0 {
+			break
 		}
-		if !suspect {
-			continue
-		}
+		days := suspects[0].at.Hi
 		for _, old := range a.alarmsAfter(days) {
-			if slices.ContainsFunc(known, old.isPartOf) {
+			if isKnown(known, old.at, old.metrics[0].Signal) {
 				continue
 			}
 			known = append(known, old)
+			date := a.days[days-1].Date
 			if c, ok := a.stillStands(old); ok {
-				c.raised = a.days[days-1].Date
+				c.raised = date
 				standing = append(standing, c)
-			} else if a.days[days-1].Date >= min(a.opts.From, a.days[n-1].Date-pastDays) {
+			} else if date >= min(a.opts.From, a.days[len(a.days)-1].Date-pastDays) {
 				a.past = append(a.past, a.fateOf(old))
 			}
 		}
+		suspects = slices.DeleteFunc(suspects, func(c change) bool { return c.at.Hi == days || isKnown(known, c.at, c.Signal) })
 	}
 	return standing
+}
+
+// screen returns the changes that may have raised an unknown alarm on an earlier day, the
+// strongest first, so that few days need an analysis of their own. A span ends with that day.
+// It uses the series that were made for all days, and errs towards yes.
+func (a *analysis) screen(known []alarm) []change {
+	var suspects []change
+	n := len(a.days)
+	for _, m := range a.testable() {
+		if m.role != Decides {
+			continue
+		}
+		try := func(at stats.Span) {
+			if isKnown(known, at, m.Signal) {
+				return
+			}
+			if c, ok := m.testSearched(m.scanner(at), at, worse, m.budget, screenLevel); ok {
+				suspects = append(suspects, c)
+			}
+		}
+		s := stats.NewScanner(m.series)
+		// Each date is tried on the day when it stood out most.
+		least := stats.NormalScore(SuspectLevel * m.budget * focusGain(&m.Metric) / screenedTests)
+		scores := make([]float64, n)
+		peaks := make([]int, n)
+		for days := max(MinDays, n-lookBack); days < n; days++ {
+			if from, t := s.BestStepBefore(days, worse); t > max(least, scores[from]) {
+				scores[from], peaks[from] = t, days
+			}
+		}
+		for from, days := range peaks {
+			if days > 0 {
+				try(stats.Step(0, from, days))
+			}
+		}
+		if dip, ok := a.dips[m]; ok {
+			for days := n - 1; days >= max(dip.To+MinSide, n-lookBack); days -= MinSide {
+				try(stats.Span{From: dip.From, To: dip.To, Hi: days})
+			}
+		}
+	}
+	slices.SortStableFunc(suspects, byEvidence)
+	return suspects
+}
+
+func isKnown(known []alarm, at stats.Span, signal metric.Signal) bool {
+	return slices.ContainsFunc(known, func(al alarm) bool { return al.covers(at, signal) })
 }
 
 // An alarm is what is needed to know an episode again in another analysis of the same days.
@@ -91,33 +132,15 @@ func (a *analysis) alarms() []alarm {
 // alarmsAfter returns the alarms of a report on the first so many days.
 func (a *analysis) alarmsAfter(days int) []alarm {
 	deciding := slices.DeleteFunc(slices.Clone(a.metrics), func(m metric.Metric) bool { return RoleOf(&m) != Decides })
-	earlier := newAnalysis(a.days[:days], deciding, Options{})
+	earlier := newAnalysis(a.prefix(days), deciding, Options{})
 	earlier.episodes = episodes(earlier.search(), earlier.measures, true)
 	return earlier.alarms()
 }
-
-// isPartOf reports whether another alarm tells of the same signal on some of the same days.
-func (al alarm) isPartOf(other alarm) bool { return other.covers(al.at, al.metrics[0].Signal) }
 
 // covers reports whether the alarm has some of a span's days, and the signal if there is one.
 func (al alarm) covers(at stats.Span, signal metric.Signal) bool {
 	hasSignal := signal == "" || slices.ContainsFunc(al.metrics, func(m *metric.Metric) bool { return m.Signal == signal })
 	return hasSignal && al.at.From < at.To && at.From < al.at.To
-}
-
-// mayHaveAlarmed screens a measure's first so many days for an alarm that is not known, so
-// that few days need an analysis of their own. It errs towards yes.
-func (a *analysis) mayHaveAlarmed(m *measure, s *stats.Scanner, days int, known []alarm) bool {
-	isNew := func(at stats.Span) bool {
-		return !slices.ContainsFunc(known, func(al alarm) bool { return al.covers(at, m.Signal) })
-	}
-	from, t := s.BestStepBefore(days, worse)
-	step := t >= stats.NormalScore(SuspectLevel*m.budget) && isNew(stats.Step(0, from, days))
-	at, hasDip := a.dips[m]
-	dip := hasDip && at.To+MinSide <= days && isNew(at)
-	return (step || dip) && slices.ContainsFunc(m.candidates(0, days, m.budget), func(c change) bool {
-		return c.sign == worse && c.p <= screenLevel && isNew(c.at)
-	})
 }
 
 // stillStands tests an earlier alarm on all days, at the dates that it had.
@@ -139,7 +162,7 @@ func (a *analysis) stillStands(old alarm) (change, bool) {
 		if m.series == nil {
 			continue
 		}
-		if c, ok := m.testSearched(m.scanner(at), at, worse, m.budget); ok && c.p < best.p {
+		if c, ok := m.testSearched(m.scanner(at), at, worse, m.budget, keepLevel); ok && c.p < best.p {
 			best = c
 		}
 	}

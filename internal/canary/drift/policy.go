@@ -26,8 +26,8 @@ const (
 	keepLevel = 0.10
 
 	// screenLevel is what an earlier day must reach, in series that were made for all days,
-	// to be analysed by itself. The two seldom differ fourfold.
-	screenLevel = 0.2
+	// to be analysed by itself. The two seldom differ by more.
+	screenLevel = 0.12
 
 	// exposureLevel is for days that were picked beforehand. It is under 5% because real days
 	// drift more than a fit allows for, and was set on placebo dates.
@@ -127,8 +127,8 @@ const (
 	// change that chance makes.
 	focusDays = 8
 
-	// focusError is the standard error from which the gain falls away, steeply. In days that
-	// noisy, a halving is what chance gives too.
+	// focusError is the error between days from which the gain falls away, steeply. In days
+	// that noisy, a halving is what chance gives too.
 	focusError = 0.34
 )
 
@@ -209,7 +209,7 @@ const (
 
 	// A fall in thinking is no dilution if openersKept of it shows in the first replies after
 	// a prompt. Dilution leaves them alone, and a real cut takes about as much from them.
-	openersKept = 0.7
+	openersKept = 0.75
 
 	// changesPerTurn is how much more file changes count than turns in measuring work,
 	// since a turn can be of any length.
@@ -227,6 +227,12 @@ const (
 	// lookBack is how many active days are replayed for earlier alarms. It bounds the time
 	// that takes, and is about a quarter's work.
 	lookBack = 60
+
+	// screenedTests is fewer tests than a search of dates ever amounts to.
+	screenedTests = 2
+
+	// maxReplays is how many of those days are analysed in full, the likeliest first.
+	maxReplays = 4
 
 	// pastDays is for how many calendar days the end of an alarm is told in any window.
 	pastDays = 60

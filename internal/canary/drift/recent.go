@@ -16,7 +16,7 @@ type Recent struct {
 
 // NewRecent returns the scorer of days, which are active days, oldest first.
 func NewRecent(days []metric.Day) Recent {
-	return Recent{days: len(days), primary: newAnalysis(days, metric.All(), Options{}).primary()}
+	return Recent{days: len(days), primary: newAnalysis(newDataset(days), metric.All(), Options{}).primary()}
 }
 
 // Score returns how much worse the last run days are than those before, as a

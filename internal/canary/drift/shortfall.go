@@ -40,7 +40,7 @@ func (a *analysis) alarmElsewhere() (metric.Date, bool) {
 	if a.opts.Split == 0 {
 		return 0, false
 	}
-	searched := newAnalysis(a.days, a.metrics, Options{From: a.opts.From})
+	searched := newAnalysis(a.dataset, a.metrics, Options{From: a.opts.From})
 	searched.start = a.start
 	searched.test()
 	alarms := searched.alarms()

@@ -39,6 +39,7 @@ type Rule string
 const (
 	Inflection Rule = "inflection" // a finding's date, or the largest shift in health if it reaches InflectionFloor
 	Median     Rule = "median"     // no shift reaches the floor, so the date halves the replies
+	Window     Rule = "window"     // the window is too short to divide, so it is set against the days before it
 	Given      Rule = "given"      // Options.Split
 )
 
@@ -55,6 +56,9 @@ func (a *analysis) split(r *Result, health *stats.Series) stats.Span {
 		if !at.Ends() && at.To < n {
 			r.Split.Next = a.days[at.To].Date
 		}
+	case a.start > 0 && n-a.start < MinDays:
+		at = stats.Step(0, a.start, n)
+		r.Split = Split{Date: a.days[a.start].Date, Rule: Window}
 	case n-a.start < 2:
 		at = stats.Step(a.start, n, n)
 		r.Split = Split{Rule: Median}

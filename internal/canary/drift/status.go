@@ -56,7 +56,7 @@ func (a *analysis) setStatus(row *MetricResult, shown *change, sums figures, r *
 		row.Status = unscoredStatus(row, found)
 	case row.Band == Red:
 		row.Status = StatusWorse
-	case row.P == nil:
+	case row.P == nil || found == nil && min(shown.at.From-shown.at.Lo, shown.at.To-shown.at.From) < MinSide:
 		row.Status = StatusUntested
 	case found != nil && found.Direction == Worse:
 		row.Status = StatusWorseNotDecisive

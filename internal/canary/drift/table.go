@@ -12,8 +12,9 @@ import (
 // table returns every metric on both sides of its first finding, or else of the split, given
 // the result's findings, split and timeline.
 func (a *analysis) table(split stats.Span, r *Result) []MetricResult {
-	rows := make([]MetricResult, 0, len(a.metrics))
-	for i, def := range a.metrics {
+	rows := make([]MetricResult, len(a.metrics))
+	inParallel(len(rows), func(i int) {
+		def := &a.metrics[i]
 		shown, found := a.shown[def.ID]
 		if !found {
 			shown = change{measure: mainMeasure(a.measuresFor(def.ID), split), at: split}
@@ -46,8 +47,8 @@ func (a *analysis) table(split stats.Span, r *Result) []MetricResult {
 			a.sharpen(row.Sensitivity, a.main[i], at)
 		}
 		a.setStatus(&row, &shown, sums, r)
-		rows = append(rows, row)
-	}
+		rows[i] = row
+	})
 	return rows
 }
 

@@ -61,6 +61,8 @@ func (b *builder) splitLine() text.Message {
 		return text.New("split.one_day")
 	case b.Split.Rule == drift.Given:
 		return text.Sentences(text.New("split.given", "date", date), b.healthShift())
+	case b.Split.Rule == drift.Window:
+		return text.New("split.window", "date", date)
 	case b.Split.Tested:
 		return text.Sentences(text.New("split.tested", "date", date), b.healthShift())
 	case b.Split.Rule == drift.Inflection:

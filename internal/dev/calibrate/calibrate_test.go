@@ -20,7 +20,11 @@ import (
 
 // A few trials can't show that a target is met, but they can show that it is not.
 func TestTargets(t *testing.T) {
-	const trials, bad = 30, 0.002
+	const bad = 0.002
+	trials := 30
+	if testing.Short() {
+		trials = 4
+	}
 	quiet, changed := Rows(nil)
 	for _, row := range slices.Concat(quiet, changed, TeamRows(nil)) {
 		if slow := row.most > 0 && row.most <= 200; slow || len(row.Targets) == 0 {
@@ -68,7 +72,8 @@ func writeDemo(t *testing.T, o demo.Options) (dir string, days []metric.Day) {
 func TestTreatmentsDoWhatTheySay(t *testing.T) {
 	dir, scanned := writeDemo(t, demo.Options{Scenario: demo.Steady, Days: 20})
 	logging, busier := Treatment{Logging: NewLogging}, Treatment{MoreCalls: 0.5}
-	h, err := Load(dir, []Treatment{incident, logging, busier})
+	unthinking, searching := Treatment{BlocksCut: 0.5}, Treatment{Searched: 0.5}
+	h, err := Load(dir, []Treatment{incident, logging, busier, unthinking, searching})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -95,6 +100,10 @@ func TestTreatmentsDoWhatTheySay(t *testing.T) {
 		{incident, record.Edits, 1},
 		{busier, record.ToolCalls, 1.5},
 		{busier, record.Reads, 1},
+		{unthinking, record.ThinkingReplies, 0.5},
+		{unthinking, record.Replies, 1},
+		{searching, record.Reads, 0.5},
+		{searching, record.ToolCalls, 1},
 		{logging, record.Reads, 1},
 		{logging, record.VisibleChars, 0},
 		{logging, record.CacheReadTokens, 1.3},
@@ -106,6 +115,9 @@ func TestTreatmentsDoWhatTheySay(t *testing.T) {
 }
 
 func TestFromLogLinesToVerdict(t *testing.T) {
+	if testing.Short() {
+		t.Skip("writes and reads six histories")
+	}
 	for scenario, want := range map[demo.Scenario]string{
 		demo.Steady:       "HOLDING",
 		demo.Regression:   "CONFIRMED REGRESSION worse model-side ongoing=true",
