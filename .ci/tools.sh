@@ -64,6 +64,20 @@ need_conda() {
 	micromamba create -qy -p "$cache/$1" -c conda-forge "${@:2}"
 }
 
+# The hook managers that harvest is tried with.
+need_hook_managers() {
+	local dir=$cache/hook-managers
+	need_node
+	if [[ ! -x $dir/node_modules/.bin/lefthook ]]; then
+		mkdir -p "$dir"
+		npm install --prefix "$dir" --no-audit --no-fund husky@9.1.7 lefthook@2.3.3 lint-staged@16.4.0
+	fi
+	PATH=$PATH:$dir/node_modules/.bin
+	have pre-commit && return
+	need_conda pre-commit "pre-commit>=4,<5"
+	PATH=$PATH:$cache/pre-commit/bin
+}
+
 need_powershell() {
 	have pwsh && return
 	need_conda powershell powershell

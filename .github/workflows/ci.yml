@@ -37,13 +37,16 @@ jobs:
 
   check:
     runs-on: ubuntu-latest
-    timeout-minutes: 45
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0 # for the first release's helpers
       - uses: actions/setup-go@v6
         with:
           go-version: "1.26" # scripts/build fetches the exact release that skills.json pins.
       - uses: actions/setup-node@v5
         with:
           node-version: 22
+      - run: pipx install pre-commit
       - run: .ci/run
