@@ -9,8 +9,8 @@ import (
 
 // The thresholds of the sequential test. After changing one, run scripts/calibrate.
 const (
-	// suddenScore is what the last three days must reach. A normal score passes it
-	// once in 4,000 looks; heavy tails make that a few times as often.
+	// suddenScore is what the last three days must reach. In simulation an unchanged
+	// history passes it in about one look of 2,000, and half of the budget is left for the rest.
 	suddenScore = 3.5
 
 	// gradualLevel is what the verdict's own chance must reach, for a change too
@@ -24,7 +24,7 @@ const (
 
 	// baselineDays is how many active days the latest are held against. More would
 	// add little precision, and take in habits that have since drifted.
-	baselineDays = 40
+	baselineDays = 60
 
 	// sameEvent is how far, in calendar days, a date may move as more days come in.
 	sameEvent = 7
@@ -50,7 +50,7 @@ func (t *Told) regression(look Look) (Item, bool) {
 // verdict on that date must agree, which brings its guards against a change in the
 // work or the logging.
 func sudden(days []metric.Day) []drift.Finding {
-	if len(days) < drift.MinDays+drift.MinSide || drift.NewRecent(days).Score(drift.MinSide) < suddenScore {
+	if len(days) < drift.MinDays+drift.MinSide || drift.NewRecent(days).Score(drift.MinSide, drift.Worse) < suddenScore {
 		return nil
 	}
 	result := drift.Analyze(days, drift.Options{Split: days[len(days)-drift.MinSide].Date})
@@ -75,7 +75,7 @@ func (t *Told) recovery(days []metric.Day) (Item, bool) {
 	run := 0
 	clearest := float64(recoveryScore)
 	for length := drift.MinSide; length <= len(after)-drift.MinSide; length++ {
-		if score := -recent.Score(length); score >= clearest {
+		if score := recent.Score(length, drift.Better); score >= clearest {
 			run = length
 			clearest = score
 		}
@@ -86,7 +86,7 @@ func (t *Told) recovery(days []metric.Day) (Item, bool) {
 	earlier := Told{Episodes: t.Episodes[:len(t.Episodes)-1]}
 	before := earlier.usual(days[:len(days)-len(after)])
 	restored := after[len(after)-run:]
-	if drift.NewRecent(slices.Concat(before, restored)).Score(run) > restoredScore {
+	if drift.NewRecent(slices.Concat(before, restored)).Score(run, drift.Worse) > restoredScore {
 		return Item{}, false
 	}
 	return Item{Kind: Recovery, Date: restored[0].Date, Onset: onset}, true

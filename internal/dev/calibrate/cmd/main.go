@@ -18,7 +18,7 @@ type options struct {
 	Logs   []string `type:"existingdir" sep:"none" help:"A folder with one real history in each subfolder; repeatable. Without it, only simulated rows are run."`
 	Trials int      `default:"500" help:"Histories for each row. The slowest rows stop at 200."`
 	Seed   uint64   `default:"2026" help:"The same seed gives the same table."`
-	Only   string   `help:"Run only the rows whose first two columns contain this text. The replay's name is 'Replayed by the week'."`
+	Only   string   `help:"Run only the rows whose first two columns contain this text. The tables of replays are 'Replayed by the week' and 'canary check'."`
 }
 
 func main() {
@@ -42,6 +42,11 @@ func (o *options) run(out io.Writer) error {
 	missed, ran := 0, 0
 	if len(histories) > 0 && strings.Contains("Replayed by the week", o.Only) {
 		calibrate.WriteReplay(out, histories)
+		fmt.Fprintln(out)
+		ran++
+	}
+	if strings.Contains("canary check", o.Only) {
+		calibrate.WriteChecks(out, calibrate.CheckRows(histories), min(o.Trials, 200), o.Seed)
 		fmt.Fprintln(out)
 		ran++
 	}
