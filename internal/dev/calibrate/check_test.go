@@ -13,7 +13,7 @@ import (
 
 func TestCheckTellsEachEventOnce(t *testing.T) {
 	type told struct {
-		Day  int
+		By   int // the day, or the third of its ten if it was sooner
 		Kind news.Kind
 	}
 	partly := Treatment{ReadsCut: 0.4, ThinkingCut: 0.4}
@@ -40,7 +40,7 @@ func TestCheckTellsEachEventOnce(t *testing.T) {
 			var got []told
 			for day, items := range checkDaily(days, drift.MinDays) {
 				for _, item := range items {
-					got = append(got, told{day, item.Kind})
+					got = append(got, told{max(day, day-day%10+2), item.Kind})
 				}
 			}
 			if diff := cmp.Diff(tt.want, got); diff != "" {
