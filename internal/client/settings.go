@@ -86,6 +86,16 @@ func (h Hook) Command(path string) (string, error) {
 	return commands[0], nil
 }
 
+// HooksDisabled reports whether the settings at path keep the client from running any hook.
+func HooksDisabled(path string) bool {
+	d, err := load(path)
+	if err != nil {
+		return false
+	}
+	value := d.root.member("disableAllHooks")
+	return string(d.text[value.start:value.end]) == "true"
+}
+
 func load(path string) (*document, error) {
 	if info, err := os.Stat(path); err == nil && info.Size() > maxSettingsBytes {
 		return nil, fmt.Errorf("it is over %d MB, the limit for settings", maxSettingsBytes>>20)

@@ -43,23 +43,23 @@ func (c *checkCmd) Run(e *env) error {
 		return err
 	}
 	lang := c.Lang.resolve(e)
-	w := watch{env: e, flags: &c.Sources, scope: s, window: c.Window, patient: c.needsVerdict()}
+	checker := checker{env: e, flags: &c.Sources, scope: s, window: c.Window, needsVerdict: c.needsVerdict()}
 	// A script's session has nobody to read the news, which must wait for one that has.
-	w.unseen = c.Hook && strings.HasPrefix(e.getenv("CLAUDE_CODE_ENTRYPOINT"), "sdk")
+	checker.saveOnly = c.Hook && strings.HasPrefix(e.getenv("CLAUDE_CODE_ENTRYPOINT"), "sdk")
 	if c.Status {
-		_, err := fmt.Fprintln(e.stdout, lang.Say(status(w.memoryPath())))
+		_, err := fmt.Fprintln(e.stdout, lang.Say(status(checker.load())))
 		return err
 	}
 
-	memory, items, failure := w.check()
-	if err := c.print(e, lang, &memory, items); err != nil {
+	state, items, failure := checker.check()
+	if err := c.print(e, lang, &state, items, s.scan.Until); err != nil {
 		return err
 	}
 	_, noLogs := errors.AsType[*scan.NoLogsError](failure)
 	switch {
-	case c.FailOn == "suspected" && memory.Verdict.Alarm(), c.FailOn != "" && memory.Verdict == drift.Confirmed:
+	case c.FailOn == "suspected" && state.Verdict.Alarm(), c.FailOn != "" && state.Verdict == drift.Confirmed:
 		return exitStatus(exitRegression)
-	case c.FailOn != "" && memory.Verdict == "" && !noLogs:
+	case c.FailOn != "" && state.Verdict == "" && !noLogs:
 		return failure // a gate that passed here would be false comfort
 	case failure != nil && (c.FailOn != "" || isTerminal(e.stderr)):
 		e.warn("%v", failure)
@@ -77,17 +77,17 @@ type checkJSON struct {
 	Failure string        `json:"failure,omitempty"`
 }
 
-func (c *checkCmd) print(e *env, lang *text.Language, memory *news.Memory, items []news.Item) error {
+func (c *checkCmd) print(e *env, lang *text.Language, state *news.State, items []news.Item, until metric.Date) error {
 	if c.JSON {
 		out := checkJSON{
 			Schema:  1,
-			Verdict: cmp.Or(memory.Verdict, drift.Inconclusive),
+			Verdict: cmp.Or(state.Verdict, drift.Inconclusive),
 			News:    append([]news.Item{}, items...),
 			Lines:   newsLines(text.English(), items),
-			Failure: memory.Failure,
+			Failure: state.Failure,
 		}
-		if memory.Open != 0 {
-			out.Since = &memory.Open
+		if state.Open != 0 && state.Open <= until {
+			out.Since = &state.Open
 		}
 		return json.NewEncoder(e.stdout).Encode(out)
 	}
@@ -110,16 +110,15 @@ func newsLines(lang *text.Language, items []news.Item) []string {
 	return []string{lang.Say(happened), lang.Say(next)}
 }
 
-// status words the memory at path for a status line.
-func status(path string) text.Message {
-	memory, err := news.Load(path)
+// status words a state, or the failure to load it, for a status line.
+func status(state news.State, err error) text.Message {
 	switch {
-	case err != nil || memory.Failure != "":
+	case err != nil || state.Failure != "":
 		return text.New("news.status.failed")
-	case memory.Open != 0:
-		return text.New("news.status.open", "date", report.ShortDate(memory.Open))
-	case memory.Verdict == "":
+	case state.Open != 0:
+		return text.New("news.status.open", "date", report.ShortDate(state.Open))
+	case state.Verdict == "":
 		return text.New("news.status.unchecked")
 	}
-	return text.New("news.status", "verdict", report.NewVerdict(memory.Verdict).Label)
+	return text.New("news.status", "verdict", report.NewVerdict(state.Verdict).Label)
 }

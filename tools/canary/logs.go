@@ -24,10 +24,19 @@ func (f *logFlags) options(e *env) scan.Options {
 		return scan.Options{Roots: f.Logs}
 	}
 	opts := scan.Options{Roots: logdir.Roots(e.getenv, e.home)}
-	if dir := history.Dir(e.getenv, e.home); !f.NoHistory && dir != "" {
-		opts.History = history.Store{Dir: dir, Fallbacks: history.Fallbacks(dir, e.tempDir)}
+	if !f.NoHistory {
+		opts.History = *e.historyStore()
 	}
 	return opts
+}
+
+// historyStore returns where the user's histories are, or without a home the zero store.
+func (e *env) historyStore() *history.Store {
+	dir := history.Dir(e.getenv, e.home)
+	if dir == "" {
+		return &history.Store{}
+	}
+	return &history.Store{Dir: dir, Fallbacks: history.Fallbacks(dir, e.tempDir)}
 }
 
 // runScan scans with progress on a terminal, and adds the next step to errors.

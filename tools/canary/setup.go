@@ -4,13 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"strings"
+	"path/filepath"
 	"time"
 
-	"cc-canary/internal/canary/news"
 	"cc-canary/internal/canary/report"
 	"cc-canary/internal/canary/report/text"
 	"cc-canary/internal/client"
+	"cc-canary/internal/transcript/logdir"
 )
 
 type setupCmd struct {
@@ -37,15 +37,12 @@ func checkHook(lang language) client.Hook {
 
 // settingsPath returns the user's settings file.
 func (e *env) settingsPath() (string, error) {
-	// Canary takes a list of folders there, of which the client's own is the first.
-	dir := e.getenv("CLAUDE_CONFIG_DIR")
-	if _, err := os.Stat(dir); err != nil {
-		dir, _, _ = strings.Cut(dir, ",")
-	}
-	if dir == "" && e.home == "" {
+	// CLAUDE_CONFIG_DIR may list several folders, of which the client's own is the first.
+	roots := logdir.Roots(e.getenv, e.home)
+	if len(roots) == 0 {
 		return "", errors.New("there is no home folder to find Claude Code's settings in: set CLAUDE_CONFIG_DIR")
 	}
-	return client.UserSettings(dir, e.home), nil
+	return client.UserSettings(filepath.Dir(roots[0]), e.home), nil
 }
 
 // Run edits the settings.
@@ -79,7 +76,10 @@ func (c *setupCmd) apply(path string) (text.Message, error) {
 		return text.Message{}, hook.Follow(path, program)
 	}
 	changed, err := hook.Add(path, program)
-	if changed {
+	switch {
+	case client.HooksDisabled(path):
+		return text.New("setup.disabled", "path", path), err
+	case changed:
 		return text.New("setup.added", "path", path), err
 	}
 	return text.New("setup.present", "path", path), err
@@ -93,23 +93,26 @@ func describeCheck(e *env, flags *logFlags) []text.Message {
 		command, err = checkHook(language{}).Command(path)
 	}
 	lines := []text.Message{text.New("doctor.check.off")}
-	if err != nil {
+	switch {
+	case err != nil:
 		lines[0] = text.Plain(err.Error())
-	} else if command != "" {
+	case command != "" && client.HooksDisabled(path):
+		lines[0] = text.New("setup.disabled", "path", path)
+	case command != "":
 		lines[0] = text.New("doctor.check.on", "path", path, "command", command)
 	}
 
-	w := watch{env: e, flags: flags}
-	memory, err := news.Load(w.memoryPath())
+	checker := checker{env: e, flags: flags, scope: scope{scan: flags.options(e)}}
+	state, err := checker.load()
 	if err != nil {
-		memory.Failure = err.Error()
+		state.Failure = err.Error()
 	}
-	if memory.Verdict != "" {
-		verdict := report.NewVerdict(memory.Verdict).Label
-		lines = append(lines, text.New("doctor.check.last", "verdict", verdict, "time", memory.Checked.Format(time.DateTime)))
+	if state.Verdict != "" {
+		verdict := report.NewVerdict(state.Verdict).Label
+		lines = append(lines, text.New("doctor.check.last", "verdict", verdict, "time", state.Checked.Format(time.DateTime)))
 	}
-	if memory.Failure != "" {
-		lines = append(lines, text.New("doctor.check.failure", "reason", memory.Failure))
+	if state.Failure != "" {
+		lines = append(lines, text.New("doctor.check.failure", "reason", state.Failure))
 	}
 	return lines
 }

@@ -15,7 +15,9 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/cespare/xxhash/v2"
@@ -57,6 +59,7 @@ func (s *Store) Open(root string) *History {
 	h.load()
 	h.loadTemporary(root)
 	h.root = logdir.Physical(root)
+	h.warnOfSetAside()
 
 	for _, l := range h.logs {
 		if l.Kind == Partial {
@@ -113,16 +116,34 @@ func readFile(path string) (contents, error) {
 	return decode(data)
 }
 
+// damagedMark is in the name of a file that was set aside.
+const damagedMark = ".damaged-"
+
 // setAside keeps a damaged file under another name, so that it can be replaced
 // by its sound part.
 func (h *History) setAside(data []byte) {
-	aside := fmt.Sprintf("%s.damaged-%08x", h.path, uint32(xxhash.Sum64(data)))
+	aside := fmt.Sprintf("%s%s%08x", h.path, damagedMark, uint32(xxhash.Sum64(data)))
 	if h.unwritable != nil || atomicfile.Write(aside, data, 0o600) != nil {
 		h.abandon(ErrDamaged, text.New("history.damaged_left", "path", h.path))
 		return
 	}
 	h.changed = true
-	h.warn(text.New("history.damaged", "path", aside))
+}
+
+// warnOfSetAside tells of each damaged file until somebody has read that. Days may
+// be missing, and the run that finds out is mostly an unattended one.
+func (h *History) warnOfSetAside() {
+	dir := filepath.Dir(h.path)
+	entries, _ := os.ReadDir(dir) // Without the folder there are none.
+	for _, e := range entries {
+		if !strings.Contains(e.Name(), damagedMark) || h.did(e.Name()) {
+			continue
+		}
+		h.warn(text.New("history.damaged", "path", filepath.Join(dir, e.Name())))
+		if !h.store.Unattended {
+			h.once(e.Name())
+		}
+	}
 }
 
 // Lookup returns what is known of the file with the given key, or nil.

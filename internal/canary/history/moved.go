@@ -73,8 +73,11 @@ func Recover(histories []*History, other *Other) {
 		h := histories[heir]
 		h.once(merged)
 		added, err := h.merge(past.logs, Archive)
-		if err == nil && added.numIDs() > 0 {
-			added.DeletedFiles = deletedFiles(past.logs, h.logs)
+		if err != nil || added.numIDs() == 0 {
+			return
+		}
+		added.DeletedFiles = deletedFiles(past.logs, h.logs)
+		if !h.store.Unattended { // There a warning is a failure, and this is none.
 			h.warn(text.New("history.recovered", "path", other.Path))
 		}
 		return

@@ -55,6 +55,31 @@ func (s *Store) UpToDate(root string, listing uint64) bool {
 	return s.Dir != "" && peek(Path(s.Dir, root)).listing == listing
 }
 
+// Keep has save write a small file that belongs beside the histories: in the store's
+// folder or, like them, in the fallback.
+func (s *Store) Keep(name string, save func(path string) error) error {
+	err := save(filepath.Join(s.Dir, name))
+	if err == nil || len(s.Fallbacks) == 0 || makePrivate(s.Fallbacks[0]) != nil {
+		return err
+	}
+	return save(filepath.Join(s.Fallbacks[0], name))
+}
+
+// Latest returns the path at which [Store.Keep] last saved a file, or "" if it never has.
+func (s *Store) Latest(name string) string {
+	var latest string
+	var modified time.Time
+	for _, dir := range slices.Concat([]string{s.Dir}, s.Fallbacks) {
+		path := filepath.Join(dir, name)
+		info, err := os.Stat(path)
+		if err == nil && info.ModTime().After(modified) && (dir == s.Dir || isPrivate(dir)) {
+			latest = path
+			modified = info.ModTime()
+		}
+	}
+	return latest
+}
+
 // acquire takes the right to write, in the store's folder or else in its fallback.
 func (h *History) acquire(root string) {
 	h.unwritable = h.lockBeside(h.path)

@@ -188,6 +188,10 @@ func TestDamagedHistoryIsSetAside(t *testing.T) {
 			if name == "cut short" {
 				replies = 1 // The archive comes last.
 			}
+			// A check at the start of a session finds it first, and nobody reads that.
+			unattended := h.options()
+			unattended.History.Unattended = true
+			run(t, unattended)
 			h.expect(replies, "damaged")
 			h.expect(replies, "")
 			aside, _ := filepath.Glob(h.file() + ".damaged-*")

@@ -44,6 +44,19 @@ func TestMovedFolderFindsItsHistory(t *testing.T) {
 	moved.expect(2, "")
 }
 
+func TestUnattendedRunFindsAMovedHistoryWithoutAWarning(t *testing.T) {
+	old := withPast(t)
+	moved := old.neighbour()
+	moved.add("recent")
+	check(t, os.RemoveAll(old.root))
+	unattended := moved.options()
+	unattended.History.Unattended = true
+	result := run(t, unattended)
+	if replies := summarise(result).Replies; replies != 2 || len(result.Input.Warnings) > 0 {
+		t.Errorf("got %d replies and the warnings %v, want 2 and none", replies, result.Input.Warnings)
+	}
+}
+
 func TestUnrelatedFolderInheritsNothingAndIsToldOnce(t *testing.T) {
 	old := withPast(t)
 	other := old.neighbour()

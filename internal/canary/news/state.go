@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
@@ -16,14 +15,14 @@ import (
 	"cc-canary/internal/canary/metric"
 )
 
-// memoryVersion is the format of a [Memory] on disk.
-const memoryVersion = 1
+// stateVersion is the format of a [State] on disk.
+const stateVersion = 1
 
-// ErrNewer says that a memory was written by a later release, and must be left alone.
+// ErrNewer says that a state was written by a later release, and must be left alone.
 var ErrNewer = errors.New("it was written by a newer cc-canary: update this skill")
 
-// A Memory is what one check leaves for the next.
-type Memory struct {
+// A State is what one check leaves for the next.
+type State struct {
 	Version int  `json:"version"`
 	Told    Told `json:"told"`
 
@@ -32,39 +31,39 @@ type Memory struct {
 	Open    metric.Date   `json:"open,omitzero"`    // the onset of the regression that is waited out
 	Inputs  string        `json:"inputs,omitempty"` // a digest of all that the verdict came from
 
-	// Failure is why the latest check came to no verdict.
+	// Failure is what went wrong in the latest check, with or without a verdict.
 	Failure string `json:"failure,omitempty"`
 }
 
-// Path returns the file in dir for the checks of one scope, which is any text that
+// FileName returns the file for the checks of one scope, which is any text that
 // tells a choice of logs and projects from another. The name doesn't give it away.
-func Path(dir, scope string) string {
-	return filepath.Join(dir, fmt.Sprintf("check-%016x.json", xxhash.Sum64String(scope)))
+func FileName(scope string) string {
+	return fmt.Sprintf("check-%016x.json", xxhash.Sum64String(scope))
 }
 
-// Load returns the memory at path, which is empty if there is none yet or it can't be read.
-func Load(path string) (Memory, error) {
+// Load returns the state at path, which is empty if there is none yet or it can't be read.
+func Load(path string) (State, error) {
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return Memory{}, nil
+		return State{}, nil
 	} else if err != nil {
-		return Memory{}, err
+		return State{}, err
 	}
-	var m Memory
-	err = json.Unmarshal(data, &m)
-	if m.Version > memoryVersion {
+	var s State
+	err = json.Unmarshal(data, &s)
+	if s.Version > stateVersion {
 		err = ErrNewer
 	}
 	if err != nil {
-		return Memory{}, fmt.Errorf("%s: %w", path, err)
+		return State{}, fmt.Errorf("%s: %w", path, err)
 	}
-	return m, nil
+	return s, nil
 }
 
-// Save writes the memory to path.
-func (m Memory) Save(path string) error {
-	m.Version = memoryVersion
-	data, err := json.Marshal(m)
+// Save writes the state to path.
+func (s State) Save(path string) error {
+	s.Version = stateVersion
+	data, err := json.Marshal(s)
 	if err != nil {
 		return err
 	}
