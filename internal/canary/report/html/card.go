@@ -1,6 +1,7 @@
 package html
 
 import (
+	"cmp"
 	"html/template"
 
 	"cc-canary/internal/canary/metric"
@@ -83,15 +84,21 @@ func (c painter) metricPlot(m *report.Metric) *chart.Plot {
 		p.High = 0.01
 	}
 	p.Description = c.lang.Say(text.New("page.cards.description_split", "name", m.Name, "before", m.Before.Text, "after", m.After.Text))
-	if p.Split == nil {
+	if m.Split == 0 {
 		p.Description = c.lang.Say(text.New("page.cards.description", "name", m.Name, "value", m.Overall.Text))
 		return p
 	}
-	if m.Before.Known {
-		p.Levels = append(p.Levels, chart.Level{To: p.Split.From, Y: m.Before.Value, Tone: greyTone})
+	slotOf := func(date metric.Date) int { return min(max(int(date-c.From), 0), p.Axis.Slots) }
+	before := chart.Level{To: slotOf(m.Split), Y: m.Before.Value, Tone: greyTone}
+	after := chart.Level{From: before.To, To: slotOf(cmp.Or(m.SplitEnd, c.Until+1)), Y: m.After.Value, Tone: toneOf(m.Band)}
+	if before.To == 0 { // its days precede the window, so it runs across as the line to compare with
+		before.To = p.Axis.Slots
 	}
-	if m.After.Known {
-		p.Levels = append(p.Levels, chart.Level{From: p.Split.From, To: p.Split.To, Y: m.After.Value, Tone: toneOf(m.Band)})
+	if m.Before.Known {
+		p.Levels = append(p.Levels, before)
+	}
+	if m.After.Known && after.From < after.To {
+		p.Levels = append(p.Levels, after)
 	}
 	return p
 }

@@ -3,6 +3,7 @@ package html
 import (
 	"slices"
 
+	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/report"
 	"cc-canary/internal/canary/report/html/chart"
 	"cc-canary/internal/canary/report/text"
@@ -63,13 +64,18 @@ func (c painter) dailyPlot(points []report.Point, sample text.Message, after cha
 			continue
 		}
 		v := chart.Value{Slot: int(point.Date - c.From), Y: point.Value, Thin: point.N < thin}
-		if p.Split != nil && v.Slot >= p.Split.From && v.Slot < p.Split.To {
+		if c.isAfter(point.Date) {
 			v.Tone = after
 		}
 		p.Values = append(p.Values, v)
 		p.Readout.Entries[v.Slot] = c.entry(point.Text, sampleSize(point.N))
 	}
 	return p
+}
+
+// isAfter reports whether a day is in "after", which can start before the window.
+func (c painter) isAfter(date metric.Date) bool {
+	return c.Split != 0 && date >= c.Split && (c.SplitEnd == 0 || date < c.SplitEnd)
 }
 
 // recovered reports whether "after" ends before the report's days do.

@@ -7,9 +7,7 @@
 package html
 
 import (
-	"crypto/sha256"
 	_ "embed"
-	"encoding/base64"
 	"fmt"
 	"html/template"
 	"io"
@@ -28,6 +26,11 @@ var (
 	styleSheet string
 	//go:embed page.js
 	script string
+	// The policy allows that style sheet and script by their hashes, and nothing
+	// else. It is written by the test, with -update: SHA-256 would add 250 kB to
+	// the helper.
+	//go:embed policy.txt
+	policy string
 )
 
 // Render writes r as a page in a language.
@@ -70,16 +73,13 @@ func newPage(r *report.Report, lang *text.Language) *page {
 	if s := r.Section(report.FindingsSection); s != nil && len(s.Findings) > 0 {
 		c.first = &s.Findings[0]
 	}
-	style := compact(styleSheet)
-	js := compact(script)
 	p := &page{
 		Report:   r,
 		Language: lang.Tag(),
-		Policy: fmt.Sprintf("default-src 'none'; style-src %s; script-src %s; img-src data:; base-uri 'none'; form-action 'none'",
-			hashSource(style), hashSource(js)),
-		Style:  template.CSS(style),
-		Script: template.JS(js),
-		Health: c.healthFigure(r.Verdict.Band),
+		Policy:   strings.TrimSpace(policy),
+		Style:    template.CSS(compact(styleSheet)),
+		Script:   template.JS(compact(script)),
+		Health:   c.healthFigure(r.Verdict.Band),
 	}
 	if len(r.Slots()) > 0 {
 		p.Stamp = template.HTML(r.Stamp(narrative.HTML, lang))
@@ -110,12 +110,6 @@ func (c painter) leading(sections []section) []finding {
 		}
 	}
 	return leading
-}
-
-// hashSource returns the policy's name for one inline style sheet or script.
-func hashSource(text string) string {
-	sum := sha256.Sum256([]byte(text))
-	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
 }
 
 // compact drops indentation, blank lines and comments that have a line to

@@ -206,6 +206,21 @@ func TestOnlyWhatWasTestedHasAColour(t *testing.T) {
 	}
 }
 
+func TestAChangeBeforeTheWindowStaysOnTheChart(t *testing.T) {
+	one := report.Figure{Value: 1, Known: true}
+	days := []report.Point{{Date: 20514, Figure: one}, {Date: 20515, Figure: one}}
+	page := render(t, &report.Report{
+		Sections: []report.Section{{ID: report.HeadlineSection}},
+		Charts: report.Charts{From: 20514, Until: 20515, Split: 20500, Metrics: []report.Metric{
+			{ID: "m", Headline: true, Band: report.Red, Split: 20500, Before: one, After: one, Days: days},
+		}},
+	}, text.English())
+	across := regexp.MustCompile(`class="level( red)?" y1="[\d.]+" x2="100%"`).FindAllString(page, -1)
+	if len(across) != 2 || !strings.Contains(page, `class="dots red"`) || strings.Contains(page, `class="split"`) {
+		t.Errorf("want red days, both levels across the chart and no dashed line; the levels are %q", across)
+	}
+}
+
 // Without an English word left, the page's own words are all in the catalogue.
 func TestThePageIsInItsLanguage(t *testing.T) {
 	r := build(history(t, demo.Options{Days: 30}))

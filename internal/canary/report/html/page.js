@@ -2,6 +2,7 @@
 // The page reads fully without this script, which adds exact values on hover
 // and focus, and a button that copies the draft. Comments have a line to
 // themselves: the renderer drops such lines.
+// After a change, run the package's tests with -update, to renew policy.txt.
 "use strict";
 
 // The words come with the page, in its language.
