@@ -60,7 +60,7 @@ func isMarkup(before string, r rune, after string) bool {
 	case '>', '=':
 		return before == ""
 	case '-', '+':
-		return before == "" && !unicode.IsDigit(next) && next != '$'
+		return before == "" && (after == "" || next == ' ' || next == r) // a list, or a rule && next != '$'
 	case ':':
 		return next == '/' // a bare address would become a link
 	case '.', ')':
