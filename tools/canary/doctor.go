@@ -1,7 +1,9 @@
 package main
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"slices"
@@ -51,14 +53,23 @@ func (c *doctorCmd) Run(e *env) error {
 	return nil
 }
 
+// whyMissing words the usual reason itself, as the system's is in English.
+func whyMissing(err error) text.Message {
+	if errors.Is(err, fs.ErrNotExist) {
+		return text.New("doctor.folder.absent")
+	}
+	return text.Plain(history.Reason(err))
+}
+
 func describeFolder(root string, store *history.Store) text.Message {
 	path := history.Path(store.Dir, root)
 	temporary := store.Temporary(root)
-	switch _, err := os.Stat(root); {
+	_, err := os.Stat(root)
+	switch {
 	case err != nil && store.Has(root):
-		return text.New("doctor.folder.gone", "folder", root, "reason", history.Reason(err), "history", path)
+		return text.New("doctor.folder.gone", "folder", root, "reason", whyMissing(err), "history", path)
 	case err != nil:
-		return text.New("doctor.folder.missing", "folder", root, "reason", history.Reason(err))
+		return text.New("doctor.folder.missing", "folder", root, "reason", whyMissing(err))
 	case store.Dir == "":
 		return text.New("doctor.folder.no_history", "folder", root)
 	case len(temporary) > 0:

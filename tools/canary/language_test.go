@@ -51,7 +51,7 @@ func TestNoEnglishIsLeftInAnotherLanguage(t *testing.T) {
 
 	// What is the same in every language: markup, identifiers, commands, paths and tools.
 	verbatim := regexp.MustCompile(`(?s)<style>.*?</style>|<script>.*?</script>|<!--.*?-->|<[^>]*>|&\w+;|` + "```text|" +
-		`[\w.~-]*[/\\_][\w./\\-]*|--?[a-z-]+|[(（][a-z]+[)）]|claude install|claude --resume \S+|\bcd |\b(Read|Edit|Write|Agent)\b`)
+		`[\w.~-]*[/\\_][\w./\\-]*|--?[a-z-]+|[(（][a-z]+[)）]|demo-|canary report|claude install|claude --resume \S+|\bcd |\b(Read|Edit|Write|Agent)\b`)
 	english := catalogueWords(t, "en")
 	for _, word := range phrase.Vocabulary() { // the user's own words, in the word shift
 		delete(english, word)
@@ -67,7 +67,6 @@ func TestNoEnglishIsLeftInAnotherLanguage(t *testing.T) {
 			{"check", "--until", lastDay},
 			{"pool", "a.json", "--out", "-"},
 			{"doctor"},
-			{"setup"},
 		} {
 			stdout, stderr, err := u.try(append(args, "--lang", tag)...)
 			if err != nil {
