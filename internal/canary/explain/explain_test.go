@@ -181,6 +181,18 @@ func TestExcerptsAreSafe(t *testing.T) {
 	}
 }
 
+func TestCompressedLogResumesOnlyBesideItsPlainOne(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, "kept.jsonl"), nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for name, want := range map[string]bool{"kept.jsonl": true, "kept.jsonl.gz": true, "packed.jsonl.zst": false} {
+		if got := canResume(filepath.Join(dir, name)); got != want {
+			t.Errorf("canResume(%q) = %v, want %v", name, got, want)
+		}
+	}
+}
+
 func TestResumeCommand(t *testing.T) {
 	for _, tt := range []struct{ id, folder, want string }{
 		{"s-1", `C:\Users\O'Neil\my app`, `cd 'C:\Users\O''Neil\my app'; claude --resume s-1`},

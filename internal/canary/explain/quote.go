@@ -152,8 +152,7 @@ func (q *quoter) finish(t *Turn, found *evidence) {
 	s := q.starts[t.session]
 	t.Session = Safe(s.id)
 	t.Project = Safe(t.Project)
-	// The client opens no compressed log.
-	if strings.HasSuffix(strings.ToLower(t.path), ".jsonl") {
+	if canResume(t.path) {
 		t.Resume = resumeCommand(s.id, s.folder)
 	}
 }

@@ -1,10 +1,23 @@
 package explain
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 
 	"cc-canary/internal/plaintext"
 )
+
+// canResume reports whether the client can open the session of the log at path. It
+// opens no compressed log, but the plain one may still be beside that.
+func canResume(path string) bool {
+	extension := filepath.Ext(path)
+	if strings.EqualFold(extension, ".jsonl") {
+		return true
+	}
+	_, err := os.Stat(strings.TrimSuffix(path, extension))
+	return err == nil
+}
 
 // resumeCommand returns the command that opens a session again, or "" if there is
 // no safe one. The client looks for a session under the folder that it began in.
