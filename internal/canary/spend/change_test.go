@@ -98,20 +98,27 @@ func TestJump(t *testing.T) {
 		name  string
 		after func(*talk)
 		want  Reason
+		days  int // that it takes to be news
 	}{
-		{"more work", func(t *talk) { t.reply(100_000, 0).replies(400, 0, 1000) }, ""},
-		{"longer contexts", func(t *talk) { t.reply(400_000, 0).replies(40, 0, 1000) }, ""},
-		{"a dearer model", func(t *talk) { usualDay(t.use("claude-fable-5")) }, DearerModel},
+		{"more work", func(t *talk) { t.reply(100_000, 0).replies(400, 0, 1000) }, "", 0},
+		{"longer contexts", func(t *talk) { t.reply(400_000, 0).replies(40, 0, 1000) }, "", 0},
+		{"a dearer model", func(t *talk) { usualDay(t.use("claude-fable-5")) }, DearerModel, 3},
 		{"fast mode", func(t *talk) {
 			t.Fast = true
 			usualDay(t)
-		}, HigherPrice},
+		}, HigherPrice, 3},
 		{"a failing cache", func(t *talk) {
 			t.reply(100_000, 0)
 			for range 8 {
 				t.lose().replies(5, 0, 1000)
 			}
-		}, MoreRebuilds},
+		}, MoreRebuilds, 3},
+		{"a cache that fails now and then", func(t *talk) {
+			t.reply(100_000, 0)
+			for range 2 {
+				t.lose().replies(20, 0, 1000)
+			}
+		}, MoreRebuilds, 4},
 	}
 	const onset = 14
 	for _, tt := range tests {
@@ -122,7 +129,7 @@ func TestJump(t *testing.T) {
 		for day := onset; day < onset+12; day++ {
 			tt.after(d.talk(uint64(day+1), day))
 			j := d.ledger().Jump(days(0, day))
-			isNews := tt.want != "" && day >= onset+2 && day < onset+10
+			isNews := tt.want != "" && day >= onset+tt.days-1 && day < onset+10
 			if isNews != (j != nil) || j != nil && (j.Reason != tt.want || j.Date != firstDay+onset) {
 				t.Errorf("%s, on day %d: got %+v", tt.name, day, j)
 			}

@@ -27,8 +27,12 @@ const (
 
 // The rule for a jump. It is a rule of thumb for news, not a test: the days since
 // the jump are all dearer than nine in ten of those before, and by a size that matters.
+//
+// On the days of real histories in random order, rebuilds and prices alone bring at
+// most 0.2 jumps in two years; with jumpFactor for the fewest days too, up to 0.7.
 const (
 	jumpFactor     = 1.3
+	jumpFactorSoon = 1.5 // while there are only jumpDaysAfter days
 	jumpQuantile   = 0.9
 	jumpReplies    = 30 // on a lighter day, one rebuild decides the figure
 	jumpDaysBefore = 7  // at least
@@ -44,27 +48,31 @@ func (l *Ledger) Jump(o Options) *Jump {
 	y := yardstickOf(bills, o.Until, o.Prices)
 
 	var dates []metric.Date
-	var dearness []float64 // each day's cost, over that of its tokens by the yardstick
+	var markups []float64 // each day's cost, over that of its tokens by the yardstick
 	for _, day := range byDay(bills) {
 		var p Period
 		m := y.measure(day, &p)
 		if p.Replies >= jumpReplies {
 			dates = append(dates, day[0].date)
-			dearness = append(dearness, p.Cost.Share(m.all().yardstick))
+			markups = append(markups, p.Cost.Share(m.all().yardstick))
 		}
 	}
 	// The earliest day that fits is taken, so that tomorrow finds the same one.
 	for i := jumpDaysBefore; i <= len(dates)-jumpDaysAfter; i++ {
-		before := slices.Sorted(slices.Values(dearness[:i]))
+		before := slices.Sorted(slices.Values(markups[:i]))
 		usual := stats.Median(before)
 		high := before[int(jumpQuantile*float64(i))]
-		if usual == 0 || slices.Min(dearness[i:]) <= max(jumpFactor*usual, high) {
+		least := jumpFactor * usual
+		if len(dates)-i == jumpDaysAfter {
+			least = jumpFactorSoon * usual
+		}
+		if usual == 0 || slices.Min(markups[i:]) <= max(least, high) {
 			continue
 		}
 		if len(dates)-i > jumpDaysRecent {
 			return nil
 		}
-		factor := stats.Median(slices.Clone(dearness[i:])) / usual
+		factor := stats.Median(slices.Clone(markups[i:])) / usual
 		return &Jump{Date: dates[i], Factor: factor, Reason: y.reason(between(bills, 0, dates[i]-1), between(bills, dates[i], o.Until))}
 	}
 	return nil
