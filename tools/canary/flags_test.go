@@ -1,10 +1,6 @@
 package main
 
-import (
-	"testing"
-
-	"cc-canary/internal/canary/report/text"
-)
+import "testing"
 
 func TestLanguage(t *testing.T) {
 	tests := []struct {
@@ -20,9 +16,6 @@ func TestLanguage(t *testing.T) {
 		{"ES-mx", map[string]string{"LANG": "ja_JP.UTF-8"}, "es"},
 	}
 	for _, tt := range tests {
-		if _, err := text.Load(tt.want); err != nil {
-			continue // it has no catalogue
-		}
 		var l language
 		if tt.flag != "" {
 			if err := l.UnmarshalText([]byte(tt.flag)); err != nil {

@@ -77,12 +77,23 @@ func bar(share float64, track int) string {
 	return strings.Repeat("█", filled) + strings.Repeat("░", track-filled)
 }
 
+// wide holds the blocks of characters that take two columns in a terminal.
+var wide = &unicode.RangeTable{
+	R16: []unicode.Range16{
+		{Lo: '⚪', Hi: '⚪', Stride: 1},
+		{Lo: 0x2E80, Hi: 0xA4CF, Stride: 1}, // Chinese and Japanese, with their punctuation
+		{Lo: 0xAC00, Hi: 0xD7A3, Stride: 1}, // Korean
+		{Lo: 0xFF01, Hi: 0xFF60, Stride: 1}, // full-width forms
+	},
+	R32: []unicode.Range32{{Lo: 0x1F300, Hi: 0x3FFFD, Stride: 1}}, // emoji, and rarer Chinese
+}
+
 // width returns the columns that a terminal gives to s.
 func width(s string) int {
 	n := 0
 	for _, r := range s {
 		n++
-		if r == '⚪' || r >= 0x1F300 || r >= 0x1100 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul) {
+		if unicode.Is(wide, r) {
 			n++
 		}
 	}
