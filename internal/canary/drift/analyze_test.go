@@ -210,6 +210,24 @@ func TestFindingsBesideHolding(t *testing.T) {
 		"cache_miss worse 20 model-side unseen": func(day int) map[record.Counter]int64 {
 			return map[record.Counter]int64{record.CacheExpectedTokens: 1e7, record.CacheMissedTokens: 1e5 + int64(day/20)*9e5}
 		},
+		"cache_lifetime worse 20-26 model-side unseen": func(day int) map[record.Counter]int64 {
+			if 20 <= day && day < 26 {
+				return map[record.Counter]int64{record.CacheWrite5mTokens: 1e6}
+			}
+			return map[record.Counter]int64{record.CacheWrite1hTokens: 1e6}
+		},
+		"api_failures worse 20 model-side unseen": func(day int) map[record.Counter]int64 {
+			return map[record.Counter]int64{record.APIFailures: int64(day%2 + day/20*6)}
+		},
+		"reply_speed worse 20 model-side unseen": func(day int) map[record.Counter]int64 {
+			return map[record.Counter]int64{record.TimedSeconds: 1000, record.TimedTokens: int64(60e3 + day%5*2e3 - day/20*20e3)}
+		},
+		"text_between_calls worse 20 model-side unseen": func(day int) map[record.Counter]int64 {
+			return map[record.Counter]int64{record.CallingReplies: 100, record.CallingChars: int64(9e3 + day%3*1e3 - day/20*6e3)}
+		},
+		"final_reply_length worse 20 model-side unseen": func(day int) map[record.Counter]int64 {
+			return map[record.Counter]int64{record.FinalReplies: 10, record.FinalChars: int64(9e3 + day%3*1e3 - day/20*6e3)}
+		},
 		"reply_length worse 20-24 model-side unseen": func(day int) map[record.Counter]int64 {
 			if day/4 == 5 {
 				return map[record.Counter]int64{record.ReplyChars: 10e3}

@@ -10,6 +10,7 @@ import (
 
 // A Bound says how far a primary metric can have fallen, where no alarm was raised.
 type Bound struct {
+	// Metric is research per change in place of read share, where searches replaced reads.
 	Metric  metric.ID `json:"metric"`
 	Outcome Outcome   `json:"outcome"`
 
@@ -98,16 +99,18 @@ func (a *analysis) boundAt(m *measure, ref reference) bound {
 // that of the measure which shows it.
 func (a *analysis) standIn(share *measure, ref reference) (bound, bool) {
 	var m *measure
+	id := share.ID
 	switch {
 	case share.replaced(ref.at, worse):
 		m = share.research().all
+		id = metric.ResearchMutation
 	case share.clearlyDiluted(ref.at, worse):
 		m = share.undiluted()
 	default:
 		return bound{}, false
 	}
 	p, ok := m.power(ref)
-	held := Bound{Metric: share.ID, Outcome: Held, RuledOut: Factor(m.harm(max(0, p.upper())))}
+	held := Bound{Metric: id, Outcome: Held, RuledOut: Factor(m.harm(max(0, p.upper())))}
 	return bound{Bound: held}, ok && p.upper() < math.Log(HoldingFactor)
 }
 

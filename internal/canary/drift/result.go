@@ -94,7 +94,8 @@ type Shortfall struct {
 	MoreDays   int // further active days that would probably be enough; 0 if waiting won't help
 	Window     int // for NoDays, a window in days that takes in older logs; 0 if there are none
 
-	Date metric.Date // for OtherDate, the date of the regression
+	Metric metric.ID   // for Borderline, the one that came closest to an alarm
+	Date   metric.Date // for OtherDate, the date of the regression
 }
 
 // Reason is the cause of an inconclusive verdict.

@@ -2,6 +2,7 @@ package drift
 
 import (
 	"math"
+	"slices"
 
 	"cc-canary/internal/canary/metric"
 )
@@ -28,8 +29,13 @@ func (a *analysis) shortfall() ([]Bound, *Shortfall) {
 		told = append(told, b.Bound)
 	}
 	s.Reason, s.MoreDays = a.tooUncertain(bounds)
-	if s.Reason == "" {
+	switch {
+	case s.Reason == "":
 		return told, nil
+	case s.Reason == Borderline && a.nearMiss.p <= borderlineLevel:
+		s.Metric = a.nearMiss.ID
+	case s.Reason == Borderline:
+		s.Metric = told[slices.IndexFunc(told, func(b Bound) bool { return b.Outcome == LooksWorse })].Metric
 	}
 	return told, s
 }

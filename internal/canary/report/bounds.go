@@ -26,7 +26,10 @@ func (b *builder) ruledOut() text.Message {
 			limits = append(limits, text.New("bound.limit", "size", text.WholePercent(fall), "metric", plainName(bound.Metric)))
 		}
 	}
-	var held, models, sparse text.Message
+	var held, replaced, models, sparse text.Message
+	if slices.ContainsFunc(b.Bounds, func(bound drift.Bound) bool { return bound.Metric == metric.ResearchMutation }) {
+		replaced = text.New("bound.replaced")
+	}
 	if len(limits) > 0 {
 		held = text.New("bound.held", "limits", limits)
 	}
@@ -36,7 +39,7 @@ func (b *builder) ruledOut() text.Message {
 	if names := b.withOutcome(drift.Sparse); len(names) > 0 {
 		sparse = text.New("bound.sparse", "metrics", names)
 	}
-	return text.Sentences(held, models, sparse)
+	return text.Sentences(held, replaced, models, sparse)
 }
 
 // plainName names a metric for a reader who has seen no table yet.
@@ -48,6 +51,8 @@ func plainName(id metric.ID) text.Message {
 		return text.New("bound.thinking_length")
 	case metric.ReadShare:
 		return text.New("bound.read_share")
+	case metric.ResearchMutation:
+		return text.New("bound.research_mutation")
 	default:
 		return MetricName(id)
 	}

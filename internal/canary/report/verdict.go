@@ -117,12 +117,9 @@ func (b *builder) inconclusiveLine() text.Message {
 
 // borderline names the metric that came closest to being a finding.
 func (b *builder) borderline() text.Message {
-	closest := -1
-	for i, r := range b.Metrics {
-		if r.Band == drift.Yellow && r.Role == drift.Decides && r.P != nil && (closest < 0 || *r.P < *b.Metrics[closest].P) {
-			closest = i
-		}
-	}
+	closest := slices.IndexFunc(b.Metrics, func(r drift.MetricResult) bool {
+		return r.Metric.ID == b.Shortfall.Metric && r.Band == drift.Yellow
+	})
 	if closest < 0 {
 		return text.New("verdict.borderline_unnamed")
 	}

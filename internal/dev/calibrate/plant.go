@@ -30,7 +30,7 @@ func (t Treatment) apply(e transcript.Event) (transcript.Event, bool) {
 		case b.Kind == transcript.CallBlock && lot(b.Call.ID) < t.ReadsCut && onlyReads(&b.Call):
 			continue
 		case b.Kind == transcript.CallBlock && lot(b.Call.ID) < t.Searched && onlyReads(&b.Call):
-			b.Call = transcript.Call{ID: b.Call.ID, Tool: "Grep"}
+			b.Call = asSearch(b.Call)
 		case b.Call.Tool == "Read" && t.Logging == NewLogging:
 			b.Call = transcript.Call{ID: b.Call.ID, Tool: "Bash", Command: "cat '" + b.Call.Path + "'"}
 		}
@@ -98,6 +98,21 @@ func onlyReads(c *transcript.Call) bool {
 		reads = reads || action.Kind == shell.Read
 	}
 	return reads
+}
+
+// asSearch returns a call that searches the files which a call reads.
+func asSearch(c transcript.Call) transcript.Call {
+	if c.Tool != "Bash" {
+		return transcript.Call{ID: c.ID, Tool: "Grep", Path: c.Path}
+	}
+	var searches []string
+	for _, action := range shell.Actions(c.Command) {
+		if action.Kind == shell.Read {
+			searches = append(searches, "grep -n word '"+action.Path+"'")
+		}
+	}
+	c.Command = strings.Join(searches, "; ")
+	return c
 }
 
 // adds returns the search or task-list call that follows a block, if any.

@@ -35,7 +35,8 @@ func harmless() []scenario {
 		{name: "Improvement", before: incident, targets: []Target{atLeast(Better, 0.95)}},
 	}
 	for i := range all {
-		all[i].show, all[i].targets = []Outcome{Flagged, Confirmed, Holding, Better}, append(all[i].targets, noAlarm...)
+		all[i].show = []Outcome{Flagged, Confirmed, Holding, Better}
+		all[i].targets = append(all[i].targets, noAlarm...)
 	}
 	return all
 }
@@ -50,7 +51,9 @@ func harmful() []scenario {
 	byModel := func(f drift.Finding) bool { return f.Cause == drift.CauseModel }
 	over := func(f drift.Finding) bool { return !f.Ongoing() }
 	relogged, remodelled, elsewhere := incident, incident, incident
-	relogged.Logging, remodelled.NewModel, elsewhere.NewProject = NewLogging, true, true
+	relogged.Logging = NewLogging
+	remodelled.NewModel = true
+	elsewhere.NewProject = true
 
 	all := []scenario{
 		{name: "The incident", after: incident, explained: modelSide, targets: found},
@@ -68,7 +71,8 @@ func harmful() []scenario {
 	}
 	for i := range all {
 		s := &all[i]
-		if s.show = []Outcome{Flagged, Confirmed, Holding}; !s.given {
+		s.show = []Outcome{Flagged, Confirmed, Holding}
+		if !s.given {
 			s.show = append(s.show, Dated)
 		}
 		if s.explained != nil {
@@ -111,7 +115,8 @@ func Rows(histories []*History) (quiet, changed []Row) {
 	}
 
 	calm := harmless()
-	steady, given, half := calm[0], calm[1], new(0.5)
+	steady, given := calm[0], calm[1]
+	half := new(0.5)
 	quiet = append(onAll(steady, holds),
 		steady.onLogs(demo.Steady, holds),
 		steady.on("simulated, 7-29 days", brief),
@@ -137,7 +142,8 @@ func Rows(histories []*History) (quiet, changed []Row) {
 	}
 
 	for i, s := range harmful() {
-		if changed = append(changed, onAll(s)...); i == 0 {
+		changed = append(changed, onAll(s)...)
+		if i == 0 {
 			changed = append(changed, s.onLogs(demo.Regression))
 		}
 		if !s.isPlainCut() {

@@ -82,7 +82,8 @@ func (s scenario) onLogs(story demo.Scenario, more ...Target) Row {
 		}
 		o := demo.Options{Scenario: story, Seed: rng.Uint64()}
 		days, err := scanDemo(dir, o)
-		if err = cmp.Or(err, os.RemoveAll(dir)); err != nil {
+		err = cmp.Or(err, os.RemoveAll(dir))
+		if err != nil {
 			return trial{}, err
 		}
 		change := metric.DateOf(o.Change(start.Time()))

@@ -69,7 +69,8 @@ func (s Simulated) Draw(rng *rand.Rand, plan Plan) []metric.Day {
 	p := s.person(rng)
 	dates := calendar(rng, s.MinDays+rng.IntN(s.MaxDays-s.MinDays+1))
 	days := make([]metric.Day, len(dates))
-	client, sessions := 60, 0
+	client := 60
+	sessions := 0
 	for i, date := range dates {
 		for d := range p.drift {
 			p.drift[d] = p.rho*p.drift[d] + math.Sqrt(1-p.rho*p.rho)*p.shock()
@@ -81,7 +82,8 @@ func (s Simulated) Draw(rng *rand.Rand, plan Plan) []metric.Day {
 			client++
 		}
 		treatment := plan(rng, date, i, len(dates))
-		calls, n := p.calls*math.Exp(0.9*clampShock(p.drift[driftVolume])), 1+rng.IntN(3)
+		calls := p.calls * math.Exp(0.9*clampShock(p.drift[driftVolume]))
+		n := 1 + rng.IntN(3)
 		days[i].Date = date
 		project := p.project()
 		for range n {
@@ -89,7 +91,8 @@ func (s Simulated) Draw(rng *rand.Rand, plan Plan) []metric.Day {
 				project = p.project()
 			}
 			cell := p.session(project, calls/float64(n), treatment)
-			cell.Session, cell.Client = sessions, fmt.Sprint("2.1.", client)
+			cell.Session = sessions
+			cell.Client = fmt.Sprint("2.1.", client)
 			days[i].Cells = append(days[i].Cells, cell)
 			sessions++
 		}
@@ -194,7 +197,8 @@ func (p *person) session(project project, calls float64, t Treatment) metric.Cel
 	case OldLogging:
 		c[record.PlaceholderReplies] = c[record.Replies]
 	case NewLogging:
-		c[record.ShellReads], c[record.AttendedTokens] = c[record.Reads], scaled(c[record.AttendedTokens], tokenizerRatio)
+		c[record.ShellReads] = c[record.Reads]
+		c[record.AttendedTokens] = scaled(c[record.AttendedTokens], tokenizerRatio)
 	case AsItWas:
 	}
 	return cell
@@ -213,7 +217,9 @@ func (p *person) think(c *metric.Counts, blocks int64, typical, slope float64, v
 	c[record.SignatureChars] = int64(chars * slope)
 	c[record.SignatureLogs] = int64(record.LogScale * (logs + float64(blocks)*math.Log(slope)))
 	if visible {
-		c[record.VisibleBlocks], c[record.VisibleChars], c[record.VisibleLogs] = blocks, int64(chars), int64(record.LogScale*logs)
+		c[record.VisibleBlocks] = blocks
+		c[record.VisibleChars] = int64(chars)
+		c[record.VisibleLogs] = int64(record.LogScale * logs)
 	} else {
 		c[record.HiddenBlocks] = blocks
 	}

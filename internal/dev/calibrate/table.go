@@ -14,7 +14,8 @@ func WriteTable(out io.Writer, rows []Row, trials int, seed uint64) (missed int,
 	head := []string{"What happens", "Histories", "Trials"}
 	for o := range numOutcomes {
 		if slices.ContainsFunc(rows, func(r Row) bool { return slices.Contains(r.Show, o) }) {
-			columns, head = append(columns, o), append(head, o.String())
+			columns = append(columns, o)
+			head = append(head, o.String())
 		}
 	}
 	fmt.Fprintf(out, "| %s |\n|---|---|--:|%s\n", strings.Join(head, " | "), strings.Repeat("--:|", len(columns)))
