@@ -12,6 +12,7 @@ import (
 	"cc-canary/internal/canary/demo"
 	"cc-canary/internal/canary/drift"
 	"cc-canary/internal/canary/history"
+	"cc-canary/internal/canary/incident"
 	"cc-canary/internal/canary/instructions"
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/record"
@@ -81,6 +82,7 @@ func (c *reportCmd) Run(e *env) error {
 	from, until := s.days(&scanned, c.Until)
 	in := &report.Input{
 		Scan: scanned, From: from, Until: until, Zone: s.zoneName,
+		Incidents:    incident.Exposures(scanned.Earlier, scanned.Days),
 		Instructions: loaded.Changes(from, until, opts.Zone),
 		Demo:         c.Demo, Filtered: s.filtered, IncludeAgents: c.IncludeAgents, Version: version,
 	}

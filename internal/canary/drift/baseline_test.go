@@ -226,7 +226,7 @@ func TestCompareExposed(t *testing.T) {
 		e, tested := CompareExposed(tell(14, 0.2, 1, tt.story), def, func(d *metric.Day) bool {
 			return tt.first <= int(d.Date-firstDate) && int(d.Date-firstDate) < tt.end
 		})
-		if tested != tt.tested || e.Seen != tt.seen {
+		if tested != tt.tested || (tested && e.P <= ConfirmLevel) != tt.seen {
 			t.Errorf("%s: tested %t, %+v", tt.name, tested, e)
 		}
 	}

@@ -1,7 +1,6 @@
 package drift
 
 import (
-	"math"
 	"slices"
 
 	"cc-canary/internal/canary/metric"
@@ -10,14 +9,8 @@ import (
 
 // An Exposure is how a metric differs on days that were picked without looking at it.
 type Exposure struct {
-	Unexposed, Exposed float64  // ratios of sums, in the metric's unit
-	Change             Estimate // exposed over unexposed, with days weighted as in the test
-	Days               [2]int   // with data: unexposed, and exposed
-	P                  float64  // one-sided, for a change in the metric's worse direction
-
-	// Seen reports that it is worse by a size that matters, at a level that real days in
-	// their real order reach by chance at most one time in twenty.
-	Seen bool
+	Change Estimate // exposed over unexposed, with days weighted as in the test
+	P      float64  // one-sided, for a change in the metric's worse direction
 }
 
 // CompareExposed tests whether a metric is worse on the exposed days than on the others.
@@ -54,22 +47,24 @@ func (m *measure) compareExposed(groups []stats.Group) (Exposure, bool) {
 	if !ok {
 		return Exposure{}, false
 	}
-	var counted, sums [2]metric.Ratio
-	for i, g := range groups {
-		sums[g].Add(m.Of(m.data.cells[i].Cell))
-		counted[g].Add(metric.Ratio{Num: int64(m.Numerators[i]), Den: int64(m.Denominators[i])})
+	e := Exposure{Change: *estimateOf(c.Widened(f.Inflation())), P: f.Tail(worse)}
+	if m.Rare && m.Unit != metric.Plain {
+		e.P = max(e.P, m.poissonTail(groups))
 	}
-	e := Exposure{Change: *estimateOf(c.Widened(f.Inflation())), Days: c.Clusters, P: f.Tail(worse)}
-	if m.Rare {
-		all := counted[stats.Control]
-		all.Add(counted[stats.Exposed])
-		expected := float64(all.Num) * float64(counted[stats.Exposed].Den) / float64(all.Den)
-		e.P = max(e.P, stats.NormalTail(m.harm(stats.PoissonScore(float64(counted[stats.Exposed].Num), expected, float64(all.Num)))))
-	}
-	e.Unexposed, _ = m.Value(sums[stats.Control])
-	e.Exposed, _ = m.Value(sums[stats.Exposed])
-	e.Seen = e.P <= exposureLevel && m.harm(c.Change) >= math.Log(SmallChange)
 	return e, true
+}
+
+// poissonTail returns the p-value of the exposed count if each event were independent, which
+// is the most that a few events can show.
+func (m *measure) poissonTail(groups []stats.Group) float64 {
+	var events, volume [2]float64
+	for i, g := range groups {
+		events[g] += m.Numerators[i]
+		volume[g] += m.Denominators[i]
+	}
+	all := stats.Sum(events[:])
+	expected := all * volume[stats.Exposed] / stats.Sum(volume[:])
+	return stats.NormalTail(m.harm(stats.PoissonScore(events[stats.Exposed], expected, all)))
 }
 
 // exposure returns, for each point of the series, the share of its data that is exposed.

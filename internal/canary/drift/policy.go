@@ -28,10 +28,6 @@ const (
 	// screenLevel is what an earlier day must reach, in series that were made for all days,
 	// to be analysed by itself. The two seldom differ by more.
 	screenLevel = 0.12
-
-	// exposureLevel is for days that were picked beforehand. It is under 5% because real days
-	// drift more than a fit allows for, and was set on placebo dates.
-	exposureLevel = 0.03
 )
 
 // BudgetShare returns a metric's own share of the error budget, or 0 if it shares

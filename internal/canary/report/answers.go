@@ -59,7 +59,7 @@ func (b *builder) why() text.Message {
 			own = text.New("answer.own_change")
 		}
 	}
-	return text.Sentences(side, b.causeLine(f), b.coincidence(f), own)
+	return text.Sentences(side, b.causeLine(f), b.incidentLine(f), b.coincidence(f), own)
 }
 
 // foremost returns the finding that the first screen is about, or nil.
@@ -111,7 +111,7 @@ func (b *builder) summary() text.Message {
 	if slices.ContainsFunc(b.Findings, func(f drift.Finding) bool { return f.Project != "" }) {
 		key = ProjectKey()
 	}
-	return text.Sentences(b.pastAlarms(), watch, key)
+	return text.Sentences(b.pastAlarms(), b.seenIncidents(), watch, key)
 }
 
 // worthWatching returns the names of the metrics that are worse within chance,

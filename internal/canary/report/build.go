@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"cc-canary/internal/canary/drift"
+	"cc-canary/internal/canary/incident"
 	"cc-canary/internal/canary/instructions"
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/narrative"
@@ -20,6 +21,7 @@ type Input struct {
 	Analysis     drift.Result
 	Spend        *spend.Summary        // nil if nothing was spent
 	Instructions []instructions.Change // the user's changes of CLAUDE.md in the window
+	Incidents    []incident.Exposure
 
 	From, Until metric.Date // the window, both days included
 	Zone        string      // the name of the zone that days are counted in
@@ -75,7 +77,7 @@ func (b *builder) sections() (main, appendices []Section) {
 		appendices = append(appendices, b.rootCause())
 	}
 	main = append(main, b.spend(), b.help())
-	appendices = append(appendices, b.spendDetail(), b.setups())
+	appendices = append(appendices, b.incidents(), b.spendDetail(), b.setups())
 	appendices = append(appendices,
 		b.work(), b.weeks(), b.timeline(), b.versions(), b.limits(), b.allMetrics(),
 		b.hours(), b.words(), b.visibility(), b.rates(), b.phrases(), b.tools(), b.sources(), b.method())

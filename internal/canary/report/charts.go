@@ -13,9 +13,10 @@ type Charts struct {
 	SplitTested bool         // the split is a finding's date, rather than a mere divider
 	SplitLabel  text.Message // such as "Inflection, 8 Mar"
 
-	Health       []Point      // each active day's composite score, in standard deviations; higher is better
-	HealthSample text.Message // what the N of those points counts
-	Events       []Event      // oldest first
+	Health       []Point        // each active day's composite score, in standard deviations; higher is better
+	HealthSample text.Message   // what the N of those points counts
+	Events       []Event        // oldest first
+	Incidents    []IncidentSpan // oldest first, without the changes in logging
 	Models       []ModelUse
 	Metrics      []Metric // in the order of metric.All
 

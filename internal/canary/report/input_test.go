@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"cc-canary/internal/canary/drift"
+	"cc-canary/internal/canary/incident"
 	"cc-canary/internal/canary/instructions"
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/record"
@@ -53,7 +54,8 @@ func example() report.Input {
 	return report.Input{
 		Scan:  scan.Result{Days: days, Sessions: 14, Oldest: firstDay, Newest: lastDay, Input: scan.Input{Files: 14, Lines: 9000, Bytes: 21e6}},
 		Spend: exampleSpend(days), Instructions: []instructions.Change{{Date: firstDay + 2, Hash: "3f2b8c1", Projects: []string{"/home/ana/billing"}}},
-		Analysis: exampleAnalysis(days), From: firstDay, Until: lastDay, Zone: "UTC", Version: "1.0.0",
+		Incidents: incident.Exposures(nil, days),
+		Analysis:  exampleAnalysis(days), From: firstDay, Until: lastDay, Zone: "UTC", Version: "1.0.0",
 	}
 }
 

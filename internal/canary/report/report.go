@@ -88,6 +88,7 @@ const (
 	HelpSection     SectionID = "what-would-help"
 
 	EvidenceSection    SectionID = "evidence"
+	IncidentsSection   SectionID = "incidents"
 	WorkSection        SectionID = "work"
 	SpendDetailSection SectionID = "spend-detail"
 	SetupsSection      SectionID = "setups"

@@ -7,6 +7,7 @@ package json
 
 import (
 	"cc-canary/internal/canary/drift"
+	"cc-canary/internal/canary/incident"
 	"cc-canary/internal/canary/instructions"
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/spend"
@@ -33,6 +34,7 @@ type Document struct {
 	Instructions []instructions.Change `json:"instruction_changes"`
 	Metrics      []Metric              `json:"metrics"`
 	Findings     []Finding             `json:"findings"`
+	Incidents    []Incident            `json:"incidents"`
 	Timeline     []Event               `json:"timeline"`
 	Comparisons  []Comparison          `json:"comparisons"`
 	Days         []Day                 `json:"days"`
@@ -119,6 +121,17 @@ type Finding struct {
 	P         float64         `json:"p"`
 	Cause     drift.Cause     `json:"cause"`
 	Breakdown drift.Breakdown `json:"breakdown"`
+}
+
+// An Incident is a known incident that the window was exposed to.
+type Incident struct {
+	ID           incident.ID        `json:"id"`
+	ExposedDays  int                `json:"exposed_days"`
+	Seen         *bool              `json:"seen"` // null where the logs can't tell
+	Outcome      incident.Outcome   `json:"outcome"`
+	PossibleDays int                `json:"possible_days"` // further days, under a condition that logs don't show
+	Certainty    incident.Certainty `json:"certainty"`
+	Sources      []string           `json:"sources"`
 }
 
 // An Event is a change of model, client, effort or logging.

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"cc-canary/internal/canary/drift"
+	"cc-canary/internal/canary/incident"
 	"cc-canary/internal/canary/instructions"
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/record"
@@ -44,6 +45,7 @@ func document(in *report.Input, r *report.Report) *Document {
 				Before: f.Before, After: f.After, Change: f.Change, P: f.P, Cause: f.Cause, Breakdown: f.Breakdown,
 			}
 		}),
+		Incidents: list(in.Incidents, exposure),
 		Timeline: list(a.Timeline, func(e drift.Event) Event {
 			return Event{Date: e.Date, Kind: e.Kind, From: e.From, To: e.To, Logging: e.Logging}
 		}),
@@ -64,6 +66,14 @@ func document(in *report.Input, r *report.Report) *Document {
 		doc.P, doc.Sensitivity = &a.P, &Sensitivity{s.Metric, s.Detectable, s.RuledOut}
 	}
 	return doc
+}
+
+func exposure(e incident.Exposure) Incident {
+	shown := Incident{ID: e.ID, ExposedDays: e.Days, Outcome: e.Outcome, PossibleDays: e.PossibleDays, Certainty: e.Certainty, Sources: e.Sources}
+	if e.Outcome == incident.Seen || e.Outcome == incident.Absent {
+		shown.Seen = new(e.Outcome == incident.Seen)
+	}
+	return shown
 }
 
 func totals(days []metric.Day, sessions int) Totals {

@@ -45,6 +45,11 @@ func (o *options) run(out io.Writer) error {
 		fmt.Fprintln(out)
 		ran++
 	}
+	if len(histories) > 0 && strings.Contains("Placebo dates", o.Only) {
+		missed += calibrate.WritePlacebos(out, histories)
+		fmt.Fprintln(out)
+		ran++
+	}
 	if strings.Contains("canary check", o.Only) {
 		calibrate.WriteChecks(out, calibrate.CheckRows(histories), min(o.Trials, 200), o.Seed)
 		fmt.Fprintln(out)

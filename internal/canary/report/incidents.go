@@ -1,0 +1,162 @@
+package report
+
+import (
+	"slices"
+
+	"cc-canary/internal/canary/drift"
+	"cc-canary/internal/canary/incident"
+	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/report/text"
+)
+
+// An IncidentSpan is the days of the window on which the user was exposed to a known incident.
+type IncidentSpan struct {
+	Name        text.Message
+	From, Until metric.Date // both included
+	Seen        bool        // the logs show it
+}
+
+func incidentName(e *incident.Exposure) text.Message {
+	return text.New("incident." + text.Slug(e.ID) + ".name")
+}
+
+func incidentStatus(e *incident.Exposure) text.Message {
+	return text.New("incident.status." + text.Slug(e.Certainty))
+}
+
+// incidents is the appendix on the known incidents, those that the logs show first.
+func (b *builder) incidents() Section {
+	var seen, others []Fact
+	for i := range b.in.Incidents {
+		e := &b.in.Incidents[i]
+		item := Fact{upper(incidentName(e)), text.Sentences(
+			text.New("incident."+text.Slug(e.ID)+".what"), b.exposure(e), b.outcome(e),
+			text.New("incident.source", "status", incidentStatus(e), "sources", e.Sources))}
+		if e.Outcome == incident.Seen {
+			seen = append(seen, item)
+		} else {
+			others = append(others, item)
+		}
+		if !e.Harmless {
+			b.charts.Incidents = append(b.charts.Incidents, b.incidentSpan(e))
+		}
+	}
+	all := incident.All()
+	lead := text.New("incident.lead", "exposed", len(b.in.Incidents), "all", len(all))
+	switch {
+	case len(b.in.Incidents) == 0:
+		lead = text.New("incident.lead.none", "all", len(all))
+	case len(seen) == 0:
+		lead = text.Sentences(lead, text.New("incident.lead.unseen"))
+	default:
+		lead = text.Sentences(lead, text.New("incident.lead.seen", "seen", len(seen)))
+	}
+	s := section(IncidentsSection, lead)
+	s.Items = slices.Concat(seen, others)
+	s.note(text.New("incident.note", "least", drift.MinSide, "date", text.FullDate(all[len(all)-1].From.Time())))
+	return s
+}
+
+// incidentSpan returns the days that the logs show an incident on, or else those of exposure.
+func (b *builder) incidentSpan(e *incident.Exposure) IncidentSpan {
+	shown := IncidentSpan{Name: upper(incidentName(e)), From: e.First, Until: e.Last}
+	if e.Outcome != incident.Seen || e.End != 0 && e.End <= e.First {
+		return shown
+	}
+	shown.Seen = true
+	shown.From = max(e.Start, e.First)
+	if e.End != 0 {
+		shown.Until = min(e.Last, b.known[indexIn(b.known, e.End)-1].Date)
+	}
+	return shown
+}
+
+func (b *builder) exposure(e *incident.Exposure) text.Message {
+	dates := span(e.First, e.Last, b.date)
+	switch {
+	case e.Days == 0:
+		return text.New("incident.exposed.possibly", "days", e.PossibleDays, "dates", dates)
+	case e.PossibleDays > 0:
+		return text.New("incident.exposed.more", "days", e.Days, "dates", dates, "possible", e.PossibleDays)
+	case e.SomeAccounts:
+		return text.New("incident.exposed.some", "days", e.Days, "dates", dates)
+	}
+	return text.New("incident.exposed", "days", e.Days, "dates", dates)
+}
+
+func (b *builder) outcome(e *incident.Exposure) text.Message {
+	state := len(e.Changes) == 0
+	switch {
+	case e.Outcome == incident.NoTrace:
+		return text.New("incident.no_trace")
+	case e.Outcome == incident.NoEdge:
+		return text.New("incident.no_edge")
+	case e.Outcome == incident.Absent:
+		return text.New("incident.absent")
+	case e.Outcome == incident.Unclear && state:
+		return text.New("incident.unclear.state")
+	case e.Outcome == incident.Unclear:
+		return text.New("incident.unclear.rate")
+	case state && e.End == 0:
+		return text.New("incident.seen.state", "date", b.date(e.Start))
+	case state:
+		return text.New("incident.seen.state_over", "date", b.date(e.Start), "end", b.date(e.End))
+	}
+	var changes []text.Message
+	for _, c := range e.Changes {
+		rate := text.New("incident.rate." + text.Slug(c.Trace))
+		fall, size := Movement(c.Factor)
+		change := text.New("incident.higher", "rate", rate, "size", size)
+		if fall {
+			change = text.New("incident.lower", "rate", rate, "size", size)
+		}
+		changes = append(changes, change)
+	}
+	return text.New("incident.seen.rate", "changes", changes)
+}
+
+// incidentBehind returns the incident that accounts for a finding or another of its day, or
+// nil, and whether it is the incident's end that does.
+func (b *builder) incidentBehind(f *drift.Finding) (e *incident.Exposure, ended bool) {
+	for i := range b.in.Incidents {
+		e := &b.in.Incidents[i]
+		for _, other := range b.Findings {
+			if edge, ok := e.EdgeAt(&other, b.known); ok && other.Date == f.Date && other.Direction == f.Direction {
+				return e, edge == e.End
+			}
+		}
+	}
+	return nil, false
+}
+
+// incidentLine names the incident that accounts for a finding, if one does.
+func (b *builder) incidentLine(f *drift.Finding) text.Message {
+	switch e, ended := b.incidentBehind(f); {
+	case e == nil:
+		return text.Message{}
+	case ended:
+		return text.New("incident.why.ended", "incident", incidentName(e), "status", incidentStatus(e))
+	default:
+		return text.New("incident.why.began", "incident", incidentName(e), "status", incidentStatus(e))
+	}
+}
+
+// seenIncidents names, for the first screen, the incidents that the logs show to have begun or
+// ended in the window, but for the one that "Why" names.
+func (b *builder) seenIncidents() text.Message {
+	var told *incident.Exposure
+	if f := b.foremost(); f != nil {
+		told, _ = b.incidentBehind(f)
+	}
+	var names []text.Message
+	for i := range b.in.Incidents {
+		e := &b.in.Incidents[i]
+		if shown := b.incidentSpan(e); shown.Seen && !e.Harmless && e != told && max(e.Start, e.End) >= b.in.From {
+			names = append(names, text.New("incident.dated", "incident", incidentName(e), "dates", span(shown.From, shown.Until, b.date)))
+		}
+	}
+	if len(names) == 0 {
+		return text.Message{}
+	}
+	return text.New("incident.summary", "incidents", names)
+}
