@@ -55,9 +55,12 @@ func (a *Axis) MarkYears(dateOf func(slot int) metric.Date, lang *text.Language)
 	}
 }
 
+// tickBaseline puts ticks clear of the scale's lowest label, in a tall Japanese font too.
+const tickBaseline = 19
+
 // height returns the room that the axis takes under a plot.
 func (a Axis) height() float64 {
-	const ticks = 24
+	const ticks = tickBaseline + 6
 	if len(a.Years) > 0 {
 		return ticks + lineHeight
 	}
@@ -86,7 +89,7 @@ func (a Axis) middle(slot int) float64 { return (float64(slot) + 0.5) / float64(
 // draw puts the ticks under a plot that ends at y. Each tier shows every tick
 // of the tier before it, so the spacing is even at every width.
 func (a Axis) draw(c *canvas, y float64) {
-	a.drawYears(c, y+17+lineHeight)
+	a.drawYears(c, y+tickBaseline+lineHeight)
 	if len(a.Ticks) == 0 {
 		return
 	}
@@ -111,7 +114,7 @@ func (a Axis) draw(c *canvas, y float64) {
 			}
 			drawn[i] = true
 			c.line("tick "+tier.class, x, y, x, y+4)
-			c.text(tier.class, centred, x, y+17, a.Ticks[i].Text)
+			c.text(tier.class, centred, x, y+tickBaseline, a.Ticks[i].Text)
 		}
 	}
 }
