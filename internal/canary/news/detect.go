@@ -5,6 +5,7 @@ import (
 
 	"cc-canary/internal/canary/drift"
 	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/record"
 )
 
 // The thresholds of the sequential test. After changing one, run scripts/calibrate.
@@ -86,10 +87,30 @@ func (t *Told) recovery(days []metric.Day) (Item, bool) {
 	earlier := Told{Episodes: t.Episodes[:len(t.Episodes)-1]}
 	before := earlier.usual(days[:len(days)-len(after)])
 	restored := after[len(after)-run:]
-	if drift.NewRecent(slices.Concat(before, restored)).Score(run, drift.Worse) > restoredScore {
+	if !sameModels(before, restored) || drift.NewRecent(slices.Concat(before, restored)).Score(run, drift.Worse) > restoredScore {
 		return Item{}, false
 	}
 	return Item{Kind: Recovery, Date: restored[0].Date, Onset: onset}, true
+}
+
+// sameModels reports whether most later replies are by a model of the earlier days.
+// Models are compared only with themselves, so another one never scores as worse.
+func sameModels(earlier, later []metric.Day) bool {
+	used := map[string]bool{}
+	for i := range earlier {
+		for _, cell := range earlier[i].Cells {
+			used[cell.Model] = true
+		}
+	}
+	var shared int64
+	for i := range later {
+		for _, cell := range later[i].Cells {
+			if used[cell.Model] {
+				shared += cell.Counts[record.Replies]
+			}
+		}
+	}
+	return 2*shared > metric.Total(later)[record.Replies]
 }
 
 // usual returns the latest days that are at one level as far as has been told: none

@@ -17,6 +17,8 @@ func TestCheckTellsEachEventOnce(t *testing.T) {
 		Kind news.Kind
 	}
 	partly := Treatment{ReadsCut: 0.4, ThinkingCut: 0.4}
+	incidentElsewhere := incident
+	incidentElsewhere.NewModel = true
 	tests := []struct {
 		name  string
 		story []Treatment // ten days each, after twenty ordinary ones
@@ -25,6 +27,7 @@ func TestCheckTellsEachEventOnce(t *testing.T) {
 		{"nothing", []Treatment{{}, {}}, nil},
 		{"it lasts", []Treatment{incident, incident, incident}, []told{{22, news.Regression}}},
 		{"it eases and stays bad", []Treatment{incident, partly}, []told{{22, news.Regression}}},
+		{"another model gets better", []Treatment{incident, incidentElsewhere, {NewModel: true}, {NewModel: true}}, []told{{22, news.Regression}}},
 		{"it ends and returns", []Treatment{incident, {}, incident}, []told{{22, news.Regression}, {32, news.Recovery}, {42, news.Regression}}},
 	}
 	for _, tt := range tests {
