@@ -28,7 +28,9 @@ func (b *builder) whatChanged() text.Message {
 	case len(lead) == 1:
 		return text.New("answer.one_change", "change", b.title(&lead[0]))
 	case len(b.Findings) > 0:
-		return b.lesserChange(&b.Findings[0])
+		return text.Sentences(b.borderline(), b.lesserChange(&b.Findings[0]))
+	case !b.borderline().IsZero():
+		return b.borderline()
 	case b.Shortfall != nil && b.Shortfall.Reason == drift.OtherDate:
 		return text.Message{}
 	case b.Sensitivity == nil:
@@ -59,7 +61,7 @@ func (b *builder) why() text.Message {
 			own = text.New("answer.own_change")
 		}
 	}
-	return text.Sentences(side, b.causeLine(f), b.incidentLine(f), b.coincidence(f), own)
+	return text.Sentences(b.causeLine(f), b.incidentLine(f), b.coincidence(f), side, own)
 }
 
 // foremost returns the finding that the first screen is about, or nil.
@@ -104,14 +106,17 @@ func (b *builder) summary() text.Message {
 	if len(b.days) == 0 {
 		return text.New("summary.empty")
 	}
-	var watch, key text.Message
+	var basis, watch, key text.Message
+	if earlier := len(b.known) - len(b.days); earlier > 0 && b.Verdict == drift.Holding {
+		basis = text.New("summary.basis", "days", earlier)
+	}
 	if names := b.worthWatching(); len(names) > 0 && b.Verdict == drift.Holding {
 		watch = text.New("summary.watch", "metrics", fewNames(names))
 	}
 	if slices.ContainsFunc(b.Findings, func(f drift.Finding) bool { return f.Project != "" }) {
 		key = ProjectKey()
 	}
-	return text.Sentences(b.pastAlarms(), b.seenIncidents(), watch, key)
+	return text.Sentences(b.pastAlarms(), b.seenIncidents(), basis, watch, key)
 }
 
 // worthWatching returns the names of the metrics that are worse within chance,

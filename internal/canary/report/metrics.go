@@ -18,7 +18,7 @@ func (b *builder) metric(r *drift.MetricResult) Metric {
 	def := &r.Metric
 	m := Metric{
 		ID: def.ID, Name: MetricName(def.ID), Label: label(r), Meaning: metricMeaning(def.ID),
-		Unit: def.Unit, Worse: def.Worse, Headline: def.Headline,
+		Unit: def.Unit, Worse: def.Worse, Headline: def.Headline || b.isToldFirst(def.ID),
 		Scored: r.Role == drift.Decides, Band: b.band(r), Status: b.status(r),
 		Split: b.charts.Split, SplitEnd: b.charts.SplitEnd,
 	}
@@ -44,6 +44,11 @@ func (b *builder) metric(r *drift.MetricResult) Metric {
 		m.Days = append(m.Days, Point{Date: b.days[i].Date, Figure: figure(value, known, m.Format), N: ratio.Den})
 	}
 	return m
+}
+
+// isToldFirst reports whether a metric has one of the findings before the appendices.
+func (b *builder) isToldFirst(id metric.ID) bool {
+	return slices.ContainsFunc(b.Findings[:min(len(b.Findings), toldFirst)], func(f drift.Finding) bool { return f.Metric == id })
 }
 
 // label returns a metric's name with the unit that its figures don't show.

@@ -108,23 +108,27 @@ func (b *builder) inconclusiveLine() text.Message {
 	case reason == drift.TooNoisy:
 		return text.New("verdict.noisy")
 	case reason == drift.Borderline:
-		return b.borderline()
+		return text.New("verdict.borderline")
 	case len(b.known) < drift.MinDays && b.Split.Rule != drift.Given:
 		return text.New("verdict.few_days", "days", len(b.known))
 	}
 	return text.New("verdict.thin_days", "days", len(b.known))
 }
 
-// borderline names the metric that came closest to being a finding.
+// borderline names the metric that came closest to being a finding, if that keeps
+// the verdict open.
 func (b *builder) borderline() text.Message {
+	if b.Shortfall == nil || b.Shortfall.Reason != drift.Borderline {
+		return text.Message{}
+	}
 	closest := slices.IndexFunc(b.Metrics, func(r drift.MetricResult) bool {
 		return r.Metric.ID == b.Shortfall.Metric && r.Band == drift.Yellow
 	})
 	if closest < 0 {
-		return text.New("verdict.borderline_unnamed")
+		return text.Message{}
 	}
 	m := &b.charts.Metrics[closest]
-	return text.New("verdict.borderline", "metric", m.Name, "before", m.Before.Text, "after", m.After.Text, "date", b.date(b.Split.Date))
+	return text.New("answer.borderline", "metric", m.Name, "before", m.Before.Text, "after", m.After.Text, "date", b.date(b.Split.Date))
 }
 
 func (b *builder) emptyLine() text.Message {

@@ -127,6 +127,22 @@ func TestWording(t *testing.T) {
 		change: func(in *report.Input) { in.Instructions = []instructions.Change{{Date: changeDay}} },
 		has:    []string{"CLAUDE.md changed about then too.", "**Next step:** Rule out your change of CLAUDE.md."},
 	}, {
+		name: "a close call is not told as no change",
+		change: func(in *report.Input) {
+			calm(in, drift.Inconclusive, drift.Borderline)
+			in.Analysis.Shortfall.Metric = metric.ReadEdit
+			in.Analysis.Metrics[0].Band = drift.Yellow
+		},
+		has:   []string{"too close to call", "**What changed:** Reads per edit went from 6.6 to 2.0 around 8 March, which could be chance."},
+		lacks: []string{"Nothing stands out"},
+	}, {
+		name: "a short window's verdict owns up to its baseline",
+		change: func(in *report.Input) {
+			calm(in, drift.Holding, "")
+			in.Scan.Earlier, in.Scan.Days = in.Scan.Days[:12], in.Scan.Days[12:]
+		},
+		has: []string{"also rests on your 12 active days before the window"},
+	}, {
 		name:   "a demo gives no orders",
 		change: func(in *report.Input) { in.Demo = true },
 		has:    []string{"**Next step:** None, as this is a demo.", "these steps are only examples"},
