@@ -36,7 +36,7 @@ func (p *Project) newDelivery(w *buffer.Writer, opts FinishOptions, runs ...*led
 
 // deliver commits and pushes. The result is valid beside a *buffer.PushError.
 func (d *delivery) deliver(ctx context.Context) (*Result, error) {
-	defer d.hooks.Close()
+	defer d.hooks.Close(ctx)
 	err := d.commit(ctx)
 	if _, refused := errors.AsType[*buffer.HookError](err); refused && d.leaveOthers() {
 		// One note that a hook refuses must not hold up every later harvest.

@@ -27,6 +27,7 @@ const (
 	SubjectPrefix = "chore(knowledge)"
 
 	branchRef    = "refs/heads/" + Branch
+	hooksRef     = branchRef + "-hooks" // exists while hooks run
 	siblingState = ".harvest-state"
 )
 
@@ -69,6 +70,8 @@ type Buffer struct {
 	baseRemote string
 	// guessed is set when nothing but the current branch suggested the base.
 	guessed bool
+	// unpublished is set when the remote has no commit of the base's.
+	unpublished bool
 	// unwritable is why Lock found that the worktree can't be changed.
 	unwritable error
 }
@@ -76,8 +79,9 @@ type Buffer struct {
 // Tips are the commits that the branches were at when last read; "" for a
 // branch that does not exist.
 type Tips struct {
-	Base      git.ID // the remote's base, else the local one
+	Base      git.ID // the remote's base, else as much of the local one as the remote has
 	LocalBase git.ID
+	WorkBase  git.ID // LocalBase, if the remote lacks that branch
 	Remote    git.ID // the remote's buffer
 	Local     git.ID
 	Pending   git.ID // what Local would be at if it could have been moved

@@ -35,7 +35,7 @@ func CheckHookName(name string) error {
 // Hooks runs the repository's hooks on notes.
 //
 // They run in a temporary copy of the user's last commit, with the notes staged
-// and the user's untracked files linked in. So a hook finds its settings and its
+// and the user's untracked files added. So a hook finds its settings and its
 // node_modules, and a scanner finds the notes in the index and on disk. In the
 // user's own checkout a hook would stash their work; in the buffer's it would
 // take its commands from a branch that nobody has reviewed.
@@ -89,9 +89,9 @@ func (b *Buffer) Hooks(skip []string, limit time.Duration) *Hooks {
 }
 
 // Close removes the temporary checkout.
-func (h *Hooks) Close() {
+func (h *Hooks) Close(ctx context.Context) {
 	if h.scratch != nil {
-		h.scratch.Remove()
+		h.scratch.Remove(ctx)
 		h.scratch = nil
 	}
 }
@@ -180,7 +180,7 @@ func (h *Hooks) BeforePush(ctx context.Context, start, tip git.ID) error {
 
 // stage makes a checkout in which the staged change is what entries change in parent.
 func (h *Hooks) stage(ctx context.Context, parent git.ID, entries []git.Entry) error {
-	h.Close()
+	h.Close(ctx)
 	before, err := h.entriesIn(ctx, parent, entries)
 	if err != nil {
 		return err
@@ -189,7 +189,7 @@ func (h *Hooks) stage(ctx context.Context, parent git.ID, entries []git.Entry) e
 	if err != nil {
 		return err
 	}
-	h.scratch, err = h.repo.NewScratch(ctx, filepath.Join(h.buf.opts.StateDir, "hooks"), cmp.Or(head, h.buf.Tips.Base))
+	h.scratch, err = h.repo.NewScratch(ctx, filepath.Join(h.buf.opts.StateDir, "hooks"), hooksRef, cmp.Or(head, h.buf.Tips.Base))
 	if err != nil {
 		return err
 	}
@@ -219,9 +219,16 @@ func (h *Hooks) entriesIn(ctx context.Context, tree git.ID, entries []git.Entry)
 }
 
 func (h *Hooks) run(ctx context.Context, hook git.Hook) error {
+	restoreStash, err := h.repo.KeepStash(ctx)
+	if err != nil {
+		return err
+	}
 	limited, cancel := context.WithTimeout(ctx, h.limit)
 	defer cancel()
 	output, err := h.scratch.RunHook(limited, hook)
+	if err := restoreStash(); err != nil {
+		return fmt.Errorf("the %s hook took an entry from your stash, which git fsck --unreachable can find: %w", hook.Name, err)
+	}
 	switch {
 	case err == nil:
 		if !slices.Contains(h.Passed, hook.Name) {

@@ -139,7 +139,7 @@ func (b *Buffer) clearGitLocks() {
 }
 
 func (b *Buffer) clearRefLocks() {
-	for _, ref := range []string{branchRef, tracking(b.Remote, Branch), pendingRef, takenRef, publishedRef} {
+	for _, ref := range []string{branchRef, hooksRef, tracking(b.Remote, Branch), pendingRef, takenRef, publishedRef} {
 		clearGitLock(filepath.Join(b.repo.CommonDir, ref))
 	}
 }

@@ -54,12 +54,9 @@ func (r *Repo) hookFile(name string) string {
 // that it printed.
 func (r *Repo) RunHook(ctx context.Context, h Hook) (output string, err error) {
 	var stderr bytes.Buffer
-	c := call{
-		env:    []string{"GIT_INDEX_FILE=" + filepath.Join(r.GitDir, "index"), "GIT_EDITOR=:"},
-		stderr: &stderr,
-	}
+	c := call{stderr: &stderr}
 	if h.By != (Signature{}) {
-		c.env = append(c.env, h.By.env()...)
+		c.env = append(h.By.env(), "GIT_INDEX_FILE="+filepath.Join(r.GitDir, "index"), "GIT_EDITOR=:")
 	}
 	if r.configured(ctx, h.Name) {
 		input := filepath.Join(r.GitDir, "HOOK_INPUT")
@@ -71,7 +68,9 @@ func (r *Repo) RunHook(ctx context.Context, h Hook) (output string, err error) {
 	} else {
 		// "git hook run" takes input only from git 2.40 on. An alias gets what a
 		// hook gets: git's own shell, on Windows too, and git's environment.
-		c.config = []string{"alias.session-harvest-hook=!true &&"}
+		// As in a main worktree, GIT_DIR is unset: with it, tests that make
+		// repositories of their own would change this one.
+		c.config = []string{"alias.session-harvest-hook=!unset GIT_DIR &&"}
 		c.args = append([]string{"session-harvest-hook", filepath.ToSlash(r.hookFile(h.Name))}, h.Args...)
 		c.stdin = h.Stdin
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"path"
 	"path/filepath"
 	"strings"
 )
@@ -13,14 +12,16 @@ import (
 // and settings. It is not listed in .git/worktrees, which may be read-only.
 type Scratch struct {
 	*Repo
-	head ID
+	branch string // the full name of its ref
+	head   ID
 }
 
 // NewScratch checks commit out in the temporary folder, and removes what a
 // killed process left of an earlier Scratch with the same home. Its git folder
 // is in home, which should be in the repository's own, so that settings under
-// includeIf "gitdir:" apply.
-func (r *Repo) NewScratch(ctx context.Context, home string, commit ID) (*Scratch, error) {
+// includeIf "gitdir:" apply. It is on a branch, for the hooks that ask which,
+// and that ref is overwritten.
+func (r *Repo) NewScratch(ctx context.Context, home, branch string, commit ID) (*Scratch, error) {
 	leftovers, _ := os.ReadDir(home) // as a rule there are none
 	for _, e := range leftovers {
 		removeScratch(filepath.Join(home, e.Name()))
@@ -35,9 +36,9 @@ func (r *Repo) NewScratch(ctx context.Context, home string, commit ID) (*Scratch
 	if err != nil {
 		return nil, err
 	}
-	s := &Scratch{Repo: r.Linked(root, filepath.Join(home, filepath.Base(root)))}
+	s := &Scratch{Repo: r.Linked(root, filepath.Join(home, filepath.Base(root))), branch: branch}
 	if err := s.create(ctx, r, commit); err != nil {
-		s.Remove()
+		s.Remove(ctx)
 		return nil, err
 	}
 	return s, nil
@@ -69,12 +70,15 @@ func (s *Scratch) create(ctx context.Context, from *Repo, commit ID) error {
 	if err := s.moveHead(ctx, commit); err != nil {
 		return err
 	}
+	if err := s.SetHead(ctx, s.branch); err != nil {
+		return err
+	}
 	return s.Populate(ctx)
 }
 
 func (s *Scratch) moveHead(ctx context.Context, commit ID) error {
 	s.head = commit
-	return s.SetRefs(ctx, map[string]ID{"HEAD": commit})
+	return s.SetRefs(ctx, map[string]ID{s.branch: commit})
 }
 
 // Staged returns the tree that the index holds.
@@ -97,39 +101,12 @@ func (s *Scratch) Commit(ctx context.Context, message string, by Signature) erro
 	return s.moveHead(ctx, commit)
 }
 
-// Borrow links in what the checkout at root has and this one lacks, such as
-// node_modules. It replaces nothing, and skips what it can't link.
-// Check nothing out afterwards, as that might write through a link.
-func (s *Scratch) Borrow(ctx context.Context, root string) {
-	// That is what our index does not track there. A hook that misses it will say so.
-	out, _ := s.Linked(root, "").do(ctx, call{
-		args: []string{"ls-files", "-z", "--others", "--directory"},
-		env:  []string{"GIT_DIR=" + s.GitDir, "GIT_WORK_TREE=" + root},
-	})
-	for _, name := range fields(out) {
-		s.borrow(root, strings.TrimSuffix(name, "/"))
-	}
+// Remove deletes the checkout and its branch.
+func (s *Scratch) Remove(ctx context.Context) {
+	// If it stays, the next Scratch takes it over.
+	_ = s.SetRefs(context.WithoutCancel(ctx), map[string]ID{s.branch: ""})
+	removeScratch(s.GitDir)
 }
-
-func (s *Scratch) borrow(lender, name string) {
-	if path.Base(name) == ".git" || !s.leadsInside(name) {
-		return
-	}
-	target := filepath.Join(lender, name)
-	own := filepath.Join(s.Root, name)
-	switch info, err := os.Lstat(own); {
-	case errors.Is(err, os.ErrNotExist) && os.MkdirAll(filepath.Dir(own), 0o777) == nil:
-		_ = link(target, own) // as in Borrow
-	case err == nil && info.IsDir():
-		entries, _ := os.ReadDir(target) // it may be a file there
-		for _, e := range entries {
-			s.borrow(lender, path.Join(name, e.Name()))
-		}
-	}
-}
-
-// Remove deletes the checkout. What it has borrowed stays with the lender.
-func (s *Scratch) Remove() { removeScratch(s.GitDir) }
 
 // removeScratch ignores failures, which only leave temporary files.
 func removeScratch(gitDir string) {
