@@ -1,6 +1,7 @@
 package harvest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -58,7 +59,7 @@ func (p *Project) read(ctx context.Context, buf *buffer.Buffer, runs []*ledger.R
 		return err
 	})
 	changes, err := material.Changes(ctx, p.repo, material.Scope{
-		Base: buf.Tips.Base, LocalBase: buf.Tips.LocalBase, Upstream: buf.Upstream, User: buf.User, Since: talk.Start, Now: p.env.Now(),
+		Base: cmp.Or(buf.Tips.WorkBase, buf.Tips.Base), LocalBase: buf.Tips.LocalBase, Upstream: buf.Upstream, User: buf.User, Since: talk.Start, Now: p.env.Now(),
 		Harvested: func(c git.Commit) bool { return strings.HasPrefix(c.Message, buffer.SubjectPrefix) },
 	})
 	if err := g.Wait(); err != nil {

@@ -41,7 +41,16 @@ func (b *Buffer) Refresh(ctx context.Context) error {
 			b.Dropped = append(b.Dropped, refs[name].ID)
 		}
 	}
-	return nil
+	b.unpublished = false
+	if b.Remote == "" || b.Tips.Base == "" || refs[tracking(b.baseRemote, b.Base)].ID != "" {
+		return nil
+	}
+	// The base is only here, and pushing notes must not publish its commits.
+	published, err := b.repo.Published(ctx, b.Remote, b.Tips.Base)
+	b.unpublished = published == ""
+	b.Tips.Base = cmp.Or(published, b.Tips.Base)
+	b.Tips.WorkBase = b.Tips.LocalBase
+	return err
 }
 
 // refPatterns asks for no more than is needed, as a repository may have thousands of branches.

@@ -46,7 +46,23 @@ func (b *Buffer) fetch(ctx context.Context, deepen int) error {
 	if !changed && !guessed {
 		return nil
 	}
-	return errors.Join(err, b.Refresh(context.WithoutCancel(ctx)))
+	ctx = context.WithoutCancel(ctx)
+	last := b.Tips.Remote
+	if failure := b.Refresh(ctx); failure != nil || last == "" || b.Tips.Remote != "" {
+		return errors.Join(err, failure)
+	}
+	return errors.Join(err, b.rememberPurge(ctx, last))
+}
+
+// rememberPurge is told where the remote's branch was before it was deleted. If
+// it had been rewritten by then, the deletion must not pass for an accident that
+// brings back what was purged.
+func (b *Buffer) rememberPurge(ctx context.Context, last git.ID) error {
+	intact, err := b.repo.Contains(ctx, last, b.Tips.published)
+	if err != nil || intact {
+		return err
+	}
+	return b.Keep(ctx, b.Tips.published)
 }
 
 // fetchBranches makes one connection where one will do.
@@ -75,6 +91,9 @@ func (e *PushError) Unwrap() error { return e.Err }
 // Push sends Head to the remote. When a teammate was quicker, it fetches, calls
 // replan, which must Advance to a new Plan, and tries again.
 func (w *Writer) Push(ctx context.Context, replan func() error) error {
+	if w.unpublished {
+		return &PushError{fmt.Errorf("%s has none of the commits of %s, which the notes would take along: push %[2]s first", w.Remote, w.Base)}
+	}
 	for attempt := 1; w.Ahead(); attempt++ {
 		err := w.pushOnce(ctx)
 		if err == nil {

@@ -178,12 +178,12 @@ func (w *Writer) updateWorktree(ctx context.Context, tip git.ID) {
 }
 
 // Keep saves a commit that the remote has dropped, in a ref that is never pushed.
-func (w *Writer) Keep(ctx context.Context, commit git.ID) error {
-	if slices.Contains(w.Dropped, commit) {
+func (b *Buffer) Keep(ctx context.Context, commit git.ID) error {
+	if slices.Contains(b.Dropped, commit) {
 		return nil
 	}
-	w.Dropped = append(w.Dropped, commit)
-	return w.repo.SetRefs(ctx, map[string]git.ID{DroppedRef(commit): commit})
+	b.Dropped = append(b.Dropped, commit)
+	return b.repo.SetRefs(ctx, map[string]git.ID{DroppedRef(commit): commit})
 }
 
 // Forget deletes the refs that Keep made.

@@ -131,3 +131,15 @@ func (r *Repo) SetHead(ctx context.Context, ref string) error {
 func ValidBranch(name string) bool {
 	return name != "" && name[0] != '-' && !strings.Contains(name, "..") && !strings.ContainsAny(name, " \t\r\n~^:?*[\\")
 }
+
+// Published returns the newest of tip and its ancestors that is on a branch of
+// remote, as last fetched; "" if none is.
+func (r *Repo) Published(ctx context.Context, remote string, tip ID) (ID, error) {
+	out, err := r.run(ctx, "rev-list", "--boundary", string(tip), "--not", "--remotes="+remote, "--")
+	if out == "" {
+		return tip, err
+	}
+	_, boundary, _ := strings.Cut(out, "-")
+	newest, _, _ := strings.Cut(boundary, "\n")
+	return ID(newest), err
+}
