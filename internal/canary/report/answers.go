@@ -42,7 +42,7 @@ func (b *builder) whatChanged() text.Message {
 // lesserChange tells a finding that is not behind the verdict.
 func (b *builder) lesserChange(f *drift.Finding) text.Message {
 	change := text.New("answer.change_on", "change", b.title(f), "date", b.date(f.Date))
-	if !f.Ongoing() {
+	if !f.Ongoing() && !f.ModelLeft {
 		change = text.New("answer.change_over", "change", b.title(f), "date", b.date(f.Date), "end", b.date(f.End))
 	}
 	return text.Sentences(change, b.weight(f))
@@ -61,7 +61,12 @@ func (b *builder) why() text.Message {
 			own = text.New("answer.own_change")
 		}
 	}
-	return text.Sentences(b.causeLine(f), b.incidentLine(f), b.coincidence(f), side, own)
+	// A known incident at that version is no coincidence.
+	clue := b.incidentLine(f)
+	if clue.IsZero() {
+		clue = b.coincidence(f)
+	}
+	return text.Sentences(b.causeLine(f), clue, side, own)
 }
 
 // foremost returns the finding that the first screen is about, or nil.

@@ -143,6 +143,17 @@ func TestWording(t *testing.T) {
 		},
 		has: []string{"also rests on your 12 active days before the window"},
 	}, {
+		name: "a gain is not over because the user changed models",
+		change: func(in *report.Input) {
+			in.Analysis.Verdict, in.Analysis.Advice = drift.Holding, nil
+			eachFinding(in, func(f *drift.Finding) {
+				f.Direction, f.Decisive = drift.Better, false
+				f.End, f.ModelLeft = lastDay-3, true
+			})
+		},
+		has:   []string{"on 8 March. That is a move the right way."},
+		lacks: []string{"until 23 March", "Back at the old level"},
+	}, {
 		name:   "a demo gives no orders",
 		change: func(in *report.Input) { in.Demo = true },
 		has:    []string{"**Next step:** None, as this is a demo.", "these steps are only examples"},
