@@ -53,6 +53,8 @@ func TestRemoveUndoesAdd(t *testing.T) {
 	const theirs = `{"type": "command", "command": "hello greet --hook | tee log"}`
 	for name, text := range map[string]string{
 		"empty object":        "{}",
+		"no hooks":            `{"hooks": {}}`,
+		"none for the event":  `{"hooks": {"SessionStart": []}}`,
 		"one line":            `{"model":"opus","n":12345678901234567890,"s":"\u00e9<>&"}`,
 		"tabs":                "{\n\t\"z\": 1,\n\t\"a\": [1.50, 2]\n}\n",
 		"CRLF and a mark":     "\ufeff{\r\n  \"env\": {\"名\": \"前\"}\r\n}\r\n",

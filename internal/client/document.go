@@ -68,9 +68,9 @@ func (d *document) find(wanted func(handler) bool) []match {
 				switch {
 				case len(handlers.children) > 1:
 					matches = append(matches, match{entry, handlers, h})
-				case len(groups.children) > 1:
+				case groups.predatesChild():
 					matches = append(matches, match{entry, groups, g})
-				case len(events.children) > 1:
+				case events.predatesChild():
 					matches = append(matches, match{entry, events, e})
 				default:
 					matches = append(matches, match{entry, d.root, d.root.index("hooks")})
@@ -79,6 +79,12 @@ func (d *document) find(wanted func(handler) bool) []match {
 		}
 	}
 	return matches
+}
+
+// predatesChild reports whether an object or list is more than the wrapping of one
+// added child: it has others, or closes right after it, as the user's "{}" does.
+func (n node) predatesChild() bool {
+	return len(n.children) > 1 || n.children[0].end == n.end-1
 }
 
 // commands returns the command of each handler for which wanted holds.
