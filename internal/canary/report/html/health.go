@@ -52,7 +52,7 @@ func (c painter) healthFigure(verdict report.Band) *figure {
 		Title:    text.New("page.health.title"),
 		Subtitle: text.New("page.health.subtitle"),
 		Plot:     p.SVG(),
-		Lanes:    append(c.modelLanes(p.Axis), c.eventLanes(p.Axis)...),
+		Lanes:    slices.Concat(c.modelLanes(p.Axis), c.eventLanes(p.Axis), c.incidentLanes(p.Axis)),
 		Note:     key,
 	}
 }

@@ -221,6 +221,29 @@ func TestAChangeBeforeTheWindowStaysOnTheChart(t *testing.T) {
 	}
 }
 
+func TestOnlyAnIncidentThatTheLogsShowIsOnTheFirstScreen(t *testing.T) {
+	one := report.Figure{Value: 1, Known: true}
+	page := render(t, &report.Report{
+		Appendices: []report.Section{{ID: report.IncidentsSection}},
+		Charts: report.Charts{
+			From: 20514, Until: 20523, Health: []report.Point{{Date: 20514, Figure: one}, {Date: 20523, Figure: one}},
+			Incidents: []report.IncidentSpan{
+				{Name: text.Plain("Shown"), From: 20519, Until: 20523, Seen: true},
+				{Name: text.Plain("Exposed"), From: 20500, Until: 20600},
+			},
+		},
+	}, text.English())
+	first, section, _ := strings.Cut(page, "<section")
+	if !strings.Contains(first, ">Shown<") || strings.Contains(first, "Exposed") {
+		t.Error("the first screen lacks the incident that shows, or has the other")
+	}
+	for _, want := range []string{`class="bar plain" x="50%" y="5.5" width="50%"`, `class="bar thin" x="0" y="5.5" width="100%"`} {
+		if !strings.Contains(section, want) {
+			t.Errorf("the section lacks the span %s", want)
+		}
+	}
+}
+
 // Without an English word left, the page's own words are all in the catalogue.
 func TestThePageIsInItsLanguage(t *testing.T) {
 	r := build(history(t, demo.Options{Days: 30}))

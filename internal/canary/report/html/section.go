@@ -69,6 +69,8 @@ func (c painter) section(from report.Section) section {
 	case report.CauseSection:
 		s.Figures = c.causeFigures()
 		s.Grid = "narrow"
+	case report.IncidentsSection:
+		s.Figures = c.incidentFigures()
 	case report.WeeksSection:
 		s.Figures, s.Key = c.weekFigures()
 		s.Grid = "pairs"
