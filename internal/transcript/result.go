@@ -135,6 +135,7 @@ type Answer struct {
 	Question string
 	Text     string
 	Notes    string // typed beside the choice
+	Offer    string // how the model described the options that were chosen
 }
 
 // Answers returns the user's answers to a call of AskUserQuestion, in the order
@@ -146,6 +147,10 @@ func (r Result) Answers() []Answer {
 	details := decodeRaw[struct {
 		Questions []struct {
 			Question string `json:"question"`
+			Options  []struct {
+				Label       string `json:"label"`
+				Description string `json:"description"`
+			} `json:"options"`
 		} `json:"questions"`
 		Answers     map[string]skim.Raw `json:"answers"`
 		Annotations map[string]struct {
@@ -162,7 +167,15 @@ func (r Result) Answers() []Answer {
 	for _, question := range questions {
 		raw := details.Answers[question]
 		text := cmp.Or(decodeRaw[string](raw), strings.Join(decodeRaw[[]string](raw), ", "))
-		answers = append(answers, Answer{question, text, details.Annotations[question].Notes})
+		answer := Answer{Question: question, Text: text, Notes: details.Annotations[question].Notes}
+		if at, asked := position[question]; asked {
+			for _, option := range details.Questions[at].Options {
+				if option.Description != "" && strings.Contains(", "+text+", ", ", "+option.Label+", ") {
+					answer.Offer += option.Label + ": " + option.Description + "\n"
+				}
+			}
+		}
+		answers = append(answers, answer)
 	}
 	return answers
 }

@@ -53,7 +53,7 @@ func success(details string) string {
 func TestAnswers(t *testing.T) {
 	for details, want := range map[string][]Answer{
 		`{"questions":[{"question":"Z?"},{"question":"A?"}],"answers":{"A?":["x","y"],"Z?":"pnpm"},"annotations":{"Z?":{"notes":"never npm"}}}`: {
-			{"Z?", "pnpm", "never npm"}, {"A?", "x, y", ""},
+			{Question: "Z?", Text: "pnpm", Notes: "never npm"}, {Question: "A?", Text: "x, y"},
 		},
 		`{"stdout":"\"answers\""}`: nil,
 		`{"answers":7}`:            nil,

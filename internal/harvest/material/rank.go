@@ -25,7 +25,7 @@ var (
 		"actually", "rather than", "i said", "i told", "revert", "because", "prefer", "remember", "stop ", "again", "why did", "nunca", "siempre", "en vez de", "te dije",
 		"違う", "ちがう", "ではなく", "じゃなく", "しないで", "やめて", "禁止", "必ず", "ダメ", "べき", "なぜなら",
 	}
-	reviewCues = [...]string{"review", "audit", "critic", "security", "verif", "findings", "レビュー", "監査"}
+	reviewCues = [...]string{"review", "audit", "critic", "security", "verif", "findings", "bugs", "hunter", "レビュー", "監査"}
 	reasonCues = [...]string{
 		"because", "root cause", "the cause", "the reason", "the problem", "the issue", "the bug", "turns out", "turned out", "instead of",
 		"rather than", "trade-off", "tradeoff", "decided", "decision", "so that", "otherwise", "fixed by", "the fix",

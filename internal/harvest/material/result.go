@@ -24,7 +24,7 @@ func (r *talkReader) result(result transcript.Result) {
 	case !known:
 	case call.Command != "":
 		r.command(call.Command, result.Outcome)
-	case call.Agent != "" || call.About != "":
+	case result.Outcome == transcript.Succeeded && call.Agent+call.About != "":
 		r.report(call.Agent+" "+call.About, cmp.Or(result.Report(), result.Output()))
 	}
 }
@@ -42,7 +42,8 @@ func (r *talkReader) refusal(call transcript.Call, reason string) {
 }
 
 func (r *talkReader) answer(a transcript.Answer) {
-	if r.add(Item{Label: "model, asking", Rank: rankOther, Text: a.Question}) {
+	// An option's label is a word or two. The question is last, as the end is what is kept.
+	if r.add(Item{Label: "model, asking", Rank: rankOther, Text: a.Offer + a.Question}) {
 		r.last = len(r.Items) - 1
 	}
 	before := len(r.Items)
