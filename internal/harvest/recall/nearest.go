@@ -92,8 +92,12 @@ func (c *claim) relate(note, keywords []term) (Relation, float64) {
 	if distinct < 3 && !slices.ContainsFunc(clauses(note), func(other clause) bool { return len(other) == distinct && other.shared(c.terms) >= distinct }) && countDistinct(note) != distinct {
 		return Unrelated, score
 	}
+	added, dropped := c.changedDenials(passage)
+	if nearlyAll && added && dropped {
+		return Opposite, score // the same words, with the negation on another
+	}
 	novel := c.novelty(passage)
-	if nearlyAll && !novel.particular && !novel.clause && !c.differsInStance(passage) {
+	if nearlyAll && !novel.particular && !novel.clause && !added && !dropped {
 		return Same, score
 	}
 	_, shared = c.closest(slices.Concat(passage, keywords), len(passage)+len(keywords))
@@ -167,15 +171,15 @@ func (c *claim) novelty(passage []term) novelty {
 	return n
 }
 
-// differsInStance reports whether the claim and the passage negate different terms.
-func (c *claim) differsInStance(passage []term) bool {
+// changedDenials reports whether the claim negates a term that the passage does
+// not, and whether it affirms one that the passage opens by negating.
+func (c *claim) changedDenials(passage []term) (added, dropped bool) {
 	there := c.stances(passage)
 	for slot, here := range c.stances(c.terms) {
-		if here.denies && !there[slot].denies || there[slot].deniesFirst && !here.denies {
-			return true
-		}
+		added = added || here.denies && !there[slot].denies
+		dropped = dropped || there[slot].deniesFirst && !here.denies
 	}
-	return false
+	return added, dropped
 }
 
 // sharesDenial reports whether the claim and the passage both negate some term.

@@ -57,6 +57,7 @@ func TestNearest(t *testing.T) {
 		{"## Mocking the database\nDo not mock the database.", "## Mocking the database\nDo mock the database.", Opposite},
 		{key, "The cache key must not include GOFLAGS", Opposite},
 		{"Use pnpm instead of npm", "Use npm instead of pnpm", Opposite},
+		{"- Use pnpm, never npm, to install packages.\n- Pin Node.", "Use npm, never pnpm, to install packages.", Opposite},
 		{keyJa, "キャッシュキーには環境変数を含めない", Opposite},
 
 		{pushCISO, pushCTO, Similar},
