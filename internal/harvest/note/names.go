@@ -7,8 +7,9 @@ import (
 )
 
 // Names returns the words of code that the note names: those between backticks,
-// and elsewhere a --flag or a call(). A flag loses its dashes, as code often
-// defines it without them. Words under four characters are too common to tell.
+// and elsewhere a --flag, a call(), or a word in camelCase or snake_case. A flag
+// loses its dashes, as code often defines it without them. Words under four
+// characters are too common to tell.
 func (n Note) Names() []string {
 	var names []string
 	for i, part := range strings.Split(n.Text, "`") {
@@ -16,22 +17,25 @@ func (n Note) Names() []string {
 			if strings.Contains(field, "/") {
 				continue // one of its Paths
 			}
-			code := field
-			if i%2 == 0 && !strings.HasPrefix(strings.TrimLeft(field, `("'`), "--") {
-				called, _, isCall := strings.Cut(field, "()")
-				if !isCall {
-					continue
-				}
-				code = called
-			}
-			for _, word := range Words(code) {
-				if len(word) >= 4 && unicode.IsLetter(rune(word[0])) && !slices.Contains(names, word) {
+			marked := i%2 == 1 || strings.HasPrefix(strings.TrimLeft(field, `("'`), "--") || strings.Contains(field, "()")
+			for _, word := range Words(field) {
+				if (marked || isCompound(word)) && len(word) >= 4 && unicode.IsLetter(rune(word[0])) && !slices.Contains(names, word) {
 					names = append(names, word)
 				}
 			}
 		}
 	}
 	return names
+}
+
+// isCompound reports whether word is joined from others as only code joins them.
+func isCompound(word string) bool {
+	for i := 1; i < len(word)-1; i++ {
+		if word[i] == '_' || unicode.IsLower(rune(word[i-1])) && unicode.IsUpper(rune(word[i])) {
+			return true
+		}
+	}
+	return false
 }
 
 // Words splits code into its names: runs of ASCII letters, digits, _ and inner dashes.
