@@ -7,8 +7,9 @@ import (
 	"path/filepath"
 	"slices"
 
+	"cc-canary/internal/harvest/buffer"
 	"cc-canary/internal/harvest/digest"
-	"cc-canary/internal/harvest/ledger"
+	"cc-canary/internal/harvest/git"
 	"cc-canary/internal/harvest/library"
 	"cc-canary/internal/harvest/note"
 	"cc-canary/internal/harvest/role"
@@ -39,12 +40,23 @@ func (p *Project) Context(ctx context.Context, req ContextRequest) (string, erro
 		return "", nil
 	}
 	entries, err := p.digestEntries(ctx)
-	entries = slices.DeleteFunc(entries, func(e digest.Entry) bool { return told[e.ID] })
-	text, shown := digest.ForFile(entries, file, p.command("recall", "--for", file, "--limit", "50"))
-	if text != "" {
-		p.ledger.AddTold(req.Reader, append(shown, "file "+file))
+	if err != nil {
+		return "", err
 	}
-	return text, err
+	entries = slices.DeleteFunc(entries, func(e digest.Entry) bool { return told[e.ID] })
+	cited := citations{}
+	for _, e := range entries {
+		cited.add(e.Files, e.Date)
+	}
+	isFormer := p.formerNames(ctx, file, cited)
+	for i, e := range entries {
+		if slices.ContainsFunc(e.Files, isFormer) {
+			entries[i].Files = append(entries[i].Files, file)
+		}
+	}
+	text, shown := digest.ForFile(entries, file, p.command("recall", "--for", file, "--limit", "50"))
+	p.ledger.AddTold(req.Reader, append(shown, "file "+file))
+	return text, nil
 }
 
 // digestEntries returns the notes that a session may be shown, less the rules
@@ -68,16 +80,40 @@ func (p *Project) digestEntries(ctx context.Context) ([]digest.Entry, error) {
 // shareable returns the merged notes and the user's own, with the others if the
 // settings ask. A hook runs this after every read and edit, and git takes longer
 // to hand over thousands of files than a hook should, so the answer is cached
-// for as long as no branch moves.
+// until the buffer moves or the base changes a note.
 func (p *Project) shareable(ctx context.Context) ([]digest.Entry, error) {
 	buf, err := p.readBuffer(ctx, "")
 	if err != nil || buf.Tips.Base == "" {
 		return nil, err
 	}
-	key := fmt.Sprint(buf.Tips, buf.User, p.settings.Unreviewed, p.settings.Team.Areas())
-	if entries, ok := ledger.Cached[[]digest.Entry](p.ledger, key); ok {
+	base := buf.Tips.Base
+	bufferTips := buf.Tips
+	bufferTips.Base = ""
+	bufferTips.LocalBase = ""
+	key := fmt.Sprint(bufferTips, buf.User, p.settings.Unreviewed, p.settings.Team.Areas())
+	entries, cachedBase := digest.Decode(p.ledger.Cached(key))
+	if cachedBase == string(base) {
 		return entries, nil
 	}
+	if cachedBase == "" || !p.sameNotes(ctx, git.ID(cachedBase), base) {
+		entries, err = p.loadShareable(ctx, buf)
+	}
+	if len(entries) > 0 { // a repository without notes is left as it is
+		p.ledger.Cache(key, digest.Encode(entries, string(base)))
+	}
+	return entries, err
+}
+
+// sameNotes reports whether the base has only moved on from old, by commits that touch no note.
+func (p *Project) sameNotes(ctx context.Context, old, base git.ID) bool {
+	if ahead, err := p.repo.Contains(ctx, base, old); err != nil || !ahead {
+		return false
+	}
+	touching, err := p.repo.List(ctx, git.Span{Tips: []git.ID{base}, Not: []git.ID{old}, Paths: p.settings.Team.Areas(), Merges: true})
+	return err == nil && len(touching) == 0
+}
+
+func (p *Project) loadShareable(ctx context.Context, buf *buffer.Buffer) ([]digest.Entry, error) {
 	lib, err := library.Load(ctx, p.repo, buf, p.settings.Team)
 	if err != nil {
 		return nil, err
@@ -101,9 +137,6 @@ func (p *Project) shareable(ctx context.Context) ([]digest.Entry, error) {
 			ID: n.ID, Path: n.Path, Date: n.Date, Text: n.Text, Files: append(n.Files(), scope...),
 			Always: role.IsRule(n.Path) && len(scope) == 0, Repeats: repeats[n.ID], Unreviewed: i >= trusted,
 		}
-	}
-	if len(entries) > 0 { // a repository without notes is left as it is
-		ledger.Cache(p.ledger, key, entries)
 	}
 	return entries, nil
 }

@@ -37,7 +37,7 @@ func (p *Project) Recall(ctx context.Context, q Query) ([]library.Note, error) {
 	}
 	notes := lib.Notes
 	if q.File != "" {
-		notes = library.Pick(notes, lib.Index(notes).ForFile(p.relative(q.File), 0))
+		notes = p.notesAbout(ctx, lib, p.relative(q.File))
 	}
 	if at := slices.IndexFunc(notes, func(n library.Note) bool { return slices.Contains(q.Words, n.ID) }); at >= 0 {
 		return notes[at : at+1], nil
@@ -46,6 +46,22 @@ func (p *Project) Recall(ctx context.Context, q Query) ([]library.Note, error) {
 		notes = library.Pick(notes, lib.Index(notes).Search(strings.Join(q.Words, " "), q.Limit))
 	}
 	return notes[:min(len(notes), q.Limit)], nil
+}
+
+// notesAbout returns the notes about file, and then those that cite a former name of it.
+func (p *Project) notesAbout(ctx context.Context, lib *library.Library, file string) []library.Note {
+	cited := citations{}
+	for _, n := range lib.Notes {
+		cited.add(n.Files(), n.Date)
+	}
+	isFormer := p.formerNames(ctx, file, cited)
+	notes := library.Pick(lib.Notes, lib.Index(lib.Notes).ForFile(file, 0))
+	for _, n := range lib.Notes {
+		if slices.ContainsFunc(n.Files(), isFormer) && !slices.ContainsFunc(notes, func(found library.Note) bool { return found.ID == n.ID }) {
+			notes = append(notes, n)
+		}
+	}
+	return notes
 }
 
 // relative returns file's path from the repository's root. It may be given

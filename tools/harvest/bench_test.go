@@ -130,12 +130,17 @@ func BenchmarkLookUp(b *testing.B) {
 				{"recall", []string{"recall", "word1f", "word2a0"}},
 				{"context", []string{"context"}},
 				{"context-for", []string{"context", "--for", "main.go"}},
+				{"context-base-moved", []string{"context"}},
 				{"context-uncached", []string{"context"}},
 			} {
 				b.Run(c.name, func(b *testing.B) {
 					var ours, grep meter
 					for b.Loop() {
-						if c.name == "context-uncached" {
+						switch c.name {
+						case "context-base-moved":
+							w.git("app", "commit", "-q", "--allow-empty", "-m", "Change no note")
+							w.git("app", "update-ref", "refs/remotes/origin/main", "HEAD")
+						case "context-uncached":
 							w.write("app/.git/session-harvest/cache/notes", "")
 						}
 						ours.run(w, "app", helper, c.args...)

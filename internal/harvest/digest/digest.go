@@ -14,6 +14,7 @@ import (
 	"cc-canary/internal/harvest/order"
 	"cc-canary/internal/harvest/recall"
 	"cc-canary/internal/harvest/role"
+	"cc-canary/internal/plaintext"
 	"cc-canary/internal/secret"
 )
 
@@ -25,14 +26,12 @@ const maxQuoted = 1200
 
 // An Entry is a note, with what decides when it is shown.
 type Entry struct {
-	ID         string   `json:"id"`
-	Path       string   `json:"path"`
-	Date       string   `json:"date,omitempty"`
-	Text       string   `json:"text"`
-	Files      []string `json:"files,omitempty"`  // those it cites, and a rule's globs
-	Always     bool     `json:"always,omitempty"` // it is a rule for all work
-	Repeats    int      `json:"repeats,omitempty"`
-	Unreviewed bool     `json:"unreviewed,omitempty"`
+	ID, Path, Date, Text string
+
+	Files      []string // those it cites, and a rule's globs
+	Repeats    int
+	Always     bool // it is a rule for all work
+	Unreviewed bool
 }
 
 const (
@@ -57,7 +56,7 @@ func Index(entries []Entry, recallCommand string) string {
 	lines := map[string]string{}
 	listed := 0
 	for _, e := range entries {
-		line := "- " + e.mark() + secret.Mask(note.Note{Text: e.Text}.Title()) + "\n"
+		line := "- " + e.mark() + e.summary() + "\n"
 		if e.Always {
 			line = "- " + e.mark() + strings.TrimLeft(e.quoted(), "#-*+ ") + "\n"
 		}
@@ -147,6 +146,16 @@ func (e Entry) mark() string {
 		return unreviewedMark
 	}
 	return ""
+}
+
+// summary is the title, with the start of the text if the title is only a topic.
+func (e Entry) summary() string {
+	const topic = 24 // bytes: "Database mocks", or eight Japanese characters
+	n := note.Note{Text: e.quoted()}
+	if body := n.Body(); len(n.Title()) <= topic && body != n.Text && body != "" {
+		return n.Title() + ": " + plaintext.Clip(body, 100)
+	}
+	return n.Title()
 }
 
 func (e Entry) quoted() string {

@@ -6,6 +6,8 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/google/go-cmp/cmp"
+
 	"cc-canary/internal/harvest/digest"
 )
 
@@ -34,5 +36,33 @@ func TestManyNotesFitAndTheUrgentComeFirst(t *testing.T) {
 	}
 	if len(shown) != strings.Count(forFile, "Lesson ") {
 		t.Errorf("it claims to show %v", shown)
+	}
+}
+
+func TestIndexSaysMoreThanATopic(t *testing.T) {
+	index := digest.Index([]digest.Entry{
+		{Path: "a.md", Text: "## Mocks\nNever mock\nthe database."},
+		{Path: "a.md", Text: "## Uploads are retried three times\nThe gateway drops them."},
+		{Path: "a.md", Text: "- Pin Node."},
+	}, "recall")
+	if want := "a.md\n- Mocks: Never mock the database.\n- Uploads are retried three times\n- Pin Node.\n"; !strings.HasSuffix(index, want) {
+		t.Error(index)
+	}
+}
+
+func TestEncodingIsWholeOrNothing(t *testing.T) {
+	want := []digest.Entry{
+		{ID: "1", Path: "a.md", Date: "2026-03-08", Text: "## 理由\nText", Files: []string{"a b.go", "c/**"}, Repeats: 2, Always: true},
+		{ID: "2", Unreviewed: true},
+	}
+	text := digest.Encode(want, "abc")
+	got, revision := digest.Decode(text)
+	if diff := cmp.Diff(want, got); diff != "" || revision != "abc" {
+		t.Errorf("revision %q (-want +got)\n%s", revision, diff)
+	}
+	for size := range len(text) {
+		if _, revision := digest.Decode(text[:size]); revision == "abc" {
+			t.Errorf("%d bytes pass for the whole", size)
+		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 )
 
 // maxRenames is how many renames in a row Renamed follows.
@@ -45,6 +46,17 @@ func (r *Repo) Renamed(ctx context.Context, paths []string, tips ...ID) (map[str
 		}
 	}
 	return renamed, nil
+}
+
+// FormerNames returns the names from which HEAD's commits since the given time
+// have renamed the file at path.
+func (r *Repo) FormerNames(ctx context.Context, path string, since time.Time) ([]string, error) {
+	out, err := r.log(ctx, Span{Tips: []ID{"HEAD"}, Since: since, Paths: []string{path}}, "--format=", "--follow", "-M", "--diff-filter=R", "--name-status", "-z")
+	var names []string
+	for moves := fields(out); len(moves) >= 3; moves = moves[3:] {
+		names = append(names, moves[1])
+	}
+	return names, err
 }
 
 // destination returns where the first of moves that concerns path took it, or

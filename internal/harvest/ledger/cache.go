@@ -2,7 +2,6 @@ package ledger
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"net/url"
 	"os"
@@ -19,20 +18,21 @@ func (l Ledger) cacheFile(name string) string { return filepath.Join(l.Dir, "cac
 
 func cacheHeader(key string) []byte { return fmt.Appendf(nil, "%d %q\n", Version, key) }
 
-// Cache stores one value under key, in place of any other.
-func Cache[T any](l Ledger, key string, value T) {
-	data, err := json.Marshal(value)
-	if err == nil && os.MkdirAll(l.cacheFile(""), 0o700) == nil {
-		_ = atomicfile.WriteUnsynced(l.cacheFile("notes"), append(cacheHeader(key), data...), 0o600)
+// Cache stores one text under key, in place of any other.
+func (l Ledger) Cache(key, text string) {
+	if os.MkdirAll(l.cacheFile(""), 0o700) == nil {
+		_ = atomicfile.WriteUnsynced(l.cacheFile("notes"), append(cacheHeader(key), text...), 0o600)
 	}
 }
 
-// Cached returns the value that was stored under key, if it is still there.
-func Cached[T any](l Ledger, key string) (value T, ok bool) {
+// Cached returns the text that was stored under key, or "" if it is gone.
+func (l Ledger) Cached(key string) string {
 	data, _ := os.ReadFile(l.cacheFile("notes"))
-	data, ok = bytes.CutPrefix(data, cacheHeader(key))
-	ok = ok && json.Unmarshal(data, &value) == nil
-	return value, ok
+	data, ok := bytes.CutPrefix(data, cacheHeader(key))
+	if !ok {
+		return ""
+	}
+	return string(data)
 }
 
 const toldPrefix = "told-"

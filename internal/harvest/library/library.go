@@ -85,8 +85,10 @@ func Load(ctx context.Context, repo *git.Repo, buf *buffer.Buffer, team role.Tea
 		})
 	}
 	parsing.Wait()
-	for _, n := range slices.Concat(notes...) {
-		lib.file(n)
+	all := slices.Concat(notes...)
+	lib.Notes = all[:0] // filtered in place
+	for _, n := range all {
+		lib.add(n)
 	}
 	return lib, nil
 }
@@ -131,7 +133,9 @@ func fileNotes(path, text, baseText, owner string) (notes []Note) {
 			merged[n.ID] = n.Text
 		}
 	}
-	for _, n := range note.Notes(path, text) {
+	parsed := note.Notes(path, text)
+	notes = make([]Note, 0, len(parsed))
+	for _, n := range parsed {
 		if n.Role == "" {
 			n.Role = owner
 		}
@@ -152,7 +156,7 @@ func (lib *Library) Add(n note.Note, scope []string) {
 	}
 	lib.Texts[n.Path] = note.Add(text, n)
 	lib.Notes = slices.DeleteFunc(lib.Notes, func(old Note) bool { return old.ID == n.Supersedes })
-	lib.file(Note{n, true})
+	lib.add(Note{n, true})
 }
 
 // Remove takes back a note that Add put in.
@@ -161,8 +165,8 @@ func (lib *Library) Remove(n note.Note) {
 	lib.Notes = slices.DeleteFunc(lib.Notes, func(old Note) bool { return old.ID == n.ID })
 }
 
-// file puts n with the notes, or with the repeats.
-func (lib *Library) file(n Note) {
+// add puts n with the notes, or with the repeats.
+func (lib *Library) add(n Note) {
 	if n.Again != "" {
 		lib.Repeats = append(lib.Repeats, n.Note)
 	} else {

@@ -20,7 +20,8 @@ func (lib *Library) Trusted(ctx context.Context, repo *git.Repo, buf *buffer.Buf
 	if err != nil {
 		return nil, nil, err
 	}
-	decided := map[string]bool{} // the IDs whose version in the base is not needed
+	trusted = make([]Note, 0, len(lib.Notes))
+	decided := make(map[string]bool, len(lib.Notes)) // the IDs whose version in the base is not needed
 	for _, n := range lib.Notes {
 		switch {
 		case !n.Waiting:

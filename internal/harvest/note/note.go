@@ -80,8 +80,9 @@ func (n Note) Body() string {
 
 // Notes returns the notes in text, the file at path.
 func Notes(path, text string) []Note {
-	var notes []Note
-	for _, b := range parse(text).blocks {
+	blocks := parse(text).blocks
+	notes := make([]Note, 0, len(blocks))
+	for _, b := range blocks {
 		if n := b.note(path); b.key != frontMatterKey && (b.marked() || n.Body() != "") {
 			notes = append(notes, n)
 		}
