@@ -75,7 +75,7 @@ func (l Language) Recall(notes []library.Note) string {
 		p.line("%d. %s", i+1, n.Title())
 		facts := []string{n.Path, strings.ToUpper(cmp.Or(n.Role, "-")), cmp.Or(n.Date, l.pick("undated", "日付なし")), n.ID}
 		if n.Waiting {
-			facts = append(facts, l.pick("in the buffer", "反映待ち"))
+			facts = append(facts, l.pick("in the buffer, unreviewed", "反映待ち（未レビュー）"))
 		}
 		p.line("   %s", strings.Join(facts, " · "))
 		if len(n.Evidence) > 0 {
