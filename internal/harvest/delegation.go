@@ -77,37 +77,41 @@ func (e Env) projectFolders() []string {
 	return dirs
 }
 
-// isOn reports whether a variable is set as the client's switches are.
-func (e Env) isOn(name string) bool {
-	return slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(e.Getenv(name)))
+// isOn reports whether value turns one of the client's switches on.
+func isOn(value string) bool {
+	return slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(value))
 }
 
 // meter returns the name of the setting by which the client pays for each token,
 // or "" if it has none and so draws on a subscription.
 func (e Env) meter() string {
+	files := []string{client.UserSettings(e.Getenv("CLAUDE_CONFIG_DIR"), e.home())}
+	for _, dir := range slices.Backward(e.projectFolders()) {
+		files = append(files, filepath.Join(dir, ".claude", "settings.json"), client.LocalSettings(dir))
+	}
+	// Each file is laid over the ones before it, as the client does.
+	var settings struct {
+		Helper string            `json:"apiKeyHelper"`
+		Env    map[string]string `json:"env"`
+	}
+	for _, file := range files {
+		data, _ := os.ReadFile(file)
+		text, _ := plaintext.Decode(data)
+		_ = json.Unmarshal([]byte(text), &settings) // what can't be read is not the client's settings either
+	}
+	value := func(name string) string { return cmp.Or(settings.Env[name], e.Getenv(name)) }
 	for _, name := range []string{"CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY"} {
-		if e.isOn(name) {
+		if isOn(value(name)) {
 			return name
 		}
 	}
 	for _, name := range []string{"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"} {
-		if e.Getenv(name) != "" {
+		if value(name) != "" {
 			return name
 		}
 	}
-	files := []string{client.UserSettings(e.Getenv("CLAUDE_CONFIG_DIR"), e.home())}
-	for _, dir := range e.projectFolders() {
-		files = append(files, client.LocalSettings(dir), filepath.Join(dir, ".claude", "settings.json"))
-	}
-	for _, file := range files {
-		var settings struct {
-			Helper string `json:"apiKeyHelper"`
-		}
-		data, _ := os.ReadFile(file) // what can't be read is not the client's settings either
-		text, _ := plaintext.Decode(data)
-		if json.Unmarshal([]byte(text), &settings) == nil && settings.Helper != "" {
-			return "apiKeyHelper"
-		}
+	if settings.Helper != "" {
+		return "apiKeyHelper"
 	}
 	return ""
 }

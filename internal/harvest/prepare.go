@@ -90,6 +90,7 @@ func (p *Project) Prepare(ctx context.Context, opts PrepareOptions) (*Plan, erro
 		return nil, err
 	}
 	run := p.newRun(buf.BaseName(), sel, opts)
+	run.Unread = plan.Unread
 	if err := found.library.LoadProject(ctx, p.repo, run.Files); err != nil {
 		return nil, err
 	}
@@ -178,10 +179,10 @@ func (p *Project) writeBriefs(plan *Plan, run *ledger.Run, sel selection, found 
 func (p *Project) describe(plan *Plan, run *ledger.Run, sharing Sharing) {
 	plan.Run = run.ID
 	plan.EstTokens = run.Tokens
-	plan.Truncated = run.Cut > 0 || run.Dropped > 0 || plan.Unread > 0
+	plan.Truncated = run.Truncated()
 	plan.Carried = run.Cut
 	plan.Dropped = run.Dropped
-	plan.Teams = p.env.isOn("CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS")
+	plan.Teams = isOn(p.env.Getenv("CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS"))
 	plan.MeteredBy = p.env.meter()
 	plan.Metered = plan.MeteredBy != ""
 	plan.EstUSD = math.Ceil(plan.EstUSD*100) / 100

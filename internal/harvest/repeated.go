@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"cc-canary/internal/harvest/library"
+	"cc-canary/internal/harvest/order"
 	"cc-canary/internal/harvest/role"
 )
 
@@ -46,11 +47,8 @@ func repeated(lib *library.Library) []Repeated {
 		case len(lib.Scope(n)) > 0 || len(n.Files()) > 0:
 			r.Next = MakeTest
 		}
-		at := slices.IndexFunc(list, func(other Repeated) bool { return other.Times < r.Times })
-		if at < 0 {
-			at = len(list)
-		}
-		list = slices.Insert(list, at, r)
+		list = append(list, r)
 	}
+	order.Stable(list, func(a, b Repeated) int { return b.Times - a.Times })
 	return list
 }

@@ -59,7 +59,7 @@ func (d *delivery) result(state State) *Result {
 	r := &Result{
 		Run: d.run.ID, State: state, Commit: d.w.Head, Buffer: d.w.Dir, Recorded: []Outcome{}, NotRecorded: []Outcome{},
 		Missing: append([]string{}, d.run.Silent()...), EstTokens: d.run.Tokens,
-		Truncated: d.run.Cut+d.run.Dropped > 0, Carried: d.run.Cut, Dropped: d.run.Dropped,
+		Truncated: d.run.Truncated(), Carried: d.run.Cut, Dropped: d.run.Dropped,
 		Hooks: append([]string{}, d.hooks.Passed...), Skipped: append([]string{}, d.hooks.Skipped...),
 	}
 	r.Ref = d.w.Ref()

@@ -60,7 +60,9 @@ func (p *Project) Submit(ctx context.Context, id, name string, input io.Reader) 
 	if err != nil {
 		return nil, err
 	}
-	s := submission{run: run, answer: run.Answers[r.Name], gate: gate.Gate{Role: r, Now: p.env.Now(), Repo: p.repo, Files: run.Files, Turns: run.Turns}}
+	s := submission{run: run, answer: run.Answers[r.Name], gate: gate.Gate{
+		Role: r, Now: p.env.Now(), Past: run.Past, Repo: p.repo, Files: run.Files, Turns: run.Turns,
+	}}
 	if slices.ContainsFunc(proposals, func(pr proposal.Proposal) bool { return pr.Decision != proposal.None || pr.Again != "" }) {
 		if err := p.loadGate(ctx, &s); err != nil {
 			return nil, err

@@ -32,7 +32,7 @@ func (g *Gate) cite(ctx context.Context, cited []string, n *note.Note) error {
 				if at < 0 {
 					return refuse("the material has no turn %s", ref).so("cite a turn as the brief numbers it, or the word %s", library.Conversation)
 				}
-				if turn := ref + " at " + minute(g.Turns[at].Time); !slices.Contains(n.Turns, turn) {
+				if turn := turnAt(g.Turns[at]); !slices.Contains(n.Turns, turn) {
 					n.Turns = append(n.Turns, turn)
 				}
 			}
@@ -43,13 +43,15 @@ func (g *Gate) cite(ctx context.Context, cited []string, n *note.Note) error {
 	n.Evidence, err = g.evidence(ctx, rest)
 	if len(n.Turns) == 0 && len(g.Turns) > 0 && slices.Contains(n.Evidence, library.Conversation) {
 		first := g.Turns[0]
-		n.Turns = []string{first.Ref + " at " + minute(first.Time)}
+		n.Turns = []string{turnAt(first)}
 		if len(g.Turns) > 1 {
 			n.Turns = []string{first.Ref + "-" + g.Turns[len(g.Turns)-1].Ref + " from " + minute(first.Time)}
 		}
 	}
 	return err
 }
+
+func turnAt(t material.Turn) string { return t.Ref + " at " + minute(t.Time) }
 
 func minute(t time.Time) string { return t.UTC().Format("2006-01-02 15:04Z") }
 

@@ -39,6 +39,7 @@ type Gate struct {
 	Library *library.Library
 	Peers   []note.Note // what the other roles have had accepted in this run
 	Now     time.Time
+	Past    bool // the material is from earlier sessions, and may be older than a note
 
 	// Evidence may be in the worktree, in the base or among the run's files.
 	Repo  *git.Repo

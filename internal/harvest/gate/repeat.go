@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -38,6 +39,26 @@ func (g *Gate) Repeat(ctx context.Context, p proposal.Proposal, run string) (led
 	if len(evidence) == 0 {
 		evidence = []string{library.Conversation}
 	}
-	err := g.cite(ctx, evidence, &e.Note)
-	return e, err
+	if err := g.cite(ctx, evidence, &e.Note); err != nil {
+		return e, err
+	}
+	if g.Past && g.lastDay(e.Turns) < found[0].Date {
+		return e, refuse("the mistake is older than the note %s, of %s", found[0].ID, found[0].Date).
+			so("a note can't fail before it is written, so cite a later turn or leave this out")
+	}
+	return e, nil
+}
+
+// lastDay returns the day of the latest of a note's turns. A note that names no
+// turn of its own may be about any.
+func (g *Gate) lastDay(cited []string) string {
+	var ofCited, ofAll string
+	for _, t := range g.Turns {
+		day := t.Time.In(g.Now.Location()).Format(time.DateOnly)
+		ofAll = max(ofAll, day)
+		if slices.Contains(cited, turnAt(t)) {
+			ofCited = max(ofCited, day)
+		}
+	}
+	return cmp.Or(ofCited, ofAll)
 }

@@ -30,7 +30,8 @@ type Run struct {
 	Cut      int             `json:"cut"`               // tokens that did not fit, and are carried over
 	Dropped  int             `json:"dropped,omitempty"` // and those that are not
 	// Past says that the material is from earlier sessions, whose logs still have it.
-	Past bool `json:"past,omitempty"`
+	Past   bool `json:"past,omitempty"`
+	Unread int  `json:"unread,omitempty"` // the user's messages in them that did not fit
 
 	// Held keeps other runs from taking this one's notes along before it finishes.
 	Held bool `json:"held,omitempty"`
@@ -45,6 +46,9 @@ type Run struct {
 	Landed  map[string]Landing `json:"landed,omitempty"` // by note
 	Answers map[string]Answer  `json:"-"`                // by role; each has its own file
 }
+
+// Truncated reports whether anything did not fit.
+func (r *Run) Truncated() bool { return r.Cut+r.Dropped+r.Unread > 0 }
 
 // A Landing is how far an accepted note has come.
 type Landing struct {

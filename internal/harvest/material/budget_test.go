@@ -83,3 +83,16 @@ func TestChoosePastPutsRepeatsFirst(t *testing.T) {
 		t.Errorf("the repeat is at %d of %d chosen, and %d are cut", at, len(chosen), len(cut))
 	}
 }
+
+func TestChoosePastNamesTheLineThatRecurs(t *testing.T) {
+	var all []material.Item
+	for i, text := range []string{"Add a queue.\nOpen a draft pull request first.", "Open a draft pull request first.\nThen rename the billing tables."} {
+		all = append(all, material.Item{
+			Kind: material.Talk, Label: "user", Source: material.User, Session: fmt.Sprint(i), Text: text, Keys: binary.BigEndian.AppendUint64(nil, uint64(i)),
+		})
+	}
+	chosen, _ := material.ChoosePast(all, 0.8)
+	if got := chosen[0].Heading(); got != `[user, in 2 sessions, by the line "Open a draft pull request first."]` {
+		t.Error(got)
+	}
+}

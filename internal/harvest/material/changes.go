@@ -75,7 +75,7 @@ func Changes(ctx context.Context, repo *git.Repo, scope Scope) ([]Item, error) {
 			commits[i].Patches = nil // it would seem to add every file
 		}
 	}
-	commits = slices.Insert(commits, 0, git.Commit{Time: scope.Now, Patches: slices.Concat(tracked, untracked)})
+	commits = append([]git.Commit{{Time: scope.Now, Patches: slices.Concat(tracked, untracked)}}, commits...)
 	noise, err := newFilter(ctx, repo, commits)
 	if err != nil {
 		return nil, err

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -44,7 +43,7 @@ func commitItems(c git.Commit, noise filter) []Item {
 			named = append(named[:most], fmt.Sprintf("and %d more", len(named)-most))
 		}
 		list.Text = "Also changed, not shown:\n" + strings.Join(named, "\n")
-		items = slices.Insert(items, 0, list)
+		items = append([]Item{list}, items...)
 	}
 	if c.ID == "" || len(items) == 0 && len(c.Patches) > 0 {
 		return items

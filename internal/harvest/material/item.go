@@ -56,7 +56,8 @@ type Item struct {
 	Passive bool `json:"passive,omitempty"`
 	Keys    Keys `json:"keys"`
 
-	alsoIn []string // the other sessions in which the same was typed
+	alsoIn    []string // the other sessions in which the same was typed
+	recurring string   // the line that Sessions counts, if the text has others
 }
 
 // Keys are 8-byte hashes, end to end, of what an item says. A diff has one for
@@ -118,13 +119,20 @@ func (s Set) Take(items []Item) []Item {
 
 // Heading returns the line that introduces the item in a brief.
 func (it Item) Heading() string {
+	if strings.HasPrefix(it.Path, "user") { // roles are told that "[user" is a person
+		it.Path = "./" + it.Path
+	}
 	if it.Path != "" {
 		return "[" + it.Path + ", " + it.Label + "]"
 	}
+	heading := "[" + it.Label
 	if it.Sessions > 1 {
-		return "[" + it.Label + ", in " + strconv.Itoa(it.Sessions) + " sessions]"
+		heading += ", in " + strconv.Itoa(it.Sessions) + " sessions"
 	}
-	return "[" + it.Label + "]"
+	if it.recurring != "" {
+		heading += `, by the line "` + it.recurring + `"`
+	}
+	return heading + "]"
 }
 
 // Chars returns the length of the item in a brief.

@@ -80,32 +80,39 @@ func markRecurring(items []Item) []Item {
 		if !item.Typed() || item.Label == labelAnswer { // an answer is mostly the model's wording
 			continue
 		}
-		for _, session := range append([]string{item.Session}, item.alsoIn...) {
-			remarks = append(remarks, recall.Remark{Text: ownWords(item.Shortened(typedWidth).Text), Occasion: session})
-			positions = append(positions, i)
+		for _, line := range ownLines(item.Shortened(typedWidth).Text) {
+			for _, session := range append([]string{item.Session}, item.alsoIn...) {
+				remarks = append(remarks, recall.Remark{Text: line, Occasion: session})
+				positions = append(positions, i)
+			}
 		}
 	}
 	marked := 0
 	for _, r := range recall.Recurring(remarks) {
-		shortest := &items[positions[r.Remarks[0]]]
+		shortest := r.Remarks[0]
 		for _, remark := range r.Remarks {
-			if item := &items[positions[remark]]; len(item.Text) <= len(shortest.Text) {
-				shortest = item
+			if len(items[positions[remark]].Text) <= len(items[positions[shortest]].Text) {
+				shortest = remark
 			}
 		}
-		if shortest.Sessions == 0 && marked < maxRecurring {
-			shortest.Sessions = r.Occasions
-			marked++
+		item := &items[positions[shortest]]
+		if item.Sessions > 0 || marked == maxRecurring {
+			continue
+		}
+		marked++
+		item.Sessions = r.Occasions
+		if strings.Contains(item.Text, "\n") && r.Occasions > 1+len(item.alsoIn) {
+			item.recurring = plaintext.Clip(remarks[shortest].Text, 200)
 		}
 	}
 	return items
 }
 
-// ownWords returns text without the lines that look pasted: stack traces and
+// ownLines returns the lines of text but those that look pasted: stack traces and
 // commands come back in many sessions, and are no instruction.
-func ownWords(text string) string {
+func ownLines(text string) []string {
 	const mostSymbols = 0.05 // of a line's characters
-	var own strings.Builder
+	var own []string
 	var fence plaintext.Fence
 	for line := range strings.Lines(strings.ReplaceAll(text, omission, "\n")) {
 		symbols := 0
@@ -115,8 +122,8 @@ func ownWords(text string) string {
 			}
 		}
 		if !fence.Code(line) && !strings.HasPrefix(line, "  ") && float64(symbols) <= mostSymbols*float64(utf8.RuneCountInString(line)) {
-			own.WriteString(line)
+			own = append(own, line)
 		}
 	}
-	return own.String()
+	return own
 }
