@@ -69,7 +69,8 @@ type Builder struct {
 func (b *Builder) Reset() {
 	const few = 64 // Clearing a map takes as long as it was ever large.
 	if len(b.origins) > few || len(b.shapes) > few {
-		b.origins, b.shapes = nil, nil
+		b.origins = nil
+		b.shapes = nil
 	}
 	clear(b.origins)
 	clear(b.shapes)

@@ -58,7 +58,8 @@ func contested(logs []*Log) []claim {
 	}
 	// With 32 bits for each id, one in 32 shares its bit by chance.
 	words := uint64(total/2 + 1)
-	once, twice := make([]uint64, words), make([]uint64, words)
+	once := make([]uint64, words)
+	twice := make([]uint64, words)
 	place := func(id record.ID) (word, bit uint64) {
 		return uint64(id) >> 32 * words >> 32, 1 << (id >> 16 & 63)
 	}

@@ -32,7 +32,8 @@ func decodeVersion1(in cursor) (*Log, bool) {
 		b.addSum(&d.record, own)
 	}
 	converted := b.Log()
-	l.ids, l.records = converted.ids, converted.records
+	l.ids = converted.ids
+	l.records = converted.records
 	l.Modified = 0 // A file that still exists is read again, for its exact times.
 	return l, true
 }

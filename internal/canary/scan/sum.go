@@ -60,7 +60,8 @@ func (r *Result) takeDays(calendar, past *metric.Calendar, from metric.Date) {
 	if i := slices.IndexFunc(days, func(d metric.Day) bool { return d.Date >= from }); i >= 0 {
 		start = i
 	}
-	r.Earlier, r.Days = days[:start:start], days[start:]
+	r.Earlier = days[:start:start]
+	r.Days = days[start:]
 	r.Sessions = metric.Sessions(r.Days)
 }
 

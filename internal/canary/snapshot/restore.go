@@ -107,7 +107,8 @@ func (d *decoder) collection(v reflect.Value) {
 		d.elements(v)
 	default:
 		v.Set(reflect.MakeMapWithSize(t, n))
-		key, element := reflect.New(t.Key()).Elem(), reflect.New(t.Elem()).Elem()
+		key := reflect.New(t.Key()).Elem()
+		element := reflect.New(t.Elem()).Elem()
 		for range n {
 			d.value(key)
 			d.value(element)

@@ -48,10 +48,16 @@ type sliceHeader struct {
 func planFor(t reflect.Type) *plan {
 	p := &plan{}
 	p.unknown.words[0] = 1 // No text has a bit that the mask lacks.
-	p.start.follower, p.start.runnerUp = &p.unknown, &p.unknown
-	p.unknown.follower, p.unknown.runnerUp = &p.unknown, &p.unknown
+	p.expectNothingAfter(&p.start)
+	p.expectNothingAfter(&p.unknown)
 	p.add(t, 0)
 	return p
+}
+
+// expectNothingAfter gives a field followers that match no text, which spares a test for nil.
+func (p *plan) expectNothingAfter(f *field) {
+	f.follower = &p.unknown
+	f.runnerUp = &p.unknown
 }
 
 func (p *plan) add(t reflect.Type, base uintptr) {
@@ -71,7 +77,7 @@ func (p *plan) insert(key string, f *field) {
 	token := `"` + key + `":`
 	f.key = token[1 : 1+len(key)]
 	f.tokenLength = len(token)
-	f.follower, f.runnerUp = &p.unknown, &p.unknown
+	p.expectNothingAfter(f)
 	if len(token) > tokenSize {
 		f.words = p.unknown.words
 		token = ""

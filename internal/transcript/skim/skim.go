@@ -178,7 +178,8 @@ func (p *parser) key(i int, plan *plan, previous *field) (f *field, next int) {
 		return previous, declined
 	}
 	if f != previous.follower && f != previous.runnerUp {
-		previous.follower, previous.runnerUp = f, previous.follower
+		previous.runnerUp = previous.follower
+		previous.follower = f
 	}
 	return f, next + 1
 }
