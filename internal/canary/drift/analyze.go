@@ -31,7 +31,6 @@ func Analyze(days []metric.Day, opts Options) Result {
 		}
 		r.Health, health = a.health()
 		r.Models = window.modelUses()
-		r.Comparisons = a.comparisons(r.Models)
 		r.Visibility = window.visibility()
 		r.Evidence = a.evidence()
 		timeline = a.timeline()
@@ -42,6 +41,7 @@ func Analyze(days []metric.Day, opts Options) Result {
 	r.Timeline = slices.DeleteFunc(slices.Clone(timeline), func(e Event) bool { return a.indexOf(e.Date) < a.start })
 	r.Past = a.past
 	r.Findings = a.findings(timeline)
+	r.Comparisons = a.comparisons(r.Models, r.Findings)
 	at := a.split(&r, health)
 	r.Metrics = a.table(at, &r)
 	a.judge(&r)

@@ -3,47 +3,63 @@ package drift
 import (
 	"math"
 	"slices"
-	"strings"
 
 	"cc-canary/internal/canary/stats"
 )
 
-// classify names the cause, and whose side it is on.
+// classify names the cause, and whose side it is on. The cause is always the largest part of
+// the breakdown. What else is known can only say more exactly what that part was, or cast
+// doubt on the class.
 func (q *attribution) classify() {
 	f := q.finding
-	b := &f.Breakdown
-	if !q.holds() {
+	f.Class = ModelSide
+	switch b := &f.Breakdown; max(b.Mix, b.Model, b.Effort, b.Client, b.Remainder) {
+	case b.Remainder:
+		f.Cause = CauseUnseen
+	case b.Mix:
 		q.blameMix()
-		return
-	}
-	if project, ok := q.confinedTo(); ok {
-		f.Class, f.Cause = UserSide, CauseProject
-		f.Project = project
-		return
-	}
-	f.Class, f.Cause = ModelSide, CauseUnseen
-	switch most := max(b.Model, b.Effort, b.Client, b.Remainder); {
-	case q.promote(q.loggingExplains):
-		f.Class, f.Cause = Ambiguous, CauseLogging
-		f.Resolve = &Advice{Kind: PinClient, Value: f.Coincides[0].From}
-		if f.Coincides[0].From == f.Coincides[0].To || f.Coincides[0].From == "" {
-			f.Resolve = &Advice{Kind: Wait, Days: MinDays}
-		}
-	case q.promote(func(e Event) bool { return e.Kind == ServedModelChange }) && q.sign == worse:
-		f.Cause = CauseServedModel
-	case most == b.Remainder:
-	case most == b.Model:
+	case b.Model:
 		q.blameModel()
-	case most == b.Effort:
+	case b.Effort:
 		q.blameEffort()
 	default:
-		f.Cause = CauseClient
-		q.blame(ClientChange, clientOf)
+		q.blameClient()
+	}
+	if f.Cause == CauseMix || f.Cause == CauseProject || !q.holds() {
+		q.doubt(WithinProjects, q.revisit())
+	}
+	if i := slices.IndexFunc(f.Coincides, q.loggingExplains); i >= 0 {
+		q.doubt(NotLogging, undoLogging(f.Coincides[i]))
 	}
 	if f.Resolve != nil {
 		f.Resolve.Date = f.Date
 		f.Resolve.Metric = f.Metric
 	}
+}
+
+// doubt notes a criterion that the finding fails. One that was model-side is then ambiguous,
+// until the step is taken.
+func (q *attribution) doubt(criterion Criterion, step Advice) {
+	f := q.finding
+	f.Unmet = append(f.Unmet, criterion)
+	if f.Class == ModelSide {
+		f.Class = Ambiguous
+		f.Resolve = &step
+	}
+}
+
+// revisit returns the step that parts the work from the model: to do the old work again.
+func (q *attribution) revisit() Advice {
+	from, _ := q.movedProjects()
+	return Advice{Kind: RevisitWork, Project: from, Days: 2 * MinSide}
+}
+
+// undoLogging returns the step that parts a change in logging from one in behaviour.
+func undoLogging(e Event) Advice {
+	if e.From == e.To || e.From == "" {
+		return Advice{Kind: Wait, Days: MinDays}
+	}
+	return Advice{Kind: PinClient, Value: e.From}
 }
 
 // holds reports whether the change is there within the same projects and tasks.
@@ -61,69 +77,70 @@ func (q *attribution) holds() bool {
 	}
 }
 
-func (q *attribution) blameMix() {
-	f := q.finding
-	f.Class, f.Cause = UserSide, CauseMix
+// movedProjects returns the projects that the work moved from and to, or none if it is the
+// tasks that changed.
+func (q *attribution) movedProjects() (from, to string) {
 	from, to, rise := q.data.swap(q.at, projectOf)
-	if rise < movedProject { // it is the tasks that changed
-		from, to = "", ""
+	if rise < movedShare {
+		return "", ""
 	}
-	f.Project = to
-	if !q.shared || q.adjusted.Change/q.raw.Change >= ambiguousKept {
-		f.Class = Ambiguous
-		f.Resolve = &Advice{Kind: RevisitWork, Project: from, Days: 2 * MinSide, Date: f.Date, Metric: f.Metric}
-	}
+	return from, to
 }
 
-// confinedTo returns the project that has the change if the others clearly don't.
-func (q *attribution) confinedTo() (string, bool) {
-	busy := q.data.shares(q.at.From, q.at.To, projectOf).ranked()
-	for _, project := range busy[:min(len(busy), confinedProjects)] {
-		own, others := slices.Clone(q.groups), slices.Clone(q.groups)
-		for i, c := range q.data.cells {
-			if c.Project == project {
-				others[i] = stats.Excluded
-			} else {
-				own[i] = stats.Excluded
-			}
-		}
-		in, ok := q.within(q.sameWork(), own, q.raw)
-		out, okToo := q.within(q.sameWork(), others, q.raw)
-		if ok && okToo && out.Change/q.raw.Change < confinedElsewhere && in.Change/q.raw.Change > 1 &&
-			math.Abs(in.Change-out.Change) > confinedScore*math.Hypot(in.SE, out.SE) {
-			return project, true
-		}
+// blameMix leaves the class to be doubted unless the mix is clearly the whole story.
+func (q *attribution) blameMix() {
+	f := q.finding
+	if q.confined {
+		f.Class = UserSide
+		f.Cause = CauseProject
+		return
 	}
-	return "", false
+	f.Cause = CauseMix
+	_, f.Project = q.movedProjects()
+	if q.shared && !q.holds() && q.adjusted.Change/q.raw.Change < ambiguousKept {
+		f.Class = UserSide
+	}
 }
 
 func (q *attribution) blameModel() {
 	f := q.finding
+	if q.sign == worse && q.promote(func(e Event) bool { return e.Kind == ServedModelChange }) {
+		f.Cause = CauseServedModel
+		return
+	}
 	f.Cause = CauseModel
 	e := q.blame(ModelChange, modelOf)
 	chosen := func(o Event) bool { return o.Kind == EffortChange && o.ByUser }
 	switch i := slices.IndexFunc(f.Coincides, chosen); {
 	case e.ByUser && family(e.From) != family(e.To):
 		f.Class = UserSide // a choice of another kind of model, rather than of its successor
+		f.Unmet = append(f.Unmet, NotOwnSetting)
 	case i >= 0:
-		f.Class = Ambiguous
-		f.Resolve = &Advice{Kind: RestoreEffort, Value: f.Coincides[i].From}
+		q.doubt(NotOwnSetting, Advice{Kind: RestoreEffort, Value: f.Coincides[i].From})
 	}
 }
 
 func (q *attribution) blameEffort() {
 	f := q.finding
-	f.Class, f.Cause = UserSide, CauseEffort
+	f.Cause = CauseEffort
 	e := q.blame(EffortChange, effortOf)
-	switch {
-	case e.From == "" || e.To == "": // the client began or ceased to log it
-		f.Class, f.Cause = ModelSide, CauseUnseen
-		f.Coincides = f.Coincides[1:]
-		f.Breakdown.Remainder += f.Breakdown.Effort
-		f.Breakdown.Effort = 0
-	case !e.ByUser && (q.suspects[ClientChange] || q.suspects[ModelChange]): // perhaps a new default
-		f.Class = Ambiguous
-		f.Resolve = &Advice{Kind: RestoreEffort, Value: e.From}
+	newDefault := !e.ByUser && (q.suspects[ClientChange] || q.suspects[ModelChange])
+	if !newDefault {
+		f.Class = UserSide
+	}
+	q.doubt(NotOwnSetting, Advice{Kind: RestoreEffort, Value: e.From})
+}
+
+func (q *attribution) blameClient() {
+	f := q.finding
+	if q.promote(q.loggingExplains) {
+		f.Cause = CauseLogging
+		return
+	}
+	f.Cause = CauseClient
+	q.blame(ClientChange, clientOf)
+	if q.updates >= fewUpdates && q.updates*daysPerUpdate >= q.at.To-q.at.Lo {
+		f.Updates = q.updates
 	}
 }
 
@@ -157,9 +174,4 @@ func (q *attribution) loggingExplains(e Event) bool {
 	return slices.ContainsFunc(loggingChanges(), func(l loggingChange) bool {
 		return l.logging == e.Logging && l.blurs.Without(q.beyondLogging).Has(q.Num...)
 	})
-}
-
-// family returns a model's id without its version: "claude-opus".
-func family(model string) string {
-	return strings.Join(strings.FieldsFunc(model, func(r rune) bool { return r == '-' || '0' <= r && r <= '9' }), "-")
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
+	"unicode"
 
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/record"
@@ -71,20 +73,72 @@ func (ds *dataset) modelUses() []ModelUse {
 	return uses
 }
 
-// comparisons sets each model that did real work against the one before.
-func (a *analysis) comparisons(uses []ModelUse) []Comparison {
+// comparisons sets each model that did real work in the window against its base.
+func (a *analysis) comparisons(window []ModelUse, findings []Finding) []Comparison {
 	total := a.count(a.start, len(a.days), record.Replies)
-	uses = slices.DeleteFunc(slices.Clone(uses), func(u ModelUse) bool { return comparedReplies*u.Replies < total })
+	window = slices.DeleteFunc(slices.Clone(window), func(u ModelUse) bool { return comparedReplies*u.Replies < total })
+	ever := a.modelUses()
 	var comparisons []Comparison
-	for i := 1; i < len(uses); i++ {
-		comparisons = append(comparisons, a.compare(uses[i-1].Model, uses[i].Model))
+	for i, use := range window {
+		base, ok := predecessor(use.Model, ever)
+		if !ok {
+			base, ok = busiestOther(use.Model, window[:i])
+		}
+		used := slices.ContainsFunc(window, func(u ModelUse) bool { return u.Model == base })
+		arrived := slices.ContainsFunc(ever, func(u ModelUse) bool { return u.Model == use.Model && u.First == use.First })
+		switch {
+		case ok && used:
+			comparisons = append(comparisons, a.compare(base, use.Model, a.start, findings))
+		case ok && arrived: // its predecessor's work lies before the window
+			comparisons = append(comparisons, a.compare(base, use.Model, 0, findings))
+		}
 	}
 	return comparisons
 }
 
-func (a *analysis) compare(old, next string) Comparison {
+// predecessor returns the newest older model of a model's family. One that was used on too few
+// days to compare stands only if there is no other.
+func predecessor(model string, uses []ModelUse) (string, bool) {
+	older := slices.DeleteFunc(slices.Clone(uses), func(u ModelUse) bool {
+		return family(u.Model) != family(model) || metric.CompareClients(release(u.Model), release(model)) >= 0
+	})
+	if len(older) == 0 {
+		return "", false
+	}
+	return slices.MaxFunc(older, func(x, y ModelUse) int {
+		if (x.Days >= MinSide) != (y.Days >= MinSide) {
+			return x.Days - y.Days
+		}
+		return metric.CompareClients(release(x.Model), release(y.Model))
+	}).Model, true
+}
+
+// busiestOther returns the most used of some models that is of another family than model's. It
+// is the base of the first of a family, since that is what it took work from.
+func busiestOther(model string, uses []ModelUse) (string, bool) {
+	var busiest ModelUse
+	for _, u := range uses {
+		if family(u.Model) != family(model) && u.Replies > busiest.Replies {
+			busiest = u
+		}
+	}
+	return busiest.Model, busiest.Replies > 0
+}
+
+// family returns a model's id without its version: "claude-opus".
+func family(model string) string {
+	return strings.Join(strings.FieldsFunc(model, func(r rune) bool { return r == '-' || unicode.IsDigit(r) }), "-")
+}
+
+// release returns a model's version: "4.6".
+func release(model string) string {
+	return strings.Join(strings.FieldsFunc(model, func(r rune) bool { return !unicode.IsDigit(r) }), ".")
+}
+
+// compare sets one model against another, on the days from start.
+func (a *analysis) compare(old, next string, start int, findings []Finding) Comparison {
 	result := Comparison{A: old, B: next}
-	groups := a.sharedWork(&result, a.start)
+	groups := a.sharedWork(&result, start)
 	result.Comparable = min(result.DaysA, result.DaysB) >= MinSide
 	if !result.Comparable {
 		return result
@@ -97,7 +151,7 @@ func (a *analysis) compare(old, next string) Comparison {
 				continue
 			}
 			raw, _ := m.contrast(together, groups)
-			if c, ok := m.within(byMix, groups, raw); ok && c.FewestClusters() >= MinSide {
+			if c, ok := m.withinStrata(a.likeWork(def.ID, findings), groups, raw); ok && c.FewestClusters() >= MinSide {
 				contrasts = append(contrasts, c.Widened(m.inflationBetween(groups)))
 				measures = append(measures, m)
 				break
@@ -108,6 +162,27 @@ func (a *analysis) compare(old, next string) Comparison {
 		result.Differences = append(result.Differences, m.difference(contrasts[i], groups, len(measures)))
 	}
 	return result
+}
+
+// likeWork returns the strata within which models are compared in a metric: projects and kinds
+// of task, and the sides of each finding in it that is not the model's doing. Otherwise a model
+// that came after such a change would be charged with it, against the finding's own breakdown.
+func (ds *dataset) likeWork(id metric.ID, findings []Finding) stats.Strata {
+	strata := ds.strata[byMix]
+	for i := range findings {
+		f := &findings[i]
+		if f.Metric != id || f.Breakdown.Model >= NotablePart || f.Cause == CauseMix {
+			continue
+		}
+		strata.Of = slices.Clone(strata.Of)
+		for j, c := range ds.cells {
+			if date := ds.days[c.day].Date; date >= f.Date && (f.Ongoing() || f.ModelLeft || date < f.End) {
+				strata.Of[j] += int32(strata.N)
+			}
+		}
+		strata.N *= 2
+	}
+	return strata
 }
 
 // difference describes a contrast of two models. Its test is two-sided, with Bonferroni's
@@ -159,7 +234,8 @@ func (ds *dataset) sharedWork(result *Comparison, start int) []stats.Group {
 	}
 	result.SharedProjects = len(projects)
 	result.SharedTasks = len(tasks)
-	result.DaysA, result.DaysB = len(days[stats.Control]), len(days[stats.Exposed])
+	result.DaysA = len(days[stats.Control])
+	result.DaysB = len(days[stats.Exposed])
 	return groups
 }
 

@@ -49,7 +49,11 @@ func (m *measure) contrast(g grouping, groups []stats.Group) (stats.Contrast, bo
 // too little. Its error is at least what the lost overlap implies, as a few shared days
 // say little about their own spread.
 func (m *measure) within(g grouping, groups []stats.Group, raw stats.Contrast) (stats.Contrast, bool) {
-	c, ok := m.contrast(g, groups)
+	return m.withinStrata(m.data.strata[g], groups, raw)
+}
+
+func (m *measure) withinStrata(by stats.Strata, groups []stats.Group, raw stats.Contrast) (stats.Contrast, bool) {
+	c, ok := m.MantelHaenszel(by, groups)
 	if !ok || c.FewestClusters() < 2 || c.Overlap < minOverlap*raw.Overlap {
 		return stats.Contrast{}, false
 	}

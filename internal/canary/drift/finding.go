@@ -49,6 +49,14 @@ type Finding struct {
 	// that the work moved to; empty if there is no such project.
 	Project string
 
+	// Unmet are the criteria that its cause keeps it from meeting: WithinProjects, NotOwnSetting
+	// and NotLogging. It is empty exactly if the class is ModelSide.
+	Unmet []Criterion
+
+	// Updates, for CauseClient, is how often the client changed in the days compared, if that
+	// is so often that one update near Date may be chance. Otherwise it is 0.
+	Updates int
+
 	// Resolve says what would part the causes of an Ambiguous finding.
 	Resolve *Advice
 }
@@ -86,7 +94,8 @@ const (
 // Cause is the likeliest reason for a change.
 type Cause string
 
-// The causes. Where one names an event, Finding.Coincides starts with it.
+// The causes, each the largest part of its [Breakdown]. Where one names an event,
+// Finding.Coincides starts with it.
 const (
 	CauseMix         Cause = "mix"          // other projects or kinds of task
 	CauseProject     Cause = "project"      // one project changed, and the others did not
@@ -102,7 +111,7 @@ const (
 // 1, and one that worked against the change is negative. They are taken in this
 // order, so of two causes that always went together the first gets it all.
 type Breakdown struct {
-	Mix       float64 `json:"mix"` // projects and kinds of task
+	Mix       float64 `json:"mix"` // projects and kinds of task, and a change that one project alone has
 	Model     float64 `json:"model"`
 	Effort    float64 `json:"effort"`
 	Client    float64 `json:"client"`

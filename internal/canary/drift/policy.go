@@ -266,8 +266,18 @@ const (
 	sameWorkOverlap = 0.6
 	sameWorkMoved   = 0.3
 
-	// movedProject is the rise in a project's share from which it is named.
-	movedProject = 0.15
+	// movedShare is the rise in its share of the replies from which the work has moved to a
+	// project, a model or an effort.
+	movedShare = 0.15
+
+	// NotablePart is the least part that is worth a word, or that keeps a cause from being
+	// ruled out. A cause with MostPart needs no figure beside it.
+	NotablePart = 0.25
+	MostPart    = 0.75
+
+	// With fewUpdates, and one in daysPerUpdate, some client update is near any date.
+	fewUpdates    = 3
+	daysPerUpdate = 5
 
 	// ambiguousKept is the part that, left within the same work, keeps the mix from being
 	// the whole story.

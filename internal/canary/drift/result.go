@@ -55,7 +55,7 @@ type Result struct {
 	Findings    []Finding      // decisive, other worse, better, then those of weak metrics; the strongest first
 	Timeline    []Event        // oldest first
 	Models      []ModelUse     // in order of first use
-	Comparisons []Comparison   // of each model that did real work with the one before it
+	Comparisons []Comparison   // of each model that did real work with its predecessor
 	Advice      []Advice       // the most useful first
 	Visibility  []Period       // of thinking, oldest first; empty without thinking
 	Evidence    Evidence

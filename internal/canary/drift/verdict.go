@@ -94,11 +94,9 @@ func (e *episode) unmet(found []Finding) []Criterion {
 		fails     func(Finding) bool
 	}{
 		{StrongEvidence, func(f Finding) bool { return e.lead.p > ConfirmLevel || !e.strong(e.find(f.Metric)) }},
-		{WithinProjects, func(f Finding) bool { return f.Cause == CauseMix || f.Cause == CauseProject }},
-		{NotOwnSetting, func(f Finding) bool {
-			return f.Class != ModelSide && (f.Cause == CauseEffort || f.Cause == CauseModel)
-		}},
-		{NotLogging, func(f Finding) bool { return f.Cause == CauseLogging }},
+		{WithinProjects, func(f Finding) bool { return slices.Contains(f.Unmet, WithinProjects) }},
+		{NotOwnSetting, func(f Finding) bool { return slices.Contains(f.Unmet, NotOwnSetting) }},
+		{NotLogging, func(f Finding) bool { return slices.Contains(f.Unmet, NotLogging) }},
 	} {
 		left := slices.DeleteFunc(slices.Clone(found), test.fails)
 		if len(signalsOf(left)) < need {

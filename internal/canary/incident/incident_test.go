@@ -21,6 +21,7 @@ type stretch struct {
 	think         float64 // the factor on the share of replies that think; 0 for 1
 	text          float64 // likewise, on both lengths of text
 	shortCache    bool
+	bothCaches    bool
 }
 
 // history returns the days of some stretches, with a spread of 10% from day to day.
@@ -45,6 +46,9 @@ func history(seed uint64, stretches ...stretch) []metric.Day {
 				writes = record.CacheWrite5mTokens
 			}
 			c.Counts[writes] = 500_000
+			if s.bothCaches {
+				c.Counts[record.CacheWrite5mTokens] = 500_000
+			}
 			days = append(days, metric.Day{Date: s.from + metric.Date(d), Cells: []metric.Cell{c}})
 		}
 	}
@@ -110,6 +114,8 @@ func TestExposures(t *testing.T) {
 		{"one odd day", Cache5m,
 			[]stretch{before, {from: march(6), days: 1, model: opus46, client: "2.1.70", shortCache: true}, {from: march(7), days: 4, model: opus46, client: "2.1.70"}},
 			told{Days: 5, Outcome: Absent}},
+		{"days that are partly in the state", Cache5m,
+			[]stretch{before, {from: march(6), days: 3, model: opus46, client: "2.1.70", bothCaches: true}}, told{Days: 3, Outcome: Unclear}},
 		{"a state that came long after the update", Cache5m218,
 			[]stretch{{from: on(2026, 8, 1), days: 9, model: opus47, client: "2.1.220"}, {from: on(2026, 8, 10), days: 5, model: opus47, client: "2.1.220", shortCache: true}},
 			told{Days: 14, Outcome: Unclear}},

@@ -16,7 +16,8 @@ const (
 	reachDays = 60
 
 	// A day is in a state if allBut of its cases are, and out of it if under clearlyOut are.
-	// It needs fewestCases to count either way.
+	// It needs fewestCases to count either way. From partlyIn, the state is not absent either.
+	partlyIn    = 0.25
 	allBut      = 0.9
 	clearlyOut  = 0.75
 	fewestCases = 5

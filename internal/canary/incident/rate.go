@@ -19,7 +19,8 @@ import (
 func (in *Incident) testRates(days []metric.Day, others []Incident) Result {
 	r := Result{Outcome: NoEdge}
 	var score float64
-	large, ruledOut := false, true
+	large := false
+	ruledOut := true
 	for _, t := range in.Traces {
 		m := t.Metric()
 		m.PerModel = m.PerModel && in.Predecessor == ""

@@ -28,7 +28,8 @@ func (in *Incident) sample(days []metric.Day, m *metric.Metric, keep func(date m
 	var s sample
 	for d := range days {
 		date := days[d].Date
-		with, without := sampleDay{date: date, exposed: true}, sampleDay{date: date}
+		with := sampleDay{date: date, exposed: true}
+		without := sampleDay{date: date}
 		for i := range days[d].Cells {
 			c := &days[d].Cells[i]
 			group := &without

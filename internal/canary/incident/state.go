@@ -18,8 +18,11 @@ func (in *Incident) testState(days []metric.Day) Result {
 		}
 	}
 	r := Result{Outcome: Absent}
-	if s.exposed() == 0 {
+	switch {
+	case s.exposed() == 0:
 		r.Outcome = NoEdge
+	case s.partlyInState():
+		r.Outcome = Unclear
 	}
 	for from := 0; from < len(s); from++ {
 		to := from
@@ -63,6 +66,22 @@ func (in *Incident) beginsWith(s sample, from, to int) bool {
 }
 
 func (d *sampleDay) share() float64 { return float64(d.sum.Num) / float64(d.sum.Den) }
+
+// partlyInState reports whether some exposed days in a row have too much of the state for it
+// to be called absent.
+func (s sample) partlyInState() bool {
+	run := 0
+	for i := range s {
+		run++
+		if !s[i].exposed || s[i].share() < partlyIn {
+			run = 0
+		}
+		if run == drift.MinSide {
+			return true
+		}
+	}
+	return false
+}
 
 // outOfState reports whether the days, taken alike, are clearly out of the state.
 func (s sample) outOfState() bool {

@@ -46,18 +46,23 @@ func (t Trace) Metric() metric.Metric {
 	case Rebuilds:
 		m.ID = metric.CacheMiss
 		m.PerModel = true
-		m.Num, m.Den = of(record.CacheRebuilds), of(record.CachedReplies)
+		m.Num = of(record.CacheRebuilds)
+		m.Den = of(record.CachedReplies)
 	case IdleRebuilds:
 		m.ID = metric.CacheMiss
 		m.PerModel = true
-		m.Num, m.Den = of(record.IdledRebuilds), of(record.IdledReplies)
+		m.Num = of(record.IdledRebuilds)
+		m.Den = of(record.IdledReplies)
 	case ShortCache:
 		m.ID = metric.CacheLifetime
-		m.Num, m.Den = of(record.CacheWrite5mTokens), of(record.CacheWrite5mTokens, record.CacheWrite1hTokens)
+		m.Num = of(record.CacheWrite5mTokens)
+		m.Den = of(record.CacheWrite5mTokens, record.CacheWrite1hTokens)
 	case HiddenThinking:
-		m.Num, m.Den = of(record.HiddenBlocks), of(record.ThinkingBlocks)
+		m.Num = of(record.HiddenBlocks)
+		m.Den = of(record.ThinkingBlocks)
 	case SearchInShell:
-		m.Num, m.Den = of(record.ShellSearches), of(record.Searches)
+		m.Num = of(record.ShellSearches)
+		m.Den = of(record.Searches)
 	}
 	return m
 }

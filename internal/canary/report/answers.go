@@ -56,7 +56,9 @@ func (b *builder) why() text.Message {
 	}
 	var side, own text.Message
 	if b.Verdict.Alarm() {
-		side = text.New("class." + text.Slug(f.Class) + ".side")
+		if f.Class != drift.ModelSide || f.Breakdown.Mix < drift.NotablePart {
+			side = text.New("class." + text.Slug(f.Class) + ".side")
+		}
 		if len(b.instructionsStep(f)) > 0 {
 			own = text.New("answer.own_change")
 		}
@@ -64,7 +66,7 @@ func (b *builder) why() text.Message {
 	// A known incident at that version is no coincidence.
 	clue := b.incidentLine(f)
 	if clue.IsZero() {
-		clue = b.coincidence(f)
+		clue = coincidence(f)
 	}
 	return text.Sentences(b.causeLine(f), clue, side, own)
 }
@@ -118,7 +120,7 @@ func (b *builder) summary() text.Message {
 	if names := b.worthWatching(); len(names) > 0 && b.Verdict == drift.Holding {
 		watch = text.New("summary.watch", "metrics", fewNames(names))
 	}
-	if slices.ContainsFunc(b.Findings, func(f drift.Finding) bool { return f.Project != "" }) {
+	if slices.ContainsFunc(b.Findings, func(f drift.Finding) bool { return f.Project != "" || f.Resolve != nil && f.Resolve.Project != "" }) {
 		key = ProjectKey()
 	}
 	return text.Sentences(b.pastAlarms(), b.seenIncidents(), basis, watch, key)

@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"cc-canary/internal/canary/drift"
@@ -9,8 +10,18 @@ import (
 	"cc-canary/internal/canary/report/text"
 )
 
-// causeLine gives a finding's likeliest cause in a sentence.
+// causeLine gives a finding's likeliest cause in a sentence, and the figure that a reader of
+// that sentence alone would not expect: a cause with a part short of most, or a notable part
+// where most has no cause.
 func (b *builder) causeLine(f *drift.Finding) text.Message {
+	var part text.Message
+	if c := largestKnown(f); c.Share.Value >= drift.NotablePart && c.Share.Value < drift.MostPart {
+		part = text.New("cause.part", "cause", c.Name, "share", c.Share.Text)
+	}
+	return text.Sentences(b.likeliestCause(f), part)
+}
+
+func (b *builder) likeliestCause(f *drift.Finding) text.Message {
 	switch {
 	case f.Cause == drift.CauseMix && f.Project != "":
 		return text.New("cause.moved", "project", b.alias(f.Project))
@@ -56,7 +67,7 @@ func (b *builder) rootCause() Section {
 
 // explanation gives the grounds for the cause that the first screen names.
 func (b *builder) explanation(f *drift.Finding) text.Message {
-	sentences := []text.Message{text.New("class." + text.Slug(f.Class) + ".reason"), largestPart(f)}
+	sentences := []text.Message{text.New("class." + text.Slug(f.Class) + ".reason"), largestPart(f), b.sameModel(f)}
 	var others []text.Message
 	told := map[drift.EventKind]bool{}
 	for i, e := range f.Coincides {
@@ -74,25 +85,45 @@ func (b *builder) explanation(f *drift.Finding) text.Message {
 	return text.Sentences(sentences...)
 }
 
+// largestKnown returns the largest part of a change but the remainder.
+func largestKnown(f *drift.Finding) Cause {
+	parts := causes(f.Breakdown)
+	return slices.MaxFunc(parts[:len(parts)-1], func(a, b Cause) int { return cmp.Compare(a.Share.Value, b.Share.Value) })
+}
+
 // largestPart names the cause that accounts for most of a change.
 func largestPart(f *drift.Finding) text.Message {
-	parts := causes(f.Breakdown)
-	known := parts[:len(parts)-1] // all but the remainder
-	largest := slices.MaxFunc(known, func(a, b Cause) int { return cmp.Compare(a.Share.Value, b.Share.Value) })
-	if largest.Share.Value <= f.Breakdown.Remainder {
+	switch largest := largestKnown(f); {
+	case f.Cause == drift.CauseUnseen:
 		return text.New("cause.mostly_unseen")
+	case f.Adjusted == nil:
+		return text.New("cause.unlike_work")
+	default:
+		return text.New("cause.largest", "cause", largest.Name, "share", largest.Share.Text, "metric", MetricName(f.Metric))
 	}
-	return text.New("cause.largest", "cause", largest.Name, "share", largest.Share.Text, "metric", MetricName(f.Metric))
+}
+
+// sameModel says why a change is not the model's, where the report also shows that the models
+// differ in that metric.
+func (b *builder) sameModel(f *drift.Finding) text.Message {
+	if f.Adjusted == nil || math.Abs(f.Breakdown.Model) >= drift.NotablePart {
+		return text.Message{}
+	}
+	for _, c := range b.Comparisons {
+		if slices.ContainsFunc(c.Differences, func(d drift.Difference) bool { return d.Metric == f.Metric && d.Direction != "" }) {
+			return text.New("cause.same_model", "metric", MetricName(f.Metric))
+		}
+	}
+	return text.Message{}
 }
 
 // coincidence warns that a client update near a change is a weak clue, when
 // there is one near most days.
-func (b *builder) coincidence(f *drift.Finding) text.Message {
-	updates := b.clientUpdates()
-	if f.Cause != drift.CauseClient || updates < 3 || updates*5 < len(b.days) {
+func coincidence(f *drift.Finding) text.Message {
+	if f.Updates == 0 {
 		return text.Message{}
 	}
-	return text.New("cause.coincidence", "times", updates)
+	return text.New("cause.coincidence", "times", f.Updates)
 }
 
 // confounders warns of what else could move the figures across a date that the

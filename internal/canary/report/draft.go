@@ -98,7 +98,7 @@ func (b *builder) addSettings(d *Draft, f *drift.Finding) (unchanged, unlogged [
 		if i := slices.IndexFunc(f.Coincides, func(e drift.Event) bool { return e.Kind == setting.kind }); i >= 0 {
 			e := f.Coincides[i]
 			d.add(text.New("draft.setting_changed", "setting", setting.name, "from", Logged(e.From), "to", Logged(e.To), "date", NumericDate(e.Date)))
-			if doubt := b.coincidence(f); !doubt.IsZero() && e.Kind == drift.ClientChange {
+			if doubt := coincidence(f); !doubt.IsZero() && e.Kind == drift.ClientChange {
 				d.add(doubt)
 			}
 			continue
@@ -109,7 +109,7 @@ func (b *builder) addSettings(d *Draft, f *drift.Finding) (unchanged, unlogged [
 			continue
 		}
 		d.add(text.New("draft.setting", "setting", setting.name, "values", someOf(used)))
-		if math.Abs(setting.part) < 0.25 {
+		if math.Abs(setting.part) < drift.NotablePart {
 			unchanged = append(unchanged, setting.name)
 		}
 	}

@@ -45,6 +45,13 @@ func (b *builder) evidence() Section {
 	s.table(sizes)
 	s.table(parts)
 	s.note(text.New("evidence.key"))
+	var sameModel []text.Message
+	for i := range b.Findings {
+		if why := b.sameModel(&b.Findings[i]); !slices.ContainsFunc(sameModel, why.Equal) {
+			sameModel = append(sameModel, why)
+		}
+	}
+	s.note(sameModel...)
 	if slices.ContainsFunc(b.Findings, func(f drift.Finding) bool { return f.Supporting }) {
 		s.note(text.New("evidence.supporting_key"))
 	}

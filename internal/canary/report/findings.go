@@ -79,16 +79,29 @@ func (b *builder) byConcern() []drift.Finding {
 // shownFinding returns finding i as it is shown.
 func (b *builder) shownFinding(i int) Finding {
 	f := &b.Findings[i]
-	shown := Finding{
+	return Finding{
 		Number: i + 1, Metric: f.Metric, Title: b.title(f), Date: f.Date, End: f.End, Band: b.findingBand(f), Class: f.Class,
 		Slot:   Slot{Name: "finding-" + strconv.Itoa(i+1), Text: b.reading(i)},
-		Causes: causes(f.Breakdown),
+		Causes: b.shownCauses(f),
+	}
+}
+
+// shownCauses returns the parts of a change, with words in place of a 0% that was not measured.
+func (b *builder) shownCauses(f *drift.Finding) []Cause {
+	parts := causes(f.Breakdown)
+	if f.Adjusted == nil {
+		for i := modelCause; i < len(parts); i++ {
+			parts[i].Share.Text = text.Unknown()
+		}
+	}
+	if r := b.result(f.Metric); f.Breakdown.Model == 0 && (f.Model != "" || r.Metric.PerModel && len(b.Models) > 1) {
+		parts[modelCause].Share.Text = text.New("finding.held_fixed")
 	}
 	efforts := repliesBy(b.days, func(c *metric.Cell) string { return c.Effort })
-	if effort := &shown.Causes[effortCause]; efforts[""] == b.total[record.Replies] && effort.Share.Value == 0 {
-		effort.Share.Text = text.New("finding.not_logged")
+	if efforts[""] == b.total[record.Replies] && f.Breakdown.Effort == 0 {
+		parts[effortCause].Share.Text = text.New("finding.not_logged")
 	}
-	return shown
+	return parts
 }
 
 // reading says what finding i measures, and whatever has not been said yet of
@@ -144,8 +157,11 @@ func (b *builder) title(f *drift.Finding) text.Message {
 	return text.New("finding.rose", "metric", name, "before", before, "after", after)
 }
 
-// effortCause is the place of the effort among the parts that causes returns.
-const effortCause = 2
+// Places among the parts that causes returns.
+const (
+	modelCause  = 1
+	effortCause = 2
+)
 
 // causes returns the parts of a change, rounded so that they add up to 100%.
 func causes(parts drift.Breakdown) []Cause {

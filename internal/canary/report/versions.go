@@ -9,10 +9,10 @@ import (
 )
 
 func (b *builder) versions() Section {
-	switch len(b.Models) {
-	case 0:
+	switch {
+	case len(b.Models) == 0:
 		return section(VersionsSection, text.New("model.none"))
-	case 1:
+	case len(b.Models) == 1 && len(b.Comparisons) == 0:
 		return section(VersionsSection, text.New("model.one", "model", Logged(b.Models[0].Model)))
 	}
 	s := section(VersionsSection, text.New("model.none_comparable"))

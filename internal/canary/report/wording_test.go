@@ -181,9 +181,34 @@ func TestWording(t *testing.T) {
 	}, {
 		name: "the draft keeps the report's doubt about a client update",
 		change: func(in *report.Input) {
-			in.Analysis.Timeline = slices.Repeat(in.Analysis.Timeline, 3)
+			eachFinding(in, func(f *drift.Finding) { f.Updates = 3 })
 		},
-		has: []string{"2.1.69 from 2026-03-08\n", "But the client changed 3 times in the window, so that may be a coincidence.\n\nWhat changed"},
+		has: []string{"2.1.69 from 2026-03-08\n", "But the client changed 3 times in the days compared, so that may be a coincidence.\n\nWhat changed"},
+	}, {
+		name: "a cause short of most comes with its part",
+		change: func(in *report.Input) {
+			eachFinding(in, func(f *drift.Finding) { f.Breakdown = drift.Breakdown{Mix: 0.3, Client: 0.45, Remainder: 0.25} })
+		},
+		has:   []string{"to 2.1.69. The client version accounts for 45% of it."},
+		lacks: []string{"Your mix of work doesn't explain it"},
+	}, {
+		name: "models that differ, and are not the cause",
+		change: func(in *report.Input) {
+			in.Analysis.Findings[1].Model = "claude-opus-4-6"
+			in.Analysis.Comparisons = []drift.Comparison{{A: "claude-opus-4-5", B: "claude-opus-4-6", Comparable: true, Differences: []drift.Difference{
+				{Metric: metric.ReadEdit, Adjusted: drift.Estimate{Factor: 0.5, Low: 0.4, High: 0.6}, Direction: drift.Worse},
+			}}}
+		},
+		has: []string{"Your models do differ in reads per edit, but the change shows with the model held fixed too.", " held fixed | "},
+	}, {
+		name: "parts that could not be measured are not 0%",
+		change: func(in *report.Input) {
+			eachFinding(in, func(f *drift.Finding) {
+				f.Class, f.Cause, f.Adjusted, f.Breakdown = drift.Ambiguous, drift.CauseMix, nil, drift.Breakdown{Mix: 1}
+			})
+		},
+		has:   []string{"too unlike to measure any other cause", "100% |   n/a |"},
+		lacks: []string{"accounts for 100%"},
 	}, {
 		name: "less volume is not called better",
 		change: func(in *report.Input) {

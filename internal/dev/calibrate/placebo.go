@@ -56,7 +56,8 @@ func PlaceboOf(in known.Incident, days []metric.Day) Placebo {
 		}
 		overlaps := func(e known.Exposure) bool { return e.Start <= scope.Until && (e.End == 0 || scope.From < e.End) }
 		if !slices.ContainsFunc(seen, overlaps) {
-			one.Clear, one.ClearFired = one.Tested, one.Fired
+			one.Clear = 1
+			one.ClearFired = one.Fired
 		}
 		p.add(one)
 	}
