@@ -75,7 +75,8 @@ func (b *builder) usedAround(f *meta.Finding, of func(*drift.EvidenceDay) string
 			}
 		}
 	}
-	was, is := commonest(before), commonest(after)
+	was := commonest(before)
+	is := commonest(after)
 	if was.Equal(is) {
 		return is
 	}

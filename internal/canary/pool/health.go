@@ -33,7 +33,7 @@ func (b *builder) health() report.Charts {
 		for _, t := range append([]meta.Trigger{f.Trigger}, f.Rivals...) {
 			e := report.Event{Date: t.Date, Kind: report.EventKind(t.Kind), Label: report.Logged(t.Value)}
 			e.Text = text.New("pool.health.moved", "name", e.Label)
-			if t.Kind != meta.SameDate && !slices.ContainsFunc(c.Events, func(old report.Event) bool { return old.Label.Equal(e.Label) }) {
+			if t.Value != "" && !slices.ContainsFunc(c.Events, func(old report.Event) bool { return old.Label.Equal(e.Label) }) {
 				c.Events = append(c.Events, e)
 			}
 		}

@@ -16,10 +16,11 @@ import (
 //
 // Of a person's reports, the one with most days stands, and then the latest.
 func Originals(people []*Person) []int {
-	order, originals := make([]int, len(people)), make([]int, len(people))
+	order := make([]int, len(people))
 	for i := range people {
-		order[i], originals[i] = i, i
+		order[i] = i
 	}
+	originals := slices.Clone(order)
 	preferred := func(i, j int) int {
 		a, b := people[i], people[j]
 		return cmp.Or(cmp.Compare(len(b.days), len(a.days)), cmp.Compare(b.last(), a.last()), cmp.Compare(a.digest, b.digest), cmp.Compare(i, j))
@@ -38,7 +39,8 @@ func Originals(people []*Person) []int {
 		originals[pair[1]] = pair[0]
 	}
 
-	copies, workers := map[uint64]int{}, map[workday][]int{}
+	copies := map[uint64]int{}
+	workers := map[workday][]int{}
 	for _, i := range order {
 		p := people[i]
 		if first, found := copies[p.digest]; found {
@@ -109,24 +111,28 @@ func (p *Person) last() metric.Date {
 func inStep(a, b *drift.Evidence, dates []metric.Date) bool {
 	var pairs [][2]*drift.EvidenceDay
 	for _, date := range dates {
-		if x, y := dayOf(a, date), dayOf(b, date); x != nil && y != nil {
-			pairs = append(pairs, [2]*drift.EvidenceDay{x, y})
+		pair := [2]*drift.EvidenceDay{dayOf(a, date), dayOf(b, date)}
+		if pair[0] != nil && pair[1] != nil {
+			pairs = append(pairs, pair)
 		}
 	}
 	var allMoves, allApart int
 	for _, known := range metric.All() {
-		ma, mb := slices.Index(a.Metrics, known.ID), slices.Index(b.Metrics, known.ID)
-		if ma < 0 || mb < 0 {
+		inA := slices.Index(a.Metrics, known.ID)
+		inB := slices.Index(b.Metrics, known.ID)
+		if inA < 0 || inB < 0 {
 			continue
 		}
 		var x, y []float64
 		for _, pair := range pairs {
-			if pair[0].Weights[ma] > 0 && pair[1].Weights[mb] > 0 {
-				x, y = append(x, pair[0].Scores[ma]), append(y, pair[1].Scores[mb])
+			if pair[0].Weights[inA] > 0 && pair[1].Weights[inB] > 0 {
+				x = append(x, pair[0].Scores[inA])
+				y = append(y, pair[1].Scores[inB])
 			}
 		}
 		moves, apart := compareMoves(x, y)
-		allMoves, allApart = allMoves+moves, allApart+apart
+		allMoves += moves
+		allApart += apart
 	}
 	return allMoves > 0 && allApart <= allMoves/5
 }

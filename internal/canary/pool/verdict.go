@@ -77,6 +77,9 @@ func (b *builder) unmet() text.Message {
 func with(t meta.Trigger) text.Message {
 	switch t.Kind {
 	case meta.SameModel:
+		if t.Value == "" {
+			return text.New("pool.with.new_models")
+		}
 		return text.New("pool.with.model", "model", report.Logged(t.Value))
 	case meta.SameClient:
 		return text.New("pool.with.client", "version", report.Logged(t.Value))
@@ -117,6 +120,8 @@ func why(f *meta.Finding) text.Message {
 func triggerName(t meta.Trigger) text.Message {
 	from, to := report.Logged(t.From), report.Logged(t.Value)
 	switch {
+	case t.Kind == meta.SameModel && t.Value == "":
+		return text.New("pool.trigger.new_models")
 	case t.Kind == meta.SameModel && t.From == "":
 		return text.New("pool.trigger.to_model", "to", to)
 	case t.Kind == meta.SameModel:

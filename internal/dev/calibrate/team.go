@@ -57,7 +57,8 @@ func TeamRows(histories []*History) []Row {
 	var rows []Row
 	for _, t := range teams {
 		row := Row{Scenario: t.name, Show: []Outcome{Flagged, Confirmed, Holding}, Targets: t.targets, most: 4000 / t.people, try: t.try}
-		if row.Source = fmt.Sprint(t.people, " simulated people"); t.isReal() {
+		row.Source = fmt.Sprint(t.people, " simulated people")
+		if t.isReal() {
 			row.Source = fmt.Sprint(t.people, " real shuffles")
 		}
 		if t.struck == t.people && t.with.ReadsCut > 0 {
@@ -89,7 +90,8 @@ func (t team) try(rng *rand.Rand) (trial, error) {
 		people[i] = r.Evidence
 		for d := range r.Evidence.Days {
 			if day := &r.Evidence.Days[d]; t.trigger == meta.SameClient {
-				if day.Client = oldClient; day.Date >= onset {
+				day.Client = oldClient
+				if day.Date >= onset {
 					day.Client = newClient
 				}
 			}
@@ -97,7 +99,9 @@ func (t team) try(rng *rand.Rand) (trial, error) {
 		result[Alone] = result[Alone] || i == 0 && r.Verdict.Alarm()
 	}
 	r := meta.Analyze(people)
-	result[Flagged], result[Confirmed], result[Holding] = r.Verdict.Alarm(), r.Verdict == drift.Confirmed, r.Verdict == drift.Holding
+	result[Flagged] = r.Verdict.Alarm()
+	result[Confirmed] = r.Verdict == drift.Confirmed
+	result[Holding] = r.Verdict == drift.Holding
 	if result[Flagged] {
 		f := r.Findings[0]
 		result[Explained] = slices.ContainsFunc(append(f.Rivals, f.Trigger), func(o meta.Trigger) bool { return o.Kind == t.trigger })

@@ -68,13 +68,16 @@ func (p *panel) candidates(sign float64, panels []*panel) []candidate {
 	var candidates []candidate
 	for _, proposed := range p.proposals[sign] {
 		s := p.sample(proposed.Trigger)
+		if s.Kind == SameClient && len(s.members) >= MinPeople {
+			s = p.sample(Trigger{Kind: SameClient, Value: s.firstVersionRun(sign)})
+		}
 		if len(s.members) < MinPeople {
 			continue
 		}
 		z, trimmed := stats.Stouffer(s.scores, sign, maxScore)
 		shift, _ := stats.MeanShift(s.fits)
 		robust := stats.NormalTail(trimmed) <= leaveOneOutLevel*p.budget
-		if robust && sign*shift >= math.Log(leastChange) && !p.diluted(proposed.Trigger, shift, panels) {
+		if robust && sign*shift >= math.Log(leastChange) && !p.diluted(s.Trigger, shift, panels) {
 			chance := stats.NormalTail(z) * proposed.tests(z) / (p.budget * budgetShare(proposed.Kind))
 			candidates = append(candidates, candidate{s, proposed.score, min(1, chance)})
 		}
@@ -96,13 +99,8 @@ func (p *panel) finding(sign float64, panels []*panel) (Finding, bool) {
 			best = &candidates[i]
 		}
 	}
-	for i := range candidates {
-		if c := &candidates[i]; c != best && c.score > best.score-rivalry {
-			f.Rivals = append(f.Rivals, c.Trigger)
-		}
-	}
+	f.Trigger, f.Rivals = blame(best, candidates, sign)
 	shift, se := stats.MeanShift(best.fits)
-	f.Trigger = best.Trigger
 	f.Change = p.estimate(shift, stats.NormalScore(0.025)*se)
 	for i, m := range best.members {
 		own := &best.fits[i]

@@ -19,8 +19,12 @@ type member struct {
 }
 
 // newMember returns a person's series of a metric, or nil if it can't be tested.
-func newMember(person int, e *drift.Evidence, id metric.ID, v *versions) *member {
-	column := slices.Index(e.Metrics, id)
+//
+// Where models differ in the metric by nature, the series holds the model fixed. Its scores
+// may have been centred on each model already, but those of older releases were not, and a
+// date on which the model changed can show nothing either way.
+func newMember(person int, e *drift.Evidence, def *metric.Metric, v *versions) *member {
+	column := slices.Index(e.Metrics, def.ID)
 	if column < 0 {
 		return nil
 	}
@@ -42,8 +46,39 @@ func newMember(person int, e *drift.Evidence, id metric.ID, v *versions) *member
 	if len(times) < 2*stats.MinSide {
 		return nil
 	}
-	m.Scanner = stats.NewScanner(stats.NewSeries(times, values, weights))
+	series := stats.NewSeries(times, values, weights)
+	if def.PerModel {
+		series.Covariates = m.modelColumns()
+	}
+	m.Scanner = stats.NewScanner(series)
 	return m
+}
+
+// modelColumns returns an indicator of each model's points. Models past maxModels share the last.
+func (m *member) modelColumns() [][]float64 {
+	var models []string
+	var columns [][]float64
+	for i, d := range m.days {
+		if !slices.Contains(models, d.Model) && len(models) < maxModels {
+			models = append(models, d.Model)
+			columns = append(columns, make([]float64, len(m.days)))
+		}
+		k := slices.Index(models, d.Model)
+		if k < 0 {
+			k = maxModels - 1
+		}
+		columns[k][i] = 1
+	}
+	return columns
+}
+
+// usualModel returns the model of most of the points from..to.
+func (m *member) usualModel(from, to int) string {
+	days := map[string]int{}
+	for _, d := range m.days[from:to] {
+		days[d.Model]++
+	}
+	return commonest(days)
 }
 
 // onset returns the first point after a trigger, or false if either side of it
@@ -94,7 +129,11 @@ func (m *member) quickScore(t *Trigger) (z float64, onset int) {
 		return 0, 0
 	}
 	if t.Kind != SameModel {
-		return m.StepScore(onset), onset
+		z = m.StepScore(onset)
+		if z == 0 && len(m.Covariates) > 1 { // the model changed just then
+			return 0, 0
+		}
+		return z, onset
 	}
 	x, ok := m.exposure(t, onset)
 	if !ok {

@@ -46,6 +46,8 @@ type Finding struct {
 
 	// Trigger is what the change goes with best, and Rivals are the best of the
 	// other kinds where they fit about as well, as when all updated on one day.
+	// A date or a client version is never the Trigger if holding the model fixed takes the
+	// change away, or leaves nothing to compare.
 	Trigger Trigger
 	Rivals  []Trigger
 
@@ -69,7 +71,7 @@ type PersonChange struct {
 type Trigger struct {
 	Kind  TriggerKind
 	Date  metric.Date // the first day of "after"; for a model or client, the median person's
-	Value string      // the model or client version
+	Value string      // the model or client version; empty where people moved to different models
 	From  string      // the one that most people had before it
 }
 
@@ -156,7 +158,8 @@ func (r *Result) judge(blind bool) {
 // unmet returns what the findings that go with the first lack to confirm it.
 func unmet(findings []Finding) []drift.Criterion {
 	date := findings[0].Trigger.Date
-	signals, strong := map[metric.Signal]bool{}, map[metric.Signal]bool{}
+	signals := map[metric.Signal]bool{}
+	strong := map[metric.Signal]bool{}
 	for _, f := range findings {
 		if f.Direction != drift.Worse || max(f.Trigger.Date-date, date-f.Trigger.Date) > sameEpisode {
 			continue

@@ -29,6 +29,14 @@ const (
 	// rivalry is how close, in standard errors, another trigger must fit to be named too.
 	rivalry = 0.5
 
+	// A change is a date's or a client's own if, with the model held fixed, modelFixedKept of
+	// it is left, at modelFixedLevel.
+	modelFixedKept  = 0.5
+	modelFixedLevel = 0.05
+
+	// maxModels bounds the models that a series holds fixed, and so the time that a fit takes.
+	maxModels = 8
+
 	// sameEpisode is how many days apart two findings may be and still confirm each other.
 	sameEpisode = 7
 

@@ -33,7 +33,7 @@ func panelsOf(people []drift.Evidence, clients *versions) []*panel {
 	for _, def := range metric.All() {
 		p := &panel{Metric: def, budget: drift.BudgetShare(&def)}
 		for i := range people {
-			if m := newMember(i, &people[i], def.ID, clients); m != nil {
+			if m := newMember(i, &people[i], &def, clients); m != nil {
 				p.members = append(p.members, m)
 			}
 		}
@@ -59,6 +59,9 @@ func panelsOf(people []drift.Evidence, clients *versions) []*panel {
 func (p *panel) search(kinds [][]Trigger) {
 	p.proposals = map[float64][]proposal{}
 	for _, triggers := range kinds {
+		if p.PerModel && len(triggers) > 0 && triggers[0].Kind == SameModel {
+			continue // models differ in it by nature
+		}
 		for sign, best := range p.best(triggers) {
 			p.proposals[sign] = append(p.proposals[sign], best)
 		}
@@ -76,7 +79,8 @@ func (p *panel) best(triggers []Trigger) map[float64]proposal {
 		return max(1, total)
 	}
 	best := map[float64]proposal{}
-	last, onsets := make([]int, len(p.members)), make([]int, len(p.members))
+	onsets := make([]int, len(p.members))
+	last := make([]int, len(p.members)) // the onsets at the trigger before
 	var scores []float64
 	var lastCount int
 	for i := range triggers {
