@@ -100,20 +100,18 @@ func families(t *testing.T, s *source) map[string][]string {
 	t.Helper()
 	keys := map[string][]string{}
 	each := regexp.MustCompile(`(?m)^# each (\S+): (.+)$`)
-	for _, name := range fileNames("en") {
-		content, err := files.ReadFile(name)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for _, line := range each.FindAllStringSubmatch(string(content), -1) {
-			for word := range strings.FieldsSeq(line[2]) {
-				values, isType := s.constants[word]
-				if !isType {
-					values = []string{word}
-				}
-				for _, value := range slices.DeleteFunc(slices.Clone(values), func(v string) bool { return v == "" }) {
-					keys[line[1]] = append(keys[line[1]], strings.Replace(line[1], "*", Slug(value), 1))
-				}
+	content, err := files.ReadFile(fileName("en"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, line := range each.FindAllStringSubmatch(string(content), -1) {
+		for word := range strings.FieldsSeq(line[2]) {
+			values, isType := s.constants[word]
+			if !isType {
+				values = []string{word}
+			}
+			for _, value := range slices.DeleteFunc(slices.Clone(values), func(v string) bool { return v == "" }) {
+				keys[line[1]] = append(keys[line[1]], strings.Replace(line[1], "*", Slug(value), 1))
 			}
 		}
 	}

@@ -3,8 +3,6 @@ package text
 import (
 	"embed"
 	"fmt"
-	"io/fs"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -46,12 +44,12 @@ func English() *Language { return english() }
 
 // Tags returns the tags of the languages that have a catalogue, in order.
 func Tags() []string {
+	all, _ := files.ReadDir("lang") // the compiler has checked that it is there
 	var tags []string
-	for _, name := range fileNames("*") {
-		tag, _, _ := strings.Cut(path.Base(name), ".")
-		tags = append(tags, tag)
+	for _, file := range all {
+		tags = append(tags, strings.TrimSuffix(file.Name(), ".txt"))
 	}
-	return slices.Compact(tags)
+	return tags
 }
 
 // Load returns the language of a tag or a locale, such as es-MX or ja_JP.UTF-8.
@@ -70,23 +68,17 @@ func Load(locale string) (*Language, error) {
 	}
 }
 
-func fileNames(tag string) []string {
-	names, _ := fs.Glob(files, "lang/"+tag+".*") // fails only on a bad pattern
-	return names
-}
+func fileName(tag string) string { return "lang/" + tag + ".txt" }
 
 func load(tag string) (*Language, error) {
-	l := &Language{tag: tag, entries: map[string]string{}}
-	for _, name := range fileNames(tag) {
-		content, err := files.ReadFile(name)
-		if err == nil {
-			err = l.addEntries(string(content))
-		}
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
-		}
+	content, err := files.ReadFile(fileName(tag))
+	if err != nil {
+		return nil, err
 	}
-	var err error
+	l := &Language{tag: tag, entries: map[string]string{}}
+	if err := l.addEntries(string(content)); err != nil {
+		return nil, fmt.Errorf("%s: %w", fileName(tag), err)
+	}
 	l.scales, err = parseScales(l.entries[scalesSetting])
 	if err != nil {
 		return nil, fmt.Errorf("%s of %s: %w", scalesSetting, tag, err)
