@@ -28,7 +28,8 @@ func escapeMarkdown(text string) string {
 	lastClose := strings.LastIndexByte(text, '>')
 	struck := strings.Count(text, "~") > 1 // it takes two to strike text out
 	for i, r := range text {
-		before, after := text[:i], text[i+utf8.RuneLen(r):]
+		before := text[:i]
+		after := text[i+utf8.RuneLen(r):]
 		switch {
 		case r == '<' && (i < lastClose || digits(strings.TrimPrefix(after, "$")) == ""):
 			// An entity, so that no text can hold a slot's marker. "<0.1%" is safe.

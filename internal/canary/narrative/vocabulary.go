@@ -44,7 +44,8 @@ func newVocabulary(rules Rules, verdict string) *vocabulary {
 func listed(lang *text.Language, entry text.Message) []string {
 	var items []string
 	for item := range strings.SplitSeq(fold(lang.Say(entry)), ",") {
-		if item = strings.TrimSpace(item); item != "" {
+		item = strings.TrimSpace(item)
+		if item != "" {
 			items = append(items, item)
 		}
 	}

@@ -8,6 +8,8 @@ import (
 
 	"cc-canary/internal/canary/demo"
 	"cc-canary/internal/canary/drift"
+	"cc-canary/internal/canary/incident"
+	"cc-canary/internal/canary/instructions"
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/pool"
 	"cc-canary/internal/canary/record"
@@ -28,17 +30,25 @@ func history(t testing.TB, logs demo.Options) report.Input {
 		t.Fatal(err)
 	}
 	var ledger spend.Ledger
-	visit := func(_ string, r *record.Record) { ledger.Add(r) }
+	var loaded instructions.Log
+	visit := func(_ string, r *record.Record) {
+		ledger.Add(r)
+		loaded.Add(r)
+	}
 	found, err := scan.Run(scan.Options{Roots: []string{dir}, Until: metric.DateOf(end), Zone: time.UTC, Visit: visit})
 	if err != nil {
 		t.Fatal(err)
 	}
 	spent := ledger.Summarize(spend.Options{Until: metric.DateOf(end), Zone: time.UTC})
-	return report.Input{Scan: found, Spend: spent, From: found.Oldest, Until: metric.DateOf(end), Zone: "UTC", Version: "test"}
+	return report.Input{
+		Scan: found, Spend: spent, Instructions: loaded.Changes(found.Oldest, metric.DateOf(end), time.UTC),
+		From: found.Oldest, Until: metric.DateOf(end), Zone: "UTC", Version: "test",
+	}
 }
 
 func build(in report.Input) *report.Report {
 	in.Analysis = drift.Analyze(in.Scan.Days, drift.Options{From: in.From, Until: in.Until})
+	in.Incidents = incident.Exposures(nil, in.Scan.Days)
 	return report.Build(in)
 }
 

@@ -38,7 +38,8 @@ var sentenceEnd = regexp.MustCompile(`\. |。`)
 func (c painter) table(from report.Table, withBars bool) table {
 	t := table{Title: narrative.OneLine(c.lang.Say(from.Caption)), Columns: from.Columns}
 	if end := sentenceEnd.FindStringIndex(t.Title); end != nil {
-		t.Title, t.Detail = t.Title[:end[1]], t.Title[end[1]:]
+		t.Detail = t.Title[end[1]:]
+		t.Title = t.Title[:end[1]]
 	}
 	for _, row := range from.Rows {
 		cells := make([]cell, len(row))
