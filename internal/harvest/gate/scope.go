@@ -1,7 +1,6 @@
 package gate
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -9,6 +8,7 @@ import (
 	"cc-canary/internal/harvest/ledger"
 	"cc-canary/internal/harvest/library"
 	"cc-canary/internal/harvest/note"
+	"cc-canary/internal/harvest/recall"
 )
 
 // checkScope makes sure that a rule will load where it is meant to, and that
@@ -22,7 +22,7 @@ func (g *Gate) checkScope(e ledger.Entry) error {
 	}
 	if len(scope) > 0 {
 		for _, glob := range e.Scope {
-			if !slices.ContainsFunc(scope, func(outer string) bool { return covers(outer, glob) }) {
+			if !slices.ContainsFunc(scope, func(outer string) bool { return outer == glob || recall.Matches(outer, glob) }) {
 				return refuse("%s loads only for %s, which leaves out %s", e.Path, strings.Join(scope, ", "), glob).so("put the rule in another file")
 			}
 		}
@@ -34,11 +34,4 @@ func (g *Gate) checkScope(e ledger.Entry) error {
 			so(`put this one in a new file with a "paths:" line, or make it knowledge`)
 	}
 	return nil
-}
-
-// covers reports whether the glob outer matches the glob inner, taken as a path.
-func covers(outer, inner string) bool {
-	pattern := strings.NewReplacer(`\*\*/`, `(.*/)?`, `\*\*`, `.*`, `\*`, `[^/]*`, `\?`, `.`, `\{`, `(`, `\}`, `)`, `,`, `|`).Replace(regexp.QuoteMeta(outer))
-	matched, err := regexp.MatchString("^(?:"+pattern+")$", inner)
-	return outer == inner || err == nil && matched
 }

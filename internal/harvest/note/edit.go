@@ -82,7 +82,7 @@ func Add(text string, n Note) string {
 	if at < 0 {
 		d.blocks = append(d.blocks, added)
 	} else {
-		d.blocks = slices.Insert(d.blocks, at+1, added)
+		d.blocks = slices.Concat(d.blocks[:at+1], []block{added}, d.blocks[at+1:])
 		d.remove(at)
 	}
 	return d.String()

@@ -26,7 +26,7 @@ func Index(text string, n Note, link string) string {
 	if first := slices.IndexFunc(lines, func(line string) bool { return bullet(line) != "" }); first < 0 {
 		lines = append(lines, "", entry)
 	} else if styled := bullet(lines[first]) + entry[1:]; !slices.Contains(lines, styled) {
-		lines = slices.Insert(lines, first, styled)
+		lines = slices.Concat(lines[:first], []string{styled}, lines[first:])
 	}
 	d.blocks[at] = d.adopt(d.blocks[at].key, strings.Join(lines, "\n"))
 	return d.String()

@@ -109,7 +109,7 @@ func mergeLines(ancestor, side, target string) string {
 		}
 		if slices.ContainsFunc(run, func(line string) bool { return line != "" && !slices.Contains(lines, line) }) {
 			run = slices.DeleteFunc(run, func(line string) bool { return bullet(line) != "" && slices.Contains(lines, line) })
-			lines = slices.Insert(lines, at, run...)
+			lines = slices.Concat(lines[:at], run, lines[at:])
 			at += len(run)
 		}
 		run = nil

@@ -90,7 +90,7 @@ func closeness(cited, file string) int {
 		return citesFile
 	case isInside(file, cited), isInside(cited, file):
 		return citesFolder
-	case strings.ContainsAny(cited, "*?{") && matchBraces(cited, file, maxChoices):
+	case strings.ContainsAny(cited, "*?{") && Matches(cited, file):
 		return citesGlob
 	}
 	return 0
@@ -103,6 +103,9 @@ func isInside(file, folder string) bool {
 
 // maxChoices bounds the work on a glob, which doubles with each pair of braces.
 const maxChoices = 4
+
+// Matches reports whether file matches glob, as the paths of a rule do.
+func Matches(glob, file string) bool { return matchBraces(glob, file, maxChoices) }
 
 // matchBraces is matchGlob for a glob with up to depth choices, as in *.{ts,tsx}.
 func matchBraces(glob, file string, depth int) bool {
