@@ -73,9 +73,9 @@ func (q *attribution) breakDown() {
 		}
 		// People move to a model bit by bit, which the timeline may not show. Every span has
 		// other client versions on its two sides, so for them it means nothing.
-		shifted := level.kind != ClientChange && moved >= movedShare
+		suspect := q.suspects[level.kind] || level.kind != ClientChange && moved >= movedShare
 		next, ok := q.within(level.grouping, q.groups, q.raw)
-		if !ok && (q.suspects[level.kind] || shifted) { // it changed so cleanly that nothing is left to compare
+		if !ok && suspect { // it changed so cleanly that nothing is left to compare
 			*level.part = left
 			return
 		}
@@ -85,7 +85,7 @@ func (q *attribution) breakDown() {
 		// Finer strata add noise, and a difference within it is no one's doing (Hausman's test).
 		noise := math.Sqrt(max(0, next.SE*next.SE-last.SE*last.SE))
 		differs := math.Abs(next.Change-last.Change) > creditScore*noise
-		if differs || shifted || q.suspects[level.kind] && math.Abs(next.Change) < math.Abs(last.Change) {
+		if differs || suspect && math.Abs(next.Change) < math.Abs(last.Change) {
 			*level.part = left - q.partLeft(next)
 			left = q.partLeft(next)
 			last = next

@@ -94,7 +94,7 @@ func TestACauseAgreesWithItsBreakdown(t *testing.T) {
 }
 
 // movedToUnlikeModel reports whether a lasting finding, measured across models, came as the
-// work moved to a model that clearly differs in its metric.
+// work moved to a model that clearly differs that way.
 func movedToUnlikeModel(days []metric.Day, r *Result, f *Finding) bool {
 	alone := !slices.ContainsFunc(r.Findings, func(o Finding) bool { return o.Metric == f.Metric && o.Date != f.Date })
 	if !alone || !f.Ongoing() || f.Adjusted == nil || f.Model != "" || rowOf(r, f.Metric).Metric.PerModel {
@@ -104,7 +104,7 @@ func movedToUnlikeModel(days []metric.Day, r *Result, f *Finding) bool {
 	at := data.indexOf(f.Date)
 	for _, c := range r.Comparisons {
 		rise := data.shares(at, len(days), modelOf)[c.B] - data.shares(0, at, modelOf)[c.B]
-		if rise >= movedShare && slices.ContainsFunc(c.Differences, func(d Difference) bool { return d.Metric == f.Metric && d.Direction != "" }) {
+		if rise >= movedShare && slices.ContainsFunc(c.Differences, func(d Difference) bool { return d.Metric == f.Metric && d.Direction == f.Direction }) {
 			return true
 		}
 	}

@@ -82,7 +82,7 @@ func (a *analysis) comparisons(window []ModelUse, findings []Finding) []Comparis
 	for i, use := range window {
 		base, ok := predecessor(use.Model, ever)
 		if !ok {
-			base, ok = busiestOther(use.Model, window[:i])
+			base, ok = a.displaced(use, window[:i])
 		}
 		used := slices.ContainsFunc(window, func(u ModelUse) bool { return u.Model == base })
 		arrived := slices.ContainsFunc(ever, func(u ModelUse) bool { return u.Model == use.Model && u.First == use.First })
@@ -113,16 +113,16 @@ func predecessor(model string, uses []ModelUse) (string, bool) {
 	}).Model, true
 }
 
-// busiestOther returns the most used of some models that is of another family than model's. It
-// is the base of the first of a family, since that is what it took work from.
-func busiestOther(model string, uses []ModelUse) (string, bool) {
-	var busiest ModelUse
-	for _, u := range uses {
-		if family(u.Model) != family(model) && u.Replies > busiest.Replies {
-			busiest = u
+// displaced returns which of some earlier models of other families did most work as a model
+// arrived. It is the base for the first of a family.
+func (ds *dataset) displaced(use ModelUse, earlier []ModelUse) (string, bool) {
+	arrival := ds.indexOf(use.First)
+	for _, model := range ds.shares(max(0, arrival-MinDays), arrival+1, modelOf).ranked() {
+		if family(model) != family(use.Model) && slices.ContainsFunc(earlier, func(u ModelUse) bool { return u.Model == model }) {
+			return model, true
 		}
 	}
-	return busiest.Model, busiest.Replies > 0
+	return "", false
 }
 
 // family returns a model's id without its version: "claude-opus".

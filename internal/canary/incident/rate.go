@@ -59,8 +59,7 @@ func (in *Incident) rateSample(days []metric.Day, t Trace, others []Incident) sa
 			confounding = append(confounding, o.Scopes...)
 		}
 	}
-	total := metric.Total(days)
-	mixed := total[record.CacheWrite1hTokens] > 0
+	mixed := slices.ContainsFunc(days, func(d metric.Day) bool { return d.Total()[record.CacheWrite1hTokens] > 0 })
 	s := in.sample(days, &m, func(date metric.Date, c *metric.Cell, exposed bool) bool {
 		return !t.obscured(c, mixed) && (exposed || !covered(confounding, date, c))
 	})

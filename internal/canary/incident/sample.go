@@ -16,7 +16,7 @@ type sample []sampleDay
 type sampleDay struct {
 	date    metric.Date
 	exposed bool
-	cells   []metric.Cell
+	cells   []*metric.Cell
 	sum     metric.Ratio
 }
 
@@ -37,7 +37,7 @@ func (in *Incident) sample(days []metric.Day, m *metric.Metric, keep func(date m
 				group = &with
 			}
 			if r := m.Of(c); r.Den > 0 && (group.exposed || in.isBaseline(&c.Context)) && keep(date, c, group.exposed) {
-				group.cells = append(group.cells, *c)
+				group.cells = append(group.cells, c)
 				group.sum.Add(r)
 			}
 		}
@@ -105,7 +105,10 @@ func (s sample) compare(m metric.Metric) (drift.Exposure, bool) {
 	days := make([]metric.Day, len(s))
 	var exposed []metric.Date
 	for i, d := range s {
-		days[i] = metric.Day{Date: d.date, Cells: d.cells}
+		days[i] = metric.Day{Date: d.date, Cells: make([]metric.Cell, len(d.cells))}
+		for j, c := range d.cells {
+			days[i].Cells[j] = *c
+		}
 		if d.exposed {
 			exposed = append(exposed, d.date)
 		}
