@@ -175,7 +175,8 @@ func (ds *dataset) shares(lo, hi int, name circumstance) amounts {
 func (ds *dataset) swap(at stats.Span, name circumstance) (from, to string, rise float64) {
 	before := ds.shares(at.Lo, at.From, name)
 	after := ds.shares(at.From, at.To, name)
-	falls, rises := amounts{}, amounts{}
+	falls := amounts{}
+	rises := amounts{}
 	for name, share := range before {
 		falls[name] = share - after[name]
 	}
@@ -202,7 +203,8 @@ func (a amounts) top() string {
 	var most float64
 	for name, n := range a {
 		if n > most || n == most && n > 0 && name > top {
-			top, most = name, n
+			top = name
+			most = n
 		}
 	}
 	return top

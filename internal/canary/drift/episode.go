@@ -139,7 +139,8 @@ func (e *episode) refineDates() {
 			support += landmarkSupport
 		}
 		if support > best+1e-9 {
-			best, e.at = support, at
+			best = support
+			e.at = at
 		}
 	}
 	try(e.at)

@@ -48,7 +48,8 @@ func measuresOf(data *dataset, def metric.Metric) []*measure {
 	}
 	// A few huge events say little by their size, so they are counted too.
 	counted := def
-	counted.Num, counted.Den = def.Events, def.Trials
+	counted.Num = def.Events
+	counted.Den = def.Trials
 	events := newMeasure(data, counted)
 	events.Metric = def
 	events.occurrences = true
@@ -102,7 +103,8 @@ func (m *measure) volumes(lo, hi int, name circumstance) amounts {
 		}
 		if next := name(m.data.cells[i].Cell); next != current {
 			volumes.add(current, run)
-			current, run = next, 0
+			current = next
+			run = 0
 		}
 		run += m.Denominators[i]
 	}
@@ -195,7 +197,8 @@ func (m *measure) expected(model []int) []float64 {
 func (m *measure) drop(match func(cell) bool) {
 	for i, c := range m.data.cells {
 		if match(c) {
-			m.Numerators[i], m.Denominators[i] = 0, 0
+			m.Numerators[i] = 0
+			m.Denominators[i] = 0
 		}
 	}
 }

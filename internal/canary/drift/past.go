@@ -83,7 +83,8 @@ func (a *analysis) screen(known []alarm) []change {
 		peaks := make([]int, n)
 		for days := max(MinDays, n-lookBack); days < n; days++ {
 			if from, t := s.BestStepBefore(days, worse); t > max(least, scores[from]) {
-				scores[from], peaks[from] = t, days
+				scores[from] = t
+				peaks[from] = days
 			}
 		}
 		for from, days := range peaks {
@@ -184,7 +185,8 @@ func (a *analysis) fateOf(old alarm) PastAlarm {
 	var most float64
 	for dip.To = dip.From + MinSide; dip.To <= dip.Hi-MinSide; dip.To++ {
 		if support := s.Support(dip, worse); support > most {
-			best, most = dip, support
+			best = dip
+			most = support
 		}
 	}
 	if most > 0 && m.hasEdges(best, worse, SuspectLevel) {

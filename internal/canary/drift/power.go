@@ -65,7 +65,8 @@ func (m *measure) power(ref reference) (power, bool) {
 		}
 		return SuspectLevel * budget / tests
 	}
-	shift, se := f.Shift, f.SE
+	shift := f.Shift
+	se := f.SE
 	if !m.Rare {
 		shift = max(shift, m.size(ref.at)) // a bound must not gain from winsorizing
 	} else {

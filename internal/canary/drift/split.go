@@ -89,7 +89,8 @@ func (a *analysis) untestedSplit(health *stats.Series) (stats.Span, Rule) {
 		for i := margin; i <= health.Len()-margin; i++ {
 			at := stats.Step(a.start, health.Times[i], len(a.days))
 			if shift := math.Abs(health.EffectSize(at)); shift > largest {
-				best, largest = at, shift
+				best = at
+				largest = shift
 			}
 		}
 	}

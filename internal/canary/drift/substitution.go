@@ -18,7 +18,9 @@ func (m *measure) research() *research {
 		return m.looking
 	}
 	n := len(m.data.cells)
-	searches, both, others := make([]float64, n), make([]float64, n), make([]float64, n)
+	searches := make([]float64, n)
+	both := make([]float64, n)
+	others := make([]float64, n)
 	for i, c := range m.data.cells {
 		if !c.Knows(record.Reads, record.Searches, record.ToolCalls) {
 			continue

@@ -19,7 +19,8 @@ func (a *analysis) table(split stats.Span, r *Result) []MetricResult {
 		if !found {
 			shown = change{measure: mainMeasure(a.measuresFor(def.ID), split), at: split}
 		}
-		m, at := shown.measure, shown.at
+		m := shown.measure
+		at := shown.at
 		sums := m.figures(at)
 		row := MetricResult{
 			Metric: m.Metric, Role: m.role, Sensitivity: a.main[i].sensitivity(a.reference()),
@@ -100,7 +101,8 @@ func mainMeasure(measures []*measure, at stats.Span) *measure {
 			continue
 		}
 		if cover := m.cover(at); cover > betterCover*most {
-			best, most = m, cover
+			best = m
+			most = cover
 		}
 	}
 	return best

@@ -128,7 +128,8 @@ func (ds *dataset) onset(share dailyShare, rise float64) (int, bool) {
 			weights = append(weights, weight)
 		}
 	}
-	value, weight := stats.Sum(values), stats.Sum(weights)
+	value := stats.Sum(values)
+	weight := stats.Sum(weights)
 	var best, bestRise, earlyValue, earlyWeight float64
 	var at int
 	for i := 1; i < len(days); i++ {
@@ -137,7 +138,9 @@ func (ds *dataset) onset(share dailyShare, rise float64) (int, bool) {
 		gain := (value-earlyValue)/(weight-earlyWeight) - earlyValue/earlyWeight
 		score := gain * gain * earlyWeight * (weight - earlyWeight)
 		if gain > 0 && score > best {
-			best, bestRise, at = score, gain, i
+			best = score
+			bestRise = gain
+			at = i
 		}
 	}
 	if at < MinSide || len(days)-at < MinSide {

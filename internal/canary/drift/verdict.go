@@ -1,6 +1,7 @@
 package drift
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -37,7 +38,7 @@ func (a *analysis) judge(r *Result) {
 		r.Verdict = Inconclusive
 		return
 	}
-	r.Sensitivity = weakestHeld(r)
+	r.Sensitivity = cmp.Or(weakestHeld(r), r.Sensitivity)
 }
 
 // weakestHeld gives the rows of the metrics that held their bounds, and returns the sensitivity

@@ -39,7 +39,8 @@ type moments struct {
 }
 
 func (s *Series) moments(columns [][]float64) moments {
-	k, n := len(columns), s.Len()
+	k := len(columns)
+	n := s.Len()
 	m := moments{k, make([]float64, k*k), make([]float64, k*k), make([]float64, k*k)}
 	pairWeights := make([]float64, n-1)
 	for i := range pairWeights {

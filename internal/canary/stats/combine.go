@@ -31,7 +31,8 @@ func Stouffer(scores []float64, sign, limit float64) (all, trimmed float64) {
 // is. It has no limit, so it still ranks alternatives that are all overwhelming.
 func WinsorizedStouffer(scores []float64, sign float64) float64 {
 	var total float64
-	top, next := math.Inf(-1), math.Inf(-1)
+	top := math.Inf(-1)
+	next := math.Inf(-1)
 	for _, z := range scores {
 		z *= sign
 		total += z

@@ -83,7 +83,8 @@ func (s *Scanner) BestStep(sign float64) (from int, ok bool) {
 	var best float64
 	for a := MinSide; a <= n-MinSide; a++ {
 		if score := sign * s.explained(a, n); score > best {
-			best, from = score, s.Times[a]
+			best = score
+			from = s.Times[a]
 		}
 	}
 	return from, best > 0
@@ -101,9 +102,11 @@ func (s *Scanner) BestRuns() (higher, lower Run) {
 		for b := a + MinSide; b <= n-MinSide; b++ {
 			switch score := s.explained(a, b); {
 			case score > high:
-				high, higher = score, Run{s.Times[a], s.Times[b]}
+				high = score
+				higher = Run{s.Times[a], s.Times[b]}
 			case score < low:
-				low, lower = score, Run{s.Times[a], s.Times[b]}
+				low = score
+				lower = Run{s.Times[a], s.Times[b]}
 			}
 		}
 	}
@@ -115,8 +118,10 @@ func (s *Scanner) BestRuns() (higher, lower Run) {
 func (s *Scanner) RestsOnOnePoint(at Span, sign float64) bool {
 	n := s.Len()
 	a, b := s.Index(at.From), s.Index(at.To)
-	in, inWeight := s.value[b]-s.value[a], s.weight[b]-s.weight[a]
-	out, outWeight := s.value[n]-in, s.weight[n]-inWeight
+	in := s.value[b] - s.value[a]
+	inWeight := s.weight[b] - s.weight[a]
+	out := s.value[n] - in
+	outWeight := s.weight[n] - inWeight
 	whole := sign * (in/inWeight - out/outWeight)
 	for i, w := range s.Weights {
 		v := s.value[i+1] - s.value[i]
@@ -140,7 +145,8 @@ func (s *Scanner) BestStepBefore(time int, sign float64) (from int, t float64) {
 		early, late := s.weight[a], s.weight[n]-s.weight[a]
 		shift := sign * ((s.value[n]-s.value[a])/late - s.value[a]/early)
 		if score := shift * math.Abs(shift) * early * late / s.weight[n]; score > best {
-			best, from = score, s.Times[a]
+			best = score
+			from = s.Times[a]
 		}
 	}
 	if best == 0 {

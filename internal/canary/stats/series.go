@@ -105,7 +105,8 @@ func (s *Series) EffectSize(at Span) float64 {
 func (s *Series) meanAndSquare(lo, hi int) (mean, square float64) {
 	var weight float64
 	for i, end := s.Index(lo), s.Index(hi); i < end; i++ {
-		w, y := s.Weights[i], s.Values[i]
+		w := s.Weights[i]
+		y := s.Values[i]
 		weight += w
 		mean += w * y
 		square += w * y * y

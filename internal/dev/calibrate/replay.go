@@ -59,7 +59,8 @@ func (h *History) Replay() Replay {
 			}
 		}
 		judged = judged || r.Verdict != drift.Inconclusive
-		last, lastDays = r, days
+		last = r
+		lastDays = days
 	}
 	return replay
 }

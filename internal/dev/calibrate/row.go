@@ -79,7 +79,8 @@ func (m *Measurement) Meets(t Target) bool {
 // the result depends on the seed alone.
 func (r *Row) Measure(trials int, seed uint64) (Measurement, error) {
 	trials = min(trials, cmp.Or(r.most, trials))
-	results, errs := make([]trial, trials), make([]error, trials)
+	results := make([]trial, trials)
+	errs := make([]error, trials)
 	seed ^= xxhash.Sum64String(r.Scenario + r.Source)
 	var next atomic.Int64
 	var workers sync.WaitGroup

@@ -50,7 +50,9 @@ func harmful() []scenario {
 	notModelSide := func(f drift.Finding) bool { return f.Class != drift.ModelSide }
 	byModel := func(f drift.Finding) bool { return f.Cause == drift.CauseModel }
 	over := func(f drift.Finding) bool { return !f.Ongoing() }
-	relogged, remodelled, elsewhere := incident, incident, incident
+	relogged := incident
+	remodelled := incident
+	elsewhere := incident
 	relogged.Logging = NewLogging
 	remodelled.NewModel = true
 	elsewhere.NewProject = true
@@ -102,10 +104,12 @@ func Rows(histories []*History) (quiet, changed []Row) {
 	long := longEnough(histories)
 	short := slices.DeleteFunc(slices.Clone(histories), func(h *History) bool { return h.Days() >= enoughDays })
 	person := func(s Simulated) Simulated {
-		s.MinDays, s.MaxDays = cmp.Or(s.MinDays, enoughDays), cmp.Or(s.MaxDays, 90)
+		s.MinDays = cmp.Or(s.MinDays, enoughDays)
+		s.MaxDays = cmp.Or(s.MaxDays, 90)
 		return s
 	}
-	brief, unlike := person(Simulated{MinDays: 7, MaxDays: 29}), person(Simulated{Unlike: true})
+	brief := person(Simulated{MinDays: 7, MaxDays: 29})
+	unlike := person(Simulated{Unlike: true})
 	onAll := func(s scenario, more ...Target) []Row {
 		rows := []Row{s.on("simulated", person(Simulated{}), more...)}
 		if len(long) > 0 {
@@ -115,7 +119,8 @@ func Rows(histories []*History) (quiet, changed []Row) {
 	}
 
 	calm := harmless()
-	steady, given := calm[0], calm[1]
+	steady := calm[0]
+	given := calm[1]
 	half := new(0.5)
 	quiet = append(onAll(steady, holds),
 		steady.onLogs(demo.Steady, holds),

@@ -142,10 +142,12 @@ func (p *person) session(project project, calls float64, t Treatment) metric.Cel
 	}}
 	slope := p.models[0]
 	if p.Float64() < p.secondModel {
-		cell.Model, slope = "claude-sonnet-4-6", p.models[1]
+		cell.Model = "claude-sonnet-4-6"
+		slope = p.models[1]
 	}
 	if t.NewModel {
-		cell.Model, slope = newModel, p.models[0]/2
+		cell.Model = newModel
+		slope = p.models[0] / 2
 	}
 	if t.NewProject {
 		cell.Project = newProject
@@ -170,7 +172,9 @@ func (p *person) session(project project, calls float64, t Treatment) metric.Cel
 
 	trouble := level(driftOutcomes, 0.4)
 	c[record.Turns] = 1 + p.poisson(calls*0.1*level(driftLength, 0.4))
-	c[record.TypedPrompts], c[record.CoveredPrompts], c[record.TurnEnds] = c[record.Turns], c[record.Turns], c[record.Turns]
+	c[record.TypedPrompts] = c[record.Turns]
+	c[record.CoveredPrompts] = c[record.Turns]
+	c[record.TurnEnds] = c[record.Turns]
 	c[record.FrustratedPrompts] = min(c[record.Turns], p.poisson(float64(c[record.Turns])*0.03*trouble))
 	c[record.AskedPermission] = min(c[record.Turns], p.poisson(float64(c[record.Turns])*0.02*trouble))
 	for _, rare := range []struct {
@@ -207,7 +211,9 @@ func (p *person) session(project project, calls float64, t Treatment) metric.Cel
 // think adds blocks whose lengths are log-normal about a typical one.
 func (p *person) think(c *metric.Counts, blocks int64, typical, slope float64, visible bool) {
 	const spread = 1.1 // of the log, as in real logs
-	c[record.ThinkingReplies], c[record.ThinkingBlocks], c[record.SignedBlocks] = blocks, blocks, blocks
+	c[record.ThinkingReplies] = blocks
+	c[record.ThinkingBlocks] = blocks
+	c[record.SignedBlocks] = blocks
 	var chars, logs float64
 	for range blocks {
 		length := math.Log(typical) + spread*p.NormFloat64()

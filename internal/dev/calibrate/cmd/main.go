@@ -39,7 +39,8 @@ func (o *options) run(out io.Writer) error {
 		}
 		histories = append(histories, found...)
 	}
-	missed, ran := 0, 0
+	missed := 0
+	ran := 0
 	if len(histories) > 0 && strings.Contains("Replayed by the week", o.Only) {
 		calibrate.WriteReplay(out, histories)
 		fmt.Fprintln(out)
