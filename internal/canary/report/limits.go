@@ -17,7 +17,9 @@ func (b *builder) limits() Section {
 	if share := quotient(busiest, replies, text.WholePercent); share.Value >= busyDayShare && len(b.days) >= drift.MinDays {
 		s.item(text.New("limit.busy_day.label"), text.New("limit.busy_day", "share", share.Text))
 	}
-	if typed, covered := b.total[record.TypedPrompts], b.total[record.CoveredPrompts]; float64(covered) < heardShare*float64(typed) {
+	typed := b.total[record.TypedPrompts]
+	covered := b.total[record.CoveredPrompts]
+	if float64(covered) < heardShare*float64(typed) {
 		s.item(text.New("limit.language.label"), text.New("limit.language", "covered", covered, "typed", typed))
 	}
 	if share := quotient(b.total[record.PlaceholderReplies], replies, text.Percent); share.Value >= notableShare {

@@ -65,7 +65,8 @@ func (b *builder) depthByHour() []Hour {
 	hours := make([]Hour, len(seen))
 	for d := range b.days {
 		for _, h := range b.days[d].Hours {
-			if r, mean := h.Thinking[basis], means[h.Model]; r.Den > 0 {
+			if r := h.Thinking[basis]; r.Den > 0 {
+				mean := means[h.Model]
 				seen[h.Hour] += float64(r.Num)
 				expected[h.Hour] += float64(r.Den) * float64(mean.Num) / float64(mean.Den)
 				hours[h.Hour].N += min(h.ThinkingReplies, r.Den)

@@ -71,7 +71,8 @@ func (b *builder) weeksLine() text.Message {
 		return text.New("week.one")
 	}
 	var dearest, reads text.Message
-	costs, ratios := b.charts.Weekly[0].Values, b.charts.Weekly[1].Values
+	costs := b.charts.Weekly[0].Values
+	ratios := b.charts.Weekly[1].Values
 	if _, high := extremes(costs); high >= 0 {
 		dearest = text.New("week.dearest", "date", b.date(b.charts.Weeks[high].Start), "usd", costs[high].Text)
 	}

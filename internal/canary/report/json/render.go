@@ -21,7 +21,9 @@ func Render(w io.Writer, in *report.Input, r *report.Report) error {
 }
 
 func document(in *report.Input, r *report.Report) *Document {
-	days, a, read := in.Scan.Days, &in.Analysis, &in.Scan.Input
+	days := in.Scan.Days
+	a := &in.Analysis
+	read := &in.Scan.Input
 	doc := &Document{
 		Schema:       Schema,
 		Demo:         in.Demo,
@@ -63,7 +65,8 @@ func document(in *report.Input, r *report.Report) *Document {
 		Evidence: a.Evidence,
 	}
 	if s := a.Sensitivity; s != nil {
-		doc.P, doc.Sensitivity = &a.P, &Sensitivity{s.Metric, s.Detectable, s.RuledOut}
+		doc.P = &a.P
+		doc.Sensitivity = &Sensitivity{s.Metric, s.Detectable, s.RuledOut}
 	}
 	return doc
 }

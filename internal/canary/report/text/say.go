@@ -32,7 +32,9 @@ func (l *Language) Say(m Message) string {
 	// Values are never searched for placeholders, so text from a log stays text.
 	return placeholder.ReplaceAllStringFunc(entry, func(found string) string {
 		parts := placeholder.FindStringSubmatch(found)
-		name, style, forms := parts[1], parts[2], parts[3]
+		name := parts[1]
+		style := parts[2]
+		forms := parts[3]
 		value, ok := m.arg(name)
 		if !ok {
 			return found
