@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/stats"
 )
 
@@ -112,7 +113,7 @@ func (q *attribution) blameModel() {
 	e := q.blame(ModelChange, modelOf)
 	chosen := func(o Event) bool { return o.Kind == EffortChange && o.ByUser }
 	switch i := slices.IndexFunc(f.Coincides, chosen); {
-	case e.ByUser && family(e.From) != family(e.To):
+	case e.ByUser && metric.Family(e.From) != metric.Family(e.To):
 		f.Class = UserSide // a choice of another kind of model, rather than of its successor
 		f.Unmet = append(f.Unmet, NotOwnSetting)
 	case i >= 0:

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
-	"unicode"
 
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/record"
@@ -99,18 +97,18 @@ func (a *analysis) comparisons(window []ModelUse, findings []Finding) []Comparis
 // predecessor returns the newest older model of a model's family. One that was used on too few
 // days to compare stands only if there is no other.
 func predecessor(model string, uses []ModelUse) (string, bool) {
-	older := slices.DeleteFunc(slices.Clone(uses), func(u ModelUse) bool {
-		return family(u.Model) != family(model) || metric.CompareClients(release(u.Model), release(model)) >= 0
-	})
-	if len(older) == 0 {
-		return "", false
-	}
-	return slices.MaxFunc(older, func(x, y ModelUse) int {
-		if (x.Days >= MinSide) != (y.Days >= MinSide) {
-			return x.Days - y.Days
+	for _, least := range []int{MinSide, 1} {
+		var newest string
+		for _, u := range uses {
+			if u.Days >= least && metric.Succeeds(model, u.Model) && (newest == "" || metric.Succeeds(u.Model, newest)) {
+				newest = u.Model
+			}
 		}
-		return metric.CompareClients(release(x.Model), release(y.Model))
-	}).Model, true
+		if newest != "" {
+			return newest, true
+		}
+	}
+	return "", false
 }
 
 // displaced returns which of some earlier models of other families did most work as a model
@@ -118,21 +116,11 @@ func predecessor(model string, uses []ModelUse) (string, bool) {
 func (ds *dataset) displaced(use ModelUse, earlier []ModelUse) (string, bool) {
 	arrival := ds.indexOf(use.First)
 	for _, model := range ds.shares(max(0, arrival-MinDays), arrival+1, modelOf).ranked() {
-		if family(model) != family(use.Model) && slices.ContainsFunc(earlier, func(u ModelUse) bool { return u.Model == model }) {
+		if metric.Family(model) != metric.Family(use.Model) && slices.ContainsFunc(earlier, func(u ModelUse) bool { return u.Model == model }) {
 			return model, true
 		}
 	}
 	return "", false
-}
-
-// family returns a model's id without its version: "claude-opus".
-func family(model string) string {
-	return strings.Join(strings.FieldsFunc(model, func(r rune) bool { return r == '-' || unicode.IsDigit(r) }), "-")
-}
-
-// release returns a model's version: "4.6".
-func release(model string) string {
-	return strings.Join(strings.FieldsFunc(model, func(r rune) bool { return !unicode.IsDigit(r) }), ".")
 }
 
 // compare sets one model against another, on the days from start.

@@ -88,10 +88,11 @@ func TestDraft(t *testing.T) {
 	if d == nil {
 		t.Fatal("a shared regression has no draft")
 	}
-	var draft string
+	var lines strings.Builder
 	for _, line := range d.Lines {
-		draft += line.String() + "\n"
+		lines.WriteString(line.String() + "\n")
 	}
+	draft := lines.String()
 	for _, want := range []string{
 		"across 6 people, from client version 2.1.90\n",
 		"Verdict: CONFIRMED REGRESSION, by cc-canary 1.2.3\n",

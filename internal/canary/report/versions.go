@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"cc-canary/internal/canary/drift"
+	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/report/text"
 )
 
@@ -103,12 +104,19 @@ const (
 	gapLower  gap = "lower"
 )
 
+// ranksModels reports whether a model can be called better or worse for a metric. It can't
+// for one that is no measure of quality, or in which models differ by nature.
+func (b *builder) ranksModels(id metric.ID) bool {
+	r := b.result(id)
+	return r.Role == drift.Decides && !r.Metric.PerModel
+}
+
 // gapOf returns the way of a difference, or "" if chance explains it.
 func (b *builder) gapOf(d drift.Difference) gap {
 	switch {
 	case d.Direction == "":
 		return ""
-	case b.result(d.Metric).Role == drift.Decides:
+	case b.ranksModels(d.Metric):
 		return gap(d.Direction)
 	case d.Adjusted.Factor > 1:
 		return gapHigher
@@ -126,7 +134,7 @@ func (b *builder) difference(d drift.Difference) Difference {
 	if d.Direction == drift.Worse {
 		diff.Band = Yellow // red is kept for the evidence behind a verdict
 	}
-	if b.result(d.Metric).Role != drift.Decides {
+	if !b.ranksModels(d.Metric) {
 		diff.Band = NoBand
 	}
 	if way := b.gapOf(d); way != "" {

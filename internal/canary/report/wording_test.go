@@ -201,6 +201,17 @@ func TestWording(t *testing.T) {
 		},
 		has: []string{"Your models do differ in reads per edit, but the change shows with the model held fixed too.", " held fixed | "},
 	}, {
+		name: "a model that thinks more often by nature is not called better",
+		change: func(in *report.Input) {
+			i := slices.IndexFunc(in.Analysis.Metrics, func(r drift.MetricResult) bool { return r.Metric.ID == metric.ThinkingShare })
+			in.Analysis.Metrics[i].Role = drift.Decides
+			in.Analysis.Comparisons = []drift.Comparison{{A: "claude-opus-4-6", B: "claude-sonnet-4-6", Comparable: true, Differences: []drift.Difference{
+				{Metric: metric.ThinkingShare, Adjusted: drift.Estimate{Factor: 3, Low: 2, High: 4}, Direction: drift.Better},
+			}}}
+		},
+		has:   []string{"claude-sonnet-4-6 is higher"},
+		lacks: []string{"claude-sonnet-4-6 is better"},
+	}, {
 		name: "parts that could not be measured are not 0%",
 		change: func(in *report.Input) {
 			eachFinding(in, func(f *drift.Finding) {

@@ -11,9 +11,9 @@ import (
 	"cc-canary/internal/canary/metric"
 )
 
-func client(version string) func(*habit) { return func(h *habit) { h.Client = version } }
-func model(name string) func(*habit)     { return func(h *habit) { h.Model = name } }
-func fewerReads(h *habit)                { h.reads /= 2 }
+func update(h *habit)                { h.Client = "2.1.98" }
+func model(name string) func(*habit) { return func(h *habit) { h.Model = name } }
+func fewerReads(h *habit)            { h.reads /= 2 }
 
 func TestBlame(t *testing.T) {
 	const next = "claude-opus-4-6"
@@ -27,20 +27,20 @@ func TestBlame(t *testing.T) {
 			if person == 4 {
 				return func(day int, h *habit) { h.Client = fmt.Sprint("2.1.", 50+day) }
 			}
-			return from(own(person), fewerReads, client("2.1.98"))
+			return from(own(person), fewerReads, update)
 		}, []string{"client 2.1.98"}},
 		{"a version that came with a model", func(person int) story {
-			return from(own(person), fewerReads, client("2.1.98"), model(next))
+			return from(own(person), fewerReads, update, model(next))
 		}, []string{"model " + next, "client 2.1.98"}},
 		{"a version that came with another model for each", func(person int) story {
-			return from(own(person), fewerReads, client("2.1.98"), model(fmt.Sprint("claude-sonnet-", person)))
+			return from(own(person), fewerReads, update, model(fmt.Sprint("claude-sonnet-", person)))
 		}, []string{"model ", "client 2.1.98"}},
 		{"a date on which each took another model", func(person int) story {
 			return from(25, fewerReads, model(fmt.Sprint("claude-sonnet-", person)))
 		}, []string{"model ", "date "}},
 		{"a version, and a harmless model later", func(person int) story {
 			return func(day int, h *habit) {
-				from(8+3*person, fewerReads, client("2.1.98"))(day, h)
+				from(8+3*person, fewerReads, update)(day, h)
 				from(16+3*person, model(next))(day, h)
 			}
 		}, []string{"client 2.1.98"}},
@@ -57,6 +57,19 @@ func TestBlame(t *testing.T) {
 		if diff := cmp.Diff(tt.want, got); diff != "" {
 			t.Errorf("%s (-want +got):\n%s", tt.name, diff)
 		}
+	}
+}
+
+func TestABetterSuccessorDoesNotBlameAModel(t *testing.T) {
+	people, _ := team(t, func(person int) story {
+		return func(day int, h *habit) {
+			from(4+person, model("claude-opus-4-6"))(day, h)
+			from(20+3*person, model("claude-opus-4-7"), func(h *habit) { h.reads *= 2 })(day, h)
+		}
+	})
+	r := Analyze(people)
+	if r.Verdict.Alarm() || r.Findings[0].Direction != drift.Better || r.Findings[0].Trigger.Value != "claude-opus-4-7" {
+		t.Errorf("%s, with %+v first", r.Verdict, r.Findings[0].Trigger)
 	}
 }
 

@@ -28,7 +28,7 @@ func (p *panel) sample(t Trigger) sample {
 			continue
 		}
 		x, enough := m.exposure(&t, onset)
-		f, ok := m.Regress(x)
+		f, ok := m.against(&t).Regress(x)
 		if !enough || !ok {
 			continue
 		}

@@ -109,6 +109,23 @@ func (m *member) exposure(t *Trigger, onset int) ([]float64, bool) {
 	return x, stats.Sum(x) >= stats.MinSide
 }
 
+// against returns the series to fit a trigger on. For a model, the days of its successors are
+// held apart: that a later version is better does not make this one a regression.
+func (m *member) against(t *Trigger) *stats.Series {
+	if t.Kind != SameModel {
+		return m.Series
+	}
+	later := make([]float64, len(m.days))
+	for i, d := range m.days {
+		if metric.Succeeds(d.Model, t.Value) {
+			later[i] = 1
+		}
+	}
+	series := *m.Series
+	series.Covariates = append(slices.Clone(series.Covariates), later)
+	return &series
+}
+
 // previous returns what a trigger took the place of.
 func (m *member) previous(t *Trigger, onset int) string {
 	switch t.Kind {

@@ -81,7 +81,7 @@ type TriggerKind string
 // The kinds of trigger.
 const (
 	SameDate   TriggerKind = "date"   // days from Date on
-	SameModel  TriggerKind = "model"  // days with the model Value, against the others
+	SameModel  TriggerKind = "model"  // days with the model Value, against those with any but its successors
 	SameClient TriggerKind = "client" // days from the first with the version Value or a later one
 )
 

@@ -1,0 +1,19 @@
+package metric
+
+import (
+	"strings"
+	"unicode"
+)
+
+// Family returns a model's id without its version: "claude-opus".
+func Family(model string) string {
+	return strings.Join(strings.FieldsFunc(model, func(r rune) bool { return r == '-' || unicode.IsDigit(r) }), "-")
+}
+
+// Succeeds reports whether a model is a later version of another, in the same family.
+func Succeeds(model, other string) bool {
+	version := func(id string) string {
+		return strings.Join(strings.FieldsFunc(id, func(r rune) bool { return !unicode.IsDigit(r) }), ".")
+	}
+	return Family(model) == Family(other) && CompareClients(version(model), version(other)) > 0
+}
