@@ -12,3 +12,11 @@ func tuneCollector() (ballast []byte) {
 	debug.SetGCPercent(10)
 	return make([]byte, 128<<20)
 }
+
+// tightenCollector trades a little time for memory in a run that has gigabytes to
+// read. Its heap is large, and next to the reading, collections cost nothing.
+func tightenCollector(bytesToRead int64) {
+	if bytesToRead > 4<<30 {
+		debug.SetGCPercent(3)
+	}
+}

@@ -51,21 +51,24 @@ func (f *logFlags) runScan(e *env, opts scan.Options) (scan.Result, error) {
 			return scan.Result{}, fmt.Errorf("no logs found in %s: %w.\nCheck the path given to --logs", dir, cause(err))
 		}
 	}
-	if isTerminal(e.stderr) {
-		shown := false
-		opts.Progress = func(done, total int64) {
-			// A quick scan is over before anyone could read a line about it.
-			if total > 0 && time.Since(e.now) > 300*time.Millisecond {
-				shown = true
-				fmt.Fprintf(e.stderr, "\rReading logs: %3d%%", 100*done/total)
-			}
+	terminal := isTerminal(e.stderr)
+	var started, shown bool
+	opts.Progress = func(done, total int64) {
+		if !started {
+			tightenCollector(total)
+			started = true
 		}
-		defer func() {
-			if shown {
-				fmt.Fprintf(e.stderr, "\r%20s\r", "")
-			}
-		}()
+		// A quick scan is over before anyone could read a line about it.
+		if terminal && total > 0 && time.Since(e.now) > 300*time.Millisecond {
+			shown = true
+			fmt.Fprintf(e.stderr, "\rReading logs: %3d%%", 100*done/total)
+		}
 	}
+	defer func() {
+		if shown {
+			fmt.Fprintf(e.stderr, "\r%20s\r", "")
+		}
+	}()
 	result, err := scan.Run(opts)
 	if _, none := errors.AsType[*scan.NoLogsError](err); none {
 		err = fmt.Errorf("%w.\n%s", err, next)
