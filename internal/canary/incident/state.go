@@ -43,11 +43,7 @@ func (in *Incident) testState(days []metric.Day) Result {
 				r.Outcome = NoEdge
 			}
 		default:
-			r = Result{Outcome: Seen, Start: run[0].date}
-			if to < len(s) {
-				r.End = s[to].date
-			}
-			return r
+			return Result{Outcome: Seen, Start: run[0].date, End: s.endOfState()}
 		}
 		from = to
 	}
@@ -66,6 +62,27 @@ func (in *Incident) beginsWith(s sample, from, to int) bool {
 }
 
 func (d *sampleDay) share() float64 { return float64(d.sum.Num) / float64(d.sum.Den) }
+
+// endOfState returns the day after the last run in the state, or 0 if that goes on. A state
+// can come and go, and an odd day or two do not prolong it.
+func (s sample) endOfState() metric.Date {
+	var end metric.Date
+	run := 0
+	for i := range s {
+		if s[i].share() >= allBut {
+			run++
+			continue
+		}
+		if run >= drift.MinSide {
+			end = s[i].date
+		}
+		run = 0
+	}
+	if run >= drift.MinSide {
+		return 0
+	}
+	return end
+}
 
 // partlyInState reports whether some exposed days in a row have too much of the state for it
 // to be called absent.

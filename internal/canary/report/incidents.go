@@ -142,7 +142,7 @@ func (b *builder) incidentLine(f *drift.Finding) text.Message {
 }
 
 // seenIncidents names, for the first screen, the incidents that the logs show to have begun or
-// ended in the window, but for the one that "Why" names.
+// ended in the window, but for the one that "Why" names. Their dates may precede it.
 func (b *builder) seenIncidents() text.Message {
 	var told *incident.Exposure
 	if f := b.foremost(); f != nil {
@@ -152,7 +152,7 @@ func (b *builder) seenIncidents() text.Message {
 	for i := range b.in.Incidents {
 		e := &b.in.Incidents[i]
 		if shown := b.incidentSpan(e); shown.Seen && !e.Harmless && e != told && max(e.Start, e.End) >= b.in.From {
-			names = append(names, text.New("incident.dated", "incident", incidentName(e), "dates", span(shown.From, shown.Until, b.date)))
+			names = append(names, text.New("incident.dated", "incident", incidentName(e), "dates", span(e.Start, shown.Until, b.date)))
 		}
 	}
 	if len(names) == 0 {

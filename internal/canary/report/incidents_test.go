@@ -30,6 +30,15 @@ func exposedTo(id incident.ID, outcome incident.Outcome) report.Input {
 	return in
 }
 
+func TestASeenIncidentKeepsItsDaysBeforeTheWindow(t *testing.T) {
+	in := exposedTo(incident.Cache5m, incident.Seen)
+	in.Incidents[0].Start = firstDay - 10
+	in.Incidents[0].End = lastDay
+	if want := "the five-minute cache (20 February to 25 March)"; !strings.Contains(render(t, in), want) {
+		t.Errorf("the report lacks %q", want)
+	}
+}
+
 func TestOnlyASeenIncidentIsOnTheFirstScreen(t *testing.T) {
 	for _, tt := range []struct {
 		id              incident.ID
