@@ -1,6 +1,9 @@
 package secret
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // An option of a program is followed by a secret. The same letter means a port,
 // a project or "parents" to other programs, so the program's name must precede it.
@@ -24,6 +27,9 @@ var options = [...]option{
 	{"sshpass", "-p", value.isArgument},
 	{"login ", "-p ", value.isUnlikelyWord}, // docker, podman, helm registry, az, oc, cf
 	{"docker login", "-p ", value.isArgument},
+	{"docker login", "-p", value.isArgument},
+	{"ssh-keygen", "-N ", value.isArgument},
+	{"create secret", "--from-literal=", value.isKeyAssignment},
 	{"twine", "-p ", value.isArgument},
 	{"zip ", "-P ", value.isArgument},
 	{"unzip ", "-P ", value.isArgument},
@@ -31,6 +37,7 @@ var options = [...]option{
 	{"openssl", "pass:", value.isArgument},
 	{"openssl", "-k ", value.isArgument},
 	{"curl", "-u ", value.isLogin},
+	{"curl", "-b ", value.isKeyAssignment},
 	{"secret set", "--body ", value.isUnlikelyWord},
 	{"secret set", "-b ", value.isUnlikelyWord},
 	{"secret set", "--value ", value.isUnlikelyWord},
@@ -75,13 +82,15 @@ func (o option) valueIn(text string, i int) (value, bool) {
 	return valueAt(text, start), true
 }
 
+var passwordReaders = [...]string{"--password-stdin", "--with-token", "sudo -S", "chpasswd"}
+
 // pipedPasswords finds the password in "echo PASSWORD | docker login --password-stdin" and its kind.
 func pipedPasswords(text string) []span {
 	var spans []span
 	for i := range after(text, "echo ") {
 		line := lineFrom(text, i, longestCommand)
 		_, reader, _ := strings.Cut(line, "|")
-		if !strings.Contains(reader, "--password-stdin") && !strings.Contains(reader, "--with-token") && !strings.Contains(reader, "sudo -S") {
+		if !slices.ContainsFunc(passwordReaders[:], func(r string) bool { return strings.Contains(reader, r) }) {
 			continue
 		}
 		if strings.HasPrefix(line, "-n ") {
@@ -110,6 +119,9 @@ var cues = [...]cue{
 	{"password", "IDENTIFIED BY ", value.isPasswordInProse},
 	{"password", "identified by '", value.isUnlikelyWord},
 	{"password", "requirepass ", value.isPasswordInProse},
+	{"password", "AUTH ", value.isUnlikelyWord},
+	{"secret value", "vault login ", value.isKey},
+	{"secret value", "--with-token <<<", value.isKey},
 	{"password", "ConvertTo-SecureString ", value.isPasswordInProse},
 	{"password", "パスワードは", value.isPasswordInProse},
 	{"password", "パスワード：", value.isPasswordInProse},
@@ -127,6 +139,27 @@ func phrases(text string) []span {
 		for i := range after(text, c.literal) {
 			if v := valueAt(text, i); c.accept(v) {
 				spans = append(spans, v.span(c.kind))
+			}
+		}
+	}
+	return spans
+}
+
+// loginCalls end the names of the calls whose second argument is a password or a
+// signing key, as in login("ann", "...") and jwt.sign(claims, "...").
+var loginCalls = [...]string{"ogin(", "auth=(", "Auth(", "Credential(", "Credentials(", "jwt.sign(", "jwt.verify(", "jwt.encode(", "jwt.decode(", "createHmac("}
+
+// secondArguments finds the secrets that those calls are given.
+func secondArguments(text string) []span {
+	var spans []span
+	for _, call := range loginCalls {
+		for i := range after(text, call) {
+			first, _, ok := strings.Cut(lineFrom(text, i, longestWord), ",")
+			if !ok || strings.Contains(first, ")") {
+				continue
+			}
+			if v := valueAt(text, i+len(first)+1); v.literal && v.isUnlikelyWord() {
+				spans = append(spans, v.span("password"))
 			}
 		}
 	}

@@ -10,7 +10,8 @@ import (
 // in lower case. A pattern with a slash also matches the folder that the file is in.
 var secretFiles = [...]string{
 	// Environments and infrastructure.
-	".env", ".env.*", ".env-*", ".env_*", "*.env", "*.env.local", ".envrc", ".envrc.*", ".flaskenv", ".dev.vars", ".dev.vars.*",
+	".env", ".env.*", ".env-*", ".env_*", ".env *", "*.env", "*.env.local", ".envrc", ".envrc.*", ".flaskenv", ".dev.vars", ".dev.vars.*",
+	"env.prod*", "env.staging", "env.local",
 	"*.tfvars", "*.tfvars.json", "*.tfstate", "*.tfstate.*", ".terraformrc", "credentials.tfrc.json",
 	"kubeconfig", "*.kubeconfig", "kubeconfig.y*ml", ".kube/config", ".docker/config.json", ".dockercfg", ".dockerconfigjson",
 	".vault-token", ".vault_pass*", ".vault-pass*", "*.ovpn", "local.settings.json", "*.publishsettings",
@@ -25,6 +26,7 @@ var secretFiles = [...]string{
 	"*_credentials.json", "*-credentials.json", "*accesskeys.csv", "client_secret*.json", "service-account*.json",
 	"service_account*.json", "serviceaccountkey.json", "*firebase-adminsdk*.json",
 	".secret", ".secrets", "*.secret", "*.secrets", "secret.y*ml", "secrets.y*ml", "*.secrets.y*ml", "*-secret.y*ml", "*-secrets.y*ml",
+	"secrets.*.y*ml", "secrets.*.json", "secrets/*.txt", ".secrets/*", "token.json",
 	"secrets.json", "*.secrets.json", "secrets.toml", ".secrets.toml", "secrets.properties", "secrets.ini", "secrets.txt",
 
 	// Keys, and stores of them.

@@ -10,7 +10,7 @@ func TestIsFile(t *testing.T) {
 		.env apps/web/.env.staging deploy/prod.env PROD.ENV .env.bak .envrc .dev.vars .npmrc .pypirc .pgpass .netrc
 		infra/x.tfvars terraform.tfstate.backup home/.aws/credentials C:\me\.kube\config .docker/config.json
 		config/master.key certs/server.pem id_ed25519 id_rsa_deploy AuthKey_1.p8 k8s/db-secret.yaml config/secrets.yml
-		client_secret_12.apps.json .streamlit/secrets.toml`) {
+		client_secret_12.apps.json .streamlit/secrets.toml env.prod secrets.prod.yaml secrets/db_password.txt token.json`) {
 		if !IsFile(file) {
 			t.Errorf("IsFile(%q) = false", file)
 		}

@@ -12,28 +12,29 @@ const (
 	harmless meaning = iota
 	maybeKey         // MAILGUN_KEY, but a cache has keys too
 	key
+	maybePassword // pass and pwd, which are also a verdict and a folder
 	password
 )
 
 // The endings of names that hold secrets, in lower case and without separators.
 var (
-	passwordNames = [...]string{"password", "passwd", "passphrase", "dbpwd", "mysqlpwd", "storepass", "keypass", "sshpass"}
+	passwordNames = [...]string{"password", "passwd", "passphrase", "dbpwd", "mysqlpwd", "storepass", "keypass", "sshpass", "passcode"}
 	keyNames      = [...]string{
 		"secret", "token", "credential", "credentials", "auth", "authorization",
 		"apikey", "accesskey", "accountkey", "secretkey", "privatekey", "signingkey", "authkey", "appkey", "adminkey",
 		"applicationkey", "servicekey", "sharedkey", "clientkey", "sessionkey", "hmackey", "rolekey", "functionskey",
 		"encryptionkey", "masterkey", "licensekey", "subscriptionkey", "secretkeybase", "clientkeydata",
-		"phpsessid", "jsessionid", "gitlabsession",
+		"connectsid", "phpsessid", "jsessionid", "gitlabsession",
 	}
 )
 
 // stages may follow the part of a name that tells, as in API_KEY_PROD.
 var stages = [...]string{"prod", "production", "live", "staging", "stage", "dev", "test", "old", "new", "value", "b64", "base64"}
 
-// openKeys are the words before _KEY in the names of keys that open nothing.
+// openKeys are the words before "key" in the names of keys that open nothing.
 var openKeys = [...]string{
-	"CACHE", "PUBLIC", "PUB", "PUBLISHABLE", "SITE", "IDEMPOTENCY", "PARTITION", "SORT", "PRIMARY", "FOREIGN",
-	"OBJECT", "STORAGE", "PROJECT", "GPG", "HOST", "ROW",
+	"cache", "public", "pub", "publishable", "site", "idempotency", "partition", "sort", "primary", "foreign",
+	"object", "storage", "project", "gpg", "host", "row",
 }
 
 // meaningOf judges the name that text ends with. The name may be several words, as "API key" is.
@@ -51,7 +52,9 @@ func meaningOf(text string) meaning {
 		return password
 	case endsInAny(text, keyNames[:]), endsInWord(word, "pat"):
 		return key
-	case strings.HasSuffix(word, "_KEY") && !hasAnySuffix(strings.TrimSuffix(word, "_KEY"), openKeys[:]...):
+	case strings.EqualFold(strings.TrimLeft(word, "-"), "pass"), strings.EqualFold(word, "pwd"):
+		return maybePassword
+	case endsInWord(word, "key") && !endsInAny(word[:len(word)-len("key")], openKeys[:]):
 		return maybeKey
 	}
 	return harmless
@@ -77,8 +80,8 @@ func endsInAny(name string, endings []string) bool {
 	return false
 }
 
-// endsInWord accepts DB_PASS, but neither "bypass" nor "second pass".
+// endsInWord accepts DB_PASS and dbPass, but neither "bypass" nor "second pass".
 func endsInWord(name, word string) bool {
 	i := len(name) - len(word)
-	return i > 0 && name[i-1] == '_' && strings.EqualFold(name[i:], word)
+	return i > 0 && (name[i-1] == '_' || isLower(name[i-1]) && isUpper(name[i])) && strings.EqualFold(name[i:], word)
 }

@@ -20,12 +20,12 @@ func namedValues(text string) []span {
 			v, certain, ok := link(text, start, i)
 			if ok && m.accepts(v, certain) {
 				spans = append(spans, v.span(m.kind()))
-				i = v.start + len(v.text) - 1
+				i = max(i, v.start+len(v.text)-1)
 				break
 			}
 			if ok && len(v.text) >= longestWord && strings.Contains(v.text[:longestWord], text[start:i]) {
 				// One name over and over would have the same value read for each.
-				i = v.start + len(v.text) - longestWord
+				i = max(i, v.start+len(v.text)-longestWord)
 				break
 			}
 		}
@@ -41,6 +41,8 @@ func (m meaning) accepts(v value, certain bool) bool {
 		return v.isPassword()
 	case m == password:
 		return v.isUnlikelyWord()
+	case m == maybePassword && certain:
+		return v.isUnlikelyWord() && len(v.text) > len("12000ms")
 	case m == key && certain:
 		return v.isKey()
 	default:
@@ -49,7 +51,7 @@ func (m meaning) accepts(v value, certain bool) bool {
 }
 
 func (m meaning) kind() string {
-	if m == password {
+	if m == password || m == maybePassword {
 		return "password"
 	}
 	return "secret value"
@@ -59,7 +61,7 @@ func (m meaning) kind() string {
 // nothing but the name's value can stand there.
 type link func(text string, start, end int) (v value, certain, ok bool)
 
-var links = [...]link{assigned, declared, element, paired, argument, fallback, following}
+var links = [...]link{assigned, wrapped, declared, element, paired, pairedBefore, argument, fallback, following}
 
 // pastName skips what closes a name: quotes, brackets, Markdown's bold, blanks.
 func pastName(text string, end int) int {
@@ -91,10 +93,22 @@ func assigned(text string, start, end int) (v value, certain, ok bool) {
 	return v, true, true
 }
 
+// wrapped reads a value that is alone on the line after its name, as formatters
+// and YAML's blocks have it, also in a diff.
+func wrapped(text string, _, end int) (v value, certain, ok bool) {
+	i, ok := pastAny(text, pastName(text, end), "=", ":")
+	next := skip(text, i, func(c byte) bool { return c <= ' ' || strings.IndexByte("|>+-", c) >= 0 })
+	if !ok || !strings.Contains(text[i:next], "\n") || !isBlank(text[next-1]) {
+		return v, false, false
+	}
+	v = valueAt(text, next)
+	return v, false, strings.Trim(lineFrom(text, v.start+len(v.text), longestWord), "\"',;\r") == ""
+}
+
 // declared reads name: type = "value", and name type = "value".
 func declared(text string, _, end int) (v value, certain, ok bool) {
 	i, _ := pastAny(text, end, ":")
-	i, typed := pastAny(text, i, " string", " String", " str", " &str", " SecretStr")
+	i, typed := pastAny(text, i, " string", " String", " str", " &str", " SecretStr", " Optional[str]")
 	i, ok = pastAny(text, i, " = ")
 	if !typed || !ok {
 		return v, false, false
@@ -103,21 +117,30 @@ func declared(text string, _, end int) (v value, certain, ok bool) {
 	return v, true, v.literal
 }
 
-// element reads <name>value</name>.
+// element reads <name>value</name>, <tag name="name">value</tag>, and a plist's key with its string.
 func element(text string, start, end int) (v value, certain, ok bool) {
-	if !strings.HasSuffix(text[:start], "<") || !strings.HasPrefix(text[end:], ">") {
+	i, ok := pastAny(text, end, ">", `">`, "</key>")
+	if !ok || !hasAnySuffix(text[:start], "<", `name="`, "<key>") {
 		return v, false, false
 	}
-	v = valueAt(text, end+1).until("<")
+	if j, ok := pastAny(text, skip(text, i, isBetweenFields), "<string>"); ok {
+		i = j
+	}
+	v = valueAt(text, i).until("<")
 	v.literal = true
 	return v, true, strings.HasPrefix(text[v.start+len(v.text):], "</")
 }
 
+// isBetweenFields is the class of what parts two fields, also in a diff.
+func isBetweenFields(c byte) bool {
+	return c <= ' ' || isQuote(c) || strings.IndexByte(`,+-\{`, c) >= 0
+}
+
 // paired reads the field "value" that follows a field with the name, as
-// Kubernetes, ECS and .NET settings have it, also in a diff.
+// Kubernetes, ECS, Terraform and .NET settings have it.
 func paired(text string, _, end int) (v value, certain, ok bool) {
-	i := skip(text, end, func(c byte) bool { return c <= ' ' || isQuote(c) || strings.IndexByte(`,+-\`, c) >= 0 })
-	i, ok = pastAny(text, i, "value", "Value", "ParameterValue")
+	i, _ := pastAny(text, skip(text, end, isBetweenFields), "with `", "and `")
+	i, ok = pastAny(text, i, "value", "Value", "ParameterValue", "default")
 	if !ok {
 		return v, false, false
 	}
@@ -128,6 +151,18 @@ func paired(text string, _, end int) (v value, certain, ok bool) {
 	v = valueAt(text, i)
 	v.literal = v.literal || strings.Contains(text[end:i], "\n")
 	return v, true, true
+}
+
+// pairedBefore reads the same two fields in the other order.
+func pairedBefore(text string, start, _ int) (v value, certain, ok bool) {
+	const longestPair = 2 * longestWord
+	from := max(0, start-longestPair)
+	before, ok := strings.CutSuffix(strings.TrimRight(text[from:start], `"'`), "  name: ") // not "- name", a new pair
+	at := strings.LastIndex(before, "- value: ")
+	if !ok || at < 0 || strings.Count(before[at:], "\n") != 1 {
+		return v, false, false
+	}
+	return valueAt(text, from+at+len("- value: ")), false, true
 }
 
 // argument reads setPassword("value") and getenv("NAME", "value").
@@ -157,7 +192,10 @@ func fallback(text string, _, end int) (v value, certain, ok bool) {
 func following(text string, start, end int) (v value, certain, ok bool) {
 	name := text[start:end]
 	i := pastName(text, end)
-	if i, ok := pastAny(text, i, "is ", "is: ", "was ", "to ", "| "); ok {
+	if j, ok := pastAny(text, i, "for ", "of "); ok { // the password for staging is...
+		i = skip(text, skip(text, j, isDotted), isBlank)
+	}
+	if i, ok := pastAny(text, i, "is ", "is: ", ": ", "was ", "to ", "| "); ok {
 		v = valueAt(text, i)
 		return v, strings.HasSuffix(text[:i], "assword is ") && v.isPasswordInProse(), true
 	}

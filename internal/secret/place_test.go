@@ -22,7 +22,11 @@ var passwordPlaces = []string{
 	"<password>§</password>", "Server=db;Uid=app;Pwd=§;", "jdbc:postgresql://db/app?user=a&password=§&ssl=true",
 	"spring.datasource.password=§", "DB_PASSWORD_PROD=§", "SMTP_PW=§", "${DB_PASSWORD:-§}", `db_password: str = "§"`,
 	`define('DB_PASSWORD', '§');`, `conn.setPassword("§")`, "| `DB_PASSWORD` | `§` |", "I set the password to §.",
-	"La contraseña es §", "amqp://app:§@queue:5672",
+	"La contraseña es §", "amqp://app:§@queue:5672", "the password for staging is §", "Password for admin: §",
+	"- value: §\n  name: DB_PASSWORD", "`name: DB_PASSWORD` with `value: §`", "password: |\n  §", "variable \"db_password\" {\n  default = \"§\"",
+	`dbPass = "§"`, `auth: { user: "a", pass: "§" }`, "Uid=a;PWD=§;", "redis-cli --pass § ping", "AUTH §", "docker login -p§ -u ci",
+	`get(url, auth=("ann", "§"))`, `smtp.login(user, '§')`, `new NetworkCredential("ann", "§")`, "root:§@tcp(db:3306)/app",
+	"sqlplus scott/§@db", "ssh-keygen -t ed25519 -N §", "echo ann:§ | chpasswd",
 }
 
 var keyPlaces = []string{
@@ -39,6 +43,9 @@ var keyPlaces = []string{
 	"https://f.azurewebsites.net/api/run?code=§", "https://maps.host/api?key=§&q=x", "https://§@git.host/a.git",
 	"https://§:x-oauth-basic@git.host/a.git", "https://discord.com/api/webhooks/112233445566778899/§",
 	"https://api.telegram.org/bot123456789:AA§/getMe", "AccountName=a;AccountKey=§;EndpointSuffix=x", "abc8Q~§",
+	"+const API_KEY =\n+  '§';", `SECRET_KEY = b"§"`, `jwtKey := []byte("§")`, `api_key = """§"""`, `stripe_key = "§"`,
+	`token: Optional[str] = "§"`, `jwt.sign(claims, "§")`, `<string name="api_key">§</string>`, "<key>API_KEY</key>\n\t<string>§</string>",
+	"kubectl create secret generic db --from-literal=dsn=§", `curl -b "sid=§" host`, "vault login §",
 }
 
 // A random value can pass for a name, so a few in a thousand may be missed.

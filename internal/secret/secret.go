@@ -67,7 +67,7 @@ func scan(text string) []span {
 	spans := slices.Concat(
 		privateKeys(text), tokens(text), markedTokens(text),
 		urlLogins(text), urlParameters(text), authorizations(text), cookies(text), exportedCookies(text),
-		commandArguments(text), phrases(text), namedValues(text), kubernetesSecrets(text),
+		databaseLogins(text), commandArguments(text), secondArguments(text), phrases(text), namedValues(text), kubernetesSecrets(text),
 	)
 	sort.SliceStable(spans, func(i, j int) bool { return spans[i].start < spans[j].start })
 	merged := spans[:0]

@@ -38,8 +38,12 @@ func valueAt(text string, i int) value {
 	if strings.HasPrefix(text[i:], "** ") { // the end of a bold label
 		i += len("** ")
 	}
-	if strings.HasPrefix(text[i:], `\"`) {
-		i++
+	// What may open a string: an escape, Go's bytes, Python's and C#'s prefixes.
+	for _, opening := range [...]string{`\`, "[]byte(", "b", "f", "r", "@", `""`, "''"} {
+		if j := i + len(opening); j < len(text) && strings.HasPrefix(text[i:], opening) && (text[j] == '"' || text[j] == '\'') {
+			i = j
+			break
+		}
 	}
 	if i < len(text) && isQuote(text[i]) {
 		quote := text[i]
@@ -108,6 +112,12 @@ func (v value) isKey() bool {
 		return false
 	}
 	return has(s, isDigit) && has(s, isLetter) || len(s) >= 24 && all(s, isBase64)
+}
+
+// isKeyAssignment tests name=key, whatever the name.
+func (v value) isKeyAssignment() bool {
+	_, v.text, _ = strings.Cut(v.text, "=")
+	return v.isKey()
 }
 
 // isLogin tests the user:password that curl takes. Many APIs want a key in

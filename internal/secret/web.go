@@ -31,6 +31,29 @@ func urlLogins(text string) []span {
 	return spans
 }
 
+// databaseLogins finds the password in the addresses that are no URLs: Go's
+// user:password@tcp(host) and Oracle's user/password@host.
+func databaseLogins(text string) []span {
+	var spans []span
+	add := func(start, end int, separator string) {
+		user, password, _ := strings.Cut(text[start:end], separator)
+		if v := (value{password, end - len(password), true}); password != user && v.isArgument() {
+			spans = append(spans, v.span("password"))
+		}
+	}
+	inLogin := func(c byte) bool { return c > ' ' && c != '@' && !isQuote(c) }
+	for i := range after(text, "@tcp(") {
+		end := i - len("@tcp(")
+		add(skipBack(text, end, inLogin), end, ":")
+	}
+	for _, start := range [...]string{"sqlplus ", "oracle:thin:"} {
+		for i := range after(text, start) {
+			add(i, skip(text[:min(len(text), i+longestWord)], i, inLogin), "/")
+		}
+	}
+	return spans
+}
+
 // signedParameters are the parameters that let the bearer of a URL in, and whose
 // names mean nothing of the kind elsewhere: those of Azure, AWS, Google and OAuth.
 var signedParameters = [...]string{"sig=", "Signature=", "signature=", "key=", "code="}
