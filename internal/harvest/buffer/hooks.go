@@ -129,7 +129,14 @@ func (h *Hooks) beforeCommit(ctx context.Context, parent git.ID, entries []git.E
 		commitMsg:        {filepath.ToSlash(file)},
 	}
 	for _, name := range names {
-		if err := h.run(ctx, git.Hook{Name: name, Args: args[name], By: h.buf.signature()}); err != nil {
+		hook := git.Hook{Name: name, Args: args[name], By: h.buf.signature()}
+		err := h.run(ctx, hook)
+		// Under pre-commit, a formatter fails to say that it has changed a file.
+		// A person would stage that and try again.
+		if failure, ok := errors.AsType[*HookError](err); ok && failure.Limit == 0 && h.scratch.StageEdits(ctx, pathsOf(entries)) {
+			err = h.run(ctx, hook)
+		}
+		if err != nil {
 			return nil, "", err
 		}
 	}
@@ -211,11 +218,15 @@ func (h *Hooks) stage(ctx context.Context, parent git.ID, entries []git.Entry) e
 
 // entriesIn returns what tree has in the place of each of entries.
 func (h *Hooks) entriesIn(ctx context.Context, tree git.ID, entries []git.Entry) ([]git.Entry, error) {
+	return h.repo.Entries(ctx, tree, pathsOf(entries))
+}
+
+func pathsOf(entries []git.Entry) []string {
 	paths := make([]string, len(entries))
 	for i, e := range entries {
 		paths[i] = e.Path
 	}
-	return h.repo.Entries(ctx, tree, paths)
+	return paths
 }
 
 func (h *Hooks) run(ctx context.Context, hook git.Hook) error {

@@ -87,6 +87,12 @@ func (s *Scratch) Staged(ctx context.Context) (ID, error) {
 	return ID(out), err
 }
 
+// StageEdits stages the files at paths, and reports whether it found any edited.
+func (s *Scratch) StageEdits(ctx context.Context, paths []string) bool {
+	out, err := s.run(ctx, append([]string{"add", "--update", "--verbose"}, literal(paths)...)...)
+	return err == nil && out != ""
+}
+
 // Commit commits what is staged. No hook runs.
 func (s *Scratch) Commit(ctx context.Context, message string, by Signature) error {
 	tree, err := s.Staged(ctx)
