@@ -6,10 +6,8 @@ import (
 	"io"
 	"path/filepath"
 	"slices"
-	"time"
 
-	"github.com/gofrs/flock"
-
+	"cc-canary/internal/harvest/filelock"
 	"cc-canary/internal/harvest/gate"
 	"cc-canary/internal/harvest/ledger"
 	"cc-canary/internal/harvest/library"
@@ -51,11 +49,11 @@ func (p *Project) Submit(ctx context.Context, id, name string, input io.Reader) 
 	}
 	// One at a time, so that two roles can't both record a lesson. This is not
 	// the buffer's lock, which another tool may hold for minutes.
-	turn := flock.New(filepath.Join(p.ledger.Dir, "submit.lock"))
-	if _, err := turn.TryLockContext(ctx, 5*time.Millisecond); err != nil {
+	turn, err := filelock.Lock(ctx, filepath.Join(p.ledger.Dir, "submit.lock"))
+	if err != nil {
 		return nil, err
 	}
-	defer turn.Unlock() //nolint:errcheck // exiting releases it too
+	defer turn.Close() //nolint:errcheck // exiting releases it too
 	run, err = p.ledger.Run(run.ID)
 	if err != nil {
 		return nil, err

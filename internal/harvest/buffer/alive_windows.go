@@ -4,21 +4,23 @@ import (
 	"errors"
 	"os/exec"
 	"strconv"
-
-	"golang.org/x/sys/windows"
+	"syscall"
 )
 
 // alive reports whether the process exists, whoever owns it.
 func alive(pid int) bool {
-	const stillActive = 259
-	process, err := windows.OpenProcess(windows.PROCESS_QUERY_LIMITED_INFORMATION, false, uint32(pid))
+	const (
+		queryLimitedInformation = 0x1000
+		stillActive             = 259
+	)
+	process, err := syscall.OpenProcess(queryLimitedInformation, false, uint32(pid))
 	if err == nil {
-		defer windows.CloseHandle(process) //nolint:errcheck // it was only read
+		defer syscall.CloseHandle(process) //nolint:errcheck // it was only read
 		var code uint32
-		if windows.GetExitCodeProcess(process, &code) != nil || code == stillActive {
+		if syscall.GetExitCodeProcess(process, &code) != nil || code == stillActive {
 			return true
 		}
-	} else if errors.Is(err, windows.ERROR_ACCESS_DENIED) {
+	} else if errors.Is(err, syscall.ERROR_ACCESS_DENIED) {
 		return true
 	}
 	// A shell script records a pid of Git Bash's, which numbers processes itself.

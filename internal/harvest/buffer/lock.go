@@ -11,8 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gofrs/flock"
-
+	"cc-canary/internal/harvest/filelock"
 	"cc-canary/internal/harvest/git"
 )
 
@@ -43,32 +42,28 @@ func (b *Buffer) Lock(ctx context.Context, timeout time.Duration) (unlock func()
 	}
 	b.unwritable = b.probe()
 	dir := filepath.Join(b.Dir, lockName)
-	kernel := flock.New(filepath.Join(b.opts.StateDir, "buffer.lock"))
-	release := func() { _ = kernel.Unlock() } // exiting releases it too
-	deadline := time.Now().Add(timeout)
-	for {
-		held, err := kernel.TryLock()
-		switch {
-		case err != nil:
-		case held && b.claim(dir):
-			ours := b.unwritable == nil
-			return func() {
-				if ours {
-					_ = os.RemoveAll(dir) // if it stays, the next process finds it stale
-				}
-				release()
-			}, nil
-		case time.Now().After(deadline):
-			err = fmt.Errorf("%w by %s, and stayed so for %s (%s)", ErrLocked, describeHolder(dir), timeout, dir)
-		default:
-			err = ctx.Err()
-		}
-		if err != nil {
-			release()
-			return nil, err
-		}
+	waiting, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	kernel, err := filelock.Lock(waiting, filepath.Join(b.opts.StateDir, "buffer.lock"))
+	for err == nil && !b.claim(dir) {
 		time.Sleep(retryEvery)
+		if waiting.Err() != nil {
+			err = errors.Join(waiting.Err(), kernel.Close())
+		}
 	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		err = fmt.Errorf("%w by %s, and stayed so for %s (%s)", ErrLocked, describeHolder(dir), timeout, dir)
+	}
+	if err != nil {
+		return nil, err
+	}
+	ours := b.unwritable == nil
+	return func() {
+		if ours {
+			_ = os.RemoveAll(dir) // if it stays, the next process finds it stale
+		}
+		_ = kernel.Close() // exiting releases it too
+	}, nil
 }
 
 // claim makes the lock's folder, or finds that it can't be made. It returns

@@ -4,13 +4,13 @@ import (
 	"os"
 	"os/exec"
 	"syscall"
-
-	"golang.org/x/sys/windows"
 )
+
+const createNoWindow = 0x08000000
 
 // detach keeps git off our console, so that ssh can't ask for a passphrase there.
 func detach(cmd *exec.Cmd) {
-	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW}
+	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: createNoWindow}
 }
 
 // link makes name another name of the file or folder at target. A symlink needs
@@ -24,7 +24,7 @@ func link(target, name string) error {
 	cmd.Env = append(os.Environ(), "LINK_NAME="+name, "LINK_TARGET="+target)
 	cmd.SysProcAttr = &syscall.SysProcAttr{
 		CmdLine:       `cmd /d /v:off /c mklink /J "%LINK_NAME%" "%LINK_TARGET%"`,
-		CreationFlags: windows.CREATE_NO_WINDOW,
+		CreationFlags: createNoWindow,
 	}
 	return cmd.Run()
 }
