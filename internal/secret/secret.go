@@ -29,7 +29,7 @@ type Match struct {
 func Find(text string) []Match {
 	var matches []Match
 	line, counted := 1, 0
-	for _, s := range scan(text) {
+	for _, s := range scan(text, false) {
 		line += strings.Count(text[counted:s.start], "\n")
 		counted = s.start
 		matches = append(matches, Match{Kind: s.kind, Line: line})
@@ -37,9 +37,10 @@ func Find(text string) []Match {
 	return matches
 }
 
-// Mask returns text with Redacted in place of each secret that Find reports.
+// Mask returns text with Redacted in place of each secret that Find reports,
+// and of tokens that only look made up, as hiding one costs nothing.
 func Mask(text string) string {
-	spans := scan(text)
+	spans := scan(text, true)
 	if len(spans) == 0 {
 		return text
 	}
@@ -63,9 +64,9 @@ type span struct {
 
 // scan returns disjoint spans in order. Where two scanners agree on a start,
 // the one listed first names the kind, as it is the more specific.
-func scan(text string) []span {
+func scan(text string, standIns bool) []span {
 	spans := slices.Concat(
-		privateKeys(text), tokens(text), markedTokens(text),
+		privateKeys(text), tokens(text, standIns), markedTokens(text),
 		urlLogins(text), urlParameters(text), authorizations(text), cookies(text), exportedCookies(text),
 		databaseLogins(text), commandArguments(text), secondArguments(text), phrases(text), namedValues(text), kubernetesSecrets(text),
 	)

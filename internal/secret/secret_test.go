@@ -160,13 +160,27 @@ func TestHonestText(t *testing.T) {
 	}
 }
 
+func TestMaskHidesWhatLooksMadeUp(t *testing.T) {
+	for text, want := range map[string]string{
+		"sk-ant-" + "api03-example-key-abc123-secret":           Redacted,
+		"ghp" + "_" + strings.Repeat("x", 36):                   Redacted,
+		"AKIA" + generate(1, 9, isUpperOrDigit) + "EXAMPLE":     Redacted,
+		"secret_key=7aB" + generate(2, 30, isAlnum) + "EXAMPLE": "secret_key=" + Redacted,
+		"sk-learn-compatible-estimator-interface":               "sk-learn-compatible-estimator-interface",
+	} {
+		if got := Mask(text); got != want {
+			t.Errorf("Mask(%q) = %q, want %q", text, got, want)
+		}
+	}
+}
+
 func FuzzMask(f *testing.F) {
 	f.Add("password = \"a1" + "b2c3\" Bearer x://a:b@c")
 	f.Add("sk-" + generate(1, 30, isAlnum) + " eyJ.. token=")
 	f.Add(keyBlock("PRIVATE"+" KEY", generate(2, 30, isBase64)))
 	f.Fuzz(func(t *testing.T, text string) {
 		found, masked := Find(text), Mask(text)
-		if len(found) == 0 && masked != text || strings.Count(masked, Redacted) < len(found) {
+		if !strings.Contains(masked, Redacted) && masked != text || strings.Count(masked, Redacted) < len(found) {
 			t.Errorf("Find gives %v, but Mask gives %q", found, masked)
 		}
 	})

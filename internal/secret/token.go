@@ -9,8 +9,9 @@ import (
 // shorter, and are never looked up.
 const shortestToken = 16
 
-// tokens finds the secrets that are known by their prefix.
-func tokens(text string) []span {
+// tokens finds the secrets that are known by their prefix. With standIns, a
+// picture of one counts too, unless it could be any name, as sk-learn-estimators could.
+func tokens(text string, standIns bool) []span {
 	var spans []span
 	for i := 0; i < len(text); i++ {
 		end := skip(text, i, isToken)
@@ -19,7 +20,7 @@ func tokens(text string) []span {
 				continue
 			}
 			if s, ok := tokenAt(text, i); ok {
-				if !standIn(text[s.start:s.end]) {
+				if token := text[s.start:s.end]; !standIn(token) || standIns && (has(token, isDigit) || !isPhrase(token)) {
 					spans = append(spans, s)
 				}
 				i = s.end - 1

@@ -162,6 +162,9 @@ func isPlaceholder(s string) bool {
 	if len(s) > 1 && (s[0] == '$' || s[0] == '%') && isName(strings.Trim(s, "$%")) {
 		return true
 	}
+	if len(s) >= 32 && all(s, isBase64) && has(s, isDigit) && has(s, isUpper) && has(s, isLower) && !isName(s) {
+		return false // generated, whatever word it happens to hold
+	}
 	s = strings.ToLower(s)
 	return slices.Contains(standIns[:], s) ||
 		slices.ContainsFunc(standInParts[:], func(part string) bool { return strings.Contains(s, part) })
