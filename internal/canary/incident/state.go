@@ -84,16 +84,16 @@ func (s sample) endOfState() metric.Date {
 	return end
 }
 
-// partlyInState reports whether some exposed days in a row have too much of the state for it
-// to be called absent.
+// partlyInState reports whether some exposed days, close together, have too much of the state
+// for it to be called absent.
 func (s sample) partlyInState() bool {
-	run := 0
+	var partly []int
 	for i := range s {
-		run++
 		if !s[i].exposed || s[i].share() < partlyIn {
-			run = 0
+			continue
 		}
-		if run == drift.MinSide {
+		partly = append(partly, i)
+		if first := len(partly) - drift.MinSide; first >= 0 && i-partly[first] < drift.MinSide+drift.Nearby {
 			return true
 		}
 	}

@@ -60,6 +60,26 @@ func TestBlame(t *testing.T) {
 	}
 }
 
+func TestOneChangeHasOneTrigger(t *testing.T) {
+	// Thinking falls with the client. Reads fall on one date, which is nearly the same days.
+	people, _ := team(t, func(person int) story {
+		return func(day int, h *habit) {
+			from(23+person, update, func(h *habit) { h.thinking /= 8 })(day, h)
+			from(25, func(h *habit) { h.reads /= 3 })(day, h)
+		}
+	})
+	findings := Analyze(people).Findings
+	lead, _ := metric.Lookup(findings[0].Metric)
+	if len(findings) < 3 || !drift.IsPrimary(&lead) {
+		t.Fatalf("%d findings, led by %s", len(findings), lead.ID)
+	}
+	for _, f := range findings {
+		if f.Trigger != findings[0].Trigger {
+			t.Errorf("%s goes with %+v, and %s with %+v", f.Metric, f.Trigger, lead.ID, findings[0].Trigger)
+		}
+	}
+}
+
 func TestABetterSuccessorDoesNotBlameAModel(t *testing.T) {
 	people, _ := team(t, func(person int) story {
 		return func(day int, h *habit) {

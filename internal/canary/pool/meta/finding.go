@@ -100,16 +100,48 @@ func (p *panel) finding(sign float64, panels []*panel) (Finding, bool) {
 		}
 	}
 	f.Trigger, f.Rivals = blame(best, candidates, sign)
-	shift, se := stats.MeanShift(best.fits)
+	p.measure(&f, &best.sample, sign)
+	return f, true
+}
+
+// measure gives a finding its size and its people from a sample.
+func (p *panel) measure(f *Finding, s *sample, sign float64) {
+	shift, se := stats.MeanShift(s.fits)
+	f.tested = s.Trigger
 	f.Change = p.estimate(shift, stats.NormalScore(0.025)*se)
-	for i, m := range best.members {
-		own := &best.fits[i]
-		f.People = append(f.People, PersonChange{m.person, m.days[best.onsets[i]].Date, p.estimate(own.Shift, 2*own.SE)})
+	f.People = nil
+	f.Agree = 0
+	for i, m := range s.members {
+		own := &s.fits[i]
+		f.People = append(f.People, PersonChange{m.person, m.days[s.onsets[i]].Date, p.estimate(own.Shift, 2*own.SE)})
 		if sign*own.Shift > 0 {
 			f.Agree++
 		}
 	}
-	return f, true
+}
+
+// follow gives a finding the trigger of the leading one, if that is of about the same date and
+// shows it clearly too. One cause moves many metrics, and a noisy one picks among triggers that
+// divide nearly the same days by chance.
+func (p *panel) follow(f, lead *Finding, sign float64) {
+	if !together(f, lead) {
+		return
+	}
+	s := p.sample(lead.tested)
+	if len(s.members) < MinPeople {
+		return
+	}
+	z, _ := stats.Stouffer(s.scores, sign, maxScore)
+	if stats.NormalTail(z) <= drift.ConfirmLevel*p.budget {
+		f.Trigger = lead.Trigger
+		f.Rivals = lead.Rivals
+		p.measure(f, &s, sign)
+	}
+}
+
+// together reports whether two findings are of one episode.
+func together(a, b *Finding) bool {
+	return a.Direction == b.Direction && max(a.Trigger.Date-b.Trigger.Date, b.Trigger.Date-a.Trigger.Date) <= sameEpisode
 }
 
 func (p *panel) estimate(shift, margin float64) drift.Estimate {

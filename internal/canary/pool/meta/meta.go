@@ -33,7 +33,7 @@ type Result struct {
 	// most. It is nil when no date could be tested.
 	Sensitivity *drift.Sensitivity
 
-	Findings []Finding // worse before better, then the strongest
+	Findings []Finding // worse before better, then clear ones in a primary metric, then the strongest
 	Days     []Day     // each date on which anyone has a score, oldest first
 }
 
@@ -58,6 +58,8 @@ type Finding struct {
 	// many of them moved in the finding's direction.
 	People []PersonChange
 	Agree  int
+
+	tested Trigger // what divided the days; Trigger may be the model that came with it
 }
 
 // A PersonChange is one person's part in a shared finding.
@@ -132,11 +134,35 @@ func Analyze(people []drift.Evidence) Result {
 			}
 		}
 	}
-	slices.SortStableFunc(r.Findings, func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(b.Direction, a.Direction), cmp.Compare(a.P, b.P))
-	})
+	r.arrange(panels)
 	r.judge(blind)
 	return r
+}
+
+// arrange orders the findings, and has them follow the first. Everyone's evidence is capped, so
+// the chances of very clear findings say little about which is clearest: among those at the
+// 1% level a primary metric leads, as it dates a change best.
+func (r *Result) arrange(panels []*panel) {
+	panelOf := func(f *Finding) *panel {
+		return panels[slices.IndexFunc(panels, func(p *panel) bool { return p.ID == f.Metric })]
+	}
+	rank := func(f *Finding) int {
+		if f.P <= drift.ConfirmLevel && drift.IsPrimary(&panelOf(f).Metric) {
+			return 0
+		}
+		return 1
+	}
+	slices.SortStableFunc(r.Findings, func(a, b Finding) int {
+		return cmp.Or(cmp.Compare(b.Direction, a.Direction), rank(&a)-rank(&b), cmp.Compare(a.P, b.P))
+	})
+	for i := 1; i < len(r.Findings); i++ {
+		f := &r.Findings[i]
+		sign := worse
+		if f.Direction == drift.Better {
+			sign = better
+		}
+		panelOf(f).follow(f, &r.Findings[0], sign)
+	}
 }
 
 // judge sets the verdict. Blind says that a large shared fall is not ruled out.
@@ -157,11 +183,10 @@ func (r *Result) judge(blind bool) {
 
 // unmet returns what the findings that go with the first lack to confirm it.
 func unmet(findings []Finding) []drift.Criterion {
-	date := findings[0].Trigger.Date
 	signals := map[metric.Signal]bool{}
 	strong := map[metric.Signal]bool{}
 	for _, f := range findings {
-		if f.Direction != drift.Worse || max(f.Trigger.Date-date, date-f.Trigger.Date) > sameEpisode {
+		if !together(&f, &findings[0]) {
 			continue
 		}
 		signals[f.Signal] = true
