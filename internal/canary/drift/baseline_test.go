@@ -239,8 +239,26 @@ func TestAShortWindowIsSetAgainstTheDaysBeforeIt(t *testing.T) {
 		if s := r.Split; s.Rule != Window || s.DaysBefore != 40-length || s.DaysAfter != length || s.Tested {
 			t.Errorf("the last %d days are split as %+v", length, s)
 		}
+		if holds := r.Verdict == Holding; holds != (length >= MinSide) {
+			t.Errorf("the last %d days are %s", length, r.Verdict)
+		}
 		if got := rowOf(&r, metric.ThinkingShare).Status; got != want {
 			t.Errorf("the last %d days are %s, want %s", length, got, want)
 		}
+	}
+}
+
+func TestAClearFallJustShortOfHalfIsNotHolding(t *testing.T) {
+	fell := 0
+	for seed := range uint64(40) {
+		r := Analyze(tell(16, 0.25, seed, from(8, func(h *habit) { h.thinking *= 0.72 })), Options{})
+		for _, b := range r.Bounds {
+			if b.Outcome == LooksWorse && b.RuledOut > 1/HoldingFactor {
+				fell++
+			}
+		}
+	}
+	if fell < 10 {
+		t.Errorf("a fall of 28%% looked worse, with a halving ruled out, in %d of 40", fell)
 	}
 }

@@ -38,13 +38,9 @@ type bound struct {
 	tooWide float64
 }
 
-// bounds tests each primary metric for non-inferiority, with a margin of a halving: at the
-// given date, or midway and, in a long history, recently too. The worse result counts.
+// bounds tests each primary metric for non-inferiority, with a margin of a halving: at each
+// of its reference dates. The worse result counts.
 func (a *analysis) bounds() []bound {
-	refs := []reference{a.reference()}
-	if n := len(a.days); refs[0].searched && n > 2*recentDays {
-		refs = append(refs, reference{at: stats.Step(0, n-recentDays, n), searched: true})
-	}
 	// In this order, a later outcome overrides an earlier one.
 	order := []Outcome{Held, OtherModels, Uncertain, LooksWorse}
 	var bounds []bound
@@ -53,7 +49,7 @@ func (a *analysis) bounds() []bound {
 			continue
 		}
 		var worst bound
-		for _, ref := range refs {
+		for _, ref := range a.references(a.metrics[i].ID) {
 			b := a.boundAt(mainMeasure(a.measuresFor(a.metrics[i].ID), ref.at), ref)
 			rise := slices.Index(order, b.Outcome) - slices.Index(order, worst.Outcome)
 			if worst.Outcome == "" || rise > 0 || rise == 0 && b.RuledOut < worst.RuledOut {
@@ -65,14 +61,35 @@ func (a *analysis) bounds() []bound {
 	return bounds
 }
 
+// references returns the dates at which a metric must hold: the given one, or midway and, in a
+// long history, recently too. The days of an alarm that is told as over are not judged again.
+func (a *analysis) references(id metric.ID) []reference {
+	if ref := a.reference(); !ref.searched {
+		return []reference{ref}
+	}
+	n := len(a.days)
+	lo := 0
+	for _, past := range a.past {
+		if end := a.indexOf(past.End); past.Metric == id && n-end >= MinDays {
+			lo = max(lo, end)
+		}
+	}
+	refs := []reference{{at: stats.Step(lo, (lo+n)/2, n), searched: true}}
+	if n-lo > 2*recentDays {
+		refs = append(refs, reference{at: stats.Step(lo, n-recentDays, n), searched: true})
+	}
+	return refs
+}
+
 func (a *analysis) boundAt(m *measure, ref reference) bound {
 	b := bound{Bound: Bound{Metric: m.ID}}
 	p, ok := m.power(ref)
 	margin := m.damped(math.Log(HoldingFactor), ref.at)
+	fell := ok && p.shift > p.margin
 	switch {
-	case ok && p.upper() < margin:
+	case ok && p.upper() < margin && (!fell || p.upper() < narrowlyHeld*margin):
 		b.Outcome = Held
-	case ok && p.shift > p.margin:
+	case fell:
 		if stand, ok := a.standIn(m, ref); ok {
 			return stand
 		}
@@ -101,7 +118,7 @@ func (a *analysis) standIn(share *measure, ref reference) (bound, bool) {
 	var m *measure
 	id := share.ID
 	switch {
-	case share.replaced(ref.at, worse):
+	case share.replaced(ref.at, worse) && share.research().all.size(ref.at) < share.least:
 		m = share.research().all
 		id = metric.ResearchMutation
 	case share.clearlyDiluted(ref.at, worse):

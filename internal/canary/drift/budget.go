@@ -66,7 +66,7 @@ func (m *measure) focused(budget, size float64, f *stats.Fit, at stats.Span) flo
 	side := min(m.series.Index(at.From)-m.series.Index(at.Lo), m.series.Index(at.To)-m.series.Index(at.From))
 	long := min(1, float64(side)/focusDays)
 	steady := min(1, focusError*halving/m.errorBetweenDays(f, at))
-	gain := max(unfocused, (1+(focusGain(&m.Metric)-1)*long*long)*math.Pow(steady, 8))
+	gain := max(leastGain, (1+(focusGain(&m.Metric)-1)*long*long)*math.Pow(steady, focusSteepness))
 	return min(1, budget*(unfocused+(gain-unfocused)*large))
 }
 

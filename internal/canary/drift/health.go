@@ -39,10 +39,10 @@ func (a *analysis) composite(weightOf func(*measure) float64) (days []int, value
 }
 
 // jointMeasure returns the measure that tests the metrics together, for a change too small
-// or too short to show in any one: O'Brien's test, weighted as the budget is.
+// or too short to show in any one: O'Brien's test, led by the primary metrics.
 func (a *analysis) jointMeasure() *measure {
 	joint := &measure{data: a.dataset, role: Decides, primary: a.primary()}
-	days, values, weights := a.composite(func(m *measure) float64 { return max(BudgetShare(&m.Metric), jointFloor) })
+	days, values, weights := a.composite(func(m *measure) float64 { return jointWeight(&m.Metric) })
 	if len(days) >= 2 {
 		joint.series = stats.NewSeries(days, values, weights)
 	}

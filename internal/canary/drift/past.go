@@ -171,7 +171,7 @@ func (a *analysis) stillStands(old alarm) (change, bool) {
 }
 
 // fateOf tells an alarm that no longer stands as recovered if its days still stand out from
-// those on both sides, and else as withdrawn.
+// those on both sides and it is back at its level, and else as withdrawn.
 func (a *analysis) fateOf(old alarm) PastAlarm {
 	def := old.metrics[0]
 	past := PastAlarm{Metric: def.ID, Signal: def.Signal, Fate: Withdrawn, Date: a.days[old.at.From].Date}
@@ -189,11 +189,17 @@ func (a *analysis) fateOf(old alarm) PastAlarm {
 			most = support
 		}
 	}
-	if most > 0 && m.hasEdges(best, worse, SuspectLevel) {
+	if most > 0 && m.hasEdges(best, worse, SuspectLevel) && m.returns(best) {
 		past.Fate = Recovered
 		past.End = a.endOf(best)
 	}
 	return past
+}
+
+// returns reports whether the level after a dip is no longer worse than that before it by a size
+// that matters.
+func (m *measure) returns(dip stats.Span) bool {
+	return m.size(dip.Onset())+m.size(dip.Recovery()) < m.least
 }
 
 // dropEarlier takes out the episodes that the window has nothing of, and keeps those that

@@ -23,7 +23,7 @@ const (
 	borderlineLevel = 0.10
 
 	// keepLevel is enough to keep an alarm that was raised on an earlier day.
-	keepLevel = 0.10
+	keepLevel = 0.08
 
 	// screenLevel is what an earlier day must reach, in series that were made for all days,
 	// to be analysed by itself. The two seldom differ by more.
@@ -69,7 +69,7 @@ const (
 	// dipBudget is the part of a metric's budget for changes that end. A dip is often
 	// too short for one metric to show, so the joint test keeps more for them.
 	dipBudget      = 0.15
-	jointDipBudget = 0.6
+	jointDipBudget = 0.8
 
 	// secondSearchBudget is the part that each side of a change gets when it is
 	// searched again.
@@ -94,7 +94,7 @@ const (
 	projectClaim           = 0.7
 
 	// jointFloor is the least weight of a metric in the joint test.
-	jointFloor = 0.03
+	jointFloor = 0.02
 )
 
 // focusGain returns how many times its budget a metric gets for a change of the kind that
@@ -112,6 +112,15 @@ func focusGain(m *metric.Metric) float64 {
 	}
 }
 
+// jointWeight returns a metric's weight in the joint test. Whether the model thinks has so much
+// budget by itself that it is given little here, where it would only blur a dip in the others.
+func jointWeight(m *metric.Metric) float64 {
+	if m.ID == metric.ThinkingShare {
+		return 2 * jointFloor
+	}
+	return max(BudgetShare(m), jointFloor)
+}
+
 // Which changes get that gain. Sizes are parts of a halving, in logs.
 const (
 	// A change up to focusFrom has only the part unfocused of its metric's budget. From there
@@ -125,7 +134,9 @@ const (
 
 	// focusError is the error between days from which the gain falls away, steeply. In days
 	// that noisy, a halving is what chance gives too.
-	focusError = 0.34
+	focusError     = 0.29
+	focusSteepness = 8    // the power by which it does
+	leastGain      = 0.15 // where it stops
 )
 
 // Sizes of change, as factors.
@@ -207,6 +218,10 @@ const (
 	// a prompt. Dilution leaves them alone, and a real cut takes about as much from them.
 	openersKept = 0.75
 
+	// busierLevel is what a rise in all other calls must reach for more searches to be a part of
+	// that, and no replacement for reads. It is strict, as each error is a false alarm.
+	busierLevel = 0.005
+
 	// changesPerTurn is how much more file changes count than turns in measuring work,
 	// since a turn can be of any length.
 	changesPerTurn = 3
@@ -246,6 +261,14 @@ const (
 	// winsorizingLoss allows for winsorizing shrinking a shift a little more than it
 	// does the noise. A test holds the promised power to it.
 	winsorizingLoss = 1.08
+
+	// narrowlyHeld is the part of a halving, in logs, that must be ruled out of a metric that
+	// did fall: about 40%. A clear fall that is just short of half is no comfort.
+	narrowlyHeld = 0.75
+
+	// briefWindow is the length in days under which a window needs MinSide active days of its
+	// own for Holding. It asks about those very days, of which the earlier ones say nothing.
+	briefWindow = 14
 
 	// roomToHold is how much narrower than the bound an interval must be expected to be
 	// for more days to give Holding, as its centre moves too.

@@ -92,7 +92,7 @@ type Shortfall struct {
 	Reason     Reason
 	ActiveDays int // in the window and before it
 	MoreDays   int // further active days that would probably be enough; 0 if waiting won't help
-	Window     int // for NoDays, a window in days that takes in older logs; 0 if there are none
+	Window     int // for an empty or brief window, one in days that takes in older logs; else 0
 
 	Metric metric.ID   // for Borderline, the one that came closest to an alarm
 	Date   metric.Date // for OtherDate, the date of the regression

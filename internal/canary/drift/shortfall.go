@@ -12,7 +12,12 @@ import (
 func (a *analysis) shortfall() ([]Bound, *Shortfall) {
 	s := &Shortfall{ActiveDays: len(a.days)}
 	s.Reason, s.MoreDays = a.tooFewDays()
-	if s.Reason == NoDays && len(a.opts.Earlier) > 0 {
+	brief := a.start > 0 && len(a.days)-a.start < MinSide && a.opts.Until-a.opts.From+1 < briefWindow
+	if s.Reason == "" && brief {
+		s.Reason = TooFewDays
+		s.ActiveDays -= a.start
+	}
+	if (s.Reason == NoDays || brief) && len(a.opts.Earlier) > 0 {
 		s.Window = int(a.opts.Until-a.opts.Earlier[0].Date) + 1
 	}
 	if s.Reason != "" {

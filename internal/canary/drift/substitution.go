@@ -1,6 +1,7 @@
 package drift
 
 import (
+	"math"
 	"slices"
 
 	"cc-canary/internal/canary/record"
@@ -10,7 +11,10 @@ import (
 // A search shows the model a part of a file, so reads can fall with no less looking. The
 // research measures tell: searches, and reads and searches together, each for every call
 // that is neither. Both are signed as they move a rate of reads.
-type research struct{ searches, all *measure }
+type research struct {
+	searches, all *measure
+	others        *measure // the calls that are neither, for a unit of work
+}
 
 // research returns the measure's research measures, which are made on demand.
 func (m *measure) research() *research {
@@ -31,6 +35,7 @@ func (m *measure) research() *research {
 		others[i] = max(float64(c.Counts[record.ToolCalls])-both[i], float64(c.Counts.Sum(record.Edits, record.Writes)))
 	}
 	m.looking = &research{searches: m.derived(searches, others, -m.Worse), all: m.derived(both, others, m.Worse)}
+	m.looking.others = m.derived(others, m.data.workDone(), -m.Worse)
 	return m.looking
 }
 
@@ -47,6 +52,20 @@ func (m *measure) replaced(at stats.Span, sign float64) bool {
 	if r.searches.tailNear(at, sign) > SuspectLevel {
 		return false
 	}
+	if m.amongMoreCalls(at, sign) {
+		return false
+	}
 	all, ok := r.all.series.Fit(at)
 	return ok && (all.Tail(sign) > ConfirmLevel || sign*all.Shift < m.least)
+}
+
+// amongMoreCalls reports whether reads for a unit of work moved far while calls of every kind moved
+// the other way, as when a client brings new tools. Searches are then only some of those calls.
+func (m *measure) amongMoreCalls(at stats.Span, sign float64) bool {
+	others := m.research().others
+	if others.series == nil {
+		return false
+	}
+	f, ok := others.series.Fit(at)
+	return ok && f.Tail(sign) <= busierLevel && sign*m.decompose().own.size(at) >= math.Log(LargeChange)
 }

@@ -109,6 +109,8 @@ func (b *builder) inconclusiveLine() text.Message {
 		return text.New("verdict.noisy")
 	case reason == drift.Borderline:
 		return text.New("verdict.borderline")
+	case len(b.days) < drift.MinSide && b.widerWindow() > 0:
+		return text.New("verdict.few_days", "days", len(b.days))
 	case len(b.known) < drift.MinDays && b.Split.Rule != drift.Given:
 		return text.New("verdict.few_days", "days", len(b.known))
 	}
