@@ -87,15 +87,21 @@ func readPrices(path string) (price.Table, error) {
 
 // langFlag is embedded by every command that writes for people.
 type langFlag struct {
-	Lang language `placeholder:"en|es|ja" help:"The language to write in. Default: that of your locale, else English."`
+	Lang language `placeholder:"${languages}" help:"The language to write in, or a list to take the first known one from: fr,en. Default: that of your locale, else English."`
 }
 
 // A language is that of the locale unless another was given.
 type language struct{ given *text.Language }
 
-// UnmarshalText implements encoding.TextUnmarshaler.
-func (l *language) UnmarshalText(tag []byte) (err error) {
-	l.given, err = text.Load(string(tag))
+// UnmarshalText takes the first of the tags that has a catalogue. With "fr,en", a
+// skill can ask for the user's language without knowing which there are.
+func (l *language) UnmarshalText(tags []byte) (err error) {
+	for tag := range strings.SplitSeq(string(tags), ",") {
+		l.given, err = text.Load(tag)
+		if err == nil {
+			break
+		}
+	}
 	return err
 }
 

@@ -12,7 +12,9 @@ func TestLanguage(t *testing.T) {
 		{"", map[string]string{"LANG": "ja_JP.UTF-8"}, "ja"},
 		{"", map[string]string{"LANG": "ja_JP.UTF-8", "LC_ALL": "C"}, "en"},
 		{"", map[string]string{"LANG": "en_US.UTF-8", "LC_MESSAGES": "es_ES@euro"}, "es"},
-		{"", map[string]string{"LANG": "de_DE.UTF-8"}, "en"},
+		{"", map[string]string{"LANG": "tlh_US.UTF-8"}, "en"},
+		{"tlh,en", map[string]string{"LANG": "ja_JP.UTF-8"}, "en"},
+		{"ja,en", nil, "ja"},
 		{"ES-mx", map[string]string{"LANG": "ja_JP.UTF-8"}, "es"},
 	}
 	for _, tt := range tests {

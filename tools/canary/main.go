@@ -16,11 +16,14 @@ import (
 	"io"
 	"os"
 	"runtime"
+	"strings"
 	"time"
 	_ "time/tzdata" // Windows has no database of zones
 
 	"github.com/alecthomas/kong"
 	"golang.org/x/term"
+
+	"cc-canary/internal/canary/report/text"
 )
 
 var version = "dev"
@@ -74,7 +77,8 @@ func main() {
 		args = []string{"--help"}
 	}
 	parser := kong.Must(&cli{},
-		kong.Name("canary"), kong.Description(description), kong.Vars{"version": "canary " + version},
+		kong.Name("canary"), kong.Description(description),
+		kong.Vars{"version": "canary " + version, "languages": strings.Join(text.Tags(), "|")},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}))
 	command, err := parser.Parse(args)
 	if err != nil {

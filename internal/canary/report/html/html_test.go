@@ -244,11 +244,12 @@ func TestOnlyAnIncidentThatTheLogsShowIsOnTheFirstScreen(t *testing.T) {
 	}
 }
 
-// Without an English word left, the page's own words are all in the catalogue.
+// Without an English word left, the page's own words are all in the catalogue. Words
+// that other languages share, such as "Jan", are for the command's test to tell apart.
 func TestThePageIsInItsLanguage(t *testing.T) {
 	r := build(history(t, demo.Options{Days: 30}))
 	hidden := regexp.MustCompile(`(?s)<style>.*?</style>|<script>.*?</script>|<!--.*?-->`)
-	english := regexp.MustCompile(`(?i)[ >"](the|and|before|after|days?|week|with|copy|copied|Apr|Aug|Jan|Dec)[ <".,]`)
+	english := regexp.MustCompile(`(?i)[ >"](the|and|before|after|days?|with|copy|copied)[ <".,]`)
 	for _, lang := range languages(t) {
 		page := hidden.ReplaceAllString(render(t, r, lang), "")
 		if !strings.Contains(page, `<html lang="`+lang.Tag()+`">`) {
