@@ -172,7 +172,7 @@ func TestEveryLanguageHasWhatEnglishHas(t *testing.T) {
 			got, want := names(entry), names(English().entries[key])
 			switch {
 			case !ok || entry == "" && key != pluralsSetting:
-				t.Errorf("%s has no entry %s", tag, key)
+				t.Errorf("%s needs a translation of: %s = %s", fileName(tag), key, English().entries[key])
 			case !slices.Equal(got, want):
 				t.Errorf("%s: %s uses %q, and English %q", tag, key, got, want)
 			case stray.MatchString(placeholder.ReplaceAllString(entry, "")):
@@ -188,6 +188,32 @@ func TestEveryLanguageHasWhatEnglishHas(t *testing.T) {
 			if _, ok := English().entries[key]; !ok {
 				t.Errorf("%s has an entry %s, and English has none", tag, key)
 			}
+		}
+	}
+}
+
+// A metric's entries start as a copy of another's.
+func TestNoTwoMetricsShareTheirWords(t *testing.T) {
+	own := regexp.MustCompile(`^metric\.(\w+)\.(name|label|meaning)$`)
+	for _, tag := range Tags() {
+		l, err := load(tag)
+		if err != nil {
+			t.Fatal(err)
+		}
+		owners := map[string]string{}
+		for key, words := range l.entries {
+			found := own.FindStringSubmatch(key)
+			if found == nil {
+				continue
+			}
+			id := found[1]
+			if other, taken := owners[words]; taken && other != id {
+				t.Errorf("%s: both %s and %s are %q", tag, other, id, words)
+			}
+			owners[words] = id
+		}
+		if len(owners) == 0 {
+			t.Errorf("%s names no metric", tag)
 		}
 	}
 }
