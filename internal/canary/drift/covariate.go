@@ -45,7 +45,7 @@ func (m *measure) projectTwin(at stats.Span) *measure {
 // projects but the first.
 func (m *measure) projectShares() [][]float64 {
 	projects := m.volumes(0, len(m.data.days), projectOf).ranked()
-	projects = projects[1:stats.Clamp(m.series.Len()/daysPerProject, 1, min(len(projects), maxCovariates))]
+	projects = projects[1:stats.Clamp(m.series.Len()/daysPerProject, 1, min(len(projects), MaxCovariates))]
 	shares := columns(len(projects), m.series.Len())
 	for i, d := range m.series.Times {
 		_, den := m.Sums(d, d+1)

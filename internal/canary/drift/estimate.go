@@ -22,7 +22,7 @@ func NewEstimate(change, margin float64) Estimate {
 func Factor(change float64) float64 { return stats.Clamp(math.Exp(change), 1/maxFactor, maxFactor) }
 
 func estimateOf(c stats.Contrast) *Estimate {
-	return new(NewEstimate(c.Change, stats.StudentScore(0.025, c.DF())*c.SE))
+	return new(NewEstimate(c.Change, stats.StudentScore(stats.IntervalTail, c.DF())*c.SE))
 }
 
 // estimates returns the change over a span, as it is and within the same work. Either is

@@ -179,7 +179,7 @@ func (m *measure) buildRates() {
 
 // expected returns each cell's count if it had the overall rate of its model.
 func (m *measure) expected(model []int) []float64 {
-	var num, den [maxCovariates]float64
+	var num, den [MaxCovariates]float64
 	for i, k := range model {
 		num[k] += m.Numerators[i]
 		den[k] += m.Denominators[i]

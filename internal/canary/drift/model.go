@@ -26,8 +26,8 @@ func (m *measure) modelIndex() (model []int, models int) {
 
 // dropRareModels leaves out the least used models, past those that a fit can hold fixed.
 func (m *measure) dropRareModels() {
-	if models := m.models(0, len(m.data.days)); len(models) > maxCovariates {
-		m.drop(func(c cell) bool { return !slices.Contains(models[:maxCovariates], c.Model) })
+	if models := m.models(0, len(m.data.days)); len(models) > MaxCovariates {
+		m.drop(func(c cell) bool { return !slices.Contains(models[:MaxCovariates], c.Model) })
 	}
 }
 

@@ -175,9 +175,9 @@ const (
 	lowestKnee  = 0.3
 	highestKnee = 2
 
-	// maxCovariates bounds the models, or projects, that a series holds fixed, and so
+	// MaxCovariates bounds the models, or projects, that a series holds fixed, and so
 	// the time that a fit takes. Each project needs daysPerProject to be worth one.
-	maxCovariates  = 8
+	MaxCovariates  = 8
 	daysPerProject = 6
 
 	// minorModel is how little a model may have on both sides of a date, beside the one with

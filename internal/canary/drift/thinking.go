@@ -106,7 +106,7 @@ func (m *measure) buildLengths(claim float64) {
 	values := make([]float64, len(days))
 	shares := columns(models, len(days))
 	for i, d := range days {
-		var num, den [maxCovariates]float64
+		var num, den [MaxCovariates]float64
 		for j := m.First[d]; j < m.First[d+1]; j++ {
 			k := model[j]
 			num[k] += m.Numerators[j]

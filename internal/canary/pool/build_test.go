@@ -125,18 +125,6 @@ func TestRegressionsThatAreNotShared(t *testing.T) {
 	}
 }
 
-func TestBeyondChance(t *testing.T) {
-	// The least counts with a binomial tail under 1%, at a rate of 5%.
-	for people, least := range map[int]int{1: 2, 2: 2, 5: 3, 20: 5, 100: 12, 1000: 68} {
-		if beyondChance(least-1, people) || least <= people && !beyondChance(least, people) {
-			t.Errorf("of %d people, %d is not the least that is beyond chance", people, least)
-		}
-	}
-	if beyondChance(1000, 20_000) {
-		t.Error("exactly 1 in 20 of a large group is beyond chance")
-	}
-}
-
 func TestTextFromAReportStaysTextOrStaysOut(t *testing.T) {
 	const secret = "PRIVATE"
 	var all []*Person

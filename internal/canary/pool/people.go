@@ -1,10 +1,10 @@
 package pool
 
 import (
-	"math"
 	"slices"
 
 	"cc-canary/internal/canary/drift"
+	"cc-canary/internal/canary/pool/meta"
 	"cc-canary/internal/canary/report"
 	jsonreport "cc-canary/internal/canary/report/json"
 	"cc-canary/internal/canary/report/text"
@@ -36,7 +36,7 @@ func (b *builder) ownVerdicts() report.Section {
 	}
 	s.Slot.Text = text.New("pool.own", "verdicts", parts)
 	switch n := b.alarmed(); {
-	case beyondChance(n, len(b.in.People)):
+	case meta.BeyondChance(n, len(b.in.People)):
 		s.Notes = []text.Message{text.New("pool.own.beyond_chance")}
 	case n > 0:
 		s.Notes = []text.Message{text.New("pool.own.within_chance")}
@@ -57,20 +57,6 @@ func (b *builder) alarmed() int {
 		}
 	}
 	return n
-}
-
-// beyondChance reports whether false alarms, at 1 person in 20, give so many
-// regressions in fewer than 1 group in 100.
-func beyondChance(alarmed, people int) bool {
-	const rate, level = 0.05, 0.01
-	// The terms of the binomial are kept in logs, as the first underflows in a large group.
-	fewer := 0.0
-	term := float64(people) * math.Log(1-rate)
-	for k := range alarmed {
-		fewer += math.Exp(term)
-		term += math.Log(float64(people-k) / float64(k+1) * rate / (1 - rate))
-	}
-	return 1-fewer < level
 }
 
 func (b *builder) everyone() report.Section {

@@ -16,7 +16,7 @@ func (b *builder) verdictLine() text.Message {
 		return text.New("pool.verdict.suspected", "with", with(f.Trigger), "change", title(f), "agree", f.Agree, "people", len(f.People))
 	case f != nil:
 		return text.New("pool.verdict.confirmed", "with", with(f.Trigger), "change", title(f), "agree", f.Agree, "people", len(f.People))
-	case b.Verdict == drift.Holding && beyondChance(b.alarmed(), n):
+	case b.Verdict == drift.Holding && meta.BeyondChance(b.alarmed(), n):
 		return text.New("pool.verdict.not_shared", "alarmed", b.alarmed(), "people", n)
 	case b.Verdict == drift.Holding && b.Tested < n:
 		return text.New("pool.verdict.some_tested", "tested", b.Tested, "people", n)
@@ -41,7 +41,7 @@ func (b *builder) answers() []report.Fact {
 	if b.Verdict == drift.Holding {
 		add(text.New("pool.sure"), text.New("pool.sure.holding", "people", b.Tested))
 	}
-	if n := b.alarmed(); b.lead() == nil && beyondChance(n, len(b.in.People)) {
+	if n := b.alarmed(); b.lead() == nil && meta.BeyondChance(n, len(b.in.People)) {
 		add(text.New("pool.alone"), text.New("pool.alone.many", "alarmed", n, "people", len(b.in.People)))
 	}
 	if s := b.Sensitivity; s != nil {

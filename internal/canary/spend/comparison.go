@@ -123,7 +123,6 @@ type jackknife struct {
 
 // interval returns an outcome's interval, or nil if it has none.
 func (j *jackknife) interval(outcome int) *Interval {
-	const tail = 0.025
 	effect := j.whole.effect(outcome)
 	var squares float64
 	for i := range j.leftOut {
@@ -142,8 +141,8 @@ func (j *jackknife) interval(outcome int) *Interval {
 		}
 		return math.Round(x*1e4) / 1e4
 	}
-	margin := float64(stats.StudentScore(tail, j.freedom) * standardError)
-	strictMargin := stats.StudentScore(tail/float64(j.tests), j.freedom) * standardError
+	margin := float64(stats.StudentScore(stats.IntervalTail, j.freedom) * standardError)
+	strictMargin := stats.StudentScore(stats.IntervalTail/float64(j.tests), j.freedom) * standardError
 	return &Interval{
 		Value: shown(effect), Low: shown(effect - margin), High: shown(effect + margin),
 		Clear: math.Abs(effect) > max(strictMargin, 1e-4),

@@ -54,3 +54,16 @@ func (r *Ratios) QuasiPoissonTail(at Span, sign float64) float64 {
 	excess := max(0, squares/expectedEvents*clusters/df-1)
 	return StudentTail(sign*r.Poisson(at)/math.Sqrt(1+2*excess), df)
 }
+
+// BinomialTail returns the chance of at least so many successes in independent trials
+// that each succeed at a rate between 0 and 1.
+func BinomialTail(successes, trials int, rate float64) float64 {
+	// The terms are kept in logs, as the first underflows where trials are many.
+	fewer := 0.0
+	term := float64(trials) * math.Log(1-rate)
+	for k := range successes {
+		fewer += math.Exp(term)
+		term += math.Log(float64(trials-k) / float64(k+1) * rate / (1 - rate))
+	}
+	return 1 - fewer
+}

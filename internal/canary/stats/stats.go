@@ -20,6 +20,9 @@ const MinSide = 3
 // which it is 2%.
 const NoiseFloor = 0.02
 
+// IntervalTail is the chance that a 95% interval leaves out on each side.
+const IntervalTail = 0.025
+
 // Sum returns the sum of xs.
 func Sum(xs []float64) float64 {
 	var total float64

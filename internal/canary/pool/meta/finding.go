@@ -108,7 +108,7 @@ func (p *panel) finding(sign float64, panels []*panel) (Finding, bool) {
 func (p *panel) measure(f *Finding, s *sample, sign float64) {
 	shift, se := stats.MeanShift(s.fits)
 	f.tested = s.Trigger
-	f.Change = p.estimate(shift, stats.NormalScore(0.025)*se)
+	f.Change = p.estimate(shift, stats.NormalScore(stats.IntervalTail)*se)
 	f.People = nil
 	f.Agree = 0
 	for i, m := range s.members {

@@ -54,18 +54,18 @@ func newMember(person int, e *drift.Evidence, def *metric.Metric, v *versions) *
 	return m
 }
 
-// modelColumns returns an indicator of each model's points. Models past maxModels share the last.
+// modelColumns returns an indicator of each model's points. Those too many share the last.
 func (m *member) modelColumns() [][]float64 {
 	var models []string
 	var columns [][]float64
 	for i, d := range m.days {
-		if !slices.Contains(models, d.Model) && len(models) < maxModels {
+		if !slices.Contains(models, d.Model) && len(models) < drift.MaxCovariates {
 			models = append(models, d.Model)
 			columns = append(columns, make([]float64, len(m.days)))
 		}
 		k := slices.Index(models, d.Model)
 		if k < 0 {
-			k = maxModels - 1
+			k = drift.MaxCovariates - 1
 		}
 		columns[k][i] = 1
 	}

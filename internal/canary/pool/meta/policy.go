@@ -1,5 +1,10 @@
 package meta
 
+import (
+	"cc-canary/internal/canary/drift"
+	"cc-canary/internal/canary/stats"
+)
+
 // This file holds every threshold that pooling adds to those of package drift. After
 // changing one, run scripts/calibrate.
 
@@ -34,9 +39,6 @@ const (
 	modelFixedKept  = 0.5
 	modelFixedLevel = 0.05
 
-	// maxModels bounds the models that a series holds fixed, and so the time that a fit takes.
-	maxModels = 8
-
 	// sameEpisode is how many days apart two findings may be and still confirm each other.
 	sameEpisode = 7
 
@@ -57,4 +59,10 @@ func budgetShare(kind TriggerKind) float64 {
 	default:
 		return 0.15
 	}
+}
+
+// BeyondChance reports whether so many people have a regression of their own that
+// false alarms would rarely give as many.
+func BeyondChance(alarmed, people int) bool {
+	return stats.BinomialTail(alarmed, people, drift.SuspectLevel) < drift.ConfirmLevel
 }
