@@ -2,8 +2,10 @@ package main
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -116,4 +118,11 @@ func open(e *env, path string, lang *text.Language) {
 	if err := browser.Open(path, e.getenv); err != nil {
 		fmt.Fprintln(e.stdout, lang.Say(text.New("brief.not_opened", "reason", err.Error(), "path", path)))
 	}
+}
+
+func writeJSON(w io.Writer, value any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false) // A command is to be read, && and all.
+	return encoder.Encode(value)
 }

@@ -45,3 +45,12 @@ func (d *Day) charge(bills map[billKey]*Counts, prices price.Table) {
 	}
 	d.CostUSD = nanodollars / perUSD
 }
+
+// Cost returns the cost of the priced models, and whether there were others.
+func Cost(days []Day) (usd float64, unpriced bool) {
+	for i := range days {
+		usd += days[i].CostUSD
+		unpriced = unpriced || len(days[i].Unpriced) > 0
+	}
+	return usd, unpriced
+}

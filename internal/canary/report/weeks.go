@@ -10,7 +10,7 @@ func (b *builder) weeks() Section {
 	s := section(WeeksSection, b.weeksLine())
 	s.table(b.weeksTable())
 	s.note(text.New("week.note"))
-	if _, unpriced := Cost(b.days); unpriced {
+	if _, unpriced := metric.Cost(b.days); unpriced {
 		s.note(text.New("week.unpriced"))
 	}
 	return s
@@ -55,7 +55,7 @@ func (b *builder) addWeeks() {
 
 // costFigure never shows a model without a price as free.
 func costFigure(days []metric.Day) Figure {
-	usd, unpriced := Cost(days)
+	usd, unpriced := metric.Cost(days)
 	f := figure(usd, len(days) > 0, text.Dollars)
 	switch {
 	case unpriced && usd == 0:

@@ -104,7 +104,7 @@ func totals(days []metric.Day, sessions int) Totals {
 
 // cost returns nil where only models without a price replied.
 func cost(days []metric.Day) *float64 {
-	usd, unpriced := report.Cost(days)
+	usd, unpriced := metric.Cost(days)
 	if unpriced && usd == 0 {
 		return nil
 	}
