@@ -104,7 +104,8 @@ func (c *wordCounts) language() *language {
 	default:
 		return &chinese
 	}
-	const terse, sparsest = 5, 12 // words that need no marker; words to a marker
+	const terse = 5     // words that need no marker
+	const sparsest = 12 // words to a marker
 	switch {
 	case best == uncovered:
 		return nil

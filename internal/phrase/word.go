@@ -112,7 +112,10 @@ func scriptOf(r rune) script {
 
 // fold lowers a letter and drops the accents that people omit when they type fast.
 func fold(r rune) (rune, script) {
-	const marked, plain = "áàâãäçéèêëíîïóôõöúùûü", "aaaaaceeeeiiioooouuuu"
+	const (
+		marked = "áàâãäçéèêëíîïóôõöúùûü"
+		plain  = "aaaaaceeeeiiioooouuuu"
+	)
 	r = unicode.ToLower(r)
 	if i := strings.IndexRune(marked, r); i >= 0 {
 		return rune(plain[i/2]), accented // each marked letter takes two bytes

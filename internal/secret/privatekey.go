@@ -6,7 +6,10 @@ import "strings"
 // off, escaped into one line or prefixed by a diff. A header that prose only
 // mentions has no key material after it, and is left alone.
 func privateKeys(text string) []span {
-	const dashes, begin = "-----", "-----BEGIN "
+	const (
+		dashes = "-----"
+		begin  = "-----BEGIN "
+	)
 	var spans []span
 	for i := range after(text, begin) {
 		label, rest, _ := strings.Cut(text[i:], dashes)

@@ -105,7 +105,10 @@ func classify(text string) (Kind, string) {
 // isAgentMessage reports whether text is another agent's. The client may put a
 // line of its own above that, such as "Another Claude session sent a message:".
 func isAgentMessage(text string) bool {
-	const tag, longestBanner = "<teammate-message", 120
+	const (
+		tag           = "<teammate-message"
+		longestBanner = 120
+	)
 	first, rest, _ := strings.Cut(text, "\n")
 	if strings.HasPrefix(first, tag) {
 		return true

@@ -35,7 +35,7 @@ func (a *analysis) attribute(f *Finding, c *change, e *episode, timeline []Event
 		}
 	}
 	q.raw, _ = c.contrast(c.coarsest(), q.groups)
-	q.adjusted, q.shared = c.within(c.sameWork(), q.groups, q.raw)
+	q.adjusted, q.shared = c.within(c.sameMix(), q.groups, q.raw)
 	if q.shared {
 		f.Adjusted = estimateOf(q.adjusted.Widened(c.inflation(c.at)))
 	}
@@ -129,8 +129,8 @@ func (q *attribution) confinedTo() (string, bool) {
 				own[i] = stats.Excluded
 			}
 		}
-		in, ok := q.within(q.sameWork(), own, q.raw)
-		out, okToo := q.within(q.sameWork(), others, q.raw)
+		in, ok := q.within(q.sameMix(), own, q.raw)
+		out, okToo := q.within(q.sameMix(), others, q.raw)
 		if ok && okToo && out.Change/q.raw.Change < confinedElsewhere && in.Change/q.raw.Change > 1 &&
 			math.Abs(in.Change-out.Change) > confinedScore*math.Hypot(in.SE, out.SE) {
 			return project, true

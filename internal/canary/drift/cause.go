@@ -70,7 +70,7 @@ func (q *attribution) holds() bool {
 	switch {
 	case !q.shared || kept <= 0:
 		return false
-	case kept >= sameWorkKept && moved < sameWorkMoved && q.adjusted.Overlap >= sameWorkOverlap*q.raw.Overlap:
+	case kept >= sameMixKept && moved < sameMixMoved && q.adjusted.Overlap >= sameMixOverlap*q.raw.Overlap:
 		return true // the work hardly changed, so the test of the whole stands
 	default:
 		size := math.Abs(q.adjusted.Change)

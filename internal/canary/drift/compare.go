@@ -126,7 +126,7 @@ func (ds *dataset) displaced(use ModelUse, earlier []ModelUse) (string, bool) {
 // compare sets one model against another, on the days from start.
 func (a *analysis) compare(old, next string, start int, findings []Finding) Comparison {
 	result := Comparison{A: old, B: next}
-	groups := a.sharedWork(&result, start)
+	groups := a.sharedMix(&result, start)
 	result.Comparable = min(result.DaysA, result.DaysB) >= MinSide
 	if !result.Comparable {
 		return result
@@ -139,7 +139,7 @@ func (a *analysis) compare(old, next string, start int, findings []Finding) Comp
 				continue
 			}
 			raw, _ := m.contrast(together, groups)
-			if c, ok := m.withinStrata(a.likeWork(def.ID, findings), groups, raw); ok && c.FewestClusters() >= MinSide {
+			if c, ok := m.withinStrata(a.comparisonStrata(def.ID, findings), groups, raw); ok && c.FewestClusters() >= MinSide {
 				contrasts = append(contrasts, c.Widened(m.inflationBetween(groups)))
 				measures = append(measures, m)
 				break
@@ -152,10 +152,10 @@ func (a *analysis) compare(old, next string, start int, findings []Finding) Comp
 	return result
 }
 
-// likeWork returns the strata within which models are compared in a metric: projects and kinds
-// of task, and the sides of each finding in it that is not the model's doing. Otherwise a model
+// comparisonStrata returns the strata within which models are compared in a metric: projects and
+// kinds of task, and the sides of each finding in it that is not the model's doing. Otherwise a model
 // that came after such a change would be charged with it, against the finding's own breakdown.
-func (ds *dataset) likeWork(id metric.ID, findings []Finding) stats.Strata {
+func (ds *dataset) comparisonStrata(id metric.ID, findings []Finding) stats.Strata {
 	strata := ds.strata[byMix]
 	for i := range findings {
 		f := &findings[i]
@@ -192,9 +192,9 @@ func (m *measure) difference(c stats.Contrast, groups []stats.Group, compared in
 	return d
 }
 
-// sharedWork returns the cells of the two models in the projects and kinds of task that
+// sharedMix returns the cells of the two models in the projects and kinds of task that
 // both worked on from the day start, and counts those.
-func (ds *dataset) sharedWork(result *Comparison, start int) []stats.Group {
+func (ds *dataset) sharedMix(result *Comparison, start int) []stats.Group {
 	mix := ds.strata[byMix]
 	groups := make([]stats.Group, len(ds.cells))
 	worked := make([][2]bool, mix.N)

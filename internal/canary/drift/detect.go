@@ -161,11 +161,13 @@ func joinSteps(found []change) []change {
 			last.at.Hi = max(next.at.From, last.at.To+1)
 			next.at.Lo = last.at.To
 		case last.undoneBy(&next):
-			last.at.To, last.at.Hi = next.at.From, next.at.Hi
+			last.at.To = next.at.From
+			last.at.Hi = next.at.Hi
 			last.p = min(last.p, next.p)
 			continue
 		default:
-			last.at.To, last.at.Hi = next.at.From, next.at.From
+			last.at.To = next.at.From
+			last.at.Hi = next.at.From
 			next.at.Lo = last.at.From
 		}
 		told = append(told, next)

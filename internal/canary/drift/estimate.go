@@ -34,7 +34,7 @@ func (m *measure) estimates(at stats.Span, sums figures) (change, adjusted *Esti
 		return nil, nil
 	}
 	inflation := m.inflation(at)
-	if c, ok := m.within(m.sameWork(), groups, raw); ok {
+	if c, ok := m.within(m.sameMix(), groups, raw); ok {
 		adjusted = estimateOf(c.Widened(inflation))
 	}
 	return sums.estimate(raw.Widened(inflation)), adjusted
@@ -82,8 +82,8 @@ func (m *measure) coarsest() grouping {
 	return together
 }
 
-// sameWork returns the grouping that holds projects and tasks fixed.
-func (m *measure) sameWork() grouping {
+// sameMix returns the grouping that holds projects and tasks fixed.
+func (m *measure) sameMix() grouping {
 	if m.PerModel {
 		return byMixModel
 	}

@@ -283,11 +283,11 @@ const (
 	// minOverlap is the least part of the work that must have its like on the other side.
 	minOverlap = 0.05
 
-	// The work hardly changed if holding it fixed keeps sameWorkKept of the change and
-	// sameWorkOverlap of the data, and no project's share rose by sameWorkMoved.
-	sameWorkKept    = 0.75
-	sameWorkOverlap = 0.6
-	sameWorkMoved   = 0.3
+	// The work hardly changed if holding it fixed keeps sameMixKept of the change and
+	// sameMixOverlap of the data, and no project's share rose by sameMixMoved.
+	sameMixKept    = 0.75
+	sameMixOverlap = 0.6
+	sameMixMoved   = 0.3
 
 	// movedShare is the rise in its share of the replies from which the work has moved to a
 	// project, a model or an effort.

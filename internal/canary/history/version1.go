@@ -67,7 +67,10 @@ func (d *version1Decoder) next() {
 }
 
 func version1Slot(slot uint8) record.Slot {
-	const firstTool, firstWord = 64, 160
+	const (
+		firstTool = 64
+		firstWord = 160
+	)
 	switch {
 	case slot >= firstWord:
 		return record.FirstWordSlot + record.Slot(slot-firstWord)
@@ -78,7 +81,11 @@ func version1Slot(slot uint8) record.Slot {
 }
 
 func (d *version1Decoder) origin() *record.Origin {
-	const agent, fast, regional = 1, 2, 4
+	const (
+		agent    = 1
+		fast     = 2
+		regional = 4
+	)
 	var o record.Origin
 	if session := d.string(); len(session) == 8 {
 		o.Session = binary.LittleEndian.Uint64([]byte(session))

@@ -134,7 +134,10 @@ func (b *builder) setups() Section { return b.spending().setups() }
 
 // highlights tells the few things that took a share worth knowing of.
 func (b spendBuilder) highlights() text.Message {
-	const worthKnowing, longContext = 0.03, 200_000
+	const (
+		worthKnowing = 0.03
+		longContext  = 200_000
+	)
 	var long spend.Money
 	for _, band := range b.ByContext {
 		if band.From >= longContext {

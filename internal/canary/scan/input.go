@@ -59,7 +59,11 @@ func describeError(err error) text.Message {
 
 // describeFaults says which of a file's lines were skipped, and why.
 func describeFaults(f *transcript.Faults) text.Message {
-	const megabytes, depth, blocks = transcript.MaxLine >> 20, transcript.MaxDepth, transcript.MaxBlocks
+	const (
+		megabytes = transcript.MaxLine >> 20
+		depth     = transcript.MaxDepth
+		blocks    = transcript.MaxBlocks
+	)
 	line := text.Plain(strconv.FormatInt(f.FirstBad, 10)) // As an editor takes it, without separators.
 	switch {
 	case f.Damaged+f.Oversized > 1:

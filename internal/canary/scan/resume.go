@@ -101,7 +101,10 @@ func (p *progress) suspend(offset int64) {
 // in its place shows, and so does any edit that changes a length. What can escape
 // is a same-length edit in place, between two samples, of a file that also grew.
 func fingerprint(f *file, n int64) (uint64, error) {
-	const samples, sampleSize = 128, 16 << 10
+	const (
+		samples    = 128
+		sampleSize = 16 << 10
+	)
 	log, err := open(f)
 	if err != nil {
 		return 0, err

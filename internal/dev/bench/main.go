@@ -26,7 +26,10 @@ type set struct {
 	grows  string // the log that is appended to, below the projects folder
 }
 
-const newSession, onlyFile = "appended/session.jsonl", "all/one.jsonl"
+const (
+	newSession = "appended/session.jsonl"
+	onlyFile   = "all/one.jsonl"
+)
 
 var sets = map[string]set{
 	"1GB":         {gigabyte, asLogged, newSession},

@@ -30,7 +30,10 @@ type Replay struct {
 
 // Replay replays the history with the default window.
 func (h *History) Replay() Replay {
-	const week, usual = 7, 60
+	const (
+		week  = 7
+		usual = 60
+	)
 	var replay Replay
 	var last *drift.Result
 	var lastDays int

@@ -32,7 +32,10 @@ func TeamRows(histories []*History) []Row {
 	const days = 40
 	found := []Target{atLeast(Flagged, 0.8)}
 	usual := Simulated{MinDays: days, MaxDays: days}
-	const shared, slight = "Reads and thinking down 25%", "Reads and thinking down 15% on one date"
+	const (
+		shared = "Reads and thinking down 25%"
+		slight = "Reads and thinking down 15% on one date"
+	)
 	teams := []team{
 		{"No change", 5, usual, 0, Treatment{}, meta.SameDate, noAlarm},
 		{"No change", 20, usual, 0, Treatment{}, meta.SameDate, noAlarm},
@@ -72,7 +75,11 @@ func TeamRows(histories []*History) []Row {
 func (t team) isReal() bool { _, ok := t.source.(Shuffled); return ok }
 
 func (t team) try(rng *rand.Rand) (trial, error) {
-	const halfway, oldClient, newClient = 29, "2.1.10", "2.1.20"
+	const (
+		halfway   = 29
+		oldClient = "2.1.10"
+		newClient = "2.1.20"
+	)
 	var result trial
 	people := make([]drift.Evidence, t.people)
 	for i := range people {

@@ -120,7 +120,10 @@ func (g *Gate) Admit(ctx context.Context, p proposal.Proposal, e *ledger.Entry, 
 
 // keywords returns as many of the given ones as a reviewer can take in at a glance.
 func keywords(given []string) []string {
-	const most, longest = 16, 40
+	const (
+		most    = 16
+		longest = 40
+	)
 	var kept []string
 	for _, word := range given[:min(len(given), most)] {
 		kept = append(kept, plaintext.Clip(word, longest))

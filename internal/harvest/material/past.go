@@ -20,7 +20,10 @@ func (it Item) Typed() bool { return it.Source == User && it.Label != labelScrip
 func ChoosePast(items []Item, ratio float64) (chosen, cut []Item) {
 	items = markRecurring(foldRepeats(items))
 	b := newBudget(items, ratio)
-	const typed, context = 800, 2 * minContext
+	const (
+		typed   = 800
+		context = 2 * minContext
+	)
 	takeExchange := func(i int) {
 		if !b.show(i, typed, 0) {
 			return

@@ -128,7 +128,10 @@ func (p *plan) lookup(raw []byte) (f *field, sure bool) {
 			return nil, false
 		}
 	}
-	const mostLearned, longestLearned = 128, 64
+	const (
+		mostLearned    = 128
+		longestLearned = 64
+	)
 	if p.learned == mostLearned || len(key) > longestLearned {
 		return &p.unknown, true
 	}

@@ -11,7 +11,10 @@ import (
 
 // healthLines draws daily health, a block for each active day.
 func healthLines(c *report.Charts) []text.Message {
-	const fewDays, perLine = 6, 72
+	const (
+		fewDays = 6
+		perLine = 72
+	)
 	if len(c.Health) < fewDays {
 		return nil
 	}
