@@ -15,6 +15,8 @@ type claim struct {
 	subject rune // 0 if the sentence names none
 	mention
 	after string // the word before it, which makes a model's name of "Opus 4.6"
+	lead  string // the text since the last figure or subject in its clause
+	next  string // the word after it
 }
 
 // A reader finds the claims in text. It first swaps each subject's name for one
@@ -77,10 +79,13 @@ func (r *reader) claims(written string) []claim {
 	var subject rune
 	open := 0 // the claims from here on are in a clause that has named no subject yet
 	named := false
+	lead := 0
 	for at := 0; at < len(s); {
 		if m, ok := r.mentionAt(s[:at], s[at:]); ok {
-			all = append(all, claim{subject, m, lastWord(strings.TrimSuffix(s[:at], " "))})
-			at += len(m.text)
+			end := at + len(m.text)
+			all = append(all, claim{subject, m, lastWord(strings.TrimSuffix(s[:at], " ")), s[lead:at], nextWord(s[end:])})
+			at = end
+			lead = end
 			continue
 		}
 		c, size := utf8.DecodeRuneInString(s[at:])
@@ -92,12 +97,14 @@ func (r *reader) claims(written string) []claim {
 				all[i].subject = c
 			}
 			named = true
+			lead = at + size
 		case endsSentence:
 			subject = 0
 			fallthrough
 		case c == ',', c == '、':
 			open = len(all)
 			named = false
+			lead = at + size
 		}
 		at += max(size, len(firstWord(s[at:])))
 	}
@@ -123,7 +130,8 @@ func (c claim) facts() []fact {
 	return facts
 }
 
-// strayFigures says which figures in a note are not those of the i-th slot.
+// strayFigures says which figures in a note are not those of the i-th slot,
+// or are told the wrong way round.
 func (c *checker) strayFigures(i int, note string) string {
 	s := c.doc.spans[i]
 	figures := c.doc.Figures[s.name]
@@ -187,7 +195,7 @@ func (c *checker) strayFigures(i int, note string) string {
 		}
 	}
 	if len(stray) == 0 {
-		return ""
+		return r.wrongWay(claims, figures)
 	}
 	return "this slot has no figure " + strings.Join(stray, " or ") +
 		": leave figures out, in words too, or copy one from under the slot's name in the brief, with the name that it has there"
@@ -200,11 +208,12 @@ func (c claim) wanted() []fact {
 }
 
 // offered returns the facts that a claim in computed text establishes. A full
-// date gives its day and its year as well.
+// date gives its day, its month and its year as well.
 func (c claim) offered() []fact {
 	day, year, full := strings.Cut(c.keys[0], yearMark)
 	if !full {
 		return c.facts()
 	}
-	return []fact{{anySubject, c.keys[0]}, {anySubject, day}, {anySubject, yearMark + year}}
+	month, _, _ := strings.Cut(day, "-")
+	return []fact{{anySubject, c.keys[0]}, {anySubject, day}, {anySubject, month}, {anySubject, yearMark + year}}
 }

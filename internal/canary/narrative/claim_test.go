@@ -16,6 +16,15 @@ func TestFigures(t *testing.T) {
 		{"Cache reads took 1.2M tokens and $1,872, or 1872 dollars.", ""},
 		{"On March 8th, 2026, Opus 4.6 and client v2.1.98 came. See opus-4-6 on 2026/03/08.", ""},
 
+		{"Try the same task twice, on the two clients.", ""},
+		{"The risk rose with a 70% fall in reads per edit.", ""},
+		{"Reads per edit are 2.0, down from 6.6, and rework rose.", ""},
+
+		{"Reads per edit rose by 70%.", "wrong way round"},
+		{"Reads per edit are up 70%.", "wrong way round"},
+		{"Reads per edit improved (+70%).", "wrong way round"},
+		{"There is a 65% rise in thinking length.", "wrong way round"},
+		{"Thinking length went from 837 to 2422.", "wrong way round"},
 		{"Reads per edit fell by 53%.", `"53%" for Reads per edit`}, // in the report, but not this slot's
 		{"Reads per edit fell by 65%.", `"65%" for Reads per edit`},
 		{"Reads per edit fell, with a 70% fall in thinking length.", `"70%" for Thinking length`},

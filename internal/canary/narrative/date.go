@@ -24,6 +24,7 @@ func (v *vocabulary) dateAt(before, rest string) (mention, bool) {
 		if d, err := strconv.Atoi(day); err == nil {
 			return date(first+"月"+day, dayKey(n, d)), true
 		}
+		return date(first+"月", monthKey(n)), true
 	}
 
 	tail := after
@@ -73,7 +74,9 @@ func numericDate(s string) (mention, bool) {
 // yearMark parts a day's key from its year, where the text gives one.
 const yearMark = "/"
 
-func dayKey(month, day int) string { return fmt.Sprintf("@%d-%d", month, day) }
+func monthKey(month int) string { return "@" + strconv.Itoa(month) }
+
+func dayKey(month, day int) string { return fmt.Sprintf("%s-%d", monthKey(month), day) }
 
 func date(written string, keys ...string) mention {
 	return mention{text: written, keys: keys, label: true}

@@ -164,9 +164,10 @@ func asShown(note string) string {
 }
 
 // isQuestion reports whether a note is one question and nothing else. A question
-// asserts nothing, so whatever its words, it is no second verdict.
+// of one clause asserts nothing, so whatever its words, it is no second verdict.
+// With a comma it could: "All is well, isn't it?"
 func isQuestion(note string) bool {
 	body, asks := strings.CutSuffix(fold(note), "?")
 	return asks && utf8.RuneCountInString(note) <= maxQuestion &&
-		!strings.ContainsAny(body, "?!;:\n。—") && !strings.Contains(body, ". ")
+		!strings.ContainsAny(body, "?!;:,\n。、—") && !strings.Contains(body, ". ")
 }

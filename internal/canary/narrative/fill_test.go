@@ -99,6 +99,9 @@ func TestTheVerdictLineTakesNoStatement(t *testing.T) {
 		"If anything, the model has improved.",
 		"The logs are too thin to say.",
 		"Worse? Not at all.",
+		"Nothing got worse, right?",
+		"Todo va bien, ¿verdad?",
+		"問題なし、ですよね？",
 		"It is fine. Why worry?",
 		"It is fine\n\nWhy worry?",
 		"Todo funciona tan bien como siempre.",
@@ -136,6 +139,7 @@ func TestOtherVerdictsAreReserved(t *testing.T) {
 	for _, tt := range []struct{ verdict, note, refused string }{
 		{confirmed, "The regression that you suspected is real: a CONFIRMED REGRESSION.", ""},
 		{holding, "No regression shows, and withholding context won't help.", ""},
+		{confirmed, "Keep holding off on large changes.", ""},
 		{holding, "It is a confirmed\nregression.", "confirmed regression"},
 		{suspected, "It is ＣＯＮＦＩＲＭＥＤ.", "CONFIRMED"},
 		{confirmed, "Quality is holding.", "holding"},

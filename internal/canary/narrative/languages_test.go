@@ -8,6 +8,14 @@ func TestSpanishAndJapanese(t *testing.T) {
 		{"Las lecturas por edicion cayeron un 70 % desde el 8/3/2026.", ""},
 		{"編集あたりの読み取りは２０２６年３月８日に６．６から２．０へ、７０％低下。一度に一つずつ、十分に試してください。", ""},
 		{"編集あたりの読み取りは94.7万です。", ""},
+		{"3月から、編集あたりの読み取りが70%減ったため手戻りが増えます。まず1つ、十分注意して試してください。", ""},
+		{"Sigue manteniendo las sesiones cortas, y ten a mano los dos clientes.", ""},
+
+		{"Las lecturas por edición subieron un 70 %.", "wrong way round"},
+		{"Las lecturas por edición pasaron de 2,0 a 6,6.", "wrong way round"},
+		{"編集あたりの読み取りは70%増えました。", "wrong way round"},
+		{"編集あたりの読み取りは2.0から6.6になりました。", "wrong way round"},
+		{"4月に始まりました。", "4月"},
 
 		{"Las lecturas por edición cayeron un 53 %.", "53 %"},
 		{"Las lecturas por edición cayeron un cincuenta y tres por ciento.", "cincuenta"},

@@ -10,6 +10,7 @@ import (
 
 // public lists what looks like an address but is the same for every user.
 const public = `/agents /autocompact /bug /clear /compact /config /context /cost /effort /fast /feedback /mcp /memory /model /resume /rewind /status /usage
+	/doctor /hooks /init /permissions /plan /plugin /review /skills /stats node.js agents.md claude.local.md package.json readme.md
 	/cc-canary /cc-canary-html /session-harvest anthropics/claude-code and/or y/o n/a claude.md settings.json
 	~/.claude ~/.claude/projects ~/.claude/claude.md ~/.claude/settings.json .claude/settings.json .claude/settings.local.json`
 

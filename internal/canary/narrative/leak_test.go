@@ -6,6 +6,7 @@ func TestAddresses(t *testing.T) {
 	for _, tt := range []struct{ note, refused string }{
 		{"Run /effort high or /model, e.g. today, and edit ~/.claude/settings.json or CLAUDE.md.", ""},
 		{"File it on anthropics/claude-code, with --split. See ~/.claude.", ""},
+		{"Use /plan, and mention Node.js in AGENTS.md.", ""},
 
 		{"See https://example.com/fix.", "https://example.com/fix"},
 		{"See example.com.", "example.com"},

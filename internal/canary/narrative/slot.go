@@ -8,7 +8,7 @@
 //     that says who wrote it.
 //   - Beside the verdict there is no note, only the user's question.
 //   - A note may quote only its slot's own figures, each with the name of what
-//     it measures (claim.go).
+//     it measures (claim.go), and the way that it went (direction.go).
 //   - A note may hold no address, and no name of the user's (leak.go).
 //
 // A slot sits between two comments, which Markdown and HTML both hide, and a

@@ -18,8 +18,12 @@ type vocabulary struct {
 	rewrites []rewrite       // of idioms to nothing, and of units to their signs
 	metrics  [][]string      // each metric's names, as they are written
 
+	rises, falls []string // words that tell the way of a change
+	until        []string // words between a change's first value and its last
+
 	reserved []string // phrases that state a verdict other than the report's
 	capitals []string // words that do so in capitals
+	idioms   []string // phrases that hold such a word and state nothing
 }
 
 type rewrite struct{ from, to string }
@@ -32,6 +36,9 @@ func newVocabulary(rules Rules, verdict string) *vocabulary {
 			continue // the catalogue's own test finds a file that can't be read
 		}
 		v.addFigureWords(lang)
+		v.rises = append(v.rises, listed(lang, text.New("note.words.rose"))...)
+		v.falls = append(v.falls, listed(lang, text.New("note.words.fell"))...)
+		v.until = append(v.until, listed(lang, text.New("note.words.until"))...)
 		v.addVerdicts(lang, rules.Verdicts, verdict)
 		for i, name := range rules.Metrics {
 			v.metrics[i] = append(v.metrics[i], lang.Say(name))
@@ -68,6 +75,7 @@ func (v *vocabulary) addFigureWords(lang *text.Language) {
 		}
 	}
 	for _, idiom := range listed(lang, text.New("note.words.idioms")) {
+		v.idioms = append(v.idioms, idiom)
 		v.rewrites = append(v.rewrites, rewrite{idiom, " "})
 	}
 	for _, unit := range listed(lang, text.New("note.words.percent")) {
@@ -104,6 +112,9 @@ func (v *vocabulary) addVerdicts(lang *text.Language, labels []text.Message, ver
 // are reserved, so it doesn't matter whether the note asserts or denies them.
 func (v *vocabulary) verdictIn(note string) string {
 	folded := strings.ReplaceAll(fold(note), "\n", " ")
+	for _, idiom := range v.idioms {
+		folded = strings.ReplaceAll(folded, idiom, " ")
+	}
 	if i := slices.IndexFunc(v.reserved, func(phrase string) bool { return hasPhrase(folded, phrase) }); i >= 0 {
 		return v.reserved[i]
 	}

@@ -73,14 +73,16 @@ func (b *builder) splitLine() text.Message {
 	return text.New("split.median", "date", date)
 }
 
+// healthShift tells the way alone. The size is in units of the days' own spread,
+// so it is not the step that the chart shows.
 func (b *builder) healthShift() text.Message {
-	switch size := math.Abs(b.Split.Shift); {
-	case size < 0.005:
+	switch {
+	case math.Abs(b.Split.Shift) < 0.005:
 		return text.New("split.level")
 	case b.Split.Shift < 0:
-		return text.New("split.fell", "size", hundredths(size))
+		return text.New("split.fell")
 	default:
-		return text.New("split.rose", "size", hundredths(size))
+		return text.New("split.rose")
 	}
 }
 

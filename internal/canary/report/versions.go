@@ -128,14 +128,16 @@ func (b *builder) gapOf(d drift.Difference) gap {
 func (b *builder) difference(d drift.Difference) Difference {
 	relative := func(factor float64) Figure { return figure(factor-1, true, text.SignedPercent) }
 	diff := Difference{
-		Metric: d.Metric, Name: MetricName(d.Metric), Band: Green, Status: text.New("model.within_chance"),
+		Metric: d.Metric, Name: MetricName(d.Metric), Band: NoBand, Status: text.New("model.within_chance"),
 		Change: relative(d.Adjusted.Factor), Low: relative(d.Adjusted.Low), High: relative(d.Adjusted.High),
 	}
-	if d.Direction == drift.Worse {
+	// A difference within chance can be large, so green would be false comfort.
+	switch b.gapOf(d) {
+	case gapWorse:
 		diff.Band = Yellow // red is kept for the evidence behind a verdict
-	}
-	if !b.ranksModels(d.Metric) {
-		diff.Band = NoBand
+	case gapBetter:
+		diff.Band = Green
+	case gapHigher, gapLower:
 	}
 	if way := b.gapOf(d); way != "" {
 		diff.Clear = true

@@ -276,6 +276,15 @@ func TestWording(t *testing.T) {
 		has:   []string{"your models have no price", "The cost of local-llm is unknown"},
 		lacks: []string{"$0"},
 	}, {
+		name: "a large difference between models that is within chance has no colour",
+		change: func(in *report.Input) {
+			d := drift.Difference{Metric: metric.ReadEdit, Adjusted: drift.Estimate{Factor: 0.6, Low: 0.35, High: 1.05}}
+			in.Analysis.Models = append(in.Analysis.Models, drift.ModelUse{Model: "claude-opus-4-7"})
+			in.Analysis.Comparisons = []drift.Comparison{{A: "claude-opus-4-6", B: "claude-opus-4-7", Comparable: true, Differences: []drift.Difference{d}}}
+		},
+		has:   []string{"| within chance"},
+		lacks: []string{"🟢 within chance", "standard deviations"},
+	}, {
 		name: "models that share no work",
 		change: func(in *report.Input) {
 			in.Analysis.Models = append(in.Analysis.Models, drift.ModelUse{Model: "claude-opus-4-7"})

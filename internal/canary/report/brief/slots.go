@@ -13,7 +13,7 @@ import (
 // alone, so it is in English, but for the names of figures.
 func (w *writer) slots(r *report.Report) {
 	w.heading("SLOTS for canary fill. The report is whole without them: your text is added as a labelled note. Send summary, and at most three others to which you can add something. Never restate the report or judge the verdict.")
-	w.WriteString("A note needs no figures. It may name the report's dates and versions, and copy a figure listed under its slot, in a sentence with that name. Any other number is refused, also in words (two, half), as is a path, address or project's name.\n")
+	w.WriteString("A note needs no figures. It may name the report's dates and versions, and copy a figure listed under its slot, in a sentence with that very name. Any other number is refused, even a count in words (twice, two weeks), as is a project's name and whatever looks like a path or address (a/b, x.js).\n")
 	figures := r.SlotFigures(w.lang)
 	var rest []string
 	for _, s := range r.Slots() {
@@ -42,15 +42,15 @@ func (w *writer) slots(r *report.Report) {
 func task(name string) (words int, about string) {
 	switch report.SectionID(name) {
 	case narrative.VerdictLine:
-		return 15, `only the question that the user asked, if it was their own, as one sentence that ends with "?"`
+		return 12, `only the question that the user asked, if it was their own, with no comma, ending with "?"`
 	case "summary":
-		return 40, "what this means for what the user asked about, or for their day's work"
+		return 35, "what this means for what the user asked about, or for their day's work"
 	case report.CauseSection:
-		return 25, "a cause that the user mentioned and the logs can't show, or how to tell the candidates apart"
+		return 20, "a cause that the user mentioned and the logs can't show, or how to tell the candidates apart"
 	case report.SpendSection:
-		return 25, "which everyday habit lies behind the largest part"
+		return 20, "which everyday habit lies behind the largest part"
 	case report.HelpSection:
-		return 25, "how to fit the first step to the way this user works"
+		return 20, "how to fit the first step to the way this user works"
 	case report.WeeksSection, report.TimelineSection:
 		return 20, "what the user said was going on then, such as a deadline or a new plugin"
 	case report.VersionsSection:
@@ -59,7 +59,7 @@ func task(name string) (words int, about string) {
 		return 20, "what the user asked that these logs can't answer"
 	}
 	if strings.HasPrefix(name, "finding-") {
-		return 20, "how it would show in a session, and what to watch for"
+		return 15, "how it would show in a session, and what to watch for"
 	}
 	return 0, ""
 }
