@@ -10,8 +10,7 @@ import (
 type decoder struct {
 	in      cursor
 	origins []*record.Origin
-	shapes  []record.Tally // each count is 1, or 0 if it follows in the stream
-	entries record.Tally   // the shapes' memory
+	shapes  [][]byte // as they stand in the stream
 	cache   predictor
 	record  record.Record
 	unused  []record.Origin // allocated many at a time, and never reused
@@ -21,7 +20,7 @@ type decoder struct {
 // each calls visit with each record and the range of its ids, [from, to).
 func (d *decoder) each(l *Log, visit func(from, to int, r *record.Record)) error {
 	*d = decoder{
-		in: cursor{data: l.records}, origins: d.origins[:0], shapes: d.shapes[:0], entries: d.entries[:0],
+		in: cursor{data: l.records}, origins: d.origins[:0], shapes: d.shapes[:0],
 		record: record.Record{Tally: d.record.Tally}, unused: d.unused, labels: d.labels,
 	}
 	for from := 0; len(d.in.data) > 0; {
@@ -63,7 +62,7 @@ func (d *decoder) next() (ids int64) {
 
 	shape := in.below(int64(len(d.shapes) + 1))
 	if shape == int64(len(d.shapes)) {
-		d.addShape()
+		d.shapes = append(d.shapes, in.bytes())
 	}
 	d.readCounts(d.shapes[shape])
 	return ids
@@ -85,29 +84,24 @@ func (d *decoder) addOrigin() {
 	d.origins = append(d.origins, o)
 }
 
-func (d *decoder) addShape() {
+// readCounts reads the tally of a record with the given shape. This is the hottest
+// loop of a run that has little to read, so it calls only what is inlined.
+func (d *decoder) readCounts(shape []byte) {
 	const numSlots = record.FirstWordSlot + record.MaxWords
-	first := len(d.entries)
-	var slot int64
-	for steps := (cursor{data: d.in.bytes()}); len(steps.data) > 0; {
-		step := steps.int()
-		slot += step / 2
-		if slot >= numSlots {
-			d.in.fail()
-			break
-		}
-		d.entries = append(d.entries, record.Entry{Slot: record.Slot(slot), N: step % 2})
-	}
-	d.shapes = append(d.shapes, d.entries[first:])
-}
-
-func (d *decoder) readCounts(shape record.Tally) {
-	d.record.Tally = append(d.record.Tally[:0], shape...)
-	tally := d.record.Tally
+	tally := d.record.Tally[:0]
 	data := d.in.data
-	for i := range tally {
-		if e := &tally[i]; e.N == 0 {
-			n, size := binary.Uvarint(data) // Unlike Varint it is inlined, and this is the hottest loop.
+	var slot uint64
+	for len(shape) > 0 {
+		step, size := binary.Uvarint(shape)
+		slot += step / 2
+		if size <= 0 || slot >= numSlots {
+			d.in.fail()
+			return
+		}
+		shape = shape[size:]
+		e := record.Entry{Slot: record.Slot(slot), N: 1}
+		if step%2 == 0 {
+			n, size := binary.Uvarint(data)
 			if size <= 0 {
 				d.in.fail()
 				return
@@ -115,7 +109,9 @@ func (d *decoder) readCounts(shape record.Tally) {
 			data = data[size:]
 			e.N = (int64(n>>1) ^ -int64(n&1)) + d.cache.guess(e.Slot)
 		}
+		tally = append(tally, e)
 	}
+	d.record.Tally = tally
 	d.in.data = data
 	d.cache.learn(tally)
 }

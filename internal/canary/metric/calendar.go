@@ -66,6 +66,10 @@ type target struct {
 	cell      *Counts
 	hour      *Counts
 	bill      *Counts
+
+	cellKey cellKey
+	hourKey hourKey
+	billKey billKey
 }
 
 // NewCalendar returns an empty calendar.
@@ -76,9 +80,9 @@ func NewCalendar(s Selection) *Calendar {
 // Add adds a record, which must not be a copy of an earlier one.
 func (c *Calendar) Add(r *record.Record) {
 	if r.Origin != c.origin || r.Quarter() != c.quarter {
+		c.to = c.target(r.Origin, r.Quarter())
 		c.origin = r.Origin
 		c.quarter = r.Quarter()
-		c.to = c.target(c.origin, c.quarter)
 	}
 	to := &c.to
 	if to.date != 0 && (to.date > c.newest || to.date < c.oldest) && active(r.Tally) {
@@ -107,6 +111,9 @@ func (c *Calendar) Add(r *record.Record) {
 		}
 	}
 }
+
+// Selected reports whether the record that was added last is of a selected project.
+func (c *Calendar) Selected() bool { return c.to.date != 0 }
 
 // Merge adds another calendar with the same selection, which is then of no more use.
 func (c *Calendar) Merge(other *Calendar) {
@@ -147,17 +154,11 @@ func (c *Calendar) Span() (oldest, newest Date) { return c.oldest, c.newest }
 
 func active(t record.Tally) bool { return t.Get(record.Replies) > 0 || t.Get(record.Turns) > 0 }
 
+// target returns where a record goes. A new origin or quarter mostly changes one of
+// the sums, so the others are taken over from the last record, and not looked up.
 func (c *Calendar) target(o *record.Origin, q record.Quarter) target {
 	s := &c.selection
-	if o.Client != "" {
-		c.clients[o.Client] = true
-	}
-	selected, known := c.projects[o.Project]
-	if !known {
-		selected = s.Selects(o.Project)
-		c.projects[o.Project] = selected
-	}
-	if !selected {
+	if !c.admit(o) {
 		return target{}
 	}
 	local := q.Time().In(s.Zone)
@@ -170,7 +171,12 @@ func (c *Calendar) target(o *record.Origin, q record.Quarter) target {
 	if o.Revision != record.Revision && o.Model != "" {
 		context.Model = price.Normalize(o.Model) // An older release may have stored a private name.
 	}
-	to.bill = entry(&to.page.bills, billKey{context.Model, DateOf(q.Time()), o.Tier, o.Fast, o.Regional, o.Agent})
+	last := &c.to
+	to.billKey = billKey{context.Model, DateOf(q.Time()), o.Tier, o.Fast, o.Regional, o.Agent}
+	to.bill = last.bill
+	if to.page != last.page || to.billKey != last.billKey {
+		to.bill = entry(&to.page.bills, to.billKey)
+	}
 	if o.Agent && !s.IncludeAgents {
 		return to
 	}
@@ -178,9 +184,33 @@ func (c *Calendar) target(o *record.Origin, q record.Quarter) target {
 	if o.Task == record.ScriptedTask {
 		to.behaviour = &to.page.scripted
 	}
-	to.cell = entry(&to.behaviour.cells, cellKey{o.Session, context, o.Revision})
-	to.hour = entry(&to.behaviour.hours, hourKey{local.Hour(), context.Model})
+	to.cellKey = cellKey{o.Session, context, o.Revision}
+	to.cell = last.cell
+	if to.behaviour != last.behaviour || to.cellKey != last.cellKey {
+		to.cell = entry(&to.behaviour.cells, to.cellKey)
+	}
+	to.hourKey = hourKey{local.Hour(), context.Model}
+	to.hour = last.hour
+	if to.behaviour != last.behaviour || to.hourKey != last.hourKey {
+		to.hour = entry(&to.behaviour.hours, to.hourKey)
+	}
 	return to
+}
+
+// admit notes an origin's client and project, and reports whether that is selected.
+func (c *Calendar) admit(o *record.Origin) bool {
+	if last := c.origin; last != nil && o.Client == last.Client && o.Project == last.Project {
+		return c.Selected()
+	}
+	if o.Client != "" {
+		c.clients[o.Client] = true
+	}
+	selected, known := c.projects[o.Project]
+	if !known {
+		selected = c.selection.Selects(o.Project)
+		c.projects[o.Project] = selected
+	}
+	return selected
 }
 
 // entry returns a map's value for a key, making the map and the value if need be.

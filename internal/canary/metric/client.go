@@ -2,13 +2,20 @@ package metric
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 )
 
 // CompareClients orders client versions by their numbers, oldest first.
 func CompareClients(a, b string) int {
-	return slices.CompareFunc(strings.Split(a, "."), strings.Split(b, "."), func(x, y string) int {
-		return cmp.Or(len(x)-len(y), strings.Compare(x, y))
-	})
+	for {
+		x, restA, moreA := strings.Cut(a, ".")
+		y, restB, moreB := strings.Cut(b, ".")
+		switch {
+		case x != y:
+			return cmp.Or(len(x)-len(y), strings.Compare(x, y))
+		case !moreA || !moreB:
+			return cmp.Compare(len(a), len(b))
+		}
+		a, b = restA, restB
+	}
 }

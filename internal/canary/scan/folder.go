@@ -133,6 +133,19 @@ func (c *collection) logs() []*history.Log {
 	return logs
 }
 
+// filesWithLogs returns the files that have a log, in the order of the live logs.
+func (c *collection) filesWithLogs() []*file {
+	var files []*file
+	for _, folder := range c.folders {
+		for i := range folder.files {
+			if f := &folder.files[i]; f.log != nil {
+				files = append(files, f)
+			}
+		}
+	}
+	return files
+}
+
 func (c *collection) empty() bool {
 	for _, f := range c.folders {
 		if len(f.files)+len(f.history.Logs()) > 0 {
