@@ -144,6 +144,26 @@ func TestHoldingNeedsThinkingAndReadingAlike(t *testing.T) {
 	}
 }
 
+func TestABoundNamesTheDateThatItWasTestedAt(t *testing.T) {
+	days := tell(60, 0.1, 1, from(0, func(*habit) {}))
+	for name, test := range map[string]struct {
+		result Result
+		want   metric.Date
+	}{
+		"all days":     {window(days, 60), days[30].Date},
+		"a window":     {window(days, 20), days[30].Date},
+		"a given date": {Analyze(days, Options{Split: days[12].Date}), days[12].Date},
+	} {
+		var got []metric.Date
+		for _, b := range test.result.Bounds {
+			got = append(got, b.Since)
+		}
+		if diff := cmp.Diff([]metric.Date{test.want, test.want, test.want}, got); diff != "" {
+			t.Errorf("%s (-want +got):\n%s", name, diff)
+		}
+	}
+}
+
 func TestSearchesInPlaceOfReadsAreNoRegression(t *testing.T) {
 	searching := func(day int, h *habit) { h.searches = int64(10 + day%5) }
 	replace := func(reads int64) story {

@@ -1,6 +1,7 @@
 package drift
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -18,6 +19,10 @@ type Bound struct {
 	// 0.8 rules out a fall of more than 20%, and 1 any fall. It is 0 unless the outcome is
 	// Held, Uncertain or LooksWorse.
 	RuledOut float64 `json:"ruled_out,omitzero"`
+
+	// Since is the first of the days that were set against the earlier ones. Where several
+	// dates were tried it is the earliest, and RuledOut is the worst of all.
+	Since metric.Date `json:"since,omitzero"`
 }
 
 // Outcome says whether a halving of a metric is ruled out.
@@ -49,13 +54,15 @@ func (a *analysis) bounds() []bound {
 			continue
 		}
 		var worst bound
-		for _, ref := range a.references(a.metrics[i].ID) {
+		refs := a.references(a.metrics[i].ID)
+		for _, ref := range refs {
 			b := a.boundAt(mainMeasure(a.measuresFor(a.metrics[i].ID), ref.at), ref)
 			rise := slices.Index(order, b.Outcome) - slices.Index(order, worst.Outcome)
 			if worst.Outcome == "" || rise > 0 || rise == 0 && b.RuledOut < worst.RuledOut {
 				worst = b
 			}
 		}
+		worst.Since = cmp.Or(a.opts.Split, a.days[refs[0].at.From].Date)
 		bounds = append(bounds, worst)
 	}
 	return bounds

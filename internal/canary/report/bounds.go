@@ -1,6 +1,7 @@
 package report
 
 import (
+	"maps"
 	"math"
 	"slices"
 
@@ -19,19 +20,9 @@ const (
 
 // ruledOut says how large a regression the logs rule out, and what they can't judge.
 func (b *builder) ruledOut() text.Message {
-	var limits []text.Message
-	for _, bound := range b.Bounds {
-		if bound.Outcome == drift.Held {
-			fall := max(leastBound, math.Ceil(100*(1-bound.RuledOut))/100)
-			limits = append(limits, text.New("bound.limit", "size", text.WholePercent(fall), "metric", plainName(bound.Metric)))
-		}
-	}
-	var held, replaced, models, sparse text.Message
+	var replaced, models, sparse text.Message
 	if slices.ContainsFunc(b.Bounds, func(bound drift.Bound) bool { return bound.Metric == metric.ResearchMutation }) {
 		replaced = text.New("bound.replaced")
-	}
-	if len(limits) > 0 {
-		held = text.New("bound.held", "limits", limits)
 	}
 	if names := b.withOutcome(drift.OtherModels); len(names) > 0 {
 		models = text.New("bound.other_models", "metrics", names)
@@ -39,7 +30,25 @@ func (b *builder) ruledOut() text.Message {
 	if names := b.withOutcome(drift.Sparse); len(names) > 0 {
 		sparse = text.New("bound.sparse", "metrics", names)
 	}
-	return text.Sentences(held, replaced, models, sparse)
+	return text.Sentences(b.held(), replaced, models, sparse)
+}
+
+// held gives the bounds that held, each with its date. The table may divide the days at another,
+// and show a larger fall there.
+func (b *builder) held() text.Message {
+	limits := map[metric.Date][]text.Message{}
+	for _, bound := range b.Bounds {
+		if bound.Outcome == drift.Held {
+			fall := max(leastBound, math.Ceil(100*(1-bound.RuledOut))/100)
+			limit := text.New("bound.limit", "size", text.WholePercent(fall), "metric", plainName(bound.Metric))
+			limits[bound.Since] = append(limits[bound.Since], limit)
+		}
+	}
+	var sentences []text.Message
+	for _, date := range slices.Sorted(maps.Keys(limits)) {
+		sentences = append(sentences, text.New("bound.held", "date", b.date(date), "limits", limits[date]))
+	}
+	return text.Sentences(sentences...)
 }
 
 // plainName names a metric for a reader who has seen no table yet.

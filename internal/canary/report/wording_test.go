@@ -69,13 +69,26 @@ func TestWording(t *testing.T) {
 		change: func(in *report.Input) {
 			calm(in, drift.Holding, "")
 			in.Analysis.Bounds = []drift.Bound{
-				{Metric: metric.ReadShare, Outcome: drift.Held, RuledOut: 0.795},
-				{Metric: metric.ThinkingShare, Outcome: drift.Held, RuledOut: 1},
+				{Metric: metric.ReadShare, Outcome: drift.Held, RuledOut: 0.795, Since: changeDay},
+				{Metric: metric.ThinkingShare, Outcome: drift.Held, RuledOut: 1, Since: changeDay},
 				{Metric: metric.ThinkingLength, Outcome: drift.OtherModels},
 			}
 		},
-		has:   []string{"rule out a lasting fall of over 21% in how much Claude reads and 10% in how often Claude thinks.", "can't judge how long Claude thinks", "is no evidence of a change"},
+		has:   []string{"before 8 March, the logs rule out a lasting fall of over 21% in how much Claude reads and 10% in how often Claude thinks.", "can't judge how long Claude thinks", "is no evidence of a change"},
 		lacks: []string{"Draft bug report"},
+	}, {
+		name: "each bound has its own date",
+		change: func(in *report.Input) {
+			calm(in, drift.Holding, "")
+			in.Analysis.Bounds = []drift.Bound{
+				{Metric: metric.ThinkingShare, Outcome: drift.Held, RuledOut: 0.75, Since: changeDay + 4},
+				{Metric: metric.ReadShare, Outcome: drift.Held, RuledOut: 0.795, Since: changeDay},
+			}
+		},
+		has: []string{
+			"before 8 March, the logs rule out a lasting fall of over 21% in how much Claude reads.",
+			"before 12 March, the logs rule out a lasting fall of over 25% in how often Claude thinks.",
+		},
 	}, {
 		name: "an alarm of an earlier day is withdrawn in words",
 		change: func(in *report.Input) {
