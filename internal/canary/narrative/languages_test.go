@@ -9,7 +9,7 @@ func TestSpanishAndJapanese(t *testing.T) {
 		{"編集あたりの読み取りは２０２６年３月８日に６．６から２．０へ、７０％低下。一度に一つずつ、十分に試してください。", ""},
 		{"編集あたりの読み取りは94.7万です。", ""},
 		{"3月から、編集あたりの読み取りが70%減ったため手戻りが増えます。まず1つ、十分注意して試してください。", ""},
-		{"Sigue manteniendo las sesiones cortas, y ten a mano los dos clientes.", ""},
+		{"Sigue manteniendo las sesiones cortas, y ten a mano los dos modelos.", ""},
 
 		{"Las lecturas por edición subieron un 70 %.", "wrong way round"},
 		{"Las lecturas por edición pasaron de 2,0 a 6,6.", "wrong way round"},

@@ -33,7 +33,7 @@ func (b *builder) whatChanged() text.Message {
 		return b.borderline()
 	case b.Shortfall != nil && b.Shortfall.Reason == drift.OtherDate:
 		return text.Message{}
-	case b.Sensitivity == nil:
+	case b.Sensitivity == nil, b.Shortfall != nil && b.Shortfall.Reason == drift.TooFewDays:
 		return text.New("answer.untested")
 	}
 	return text.New("answer.unchanged")

@@ -298,6 +298,11 @@ func TestWording(t *testing.T) {
 		has:   []string{"| within chance"},
 		lacks: []string{"🟢 within chance", "standard deviations"},
 	}, {
+		name:   "too few days give no all-clear, though earlier ones could be tested",
+		change: func(in *report.Input) { calm(in, drift.Inconclusive, drift.TooFewDays) },
+		has:    []string{"It is too early to tell."},
+		lacks:  []string{"Nothing stands out"},
+	}, {
 		name: "models that share no work",
 		change: func(in *report.Input) {
 			in.Analysis.Models = append(in.Analysis.Models, drift.ModelUse{Model: "claude-opus-4-7"})
