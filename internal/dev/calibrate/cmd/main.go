@@ -51,11 +51,6 @@ func (o *options) run(out io.Writer) error {
 		fmt.Fprintln(out)
 		ran++
 	}
-	if strings.Contains("canary check", o.Only) {
-		calibrate.WriteChecks(out, calibrate.CheckRows(histories), min(o.Trials, 200), o.Seed)
-		fmt.Fprintln(out)
-		ran++
-	}
 	quiet, changed := calibrate.Rows(histories)
 	for _, rows := range [][]calibrate.Row{calibrate.OrderRows(histories), quiet, changed, calibrate.TeamRows(histories)} {
 		rows = slices.DeleteFunc(rows, func(r calibrate.Row) bool { return !strings.Contains(r.Scenario+" | "+r.Source, o.Only) })
@@ -69,6 +64,11 @@ func (o *options) run(out io.Writer) error {
 		fmt.Fprintln(out)
 		ran += len(rows)
 		missed += n
+	}
+	if strings.Contains("canary check", o.Only) {
+		calibrate.WriteChecks(out, calibrate.CheckRows(histories), min(o.Trials, 200), o.Seed)
+		fmt.Fprintln(out)
+		ran++
 	}
 	if ran == 0 {
 		return fmt.Errorf("no row contains %q", o.Only)
