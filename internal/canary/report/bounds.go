@@ -67,19 +67,25 @@ func plainName(id metric.ID) text.Message {
 	}
 }
 
-// notRuledOut names the metrics that keep a verdict from HOLDING.
+// notRuledOut gives the falls that keep a verdict from HOLDING.
 func (b *builder) notRuledOut() text.Message {
-	names := b.withOutcome(drift.Uncertain, drift.LooksWorse)
-	if len(names) == 0 {
+	var falls []text.Message
+	for _, bound := range b.Bounds {
+		if bound.Outcome == drift.Uncertain || bound.Outcome == drift.LooksWorse {
+			fall := math.Floor(100*(1-bound.RuledOut)) / 100
+			falls = append(falls, text.New("bound.fall", "size", text.WholePercent(fall), "metric", plainName(bound.Metric)))
+		}
+	}
+	if len(falls) == 0 {
 		return text.Message{}
 	}
-	return text.New("bound.open", "metrics", text.Or(names...))
+	return text.New("bound.open", "falls", text.Or(falls...))
 }
 
-func (b *builder) withOutcome(outcomes ...drift.Outcome) []text.Message {
+func (b *builder) withOutcome(outcome drift.Outcome) []text.Message {
 	var names []text.Message
 	for _, bound := range b.Bounds {
-		if slices.Contains(outcomes, bound.Outcome) {
+		if bound.Outcome == outcome {
 			names = append(names, plainName(bound.Metric))
 		}
 	}

@@ -77,6 +77,16 @@ func TestWording(t *testing.T) {
 		has:   []string{"before 8 March, the logs rule out a lasting fall of over 21% in how much Claude reads and 10% in how often Claude thinks.", "can't judge how long Claude thinks", "is no evidence of a change"},
 		lacks: []string{"Draft bug report"},
 	}, {
+		name: "what is not ruled out is the bound, which may be less than a halving",
+		change: func(in *report.Input) {
+			calm(in, drift.Inconclusive, drift.Borderline)
+			in.Analysis.Bounds = []drift.Bound{
+				{Metric: metric.ThinkingShare, Outcome: drift.LooksWorse, RuledOut: 0.555},
+				{Metric: metric.ReadShare, Outcome: drift.Uncertain, RuledOut: 0.305},
+			}
+		},
+		has: []string{"A fall of 44% in how often Claude thinks or 69% in how much Claude reads is not ruled out."},
+	}, {
 		name: "each bound has its own date",
 		change: func(in *report.Input) {
 			calm(in, drift.Holding, "")
