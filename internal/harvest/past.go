@@ -13,7 +13,7 @@ import (
 	"cc-canary/internal/harvest/buffer"
 	"cc-canary/internal/harvest/ledger"
 	"cc-canary/internal/harvest/material"
-	"cc-canary/internal/harvest/order"
+	"cc-canary/internal/order"
 	"cc-canary/internal/transcript"
 	"cc-canary/internal/transcript/logdir"
 )

@@ -12,8 +12,8 @@ import (
 	"cc-canary/internal/harvest/buffer"
 	"cc-canary/internal/harvest/git"
 	"cc-canary/internal/harvest/library"
-	"cc-canary/internal/harvest/order"
 	"cc-canary/internal/harvest/role"
+	"cc-canary/internal/order"
 )
 
 // The client loads rules, and nothing else of what harvest writes. So a rule

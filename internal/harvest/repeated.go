@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"cc-canary/internal/harvest/library"
-	"cc-canary/internal/harvest/order"
 	"cc-canary/internal/harvest/role"
+	"cc-canary/internal/order"
 )
 
 // A Remedy is the next step for a note that is not working.

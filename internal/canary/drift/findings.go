@@ -2,9 +2,9 @@ package drift
 
 import (
 	"cmp"
-	"slices"
 
 	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/order"
 )
 
 // findings describes and explains every episode's changes.
@@ -26,7 +26,7 @@ func (a *analysis) findings(timeline []Event) []Finding {
 			}
 		}
 	}
-	order := func(f Finding) int {
+	rank := func(f Finding) int {
 		switch {
 		case f.Decisive && f.Ongoing():
 			return -1
@@ -40,8 +40,8 @@ func (a *analysis) findings(timeline []Event) []Finding {
 			return 2
 		}
 	}
-	slices.SortStableFunc(all, func(x, y explained) int {
-		return cmp.Or(order(x.Finding)-order(y.Finding), cmp.Compare(x.P, y.P))
+	order.Stable(all, func(x, y explained) int {
+		return cmp.Or(rank(x.Finding)-rank(y.Finding), cmp.Compare(x.P, y.P))
 	})
 	var findings []Finding
 	for _, f := range all {

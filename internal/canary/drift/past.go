@@ -5,6 +5,7 @@ import (
 
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/stats"
+	"cc-canary/internal/order"
 )
 
 // A PastAlarm is an alarm that is no longer behind the verdict, and what became of it.
@@ -98,7 +99,7 @@ func (a *analysis) screen(known []alarm) []change {
 			}
 		}
 	}
-	slices.SortStableFunc(suspects, byEvidence)
+	order.Stable(suspects, byEvidence)
 	return suspects
 }
 
@@ -223,7 +224,7 @@ func (a *analysis) dropEarlier() {
 		}
 	}
 	a.episodes = kept
-	slices.SortStableFunc(a.past, func(x, y PastAlarm) int { return int(y.Date - x.Date) })
+	order.Stable(a.past, func(x, y PastAlarm) int { return int(y.Date - x.Date) })
 }
 
 // inWindow reports whether a change over a span is for this window to tell: it began or

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"cc-canary/internal/order"
 )
 
 // A claim is a figure, and what the text around it says that it measures. A note
@@ -51,7 +53,7 @@ func newReader(v *vocabulary, figures []Figure) *reader {
 		rewrites = append(rewrites, rewrite{name, string(subject)})
 	}
 	// The longest wins: "percentage" is no "percent".
-	slices.SortStableFunc(rewrites, func(a, b rewrite) int { return cmp.Compare(len(b.from), len(a.from)) })
+	order.Stable(rewrites, func(a, b rewrite) int { return cmp.Compare(len(b.from), len(a.from)) })
 	var pairs []string
 	for _, w := range rewrites {
 		pairs = append(pairs, w.from, w.to)

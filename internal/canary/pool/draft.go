@@ -9,6 +9,7 @@ import (
 	"cc-canary/internal/canary/pool/meta"
 	"cc-canary/internal/canary/report"
 	"cc-canary/internal/canary/report/text"
+	"cc-canary/internal/order"
 )
 
 // draft returns a bug report on a shared regression, in the group's voice.
@@ -90,7 +91,7 @@ func commonest(counts map[string]int) text.Message {
 	if len(counts) == 0 {
 		return text.New("pool.draft.not_logged")
 	}
-	values := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b)) })
+	values := order.Sorted(maps.Keys(counts), func(a, b string) int { return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b)) })
 	values = values[:min(len(values), named)]
 	slices.Sort(values)
 	var names []text.Message

@@ -9,6 +9,7 @@ import (
 	"cc-canary/internal/canary/pool/meta"
 	"cc-canary/internal/canary/report"
 	"cc-canary/internal/canary/report/text"
+	"cc-canary/internal/order"
 )
 
 func (b *builder) findings() report.Section {
@@ -107,7 +108,7 @@ func (b *builder) changes() (report.Section, []report.Comparison) {
 // at each tenth of the way between.
 func deciles(all []meta.PersonChange) []meta.PersonChange {
 	all = slices.Clone(all)
-	slices.SortStableFunc(all, func(a, b meta.PersonChange) int { return cmp.Compare(a.Change.Factor, b.Change.Factor) })
+	order.Stable(all, func(a, b meta.PersonChange) int { return cmp.Compare(a.Change.Factor, b.Change.Factor) })
 	picked := make([]meta.PersonChange, 11)
 	for i := range picked {
 		picked[i] = all[i*(len(all)-1)/10]

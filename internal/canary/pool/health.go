@@ -7,6 +7,7 @@ import (
 	"cc-canary/internal/canary/pool/meta"
 	"cc-canary/internal/canary/report"
 	"cc-canary/internal/canary/report/text"
+	"cc-canary/internal/order"
 )
 
 // health returns the chart of the group's days, with the changes that findings go with.
@@ -38,7 +39,7 @@ func (b *builder) health() report.Charts {
 			}
 		}
 	}
-	slices.SortStableFunc(c.Events, func(a, b report.Event) int { return cmp.Compare(a.Date, b.Date) })
+	order.Stable(c.Events, func(a, b report.Event) int { return cmp.Compare(a.Date, b.Date) })
 	return c
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"cc-canary/internal/canary/drift"
 	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/order"
 )
 
 // Originals returns, for each report, the index of the one that stands for its
@@ -16,16 +17,16 @@ import (
 //
 // Of a person's reports, the one with most days stands, and then the latest.
 func Originals(people []*Person) []int {
-	order := make([]int, len(people))
+	ranked := make([]int, len(people))
 	for i := range people {
-		order[i] = i
+		ranked[i] = i
 	}
-	originals := slices.Clone(order)
+	originals := slices.Clone(ranked)
 	preferred := func(i, j int) int {
 		a, b := people[i], people[j]
 		return cmp.Or(cmp.Compare(len(b.days), len(a.days)), cmp.Compare(b.last(), a.last()), cmp.Compare(a.digest, b.digest), cmp.Compare(i, j))
 	}
-	slices.SortFunc(order, preferred)
+	order.Stable(ranked, preferred)
 	standing := func(i int) int {
 		for originals[i] != i {
 			i = originals[i]
@@ -35,13 +36,13 @@ func Originals(people []*Person) []int {
 	// Two reports without a day in common are one person's if a third overlaps both.
 	join := func(i, j int) {
 		pair := []int{standing(i), standing(j)}
-		slices.SortFunc(pair, preferred)
+		order.Stable(pair, preferred)
 		originals[pair[1]] = pair[0]
 	}
 
 	copies := map[uint64]int{}
 	workers := map[workday][]int{}
-	for _, i := range order {
+	for _, i := range ranked {
 		p := people[i]
 		if first, found := copies[p.digest]; found {
 			join(i, first)

@@ -8,6 +8,7 @@ import (
 	"cc-canary/internal/canary/drift"
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/report/text"
+	"cc-canary/internal/order"
 )
 
 // causeLine gives a finding's likeliest cause in a sentence, and the figure that a reader of
@@ -140,7 +141,7 @@ func (b *builder) confounders() text.Message {
 		}
 	}
 	distance := func(e drift.Event) metric.Date { return max(e.Date-b.Split.Date, b.Split.Date-e.Date) }
-	slices.SortStableFunc(events, func(x, y drift.Event) int { return cmp.Compare(distance(x), distance(y)) })
+	order.Stable(events, func(x, y drift.Event) int { return cmp.Compare(distance(x), distance(y)) })
 	var clauses []text.Message
 	for _, e := range events[:min(len(events), shown)] {
 		clauses = append(clauses, text.New("event.dated", "event", happened(e), "date", b.date(e.Date)))

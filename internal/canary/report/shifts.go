@@ -7,6 +7,7 @@ import (
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/record"
 	"cc-canary/internal/canary/report/text"
+	"cc-canary/internal/order"
 	"cc-canary/internal/phrase"
 )
 
@@ -32,7 +33,7 @@ func (b *builder) words() Section {
 	if len(rates) == 0 {
 		return s
 	}
-	slices.SortStableFunc(rates, byImbalance)
+	order.Stable(rates, byImbalance)
 	rates = rates[:min(len(rates), maxListed)]
 	s.Slot.Text = text.New("word.no_shift")
 	if top, ok := largestShift(rates, metric.PerThousand); ok {
@@ -60,7 +61,7 @@ func (b *builder) tools() Section {
 	if len(rates) == 0 {
 		return s
 	}
-	slices.SortStableFunc(rates, func(a, b rate) int { return cmp.Compare(b.total, a.total) })
+	order.Stable(rates, func(a, b rate) int { return cmp.Compare(b.total, a.total) })
 	caption := text.New("tool.caption")
 	if len(rates) > maxListed {
 		rates = rates[:maxListed]

@@ -8,6 +8,7 @@ import (
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/narrative"
 	"cc-canary/internal/canary/report/text"
+	"cc-canary/internal/order"
 )
 
 // Stamp returns the comment that lets notes be filled into the saved file.
@@ -131,6 +132,6 @@ func (r *Report) labels(lang *text.Language) string {
 func (c *Charts) EventsByNearness() []Event {
 	events := slices.DeleteFunc(slices.Clone(c.Events), func(e Event) bool { return e.Date < c.From || e.Date > c.Until })
 	distance := func(e Event) int { return int(max(e.Date-c.Split, c.Split-e.Date)) }
-	slices.SortStableFunc(events, func(a, b Event) int { return distance(a) - distance(b) })
+	order.Stable(events, func(a, b Event) int { return distance(a) - distance(b) })
 	return events
 }

@@ -10,6 +10,7 @@ import (
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/record"
 	"cc-canary/internal/canary/report/text"
+	"cc-canary/internal/order"
 )
 
 func (b *builder) timeline() Section {
@@ -140,7 +141,7 @@ func (b *builder) timelineRows() []timelineRow {
 			add(f.End, movedBack, f.Metric)
 		}
 	}
-	slices.SortStableFunc(rows, func(a, b timelineRow) int { return cmp.Compare(a.date, b.date) })
+	order.Stable(rows, func(a, b timelineRow) int { return cmp.Compare(a.date, b.date) })
 	return rows
 }
 

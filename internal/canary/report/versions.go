@@ -7,6 +7,7 @@ import (
 	"cc-canary/internal/canary/drift"
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/report/text"
+	"cc-canary/internal/order"
 )
 
 func (b *builder) versions() Section {
@@ -49,7 +50,7 @@ func (b *builder) modelUse() Table {
 		columns(text.New("column.model"), text.New("column.first"), text.New("column.last")),
 		numeric(text.New("column.days"), text.New("column.replies"))...)}
 	busiest := slices.Clone(b.Models)
-	slices.SortStableFunc(busiest, func(x, y drift.ModelUse) int { return cmp.Compare(y.Replies, x.Replies) })
+	order.Stable(busiest, func(x, y drift.ModelUse) int { return cmp.Compare(y.Replies, x.Replies) })
 	if len(busiest) > maxListed {
 		t.Caption = text.New("model.most_used", "shown", maxListed, "all", len(busiest))
 		busiest = busiest[:maxListed]

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"cc-canary/internal/harvest/material"
-	"cc-canary/internal/harvest/order"
+	"cc-canary/internal/order"
 	"cc-canary/internal/plaintext"
 )
 

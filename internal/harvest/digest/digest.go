@@ -11,9 +11,9 @@ import (
 	"unicode/utf8"
 
 	"cc-canary/internal/harvest/note"
-	"cc-canary/internal/harvest/order"
 	"cc-canary/internal/harvest/recall"
 	"cc-canary/internal/harvest/role"
+	"cc-canary/internal/order"
 	"cc-canary/internal/plaintext"
 	"cc-canary/internal/secret"
 )

@@ -10,7 +10,7 @@ import (
 
 	"cc-canary/internal/harvest/git"
 	"cc-canary/internal/harvest/material"
-	"cc-canary/internal/harvest/order"
+	"cc-canary/internal/order"
 )
 
 // retention is how long a run that has nothing left to give is kept.

@@ -10,8 +10,8 @@ import (
 
 	"cc-canary/internal/harvest/git"
 	"cc-canary/internal/harvest/note"
-	"cc-canary/internal/harvest/order"
 	"cc-canary/internal/harvest/role"
+	"cc-canary/internal/order"
 	"cc-canary/internal/plaintext"
 	"cc-canary/internal/secret"
 )

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"cc-canary/internal/harvest/order"
+	"cc-canary/internal/order"
 )
 
 // MaxTokens is the most material that one harvest reads.

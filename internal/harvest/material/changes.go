@@ -10,7 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"cc-canary/internal/harvest/git"
-	"cc-canary/internal/harvest/order"
+	"cc-canary/internal/order"
 )
 
 // A Scope says which of a repository's changes are the session's.

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"sync"
 
-	"cc-canary/internal/harvest/order"
+	"cc-canary/internal/order"
 )
 
 // Doc is one note.

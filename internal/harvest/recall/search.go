@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"cc-canary/internal/harvest/order"
+	"cc-canary/internal/order"
 )
 
 const (

@@ -6,6 +6,7 @@ import (
 
 	"cc-canary/internal/canary/drift"
 	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/order"
 )
 
 // versions are the client versions in people's days, oldest first, after "".
@@ -21,7 +22,7 @@ func versionsOf(people []drift.Evidence) *versions {
 			v.index[d.Client] = 0
 		}
 	}
-	v.names = slices.SortedFunc(maps.Keys(v.index), metric.CompareClients)
+	v.names = order.Sorted(maps.Keys(v.index), metric.CompareClients)
 	for i, name := range v.names {
 		v.index[name] = i
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"cc-canary/internal/canary/narrative"
+	"cc-canary/internal/order"
 )
 
 // A Plot is values along an axis, with what is needed to read them.
@@ -168,6 +169,6 @@ func (p *Plot) valueLabels(s scale) []label {
 		}
 		labels = append(labels, l)
 	}
-	slices.SortStableFunc(labels, func(a, b label) int { return cmp.Compare(a.y, b.y) })
+	order.Stable(labels, func(a, b label) int { return cmp.Compare(a.y, b.y) })
 	return labels
 }
