@@ -82,14 +82,14 @@ func (c *reportCmd) Run(e *env) error {
 	from, until := s.days(&scanned, c.Until)
 	in := &report.Input{
 		Scan: scanned, From: from, Until: until, Zone: s.zoneName,
-		Incidents:    incident.Exposures(scanned.Earlier, scanned.Days),
 		Instructions: loaded.Changes(from, until, opts.Zone),
 		Demo:         c.Demo, Filtered: s.filtered, IncludeAgents: c.IncludeAgents, Version: version,
 	}
-	var summing sync.WaitGroup
-	summing.Go(func() { in.Spend = ledger.Summarize(spendOptions(&opts)) })
+	var others sync.WaitGroup
+	others.Go(func() { in.Spend = ledger.Summarize(spendOptions(&opts)) })
+	others.Go(func() { in.Incidents = incident.Exposures(scanned.Earlier, scanned.Days) })
 	in.Analysis = analyze(&scanned, from, until, metric.Date(c.Split))
-	summing.Wait()
+	others.Wait()
 	return c.deliver(e, in, s.today)
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"sort"
 
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/record"
@@ -130,8 +131,7 @@ func (ds *dataset) count(lo, hi int, counter record.Counter) int64 {
 
 // indexOf returns the first active day on or after a date.
 func (ds *dataset) indexOf(date metric.Date) int {
-	d, _ := slices.BinarySearchFunc(ds.days, date, func(day metric.Day, date metric.Date) int { return cmp.Compare(day.Date, date) })
-	return d
+	return sort.Search(len(ds.days), func(d int) bool { return ds.days[d].Date >= date })
 }
 
 // midway returns the step that halves the days.

@@ -1,8 +1,9 @@
 package spend
 
 import (
+	"cmp"
 	"encoding/binary"
-	"sort"
+	"slices"
 
 	"cc-canary/internal/canary/record"
 )
@@ -73,14 +74,21 @@ func (e *event) field(c record.Counter) *int64 {
 	}
 }
 
+// inEvent says which counters an event keeps.
+var inEvent = func() (kept [record.NumCounters]bool) {
+	for c := range record.NumCounters {
+		kept[c] = new(event).field(c) != nil
+	}
+	return kept
+}()
+
 // Add takes a record, which must not be a copy of an earlier one. It keeps
 // nothing of the record's memory.
 func (l *Ledger) Add(r *record.Record) {
 	var buffer [128]byte
-	var scratch event
 	counts := buffer[:0]
 	for _, entry := range r.Tally {
-		if entry.Slot < record.Slot(record.NumCounters) && scratch.field(record.Counter(entry.Slot)) != nil {
+		if entry.Slot < record.Slot(record.NumCounters) && inEvent[entry.Slot] {
 			counts = binary.AppendUvarint(counts, uint64(entry.Slot))
 			counts = binary.AppendUvarint(counts, uint64(entry.N))
 		}
@@ -126,32 +134,55 @@ func (l *Ledger) turnTo(r *record.Record) {
 	l.lastIndex = index
 }
 
-// decode returns a session's events in the order of time, in the memory of events.
-func (l *Ledger) decode(log *sessionLog, events []event) []event {
-	data := log.data
-	next := func() uint64 {
-		n, size := binary.Uvarint(data)
-		data = data[size:]
-		return n
-	}
-	events = events[:0]
-	for len(data) > 0 {
-		events = append(events, event{seconds: int64(next()), origin: &l.origins[next()], thread: next()})
-		e := &events[len(events)-1]
-		size := int(next())
-		for rest := len(data) - size; len(data) > rest; {
-			field := e.field(record.Counter(next()))
-			*field = int64(next())
+// A varints is what is left to read of a session's data.
+type varints []byte
+
+func (v *varints) next() uint64 {
+	n, size := binary.Uvarint(*v)
+	*v = (*v)[size:]
+	return n
+}
+
+// A place says where an event's counts are. It is far less to move than the event.
+type place struct {
+	rank     int64 // twice the seconds, and one more for a subagent
+	from, to int
+	origin   int
+	thread   uint64
+}
+
+// A sessionDecoder decodes one session after another in the same memory.
+type sessionDecoder struct {
+	places []place
+	events []event
+}
+
+// decode returns a session's events in the order of time.
+func (d *sessionDecoder) decode(log *sessionLog, origins []record.Origin) []event {
+	d.places = d.places[:0]
+	for data := varints(log.data); len(data) > 0; {
+		p := place{rank: 2 * int64(data.next()), origin: int(data.next()), thread: data.next()}
+		if origins[p.origin].Agent {
+			p.rank++
 		}
+		size := int(data.next())
+		p.from = len(log.data) - len(data)
+		p.to = p.from + size
+		data = data[size:]
+		d.places = append(d.places, p)
 	}
 	// Within a second, a thread keeps the order of its log. Logs come in any order,
 	// so the main thread goes first.
-	sort.SliceStable(events, func(i, j int) bool {
-		a, b := &events[i], &events[j]
-		if a.seconds != b.seconds {
-			return a.seconds < b.seconds
+	slices.SortFunc(d.places, func(a, b place) int { return cmp.Or(cmp.Compare(a.rank, b.rank), a.from-b.from) })
+
+	d.events = slices.Grow(d.events[:0], len(d.places))[:len(d.places)]
+	for i, p := range d.places {
+		e := &d.events[i]
+		*e = event{seconds: p.rank >> 1, origin: &origins[p.origin], thread: p.thread}
+		for counts := varints(log.data[p.from:p.to]); len(counts) > 0; {
+			field := e.field(record.Counter(counts.next()))
+			*field = int64(counts.next())
 		}
-		return !a.origin.Agent && b.origin.Agent
-	})
-	return events
+	}
+	return d.events
 }

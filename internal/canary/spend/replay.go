@@ -68,15 +68,14 @@ type replay struct {
 // returns the bills of all those steps.
 func (l *Ledger) replay(o Options, from metric.Date, visit func(session uint64, steps []step)) []*bill {
 	r := replay{Options: o, index: map[billKey]*bill{}}
-	var events []event
+	var decoder sessionDecoder
 	var steps []step
 	for _, session := range slices.Sorted(maps.Keys(l.sessions)) {
 		log := l.sessions[session]
 		if o.Session != 0 && session != o.Session || o.dateOf(log.latest) < from || o.dateOf(log.first) > o.Until {
 			continue
 		}
-		events = l.decode(log, events)
-		steps = r.steps(events, steps[:0])
+		steps = r.steps(decoder.decode(log, l.origins), steps[:0])
 		visit(session, steps)
 	}
 	return r.bills
