@@ -164,6 +164,16 @@ func TestABoundNamesTheDateThatItWasTestedAt(t *testing.T) {
 	}
 }
 
+func TestTheBoundOfADilutedShareSaysSo(t *testing.T) {
+	for factor, want := range map[int64]bool{1: false, 4: true} {
+		r := Analyze(tell(40, 0.1, 1, from(20, func(h *habit) { h.others *= factor })), Options{})
+		got := slices.ContainsFunc(r.Bounds, func(b Bound) bool { return b.Metric == metric.ReadShare && b.Undiluted })
+		if got != want {
+			t.Errorf("%d times the other calls: %s with %+v", factor, r.Verdict, r.Bounds)
+		}
+	}
+}
+
 func TestSearchesInPlaceOfReadsAreNoRegression(t *testing.T) {
 	searching := func(day int, h *habit) { h.searches = int64(10 + day%5) }
 	replace := func(reads int64) story {

@@ -23,6 +23,10 @@ type Bound struct {
 	// Since is the first of the days that were set against the earlier ones. Where several
 	// dates were tried it is the earliest, and RuledOut is the worst of all.
 	Since metric.Date `json:"since,omitzero"`
+
+	// Undiluted reports that the metric fell as other calls rose, and that RuledOut is of what
+	// it counts, measured apart from those calls.
+	Undiluted bool `json:"undiluted,omitzero"`
 }
 
 // Outcome says whether a halving of a metric is ruled out.
@@ -135,6 +139,7 @@ func (a *analysis) standIn(share *measure, ref reference) (bound, bool) {
 	}
 	p, ok := m.power(ref)
 	held := Bound{Metric: id, Outcome: Held, RuledOut: Factor(m.harm(max(0, p.upper())))}
+	held.Undiluted = id == share.ID
 	return bound{Bound: held}, ok && p.upper() < math.Log(HoldingFactor)
 }
 

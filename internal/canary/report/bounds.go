@@ -40,7 +40,7 @@ func (b *builder) held() text.Message {
 	for _, bound := range b.Bounds {
 		if bound.Outcome == drift.Held {
 			fall := max(leastBound, math.Ceil(100*(1-bound.RuledOut))/100)
-			limit := text.New("bound.limit", "size", text.WholePercent(fall), "metric", plainName(bound.Metric))
+			limit := text.New("bound.limit", "size", text.WholePercent(fall), "metric", plainName(bound))
 			limits[bound.Since] = append(limits[bound.Since], limit)
 		}
 	}
@@ -51,19 +51,23 @@ func (b *builder) held() text.Message {
 	return text.Sentences(sentences...)
 }
 
-// plainName names a metric for a reader who has seen no table yet.
-func plainName(id metric.ID) text.Message {
-	switch id {
+// plainName names what a bound is of, for a reader who has seen no table yet. Reads can fall much
+// further than their share of the calls does, so the two have different names.
+func plainName(bound drift.Bound) text.Message {
+	switch bound.Metric {
 	case metric.ThinkingShare:
 		return text.New("bound.thinking_share")
 	case metric.ThinkingLength:
 		return text.New("bound.thinking_length")
 	case metric.ReadShare:
+		if bound.Undiluted {
+			return text.New("bound.reads")
+		}
 		return text.New("bound.read_share")
 	case metric.ResearchMutation:
 		return text.New("bound.research_mutation")
 	default:
-		return MetricName(id)
+		return MetricName(bound.Metric)
 	}
 }
 
@@ -73,7 +77,7 @@ func (b *builder) notRuledOut() text.Message {
 	for _, bound := range b.Bounds {
 		if bound.Outcome == drift.Uncertain || bound.Outcome == drift.LooksWorse {
 			fall := math.Floor(100*(1-bound.RuledOut)) / 100
-			falls = append(falls, text.New("bound.fall", "size", text.WholePercent(fall), "metric", plainName(bound.Metric)))
+			falls = append(falls, text.New("bound.fall", "size", text.WholePercent(fall), "metric", plainName(bound)))
 		}
 	}
 	if len(falls) == 0 {
@@ -86,7 +90,7 @@ func (b *builder) withOutcome(outcome drift.Outcome) []text.Message {
 	var names []text.Message
 	for _, bound := range b.Bounds {
 		if bound.Outcome == outcome {
-			names = append(names, plainName(bound.Metric))
+			names = append(names, plainName(bound))
 		}
 	}
 	return names

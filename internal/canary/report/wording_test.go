@@ -74,7 +74,7 @@ func TestWording(t *testing.T) {
 				{Metric: metric.ThinkingLength, Outcome: drift.OtherModels},
 			}
 		},
-		has:   []string{"before 8 March, the logs rule out a lasting fall of over 21% in how much Claude reads and 10% in how often Claude thinks.", "can't judge how long Claude thinks", "is no evidence of a change"},
+		has:   []string{"before 8 March, the logs rule out a lasting fall of over 21% in the share of calls that read and 10% in how often Claude thinks.", "can't judge how long Claude thinks", "is no evidence of a change"},
 		lacks: []string{"Draft bug report"},
 	}, {
 		name: "what is not ruled out is the bound, which may be less than a halving",
@@ -85,14 +85,14 @@ func TestWording(t *testing.T) {
 				{Metric: metric.ReadShare, Outcome: drift.Uncertain, RuledOut: 0.305},
 			}
 		},
-		has: []string{"A fall of 44% in how often Claude thinks or 69% in how much Claude reads is not ruled out."},
+		has: []string{"A fall of 44% in how often Claude thinks or 69% in the share of calls that read is not ruled out."},
 	}, {
-		name: "each bound has its own date",
+		name: "each bound has its own date, and says what it is of",
 		change: func(in *report.Input) {
 			calm(in, drift.Holding, "")
 			in.Analysis.Bounds = []drift.Bound{
 				{Metric: metric.ThinkingShare, Outcome: drift.Held, RuledOut: 0.75, Since: changeDay + 4},
-				{Metric: metric.ReadShare, Outcome: drift.Held, RuledOut: 0.795, Since: changeDay},
+				{Metric: metric.ReadShare, Outcome: drift.Held, RuledOut: 0.795, Since: changeDay, Undiluted: true},
 			}
 		},
 		has: []string{
