@@ -3,7 +3,6 @@ package drift
 import (
 	"cmp"
 	"maps"
-	"slices"
 	"sort"
 
 	"cc-canary/internal/canary/metric"
