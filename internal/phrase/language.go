@@ -49,7 +49,7 @@ var uncoveredMarkers = [...]string{
 func (l *lexicon) addMarkers() {
 	mark := func(words string, bit int) {
 		for w := range strings.FieldsSeq(words) {
-			l.intern(readWord(w).hash).markerOf |= 1 << bit
+			l.markerOf[l.intern(readWord(w).hash)] |= 1 << bit
 		}
 	}
 	for i, lang := range languages[:uncovered] {

@@ -17,33 +17,33 @@ const (
 
 // A lexicon maps words to tokens. It knows a word by its 64-bit hash alone, so
 // that text is never copied or lowered to be looked up.
+//
+// Reading logs drives it out of the processor's cache again and again, so its hash
+// table holds tokens only, and what is known of a word is kept by token.
 type lexicon struct {
-	slots [2 * maxTokens]entry
-	words token
-}
-
-type entry struct {
-	hash     uint64
-	token    token
-	markerOf languageSet
+	slots    [2 * maxTokens]token // tokOther where empty
+	hashes   [maxTokens]uint64
+	markerOf [maxTokens]languageSet
+	words    token
 }
 
 // find returns the slot of hash, or the empty one where it would go.
-func (l *lexicon) find(hash uint64) *entry {
+func (l *lexicon) find(hash uint64) *token {
 	for i := hash * scatter >> 48; ; i++ {
+		slot := &l.slots[i%uint64(len(l.slots))]
 		// One test for both, as a processor can't foresee which words are known.
-		if e := &l.slots[i%uint64(len(l.slots))]; min(e.hash^hash, e.hash) == 0 {
-			return e
+		if found := l.hashes[*slot]; min(found^hash, found) == 0 {
+			return slot
 		}
 	}
 }
 
-func (l *lexicon) intern(hash uint64) *entry {
-	e := l.find(hash)
-	if e.token == tokOther {
-		e.hash = hash
-		e.token = tokFirstWord + l.words
+func (l *lexicon) intern(hash uint64) token {
+	slot := l.find(hash)
+	if *slot == tokOther {
+		*slot = tokFirstWord + l.words
+		l.hashes[*slot] = hash
 		l.words++
 	}
-	return e
+	return *slot
 }

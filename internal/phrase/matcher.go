@@ -120,7 +120,7 @@ func (m *matcher) token(pattern string) (t token, rest string) {
 	if w.size == 0 {
 		panic("phrase: bad pattern at " + pattern)
 	}
-	return m.lexicon.intern(w.hash).token, pattern[w.size:]
+	return m.lexicon.intern(w.hash), pattern[w.size:]
 }
 
 // step adds an edge on t to each state in from.

@@ -66,9 +66,9 @@ func (s *scanner) fill() {
 }
 
 func (s *scanner) word(hash uint64, script script) {
-	e := s.lexicon.find(hash)
-	s.counts.add(script, e.markerOf)
-	s.emit(e.token)
+	t := *s.lexicon.find(hash)
+	s.counts.add(script, s.lexicon.markerOf[t])
+	s.emit(t)
 }
 
 // other reads whatever line starts with, and reports whether it ended the sentence.
