@@ -32,8 +32,10 @@ type lister struct{ logdir.Finder }
 func (l *lister) list(root string) []file {
 	found := l.Find(root)
 	files := make([]file, len(found))
+	var name []byte
 	for i := range found {
-		files[i] = file{File: &found[i], key: xxhash.Sum64String(found[i].Name())}
+		name = found[i].AppendName(name[:0])
+		files[i] = file{File: &found[i], key: xxhash.Sum64(name)}
 	}
 	return files
 }

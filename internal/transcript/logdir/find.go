@@ -40,6 +40,11 @@ func (f *File) Path() string { return f.folder.path + f.base }
 // Name returns the file's path below its root, with forward slashes.
 func (f *File) Name() string { return f.folder.name + f.base }
 
+// AppendName appends [File.Name] to a buffer.
+func (f *File) AppendName(buffer []byte) []byte {
+	return append(append(buffer, f.folder.name...), f.base...)
+}
+
 // Compressed reports whether the file must be unpacked to be read.
 func (f *File) Compressed() bool { return Compression(f.base) != "" }
 
@@ -132,6 +137,7 @@ const separator = string(filepath.Separator)
 
 // classify returns the names of a folder's logs, its folders, and its links to folders.
 func (s *search) classify(here *folder, entries []fs.DirEntry) (logs, folders, links []string) {
+	logs = make([]string, 0, len(entries))
 	for _, e := range entries {
 		if e.IsDir() {
 			folders = append(folders, e.Name())
@@ -177,15 +183,19 @@ func (f *Finder) note(path string, err error) {
 }
 
 func isLog(name string) bool {
-	return strings.EqualFold(filepath.Ext(name[:len(name)-len(Compression(name))]), ".jsonl")
+	return hasExtension(name[:len(name)-len(Compression(name))], ".jsonl")
 }
 
 // Compression returns the extension that says how a file is compressed, or "".
 func Compression(name string) string {
 	for _, ext := range [...]string{".gz", ".zst"} {
-		if strings.EqualFold(filepath.Ext(name), ext) {
+		if hasExtension(name, ext) {
 			return ext
 		}
 	}
 	return ""
+}
+
+func hasExtension(name, ext string) bool {
+	return strings.EqualFold(name[max(0, len(name)-len(ext)):], ext)
 }
