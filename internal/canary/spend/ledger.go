@@ -134,15 +134,6 @@ func (l *Ledger) turnTo(r *record.Record) {
 	l.lastIndex = index
 }
 
-// A varints is what is left to read of a session's data.
-type varints []byte
-
-func (v *varints) next() uint64 {
-	n, size := binary.Uvarint(*v)
-	*v = (*v)[size:]
-	return n
-}
-
 // A place says where an event's counts are. It is far less to move than the event.
 type place struct {
 	rank     int64 // twice the seconds, and one more for a subagent
@@ -159,13 +150,19 @@ type sessionDecoder struct {
 
 // decode returns a session's events in the order of time.
 func (d *sessionDecoder) decode(log *sessionLog, origins []record.Origin) []event {
+	var data []byte
+	next := func() uint64 {
+		n, size := binary.Uvarint(data)
+		data = data[size:]
+		return n
+	}
 	d.places = d.places[:0]
-	for data := varints(log.data); len(data) > 0; {
-		p := place{rank: 2 * int64(data.next()), origin: int(data.next()), thread: data.next()}
+	for data = log.data; len(data) > 0; {
+		p := place{rank: 2 * int64(next()), origin: int(next()), thread: next()}
 		if origins[p.origin].Agent {
 			p.rank++
 		}
-		size := int(data.next())
+		size := int(next())
 		p.from = len(log.data) - len(data)
 		p.to = p.from + size
 		data = data[size:]
@@ -179,9 +176,9 @@ func (d *sessionDecoder) decode(log *sessionLog, origins []record.Origin) []even
 	for i, p := range d.places {
 		e := &d.events[i]
 		*e = event{seconds: p.rank >> 1, origin: &origins[p.origin], thread: p.thread}
-		for counts := varints(log.data[p.from:p.to]); len(counts) > 0; {
-			field := e.field(record.Counter(counts.next()))
-			*field = int64(counts.next())
+		for data = log.data[p.from:p.to]; len(data) > 0; {
+			field := e.field(record.Counter(next()))
+			*field = int64(next())
 		}
 	}
 	return d.events
