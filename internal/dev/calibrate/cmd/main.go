@@ -41,19 +41,19 @@ func (o *options) run(out io.Writer) error {
 	}
 	missed := 0
 	ran := 0
-	if len(histories) > 0 && strings.Contains("Replayed by the week", o.Only) {
+	if len(histories) > 0 && o.selects("Replayed by the week") {
 		calibrate.WriteReplay(out, histories)
 		fmt.Fprintln(out)
 		ran++
 	}
-	if len(histories) > 0 && strings.Contains("Placebo dates", o.Only) {
+	if len(histories) > 0 && o.selects("Placebo dates") {
 		missed += calibrate.WritePlacebos(out, histories)
 		fmt.Fprintln(out)
 		ran++
 	}
 	quiet, changed := calibrate.Rows(histories)
 	for _, rows := range [][]calibrate.Row{calibrate.OrderRows(histories), quiet, changed, calibrate.TeamRows(histories)} {
-		rows = slices.DeleteFunc(rows, func(r calibrate.Row) bool { return !strings.Contains(r.Scenario+" | "+r.Source, o.Only) })
+		rows = slices.DeleteFunc(rows, func(r calibrate.Row) bool { return !o.selects(r.Scenario + " | " + r.Source) })
 		if len(rows) == 0 {
 			continue
 		}
@@ -65,7 +65,7 @@ func (o *options) run(out io.Writer) error {
 		ran += len(rows)
 		missed += n
 	}
-	if strings.Contains("canary check", o.Only) {
+	if o.selects("canary check") {
 		calibrate.WriteChecks(out, calibrate.CheckRows(histories), min(o.Trials, 200), o.Seed)
 		fmt.Fprintln(out)
 		ran++
@@ -100,3 +100,6 @@ func historiesIn(dir string) ([]*calibrate.History, error) {
 	}
 	return histories, nil
 }
+
+// selects reports whether --only lets a row or table of that name run.
+func (o *options) selects(name string) bool { return strings.Contains(name, o.Only) }
