@@ -16,17 +16,20 @@ type Ledger struct {
 	sessions map[uint64]*sessionLog
 	origins  []record.Origin // without Session and Thread, so that there are few
 	indexes  map[record.Origin]int
+	threads  map[uint64]uint64 // a small number for each hash, and 0 for 0
 
 	// Where the last record went. The next one mostly goes there too.
-	last      record.Origin
-	lastIndex int
-	lastLog   *sessionLog
+	last       record.Origin
+	lastIndex  int
+	lastThread uint64
+	lastLog    *sessionLog
 }
 
 // A sessionLog is the encoded events of one session, in the order that they came in.
 type sessionLog struct {
 	data          []byte
 	first, latest int64 // in seconds since 1970
+	previous      int64 // the time of the last in data: each is stored as the step from the one before
 }
 
 // An event is a reply, or something on the user's side that bears on one.
@@ -102,10 +105,12 @@ func (l *Ledger) Add(r *record.Record) {
 	log := l.lastLog
 	log.first = min(log.first, r.Seconds)
 	log.latest = max(log.latest, r.Seconds)
-	for _, n := range [...]uint64{uint64(r.Seconds), uint64(l.lastIndex), r.Origin.Thread, uint64(len(counts))} {
-		log.data = binary.AppendUvarint(log.data, n)
+	data := binary.AppendVarint(log.data, r.Seconds-log.previous)
+	for _, n := range [...]uint64{uint64(l.lastIndex), l.lastThread, uint64(len(counts))} {
+		data = binary.AppendUvarint(data, n)
 	}
-	log.data = append(log.data, counts...)
+	log.data = append(data, counts...) //nolint:gocritic // data is log.data, grown.
+	log.previous = r.Seconds
 }
 
 // turnTo finds or makes the session and the origin of a record.
@@ -113,6 +118,7 @@ func (l *Ledger) turnTo(r *record.Record) {
 	if l.sessions == nil {
 		l.sessions = map[uint64]*sessionLog{}
 		l.indexes = map[record.Origin]int{}
+		l.threads = map[uint64]uint64{0: 0}
 	}
 	l.last = *r.Origin
 	l.lastLog = l.sessions[l.last.Session]
@@ -120,6 +126,11 @@ func (l *Ledger) turnTo(r *record.Record) {
 		l.lastLog = &sessionLog{first: r.Seconds, latest: r.Seconds}
 		l.sessions[l.last.Session] = l.lastLog
 	}
+
+	if _, known := l.threads[l.last.Thread]; !known {
+		l.threads[l.last.Thread] = uint64(len(l.threads))
+	}
+	l.lastThread = l.threads[l.last.Thread]
 
 	shared := l.last
 	shared.Session = 0
@@ -157,8 +168,12 @@ func (d *sessionDecoder) decode(log *sessionLog, origins []record.Origin) []even
 		return n
 	}
 	d.places = d.places[:0]
+	var seconds int64
 	for data = log.data; len(data) > 0; {
-		p := place{rank: 2 * int64(next()), origin: int(next()), thread: next()}
+		elapsed, n := binary.Varint(data)
+		data = data[n:]
+		seconds += elapsed
+		p := place{rank: 2 * seconds, origin: int(next()), thread: next()}
 		if origins[p.origin].Agent {
 			p.rank++
 		}
