@@ -1,12 +1,17 @@
 package metric
 
 import (
-	"slices"
+	"cmp"
 	"testing"
 )
 
 func TestCompareClients(t *testing.T) {
-	if want := []string{"1.0.128", "2.1.9", "2.1.63", "2.1.117", "2.1.117.1"}; !slices.IsSortedFunc(want, CompareClients) {
-		t.Errorf("%v is not in order", want)
+	oldestFirst := []string{"", "1.0.128", "2.1", "2.1.9", "2.1.63", "2.1.117", "2.1.117.1"}
+	for i, a := range oldestFirst {
+		for j, b := range oldestFirst {
+			if got := CompareClients(a, b); cmp.Compare(got, 0) != cmp.Compare(i, j) {
+				t.Errorf("CompareClients(%q, %q) = %d", a, b, got)
+			}
+		}
 	}
 }

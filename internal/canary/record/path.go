@@ -14,7 +14,11 @@ func cleanPath(p string) string {
 	if p == "" {
 		return ""
 	}
-	p = path.Clean(strings.ReplaceAll(p, `\`, "/"))
+	p = strings.ReplaceAll(p, `\`, "/")
+	// Nearly all are clean, which is far quicker to see than to make sure of.
+	if p[0] == '.' || p[len(p)-1] == '/' || strings.Contains(p, "/.") || strings.Contains(p, "//") {
+		p = path.Clean(p)
+	}
 	if hasDrive(p) {
 		return strings.ToUpper(p[:1]) + p[1:]
 	}

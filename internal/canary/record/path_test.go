@@ -1,6 +1,7 @@
 package record
 
 import (
+	"path"
 	"testing"
 
 	"cc-canary/internal/phrase"
@@ -17,6 +18,18 @@ func TestRepositoryOf(t *testing.T) {
 	} {
 		if got := repositoryOf(cleanPath(dir)); got != want {
 			t.Errorf("repositoryOf(%q) = %q, want %q", dir, got, want)
+		}
+	}
+}
+
+func TestCleanPathIsPathClean(t *testing.T) {
+	paths := []string{"a", ".", "/"}
+	for i := 0; len(paths[i]) < 7; i++ {
+		paths = append(paths, paths[i]+"a", paths[i]+".", paths[i]+"/")
+	}
+	for _, p := range paths {
+		if got, want := cleanPath(p), path.Clean(p); got != want {
+			t.Errorf("cleanPath(%q) = %q, want %q", p, got, want)
 		}
 	}
 }

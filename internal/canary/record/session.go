@@ -22,9 +22,10 @@ type Session struct {
 	open         []*draft // oldest first
 
 	// These only save work, so a session can be resumed without them.
-	spare   []*draft           `snapshot:"-"`
-	origins map[Origin]*Origin `snapshot:"-"`
-	record  Record             `snapshot:"-"`
+	spare        []*draft           `snapshot:"-"`
+	origins      map[Origin]*Origin `snapshot:"-"`
+	record       Record             `snapshot:"-"`
+	repositories memo               `snapshot:"-"`
 }
 
 // A thread is the state of one conversation.
@@ -70,7 +71,12 @@ func (s *Session) Reset() {
 		s.origins = map[Origin]*Origin{}
 	}
 	clear(s.origins)
-	*s = Session{emit: s.emit, projectOf: s.projectOf, spare: s.spare, origins: s.origins, record: Record{Tally: s.record.Tally}}
+	clear(s.main.replies)
+	clear(s.agents.replies)
+	*s = Session{
+		emit: s.emit, projectOf: s.projectOf, main: thread{replies: s.main.replies}, agents: thread{replies: s.agents.replies},
+		spare: s.spare, origins: s.origins, record: Record{Tally: s.record.Tally}, repositories: s.repositories,
+	}
 }
 
 // Add takes the file's next step, and keeps nothing of its memory.
@@ -136,7 +142,7 @@ func (s *Session) locate(t *thread, step *Step) {
 	t.session = step.session
 	if step.cwd != t.root {
 		t.root = step.cwd
-		t.project = repositoryOf(step.cwd)
+		t.project = s.repositories.get(step.cwd, repositoryOf)
 		if s.projectOf != nil {
 			t.project = cleanPath(s.projectOf(t.project))
 		}
