@@ -195,6 +195,20 @@ func TestSearchesInPlaceOfReadsAreNoRegression(t *testing.T) {
 	}
 }
 
+func TestManySearchesDoNotHideHalvedReads(t *testing.T) {
+	r := Analyze(tell(40, 0.05, 1, func(day int, h *habit) {
+		h.searches = int64(150 + day%5)
+		if day >= 20 {
+			h.reads -= 45
+			h.searches += 12
+		}
+		h.others += h.searches
+	}), Options{})
+	if r.Verdict == Holding {
+		t.Errorf("%s with %+v, though searches made up for a quarter of the lost reads", r.Verdict, r.Bounds)
+	}
+}
+
 // rebuilds returns the story of a cache that is rebuilt whole so many times a day on average,
 // before and after day 20. Spread is the standard deviation of the log of a day's rate.
 func rebuilds(rng *rand.Rand, before, after, spread float64) story {
