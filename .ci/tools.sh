@@ -70,7 +70,8 @@ need_hook_managers() {
 	need_node
 	if [[ ! -x $dir/node_modules/.bin/lefthook ]]; then
 		mkdir -p "$dir"
-		npm install --prefix "$dir" --no-audit --no-fund husky@9.1.7 lefthook@2.3.3 lint-staged@16.4.0
+		# Lefthook's own script would install its hooks into this checkout.
+		npm install --prefix "$dir" --no-audit --no-fund --ignore-scripts husky@9.1.7 lefthook@2.3.3 lint-staged@16.4.0
 	fi
 	PATH=$PATH:$dir/node_modules/.bin
 	have pre-commit && return
