@@ -85,9 +85,13 @@ func (c *reportCmd) Run(e *env) error {
 		Instructions: loaded.Changes(from, until, opts.Zone),
 		Demo:         c.Demo, Filtered: s.filtered, IncludeAgents: c.IncludeAgents, Version: version,
 	}
+	// Spend and incidents take turns, as each needs about as much memory as the days.
 	var others sync.WaitGroup
-	others.Go(func() { in.Spend = ledger.Summarize(spendOptions(&opts)) })
-	others.Go(func() { in.Incidents = incident.Exposures(scanned.Earlier, scanned.Days) })
+	others.Go(func() {
+		in.Spend = ledger.Summarize(spendOptions(&opts))
+		ledger = spend.Ledger{}
+		in.Incidents = incident.Exposures(scanned.Earlier, scanned.Days)
+	})
 	in.Analysis = analyze(&scanned, from, until, metric.Date(c.Split))
 	others.Wait()
 	return c.deliver(e, in, s.today)

@@ -51,16 +51,23 @@ func Run(o Options) (Result, error) {
 		defer close(saved)
 		_ = all.close() // A history that is not saved leaves a warning.
 	}()
+	var onDisk, past *metric.Calendar
 	err := ErrUnfinished
 	if !all.unfinished {
-		err = result.sum(all, &o)
+		onDisk, past, err = result.sum(all, &o)
 	}
 	<-saved
 	result.Input.Warnings = all.warnings()
-	if err == nil && all.empty() {
-		err = noLogs(&o, &result.Input)
+	if err != nil {
+		return result, err
 	}
-	return result, err
+	empty := all.empty()
+	// The days are as large as the logs, whose memory can be used again from here on.
+	result.takeDays(onDisk, past, o.From)
+	if empty {
+		return result, noLogs(&o, &result.Input)
+	}
+	return result, nil
 }
 
 // Unchanged reports whether every log is as it was when the history was last

@@ -9,14 +9,15 @@ import (
 	"cc-canary/internal/canary/record"
 )
 
-// sum fills in the result from the logs' records, each counted once. Decoding a
-// record costs as much as using it, so one pass serves the days and the visitor.
-func (r *Result) sum(all *collection, o *Options) error {
+// sum adds up the records of the logs that exist, and of the past that has none,
+// each counted once. Decoding a record costs as much as using it, so one pass
+// serves the calendars and the visitor.
+func (r *Result) sum(all *collection, o *Options) (onDisk, past *metric.Calendar, err error) {
 	selection := metric.Selection{
 		Zone: o.Zone, Until: o.Until, Project: o.Project, Exclude: o.Exclude, IncludeAgents: o.IncludeAgents, Prices: o.Prices,
 	}
-	onDisk := metric.NewCalendar(selection)
-	past := metric.NewCalendar(selection)
+	onDisk = metric.NewCalendar(selection)
+	past = metric.NewCalendar(selection)
 	logs := all.logs()
 	files := all.filesWithLogs()
 	distinct := history.Deduplicate(logs)
@@ -39,12 +40,11 @@ func (r *Result) sum(all *collection, o *Options) error {
 			}
 		})
 		if err != nil {
-			return fmt.Errorf("%w: pass --no-history, or move the files in %s away", err, o.History.Dir)
+			return nil, nil, fmt.Errorf("%w: pass --no-history, or move the files in %s away", err, o.History.Dir)
 		}
 	}
-	r.takeDays(onDisk, past, o.From)
 	r.Input.Repeats = distinct.Repeats
-	return nil
+	return onDisk, past, nil
 }
 
 // takeDays fills in the days of the logs that exist, and of the past that has none.
