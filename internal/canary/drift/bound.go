@@ -128,15 +128,10 @@ func (a *analysis) boundAt(m *measure, ref reference) bound {
 func (a *analysis) standIn(share *measure, ref reference) (bound, bool) {
 	var m *measure
 	id := share.ID
-	margin := math.Log(HoldingFactor)
 	switch {
-	case share.replaced(ref.at, worse) && share.research().all.size(ref.at) < share.least:
+	case share.replaced(ref.at, worse) && share.researchKept(ref.at):
 		m = share.research().all
 		id = metric.ResearchMutation
-		// Reads are only a part of research, which their halving would lower by less.
-		reads, _ := share.Sums(ref.at.Lo, ref.at.From)
-		research, _ := m.Sums(ref.at.Lo, ref.at.From)
-		margin = -math.Log(1 - reads/research*(1-1/HoldingFactor))
 	case share.clearlyDiluted(ref.at, worse):
 		m = share.undiluted()
 	default:
@@ -145,7 +140,7 @@ func (a *analysis) standIn(share *measure, ref reference) (bound, bool) {
 	p, ok := m.power(ref)
 	held := Bound{Metric: id, Outcome: Held, RuledOut: Factor(m.harm(max(0, p.upper())))}
 	held.Undiluted = id == share.ID
-	return bound{Bound: held}, ok && p.upper() < margin
+	return bound{Bound: held}, ok && p.upper() < math.Log(HoldingFactor)
 }
 
 // onMostDays reports whether the measure has data on most days of each side of a date.

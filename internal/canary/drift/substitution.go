@@ -59,6 +59,16 @@ func (m *measure) replaced(at stats.Span, sign float64) bool {
 	return ok && (all.Tail(sign) > ConfirmLevel || sign*all.Shift < m.least)
 }
 
+// researchKept reports whether reads and searches together stayed nearer to their old level than
+// to where halved reads alone would put them. For somebody who searches much, that is not far.
+func (m *measure) researchKept(at stats.Span) bool {
+	all := m.research().all
+	reads, _ := m.Sums(at.Lo, at.From)
+	both, _ := all.Sums(at.Lo, at.From)
+	halved := -math.Log(1 - reads/both*(1-1/HoldingFactor))
+	return all.size(at) < min(m.least, halved/2)
+}
+
 // amongMoreCalls reports whether reads for a unit of work moved far while calls of every kind moved
 // the other way, as when a client brings new tools. Searches are then only some of those calls.
 func (m *measure) amongMoreCalls(at stats.Span, sign float64) bool {
