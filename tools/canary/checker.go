@@ -23,7 +23,7 @@ import (
 
 // readingTime is how long a check may keep a session waiting for new logs to be
 // read. The next check goes on from where it stopped.
-const readingTime = 2 * time.Second
+var readingTime = 2 * time.Second
 
 // A checker runs the checks of one scope, each with the state of the one before.
 type checker struct {

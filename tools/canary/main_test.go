@@ -15,7 +15,10 @@ import (
 	"cc-canary/internal/canary/demo"
 )
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"canary": main}) }
+func TestMain(m *testing.M) {
+	readingTime = time.Hour // What a check tells must not depend on how busy the machine is.
+	testscript.Main(m, map[string]func(){"canary": main})
+}
 
 // lastDay is the day that generated logs end on.
 const lastDay = "2026-03-31"
