@@ -1,12 +1,12 @@
 package skim
 
 import (
+	"encoding/json"
 	"errors"
 	"math/rand/v2"
 	"strings"
 	"testing"
 
-	json "github.com/goccy/go-json"
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 )
