@@ -16,6 +16,8 @@ import (
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/pool/meta"
 	"cc-canary/internal/canary/record"
+	"cc-canary/internal/canary/shell"
+	"cc-canary/internal/transcript"
 )
 
 // A few trials can't show that a target is met, but they can show that it is not.
@@ -152,6 +154,17 @@ func busy(seed uint64) []metric.Day {
 		}
 	}
 	return days
+}
+
+func TestASearchInPlaceOfAReadKeepsTheOtherSearches(t *testing.T) {
+	call := asSearch(transcript.Call{Tool: "Bash", Command: "grep -n main a.go; cat b.go"})
+	var kinds []shell.Kind
+	for _, action := range shell.Actions(call.Command) {
+		kinds = append(kinds, action.Kind)
+	}
+	if diff := cmp.Diff([]shell.Kind{shell.Search, shell.Search}, kinds); diff != "" {
+		t.Errorf("%q (-want +got):\n%s", call.Command, diff)
+	}
 }
 
 func BenchmarkAnalyze180Days(b *testing.B) {

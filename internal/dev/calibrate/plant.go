@@ -100,14 +100,14 @@ func onlyReads(c *transcript.Call) bool {
 	return reads
 }
 
-// asSearch returns a call that searches the files which a call reads.
+// asSearch returns a call that searches the files which a call reads, and keeps its searches.
 func asSearch(c transcript.Call) transcript.Call {
 	if c.Tool != "Bash" {
 		return transcript.Call{ID: c.ID, Tool: "Grep", Path: c.Path}
 	}
 	var searches []string
 	for _, action := range shell.Actions(c.Command) {
-		if action.Kind == shell.Read {
+		if action.Kind == shell.Read || action.Kind == shell.Search {
 			searches = append(searches, "grep -n word '"+action.Path+"'")
 		}
 	}
