@@ -24,8 +24,8 @@ type Bound struct {
 	// dates were tried it is the earliest, and RuledOut is the worst of all.
 	Since metric.Date `json:"since,omitzero"`
 
-	// Undiluted reports that the metric fell as other calls rose, and that RuledOut is of what
-	// it counts, measured apart from those calls.
+	// Undiluted reports that RuledOut is of what the metric counts, measured apart from other
+	// calls. Those rose and lowered the metric, or fell and hid a fall in it.
 	Undiluted bool `json:"undiluted,omitzero"`
 }
 
@@ -41,10 +41,11 @@ const (
 	Sparse      Outcome = "sparse"       // it can't be judged: too few days have any
 )
 
-// A bound is a [Bound], and how many times too wide its interval is.
+// A bound is a [Bound], and what a shortfall needs to know of it.
 type bound struct {
 	Bound
-	tooWide float64
+	tooWide    float64 // how many times too wide its interval is
+	otherCalls bool    // it fell as searches or other calls rose, which may be all that happened
 }
 
 // bounds tests each primary metric for non-inferiority, with a margin of a halving: at each
@@ -99,12 +100,16 @@ func (a *analysis) boundAt(m *measure, ref reference) bound {
 	fell := ok && p.shift > p.margin
 	switch {
 	case ok && p.upper() < margin && (!fell || p.upper() < narrowlyHeld*margin):
+		if hidden, ok := m.hiddenFall(ref); ok {
+			return bound{Bound: hidden}
+		}
 		b.Outcome = Held
 	case fell:
-		if stand, ok := a.standIn(m, ref); ok {
-			return stand
+		if held, ok := m.standIn(ref); ok {
+			return bound{Bound: held}
 		}
 		b.Outcome = LooksWorse
+		b.otherCalls = m.replaced(ref.at, worse) || m.clearlyDiluted(ref.at, worse)
 	case !m.onMostDays(ref.at):
 		b.Outcome = Sparse
 	case ok && m.hasLikeModels(ref.at):
@@ -114,33 +119,44 @@ func (a *analysis) boundAt(m *measure, ref reference) bound {
 		b.Outcome = OtherModels
 	}
 	if b.Outcome != Sparse && b.Outcome != OtherModels {
-		b.RuledOut = Factor(m.harm(max(0, p.upper())))
+		b.RuledOut = m.ruledOut(p)
 	} else if ok && p.shift > margin/2 { // what little can be compared looks bad
 		b.Outcome = LooksWorse
-		b.RuledOut = Factor(m.harm(p.upper()))
+		b.RuledOut = m.ruledOut(p)
 	}
 	return b
 }
 
-// standIn returns the bound of a share that fell only as other calls rose, or as searches
-// took the place of reads, if what it counts is known not to have halved. The bound is then
-// that of the measure which shows it.
-func (a *analysis) standIn(share *measure, ref reference) (bound, bool) {
-	var m *measure
-	id := share.ID
-	switch {
-	case share.replaced(ref.at, worse) && share.researchKept(ref.at):
-		m = share.research().all
-		id = metric.ResearchMutation
-	case share.clearlyDiluted(ref.at, worse):
-		m = share.undiluted()
-	default:
-		return bound{}, false
+// hiddenFall returns the bound of what a share of the calls counts, if that fell by a size that
+// matters and may have halved. The share itself holds up where other calls fall too. A rate for
+// each reply needs no such check, as Holding speaks of that very rate.
+func (m *measure) hiddenFall(ref reference) (Bound, bool) {
+	if !CanBeDiluted(&m.Metric) || m.perReply() {
+		return Bound{}, false
 	}
-	p, ok := m.power(ref)
-	held := Bound{Metric: id, Outcome: Held, RuledOut: Factor(m.harm(max(0, p.upper())))}
-	held.Undiluted = id == share.ID
-	return bound{Bound: held}, ok && p.upper() < math.Log(HoldingFactor)
+	own := m.undiluted()
+	p, ok := own.power(ref)
+	b := Bound{Metric: m.ID, Outcome: LooksWorse, RuledOut: own.ruledOut(p), Undiluted: true}
+	return b, ok && p.shift >= m.least && p.upper() >= math.Log(HoldingFactor)
+}
+
+// standIn returns the bound of a share that fell only as searches took the place of reads, or as
+// other calls rose. It is the bound of the measure which shows that. A clear fall is excused only
+// by evidence that nothing was lost, never by a lack of evidence that something was.
+func (m *measure) standIn(ref reference) (Bound, bool) {
+	if m.replaced(ref.at, worse) {
+		all := m.research().all
+		if p, ok := all.power(ref); ok && m.researchKept(ref.at, p.margin) {
+			return Bound{Metric: metric.ResearchMutation, Outcome: Held, RuledOut: all.ruledOut(p)}, true
+		}
+	}
+	if !m.clearlyDiluted(ref.at, worse) {
+		return Bound{}, false
+	}
+	own := m.undiluted()
+	p, ok := own.power(ref)
+	b := Bound{Metric: m.ID, Outcome: Held, RuledOut: own.ruledOut(p), Undiluted: true}
+	return b, ok && p.shift < m.least && p.upper() < math.Log(HoldingFactor)
 }
 
 // onMostDays reports whether the measure has data on most days of each side of a date.

@@ -218,6 +218,10 @@ const (
 	// a prompt. Dilution leaves them alone, and a real cut takes about as much from them.
 	openersKept = 0.75
 
+	// searchesLevel is what a rise in searches must reach to void a fall in reads. It is lenient:
+	// to miss a rise is a false alarm, while a fall that is voided still keeps Holding away.
+	searchesLevel = 0.10
+
 	// busierLevel is what a rise in all other calls must reach for more searches to be a part of
 	// that, and no replacement for reads. It is strict, as each error is a false alarm.
 	busierLevel = 0.005

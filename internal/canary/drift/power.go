@@ -44,6 +44,9 @@ type power struct {
 // upper returns the most that the shift can be.
 func (p power) upper() float64 { return p.shift + p.margin }
 
+// ruledOut returns the factor past which a change for the worse is ruled out.
+func (m *measure) ruledOut(p power) float64 { return Factor(m.harm(max(0, p.upper()))) }
+
 // power returns what the measure could have shown, or false if it has no test.
 func (m *measure) power(ref reference) (power, bool) {
 	if m.series == nil || ref.searched && m.series.Len() < MinDays {
@@ -92,7 +95,7 @@ func (m *measure) sensitivity(ref reference) *Sensitivity {
 	return &Sensitivity{
 		Metric:     m.ID,
 		Detectable: Factor(m.harm(p.detectable)),
-		RuledOut:   Factor(m.harm(math.Max(0, p.upper()))),
+		RuledOut:   m.ruledOut(p),
 	}
 }
 

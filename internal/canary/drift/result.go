@@ -94,7 +94,7 @@ type Shortfall struct {
 	MoreDays   int // further active days that would probably be enough; 0 if waiting won't help
 	Window     int // for an empty or brief window, one in days that takes in older logs; else 0
 
-	Metric metric.ID   // for Borderline, the one that came closest to an alarm
+	Metric metric.ID   // for Borderline and OtherCalls, the one that came closest to an alarm
 	Date   metric.Date // for OtherDate, the date of the regression
 }
 
@@ -108,5 +108,6 @@ const (
 	TooNoisy    Reason = "too-noisy"     // days differ so much that a large change could hide
 	SplitAtEdge Reason = "split-at-edge" // the given date has fewer than MinSide active days on one side
 	Borderline  Reason = "borderline"    // a metric is worse by a size that matters, but within what chance gives
+	OtherCalls  Reason = "other-calls"   // a share clearly fell as searches or other calls rose, which may or may not be all
 	OtherDate   Reason = "other-date"    // nothing got worse at the given date, but something did at another
 )

@@ -40,7 +40,11 @@ func (a *analysis) shortfall() ([]Bound, *Shortfall) {
 	case s.Reason == Borderline && a.nearMiss.p <= borderlineLevel:
 		s.Metric = a.nearMiss.ID
 	case s.Reason == Borderline:
-		s.Metric = told[slices.IndexFunc(told, func(b Bound) bool { return b.Outcome == LooksWorse })].Metric
+		fell := bounds[slices.IndexFunc(bounds, func(b bound) bool { return b.Outcome == LooksWorse })]
+		s.Metric = fell.Metric
+		if fell.otherCalls {
+			s.Reason = OtherCalls
+		}
 	}
 	return told, s
 }

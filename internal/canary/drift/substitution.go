@@ -14,6 +14,10 @@ import (
 type research struct {
 	searches, all *measure
 	others        *measure // the calls that are neither, for a unit of work
+
+	// byModel is searches with the model held fixed, or nil if there is one model. How much
+	// each searches is most of the noise for someone who goes back and forth between them.
+	byModel *measure
 }
 
 // research returns the measure's research measures, which are made on demand.
@@ -36,37 +40,50 @@ func (m *measure) research() *research {
 	}
 	m.looking = &research{searches: m.derived(searches, others, -m.Worse), all: m.derived(both, others, m.Worse)}
 	m.looking.others = m.derived(others, m.data.workDone(), -m.Worse)
+	if m.data.strata[byModel].N > 1 {
+		perModel := *m
+		perModel.PerModel = true
+		m.looking.byModel = perModel.derived(slices.Clone(searches), slices.Clone(others), -m.Worse)
+	}
 	return m.looking
 }
 
+// searchesMoved reports whether searches moved against reads, over all models or within them.
+// Neither test does alone: one is noisy, and the other blind to what comes with a new model.
+func (r *research) searchesMoved(at stats.Span, sign float64) bool {
+	for _, m := range []*measure{r.searches, r.byModel} {
+		if m != nil && m.series != nil && m.tailNear(at, sign) <= searchesLevel {
+			return true
+		}
+	}
+	return false
+}
+
 // replaced reports whether a move in a rate of reads is searches taking their place, or
-// giving it up: searches clearly moved the other way, and the two together did not move.
+// giving it up: searches moved the other way, and the two together did not move.
 func (m *measure) replaced(at stats.Span, sign float64) bool {
 	if !slices.Equal(m.Num, []record.Counter{record.Reads}) {
 		return false
 	}
 	r := m.research()
-	if r.searches.series == nil || r.all.series == nil {
-		return false
-	}
-	if r.searches.tailNear(at, sign) > SuspectLevel {
-		return false
-	}
-	if m.amongMoreCalls(at, sign) {
+	if r.all.series == nil || !r.searchesMoved(at, sign) || m.amongMoreCalls(at, sign) {
 		return false
 	}
 	all, ok := r.all.series.Fit(at)
 	return ok && (all.Tail(sign) > ConfirmLevel || sign*all.Shift < m.least)
 }
 
-// researchKept reports whether reads and searches together stayed nearer to their old level than
-// to where halved reads alone would put them. For somebody who searches much, that is not far.
-func (m *measure) researchKept(at stats.Span) bool {
+// researchKept reports whether reads and searches together are known to have kept their level, given
+// the margin of their change. It is a test of equivalence (two one-sided tests), within what halved
+// reads alone would take from the sum. A rise fails it too: searches that rose by far more than reads
+// fell have a cause of their own, and would cover any loss.
+func (m *measure) researchKept(at stats.Span, margin float64) bool {
 	all := m.research().all
 	reads, _ := m.Sums(at.Lo, at.From)
 	both, _ := all.Sums(at.Lo, at.From)
 	halved := -math.Log(1 - reads/both*(1-1/HoldingFactor))
-	return all.size(at) < min(m.least, halved/2)
+	change := all.size(at)
+	return change < min(m.least, halved/2) && math.Abs(change)+margin < halved
 }
 
 // amongMoreCalls reports whether reads for a unit of work moved far while calls of every kind moved

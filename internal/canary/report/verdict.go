@@ -109,6 +109,8 @@ func (b *builder) inconclusiveLine() text.Message {
 		return text.New("verdict.noisy")
 	case reason == drift.Borderline:
 		return text.New("verdict.borderline")
+	case reason == drift.OtherCalls:
+		return text.New("verdict.other_calls")
 	case len(b.days) < drift.MinSide && b.widerWindow() > 0:
 		return text.New("verdict.few_days", "days", len(b.days))
 	case len(b.known) < drift.MinDays && b.Split.Rule != drift.Given:
@@ -120,7 +122,7 @@ func (b *builder) inconclusiveLine() text.Message {
 // borderline names the metric that came closest to being a finding, if that keeps
 // the verdict open.
 func (b *builder) borderline() text.Message {
-	if b.Shortfall == nil || b.Shortfall.Reason != drift.Borderline {
+	if b.Shortfall == nil || b.Shortfall.Metric == "" {
 		return text.Message{}
 	}
 	closest := slices.IndexFunc(b.Metrics, func(r drift.MetricResult) bool {
@@ -130,7 +132,11 @@ func (b *builder) borderline() text.Message {
 		return text.Message{}
 	}
 	m := &b.charts.Metrics[closest]
-	return text.New("answer.borderline", "metric", m.Name, "before", m.Before.Text, "after", m.After.Text, "date", b.date(b.Split.Date))
+	date := b.date(b.Split.Date)
+	if b.Shortfall.Reason == drift.OtherCalls {
+		return text.New("answer.other_calls", "metric", m.Name, "before", m.Before.Text, "after", m.After.Text, "date", date)
+	}
+	return text.New("answer.borderline", "metric", m.Name, "before", m.Before.Text, "after", m.After.Text, "date", date)
 }
 
 func (b *builder) emptyLine() text.Message {

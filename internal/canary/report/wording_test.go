@@ -87,6 +87,14 @@ func TestWording(t *testing.T) {
 		},
 		has: []string{"A fall of 44% in how often Claude thinks or 69% in the share of calls that read is not ruled out."},
 	}, {
+		name: "a clear fall among other calls is not put down to chance",
+		change: func(in *report.Input) {
+			calm(in, drift.Inconclusive, drift.OtherCalls)
+			in.Analysis.Bounds = []drift.Bound{{Metric: metric.ReadShare, Outcome: drift.LooksWorse, RuledOut: 0.405}}
+		},
+		has:   []string{"fell as searches or other calls rose", "A fall of 59% in the share of calls that read is not ruled out."},
+		lacks: []string{"for that to be chance"},
+	}, {
 		name: "each bound has its own date, and says what it is of",
 		change: func(in *report.Input) {
 			calm(in, drift.Holding, "")
