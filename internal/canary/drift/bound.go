@@ -36,7 +36,7 @@ type Outcome string
 const (
 	Held        Outcome = "held"
 	Uncertain   Outcome = "uncertain"    // the days differ too much to rule it out
-	LooksWorse  Outcome = "looks-worse"  // it fell, though within what chance gives
+	LooksWorse  Outcome = "looks-worse"  // it fell, though chance or other calls may account for that
 	OtherModels Outcome = "other-models" // it can't be judged: the two sides have different models
 	Sparse      Outcome = "sparse"       // it can't be judged: too few days have any
 )
@@ -44,8 +44,8 @@ const (
 // A bound is a [Bound], and what a shortfall needs to know of it.
 type bound struct {
 	Bound
-	tooWide    float64 // how many times too wide its interval is
-	otherCalls bool    // it fell as searches or other calls rose, which may be all that happened
+	tooWide        float64 // how many times too wide its interval is
+	otherCallsRose bool    // searches or other calls, as it fell; that may be all that happened
 }
 
 // bounds tests each primary metric for non-inferiority, with a margin of a halving: at each
@@ -100,63 +100,67 @@ func (a *analysis) boundAt(m *measure, ref reference) bound {
 	fell := ok && p.shift > p.margin
 	switch {
 	case ok && p.upper() < margin && (!fell || p.upper() < narrowlyHeld*margin):
-		if hidden, ok := m.hiddenFall(ref); ok {
-			return bound{Bound: hidden}
-		}
-		b.Outcome = Held
+		return m.boundIfSteady(ref, p)
 	case fell:
-		if held, ok := m.standIn(ref); ok {
-			return bound{Bound: held}
-		}
-		b.Outcome = LooksWorse
-		b.otherCalls = m.replaced(ref.at, worse) || m.clearlyDiluted(ref.at, worse)
+		return m.boundAfterFall(ref, p)
 	case !m.onMostDays(ref.at):
 		b.Outcome = Sparse
 	case ok && m.hasLikeModels(ref.at):
 		b.Outcome = Uncertain
+		b.RuledOut = m.ruledOut(p)
 		b.tooWide = max(1.01, roomToHold*p.margin/margin)
+		return b
 	default:
 		b.Outcome = OtherModels
 	}
-	if b.Outcome != Sparse && b.Outcome != OtherModels {
-		b.RuledOut = m.ruledOut(p)
-	} else if ok && p.shift > margin/2 { // what little can be compared looks bad
+	if ok && p.shift > margin/2 { // what little can be compared looks bad
 		b.Outcome = LooksWorse
 		b.RuledOut = m.ruledOut(p)
 	}
 	return b
 }
 
-// hiddenFall returns the bound of what a share of the calls counts, if that fell by a size that
-// matters and may have halved. The share itself holds up where other calls fall too. A rate for
-// each reply needs no such check, as Holding speaks of that very rate.
-func (m *measure) hiddenFall(ref reference) (Bound, bool) {
-	if !CanBeDiluted(&m.Metric) || m.perReply() {
-		return Bound{}, false
-	}
-	own := m.undiluted()
-	p, ok := own.power(ref)
-	b := Bound{Metric: m.ID, Outcome: LooksWorse, RuledOut: own.ruledOut(p), Undiluted: true}
-	return b, ok && p.shift >= m.least && p.upper() >= math.Log(HoldingFactor)
-}
-
-// standIn returns the bound of a share that fell only as searches took the place of reads, or as
-// other calls rose. It is the bound of the measure which shows that. A clear fall is excused only
-// by evidence that nothing was lost, never by a lack of evidence that something was.
-func (m *measure) standIn(ref reference) (Bound, bool) {
-	if m.replaced(ref.at, worse) {
-		all := m.research().all
-		if p, ok := all.power(ref); ok && m.researchKept(ref.at, p.margin) {
-			return Bound{Metric: metric.ResearchMutation, Outcome: Held, RuledOut: all.ruledOut(p)}, true
+// boundIfSteady returns the bound of a measure that did not halve. A share of the calls also holds
+// up where other calls fall with it, so it looks worse if what it counts fell by a size that matters
+// and may have halved. A rate for each reply needs no such check, as Holding speaks of that very rate.
+func (m *measure) boundIfSteady(ref reference, p power) bound {
+	if CanBeDiluted(&m.Metric) && !m.perReply() {
+		own, ok := m.undiluted().power(ref)
+		if ok && own.shift >= m.least && own.upper() >= math.Log(HoldingFactor) {
+			return m.undilutedBound(LooksWorse, own)
 		}
 	}
-	if !m.clearlyDiluted(ref.at, worse) {
-		return Bound{}, false
+	return bound{Bound: Bound{Metric: m.ID, Outcome: Held, RuledOut: m.ruledOut(p)}}
+}
+
+// boundAfterFall returns the bound of a measure that clearly fell. If searches only took the place
+// of reads, or other calls rose, it is the bound of the measure which shows that. A fall is excused
+// only by evidence that nothing was lost, never by a lack of evidence that something was.
+func (m *measure) boundAfterFall(ref reference, p power) bound {
+	replaced := m.replaced(ref.at, worse)
+	if replaced {
+		all := m.research().all
+		sum, ok := all.power(ref)
+		if ok && m.researchKept(ref.at, sum.margin) {
+			return bound{Bound: Bound{Metric: metric.ResearchMutation, Outcome: Held, RuledOut: all.ruledOut(sum)}}
+		}
 	}
-	own := m.undiluted()
-	p, ok := own.power(ref)
-	b := Bound{Metric: m.ID, Outcome: Held, RuledOut: own.ruledOut(p), Undiluted: true}
-	return b, ok && p.shift < m.least && p.upper() < math.Log(HoldingFactor)
+	diluted := m.clearlyDiluted(ref.at, worse)
+	if diluted {
+		own, ok := m.undiluted().power(ref)
+		if ok && own.shift < m.least && own.upper() < math.Log(HoldingFactor) {
+			return m.undilutedBound(Held, own)
+		}
+	}
+	return bound{
+		Bound:          Bound{Metric: m.ID, Outcome: LooksWorse, RuledOut: m.ruledOut(p)},
+		otherCallsRose: replaced || diluted,
+	}
+}
+
+// undilutedBound returns the bound of what a rate counts, given the power of its undiluted measure.
+func (m *measure) undilutedBound(outcome Outcome, own power) bound {
+	return bound{Bound: Bound{Metric: m.ID, Outcome: outcome, RuledOut: m.undiluted().ruledOut(own), Undiluted: true}}
 }
 
 // onMostDays reports whether the measure has data on most days of each side of a date.

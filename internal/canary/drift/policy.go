@@ -219,7 +219,7 @@ const (
 	openersKept = 0.75
 
 	// searchesLevel is what a rise in searches must reach to void a fall in reads. It is lenient:
-	// to miss a rise is a false alarm, while a fall that is voided still keeps Holding away.
+	// to miss a rise is a false alarm, while a void fall needs more evidence to be Holding.
 	searchesLevel = 0.10
 
 	// busierLevel is what a rise in all other calls must reach for more searches to be a part of

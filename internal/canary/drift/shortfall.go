@@ -40,9 +40,9 @@ func (a *analysis) shortfall() ([]Bound, *Shortfall) {
 	case s.Reason == Borderline && a.nearMiss.p <= borderlineLevel:
 		s.Metric = a.nearMiss.ID
 	case s.Reason == Borderline:
-		fell := bounds[slices.IndexFunc(bounds, func(b bound) bool { return b.Outcome == LooksWorse })]
-		s.Metric = fell.Metric
-		if fell.otherCalls {
+		first := slices.IndexFunc(bounds, func(b bound) bool { return b.Outcome == LooksWorse })
+		s.Metric = bounds[first].Metric
+		if bounds[first].otherCallsRose {
 			s.Reason = OtherCalls
 		}
 	}

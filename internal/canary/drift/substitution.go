@@ -15,9 +15,9 @@ type research struct {
 	searches, all *measure
 	others        *measure // the calls that are neither, for a unit of work
 
-	// byModel is searches with the model held fixed, or nil if there is one model. How much
+	// searchesPerModel holds the model fixed, and is nil if there is one model. How much
 	// each searches is most of the noise for someone who goes back and forth between them.
-	byModel *measure
+	searchesPerModel *measure
 }
 
 // research returns the measure's research measures, which are made on demand.
@@ -43,7 +43,7 @@ func (m *measure) research() *research {
 	if m.data.strata[byModel].N > 1 {
 		perModel := *m
 		perModel.PerModel = true
-		m.looking.byModel = perModel.derived(slices.Clone(searches), slices.Clone(others), -m.Worse)
+		m.looking.searchesPerModel = perModel.derived(slices.Clone(searches), slices.Clone(others), -m.Worse)
 	}
 	return m.looking
 }
@@ -51,7 +51,7 @@ func (m *measure) research() *research {
 // searchesMoved reports whether searches moved against reads, over all models or within them.
 // Neither test does alone: one is noisy, and the other blind to what comes with a new model.
 func (r *research) searchesMoved(at stats.Span, sign float64) bool {
-	for _, m := range []*measure{r.searches, r.byModel} {
+	for _, m := range []*measure{r.searches, r.searchesPerModel} {
 		if m != nil && m.series != nil && m.tailNear(at, sign) <= searchesLevel {
 			return true
 		}

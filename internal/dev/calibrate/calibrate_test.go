@@ -162,7 +162,8 @@ func TestASearchInPlaceOfAReadKeepsTheOtherSearches(t *testing.T) {
 	for _, action := range shell.Actions(call.Command) {
 		kinds = append(kinds, action.Kind)
 	}
-	if diff := cmp.Diff([]shell.Kind{shell.Search, shell.Search}, kinds); diff != "" {
+	diff := cmp.Diff([]shell.Kind{shell.Search, shell.Search}, kinds)
+	if diff != "" {
 		t.Errorf("%q (-want +got):\n%s", call.Command, diff)
 	}
 }
