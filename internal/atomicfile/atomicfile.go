@@ -18,6 +18,24 @@ func Write(path string, data []byte, perm fs.FileMode) error {
 	return write(path, perm, true, bytesOf(data))
 }
 
+// WriteThrough is Write for a file that the user chose. It may be a link, as into a
+// repository of dotfiles, or a device or a pipe, and must not be renamed away.
+func WriteThrough(path string, data []byte, perm fs.FileMode) error {
+	info, err := os.Stat(path)
+	if err == nil && !info.Mode().IsRegular() {
+		return os.WriteFile(path, data, perm)
+	}
+	_, err = os.Lstat(path)
+	if err != nil {
+		return Write(path, data, perm)
+	}
+	target, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return err
+	}
+	return Write(target, data, perm)
+}
+
 // Stream is Write for contents that are too large to be held twice.
 func Stream(path string, perm fs.FileMode, contents func(io.Writer) error) error {
 	return write(path, perm, true, contents)

@@ -30,3 +30,24 @@ func TestWrite(t *testing.T) {
 		t.Errorf("a failed write left %v", left)
 	}
 }
+
+func TestWriteThroughKeepsALink(t *testing.T) {
+	dir := t.TempDir()
+	link := filepath.Join(dir, "link")
+	target := filepath.Join(dir, "target")
+	err := os.Symlink(target, link)
+	if err != nil {
+		t.Skip("needs symbolic links:", err)
+	}
+	err = atomicfile.WriteThrough(link, []byte("lost"), 0o600)
+	if err == nil {
+		t.Error("a link to nothing was replaced")
+	}
+	for _, path := range []string{target, link} {
+		err = atomicfile.WriteThrough(path, []byte(path), 0o600)
+		got, _ := os.ReadFile(target)
+		if err != nil || string(got) != path {
+			t.Errorf("after a write to %s, the target holds %q: %v", path, got, err)
+		}
+	}
+}

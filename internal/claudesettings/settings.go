@@ -126,20 +126,13 @@ func edit(path string, entries []Entry, change func(Entry, *document)) (changed 
 
 // save writes the document to path, or deletes a file that only add had made.
 func (d *document) save(path string) error {
-	// Settings are often a link into a repository of dotfiles, and must stay one.
-	info, err := os.Lstat(path)
-	linked := err == nil && info.Mode()&fs.ModeSymlink != 0
-	if linked {
-		path, err = filepath.EvalSymlinks(path)
-		if err != nil {
-			return err
-		}
+	if d.exists {
+		return atomicfile.WriteThrough(path, d.bytes(), 0o600)
 	}
-	switch {
-	case d.exists:
-		return atomicfile.Write(path, d.bytes(), 0o600)
-	case linked:
-		return atomicfile.Write(path, []byte("{}\n"), 0o600)
+	// A link is the user's, whoever made the file behind it.
+	_, err := os.Readlink(path)
+	if err == nil {
+		return atomicfile.WriteThrough(path, []byte("{}\n"), 0o600)
 	}
 	return os.Remove(path)
 }

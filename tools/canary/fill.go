@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 
+	"cc-canary/internal/atomicfile"
 	"cc-canary/internal/canary/catalog"
 	"cc-canary/internal/canary/narrative"
 )
@@ -61,7 +62,7 @@ func (c *fillCmd) Run(e *env) error {
 	rules := noteRules(e, doc)
 	result := doc.Fill(notes, rules)
 	if result.Filled > 0 {
-		err := replace(c.Report, result.Saved)
+		err := atomicfile.WriteThrough(c.Report, result.Saved, 0o644)
 		if err != nil {
 			return fmt.Errorf("can't write %s, which is as it was: %w", c.Report, cause(err))
 		}

@@ -79,7 +79,8 @@ func (f *scopeFlags) selection() string {
 // days returns the window's first and last day. "All" is as long as the logs, so
 // that it gives the same report tomorrow; until is the flag.
 func (s *scope) days(scanned *scan.Result, until date) (first, last metric.Date) {
-	switch days := scanned.Days; {
+	days := scanned.Days
+	switch {
 	case s.scan.From != 0:
 		return s.scan.From, s.scan.Until
 	case len(days) == 0:

@@ -5,11 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 
 	"github.com/alecthomas/kong"
 
-	"cc-canary/internal/atomicfile"
 	"cc-canary/internal/canary/catalog"
 	"cc-canary/internal/canary/history"
 	"cc-canary/internal/canary/scan"
@@ -48,28 +46,12 @@ func (c *exportCmd) Run(e *env) error {
 		_, err = export.WriteTo(e.stdout)
 		return err
 	}
-	path := exportPath(c.File, "cc-canary-history-"+e.now.Format("2006-01-02-150405")+".bin")
-	info, err := os.Stat(path)
-	if err == nil && !info.Mode().IsRegular() {
-		return fmt.Errorf("%s is not a regular file: name another, or - for stdout", path)
-	}
-	err = atomicfile.Write(path, export.Bytes(), 0o600)
+	path, err := saveFile(c.File, "cc-canary-history-"+e.now.Format("2006-01-02-150405"), ".bin", export.Bytes(), 0o600)
 	if err != nil {
 		return fmt.Errorf("can't write %s: %w; choose another place", path, cause(err))
 	}
 	fmt.Fprintln(e.stdout, lang.Say(catalog.New("history.exported", "replies", done.Replies, "path", path)))
 	return nil
-}
-
-// exportPath returns the file that an argument stands for. As with --out, a folder
-// that ends in a slash need not exist yet.
-func exportPath(arg, name string) string {
-	path := kong.ExpandPath(arg)
-	info, err := os.Stat(path)
-	if err == nil && info.IsDir() || arg != "" && os.IsPathSeparator(arg[len(arg)-1]) {
-		return filepath.Join(path, name)
-	}
-	return path
 }
 
 type importCmd struct {

@@ -59,71 +59,47 @@ func render(doc *document.Document, kind format, lang *catalog.Language) ([]byte
 	return rendered.Bytes(), nil
 }
 
-// save writes a report and returns its absolute path. If out is empty or a
-// folder, the file is a new one there, named after stem. Otherwise it is out.
-// A folder that ends in a slash need not exist yet.
+// save writes a report and returns its absolute path.
 func save(out, stem string, kind format, data []byte) (string, error) {
-	path, err := filepath.Abs(kong.ExpandPath(cmp.Or(out, ".")))
+	path, err := saveFile(out, stem, "."+string(kind), data, 0o644)
 	if err != nil {
-		return "", fmt.Errorf("can't find the current folder: %w; give --out a full path", err)
-	}
-	target := path
-	if out != "" && os.IsPathSeparator(out[len(out)-1]) {
-		err := os.MkdirAll(path, 0o777)
-		if err != nil {
-			return "", fmt.Errorf("can't make the folder %s: %w; choose another place with --out", path, cause(err))
-		}
-	}
-	info, statErr := os.Stat(path)
-	if statErr == nil && info.IsDir() {
-		path, err = create(filepath.Join(path, stem), "."+string(kind), data)
-	} else {
-		err = replace(path, data)
-	}
-	if err != nil {
-		return "", fmt.Errorf("can't write the report to %s: %w; choose another place with --out", target, cause(err))
+		return "", fmt.Errorf("can't write the report to %s: %w; choose another place with --out", path, cause(err))
 	}
 	return path, nil
 }
 
-// create writes the first of base.ext, base-2.ext and so on that doesn't exist.
-func create(base, ext string, data []byte) (string, error) {
-	for n := 1; ; n++ {
-		path := base + ext
-		if n > 1 {
-			path = fmt.Sprintf("%s-%d%s", base, n, ext)
+// saveFile writes the file that the user named, and returns its absolute path. If they
+// named none, or a folder, it is the first of stem.ext, stem-2.ext and so on that is
+// free. A folder that ends in a slash need not exist yet.
+func saveFile(named, stem, ext string, data []byte, perm fs.FileMode) (string, error) {
+	place := kong.ExpandPath(cmp.Or(named, "."))
+	if named != "" && os.IsPathSeparator(named[len(named)-1]) {
+		err := os.MkdirAll(place, 0o777)
+		if err != nil {
+			return place, err
 		}
+	}
+	info, err := os.Stat(place)
+	if err != nil || !info.IsDir() {
+		return place, atomicfile.WriteThrough(place, data, perm)
+	}
+	path := filepath.Join(place, stem+ext)
+	for n := 2; ; n++ {
 		// Claiming the name first keeps two runs at once from sharing it.
-		f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+		f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
 		if errors.Is(err, fs.ErrExist) {
+			path = filepath.Join(place, fmt.Sprintf("%s-%d%s", stem, n, ext))
 			continue
 		}
 		if err != nil {
-			return "", err
+			return place, err
 		}
-		err = cmp.Or(f.Close(), replace(path, data))
+		err = cmp.Or(f.Close(), atomicfile.Write(path, data, perm))
 		if err != nil {
 			_ = os.Remove(path) // it is empty, and the first error is the one to tell
-			return "", err
 		}
-		return path, nil
+		return path, err
 	}
-}
-
-// replace writes a file whole or not at all. A link to it stays a link.
-func replace(path string, data []byte) error {
-	info, err := os.Stat(path)
-	switch {
-	case err != nil:
-		return atomicfile.Write(path, data, 0o644)
-	case !info.Mode().IsRegular(): // a device or a pipe must not be renamed away
-		return os.WriteFile(path, data, 0o644)
-	}
-	resolved, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		return err
-	}
-	return atomicfile.Write(resolved, data, 0o644)
 }
 
 // cause strips the operation and path from an error whose message gives them.
