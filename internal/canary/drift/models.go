@@ -35,21 +35,19 @@ func movesOf(h *history, tracks []*track) []Move {
 // A Comparison sets model B against model A in the projects that both worked on. It has no
 // bearing on the verdict.
 type Comparison struct {
-	A, B string
-
-	// Comparable is false, and Differences empty, when they share too little.
-	Comparable bool
-
-	DaysA, DaysB int // active days of each
-	Differences  []Difference
+	A            string       `json:"base"`
+	B            string       `json:"model"`
+	DaysA, DaysB int          `json:"-"`          // active days of each
+	Comparable   bool         `json:"comparable"` // false, and Differences empty, when they share too little
+	Differences  []Difference `json:"differences"`
 }
 
 // A Difference is one metric in a Comparison. Metrics that lack the data, or whose unit
 // depends on the model, are left out.
 type Difference struct {
-	Metric    metric.ID
-	Adjusted  Estimate  // B over A, within projects
-	Direction Direction // set if B differs by more than chance gives among this many metrics
+	Metric    metric.ID `json:"metric"`
+	Adjusted  Estimate  `json:"change"` // B over A, within projects
+	Direction Direction `json:"-"`      // set if B differs by more than chance gives among this many metrics
 }
 
 // comparisonsOf sets each model with a twentieth of the window's replies against its predecessor.

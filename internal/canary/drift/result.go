@@ -67,57 +67,57 @@ type Result struct {
 // An Estimate is a factor of change, after over before, with its 95% interval.
 type Estimate = stats.Estimate
 
-// A Finding is a change in one metric that chance does not explain.
+// A Finding is a change in one metric that chance does not explain. Here and in
+// the other results, the fields with a JSON name are in a report's JSON, in this order.
 type Finding struct {
-	Metric    metric.ID
-	Signal    metric.Signal
-	Direction Direction
-
-	// Decisive reports that the finding is behind the verdict. A worse finding that is
-	// not, such as a rise in cache misses, can stand beside Holding.
-	Decisive bool
-
-	// Date is the first changed day, and Earliest to Latest are the days that fit nearly
-	// as well. Metrics that changed together have the same.
-	Date, Earliest, Latest metric.Date
+	Metric    metric.ID     `json:"metric"`
+	Signal    metric.Signal `json:"-"`
+	Direction Direction     `json:"direction"`
+	Date      metric.Date   `json:"date"` // the first changed day, the same for metrics that changed together
+	Class     Class         `json:"class"`
 
 	// End is the first day without the change, or 0 while it lasts. ModelLeft reports that it
 	// ended because the model that had it is no longer used; otherwise it recovered.
-	End       metric.Date
-	ModelLeft bool
+	End       metric.Date `json:"end"`
+	ModelLeft bool        `json:"model_left,omitempty"`
+	Days      int         `json:"-"` // active days from Date to End, or to the last day
 
-	Days    int // active days from Date to End, or to the last day
-	Pending int // further active days until the evidence for Date is final; 0 once it is
+	// Decisive reports that the finding is behind the verdict. A worse finding that is
+	// not, such as a rise in cache misses, can stand beside Holding.
+	Decisive bool `json:"decisive"`
 
 	// From and Until are the first day of Before and the last of After: at most 15 active
-	// days on each side of Date. Change.Factor is After over Before.
-	From, Until   metric.Date
-	Before, After float64
-	Model         string // if Before and After are of one model alone
-	Change        Estimate
+	// days on each side of Date.
+	From, Until metric.Date `json:"-"`
+	Model       string      `json:"-"` // if Before and After are of one model alone
+	Before      float64     `json:"before"`
+	After       float64     `json:"after"`
+	Change      Estimate    `json:"change"` // After over Before
+	Adjusted    *Estimate   `json:"-"`      // within the same projects; nil if the two sides share too few
 
-	Adjusted *Estimate // within the same projects; nil if the two sides share too few
+	Score float64 `json:"-"` // the size of the change in standard errors
+	P     float64 `json:"p"` // as in Result
 
-	Score float64 // the size of the change in standard errors
-	P     float64 // as in Result
-
-	Class     Class
-	Cause     Cause
-	Breakdown Breakdown
+	Cause     Cause     `json:"cause"`
+	Breakdown Breakdown `json:"breakdown"`
 
 	// Trigger is what changed, for the causes model, served-model, effort, client and logging.
-	Trigger *timeline.Event
+	Trigger *timeline.Event `json:"-"`
 
 	// Project is private. For CauseProject it is the one that changed, and for CauseMix the
 	// one that the work moved to, or empty if it is the kinds of task that changed.
-	Project string
+	Project string `json:"-"`
+
+	Earliest metric.Date `json:"earliest"` // of the days that fit nearly as well as Date
+	Latest   metric.Date `json:"latest"`
+	Pending  int         `json:"pending_days"` // further active days until the evidence for Date is final
 
 	// Clients are the versions that came into use from Earliest to Latest, give or take an
 	// active day, oldest first. They are listed, not blamed.
-	Clients []string
+	Clients []string `json:"clients,omitempty"`
 
 	// Incident is the known incident, among Result.Incidents, that fits in date and kind.
-	Incident incident.ID
+	Incident incident.ID `json:"incident,omitempty"`
 }
 
 // Ongoing reports whether the change lasts to the last day.

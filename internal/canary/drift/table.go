@@ -167,20 +167,20 @@ func bandOf(row *Row, t *track) Band {
 
 // A Split is the date that divides the table into "before" and "after".
 type Split struct {
-	Date metric.Date // the first day of "after"; 0 with fewer than two active days, unless given
-	Rule Rule
+	Date metric.Date `json:"date"` // the first day of "after"; 0 with fewer than two active days, unless given
+	Rule Rule        `json:"rule"`
+	End  metric.Date `json:"end"` // of the lead finding, if it ended
 
 	// Tested reports that the date and days are those of the lead finding. Otherwise
 	// the date only divides the table, and is no evidence of a change.
-	Tested bool
+	Tested bool `json:"-"`
 
 	// From is the first day of "before", and Until the last of "after". With a tested or
 	// given date there are at most 15 active days on a side, and they can precede the window.
-	From, Until metric.Date
+	From  metric.Date `json:"from"`
+	Until metric.Date `json:"until"`
 
-	End metric.Date // of the lead finding, if it ended
-
-	DaysBefore, DaysAfter int // active days
+	DaysBefore, DaysAfter int `json:"-"` // active days
 }
 
 // Rule says how a split's date was chosen.

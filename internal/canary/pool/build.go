@@ -244,15 +244,11 @@ func (p *Person) mainFinding() catalog.Message {
 		if factor > 0 && factor < 1e4 {
 			name = catalog.New("pool.own.sized", "metric", name, "change", catalog.SignedPercent(factor-1))
 		}
-		var end metric.Date
-		if f.End != nil {
-			end = *f.End
-		}
 		var class catalog.Message
 		if slices.Contains([]drift.Class{drift.ModelSide, drift.UserSide, drift.Ambiguous}, f.Class) {
 			class = report.ClassName(f.Class)
 		}
-		return catalog.Commas(name, document.Window{From: f.Date, Until: p.last()}.Period(f.Date, end), class)
+		return catalog.Commas(name, document.Window{From: f.Date, Until: p.last()}.Period(f.Date, f.End), class)
 	}
 	return catalog.Message{}
 }

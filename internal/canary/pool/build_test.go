@@ -10,7 +10,6 @@ import (
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/report/document"
 	"cc-canary/internal/canary/report/html"
-	jsonreport "cc-canary/internal/canary/report/json"
 	"cc-canary/internal/canary/report/markdown"
 )
 
@@ -151,7 +150,7 @@ func TestTextFromAReportStaysTextOrStaysOut(t *testing.T) {
 	var all []*Person
 	for _, doc := range (team{people: 6, days: 40, fall: 2, staggered: true, newClient: "<img src=x>|\n# \x1b[2J"}).documents() {
 		doc.Summary, doc.Window.Zone, doc.Verdict = secret, secret, "SUSPECTED REGRESSION"
-		doc.Findings = []jsonreport.Finding{{Metric: metric.ID(secret), Class: secret, Date: firstDay, Decisive: true}}
+		doc.Findings = []drift.Finding{{Metric: metric.ID(secret), Class: secret, Date: firstDay, Decisive: true}}
 		all = append(all, read(t, encode(t, doc)))
 	}
 	for _, page := range pages(t, Build(Input{People: all})) {

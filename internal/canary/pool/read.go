@@ -34,19 +34,19 @@ type Person struct {
 	verdict  drift.Verdict
 	demo     bool
 	days     []jsonreport.Day
-	findings []jsonreport.Finding
+	findings []drift.Finding
 	evidence drift.Evidence
 	digest   uint64 // of the report's content, however it was saved
 }
 
 // saved is the part of a JSON report that a pool reads, which every release wrote alike.
 type saved struct {
-	Schema   int                  `json:"schema"`
-	Demo     bool                 `json:"demo"`
-	Verdict  drift.Verdict        `json:"verdict"`
-	Findings []jsonreport.Finding `json:"findings"`
-	Days     []jsonreport.Day     `json:"days"`
-	Evidence drift.Evidence       `json:"evidence"`
+	Schema   int              `json:"schema"`
+	Demo     bool             `json:"demo"`
+	Verdict  drift.Verdict    `json:"verdict"`
+	Findings []drift.Finding  `json:"findings"`
+	Days     []jsonreport.Day `json:"days"`
+	Evidence drift.Evidence   `json:"evidence"`
 
 	// These only tell two people's reports apart.
 	Totals jsonreport.Totals `json:"totals"`

@@ -13,11 +13,12 @@ import (
 
 // An Event is a change in the circumstances of the work.
 type Event struct {
-	Date     metric.Date // the first active day under the new circumstances
-	Kind     EventKind
-	From, To string  // models, client versions or effort levels; for LoggingChange, client versions
-	ByUser   bool    // the user ran /model or /effort about then
-	Logging  Logging // for LoggingChange
+	Date    metric.Date `json:"date"` // the first active day under the new circumstances
+	Kind    EventKind   `json:"kind"`
+	From    string      `json:"from"` // a model, client version or effort level; for LoggingChange, a client version
+	To      string      `json:"to"`
+	ByUser  bool        `json:"-"`                 // the user ran /model or /effort about then
+	Logging Logging     `json:"logging,omitempty"` // for LoggingChange
 }
 
 // EventKind says what changed.

@@ -87,10 +87,11 @@ func (t Tally) Total() int64 {
 
 // ModelUse is how much one model was used.
 type ModelUse struct {
-	Model       string
-	First, Last metric.Date
-	Days        int
-	Replies     int64
+	Model   string      `json:"model"`
+	First   metric.Date `json:"first"`
+	Last    metric.Date `json:"last"`
+	Days    int         `json:"days"`
+	Replies int64       `json:"replies"`
 }
 
 // Models returns how much each model was used, in order of first use.
@@ -114,10 +115,12 @@ func Models(days []metric.Day) []ModelUse {
 
 // A Period is a stretch of days with one visibility of thinking.
 type Period struct {
-	Visibility     Visibility
-	From, Until    metric.Date // both included
-	Days           int         // with thinking
-	Blocks, Hidden int64
+	Visibility Visibility  `json:"visibility"`
+	From       metric.Date `json:"from"`
+	Until      metric.Date `json:"until"` // included
+	Days       int         `json:"days"`  // with thinking
+	Blocks     int64       `json:"blocks"`
+	Hidden     int64       `json:"hidden"`
 }
 
 // Visibility says whether the logs hold the text of thinking.

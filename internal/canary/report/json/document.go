@@ -38,7 +38,7 @@ type Document struct {
 	Sensitivity  *Sensitivity          `json:"sensitivity"`      // null, as is P, if nothing could be tested
 	Bounds       []drift.Bound         `json:"bounds"`           // one for each core metric without an alarm
 	PastAlarms   []drift.PastAlarm     `json:"past_alarms"`      // alarms that an earlier report may have shown, the latest first
-	Split        Split                 `json:"split"`
+	Split        drift.Split           `json:"split"`
 	Totals       Totals                `json:"totals"`
 	Cost         Cost                  `json:"cost"`
 	Actions      []spend.Saving        `json:"actions"`             // at most three, the best first: id, usd, share of the cost, command
@@ -46,13 +46,13 @@ type Document struct {
 	Quota        *quota.Summary        `json:"quota"`               // as quota --json, with aliases
 	Instructions []instructions.Change `json:"instruction_changes"` // of CLAUDE.md: date, and hash of the new text ("" if not logged)
 	Metrics      []Metric              `json:"metrics"`
-	Findings     []Finding             `json:"findings"` // those behind the verdict first
+	Findings     []drift.Finding       `json:"findings"` // those behind the verdict first
 	Incidents    []Incident            `json:"incidents"`
-	Timeline     []Event               `json:"timeline"`
-	Comparisons  []Comparison          `json:"comparisons"`
-	Models       []Model               `json:"models"`
+	Timeline     []timeline.Event      `json:"timeline"`
+	Comparisons  []drift.Comparison    `json:"comparisons"`
+	Models       []timeline.ModelUse   `json:"models"`
 	Hours        []report.Hour         `json:"hours"` // hour, replies that think, and depth, where 1 is the model's mean
-	Visibility   []Period              `json:"visibility"`
+	Visibility   []timeline.Period     `json:"visibility"`
 	Rates        []Rate                `json:"rates"`
 	Days         []Day                 `json:"days"`
 	Input        Input                 `json:"input"`
@@ -72,15 +72,6 @@ type Sensitivity struct {
 	Metric     metric.ID `json:"metric"`     // the core metric that would show the smallest change
 	Detectable float64   `json:"detectable"` // the smallest change flagged four times in five
 	RuledOut   float64   `json:"ruled_out"`  // a larger change is ruled out
-}
-
-// A Split divides "before" from "after".
-type Split struct {
-	Date  *metric.Date `json:"date"`  // the first day of "after"
-	Rule  drift.Rule   `json:"rule"`  // inflection (a finding's date, or else the largest shift), median, window or given
-	End   *metric.Date `json:"end"`   // the first day after a change that ended
-	From  *metric.Date `json:"from"`  // the first day of "before"
-	Until *metric.Date `json:"until"` // the last day of "after"
 }
 
 // Totals is the main thread, as logged.
@@ -126,28 +117,6 @@ type Metric struct {
 	Detectable float64      `json:"detectable,omitempty"` // the smallest change flagged four times in five
 }
 
-// A Finding is a change that chance does not explain.
-type Finding struct {
-	Metric    metric.ID       `json:"metric"`
-	Direction drift.Direction `json:"direction"`            // worse or better
-	Date      metric.Date     `json:"date"`                 // the first changed day
-	Class     drift.Class     `json:"class"`                // model-side, user-side or ambiguous
-	End       *metric.Date    `json:"end"`                  // the first day without it; null while it lasts
-	ModelLeft bool            `json:"model_left,omitempty"` // it ended with the use of a model, not by recovering
-	Decisive  bool            `json:"decisive"`             // it is behind the verdict
-	Before    float64         `json:"before"`               // this and After are of at most 15 active days
-	After     float64         `json:"after"`
-	Change    drift.Estimate  `json:"change"`    // After over Before
-	P         float64         `json:"p"`         // as the document's
-	Cause     drift.Cause     `json:"cause"`     // mix, project, model, effort, client, served-model, logging or unseen
-	Breakdown drift.Breakdown `json:"breakdown"` // mix, model, effort, client and remainder, which add up to 1
-	Earliest  metric.Date     `json:"earliest"`  // of the dates that fit nearly as well
-	Latest    metric.Date     `json:"latest"`
-	Pending   int             `json:"pending_days"`       // active days until the evidence is final
-	Clients   []string        `json:"clients,omitempty"`  // versions that came then: listed, not blamed
-	Incident  incident.ID     `json:"incident,omitempty"` // the known one that fits
-}
-
 // An Incident is a known incident that the window was exposed to.
 type Incident struct {
 	ID           incident.ID        `json:"id"`            // a row of the table in package incident
@@ -157,48 +126,6 @@ type Incident struct {
 	PossibleDays int                `json:"possible_days"` // further days, under a condition that logs don't show
 	Certainty    incident.Certainty `json:"certainty"`     // confirmed by the vendor, partly, or only reported by users
 	Sources      []string           `json:"sources"`       // where it is described
-}
-
-// An Event is a change of model, client, effort or logging.
-type Event struct {
-	Date    metric.Date        `json:"date"`
-	Kind    timeline.EventKind `json:"kind"` // model, client, effort, served-model or logging
-	From    string             `json:"from"`
-	To      string             `json:"to"`
-	Logging timeline.Logging   `json:"logging,omitempty"` // for that kind, what changed, as [timeline.Logging] lists
-}
-
-// A Comparison sets a model against the one before it.
-type Comparison struct {
-	Base        string       `json:"base"`
-	Model       string       `json:"model"`
-	Comparable  bool         `json:"comparable"` // they share enough work
-	Differences []Difference `json:"differences"`
-}
-
-// A Difference is one metric in a comparison, within projects and tasks.
-type Difference struct {
-	Metric metric.ID      `json:"metric"`
-	Change drift.Estimate `json:"change"` // Model over Base
-}
-
-// A Model is how much one model was used.
-type Model struct {
-	Model   string      `json:"model"` // a private one has an alias
-	First   metric.Date `json:"first"`
-	Last    metric.Date `json:"last"`
-	Days    int         `json:"days"` // active days
-	Replies int64       `json:"replies"`
-}
-
-// A Period is some days in which the text of thinking was visible, hidden, or both.
-type Period struct {
-	Visibility timeline.Visibility `json:"visibility"` // visible, hidden or transition
-	From       metric.Date         `json:"from"`
-	Until      metric.Date         `json:"until"`
-	Days       int                 `json:"days"`
-	Blocks     int64               `json:"blocks"`
-	Hidden     int64               `json:"hidden"` // of Blocks
 }
 
 // A Rate describes the work, and is not tested. Its group says what it is a part of.

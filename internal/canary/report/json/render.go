@@ -39,25 +39,23 @@ func document(s *report.Story) *Document {
 		Sensitivity:  sensitivity(s),
 		Bounds:       []drift.Bound{},
 		PastAlarms:   append([]drift.PastAlarm{}, s.Past...),
-		Split:        Split{Date: date(s.Split.Date), Rule: s.Split.Rule, End: date(s.Split.End), From: date(s.Split.From), Until: date(s.Split.Until)},
+		Split:        s.Split,
 		Totals:       totals(days, in.Scan.Sessions),
 		Cost:         Cost{USD: cost(days), UnpricedModels: append([]string{}, slices.Sorted(maps.Keys(metric.Unpriced(days)))...)},
 		Actions:      append([]spend.Saving{}, s.Spending.Savings...),
 		Quota:        in.Quota,
 		Instructions: append([]instructions.Change{}, s.Edits...),
 		Metrics:      list(s.Measures, measure),
-		Findings:     list(s.Findings, finding),
+		Findings:     append([]drift.Finding{}, s.Findings...),
 		Incidents:    list(s.Incidents, exposure),
-		Timeline: list(s.Timeline, func(e timeline.Event) Event {
-			return Event{Date: e.Date, Kind: e.Kind, From: e.From, To: e.To, Logging: e.Logging}
+		Timeline:     append([]timeline.Event{}, s.Timeline...),
+		Comparisons: list(s.Comparisons, func(c drift.Comparison) drift.Comparison {
+			c.Differences = append([]drift.Difference{}, c.Differences...)
+			return c
 		}),
-		Comparisons: list(s.Comparisons, func(c drift.Comparison) Comparison {
-			differences := list(c.Differences, func(d drift.Difference) Difference { return Difference{d.Metric, d.Adjusted} })
-			return Comparison{Base: c.A, Model: c.B, Comparable: c.Comparable, Differences: differences}
-		}),
-		Models:     list(s.Models, func(m timeline.ModelUse) Model { return Model(m) }),
+		Models:     append([]timeline.ModelUse{}, s.Models...),
 		Hours:      report.Hours(in),
-		Visibility: list(s.Visibility, func(p timeline.Period) Period { return Period(p) }),
+		Visibility: append([]timeline.Period{}, s.Visibility...),
 		Rates: list(report.Rates(in, s.Projects), func(r report.Rate) Rate {
 			return Rate{r.Group, r.Name.String(), r.Overall.Num, quotient(r.Overall), quotient(r.Before), quotient(r.After)}
 		}),
@@ -112,14 +110,6 @@ func measure(m report.Measure) Metric {
 	}
 }
 
-func finding(f drift.Finding) Finding {
-	return Finding{
-		Metric: f.Metric, Direction: f.Direction, Date: f.Date, Class: f.Class, End: date(f.End), ModelLeft: f.ModelLeft, Decisive: f.Decisive,
-		Before: f.Before, After: f.After, Change: f.Change, P: f.P, Cause: f.Cause, Breakdown: f.Breakdown,
-		Earliest: f.Earliest, Latest: f.Latest, Pending: f.Pending, Clients: f.Clients, Incident: f.Incident,
-	}
-}
-
 func exposure(e incident.Exposure) Incident {
 	shown := Incident{ID: e.ID, ExposedDays: e.Days, Outcome: e.Outcome, PossibleDays: e.PossibleDays, Certainty: e.Certainty, Sources: e.Sources}
 	if e.Outcome == incident.Seen || e.Outcome == incident.Absent {
@@ -160,13 +150,6 @@ func cost(days []metric.Day) *float64 {
 	// No price has more decimals, so the rest is the noise of summing floats.
 	usd = math.Round(usd*1e9) / 1e9
 	return &usd
-}
-
-func date(d metric.Date) *metric.Date {
-	if d == 0 {
-		return nil
-	}
-	return &d
 }
 
 // list converts each item. The result is never nil, so that none is [].
