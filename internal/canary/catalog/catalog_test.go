@@ -18,12 +18,19 @@ import (
 // placeholder matches {name}, {name:style} and {name|singular|plural}.
 var placeholder = regexp.MustCompile(`\{([a-z_]+)(?::(lower|upper))?(?:\|([^{}]*))?\}`)
 
+func load(tag string) *Language { return Parse(tag, Source(tag)) }
+
+func lines(tag string) []string {
+	return strings.FieldsFunc(Source(tag), func(r rune) bool { return r == '\n' || r == '\r' })
+}
+
 func TestEveryLineIsOneEntry(t *testing.T) {
 	entry := regexp.MustCompile(`^(\S+) = [^ ](?:.*[^ ])?$`)
 	for _, tag := range Tags() {
 		seen := map[string]bool{}
 		for _, line := range lines(tag) {
-			switch found := entry.FindStringSubmatch(line); {
+			found := entry.FindStringSubmatch(line)
+			switch {
 			case line[0] == '#':
 			case found == nil:
 				t.Errorf(`%s: %q is not "key = words"`, tag, line)
@@ -183,7 +190,7 @@ func TestEnglishHasWhatTheCodeSays(t *testing.T) {
 }
 
 func TestEveryLanguageHasWhatEnglishHas(t *testing.T) {
-	stray := regexp.MustCompile(`\{[\w:|]`)
+	stray := regexp.MustCompile(`[{}]`)
 	for _, tag := range Tags() {
 		l := load(tag)
 		for _, key := range slices.Sorted(maps.Keys(English().entries)) {

@@ -1,8 +1,8 @@
 // Package catalog is canary's catalogue of words for people. It knows nothing of
 // logs or statistics, so any package may import it.
 //
-// Logic returns a [Message]: a key and typed values, in no language. Whatever
-// prints it asks a [Language] to word it:
+// Logic returns a [Message], which is in no language. Whatever prints it asks a
+// [Language] to word it:
 //
 //	m := catalog.New("verdict.few_days", "days", 3)
 //	fmt.Println(lang.Say(m))
@@ -16,26 +16,61 @@
 package catalog
 
 import (
-	"reflect"
+	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 )
 
 // A Message is something to tell a person. The zero Message says nothing.
 type Message struct {
-	key  string // of an entry; empty for a bare value, such as a number
-	args []any  // names and values in turn, or the bare value alone
+	// words is told whether the message will stand in the middle of a sentence. Only a
+	// list needs to know, as each of its items then loses its capital.
+	words    func(l *Language, within bool) string
+	singular bool // it is the count 1, or a list of one
 }
 
 // New returns the message of the catalogue's entry key. As in log/slog, args
 // are names and values in turn.
 //
 // A value is a Message, a string (shown as it is), an int or int64 (a count), a
-// float64 (a [Number]), or a []Message or []string ("a, b and c").
+// float64 (a [Number]), or a []Message or []string ("a, b and c"). A message about
+// nothing says nothing: if the entry uses a value that is the zero Message or an empty
+// list, the result is the zero Message.
 //
 // The key and the names must be literals, for the test to read. A key may have
 // one variable part, as in "class."+catalog.Slug(c), if the English file says which
 // values that takes.
-func New(key string, args ...any) Message { return Message{key, args} }
+func New(key string, args ...any) Message {
+	values := map[string]Message{}
+	for pair := range slices.Chunk(args, 2) {
+		name := fmt.Sprint(pair[0])
+		values[name] = messageOf(pair[1])
+		if values[name].IsZero() && regexp.MustCompile(`\{`+name+`\b`).MatchString(English().entries[key]) {
+			return Message{}
+		}
+	}
+	return Message{words: func(l *Language, _ bool) string { return l.entry(key, values) }}
+}
+
+func messageOf(value any) Message {
+	switch v := value.(type) {
+	case Message:
+		return v
+	case int:
+		return Count(v)
+	case int64:
+		return Count(v)
+	case float64:
+		return Number(v)
+	case []string:
+		return And(Names(v...)...)
+	case []Message:
+		return And(v...)
+	default:
+		return Message{words: func(*Language, bool) string { return fmt.Sprint(v) }}
+	}
+}
 
 // Slug returns a constant as a part of a key: "SUSPECTED REGRESSION" is
 // "suspected_regression".
@@ -43,52 +78,65 @@ func Slug[S ~string](constant S) string {
 	return strings.ReplaceAll(strings.ToLower(string(constant)), " ", "_")
 }
 
-func bare(value any) Message { return Message{args: []any{value}} }
-
 // Plain returns a message that reads the same in every language, such as a
 // model's name or a command.
 func Plain(s string) Message {
 	if s == "" {
 		return Message{}
 	}
-	return bare(s)
+	return messageOf(s)
 }
 
-// Keys returns the keys of the entries that the message is made of, the outermost first.
-// They say what it tells, whatever the words.
-func (m Message) Keys() []string {
-	var keys []string
-	if m.key != "" {
-		keys = append(keys, m.key)
+// Names returns a [Plain] message for each name.
+func Names(names ...string) []Message { return Each(names, Plain) }
+
+// Each returns the message for each of some items.
+func Each[T any](items []T, message func(T) Message) []Message {
+	messages := make([]Message, len(items))
+	for i, item := range items {
+		messages[i] = message(item)
 	}
-	for _, arg := range m.args {
-		switch v := simplify(arg).(type) {
-		case Message:
-			keys = append(keys, v.Keys()...)
-		case list:
-			for _, item := range v.items {
-				keys = append(keys, item.Keys()...)
-			}
-		}
-	}
-	return keys
+	return messages
 }
 
 // IsZero reports whether the message says nothing.
-func (m Message) IsZero() bool { return m.key == "" && len(m.args) == 0 }
-
-// Equal reports whether two messages have the same key and values.
-func (m Message) Equal(other Message) bool { return reflect.DeepEqual(m, other) }
+func (m Message) IsZero() bool { return m.words == nil }
 
 // String returns the message in English, as JSON and errors give it.
 func (m Message) String() string { return English().Say(m) }
 
-// arg returns the value with the given name.
-func (m Message) arg(name string) (value any, ok bool) {
-	for i := 0; i+1 < len(m.args); i += 2 {
-		if m.args[i] == name {
-			return m.args[i+1], true
-		}
+// And lists items as "a, b and c". Like the other lists, it leaves out those
+// that say nothing.
+func And(items ...Message) Message { return join(items, "comma", "and") }
+
+// Or lists items as "a, b or c".
+func Or(items ...Message) Message { return join(items, "comma", "or") }
+
+// Commas lists items as "a, b, c".
+func Commas(items ...Message) Message { return join(items, "comma", "comma") }
+
+// Semicolons lists clauses as "a; b; c".
+func Semicolons(items ...Message) Message { return join(items, "semicolon", "semicolon") }
+
+// Sentences makes a paragraph of whole sentences.
+func Sentences(items ...Message) Message { return join(items, "sentence", "sentence") }
+
+// join lists items with one of the catalogue's joints between each two, and another before the last.
+func join(items []Message, between, last string) Message {
+	items = slices.DeleteFunc(slices.Clone(items), Message.IsZero)
+	if len(items) == 0 {
+		return Message{}
 	}
-	return nil, false
+	words := func(l *Language, within bool) string {
+		joined := l.say(items[0], within)
+		for i, item := range items[1:] {
+			joint := between
+			if i == len(items)-2 {
+				joint = last
+			}
+			joined = l.Say(New("list."+joint, "a", joined, "b", l.say(item, within)))
+		}
+		return joined
+	}
+	return Message{words: words, singular: len(items) == 1}
 }

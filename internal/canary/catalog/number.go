@@ -5,35 +5,55 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"time"
 )
 
-// A decimal is a number to write with so many places.
-type decimal struct {
-	value  float64
-	places int
+// Count returns a whole number, with its thousands apart.
+func Count[N int | int64](n N) Message {
+	count := Decimal(float64(n), 0)
+	count.singular = n == 1
+	return count
 }
 
-// A large number is written in the units that the language has for it.
-type large float64
+// Some returns a count of things that are only worth a word if there are any: 0 says nothing.
+func Some[N int | int64](n N) Message {
+	if n <= 0 {
+		return Message{}
+	}
+	return Count(n)
+}
 
-// Count returns a whole number, with its thousands apart.
-func Count[N int | int64](n N) Message { return bare(int64(n)) }
+// Decimal returns a number with so many decimal places, and the language's separators.
+func Decimal(value float64, places int) Message {
+	digits := strconv.FormatFloat(value, 'f', places, 64)
+	if strings.Trim(digits, "-0.") == "" {
+		digits = strings.TrimPrefix(digits, "-")
+	}
+	return Message{words: func(l *Language, _ bool) string {
+		whole, fraction, hasFraction := strings.Cut(digits, ".")
+		for i := len(whole) - 3; i > 0 && whole[i-1] != '-'; i -= 3 {
+			whole = whole[:i] + l.entries["format.thousands"] + whole[i:]
+		}
+		if hasFraction {
+			return whole + l.entries["format.decimal"] + fraction
+		}
+		return whole
+	}}
+}
 
-// Decimal returns a number with so many decimal places.
-func Decimal(value float64, places int) Message { return bare(decimal{value, places}) }
-
-func rounded(value float64) Message { return Count(int64(math.Round(value))) }
+func rounded(value float64) Message { return Decimal(math.Round(value), 0) }
 
 // Number returns a value with the few digits that a noisy rate deserves: 0.42,
 // 6.6, 1,250, 34k, 1.2M.
 func Number(value float64) Message {
-	switch size := math.Abs(value); {
+	size := math.Abs(value)
+	switch {
 	case size == 0:
 		return Count(0)
 	case value > 0 && value < 0.005:
 		return New("number.under", "n", Decimal(0.01, 2))
 	case size >= 99.95:
-		return bare(large(value))
+		return Message{words: func(l *Language, _ bool) string { return l.large(value) }}
 	case size >= 0.995:
 		return Decimal(value, 1)
 	default:
@@ -46,7 +66,8 @@ func percent(n Message) Message { return New("number.percent", "n", n) }
 // Percent returns a fraction of 1 as a percentage. Neither a little nor nearly
 // all is rounded to none or all.
 func Percent(share float64) Message {
-	switch size := math.Abs(share * 100); {
+	size := math.Abs(share * 100)
+	switch {
 	case size == 0:
 		return WholePercent(0)
 	case share > 0 && size < 0.05:
@@ -93,7 +114,8 @@ func Dollars(usd float64) Message {
 
 // Bytes returns the size of a file, in powers of 1,000.
 func Bytes(bytes int64) Message {
-	switch n := float64(bytes); {
+	n := float64(bytes)
+	switch {
 	case n >= 999.5e6:
 		return New("number.gigabytes", "n", n/1e9)
 	case n >= 999.5e3:
@@ -117,28 +139,28 @@ func (l *Language) large(value float64) string {
 		var form string
 		_, err := fmt.Sscan(scale, &from, &unit, &places, &form)
 		if err == nil && math.Abs(value) >= from {
-			return strings.ReplaceAll(form, "#", l.decimal(decimal{value / unit, places}))
+			return strings.ReplaceAll(form, "#", l.Say(Decimal(value/unit, places)))
 		}
 	}
 	return l.Say(rounded(value))
 }
 
-func (l *Language) decimal(d decimal) string {
-	digits := strconv.FormatFloat(d.value, 'f', d.places, 64)
-	if strings.Trim(digits, "-0.") == "" {
-		digits = strings.TrimPrefix(digits, "-")
-	}
-	return l.punctuate(digits)
+// Date returns a day for a sentence, where the year goes without saying.
+func Date(t time.Time) Message { return New("date.day", "day", t.Day(), "month", month(t)) }
+
+// FullDate returns a day for a sentence, with its year.
+func FullDate(t time.Time) Message {
+	return New("date.full", "day", t.Day(), "month", month(t), "year", t.Format("2006"))
 }
 
-// punctuate gives a number as strconv writes it the language's separators.
-func (l *Language) punctuate(digits string) string {
-	whole, fraction, hasFraction := strings.Cut(digits, ".")
-	for i := len(whole) - 3; i > 0 && whole[i-1] != '-'; i -= 3 {
-		whole = whole[:i] + l.entries["format.thousands"] + whole[i:]
-	}
-	if hasFraction {
-		return whole + l.entries["format.decimal"] + fraction
-	}
-	return whole
+// ShortDate returns a day for a label, where the year goes without saying.
+func ShortDate(t time.Time) Message {
+	return New("date.short", "day", t.Day(), "month", New("month."+t.Format("1")+".short"))
 }
+
+// NumericDate returns a day for a table, in digits and with its year.
+func NumericDate(t time.Time) Message {
+	return New("date.numeric", "year", t.Format("2006"), "month", t.Format("01"), "day", t.Format("02"))
+}
+
+func month(t time.Time) Message { return New("month." + t.Format("1") + ".name") }

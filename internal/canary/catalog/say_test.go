@@ -2,7 +2,6 @@ package catalog
 
 import (
 	"math"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -57,11 +56,19 @@ func TestALanguageDecidesOrderPluralsAndNumbers(t *testing.T) {
 	}
 }
 
-func TestKeys(t *testing.T) {
-	got := Sentences(New("a", "n", 1, "inner", New("b")), New("c", "items", []Message{Plain("x"), New("d")})).Keys()
-	want := []string{"a", "b", "c", "d"}
-	if !slices.Equal(got, want) {
-		t.Errorf("got %q, want %q", got, want)
+func TestAMessageAboutNothingSaysNothing(t *testing.T) {
+	for i, value := range []any{Message{}, Some(0), []string{}, []Message{{}}, New("number.plus", "n", And())} {
+		if !New("list.and", "a", 1, "b", value).IsZero() {
+			t.Errorf("value %d says something", i)
+		}
+		if New("list.and", "a", 1, "b", 2, "unused", value).IsZero() {
+			t.Errorf("value %d silences an entry that doesn't use it", i)
+		}
+	}
+	for _, value := range []any{0, "", Some(2), Count(0)} {
+		if New("number.plus", "n", value).IsZero() {
+			t.Errorf("%q says nothing", value)
+		}
 	}
 }
 

@@ -105,7 +105,7 @@ var nameShapes = []string{
 // strangeNameIn returns a word that has the shape of a name, and that canary itself
 // never says. That is all there is to go by where the user's names are not known.
 func strangeNameIn(note string) string {
-	known := words(catalog.Text() + " " + everyday + " " + public + " " + common)
+	known := words(catalog.Source("*") + " " + everyday + " " + public + " " + common)
 	for _, shape := range nameShapes {
 		for _, match := range regexp.MustCompile(shape).FindAllString(plain(note), -1) {
 			for _, word := range words(match) {

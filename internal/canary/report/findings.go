@@ -39,7 +39,7 @@ func findingsSection(s *Story) document.Section {
 			catalog.New("metric." + string(c.Metric) + ".meaning"),
 			catalog.New("finding.range", "low", catalog.SignedPercent(c.Change.Low-1), "high", catalog.SignedPercent(c.Change.High-1)),
 		}
-		if i > 0 && !c.weight().Equal(s.Changes[i-1].weight()) {
+		if i > 0 && c.weight().String() != s.Changes[i-1].weight().String() {
 			text = append(text, c.weight())
 		}
 		// The first screen has the cause of a regression.
@@ -53,7 +53,7 @@ func findingsSection(s *Story) document.Section {
 			Slot:  document.Slot{Name: slot, Text: catalog.Sentences(text...)},
 		})
 		meaning := catalog.New("class." + catalog.Slug(c.Class) + ".meaning")
-		if !slices.ContainsFunc(key, meaning.Equal) {
+		if !slices.ContainsFunc(key, func(m catalog.Message) bool { return m.String() == meaning.String() }) {
 			key = append(key, meaning)
 		}
 	}

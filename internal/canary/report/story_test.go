@@ -20,6 +20,14 @@ import (
 	"cc-canary/internal/canary/scan"
 )
 
+// keyed is English with each entry's key before its words.
+var keyed = catalog.Parse("en", regexp.MustCompile(`(?m)^([a-z]\S+) = `).ReplaceAllString(catalog.Source("en"), "$1 = ‹$1›"))
+
+// keys returns the keys of the entries that a message is made of. They say what it tells, whatever the words.
+func keys(m catalog.Message) []string {
+	return strings.FieldsFunc(keyed.Say(m), func(r rune) bool { return r == '‹' || r == '›' })
+}
+
 // contents returns the keys of the catalogue's entries that a document is made of, and its commands.
 func contents(d *document.Document) []string {
 	first := document.Section{Items: slices.Concat(d.Answers, d.Actions), Notes: append([]catalog.Message{d.Line.Text, d.Summary.Text}, d.Notices...)}
@@ -40,7 +48,7 @@ func sectionContents(sections []document.Section) []string {
 				texts = append(texts, cell.Text)
 			}
 		}
-		all = slices.Concat(all, catalog.Sentences(texts...).Keys(), sectionContents(s.Parts))
+		all = slices.Concat(all, keys(catalog.Sentences(texts...)), sectionContents(s.Parts))
 	}
 	return all
 }
@@ -129,7 +137,7 @@ func (r reader) checkRegression() {
 		checkPeriod(r.T, d.Charts[0], &lead.Finding)
 	}
 	expect(s.Split.Date == lead.Date || s.Split.Rule == drift.Given, "the tables are split on another date than the regression's")
-	why := d.Answers[1].Text.Keys()
+	why := keys(d.Answers[1].Text)
 	unknown := slices.Contains(why, "cause.unknown")
 	expect(!unknown || !says("cause.parts"), "no cause is known, and causes are drawn")
 	expect(!says("draft.mix") || lead.Breakdown.Mix < 0.1, "the draft rules out a mix that is %v of the change", lead.Breakdown.Mix)
