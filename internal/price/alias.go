@@ -25,30 +25,29 @@ type Aliases struct {
 	// IDs holds the private id behind each alias.
 	IDs map[string]string
 
-	// Reveal makes each model's id its alias, for output that is private anyway.
-	Reveal bool
-
+	reveal bool
 	prices Table
 	names  map[string]string // by id as stored
-	used   map[string]bool   // rows of the user's prices
+	unused map[string]model  // the rows of the user's prices that no model has matched
 }
 
 // NewAliases returns aliases whose prices are added to the table, and so to its copies.
-func NewAliases(prices Table) *Aliases {
-	return &Aliases{IDs: map[string]string{}, prices: prices, names: map[string]string{}, used: map[string]bool{}}
+// reveal makes each model's id its alias, for output that is private anyway.
+func NewAliases(prices Table, reveal bool) *Aliases {
+	return &Aliases{IDs: map[string]string{}, reveal: reveal, prices: prices, names: map[string]string{"": ""}, unused: maps.Clone(prices.own)}
 }
 
 // Of returns the name under which a model can be shared and priced. The id may be
 // one that an earlier release stored.
 func (a *Aliases) Of(stored string) string {
 	name, known := a.names[stored]
-	if known || stored == "" {
+	if known {
 		return name
 	}
 	name = Normalize(stored)
 	switch {
 	case Public(name):
-		a.used[name] = true
+		delete(a.unused, name)
 	case name != stored:
 		name = a.Of(name)
 	default:
@@ -60,7 +59,7 @@ func (a *Aliases) Of(stored string) string {
 
 func (a *Aliases) add(id string) (alias string) {
 	alias = private + "-" + strings.ToLower(plaintext.Letters(len(a.IDs)))
-	if a.Reveal {
+	if a.reveal {
 		alias = id
 	}
 	a.IDs[alias] = id
@@ -74,8 +73,7 @@ func (a *Aliases) add(id string) (alias string) {
 		own, ok := a.prices.own[row]
 		if ok {
 			a.prices.own[alias] = own
-			a.used[row] = true
-			a.used[alias] = true
+			delete(a.unused, row)
 			break
 		}
 	}
@@ -85,8 +83,5 @@ func (a *Aliases) add(id string) (alias string) {
 // Unmatched returns the rows of the user's prices that name neither a listed model
 // nor one that was met, as a misspelt row does.
 func (a *Aliases) Unmatched() []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(a.prices.own)), func(row string) bool {
-		_, listed := listPrices[row]
-		return listed || a.used[row]
-	})
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(a.unused)), func(row string) bool { return listPrices[row] != model{} })
 }

@@ -14,7 +14,7 @@ func TestEachPrivateModelHasItsOwnAliasAndPrice(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	aliases := NewAliases(table)
+	aliases := NewAliases(table, false)
 	for _, tt := range []struct {
 		id, name string
 		usd      float64

@@ -3,6 +3,7 @@ package history
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"maps"
 	"math"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 
@@ -34,6 +36,10 @@ const (
 	version = 3
 )
 
+// logReaders read a log's block, by version. A file whose first line is damaged has
+// version 0, and is most likely a current one.
+var logReaders = [version + 1]func(*cursor) *Log{readLog, readVersion1, readVersion2, readLog}
+
 // Why a file can't be taken whole as a history.
 var (
 	ErrDamaged = errors.New("the history is damaged")
@@ -42,45 +48,43 @@ var (
 
 // A header is what can be known of a history without reading its logs.
 type header struct {
+	version int      // of the file that it was read from
 	root    string   // the log folder; empty in an export and in version 1
 	listing uint64   // a digest of the folder's files, when they were last all read
-	done    []uint64 // what need not be told or merged again: see [History.once]
+	done    []uint64 // what need not be told or merged again: see [History.do]
 }
 
 // Contents is all that a history or an export holds.
 type Contents struct {
 	header
 
-	Logs     []*Log
+	Files    []*Log // one for each log file
+	Archives []*Log
 	Readings []Reading
 }
+
+// Logs returns the files' logs, and then the archives.
+func (c *Contents) Logs() []*Log { return slices.Concat(c.Files, c.Archives) }
 
 // Encode writes the contents in the current version.
 func (c *Contents) Encode(w io.Writer) error {
 	out := bufio.NewWriterSize(w, 256<<10) // It keeps the first error for Flush.
+	writeBlock := func(body []byte) {
+		_, _ = out.Write(appendWord(appendBytes(out.AvailableBuffer(), body), xxhash.Sum64(body)))
+	}
 	fmt.Fprintf(out, "%s%d\n", magic, version)
-	body := appendWord(appendBytes(appendInt(nil, len(c.Logs)), c.root), c.listing)
+	body := appendWord(appendBytes(appendInt(nil, len(c.Files)+len(c.Archives)), c.root), c.listing)
 	for _, stamp := range c.done {
 		body = appendWord(body, stamp)
 	}
-	writeBlock(out, body)
-	writeBlock(out, appendReadings(nil, c.Readings))
+	writeBlock(body)
+	writeBlock(appendReadings(nil, c.Readings))
 	// Archives come first: a file that is cut short then loses what can be read again.
-	for _, archives := range []bool{true, false} {
-		for _, l := range c.Logs {
-			if l.Archive == archives {
-				body = appendLog(body[:0], l)
-				writeBlock(out, body)
-			}
-		}
+	for _, l := range slices.Concat(c.Archives, c.Files) {
+		body = appendLog(body[:0], l)
+		writeBlock(body)
 	}
 	return out.Flush()
-}
-
-func writeBlock(out *bufio.Writer, body []byte) {
-	_, _ = out.Write(appendInt(out.AvailableBuffer(), len(body)))
-	_, _ = out.Write(body)
-	_, _ = out.Write(appendWord(out.AvailableBuffer(), xxhash.Sum64(body)))
 }
 
 // block returns the next block's body, or a broken cursor if that is damaged.
@@ -92,61 +96,52 @@ func (c *cursor) block() cursor {
 	return cursor{data: body}
 }
 
-func readFile(path string) (Contents, error) {
-	data, err := atomicfile.Read(path)
-	if err != nil {
-		return Contents{}, err
-	}
-	return decode(data)
-}
-
 // decode reads any version. It returns what is sound, also with ErrDamaged.
-func decode(data []byte) (Contents, error) {
-	var c Contents
+func decode(data []byte) (c Contents, err error) {
 	in := cursor{data: data}
-	found, count := c.read(&in)
-	sound := found >= 1
-	readLog := readLog
-	switch {
-	case found > version:
+	left := c.read(&in)
+	if c.version > version {
 		return Contents{}, ErrNewer
-	case found == 1:
-		readLog = readVersion1
-	case found == 2:
-		readLog = readVersion2
-	default:
-		readings := in.block()
-		c.Readings = parseReadings(readings.data)
-		sound = sound && !readings.broken
 	}
-	for ; len(in.data) > 0; count-- {
-		l, ok := readLog(in.block())
+	var block cursor
+	if c.version != 1 && c.version != 2 {
+		block = in.block()
+		c.Readings = parseReadings(block.data)
+	}
+	damaged := block.broken || c.version == 0
+	for ; len(in.data) > 0; left-- {
+		block = in.block()
+		l := logReaders[c.version](&block)
 		switch {
-		case l != nil && l.Revision > record.Revision:
+		case l == nil:
+		case l.Revision > record.Revision:
 			return Contents{}, ErrNewer
-		case !ok:
-			sound = false
-		case l != nil:
-			c.Logs = append(c.Logs, l)
+		case block.broken:
+			damaged = true
+		case l.Archive:
+			c.Archives = append(c.Archives, l)
+		default:
+			c.Files = append(c.Files, l)
 		}
 	}
-	if !sound || in.broken || count != 0 {
+	if damaged || in.broken || left != 0 {
 		return c, ErrDamaged
 	}
 	return c, nil
 }
 
-// read reads the start of a file. It returns the format's version, or 0, and the
-// number of logs that follow, or -1 if the header is damaged.
-func (h *header) read(in *cursor) (found int, logs int64) {
+// read reads the start of a file. It returns the number of logs that follow, or -1
+// if the header is damaged.
+func (h *header) read(in *cursor) (logs int64) {
 	first, rest, _ := bytes.Cut(in.data, []byte("\n"))
 	in.data = rest
 	number, ok := bytes.CutPrefix(first, []byte(magic))
 	if ok {
-		found, _ = strconv.Atoi(string(number))
+		n, _ := strconv.Atoi(string(number))
+		h.version = max(n, 0)
 	}
-	if found == 1 {
-		return found, in.int()
+	if h.version == 1 {
+		return in.int()
 	}
 	block := in.block()
 	logs = block.int()
@@ -156,9 +151,9 @@ func (h *header) read(in *cursor) (found int, logs int64) {
 		h.done = append(h.done, block.word())
 	}
 	if block.broken {
-		return found, -1
+		return -1
 	}
-	return found, logs
+	return logs
 }
 
 // peek returns a file's header, which is empty if there is none to be read.
@@ -172,6 +167,36 @@ func peek(path string) (h header) {
 	start, _ := io.ReadAll(io.LimitReader(f, enough))
 	h.read(&cursor{data: start})
 	return h
+}
+
+// salvage returns as much of a history's file as can be read.
+func salvage(path string) Contents {
+	data, _ := atomicfile.Read(path)
+	c, _ := decode(data)
+	return c
+}
+
+// ReadExport reads an export, or a history's own file, of any version. It takes
+// all of it or nothing. path is where it is from, if that is a file.
+func ReadExport(r io.Reader, path string) (Contents, error) {
+	const largest = 1 << 30 // the history of some 300 GB of logs
+	in := bufio.NewReader(io.LimitReader(r, largest+1))
+	start, err := in.Peek(len(magic))
+	if string(start) != magic && (err == nil || errors.Is(err, io.EOF)) {
+		return Contents{}, errors.New("it is not a history of cc-canary")
+	}
+	data, err := io.ReadAll(in)
+	if err != nil {
+		return Contents{}, err
+	}
+	if len(data) > largest {
+		return Contents{}, fmt.Errorf("it is over %d GB", largest>>30)
+	}
+	c, err := decode(data)
+	if filepath.Base(path) == fileName {
+		c.Readings = append(c.Readings, readReadings(readingsBeside(path))...)
+	}
+	return c, cmp.Or(err, Deduplicate(c.Logs()).Walk(nil, func(*Log, *record.Record) {}))
 }
 
 // The states of a log, as stored.
@@ -198,13 +223,13 @@ func appendLog(out []byte, l *Log) []byte {
 	return appendInt(append(out, l.weights...), int(l.end))
 }
 
-func readLog(in cursor) (*Log, bool) {
+func readLog(in *cursor) *Log {
 	l, state := in.logStart()
 	l.Archive = state&isArchive != 0
 	l.Postponed = state&isPostponed != 0
 	l.weights = in.take(int64(len(l.ids)))
 	l.end = record.Quarter(in.below(math.MaxInt32))
-	return l, !in.broken && len(in.data) == 0
+	return l
 }
 
 // logStart reads the part of a log's block that all versions share.

@@ -65,15 +65,29 @@ func sample(t testing.TB) []*Log {
 
 // updated returns what a history of some logs holds when only the current ones are left.
 func updated(old, current []*Log) []*Log {
-	h := History{Contents: Contents{Logs: old}, live: byKey(old)}
+	h := History{Contents: contentsOf(old)}
 	h.Update(current, 0)
-	slices.SortStableFunc(h.Logs, func(a, b *Log) int { return bit(b.Archive) - bit(a.Archive) }) // as they are stored
-	return h.Logs
+	return asStored(h.Contents)
 }
 
+func contentsOf(logs []*Log) (c Contents) {
+	for _, l := range logs {
+		if l.Archive {
+			c.Archives = append(c.Archives, l)
+		} else {
+			c.Files = append(c.Files, l)
+		}
+	}
+	return c
+}
+
+func asStored(c Contents) []*Log { return slices.Concat(c.Archives, c.Files) }
+
 func encode(logs []*Log) []byte {
+	c := contentsOf(logs)
+	c.Readings = []Reading{{100, "five_hour", 7.5, 900}}
 	var out bytes.Buffer
-	_ = (&Contents{Logs: logs, Readings: []Reading{{100, "five_hour", 7.5, 900}}}).Encode(&out) // A buffer takes anything.
+	_ = c.Encode(&out) // A buffer takes anything.
 	return out.Bytes()
 }
 
@@ -123,7 +137,11 @@ func TestEveryFixtureOpensWhole(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%s: %v", path, err)
 		}
-		diff := cmp.Diff(string(want), listing(t, stored.Logs))
+		logs := stored.Logs()
+		if stored.version >= 3 {
+			logs = asStored(stored)
+		}
+		diff := cmp.Diff(string(want), listing(t, logs))
 		if diff != "" {
 			t.Errorf("%s:\n%s", path, diff)
 		}
@@ -147,15 +165,15 @@ func TestFormatChangesOnlyWithItsVersion(t *testing.T) {
 	if err != nil {
 		t.Fatalf("%v: after raising the version, run with -update", err)
 	}
-	for _, l := range stored.Logs {
+	for _, l := range stored.Logs() {
 		var b Builder
 		err := new(decoder).each(l, func(_ int, r *record.Record) { b.Add(r) })
 		if err != nil {
 			t.Fatal(err)
 		}
-		l.ids, l.weights, l.records = b.log.ids, b.log.weights, b.log.records
+		l.encoded = b.encoded
 	}
-	if !bytes.Equal(want, encode(stored.Logs)) {
+	if !bytes.Equal(want, encode(stored.Logs())) {
 		t.Errorf("the same records no longer give %s.bin: raise version, and run with -update", name)
 	}
 }
@@ -175,7 +193,7 @@ func TestEveryFieldOfAnOriginIsStored(t *testing.T) {
 		}
 	}
 	var d decoder
-	d.start(appendChanges(nil, &record.Origin{}, &want))
+	d.start(&Log{encoded: encoded{records: appendChanges(nil, &record.Origin{}, &want)}})
 	d.readChanges()
 	diff := cmp.Diff(want, d.origin)
 	if diff != "" {
@@ -258,16 +276,15 @@ func FuzzDecode(f *testing.F) {
 		block := binary.LittleEndian.AppendUint64(appendBytes(nil, data), xxhash.Sum64(data))
 		for _, file := range [][]byte{data, append([]byte(magic+"1\n\x01"), block...), append(encode(nil), block...), append([]byte(magic+"2\n"), append(block, block...)...)} {
 			stored, _ := decode(file)
-			logs := stored.Logs
-			slices.SortStableFunc(logs, func(a, b *Log) int { return bit(b.Archive) - bit(a.Archive) })
+			logs := stored.Logs()
 			again, err := decode(encode(logs))
-			diff := cmp.Diff(logs, again.Logs, cmp.AllowUnexported(Log{}), cmpopts.EquateEmpty())
+			diff := cmp.Diff(logs, again.Logs(), cmp.AllowUnexported(Log{}, encoded{}), cmpopts.EquateEmpty())
 			if err != nil || diff != "" {
 				t.Fatalf("what was read does not survive being written: %v\n%s", err, diff)
 			}
 			merged := updated(logs, nil)
 			calendar := metric.NewCalendar(metric.Selection{Zone: time.UTC})
-			_ = Deduplicate(append(logs, merged...)).Each(calendar.Add)
+			_ = Deduplicate(append(logs, merged...)).Walk(nil, func(_ *Log, r *record.Record) { calendar.Add(r) })
 			calendar.Days()
 		}
 	})

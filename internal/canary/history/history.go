@@ -11,7 +11,6 @@
 package history
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -72,7 +71,7 @@ type History struct {
 
 	Warnings []Warning
 
-	live    map[uint64]*Log // until Update
+	byKey   map[uint64]*Log // the files
 	changed bool
 
 	store      Store
@@ -96,7 +95,7 @@ func (s *Store) Open(root string) *History {
 	h.loadTemporary(root)
 	h.root = logdir.Physical(root)
 	h.warnOfSetAside()
-	h.live = byKey(h.Logs)
+	h.setFiles(h.Files)
 	return h
 }
 
@@ -124,12 +123,16 @@ func (h *History) load() {
 	data, err := atomicfile.Read(h.path())
 	if err == nil {
 		h.Contents, err = decode(data)
-		h.changed = !bytes.HasPrefix(data, fmt.Appendf(nil, "%s%d\n", magic, version)) // It is converted once.
+		h.changed = err != nil || h.version < version // It is repaired or converted once.
 	}
 	switch {
 	case err == nil, errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
 	case errors.Is(err, ErrDamaged):
-		h.setAside(data)
+		// The file is kept under another name, so that its sound part can replace it.
+		aside := fmt.Sprintf("%s%s%08x", h.path(), damagedMark, uint32(xxhash.Sum64(data)))
+		if cmp.Or(h.unwritable, h.abandoned) != nil || atomicfile.Write(aside, data, 0o600) != nil {
+			h.abandon(DamagedLeft, err)
+		}
 	case errors.Is(err, ErrNewer):
 		h.abandon(Newer, err)
 	default:
@@ -141,14 +144,15 @@ func (h *History) load() {
 // only the permanent one has is merged by Update.
 func (h *History) loadTemporary(root string) {
 	for _, path := range h.store.Temporary(root) {
-		saved, err := readFile(path)
+		data, readErr := atomicfile.Read(path)
+		saved, err := decode(data)
 		if err != nil {
-			h.Warnings = append(h.Warnings, Warning{Kind: Unreadable, Path: path, Err: err})
+			h.Warnings = append(h.Warnings, Warning{Kind: Unreadable, Path: path, Err: cmp.Or(readErr, err)})
 			continue
 		}
 		saved.done = slices.Compact(slices.Sorted(slices.Values(append(saved.done, h.done...))))
 		saved.Readings = MergeReadings(saved.Readings, h.Readings)
-		h.unmerged = append(h.unmerged, h.Logs...)
+		h.unmerged = append(h.unmerged, h.Logs()...)
 		h.Contents = saved
 		h.temporary = append(h.temporary, path)
 		h.changed = true
@@ -158,35 +162,18 @@ func (h *History) loadTemporary(root string) {
 // damagedMark is in the name of a file that was set aside.
 const damagedMark = ".damaged-"
 
-// setAside keeps a damaged file under another name, so that it can be replaced
-// by its sound part.
-func (h *History) setAside(data []byte) {
-	aside := fmt.Sprintf("%s%s%08x", h.path(), damagedMark, uint32(xxhash.Sum64(data)))
-	if cmp.Or(h.unwritable, h.abandoned) != nil || atomicfile.Write(aside, data, 0o600) != nil {
-		h.abandon(DamagedLeft, ErrDamaged)
-		return
-	}
-	h.changed = true
-}
-
 // warnOfSetAside tells of each damaged file until somebody has read that. Days may
 // be missing, and the run that finds out is mostly an unattended one.
 func (h *History) warnOfSetAside() {
 	dir := filepath.Dir(h.path())
 	entries, _ := os.ReadDir(dir) // Without the folder there are none.
 	for _, e := range entries {
-		if !strings.Contains(e.Name(), damagedMark) || h.did(e.Name()) {
-			continue
-		}
-		h.Warnings = append(h.Warnings, Warning{Kind: Damaged, Path: filepath.Join(dir, e.Name())})
-		if !h.store.Unattended {
-			h.once(e.Name())
+		if strings.Contains(e.Name(), damagedMark) && !h.did(e.Name()) {
+			h.Warnings = append(h.Warnings, Warning{Kind: Damaged, Path: filepath.Join(dir, e.Name())})
+			h.tellOnce(e.Name())
 		}
 	}
 }
-
-// Lookup returns what is known of the file with the given key, or nil.
-func (h *History) Lookup(key uint64) *Log { return h.live[key] }
 
 // Close saves the history if it changed. The error says why it could not, and is
 // among the warnings too unless it is no fault.
@@ -222,7 +209,7 @@ func (h *History) save(path string) error {
 }
 
 func (h *History) saveInFallback(why error) (saved bool) {
-	tell := !h.store.Unattended && h.once(h.fallbackNotice())
+	tell := h.tellOnce(h.fallbackNotice())
 	if h.store.fallback().Keep(h.name, h.save) != nil {
 		return false
 	}
@@ -240,21 +227,26 @@ func (h *History) fallbackNotice() string {
 	info, err := os.Stat(h.path())
 	if err == nil {
 		limit := info.ModTime().Add(tooLong).UnixNano()
-		if slices.ContainsFunc(h.Logs, func(l *Log) bool { return l.Modified > limit }) {
+		if slices.ContainsFunc(h.Files, func(l *Log) bool { return l.Modified > limit }) {
 			return fmt.Sprint("fallback since ", limit)
 		}
 	}
 	return "fallback"
 }
 
-// once reports whether something is yet to be done, and notes that it is.
-func (h *History) once(what string) bool {
-	if h.did(what) {
+// tellOnce reports whether a warning is yet to be told and will be read, and notes that it is.
+func (h *History) tellOnce(what string) bool {
+	if h.store.Unattended || h.did(what) {
 		return false
 	}
+	h.do(what)
+	return true
+}
+
+// do notes something that later runs need not repeat.
+func (h *History) do(what string) {
 	h.done = append(h.done, xxhash.Sum64String(what))
 	h.changed = true
-	return true
 }
 
 func (h *History) did(what string) bool { return slices.Contains(h.done, xxhash.Sum64String(what)) }

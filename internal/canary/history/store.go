@@ -158,8 +158,8 @@ func (s *Store) Names() []string {
 	for _, dir := range s.Copies("") {
 		entries, _ := os.ReadDir(dir)
 		for _, e := range entries {
-			saved, _ := readFile(filepath.Join(dir, e.Name(), fileName))
-			_ = Deduplicate(saved.Logs).Each(func(r *record.Record) {
+			saved := salvage(filepath.Join(dir, e.Name(), fileName))
+			_ = Deduplicate(saved.Logs()).Walk(nil, func(_ *Log, r *record.Record) {
 				names[r.Origin.Project] = true
 				names[r.Origin.Model] = true
 			})

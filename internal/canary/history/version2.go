@@ -9,59 +9,53 @@ import "cc-canary/internal/canary/record"
 
 // readVersion2 converts a log's block. It returns no log for the start of a file
 // that a run had no time to finish, which never counted.
-func readVersion2(in cursor) (*Log, bool) {
+func readVersion2(in *cursor) *Log {
 	const partial = 3
 	l, state := in.logStart()
-	if in.broken || state == partial {
-		return nil, !in.broken
+	if state == partial {
+		return nil
 	}
 	l.Archive = state != 0
-	var d decoder
-	d.start(l.records)
 	var origins []*record.Origin
-	readOrigin := func() *record.Origin {
-		d.readChanges()
-		return new(d.origin)
-	}
-	return l, convert(l, &d.in, func() (*record.Record, int64) {
-		reference := d.in.int()
-		ids := int64(1)
+	convert(l, in, func(d *decoder) (ids int64) {
+		reference := d.int()
+		ids = 1
 		if reference%2 == 1 {
-			ids = d.in.int()
+			ids = d.int()
 		}
-		d.record.Origin = lookUp(&d.in, reference/2, &origins, readOrigin)
-		d.readRest()
-		return &d.record, ids
+		d.record.Origin = lookUp(&d.cursor, reference/2, &origins, func() *record.Origin {
+			d.readChanges()
+			return new(d.origin)
+		})
+		d.readRest(1)
+		return ids
 	})
+	return l
 }
 
-// convert encodes an earlier version's log anew. next reads a record from in, and
-// says how many it is the sum of.
+// convert encodes an earlier version's log anew, or breaks the cursor of its block.
+// next reads a record, and says how many it is the sum of.
 //
 // A sum becomes a record for each of its ids, with all the counts in the first. They
 // outweigh any other copy, which could not be taken out of the sum, and a smaller sum.
-func convert(l *Log, in *cursor, next func() (*record.Record, int64)) (ok bool) {
+func convert(l *Log, block *cursor, next func(*decoder) (ids int64)) {
 	var b Builder
-	for done := 0; len(in.data) > 0; {
-		r, ids := next()
-		if in.broken || ids == 0 || ids > int64(l.len()-done) {
-			return false
+	var d decoder
+	for d.start(l); len(d.data) > 0; {
+		ids := next(&d)
+		if d.broken || ids == 0 || ids > int64(l.len()-b.len()) {
+			block.fail()
+			return
 		}
-		weight := weigh(r)
+		weight := weigh(&d.record)
 		if ids > 1 {
 			weight = 1<<62 + uint64(ids)
 		}
 		for range ids {
-			r.ID = l.id(done)
-			b.add(r, weight)
-			r.Tally = r.Tally[:0]
-			done++
+			d.record.ID = l.id(b.len())
+			b.add(&d.record, weight)
+			d.record.Tally = d.record.Tally[:0]
 		}
 	}
-	converted := b.Log()
-	l.ids = converted.ids
-	l.weights = converted.weights
-	l.end = converted.end
-	l.records = converted.records
-	return true
+	l.encoded = b.Log().encoded
 }

@@ -36,12 +36,14 @@ func asFolder(text string) string {
 // A Calendar sums records into days. It sums whole numbers only, so the order
 // of the records does not matter, nor whether some were summed before.
 type Calendar struct {
+	// The first and last active day in the selected projects, within the selected
+	// dates or not. Both are 0 if there is none.
+	Oldest, Newest Date
+
 	selection Selection
 	pages     map[Date]*page
 	projects  map[string]bool // whether each one is selected
 	clients   map[string]bool
-
-	oldest, newest Date
 
 	// Where the last record went. The next one mostly goes there too.
 	begun     bool
@@ -120,9 +122,9 @@ func (c *Calendar) Add(r *record.Record) {
 	if !c.begun || *o != c.origin || r.Quarter() != c.quarter {
 		c.turnTo(o, r.Quarter())
 	}
-	if c.selected && (c.date > c.newest || c.date < c.oldest) && r.Tally.Get(record.Replies)+r.Tally.Get(record.Turns) > 0 {
-		c.oldest = min(cmp.Or(c.oldest, c.date), c.date)
-		c.newest = max(c.newest, c.date)
+	if c.selected && (c.date > c.Newest || c.date < c.Oldest) && r.Tally.Get(record.Replies)+r.Tally.Get(record.Turns) > 0 {
+		c.Oldest = min(cmp.Or(c.Oldest, c.date), c.date)
+		c.Newest = max(c.Newest, c.date)
 	}
 	if c.page != nil {
 		c.page.add(r, !o.Agent || c.selection.IncludeAgents)
@@ -191,10 +193,6 @@ func (p *page) add(r *record.Record, isBehaviour bool) {
 		}
 	}
 }
-
-// Span returns the first and last active day in the selected projects, within the
-// selected dates or not. Both are 0 if there is none.
-func (c *Calendar) Span() (oldest, newest Date) { return c.oldest, c.newest }
 
 // Projects returns the folder of every project seen, selected or not, in order.
 func (c *Calendar) Projects() []string { return slices.Sorted(maps.Keys(c.projects)) }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -124,45 +125,43 @@ func (e *NoLogsError) Error() string {
 // Run scans the logs. The error is a *NoLogsError if there is nothing to report on.
 func Run(o Options) (Result, error) {
 	var result Result
-	all := open(&o, &result.Input)
-	err := all.refresh()
+	all := collect(&o, &result.Input)
+	err := all.recoverMoved()
 	var saving sync.WaitGroup
 	saving.Go(func() { _ = all.close() }) // It mostly waits for the disk, and leaves a warning if it fails.
 	if err == nil {
-		err = result.sum(all, &o)
+		err = result.sum(all.contents(), &o)
 	}
 	saving.Wait()
-	err = cmp.Or(err, all.finish())
+	err = cmp.Or(err, all.checkFound())
 	return result, err
 }
 
 // sum adds up the records, each counted once. The visitors take as long as the
 // calendar, so they have a walk of their own, on another core.
-func (r *Result) sum(all *collection, o *Options) error {
+func (r *Result) sum(contents *history.Contents, o *Options) error {
 	selection := metric.Selection{
 		Zone: o.Zone, Until: o.Until, Project: o.Project, Exclude: o.Exclude, IncludeAgents: o.IncludeAgents, Prices: o.Prices,
 	}
-	contents, files := all.contents()
-	distinct := history.Deduplicate(contents.Logs)
+	distinct := history.Deduplicate(contents.Logs())
 	var visitors sync.WaitGroup
 	defer visitors.Wait()
 	if o.Visit != nil || o.VisitAll != nil {
-		visitors.Go(func() { o.visit(distinct, files, &selection) })
+		visitors.Go(func() { o.visit(distinct, &selection) })
 	}
 
 	calendar := metric.NewCalendar(selection)
-	aliases := price.NewAliases(o.Prices)
-	aliases.Reveal = o.RevealModels
-	err := distinct.Walk(aliases.Of, func(log int, rec *record.Record) {
+	aliases := price.NewAliases(o.Prices, o.RevealModels)
+	err := distinct.Walk(aliases.Of, func(log *history.Log, rec *record.Record) {
 		calendar.Add(rec)
-		if log < len(files) {
-			r.OldestOnDisk, _ = calendar.Span()
+		if !log.Archive { // Those come last.
+			r.OldestOnDisk = calendar.Oldest
 		}
 	})
 	if err != nil {
 		return fmt.Errorf("%w: pass --no-history, or move the files in %s away", err, o.History.Dir)
 	}
-	for _, archive := range contents.Logs[len(files):] {
+	for _, archive := range contents.Archives {
 		r.Input.DeletedFiles += archive.DeletedFiles
 	}
 	r.Input.Repeats = distinct.Repeats
@@ -171,7 +170,7 @@ func (r *Result) sum(all *collection, o *Options) error {
 	r.Projects = calendar.Projects()
 	r.Models = aliases.IDs
 	r.Unmatched = aliases.Unmatched()
-	r.Oldest, r.Newest = calendar.Span()
+	r.Oldest, r.Newest = calendar.Oldest, calendar.Newest
 
 	days := calendar.Days()
 	start := metric.IndexFrom(days, o.From)
@@ -183,22 +182,16 @@ func (r *Result) sum(all *collection, o *Options) error {
 
 // visit shows the records to the visitors. Models come in the same order as in the
 // calendar's walk, and so get the same aliases; that walk also tells of any damage.
-func (o *Options) visit(distinct *history.Distinct, files []*file, selection *metric.Selection) {
-	aliases := price.NewAliases(price.Table{})
-	aliases.Reveal = o.RevealModels
+func (o *Options) visit(distinct *history.Distinct, selection *metric.Selection) {
 	var project string
 	selected := selection.Selects(project)
-	_ = distinct.Walk(aliases.Of, func(log int, r *record.Record) {
-		var path string
-		if log < len(files) {
-			path = files[log].Path
-		}
+	_ = distinct.Walk(price.NewAliases(price.Table{}, o.RevealModels).Of, func(log *history.Log, r *record.Record) {
 		if r.Origin.Project != project {
 			project = r.Origin.Project
 			selected = selection.Selects(project)
 		}
 		if o.Visit != nil && selected {
-			o.Visit(path, r)
+			o.Visit(log.Path, r)
 		}
 		if o.VisitAll != nil {
 			o.VisitAll(r)
@@ -211,13 +204,10 @@ func (o *Options) visit(distinct *history.Distinct, files []*file, selection *me
 // the first bytes of a history.
 func Unchanged(o Options) bool {
 	var finder logdir.Finder
-	for _, root := range o.Roots {
-		files, digest := list(&finder, root)
-		if len(files) > 0 && !o.History.UpToDate(root, digest) {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(o.Roots, func(root string) bool {
+		files := finder.Find(root)
+		return len(files) > 0 && !o.History.UpToDate(root, digest(files))
+	})
 }
 
 // A Transfer says what was exported or imported.
@@ -229,15 +219,15 @@ type Transfer struct {
 
 // Export brings the histories up to date, and writes all that they hold to w.
 func Export(o Options, w io.Writer) (t Transfer, err error) {
-	all := open(&o, &t.Input)
-	err = all.refresh()
+	all := collect(&o, &t.Input)
+	err = all.recoverMoved()
 	_ = all.close() // The export is whole anyway, and a warning tells.
-	err = cmp.Or(all.finish(), err)
+	err = cmp.Or(err, all.checkFound())
 	if err != nil {
 		return t, err
 	}
-	contents, _ := all.contents()
-	t.Replies, err = all.replies()
+	contents := all.contents()
+	t.Replies, err = replies(contents)
 	return t, errors.Join(err, contents.Encode(w))
 }
 
@@ -245,19 +235,23 @@ func Export(o Options, w io.Writer) (t Transfer, err error) {
 // Importing the same replies again changes nothing.
 func Import(o Options, exports []history.Contents) (t Transfer, err error) {
 	o.History.Patience = 30 * time.Second
-	all := open(&o, &t.Input)
+	all := collect(&o, &t.Input)
 	if len(all.stored) == 0 { // On a new computer the history can come before the first log.
-		all.folders[0].history = all.openHistory(o.Roots[0])
+		all.histories[0] = o.History.Open(o.Roots[0])
+		all.stored = all.histories[:1]
 	}
-	all.update()
-	t.Known, err = all.replies()
+	t.Known, err = replies(all.contents())
 	for i := 0; err == nil && i < len(exports); i++ {
 		_, err = all.stored[0].Merge(exports[i])
 	}
 	if err == nil {
-		t.Replies, err = all.replies()
+		t.Replies, err = replies(all.contents())
 	}
 	err = errors.Join(err, all.close())
-	_ = all.finish() // An export may be empty.
 	return t, err
+}
+
+func replies(c *history.Contents) (n int64, err error) {
+	err = history.Deduplicate(c.Logs()).Walk(nil, func(_ *history.Log, r *record.Record) { n += r.Tally.Get(record.Replies) })
+	return n, err
 }

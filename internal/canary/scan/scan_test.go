@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -319,7 +320,7 @@ func TestPartsOfAnySizeGiveTheSameLog(t *testing.T) {
 	}
 	whole := logOf(int64(len(all)))
 	for _, size := range []int64{300, 4096, 100_000} {
-		if !cmp.Equal(whole, logOf(size), cmp.AllowUnexported(history.Log{})) {
+		if !cmp.Equal(whole, logOf(size), cmp.Exporter(func(reflect.Type) bool { return true })) {
 			t.Errorf("parts of %d bytes give another log", size)
 		}
 	}
