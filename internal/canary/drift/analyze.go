@@ -14,7 +14,6 @@
 package drift
 
 import (
-	"math"
 	"slices"
 
 	"cc-canary/internal/canary/incident"
@@ -25,55 +24,41 @@ import (
 )
 
 // Analyze reports on the active days of a window, oldest first.
+//
+// It is a pipeline, with a file for each stage: the days are scanned into tracks, the tracks are
+// searched for changes, each change is explained, and what did not change is bounded.
 func Analyze(window []metric.Day, opts Options) Result {
-	if len(window) == 0 {
-		opts.Earlier = nil
-	}
-	if opts.Usual == nil {
-		opts.Usual = usual.Known()
-	}
-	days := slices.Concat(opts.Earlier, window)
-	h := &history{days: days, start: len(opts.Earlier), events: timeline.Events(days)}
-	tracks := tracksOf(days, opts.Usual)
+	h := historyOf(window, opts)
 	r := Result{
-		ActiveDays: len(days),
-		Incidents:  incident.Check{Test: Test(), Level: stats.Quantile(SuspectLevel)}.Exposures(days, h.start),
-		Timeline:   slices.DeleteFunc(slices.Clone(h.events), func(e timeline.Event) bool { return h.index(e.Date) < h.start }),
+		ActiveDays: len(h.days),
+		Timeline:   slices.DeleteFunc(slices.Clone(h.events), func(e timeline.Event) bool { return e.Date < h.date(h.start) }),
 		Models:     timeline.Models(window),
-		Moves:      movesOf(h, tracks),
 		Visibility: timeline.Visibilities(window),
-		Evidence:   evidenceOf(h, tracks),
+		Incidents:  incident.Exposures(h.days, h.start, Test(), stats.Quantile(SuspectLevel)),
 	}
+	tracks := tracksOf(h)
+	r.Evidence = evidenceOf(h, tracks)
 	r.Health = r.Evidence.Health()
 
 	var changes []change
 	changes, r.Past = search(h, tracks)
 	if opts.Split != 0 {
-		searched := changes
-		h.given = opts.Split
-		changes = searchAt(h, tracks, searched)
-		if slices.ContainsFunc(searched, decisive) && !slices.ContainsFunc(changes, decisive) {
-			r.Elsewhere = h.date(searched[0].date())
-		}
+		changes, r.Elsewhere = searchAt(h, tracks, opts.Split, changes)
 	}
+	changes = explain(changes, r.Incidents)
 	for _, c := range changes {
-		r.Findings = append(r.Findings, c.finding(h, r.Incidents))
-	}
-	lead, _ := confirming(r.Findings)
-	for i := lead; i > 0; i-- { // one that confirms leads
-		changes[i-1], changes[i] = changes[i], changes[i-1]
-		r.Findings[i-1], r.Findings[i] = r.Findings[i], r.Findings[i-1]
+		r.Findings = append(r.Findings, c.finding)
 	}
 
-	var split step
-	r.Split, split = splitOf(h, changes, r.Health)
-	r.Bounds = boundsOf(h, tracks, changes, split)
-	r.Metrics = tableOf(h, tracks, changes, r.Bounds, split)
-	r.Comparisons = comparisonsOf(h, tracks, r.Models, r.Findings)
-	r.P = overallChance(h, tracks, r.Findings, split.after.From)
-	r.Verdict, r.Reason = judge(h, r.Findings, r.Bounds, split.after, r.Elsewhere)
+	r.Split = splitOf(h, changes, r.Health)
+	r.Bounds = boundsOf(tracks, changes, r.Split)
+	r.Metrics = tableOf(tracks, changes, r.Bounds, r.Split)
+	r.Moves = movesOf(h, tracks)
+	r.Comparisons = comparisonsOf(h, tracks, r.Models, changes)
+	r.P = overallChance(tracks, changes)
+	r.Verdict, r.Reason = judge(h, changes, r.Bounds, r.Elsewhere)
 	if r.Reason == TooFewDays {
-		r.MoreDays = MinDays - len(days)
+		r.MoreDays = MinDays - r.ActiveDays
 	}
 	return r
 }
@@ -82,8 +67,22 @@ func Analyze(window []metric.Day, opts Options) Result {
 type history struct {
 	days   []metric.Day
 	start  int              // the window's first day
-	given  metric.Date      // the date that the user named, or 0
 	events []timeline.Event // oldest first
+	usual  usual.Table
+	given  metric.Date // the date that the user named, once the search has turned to it; else 0
+}
+
+func historyOf(window []metric.Day, opts Options) *history {
+	h := &history{usual: opts.Usual}
+	if h.usual == nil {
+		h.usual = usual.Known()
+	}
+	if len(window) > 0 {
+		h.days = slices.Concat(opts.Earlier, window)
+		h.start = len(opts.Earlier)
+	}
+	h.events = timeline.Events(h.days)
+	return h
 }
 
 // index returns the first active day from a date on.
@@ -99,60 +98,3 @@ func (h *history) date(day int) metric.Date {
 
 // in returns the days of a span.
 func (h *history) in(s stats.Span) []metric.Day { return h.days[s.From:s.To] }
-
-// level returns the score that a track needs. A given date lowers each level alike, as nothing
-// is searched for.
-func (h *history) level(t *track) float64 {
-	if h.given != 0 {
-		return max(KnownLevel, t.level-(alarmLevel-KnownLevel))
-	}
-	return t.level
-}
-
-// detectable returns the smallest change for the worse at a step that is flagged four times in five.
-func (h *history) detectable(t *track, s step) float64 {
-	return math.Exp(Sign(&t.Metric, Worse) * min(math.Log(1000), (h.level(t)+stats.Quantile(0.2))*s.SE))
-}
-
-// tried returns the steps that a verdict is about: the given date's, or those of the window
-// and of at least the last Span days.
-func (h *history) tried(t *track, split int) []step {
-	days := len(h.days)
-	dates := stats.Span{From: max(MinSide, min(h.start, days-Span)), To: days - MinSide + 1}
-	if h.given != 0 {
-		dates = stats.Span{From: max(MinSide, split), To: min(dates.To, split+1)}
-	}
-	if dates.Len() <= 0 || days < MinDays {
-		return nil
-	}
-	return t.steps[dates.From:dates.To]
-}
-
-// move returns what the two models of an event did around it.
-func (h *history) move(t *track, e timeline.Event) *Move {
-	before, after := Test().Around(h.index(e.Date), len(h.days))
-	old, next := t.byModel(before)[e.From], t.byModel(after)[e.To]
-	m := &Move{Event: e, Metric: t.ID}
-	m.Before, _ = t.Value(old)
-	m.After, _ = t.Value(next)
-	from, knowsFrom := t.series.Usual[e.From]
-	to, knowsTo := t.series.Usual[e.To]
-	if knowsFrom && knowsTo {
-		m.Usual = math.Exp(to - from)
-	}
-	return m
-}
-
-// moveAt returns the last change of model among a step's days, if the step can't be compared
-// within models. Otherwise it returns nil.
-func (h *history) moveAt(t *track, s step) *Move {
-	if !t.PerModel || !s.incomparable() {
-		return nil
-	}
-	for _, e := range slices.Backward(h.events) {
-		if e.Kind == timeline.ModelChange && s.before.From < h.index(e.Date) && h.index(e.Date) < s.after.To {
-			return h.move(t, e)
-		}
-	}
-	return nil
-}

@@ -179,7 +179,7 @@ func TestIncidentFigures(t *testing.T) {
 	r := Analyze(tell(40, 0, 1, from(20, publicIncident)), Options{})
 	want := Split{From: firstDate + 5, Date: firstDate + 20, Until: firstDate + 34, Rule: Inflection, Tested: true, DaysBefore: 15, DaysAfter: 15}
 	near := cmpopts.EquateApprox(0.01, 0)
-	diff := cmp.Diff(want, r.Split, near)
+	diff := cmp.Diff(want, r.Split, cmpopts.IgnoreUnexported(Split{}))
 	if diff != "" {
 		t.Errorf("split (-want +got):\n%s", diff)
 	}
@@ -295,7 +295,7 @@ func TestBands(t *testing.T) {
 
 func TestIdenticalDaysSplitAtTheMedian(t *testing.T) {
 	want := Split{From: firstDate, Date: firstDate + 15, Until: firstDate + 29, Rule: Median, DaysBefore: 15, DaysAfter: 15}
-	diff := cmp.Diff(want, Analyze(tell(30, 0, 1, steady), Options{}).Split, cmpopts.EquateApprox(0, 1e-6))
+	diff := cmp.Diff(want, Analyze(tell(30, 0, 1, steady), Options{}).Split, cmpopts.IgnoreUnexported(Split{}))
 	if diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
@@ -386,7 +386,7 @@ func TestAnyDaysGiveACoherentResult(t *testing.T) {
 		opts.Earlier, days = days[:start], days[start:]
 		r := Analyze(days, opts)
 		checkCoherent(t, &r)
-		diff := cmp.Diff(r, Analyze(days, opts))
+		diff := cmp.Diff(r, Analyze(days, opts), cmp.AllowUnexported(Split{}))
 		if diff != "" {
 			t.Fatalf("a second run differs:\n%s", diff)
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"cc-canary/internal/canary/incident"
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/stats"
 	"cc-canary/internal/canary/timeline"
@@ -47,82 +48,90 @@ type Breakdown struct {
 	Remainder float64 `json:"remainder"`
 }
 
-// A causeSearch looks for the cause of one change.
-type causeSearch struct {
-	*history
-	*change
+// explain gives each change its finding. One that confirms a regression then leads.
+func explain(changes []change, incidents []incident.Exposure) []change {
+	for i, c := range changes {
+		shown := c.clearest(c.direction).figures()
+		f := Finding{
+			Metric: c.ID, Signal: c.Signal, Direction: c.direction, Decisive: c.decisive(),
+			Date:     cmp.Or(c.given, c.date(c.onset())),
+			Earliest: cmp.Or(c.given, c.date(c.likely.From)), Latest: cmp.Or(c.given, c.date(c.likely.To-1)),
+			End: c.date(c.end), ModelLeft: c.fate == ModelLeft,
+			Days: c.end - c.onset(), Pending: max(0, c.onset()+Span-len(c.days)),
+			From: c.date(c.before.From), Until: c.date(c.after.To - 1),
+			Before: *shown.before, After: *shown.after, Model: shown.model, Change: *shown.change,
+			P: min(SuspectLevel, Chance(c.strength, c.level())), Clients: c.clients(), Incident: c.incident(incidents),
+		}
+		f.Cause, f.Class, f.Trigger = c.blame(&f)
+		f.Breakdown.settle(f.Cause)
+		changes[i].finding = f
+	}
+	lead, _ := confirming(changes)
+	if lead > 0 {
+		return slices.Concat(changes[lead:lead+1], changes[:lead], changes[lead+1:])
+	}
+	return changes
 }
 
-// explained returns a finding with its cause: the first circumstance that takes half of the change
-// away when it is held fixed, or that changed so cleanly that nothing is left to compare.
-func (q causeSearch) explained(f Finding) Finding {
-	projects := q.holding(timeline.ProjectOf)
+// blame gives a finding its breakdown, and returns its cause, its class and what changed. The cause
+// is the first circumstance that takes half of the change away when it is held fixed, or that changed
+// so cleanly that nothing is left to compare; or else one that can't be held fixed.
+func (c change) blame(f *Finding) (Cause, Class, *timeline.Event) {
+	projects, tasks := c.holding(timeline.ProjectOf), c.holding(timeline.TaskOf)
 	if projects.Testable() {
 		f.Adjusted = new(projects.Estimate())
 	}
-	tasks := q.holding(timeline.TaskOf)
-	model := q.swap(timeline.ModelChange, timeline.ModelOf)
-	effort := q.swap(timeline.EffortChange, timeline.EffortOf)
-	b := &f.Breakdown
-	b.Mix = max(q.taken(projects), q.taken(tasks))
-	if model != nil {
-		b.Model = q.taken(q.holding(timeline.ModelOf))
+	model, byModel := c.swap(timeline.ModelChange, timeline.ModelOf)
+	effort, byEffort := c.swap(timeline.EffortChange, timeline.EffortOf)
+	byMix := max(c.taken(projects), c.taken(tasks))
+	if c.PerModel { // the model was held fixed too, and that part is its own
+		byMix = max(0, byMix-byModel)
 	}
-	if q.PerModel { // the model was held fixed too, and that part is its own
-		b.Mix = max(0, b.Mix-b.Model)
-	}
-	if effort != nil {
-		b.Effort = q.taken(q.holding(timeline.EffortOf))
-	}
-	f.Clients = q.clientsNear()
-	f.Cause, f.Class, f.Trigger = q.blame(&f, model, effort)
-	if f.Cause == CauseMix {
-		held := tasks
-		moved := q.swap("", timeline.ProjectOf)
-		if moved != nil && q.taken(projects) >= 0.5 {
-			f.Project = moved.To
-			held = projects
-		}
-		if held.Odds(q.step.Log) > holdOdds {
-			f.Class = Ambiguous // like work is too little to say that it lacks the change
-		}
-	}
-	b.settle(f.Cause)
-	return f
-}
+	f.Breakdown = Breakdown{Mix: byMix, Model: byModel, Effort: byEffort}
 
-// blame returns the cause of a finding that has its breakdown, its class, and what changed.
-func (q causeSearch) blame(f *Finding, model, effort *timeline.Event) (Cause, Class, *timeline.Event) {
-	served := q.eventNear(func(e timeline.Event) bool { return e.Kind == timeline.ServedModelChange })
-	b := f.Breakdown
+	_, moved := timeline.Swap(c.in(c.before), c.in(c.after), timeline.ProjectOf)
+	served := c.event(func(e timeline.Event) bool { return e.Kind == timeline.ServedModelChange })
 	switch {
-	case b.Mix >= 0.5:
-		return CauseMix, UserSide, nil
-	case b.Model >= 0.5 && served != nil:
+	case byMix >= 0.5 && moved != "" && c.taken(projects) >= 0.5:
+		f.Project = moved
+		return CauseMix, c.mixClass(projects), nil
+	case byMix >= 0.5:
+		return CauseMix, c.mixClass(tasks), nil
+	case byModel >= 0.5 && served != nil:
 		return CauseServedModel, ModelSide, served
-	case b.Model >= 0.5 && model.ByUser && metric.Family(model.From) != metric.Family(model.To):
+	case byModel >= 0.5 && model.ByUser && metric.Family(model.From) != metric.Family(model.To):
 		return CauseModel, UserSide, model // a choice of another kind of model, rather than of its successor
-	case b.Model >= 0.5 && effort != nil && effort.ByUser:
+	case byModel >= 0.5 && effort != nil && effort.ByUser:
 		return CauseModel, Ambiguous, model
-	case b.Model >= 0.5:
+	case byModel >= 0.5:
 		return CauseModel, ModelSide, model
-	case b.Effort >= 0.5 && !effort.ByUser && (len(f.Clients) > 0 || model != nil):
+	case byEffort >= 0.5 && !effort.ByUser && (len(f.Clients) > 0 || model != nil):
 		return CauseEffort, Ambiguous, effort // it may be a new default
-	case b.Effort >= 0.5:
+	case byEffort >= 0.5:
 		return CauseEffort, UserSide, effort
 	}
-	f.Project = q.confinedTo()
-	inShell := q.eventNear(func(e timeline.Event) bool { return e.Logging == timeline.ReadsInShell })
-	update := q.loneUpdate()
+	f.Project = c.confinedTo()
+	inShell := c.event(func(e timeline.Event) bool { return e.Logging == timeline.ReadsInShell })
+	update := c.loneUpdate()
 	switch {
 	case f.Project != "":
 		return CauseProject, UserSide, nil
-	case inShell != nil && q.Signal == metric.Care && math.Abs(q.step.Log) < -halving: // too few are missed for more
+	case inShell != nil && c.Signal == metric.Care && math.Abs(c.Log) < -halving: // too few are missed for more
 		return CauseLogging, Ambiguous, inShell
 	case update != nil:
 		return CauseClient, ModelSide, update
+	default:
+		return CauseUnseen, ModelSide, nil
 	}
-	return CauseUnseen, ModelSide, nil
+}
+
+// mixClass returns the class of a change that is gone from like work. That work may be too little to
+// say that it lacks the change.
+func (c change) mixClass(held stats.Change) Class {
+	if held.Odds(c.Log) > holdOdds {
+		return Ambiguous
+	}
+	return UserSide
 }
 
 // settle makes the parts add up to 1. Two circumstances that changed together each take the
@@ -145,43 +154,55 @@ func (b *Breakdown) settle(cause Cause) {
 	b.Remainder += left
 }
 
-// holding repeats a change's comparison with a circumstance held fixed.
-func (q causeSearch) holding(held timeline.Circumstance) stats.Change {
-	return Test().Between(q.tested.Series(q.days, q.stratum(held)), q.step.before, q.step.after)
+// within returns the change's series with a circumstance held fixed too.
+func (c change) within(held timeline.Circumstance) *stats.Series {
+	return c.tested.Series(c.days, func(cell *metric.Cell) string { return c.stratum(cell) + "\n" + held(cell) })
+}
+
+// holding repeats the change's comparison with a circumstance held fixed.
+func (c change) holding(held timeline.Circumstance) stats.Change {
+	return Test().Between(c.within(held), c.before, c.after)
 }
 
 // taken returns the share of the change that another comparison of its days lacks. Sizes are
 // differences over means rather than logs, in which tenfold is only half of a hundredfold.
-func (q causeSearch) taken(held stats.Change) float64 {
-	return min(1, max(0, 1-math.Tanh(held.Log/2)/math.Tanh(q.step.Log/2)))
+func (c change) taken(held stats.Change) float64 {
+	return min(1, max(0, 1-math.Tanh(held.Log/2)/math.Tanh(c.Log/2)))
 }
 
-// swap returns how a circumstance differs between the two sides, at once or gradually, or nil.
-func (q causeSearch) swap(kind timeline.EventKind, name timeline.Circumstance) *timeline.Event {
-	lost, gained := timeline.Swap(q.in(q.step.before), q.in(q.step.after), name)
+// swap returns how a setting differs between the two sides, at once or gradually, and the share of
+// the change that goes with it. They are nil and 0 if it doesn't.
+func (c change) swap(kind timeline.EventKind, name timeline.Circumstance) (*timeline.Event, float64) {
+	lost, gained := timeline.Swap(c.in(c.before), c.in(c.after), name)
 	if gained == "" {
-		return nil
+		return nil, 0
 	}
-	day := q.step.after.From
-	gradual := &timeline.Event{Date: q.days[day].Date, Kind: kind, From: lost, To: gained, ByUser: timeline.Chose(q.days, kind, day)}
-	return cmp.Or(q.eventNear(func(e timeline.Event) bool { return e.Kind == kind && e.To == gained }), gradual)
+	sudden := c.event(func(e timeline.Event) bool { return e.Kind == kind && e.To == gained })
+	gradual := &timeline.Event{Date: c.date(c.onset()), Kind: kind, From: lost, To: gained, ByUser: timeline.Chose(c.days, kind, c.onset())}
+	return cmp.Or(sudden, gradual), c.taken(c.holding(name))
 }
 
-// eventNear returns the first matching event on the dates that fit the change.
-func (q causeSearch) eventNear(match func(timeline.Event) bool) *timeline.Event {
-	for _, e := range q.events {
-		if q.fits(q.index(e.Date)) && match(e) {
+// fits reports whether an event is on one of the likely dates, give or take one: an update in the
+// evening shows on the next day.
+func (c change) fits(e timeline.Event) bool {
+	return c.likely.From-1 <= c.index(e.Date) && c.index(e.Date) <= c.likely.To
+}
+
+// event returns the first matching event that fits the change, or nil.
+func (c change) event(match func(timeline.Event) bool) *timeline.Event {
+	for _, e := range c.events {
+		if match(e) && c.fits(e) {
 			return &e
 		}
 	}
 	return nil
 }
 
-// clientsNear returns the versions that came into use on the dates that fit a change.
-func (q causeSearch) clientsNear() []string {
+// clients returns the versions whose coming into use fits the change.
+func (c change) clients() []string {
 	var clients []string
-	for _, e := range q.events {
-		if e.Kind == timeline.ClientChange && q.fits(q.index(e.Date)) {
+	for _, e := range c.events {
+		if e.Kind == timeline.ClientChange && c.fits(e) {
 			clients = append(clients, e.To)
 		}
 	}
@@ -192,27 +213,52 @@ func (q causeSearch) clientsNear() []string {
 // loneUpdate returns the update of the client that came with a change, if there was no other
 // in the days before. Most people update every other day, so for them one is always near and
 // means nothing. Only MinSide days after the date count, so that later days can't move the blame.
-func (q causeSearch) loneUpdate() *timeline.Event {
-	updates := slices.DeleteFunc(slices.Clone(q.events), func(e timeline.Event) bool {
-		day := q.index(e.Date)
-		return e.Kind != timeline.ClientChange || day <= q.step.before.From || day >= q.step.after.From+MinSide
+func (c change) loneUpdate() *timeline.Event {
+	updates := slices.DeleteFunc(slices.Clone(c.events), func(e timeline.Event) bool {
+		day := c.index(e.Date)
+		return e.Kind != timeline.ClientChange || day <= c.before.From || day >= c.onset()+MinSide
 	})
-	if len(updates) != 1 || math.Abs(float64(q.index(updates[0].Date)-q.step.after.From)) > 1 {
+	if len(updates) != 1 || math.Abs(float64(c.index(updates[0].Date)-c.onset())) > 1 {
 		return nil
 	}
 	return &updates[0]
 }
 
 // confinedTo returns the project that has a change if the others clearly don't, or "".
-func (q causeSearch) confinedTo() string {
-	all := q.tested.Series(q.days, q.stratum(timeline.ProjectOf))
-	for _, project := range timeline.Replies(q.in(q.step.after), timeline.ProjectOf).Ranked() {
-		others := *all
-		others.Points = slices.DeleteFunc(slices.Clone(all.Points), func(p stats.Point) bool { return strings.HasSuffix("\n"+p.Stratum, "\n"+project) })
-		rest := Test().Between(&others, q.step.before, q.step.after)
-		if rest.Testable() && q.taken(rest) >= 0.5 && math.Abs(q.step.Log-rest.Log) >= KnownLevel*rest.SE {
+func (c change) confinedTo() string {
+	all := c.within(timeline.ProjectOf)
+	for _, project := range timeline.Replies(c.in(c.after), timeline.ProjectOf).Ranked() {
+		others := all.Where(func(p stats.Point) bool { return !strings.HasSuffix(p.Stratum, "\n"+project) })
+		rest := Test().Between(others, c.before, c.after)
+		if rest.Testable() && c.taken(rest) >= 0.5 && math.Abs(c.Log-rest.Log) >= KnownLevel*rest.SE {
 			return project
 		}
 	}
 	return ""
+}
+
+// incident returns the one that can account for a change, preferring one that was seen: one that
+// moves the metric its way and held on its date, or that ended about then, for a move back.
+func (c change) incident(exposures []incident.Exposure) (fitting incident.ID) {
+	about := func(date metric.Date) bool {
+		return date != 0 && c.likely.From-MinSide <= c.index(date) && c.index(date) < c.likely.To+MinSide
+	}
+	date := c.date(c.onset())
+	for _, e := range exposures {
+		worse, moves := e.Moves(c.ID)
+		// A trait of a model explains only a change that came with it.
+		held := e.Predecessor == "" && e.Start != 0 && e.Start <= date && (e.End == 0 || date < e.End)
+		fits := e.Predecessor == "" && about(e.End)
+		if worse == (c.direction == Worse) {
+			fits = about(e.Start) || held
+		}
+		switch {
+		case !moves || !fits || e.Outcome == incident.Absent:
+		case e.Outcome == incident.Seen:
+			return e.ID
+		default:
+			fitting = e.ID
+		}
+	}
+	return fitting
 }

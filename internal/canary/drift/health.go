@@ -46,7 +46,7 @@ func evidenceOf(h *history, tracks []*track) Evidence {
 	for _, t := range tracks {
 		levels, weights := Test().Levels(t.series, len(h.days))
 		mean, sd, total := stats.Moments(levels, weights)
-		if RoleOf(&t.Metric) != Decides || t.ID == metric.ThinkingLength && !t.core || total == 0 {
+		if !t.decides() || t.spare || total == 0 {
 			continue
 		}
 		sd = max(sd, 0.01) // a series without noise must not turn rounding into scores

@@ -1,8 +1,9 @@
 package drift
 
 import (
+	"math"
 	"slices"
-	"strings"
+	"strconv"
 
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/record"
@@ -15,21 +16,45 @@ import (
 func movesOf(h *history, tracks []*track) []Move {
 	var moves []Move
 	for _, e := range h.events {
-		told := slices.ContainsFunc(moves, func(m Move) bool { return m.From == e.From && m.To == e.To })
-		if e.Kind != timeline.ModelChange || h.index(e.Date) < h.start || told {
-			continue
-		}
-		for _, t := range slices.Backward(coreOf(tracks)) {
-			m := h.move(t, e)
+		for _, t := range slices.Backward(tracks) {
+			told := slices.ContainsFunc(moves, func(m Move) bool { return m.From == e.From && m.To == e.To })
+			if e.Kind != timeline.ModelChange || h.index(e.Date) < h.start || told || !t.core() {
+				continue
+			}
+			m := t.move(e)
 			// Signatures of two models are in different units unless the table knows both.
 			alike := t.ID == metric.ThinkingShare || m.Usual != 0 && m.After > 0
 			if alike && m.Before > 0 && t.matters(m.After/m.Before, Worse) {
 				moves = append(moves, *m)
-				break
 			}
 		}
 	}
 	return moves
+}
+
+// move returns what the two models of an event did around it.
+func (t *track) move(e timeline.Event) *Move {
+	before, after := Test().Around(t.index(e.Date), len(t.days))
+	m := &Move{Event: e, Metric: t.ID}
+	m.Before, _ = t.Value(t.byModel(before)[e.From])
+	m.After, _ = t.Value(t.byModel(after)[e.To])
+	from, knowsFrom := t.series.Usual[e.From]
+	to, knowsTo := t.series.Usual[e.To]
+	if knowsFrom && knowsTo {
+		m.Usual = math.Exp(to - from)
+	}
+	return m
+}
+
+// moveInTheWay returns the last change of model among a step's days, if the step can't be compared
+// within models. Otherwise it returns nil.
+func (s step) moveInTheWay() *Move {
+	for _, e := range slices.Backward(s.events) {
+		if s.PerModel && s.incomparable() && e.Kind == timeline.ModelChange && s.before.From < s.index(e.Date) && s.index(e.Date) < s.after.To {
+			return s.move(e)
+		}
+	}
+	return nil
 }
 
 // A Comparison sets model B against model A in the projects that both worked on. It has no
@@ -51,7 +76,7 @@ type Difference struct {
 }
 
 // comparisonsOf sets each model with a twentieth of the window's replies against its predecessor.
-func comparisonsOf(h *history, tracks []*track, window []timeline.ModelUse, findings []Finding) []Comparison {
+func comparisonsOf(h *history, tracks []*track, window []timeline.ModelUse, changes []change) []Comparison {
 	total := timeline.Count(h.days[h.start:], record.Replies)
 	ever := timeline.Models(h.days)
 	var comparisons []Comparison
@@ -61,45 +86,51 @@ func comparisonsOf(h *history, tracks []*track, window []timeline.ModelUse, find
 		i := slices.IndexFunc(ever, func(u timeline.ModelUse) bool { return u.Model == use.Model })
 		arrived := ever[i].First == use.First
 		if 20*use.Replies >= total && base.Model != "" && (arrived || h.index(base.Last) >= h.start) {
-			comparisons = append(comparisons, compareModels(h, tracks, base, ever[i], findings))
+			comparisons = append(comparisons, compareModels(tracks, base, ever[i], changes))
 		}
 	}
 	return comparisons
 }
 
-// compareModels sets one model's work against another's, project by project.
-func compareModels(h *history, tracks []*track, a, b timeline.ModelUse, findings []Finding) Comparison {
+// compareModels sets one model's work against another's, in each metric whose unit is the same for both.
+func compareModels(tracks []*track, a, b timeline.ModelUse, changes []change) Comparison {
 	result := Comparison{A: a.Model, B: b.Model, DaysA: a.Days, DaysB: b.Days}
 	for _, t := range tracks {
 		told := slices.ContainsFunc(result.Differences, func(d Difference) bool { return d.Metric == t.ID })
-		if told || t.Worse == metric.Neither || t.ID == metric.ThinkingLength && !t.basis.Measured() {
+		if told || t.Worse == metric.Neither || !t.basis.Measured() {
 			continue
 		}
-		sides := map[string]*stats.Series{a.Model: {Scale: t.tested.Scale}, b.Model: {Scale: t.tested.Scale}}
-		for day := range h.days {
-			// A model that came after a change which is not its doing must not be charged with it.
-			changed := slices.IndexFunc(findings, func(f Finding) bool {
-				return f.Metric == t.ID && f.Breakdown.Model < 0.5 && f.Cause != CauseMix &&
-					f.Date <= h.date(day) && (f.Ongoing() || f.ModelLeft || h.date(day) < f.End)
-			})
-			for c := range metric.Cells(h.days[day : day+1]) {
-				side := sides[c.Model]
-				if side != nil {
-					t.tested.Add(side, day, c.Project+strings.Repeat("+", changed+1), c)
-				}
+		base := t.workOf(a.Model, changes)
+		c := Test().Compare(base, base.Points, t.workOf(b.Model, changes).Points)
+		if !c.Testable() {
+			continue
+		}
+		d := Difference{Metric: t.ID, Adjusted: c.Estimate()}
+		for _, direction := range []Direction{Worse, Better} {
+			if t.Scored() && Sign(&t.Metric, direction)*c.Z() >= StrictLevel-(alarmLevel-KnownLevel) {
+				d.Direction = direction
 			}
 		}
-		c := Test().Compare(sides[a.Model], sides[a.Model].Points, sides[b.Model].Points)
-		if c.Testable() {
-			d := Difference{Metric: t.ID, Adjusted: c.Estimate()}
-			for _, direction := range []Direction{Worse, Better} {
-				if t.Scored() && Sign(&t.Metric, direction)*c.Z() >= StrictLevel-(alarmLevel-KnownLevel) {
-					d.Direction = direction
-				}
-			}
-			result.Differences = append(result.Differences, d)
-			result.Comparable = true
-		}
+		result.Differences = append(result.Differences, d)
+		result.Comparable = true
 	}
 	return result
+}
+
+// workOf returns the track in one model's work, with the project held fixed. So is any change that is
+// not a model's doing: one that came after it must not be charged with it.
+func (t *track) workOf(model string, changes []change) *stats.Series {
+	work := &stats.Series{Scale: t.tested.Scale}
+	for day := range t.days {
+		under := slices.IndexFunc(changes, func(c change) bool {
+			return c.ID == t.ID && c.finding.Breakdown.Model < 0.5 && c.finding.Cause != CauseMix &&
+				c.onset() <= day && (day < c.end || c.fate == ModelLeft)
+		})
+		for c := range metric.Cells(t.days[day : day+1]) {
+			if c.Model == model {
+				t.tested.Add(work, day, strconv.Itoa(under)+" "+c.Project, c)
+			}
+		}
+	}
+	return work
 }

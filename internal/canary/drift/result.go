@@ -95,9 +95,7 @@ type Finding struct {
 	Change      Estimate    `json:"change"` // After over Before
 	Adjusted    *Estimate   `json:"-"`      // within the same projects; nil if the two sides share too few
 
-	Score float64 `json:"-"` // the size of the change in standard errors
-	P     float64 `json:"p"` // as in Result
-
+	P         float64   `json:"p"` // as in Result
 	Cause     Cause     `json:"cause"`
 	Breakdown Breakdown `json:"breakdown"`
 

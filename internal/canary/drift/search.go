@@ -6,180 +6,248 @@ import (
 
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/stats"
+	"cc-canary/internal/canary/timeline"
 )
 
-// A profile is a track's evidence of a move in one direction, date by date.
-type profile struct {
-	*track
+// A change is a step, taken as a move in one direction.
+type change struct {
+	step
 	direction Direction
-	best      []step
-	scores    []float64
-	early     []step // the clearest that each date was while its days came in
+	strength  float64    // its score, less what further tries cost
+	likely    stats.Span // the dates that fit
+	end       int        // the first day without it; the number of days while it lasts
+	fate      Fate       // how it ended, if it did
+	finding   Finding    // once it is explained
 }
 
-// profileOf returns a track's scores. A worsening that shows in its first days is also tried
-// with fewer days after its date, which is what a report on an earlier day saw. That finds a
-// bad week, which the good days after it would dilute. The further tries cost some score.
-// Where a date is given, no other has any.
-func profileOf(h *history, t *track, d Direction) *profile {
-	p := &profile{track: t, direction: d, best: slices.Clone(t.steps), early: make([]step, len(t.steps))}
-	for date, full := range t.steps {
-		best := t.score(full, d)
-		for to := date + MinSide; d == Worse && to < full.after.To; to++ {
-			short := t.compare(full.before, stats.Span{From: date, To: to})
-			score := t.score(short, d)
-			if to == date+MinSide && (score <= 0 || score < KnownLevel && !t.core) {
-				break
-			}
-			if score > t.score(p.early[date], d) {
-				p.early[date] = short
-			}
-			dip := score - (StrictLevel - alarmLevel)
-			if dip > best {
-				best = dip
-				p.best[date] = short
-			}
-		}
-		if h.given != 0 && date != h.index(h.given) {
-			best = 0
-		}
-		p.scores = append(p.scores, best)
-	}
-	return p
-}
+// decisive reports whether the change raises the verdict.
+func (c change) decisive() bool { return c.direction == Worse && c.decides() }
 
-// search returns the changes that last into the window, and the alarms that are over.
-func search(h *history, tracks []*track) ([]change, []PastAlarm) {
+// search returns the changes that last into the window, in the order of [Result.Findings], and the
+// alarms that are over.
+func search(h *history, tracks []*track) (current []change, past []PastAlarm) {
 	if len(h.days) < MinDays {
 		return nil, nil
 	}
-	var all []change
-	var past []PastAlarm
-	for _, d := range []Direction{Worse, Better} {
-		var profiles []*profile
-		for _, t := range tracks {
-			if t.steps != nil {
-				profiles = append(profiles, profileOf(h, t, d))
-			}
-		}
-		all = episodes(h, all, profiles)
-		past = append(past, withdrawn(h, profiles, all)...)
-	}
-	var current []change
+	tracks = slices.DeleteFunc(slices.Clone(tracks), func(t *track) bool { return !t.Scored() })
+	all := slices.Concat(episodes(tracks, Worse), episodes(tracks, Better))
+	past = withdrawn(tracks, all)
 	for _, c := range all {
+		date := h.date(c.onset())
 		switch {
 		case slices.ContainsFunc(all, c.undoes):
 		case c.end > h.start || h.given != 0:
 			current = append(current, c)
-		case decisive(c) && !slices.ContainsFunc(past, func(p PastAlarm) bool { return p.Date == h.date(c.date()) }):
-			past = append(past, PastAlarm{Metric: c.ID, Signal: c.Signal, Fate: c.fate, Date: h.date(c.date()), End: h.date(c.end)})
+		case c.decisive() && !slices.ContainsFunc(past, func(p PastAlarm) bool { return p.Date == date }):
+			past = append(past, PastAlarm{Metric: c.ID, Signal: c.Signal, Fate: c.fate, Date: date, End: h.date(c.end)})
 		}
 	}
 	slices.SortStableFunc(past, func(a, b PastAlarm) int { return cmp.Compare(b.Date, a.Date) })
-	return ranked(current), past
+	slices.SortStableFunc(current, byWeight)
+	return current, past
 }
 
-// searchAt returns the changes at the given date. To those that its own test finds, it adds each
-// of the searched ones that the date fits: a day off the best date is still that change.
-func searchAt(h *history, tracks []*track, searched []change) []change {
-	changes, _ := search(h, tracks)
-	date := h.index(h.given)
+// searchAt returns the changes at a date that the user gave. To those that its own test finds, it
+// adds each of the searched ones that the date fits: a day off the best date is still that change.
+// If only the searched ones hold a regression, it returns that one's date too.
+func searchAt(h *history, tracks []*track, given metric.Date, searched []change) (changes []change, elsewhere metric.Date) {
+	h.given = given
+	changes, _ = search(h, tracks)
+	date := h.index(given)
 	for _, c := range searched {
-		if date < c.likely.From || date >= min(c.likely.To, c.end) || told(changes, c.ID, c.direction, date) {
-			continue
-		}
 		c.step = c.compare(Test().Around(date, c.end))
-		if c.shows(c.step, c.direction) {
+		if c.likely.From <= date && date < min(c.likely.To, c.end) && !c.among(changes) && c.shows(c.direction) {
 			changes = append(changes, c)
 		}
 	}
-	return ranked(changes)
+	if slices.ContainsFunc(searched, change.decisive) && !slices.ContainsFunc(changes, change.decisive) {
+		elsewhere = h.date(searched[0].onset())
+	}
+	slices.SortStableFunc(changes, byWeight)
+	return changes, elsewhere
 }
 
-// episodes adds the peaks of some profiles to the changes. The strongest peak gives the date,
-// and every metric that moved then takes it, so that one event is told once. Such a date was
-// not searched for, so beside a deciding metric the others need only the core's level.
-func episodes(h *history, changes []change, profiles []*profile) []change {
-	type peak struct {
-		*profile
-		date int
+// byWeight orders changes by what they mean for the verdict, and then by clarity.
+func byWeight(a, b change) int {
+	group := func(c change) int {
+		return firstTrue(c.decisive() && c.end == len(c.days), c.decisive(), !c.Weak && c.direction == Worse, !c.Weak)
 	}
-	var peaks []peak
-	for _, p := range profiles {
-		for _, date := range Test().Peaks(p.scores, h.level(p.track)) {
-			peaks = append(peaks, peak{p, date})
+	return cmp.Or(group(a)-group(b), byClarity(a, b))
+}
+
+// byClarity orders changes by how much their metric says, and then by strength.
+func byClarity(a, b change) int {
+	return cmp.Or(firstTrue(a.core(), a.decides())-firstTrue(b.core(), b.decides()), cmp.Compare(b.strength, a.strength))
+}
+
+// firstTrue returns the index of the first condition that holds, or their number.
+func firstTrue(conditions ...bool) int { return slices.Index(append(conditions, true), true) }
+
+// candidate returns the evidence of a move at a date. A worsening is also tried on its first days
+// alone, which finds a bad week that the good days after it would dilute. The further tries cost
+// some score. Where a date is given, no other has any.
+func (t *track) candidate(date int, d Direction) change {
+	c := change{step: t.steps[date], direction: d, strength: t.steps[date].score(d)}
+	dip := t.early[date].score(Worse) - (StrictLevel - alarmLevel)
+	if d == Worse && dip > c.strength {
+		c.step = t.worst(date)
+		c.strength = dip
+	}
+	if t.given != 0 && date != t.index(t.given) {
+		c.strength = 0
+	}
+	return c
+}
+
+// worst returns the step to a date's first days, unless all of its days reach the level: the first
+// may be the worst, but then it lasted.
+func (t *track) worst(date int) step {
+	if t.steps[date].score(Worse) >= t.level() || !t.early[date].Testable() {
+		return t.steps[date]
+	}
+	return t.early[date]
+}
+
+// episodes returns the moves in a direction. The clearest peak gives the date, and every metric
+// that moved then takes it, so that one event is told once. Such a date was not searched for, so
+// beside a deciding metric the others need only the core's level.
+func episodes(tracks []*track, d Direction) []change {
+	var peaks, changes []change
+	for _, t := range tracks {
+		scores := make([]float64, len(t.steps))
+		for date := range scores {
+			scores[date] = t.candidate(date, d).strength
+		}
+		for _, date := range Test().Peaks(scores, t.level()) {
+			peak := t.candidate(date, d)
+			peak.likely = Test().Likely(scores, date, near)
+			peaks = append(peaks, peak)
 		}
 	}
-	slices.SortStableFunc(peaks, func(a, b peak) int {
-		return cmp.Or(a.rank()-b.rank(), cmp.Compare(b.scores[b.date], a.scores[a.date]))
-	})
+	slices.SortStableFunc(peaks, byClarity)
 	for _, lead := range peaks {
-		_, ok := newChange(h, lead.track, lead.best[lead.date], lead.direction)
-		if !ok || told(changes, lead.ID, lead.direction, lead.date) {
+		if lead.among(changes) || !lead.stands() {
 			continue
 		}
-		likely := Test().Likely(lead.scores, lead.date, near)
-		for _, p := range profiles {
-			level := h.level(p.track)
-			if RoleOf(&lead.Metric) == Decides {
-				level = min(level, alarmLevel)
-			}
+		for _, t := range tracks {
+			c := t.candidate(lead.onset(), d)
+			c.likely = lead.likely
+			reaches := c.strength >= t.level() || lead.decides() && c.strength >= alarmLevel
 			// A metric with a clearly better date of its own nearby keeps that.
-			elsewhere := slices.ContainsFunc(peaks, func(own peak) bool {
-				away := max(own.date-lead.date, lead.date-own.date)
-				return own.profile == p && away > MinSide && away < Span && p.scores[own.date]-near > p.scores[lead.date]
+			elsewhere := slices.ContainsFunc(peaks, func(own change) bool {
+				return own.track == t && c.distance(own) > MinSide && c.distance(own) < Span && own.strength-near > c.strength
 			})
-			if p.scores[lead.date] < level || elsewhere || told(changes, p.ID, p.direction, lead.date) {
-				continue
-			}
-			c, ok := newChange(h, p.track, p.best[lead.date], p.direction)
-			if ok {
-				c.score = p.scores[lead.date]
-				c.likely = likely
-				changes = append(changes, c)
+			if reaches && !elsewhere && !c.among(changes) && c.stands() {
+				changes = append(changes, c.ended())
 			}
 		}
 	}
 	return changes
 }
 
-// firstTrue returns the index of the first condition that holds, or their number.
-func firstTrue(conditions ...bool) int { return slices.Index(append(conditions, true), true) }
-
-// told reports whether a metric's move at a date is one of the changes.
-func told(changes []change, id metric.ID, d Direction, date int) bool {
-	return slices.ContainsFunc(changes, func(c change) bool {
-		return c.ID == id && c.direction == d && max(date-c.date(), c.date()-date) < Span
-	})
-}
-
 // withdrawn returns the window's alarms that the first days after a date raised, and that
 // are none of the changes.
-func withdrawn(h *history, profiles []*profile, changes []change) []PastAlarm {
+func withdrawn(tracks []*track, changes []change) []PastAlarm {
 	var past []PastAlarm
-	for _, p := range profiles {
+	for _, t := range tracks {
 		var scores []float64
-		for _, s := range p.early {
-			scores = append(scores, p.score(s, Worse))
+		for _, s := range t.early {
+			scores = append(scores, s.score(Worse))
 		}
-		for _, date := range Test().Peaks(scores, p.level) {
-			stands := slices.ContainsFunc(changes, func(c change) bool { return decisive(c) && c.date()-Span < date && date < c.end })
-			c, raised := newChange(h, p.track, p.early[date], Worse)
-			if raised && decisive(c) && date >= h.start && !stands {
-				past = append(past, PastAlarm{Metric: p.ID, Signal: p.Signal, Fate: Withdrawn, Date: h.date(date)})
+		for _, date := range Test().Peaks(scores, t.level()) {
+			alarm := change{step: t.worst(date), direction: Worse}
+			lasted := slices.ContainsFunc(changes, func(c change) bool { return c.decisive() && c.onset()-Span < date && date < c.end })
+			if date >= t.start && !lasted && alarm.decisive() && alarm.stands() {
+				past = append(past, PastAlarm{Metric: t.ID, Signal: t.Signal, Fate: Withdrawn, Date: t.date(date)})
 			}
 		}
 	}
 	return past
 }
 
-// ranked puts changes in the order of [Result.Findings].
-func ranked(changes []change) []change {
-	group := func(c change) int {
-		return firstTrue(decisive(c) && c.end == len(c.days), decisive(c), !c.Weak && c.direction == Worse, !c.Weak)
+// distance returns how many days apart two changes began.
+func (c change) distance(other change) int {
+	return max(c.onset()-other.onset(), other.onset()-c.onset())
+}
+
+// among reports whether the same move of the metric is one of some changes.
+func (c change) among(changes []change) bool {
+	return slices.ContainsFunc(changes, func(o change) bool { return o.ID == c.ID && o.direction == c.direction && c.distance(o) < Span })
+}
+
+// stands reports whether a change is more than its score. It is not if a control lacks it, or the
+// plain figures do, as when a new model only thinks less than for others, or if it rests on one day.
+func (c change) stands() bool {
+	support, _ := c.control()
+	return support == borneOut && c.shows(c.direction) && !Test().RestsOnOneDay(c.series, c.before, c.after)
+}
+
+// undoes reports whether a change is only the end of an earlier one: a recovery is no
+// improvement, nor the end of a good spell a regression, unless it goes clearly further.
+func (c change) undoes(earlier change) bool {
+	return earlier.ID == c.ID && earlier.direction != c.direction && earlier.onset() < c.onset() && c.onset() < earlier.end+Span &&
+		c.compare(earlier.before, c.after).score(c.direction) < KnownLevel
+}
+
+// ended returns the change with its end.
+func (c change) ended() change {
+	c.end = c.recovery()
+	c.fate = Recovered
+	left := c.leftModel()
+	if left < c.end {
+		c.end = left
+		c.fate = ModelLeft
 	}
-	slices.SortStableFunc(changes, func(a, b change) int {
-		return cmp.Or(group(a)-group(b), a.rank()-b.rank(), cmp.Compare(b.score, a.score))
-	})
-	return changes
+	// The figures are of the change alone, without the days after its end. A dip that the days up
+	// to there don't bear out ended with its own.
+	cut := c.until(min(c.end, c.onset()+Span))
+	switch {
+	case cut.score(c.direction) >= KnownLevel && cut.shows(c.direction):
+		c.step = cut
+	case c.after.To < cut.after.To:
+		c.end = c.after.To
+		c.fate = Recovered
+	}
+	return c
+}
+
+// recovery returns the day on which a change was undone, or the number of days. The days from
+// it on must be nearer to the old level than to the changed one, and clearly apart from the
+// changed days; after a slow way back it is enough that the last Span days are.
+func (c change) recovery() int {
+	days := len(c.days)
+	back := func(after stats.Span) bool {
+		left := c.compare(c.before, after)
+		return !left.incomparable() && left.Log/c.Log < 0.5
+	}
+	backAtLast := days-Span > c.onset() && back(stats.Span{From: days - Span, To: days})
+	end, clearest := days, 0.0
+	for day := c.onset() + MinSide; day <= days-MinSide && day < end+Span; day++ {
+		before, after := Test().Around(day, days)
+		before.From = max(before.From, c.onset())
+		score := -c.compare(before, after).score(c.direction)
+		level := KnownLevel
+		if after.Len() < Span { // a few good days are easily had, and later ones would take it back
+			level = alarmLevel
+		}
+		if score > clearest && (score >= level || backAtLast && after.To == days) && back(after) {
+			end = day
+			clearest = score
+		}
+	}
+	return end
+}
+
+// leftModel returns the day after the last on which the model that has a change was
+// used, if MinSide days have followed. Otherwise it returns the number of days.
+func (c change) leftModel() int {
+	model := cmp.Or(c.figures().model, timeline.Replies(c.in(c.after), timeline.ModelOf).Top())
+	left := len(c.days)
+	for c.PerModel && left > c.onset() && timeline.Replies(c.days[left-1:left], timeline.ModelOf)[model] == 0 {
+		left--
+	}
+	if left > len(c.days)-MinSide {
+		return len(c.days)
+	}
+	return left
 }

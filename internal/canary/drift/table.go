@@ -73,63 +73,75 @@ const (
 	StatusSteady         Status = "steady" // no clear change
 )
 
-// tableOf returns a row for each metric.
-func tableOf(h *history, tracks []*track, changes []change, bounds []Bound, split step) []Row {
+// tableOf returns a row for each metric: at its first change, or where it fell short of one, or at the split.
+func tableOf(tracks []*track, changes []change, bounds []Bound, split Split) []Row {
 	var rows []Row
 	for _, t := range tracks {
-		if slices.ContainsFunc(rows, func(r Row) bool { return r.Metric.ID == t.ID }) {
-			continue
+		found := slices.IndexFunc(changes, func(c change) bool { return c.ID == t.ID })
+		fell := slices.IndexFunc(bounds, func(b Bound) bool { return b.Metric == t.ID && b.fell() && b.Since != 0 })
+		switch {
+		case t.spare:
+		case found >= 0:
+			rows = append(rows, rowAt(changes[found].step, changes[found].direction, split))
+		case fell >= 0:
+			rows = append(rows, rowAt(t.steps[t.index(bounds[fell].Since)], "", split))
+		default:
+			rows = append(rows, rowAt(t.compare(split.before, split.after), "", split))
 		}
-		var found *change
-		s := t.compare(split.before, split.after)
-		for _, b := range bounds {
-			if b.Metric == t.ID && b.fell() && b.Since != 0 {
-				s = t.steps[h.index(b.Since)]
-			}
-		}
-		i := slices.IndexFunc(changes, func(c change) bool { return c.ID == t.ID })
-		if i >= 0 {
-			found = &changes[i]
-			t, s = found.track, found.step
-		}
-		t, s = t.clearest(s, found)
-		shown := t.figures(s)
-		row := Row{
-			Metric: t.Metric, Basis: t.basis, Role: RoleOf(&t.Metric), Overall: optional(t.Value(t.Over(h.days[h.start:]))),
-			Before: shown.before, After: shown.after, Model: shown.model, Change: shown.change,
-			From: h.date(s.before.From), Until: h.date(s.after.To - 1),
-		}
-		if s.after.From != split.after.From {
-			row.Since = h.date(s.after.From)
-		}
-		if s.Testable() && row.Role != Shown {
-			row.Detectable = h.detectable(t, s)
-		}
-		row.Status = statusOf(h, &row, t, s, found)
-		row.Band = bandOf(&row, t)
-		rows = append(rows, row)
 	}
 	return rows
 }
 
-func statusOf(h *history, row *Row, t *track, s step, found *change) Status {
-	support, _ := t.controls.weigh(s)
+// rowAt returns the row of a step, at which a change was found in a direction, or else none.
+func rowAt(s step, found Direction, split Split) Row {
+	s = s.clearest(found)
+	shown := s.figures()
+	row := Row{
+		Metric: s.Metric, Basis: s.basis, Role: RoleOf(&s.Metric), Overall: s.over(s.days[s.start:]),
+		Before: shown.before, After: shown.after, Model: shown.model, Change: shown.change,
+		From: s.date(s.before.From), Until: s.date(s.after.To - 1),
+	}
+	if s.onset() != split.after.From {
+		row.Since = s.date(s.onset())
+	}
+	if s.Testable() && row.Role != Shown {
+		row.Detectable = s.detectable()
+	}
+	worse := row.Change != nil && s.matters(row.Change.Factor, Worse)
+	row.Status = statusOf(&row, s, found, worse)
+	row.Band = cmp.Or(bands[row.Status], Green)
+	if row.Band == Green && row.Role == Informs && worse {
+		row.Band = Yellow
+	}
+	return row
+}
+
+// bands are the colours of the statuses that are not green.
+var bands = map[Status]Band{
+	StatusNoData: NoBand, StatusOneSided: NoBand, StatusNotComparable: NoBand,
+	StatusClientChanged: Yellow, StatusDiluted: Yellow, StatusWorseByChance: Yellow,
+	StatusWorse: Red,
+}
+
+// statusOf returns how a row stands. worse says that its figures are, by a size that matters.
+func statusOf(row *Row, s step, found Direction, worse bool) Status {
+	support, _ := s.control()
 	switch {
-	case row.Overall == nil && found == nil:
+	case row.Overall == nil && found == "":
 		return StatusNoData
 	case row.Before == nil || row.After == nil:
 		return StatusOneSided
-	case found != nil && row.Role != Decides:
+	case found != "" && row.Role != Decides:
 		return StatusChanged
-	case found != nil && found.direction == Worse:
+	case found == Worse:
 		return StatusWorse
-	case found != nil:
+	case found != "":
 		return StatusBetter
-	case h.moveAt(t, s) != nil:
+	case s.moveInTheWay() != nil:
 		return StatusNotComparable
-	case t.Worse == metric.Neither && math.Abs(*row.After-*row.Before) >= 1-1/SmallChange:
+	case s.Worse == metric.Neither && math.Abs(*row.After-*row.Before) >= 1-1/SmallChange:
 		return StatusClientChanged
-	case t.Worse == metric.Neither:
+	case s.Worse == metric.Neither:
 		return StatusClientSet
 	case row.Role == Shown:
 		return StatusImprecise
@@ -139,30 +151,15 @@ func statusOf(h *history, row *Row, t *track, s step, found *change) Status {
 		return StatusSteady
 	case row.Change == nil || s.SE > 0.5:
 		return StatusUntested
-	case t.matters(row.Change.Factor, Worse) && support == diluted:
+	case worse && support == diluted:
 		return StatusDiluted
-	case t.matters(row.Change.Factor, Worse):
+	case worse:
 		return StatusWorseByChance
-	case t.matters(row.Change.Factor, Better):
+	case s.matters(row.Change.Factor, Better):
 		return StatusBetterByChance
 	default:
 		return StatusSteady
 	}
-}
-
-func bandOf(row *Row, t *track) Band {
-	switch row.Status {
-	case StatusNoData, StatusOneSided, StatusNotComparable:
-		return NoBand
-	case StatusWorse:
-		return Red
-	case StatusClientChanged, StatusDiluted, StatusWorseByChance:
-		return Yellow
-	}
-	if row.Role == Informs && row.Change != nil && t.matters(row.Change.Factor, Worse) {
-		return Yellow
-	}
-	return Green
 }
 
 // A Split is the date that divides the table into "before" and "after".
@@ -181,6 +178,8 @@ type Split struct {
 	Until metric.Date `json:"until"`
 
 	DaysBefore, DaysAfter int `json:"-"` // active days
+
+	before, after stats.Span
 }
 
 // Rule says how a split's date was chosen.
@@ -194,38 +193,36 @@ const (
 	Given      Rule = "given"      // Options.Split
 )
 
-// splitOf returns the split, and its days.
-func splitOf(h *history, changes []change, health []Health) (Split, step) {
-	var split Split
-	var before, after stats.Span
+// splitOf returns the split: at the lead change, or else where its rule says.
+func splitOf(h *history, changes []change, health []Health) Split {
+	s := Split{Rule: Inflection}
 	days := len(h.days)
 	switch {
 	case len(changes) > 0:
-		before, after = changes[0].step.before, changes[0].step.after
-		split = Split{Rule: Inflection, Tested: true, End: h.date(changes[0].end)}
+		s.before, s.after = changes[0].before, changes[0].after
+		s.Tested = true
+		s.End = h.date(changes[0].end)
 	case h.given != 0:
-		before, after = Test().Around(h.index(h.given), days)
+		s.before, s.after = Test().Around(h.index(h.given), days)
 	case h.start > 0 && days-h.start < MinDays:
-		before, after = Test().Around(h.start, days)
-		split.Rule = Window
+		s.before, s.after = Test().Around(h.start, days)
+		s.Rule = Window
 	default:
-		date, ok := inflection(health)
-		split.Rule = Inflection
+		day, ok := inflection(health)
 		if !ok {
-			date = timeline.MedianDay(h.days[h.start:])
-			split.Rule = Median
+			day = timeline.MedianDay(h.days[h.start:])
+			s.Rule = Median
 		}
-		before, after = stats.Span{From: h.start, To: h.start + date}, stats.Span{From: h.start + date, To: days}
+		s.before, s.after = stats.Span{From: h.start, To: h.start + day}, stats.Span{From: h.start + day, To: days}
 	}
+	s.Date = h.date(s.after.From)
 	if h.given != 0 {
-		split.Rule = Given
+		s.Date = h.given
+		s.Rule = Given
 	}
-	split.Date = cmp.Or(h.given, h.date(after.From))
-	split.From = h.date(before.From)
-	split.Until = h.date(after.To - 1)
-	split.DaysBefore = before.Len()
-	split.DaysAfter = after.Len()
-	return split, step{before: before, after: after}
+	s.From, s.Until = h.date(s.before.From), h.date(s.after.To-1)
+	s.DaysBefore, s.DaysAfter = s.before.Len(), s.after.Len()
+	return s
 }
 
 // inflection returns the day from which mean health differs most from that before, and whether

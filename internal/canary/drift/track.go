@@ -7,90 +7,93 @@ import (
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/stats"
 	"cc-canary/internal/canary/timeline"
-	"cc-canary/internal/canary/usual"
 )
 
-// A track is one way to measure a metric, scanned over all days. Only the length of thinking
-// has several.
+// A track is one way to measure a metric, scanned over all days of a history. Only the length of
+// thinking has several: the first stands for the metric, and the others are spare.
 type track struct {
+	*history
 	metric.Metric // the figures that are shown
 	basis         metric.Basis
-	core          bool
-	level         float64 // the score that it needs at a date that was searched for
+	spare         bool
+	clearer       []*track // the ways that measure it better
 
-	others []*track // the other ways to measure it
-
-	days     []metric.Day
 	tested   metric.Rate
 	series   *stats.Series
 	controls controls
-	steps    []step // for each date; nil if it is never tested
+
+	// For each date, the step to all of its days and the worst to only its first ones.
+	// They are nil if the metric is never tested.
+	steps, early []step
 }
 
-// A step is one comparison of a track's days.
-type step struct {
-	before, after stats.Span
-	stats.Change
-}
-
-// days returns both sides together.
-func (s step) days() stats.Span { return stats.Span{From: s.before.From, To: s.after.To} }
-
-// incomparable reports whether the sides have no figures of like work to set beside each other.
-func (s step) incomparable() bool { return !s.Testable() || s.Bridged }
-
-// tracksOf returns the tracks of every metric, in the order of metric.All. Of the ways to measure
-// thinking, the core one is the first that the logs have: signatures, which every client logs.
-func tracksOf(days []metric.Day, known usual.Table) []*track {
+// tracksOf returns the tracks of every metric, in the order of metric.All.
+func tracksOf(h *history) []*track {
 	var tracks []*track
 	for _, def := range metric.All() {
-		if def.ID != metric.ThinkingLength {
-			tracks = append(tracks, &track{Metric: def, core: IsCore(def.ID), level: Level(def.ID), tested: def.Rate()})
-			continue
-		}
-		def.PerModel = true
-		level := thinkingLevel
-		for _, basis := range []metric.Basis{metric.BySignature, metric.ByTokens, metric.ByText} {
-			on := basis.On(def)
-			if on.Over(days).Den > 0 || basis == metric.ByText && level == thinkingLevel {
-				tracks = append(tracks, &track{Metric: on, basis: basis, core: level == thinkingLevel, level: level, tested: basis.Rate()})
-				level = StrictLevel
-			}
+		if def.ID == metric.ThinkingLength {
+			tracks = append(tracks, lengthTracks(h, def)...)
+		} else {
+			tracks = append(tracks, &track{history: h, Metric: def, tested: def.Rate()})
 		}
 	}
 	for _, t := range tracks {
-		t.series = t.tested.Series(days, t.stratum(nil))
-		t.days = days
-		t.others = slices.DeleteFunc(slices.Clone(tracks), func(other *track) bool { return other == t || other.ID != t.ID })
-		t.controls = controlsOf(&t.Metric, days, t.stratum(nil))
-		if !t.basis.Measured() || t.ID != metric.ThinkingLength {
-			t.series.Usual, t.series.Spread = known[t.ID].Logs()
+		t.series = t.tested.Series(h.days, t.stratum)
+		if t.ID != metric.ThinkingLength || !t.basis.Measured() {
+			t.series.Usual, t.series.Spread = h.usual[t.ID].Logs()
 		}
-		for date := 0; date < len(days) && t.Scored(); date++ {
-			t.steps = append(t.steps, t.compare(Test().Around(date, len(days))))
+		t.controls = controlsOf(t)
+		for date := 0; date < len(h.days) && t.Scored(); date++ {
+			s := t.compare(Test().Around(date, len(h.days)))
+			t.steps = append(t.steps, s)
+			t.early = append(t.early, s.firstDays())
 		}
 	}
 	return tracks
 }
 
-// coreOf returns the tracks that Holding rests on.
-func coreOf(tracks []*track) []*track {
-	return slices.DeleteFunc(slices.Clone(tracks), func(t *track) bool { return !t.core })
+// lengthTracks returns at least one way to measure the length of thinking, and all that the logs
+// have. Signatures come first, as every client logs them.
+func lengthTracks(h *history, def metric.Metric) []*track {
+	def.PerModel = true
+	var tracks []*track
+	for _, basis := range []metric.Basis{metric.BySignature, metric.ByTokens, metric.ByText} {
+		t := &track{history: h, Metric: basis.On(def), basis: basis, spare: tracks != nil, tested: basis.Rate()}
+		if t.Over(h.days).Den > 0 || basis == metric.ByText && !t.spare {
+			tracks = append(tracks, t)
+		}
+	}
+	for _, t := range tracks {
+		t.clearer = slices.DeleteFunc(slices.Clone(tracks), func(other *track) bool { return other.basis >= t.basis })
+	}
+	return tracks
 }
 
-// stratum returns what is held fixed: a circumstance, if any, and the model where models
-// differ by nature.
-func (t *track) stratum(held timeline.Circumstance) timeline.Circumstance {
-	switch {
-	case held == nil && t.PerModel:
-		return timeline.ModelOf
-	case held == nil:
-		return func(*metric.Cell) string { return "" }
-	case t.PerModel:
-		return func(c *metric.Cell) string { return c.Model + "\n" + held(c) }
-	default:
-		return held
+// stratum returns what is always held fixed: the model, where models differ by nature.
+func (t *track) stratum(c *metric.Cell) string {
+	if t.PerModel {
+		return c.Model
 	}
+	return ""
+}
+
+// core reports whether Holding rests on the track.
+func (t *track) core() bool { return IsCore(t.ID) && !t.spare }
+
+// decides reports whether a change in the track can raise the verdict.
+func (t *track) decides() bool { return RoleOf(&t.Metric) == Decides }
+
+// level returns the score that the track needs. A given date lowers each level alike, as nothing
+// is searched for.
+func (t *track) level() float64 {
+	level := Level(t.ID)
+	if t.spare {
+		level = StrictLevel
+	}
+	if t.given != 0 {
+		return max(KnownLevel, level-(alarmLevel-KnownLevel))
+	}
+	return level
 }
 
 // matters reports whether a factor is a move in a direction by a size worth telling.
@@ -102,13 +105,54 @@ func (t *track) matters(factor float64, d Direction) bool {
 	return Sign(&t.Metric, d)*math.Log(factor) >= math.Log(least)
 }
 
-// compare returns the change from some days to others.
-func (t *track) compare(before, after stats.Span) step {
-	return step{before, after, Test().Between(t.series, before, after)}
+// A step is one comparison of a track's days. Every figure of a result is read from one.
+type step struct {
+	*track
+	before, after stats.Span
+	stats.Change
 }
 
-// score returns a step's evidence of a move in a direction, in standard errors.
-func (t *track) score(s step, d Direction) float64 { return Sign(&t.Metric, d) * s.Z() }
+// compare returns the step from some days to others.
+func (t *track) compare(before, after stats.Span) step {
+	return step{t, before, after, Test().Between(t.series, before, after)}
+}
+
+// onset returns the first day after the step.
+func (s step) onset() int { return s.after.From }
+
+// both returns the days of both sides together.
+func (s step) both() stats.Span { return stats.Span{From: s.before.From, To: s.after.To} }
+
+// until returns the step with its later side ending before a day.
+func (s step) until(day int) step { return s.compare(s.before, stats.Span{From: s.onset(), To: day}) }
+
+// incomparable reports whether the sides have no figures of like work to set beside each other.
+func (s step) incomparable() bool { return !s.Testable() || s.Bridged }
+
+// score returns the evidence of a move in a direction, in standard errors.
+func (s step) score(d Direction) float64 { return Sign(&s.Metric, d) * s.Z() }
+
+// firstDays returns the worst that the step was while its days came in, which is what a report on
+// an earlier day saw. It is untestable unless the very first days were worse.
+func (s step) firstDays() step {
+	worst := step{track: s.track}
+	for day := s.onset() + MinSide; day < s.after.To; day++ {
+		short := s.until(day)
+		score := short.score(Worse)
+		if !worst.Testable() && (score <= 0 || score < KnownLevel && !s.core()) {
+			break
+		}
+		if score > worst.score(Worse) {
+			worst = short
+		}
+	}
+	return worst
+}
+
+// detectable returns the smallest change for the worse that is flagged four times in five.
+func (s step) detectable() float64 {
+	return math.Exp(Sign(&s.Metric, Worse) * min(math.Log(1000), (s.level()+stats.Quantile(0.2))*s.SE))
+}
 
 // figures are a step as a reader sees it.
 type figures struct {
@@ -120,27 +164,20 @@ type figures struct {
 // figures returns plain ratios of sums, which a reader can check. Where models differ by
 // nature they are of the one that did most on both sides, unless the step spans a change of
 // model. The interval is the test's, stretched where needed to take in their ratio.
-func (t *track) figures(s step) figures {
+func (s step) figures() figures {
 	var f figures
-	sides := [2]map[string]metric.Ratio{t.byModel(s.before), t.byModel(s.after)}
-	if t.PerModel && !s.Bridged && len(sides[0])+len(sides[1]) > 2 {
+	before, after := s.byModel(s.before), s.byModel(s.after)
+	if s.PerModel && !s.Bridged && len(before)+len(after) > 2 {
 		shared := timeline.Tally{}
-		for model, before := range sides[0] {
-			shared[model] = min(before.Den, sides[1][model].Den)
+		for model, sums := range before {
+			shared[model] = min(sums.Den, after[model].Den)
 		}
 		f.model = shared.Top()
 	}
-	value := func(side map[string]metric.Ratio) *float64 {
-		var sum metric.Ratio
-		for model, r := range side {
-			if f.model == "" || model == f.model {
-				sum.Add(r)
-			}
-		}
-		return optional(t.Value(sum))
+	f.before, f.after = optional(s.Value(before[f.model])), optional(s.Value(after[f.model]))
+	if f.model == "" {
+		f.before, f.after = s.over(s.in(s.before)), s.over(s.in(s.after))
 	}
-	f.before = value(sides[0])
-	f.after = value(sides[1])
 	if !s.Testable() || f.before == nil || f.after == nil {
 		return f
 	}
@@ -152,9 +189,12 @@ func (t *track) figures(s step) figures {
 	return f
 }
 
+// over returns the metric over some days, or nil without data.
+func (t *track) over(days []metric.Day) *float64 { return optional(t.Value(t.Over(days))) }
+
 func (t *track) byModel(days stats.Span) map[string]metric.Ratio {
 	sums := map[string]metric.Ratio{}
-	for c := range metric.Cells(t.days[days.From:days.To]) {
+	for c := range metric.Cells(t.in(days)) {
 		r := t.Of(c)
 		if r != (metric.Ratio{}) {
 			r.Add(sums[c.Model])
@@ -171,24 +211,21 @@ func optional(value float64, ok bool) *float64 {
 	return &value
 }
 
-// rank orders tracks by how much a change in them says.
-func (t *track) rank() int { return firstTrue(t.core, RoleOf(&t.Metric) == Decides) }
-
-// shows reports whether a step's plain figures move in a direction by a size that matters.
-func (t *track) shows(s step, d Direction) bool {
-	shown := t.figures(s).change
-	return shown != nil && t.matters(shown.Factor, d)
+// shows reports whether the plain figures move in a direction by a size that matters.
+func (s step) shows(d Direction) bool {
+	shown := s.figures().change
+	return shown != nil && s.matters(shown.Factor, d)
 }
 
-// clearest returns the track that a step is shown by, and its step. For the length of thinking that
-// is one which measures it rather than estimates it, if it has as many days and any change found.
-func (t *track) clearest(s step, found *change) (*track, step) {
-	for _, other := range t.others {
-		own := other.compare(s.before, s.after)
-		better := other.basis < t.basis && len(other.series.In(s.days())) >= len(t.series.In(s.days()))
-		if better && own.Bridged == s.Bridged && (found == nil || other.shows(own, found.direction)) {
-			return other, own
+// clearest returns the step as it is shown. For the length of thinking that is by a track which measures
+// it rather than estimates it, if that has as many days, and the change found in a direction, if any.
+func (s step) clearest(found Direction) step {
+	for _, t := range s.clearer {
+		other := t.compare(s.before, s.after)
+		asFull := len(t.series.In(s.both())) >= len(s.series.In(s.both()))
+		if asFull && other.Bridged == s.Bridged && (found == "" || other.shows(found)) {
+			return other
 		}
 	}
-	return t, s
+	return s
 }

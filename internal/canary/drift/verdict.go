@@ -47,26 +47,23 @@ const (
 	OtherCause Reason = "other-cause" // two did, but the work, a setting, the choice of model or logging may explain one
 )
 
-// judge returns the verdict and its reason. after are the split's later days, and elsewhere the
-// date of a regression that the given date is not.
-func judge(h *history, findings []Finding, bounds []Bound, after stats.Span, elsewhere metric.Date) (Verdict, Reason) {
-	if len(findings) > 0 && findings[0].Decisive {
-		_, reason := confirming(findings)
-		if reason != "" {
-			return Suspected, reason
-		}
-		return Confirmed, ""
-	}
+// judge returns the verdict and its reason. elsewhere is the date of a regression that the given date is not.
+func judge(h *history, changes []change, bounds []Bound, elsewhere metric.Date) (Verdict, Reason) {
 	has := func(o Outcome) bool {
 		return slices.ContainsFunc(bounds, func(b Bound) bool { return b.Outcome == o && !b.HeldApart })
 	}
 	days := len(h.days)
+	lead, unconfirmed := confirming(changes)
 	switch {
+	case lead >= 0:
+		return Confirmed, ""
+	case slices.ContainsFunc(changes, change.decisive):
+		return Suspected, unconfirmed
 	case days == 0:
 		return Inconclusive, NoDays
 	case days < MinDays:
 		return Inconclusive, TooFewDays
-	case h.given != 0 && min(after.From, after.Len()) < MinSide:
+	case h.given != 0 && min(h.index(h.given), days-h.index(h.given)) < MinSide:
 		return Inconclusive, SplitAtEdge
 	case elsewhere != 0:
 		return Inconclusive, OtherDate
@@ -86,50 +83,42 @@ func judge(h *history, findings []Finding, bounds []Bound, after stats.Span, els
 	return Holding, ""
 }
 
-// confirming returns the first finding that confirms a regression with another, or else why none
+// confirming returns the first change that confirms a regression with another, or else -1 and why none
 // does. Two kinds of signal must have got worse on one date, with nothing of the user's behind either.
-func confirming(findings []Finding) (int, Reason) {
+func confirming(changes []change) (int, Reason) {
+	// What the model says aloud is no evidence of its own kind: one that thinks less says there
+	// what it would have thought, which is one change.
+	evidence := func(c change) bool { return c.decisive() && (c.List == phrase.NoList || c.List == phrase.Frustration) }
+	// That a new model thinks less may be its nature.
+	confirms := func(f Finding) bool {
+		return f.Class == ModelSide && (f.Signal != metric.Thinking || f.Cause != CauseModel)
+	}
 	reason := OneSignal
-	for i := range findings {
-		for j := range findings {
-			a, b := &findings[i], &findings[j]
-			if !isOwnEvidence(a) || !isOwnEvidence(b) || a.Date != b.Date || a.Signal == b.Signal {
-				continue
-			}
-			if confirms(a) && confirms(b) {
+	for i, a := range changes {
+		for _, b := range changes {
+			together := evidence(a) && evidence(b) && a.onset() == b.onset() && a.Signal != b.Signal
+			if together && confirms(a.finding) && confirms(b.finding) {
 				return i, ""
+			} else if together {
+				reason = OtherCause
 			}
-			reason = OtherCause
 		}
 	}
 	return -1, reason
 }
 
-// isOwnEvidence reports whether a finding is evidence of its own kind. What the model says aloud is
-// not: one that thinks less says there what it would have thought, which is one change.
-func isOwnEvidence(f *Finding) bool {
-	def, _ := metric.Lookup(f.Metric)
-	return f.Decisive && (def.List == phrase.NoList || def.List == phrase.Frustration)
-}
-
-// confirms reports whether a finding's cause lets it confirm a regression. That a new model
-// thinks less may be its nature.
-func confirms(f *Finding) bool {
-	return f.Class == ModelSide && (f.Signal != metric.Thinking || f.Cause != CauseModel)
-}
-
 // overallChance returns Result.P: that of the strongest decisive finding, or of the nearest miss.
-func overallChance(h *history, tracks []*track, findings []Finding, split int) float64 {
+func overallChance(tracks []*track, changes []change) float64 {
 	p := 1.0
-	for _, f := range findings {
-		if f.Decisive {
-			p = min(p, f.P)
+	for _, c := range changes {
+		if c.decisive() {
+			p = min(p, c.finding.P)
 		}
 	}
-	for _, t := range coreOf(tracks) {
-		for _, s := range h.tried(t, split) {
-			miss := Chance(t.score(s, Worse), h.level(t))
-			if miss > SuspectLevel {
+	for _, t := range tracks {
+		for _, s := range t.tried() {
+			miss := Chance(s.score(Worse), t.level())
+			if t.core() && miss > SuspectLevel {
 				p = min(p, miss)
 			}
 		}
@@ -174,34 +163,48 @@ const (
 	Sparse      Outcome = "sparse"       // it can't be judged: too few days have any
 )
 
+// tried returns the steps that a verdict is about: the given date's, or those of the window
+// and of at least the last Span days.
+func (t *track) tried() []step {
+	days := len(t.days)
+	return slices.DeleteFunc(slices.Clone(t.steps), func(s step) bool {
+		asked := s.onset() >= min(t.start, days-Span)
+		if t.given != 0 {
+			asked = s.onset() == t.index(t.given)
+		}
+		return !asked || days < MinDays || min(s.onset(), days-s.onset()) < MinSide
+	})
+}
+
 // boundsOf returns what holds of each core metric without a decisive change.
-func boundsOf(h *history, tracks []*track, changes []change, split step) []Bound {
+func boundsOf(tracks []*track, changes []change, split Split) []Bound {
 	var bounds []Bound
-	for _, t := range coreOf(tracks) {
-		if slices.ContainsFunc(changes, func(c change) bool { return c.ID == t.ID && decisive(c) }) {
+	for _, t := range tracks {
+		own := slices.DeleteFunc(slices.Clone(changes), func(c change) bool { return c.ID != t.ID })
+		if !t.core() || slices.ContainsFunc(own, change.decisive) {
 			continue
 		}
-		steps := slices.DeleteFunc(slices.Clone(h.tried(t, split.after.From)), func(s step) bool { // the end of a good spell is no fall
-			return slices.ContainsFunc(changes, func(c change) bool {
-				return c.ID == t.ID && c.fate == Recovered && c.end < len(h.days) && s.before.From < c.end && c.date() < s.after.From
+		steps := slices.DeleteFunc(t.tried(), func(s step) bool { // the end of a good spell is no fall
+			return slices.ContainsFunc(own, func(c change) bool {
+				return c.fate == Recovered && c.end < len(t.days) && s.before.From < c.end && c.onset() < s.onset()
 			})
 		})
-		bounds = append(bounds, boundOf(h, t, steps, t.compare(split.before, split.after)))
+		bounds = append(bounds, boundOf(steps, t.compare(split.before, split.after)))
 	}
 	return bounds
 }
 
-// boundOf returns what holds of a track at some steps. Its figures are those of the split,
+// boundOf returns what holds of a track at some steps. Its figures are those of the split's step s,
 // unless the track fell, though not to an alarm: then they are of the date where it did.
-func boundOf(h *history, t *track, steps []step, s step) Bound {
-	b := Bound{Metric: t.ID, Outcome: Sparse}
+func boundOf(steps []step, s step) Bound {
+	b := Bound{Metric: s.ID, Outcome: Sparse}
 	alike := slices.DeleteFunc(slices.Clone(steps), step.incomparable)
 	if len(alike) > 0 && s.incomparable() {
 		s = alike[len(alike)/2]
 	}
 	if len(steps) > 0 {
 		worst := slices.MinFunc(steps, func(a, b step) int { return cmp.Compare(a.Z(), b.Z()) })
-		b = weigh(h, t, steps, worst)
+		b = weigh(steps, worst)
 		if b.fell() {
 			s = worst
 		}
@@ -209,12 +212,12 @@ func boundOf(h *history, t *track, steps []step, s step) Bound {
 	if !s.Testable() || s.Bridged && !b.fell() {
 		return b
 	}
-	b.Since = h.date(s.after.From)
-	b.Detectable = h.detectable(t, s)
+	b.Since = s.date(s.onset())
+	b.Detectable = s.detectable()
 	own, most := s.Change, 1.0
-	shown := t.figures(s).change
+	shown := s.figures().change
 	if b.Undiluted {
-		_, own = t.controls.weigh(s)
+		_, own = s.control()
 	} else if shown != nil && shown.Factor > 0 {
 		most = min(most, shown.Factor)
 	}
@@ -227,13 +230,14 @@ func (b *Bound) fell() bool { return b.Undiluted || b.Outcome == LooksWorse }
 
 // weigh returns a track's outcome, by the odds of a halving at any of some steps, against no change:
 // a Bayes factor, with the same prior for each date. A date that can't be tested speaks for neither.
-func weigh(h *history, t *track, steps []step, worst step) Bound {
-	b := Bound{Metric: t.ID}
+func weigh(steps []step, worst step) Bound {
+	support, left := worst.control()
+	b := Bound{Metric: worst.ID, Outcome: Uncertain, Undiluted: support == diluted && worst.score(Worse) >= KnownLevel}
 	var odds, acrossModels float64
 	var inTheWay *Move
 	for _, s := range steps {
 		odds += s.Odds(halving)
-		move := h.moveAt(t, s)
+		move := s.moveInTheWay()
 		if move != nil {
 			acrossModels += s.Odds(halving)
 			inTheWay = move
@@ -242,17 +246,13 @@ func weigh(h *history, t *track, steps []step, worst step) Bound {
 			}
 		}
 	}
-	support, control := t.controls.weigh(worst)
-	b.Undiluted = support == diluted && t.score(worst, Worse) >= KnownLevel
 	mean := odds / float64(len(steps))
 	switch {
-	// Where the clearest fall is only that of other calls, its control must have kept its level
-	// (two one-sided tests). A rise fails too: searches that multiply would cover any loss.
-	case b.Undiluted && math.Abs(control.Log)+KnownLevel*control.SE >= -halving:
-		b.Outcome = Uncertain
-	// Nor does reading hold beside a leap in blind edits, whatever else makes up its share.
-	case mean <= holdOdds && slices.ContainsFunc(steps, func(s step) bool { return t.controls.blindEditScore(s, -1) >= StrictLevel }):
-		b.Outcome = Uncertain
+	case b.Undiluted && math.Abs(left.Log)+KnownLevel*left.SE >= -halving:
+		// Where the clearest fall is only that of other calls, its control must have kept its level
+		// (two one-sided tests). A rise fails too: searches that multiply would cover any loss.
+	case mean <= holdOdds && slices.ContainsFunc(steps, func(s step) bool { return s.blindEdits() >= StrictLevel }):
+		// Nor does reading hold beside a leap in blind edits, whatever else makes up its share.
 	case mean <= holdOdds && b.Switch != nil:
 		b.Outcome = OtherModels
 		b.HeldApart = true
@@ -261,12 +261,10 @@ func weigh(h *history, t *track, steps []step, worst step) Bound {
 	case 2*acrossModels >= odds:
 		b.Outcome = OtherModels
 		b.Switch = cmp.Or(b.Switch, inTheWay)
-	case !slices.ContainsFunc(steps, func(s step) bool { return s.Testable() }):
+	case !slices.ContainsFunc(steps, step.Testable):
 		b.Outcome = Sparse
 	case mean > 1/holdOdds:
 		b.Outcome = LooksWorse
-	default:
-		b.Outcome = Uncertain
 	}
 	return b
 }

@@ -1,6 +1,7 @@
 package incident
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -37,29 +38,29 @@ const (
 	NoTrace Outcome = "no-trace" // it leaves nothing that is counted
 )
 
-// A Check is the verdict's comparison, and the score that it needs at a date that is known beforehand.
-type Check struct {
-	stats.Test
-	Level float64
-}
-
 // Exposures returns the incidents that the days from start on were exposed to, oldest first.
-// The days are all active days, and the earlier ones serve the tests alone.
-func (c Check) Exposures(days []metric.Day, start int) []Exposure {
+// The days are all active days, and the earlier ones serve the tests alone. The test is the
+// verdict's, and level the score that it needs at a date that is known beforehand.
+func Exposures(days []metric.Day, start int, test stats.Test, level float64) []Exposure {
 	var exposures []Exposure
-	all := All()
-	for _, in := range all {
-		sure := len(daysIn(in.Scopes, days[start:]))
-		either := len(daysIn(slices.Concat(in.Scopes, in.Possible), days[start:]))
-		e := Exposure{Incident: in, Days: sure, PossibleDays: either - sure, Outcome: NoTrace}
+	for _, in := range All() {
+		e := Exposure{Incident: in, Outcome: NoTrace}
+		for d := start; d < len(days); d++ {
+			if in.reachedOn(in.Scope, &days[d]) {
+				e.Days++
+			} else if in.reachedOn(in.Possible, &days[d]) {
+				e.PossibleDays++
+			}
+		}
 		switch {
-		case either == 0:
+		case e.Days+e.PossibleDays == 0:
 			continue
 		case len(in.Traces) == 0:
-		case in.Traces[0].mark().state:
-			c.testState(&e, days)
+		case marks[in.Traces[0]].state:
+			e.testState(days, test.Least)
 		default:
-			c.testRates(&e, days, all)
+			e.Outcome = in.testRates(days, test, level)
+			e.Start, e.End = in.period(days)
 		}
 		// Where only the fix is published, nobody knows who was exposed unless their logs show it.
 		if in.From != 0 || e.Outcome == Seen {
@@ -69,122 +70,139 @@ func (c Check) Exposures(days []metric.Day, start int) []Exposure {
 	return exposures
 }
 
-// daysIn returns the indexes of the days that have work in any of the scopes.
-func daysIn(scopes []Scope, days []metric.Day) []int {
-	var exposed []int
+// period returns the first of the days that the incident reached, and the one after the last, or 0.
+func (in *Incident) period(days []metric.Day) (start, end metric.Date) {
 	for d := range days {
-		for c := range days[d].Cells {
-			if covered(scopes, &days[d], &days[d].Cells[c]) {
-				exposed = append(exposed, d)
-				break
-			}
+		switch {
+		case in.reachedOn(in.Scope, &days[d]):
+			start = cmp.Or(start, days[d].Date)
+			end = 0
+		case start != 0 && end == 0:
+			end = days[d].Date
 		}
 	}
-	return exposed
+	return start, end
 }
 
 // testRates compares the exposed work with that before and after it in one test, so that either
 // edge is enough and two make it stronger. Several rates are combined by Stouffer's method, since
 // an incident that moves both a little is likelier than one that moves either alone.
-func (c Check) testRates(e *Exposure, days []metric.Day, all []Incident) {
+func (in *Incident) testRates(days []metric.Day, test stats.Test, level float64) Outcome {
+	// Further than Span active days from the other side, other things have changed too.
+	near := func(s, other *stats.Series) []stats.Point {
+		return s.Where(func(p stats.Point) bool {
+			return len(other.In(stats.Span{From: p.Day - test.Span, To: p.Day + test.Span + 1})) > 0
+		}).Points
+	}
 	var sum, tested float64
 	large, ruledOut := false, true
-	for _, t := range e.Traces {
-		without, with := e.sides(days, t, all)
+	for _, t := range in.Traces {
+		without, with := in.sides(days, t)
 		// The hour of a change on the vendor's servers is not known, so its first and last days are
 		// partly of each side. They are left out if enough others remain.
-		whole := slices.DeleteFunc(slices.Clone(with.Points), func(p stats.Point) bool {
-			scope := &e.Scopes[0]
-			return scope.Until != 0 && (days[p.Day].Date == scope.From || days[p.Day].Date == scope.Until)
-		})
-		if c.Compare(with, without.Points, whole).Testable() {
-			with.Points = whole
+		whole := with.Where(func(p stats.Point) bool { return in.From != days[p.Day].Date && days[p.Day].Date != in.Until })
+		if in.Scope.Until != 0 && test.Compare(with, without.Points, whole.Points).Testable() {
+			with = whole
 		}
-		change := c.Compare(with, c.nearTo(without, with), c.nearTo(with, without))
-		if t.mark().falls {
+		change := test.Compare(with, near(without, with), near(with, without))
+		if marks[t].falls {
 			change.Log = -change.Log
 		}
 		if change.Testable() {
 			tested++
 			sum += change.Z()
-			large = large || !e.Drastic || change.Log >= math.Ln2 // harder tasks, or any two models, can differ by less
+			large = large || !in.Drastic || change.Log >= math.Ln2 // harder tasks, or any two models, can differ by less
 			ruledOut = ruledOut && change.Estimate().High < 2
 		}
 	}
 	switch {
 	case tested == 0:
-		e.Outcome = NoEdge
-	case sum/math.Sqrt(tested) >= c.Level && large:
-		e.Outcome = Seen
-	case ruledOut && sum/math.Sqrt(tested) < c.Level/2:
-		e.Outcome = Absent
+		return NoEdge
+	case sum/math.Sqrt(tested) >= level && large:
+		return Seen
+	case ruledOut && sum/math.Sqrt(tested) < level/2:
+		return Absent
 	default:
-		e.Outcome = Unclear
-	}
-	exposed := daysIn(e.Scopes, days)
-	if len(exposed) > 0 {
-		e.Start = days[exposed[0]].Date
-		next := exposed[len(exposed)-1] + 1
-		if next < len(days) {
-			e.End = days[next].Date
-		}
+		return Unclear
 	}
 }
 
-// sides returns a trace in the like work that was not exposed, and in the work that was.
+// sides returns a trace in the like work that was not exposed, and in the work that was. The
+// model is held fixed, unless the incident is a trait of one.
 //
 // Work that was only possibly exposed counts as unexposed. If it was affected after all, the
 // sides are more alike for it, so that can hide an incident but never make one up. Work that
-// another incident left the same trace on is no baseline.
-func (in *Incident) sides(days []metric.Day, t Trace, all []Incident) (without, with *stats.Series) {
-	var confounding []Scope
-	for _, other := range all {
-		// One without a start or an end lies under both sides.
-		if other.ID != in.ID && other.From != 0 && other.Until != 0 && slices.Contains(other.Traces, t) {
-			confounding = append(confounding, other.Scopes...)
-		}
-	}
-	rate := t.mark().Rate
-	without, with = &stats.Series{Scale: rate.Scale}, &stats.Series{Scale: rate.Scale}
+// another incident left the same trace on is no baseline, but one without a start or an end
+// lies under both sides.
+func (in *Incident) sides(days []metric.Day, t Trace) (without, with *stats.Series) {
+	others := slices.DeleteFunc(slices.Clone(All()), func(o Incident) bool { return o.From == 0 || o.Until == 0 || !slices.Contains(o.Traces, t) })
+	m := marks[t]
+	without, with = &stats.Series{Scale: m.Scale}, &stats.Series{Scale: m.Scale}
 	for d := range days {
-		for i := range days[d].Cells {
-			cell := &days[d].Cells[i]
-			switch {
-			case covered(in.Scopes, &days[d], cell):
-				rate.Add(with, d, in.stratum(t, cell), cell)
-			case in.isBaseline(&days[d], cell) && !covered(confounding, &days[d], cell):
-				rate.Add(without, d, in.stratum(t, cell), cell)
+		day := &days[d]
+		for c := range metric.Cells(days[d : d+1]) {
+			stratum, alike := c.Model, in.Scope.concerns(day, c)
+			if in.Predecessor != "" {
+				stratum, alike = "", c.Model == in.Predecessor
+			} else if m.byCache && c.Counts[record.CacheWrite5mTokens] > 0 {
+				stratum += " five minutes"
+			}
+			if in.reached(in.Scope, day, c) {
+				m.Add(with, d, stratum, c)
+			} else if alike && !slices.ContainsFunc(others, func(o Incident) bool { return o.reached(o.Scope, day, c) }) {
+				m.Add(without, d, stratum, c)
 			}
 		}
 	}
 	return without, with
 }
 
-// stratum returns what is held fixed: the model, unless the incident is a trait of one, and
-// for rebuilds the cache's lifetime, since one of five minutes is rebuilt after every pause.
-func (in *Incident) stratum(t Trace, cell *metric.Cell) string {
+// testState looks for a run of at least so many exposed days in the incident's state: a day or two
+// happen by themselves, as when a plan's quota runs out. The client sets a state, so it needs no
+// statistics, only a contrast: a day out of it just before the run, or where the logs begin with
+// the run, a day out of it afterwards. Someone who was always in the state, as an API key is with
+// the short cache, shows no incident.
+func (e *Exposure) testState(days []metric.Day, least int) {
+	// A day is in a state if nearly all of it is. The quarters between say neither.
+	exposed := func(p stats.Point) bool { return e.reachedOn(e.Scope, &days[p.Day]) }
+	in := func(p stats.Point) bool { return p.Num/p.Den >= 0.9 }
+	out := func(p stats.Point) bool { return p.Num/p.Den < 0.75 }
+	partly := func(p stats.Point) bool { return p.Num/p.Den >= 0.25 && exposed(p) }
+
+	series := marks[e.Traces[0]].Series(days, func(*metric.Cell) string { return "" })
+	series = series.Where(func(p stats.Point) bool { return p.Den >= float64(least) })
+	all := series.Points
+	first := slices.IndexFunc(all, exposed)
+	for from := 0; from < len(all); from++ {
+		to := from
+		for to < len(all) && in(all[to]) {
+			to++
+		}
+		contrast := all[max(0, from-least):from]
+		if from == 0 {
+			contrast = all[to:min(len(all), to+least)]
+		}
+		if to-from >= least && slices.ContainsFunc(contrast, out) {
+			if e.Start == 0 && exposed(all[from]) && (e.Staggered || from < first+least) {
+				e.Start = days[all[from].Day].Date
+			}
+			e.End = 0 // a state can come and go
+			if e.Start != 0 && to < len(all) {
+				e.End = days[all[to].Day].Date
+			}
+		}
+		from = to
+	}
 	switch {
-	case in.Predecessor != "":
-		return ""
-	case (t == Rebuilds || t == IdleRebuilds) && cell.Counts[record.CacheWrite5mTokens] > 0:
-		return cell.Model + " five minutes"
+	case e.Start != 0:
+		e.Outcome = Seen
+	case first < 0 || !slices.ContainsFunc(all, out):
+		e.Outcome = NoEdge
+	case len(series.Where(partly).Points) >= least:
+		e.Outcome = Unclear
+	case partly(all[len(all)-1]): // it may have only just begun
+		e.Outcome = NoEdge
 	default:
-		return cell.Model
+		e.Outcome = Absent
 	}
-}
-
-// isBaseline reports whether unexposed work is of a kind to compare the exposed with.
-func (in *Incident) isBaseline(day *metric.Day, cell *metric.Cell) bool {
-	if in.Predecessor != "" {
-		return cell.Model == in.Predecessor
-	}
-	return in.Scopes[0].concerns(day, cell)
-}
-
-// nearTo returns the points of a series that are within Span active days of another's.
-// Further off, other things have changed too.
-func (c Check) nearTo(s, other *stats.Series) []stats.Point {
-	return slices.DeleteFunc(slices.Clone(s.Points), func(p stats.Point) bool {
-		return len(other.In(stats.Span{From: p.Day - c.Span, To: p.Day + c.Span + 1})) == 0
-	})
 }

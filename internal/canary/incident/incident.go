@@ -7,7 +7,13 @@
 package incident
 
 import (
+	"cmp"
+	_ "embed"
 	"slices"
+	"sync"
+
+	"github.com/goccy/go-json"
+	"github.com/tailscale/hujson"
 
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/record"
@@ -23,25 +29,18 @@ type Incident struct {
 	Certainty   Certainty
 	Sources     []string
 
-	// Harmless marks a change in logging or by design, which should worry nobody.
-	Harmless bool
-
-	// Scopes are the work that it affected, and Possible the work that it affected under a
+	// Scope is the work that it affected, and Possible any that it affected under a
 	// condition that the logs don't show, such as the user's plan.
-	Scopes, Possible []Scope
+	Scope, Possible *Scope
 
-	// Traces are what it leaves in logs: none, one state, or rates.
-	Traces []Trace
+	Traces    []Trace // what it leaves in logs: none, one state, or rates
+	Drastic   bool    // it was reported to move its rates several times over
+	Staggered bool    // it reached each person on a day of their own
+	Harmless  bool    // it is a change in logging or by design, which should worry nobody
 
 	// Predecessor, if set, is the model to compare with, for an incident that is a trait of
 	// a new one. Otherwise each model is compared with itself.
 	Predecessor string
-
-	// Drastic says that it was reported to move its rates several times over.
-	Drastic bool
-
-	// Staggered says that it reached each person on a day of their own.
-	Staggered bool
 }
 
 // Certainty says who vouches for an incident.
@@ -54,41 +53,54 @@ const (
 	Reported  Certainty = "reported"  // by users alone
 )
 
-// A Scope is some dates, client versions and models. Bounds are included, and a field
+//go:embed incidents.jsonc
+var table string
+
+// All returns the known incidents, by their first published date.
+var All = sync.OnceValue(func() (all []Incident) {
+	data, err := hujson.Standardize([]byte(table))
+	err = cmp.Or(err, json.Unmarshal(data, &all))
+	if err != nil {
+		panic(err) // the file is embedded, and a test reads it
+	}
+	return all
+})
+
+// A Scope is some of the work since an incident began. Bounds are included, and a field
 // that is left out matches anything.
 type Scope struct {
-	From, Until    metric.Date
-	Oldest, Newest string // client versions
+	Until          metric.Date // the day of a fix on the vendor's servers
+	Oldest, Newest string      // client versions
 	Models         []string
 	Effort         string
-	Routes         []record.Counter // the replies went by one of these, such as a gateway
-	Tool           string           // it was called on that day
+	Route          string // one of routes
+	Tool           string // it was called on that day
 }
 
-func (s *Scope) covers(day *metric.Day, c *metric.Cell) bool {
-	switch {
-	case day.Date < s.From, s.Until != 0 && day.Date > s.Until:
-		return false
-	case s.Oldest != "" && metric.CompareClients(c.Client, s.Oldest) < 0:
-		return false
-	case s.Newest != "" && metric.CompareClients(c.Client, s.Newest) > 0:
-		return false
-	}
-	return s.concerns(day, c)
-}
+// routes are the ways by which a reply can come, other than straight from the vendor.
+var routes = map[string]record.Counter{"gateway": record.GatewayReplies, "cloud": record.CloudReplies}
 
 // concerns reports whether work is of the scope's kind, whatever its date and client.
 func (s *Scope) concerns(day *metric.Day, c *metric.Cell) bool {
 	return (s.Models == nil || slices.Contains(s.Models, c.Model)) &&
 		(s.Effort == "" || c.Effort == s.Effort) &&
-		(s.Routes == nil || c.Counts.Sum(s.Routes...) > 0) &&
+		(s.Route == "" || c.Counts[routes[s.Route]] > 0) &&
 		(s.Tool == "" || day.Tools[record.ToolNamed(s.Tool)] > 0)
 }
 
-// covered reports whether any of the scopes covers a cell's replies.
-func covered(scopes []Scope, day *metric.Day, c *metric.Cell) bool {
-	for i := range scopes {
-		if c.Counts[record.Replies] > 0 && scopes[i].covers(day, c) {
+// reached reports whether a cell has replies within one of the incident's scopes.
+func (in *Incident) reached(s *Scope, day *metric.Day, c *metric.Cell) bool {
+	return s != nil && c.Counts[record.Replies] > 0 &&
+		in.From <= day.Date && (s.Until == 0 || day.Date <= s.Until) &&
+		(s.Oldest == "" || metric.CompareClients(c.Client, s.Oldest) >= 0) &&
+		(s.Newest == "" || metric.CompareClients(c.Client, s.Newest) <= 0) &&
+		s.concerns(day, c)
+}
+
+// reachedOn reports whether any of a day's cells has.
+func (in *Incident) reachedOn(s *Scope, day *metric.Day) bool {
+	for i := range day.Cells {
+		if in.reached(s, day, &day.Cells[i]) {
 			return true
 		}
 	}

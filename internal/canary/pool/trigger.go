@@ -99,7 +99,10 @@ func (p *panel) newMember(person int, e *drift.Evidence, column int) *member {
 		n := trials * day.Weights[column]
 		m.series.Add(i, model, -float64(p.Worse)*day.Scores[column]*e.Scales[column]*n, n)
 	}
-	m.scan = drift.Test().Scan(m.series, len(e.Days))
+	for date := range e.Days {
+		before, after := drift.Test().Around(date, len(e.Days))
+		m.scan = append(m.scan, drift.Test().Between(m.series, before, after))
+	}
 	return m
 }
 

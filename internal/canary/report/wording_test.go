@@ -53,8 +53,8 @@ func TestWording(t *testing.T) {
 		name: "an incident that fits is the answer to why",
 		change: func(in *report.Input) {
 			unseen(in)
-			expose(in, incident.EffortMedium, incident.Seen)
-			eachFinding(in, func(f *drift.Finding) { f.Incident = incident.EffortMedium })
+			expose(in, "effort-medium", incident.Seen)
+			eachFinding(in, func(f *drift.Finding) { f.Incident = "effort-medium" })
 		},
 		has:   []string{"incident.why.began", "incident.effort-medium.what"},
 		lacks: []string{"cause.unknown", "incident.summary"},
@@ -62,14 +62,14 @@ func TestWording(t *testing.T) {
 		name: "an incident that the logs can't confirm only may be the cause",
 		change: func(in *report.Input) {
 			unseen(in)
-			expose(in, incident.EffortMedium, incident.Unclear)
-			eachFinding(in, func(f *drift.Finding) { f.Incident = incident.EffortMedium })
+			expose(in, "effort-medium", incident.Unclear)
+			eachFinding(in, func(f *drift.Finding) { f.Incident = "effort-medium" })
 		},
 		has:   []string{"incident.why.exposed"},
 		lacks: []string{"remark.exposures", "cause.unknown", "incident.why.began", "remark.seen"},
 	}, {
 		name:   "an incident that the logs rule out is left to the JSON",
-		change: func(in *report.Input) { expose(in, incident.EffortMedium, incident.Absent) },
+		change: func(in *report.Input) { expose(in, "effort-medium", incident.Absent) },
 		lacks:  []string{"incident.effort-medium.name"},
 	}, {
 		name: "the user's own work is not blamed on the model",

@@ -30,35 +30,25 @@ func (t Test) Compare(s *Series, before, after []Point) Change {
 	if min(len(before), len(after)) < t.Least {
 		return Change{}
 	}
-	sides := [2][]Point{before, after}
-	strata := stratify(sides)
-	var squares, freedom float64
-	for side, points := range sides {
+	strata := stratify(before, after)
+	for side, points := range [][]Point{before, after} {
 		for _, p := range points {
 			st := strata.of(p.Stratum)
 			st.sides[side].add(t.deviation(s.Scale, p, st.num/st.den))
 		}
 	}
-	for i := range strata {
-		for _, m := range strata[i].sides {
-			squares += m.squares()
-			freedom += max(m.days-1, 0)
-		}
-	}
-	scatter := (t.PriorDays + squares) / (t.PriorDays + freedom)
-
+	scatter := t.Scatter(strata.residuals())
 	sum, information := strata.within(s.Scale)
 	bridgeSum, bridge := strata.between(s, scatter)
-	shared := func(name string) bool { return strata.of(name).shared() }
-	bridged := func(name string) bool {
-		_, known := s.Usual[name]
-		return shared(name) || known && bridge > 0 && strata.of(name).weight() > 0
+
+	// Each side needs enough days in strata that are on both, or that their usual levels bridge.
+	shared := func(p Point) bool { return strata.of(p.Stratum).shared() }
+	bridged := func(p Point) bool {
+		_, known := s.Usual[p.Stratum]
+		return shared(p) || known && bridge > 0 && strata.of(p.Stratum).weight() > 0
 	}
-	enough := func(counts func(string) bool) bool {
-		return min(countDays(before, counts), countDays(after, counts)) >= t.Least
-	}
-	alone := enough(shared)
-	if information+bridge == 0 || !alone && !enough(bridged) {
+	alone := t.enough(before, shared) && t.enough(after, shared)
+	if information+bridge == 0 || !t.enough(before, bridged) || !t.enough(after, bridged) {
 		return Change{}
 	}
 	change := (sum + bridgeSum) / (information + bridge)
@@ -73,10 +63,28 @@ func (t Test) Compare(s *Series, before, after []Point) Change {
 	return Change{Log: change, SE: math.Sqrt(variance + t.Wander*t.Wander), Bridged: !alone || bridge > information}
 }
 
+// Scatter returns by what factor a variance exceeds the model's, given the weighted squares of
+// some residuals and their degrees of freedom.
+func (t Test) Scatter(squares, freedom float64) float64 {
+	return (t.PriorDays + squares) / (t.PriorDays + freedom)
+}
+
+// enough reports whether the points that count have trials on Least days.
+func (t Test) enough(points []Point, counts func(Point) bool) bool {
+	days, last := 0, 0
+	for _, p := range points {
+		if days < t.Least && p.Den > 0 && (days == 0 || p.Day != last) && counts(p) {
+			days++
+			last = p.Day
+		}
+	}
+	return days == t.Least
+}
+
 // Levels returns how far each of the days 0 to days-1 is from the rates of its strata over
 // the whole series, in logs, and the day's weight. That is 0 for a day without trials.
 func (t Test) Levels(s *Series, days int) (levels, weights []float64) {
-	strata := stratify([2][]Point{s.Points})
+	strata := stratify(s.Points)
 	for day := range days {
 		var m moments
 		for _, p := range s.In(Span{day, day + 1}) {
@@ -122,16 +130,6 @@ func (t Test) Between(s *Series, before, after Span) Change {
 	return t.Compare(s, s.In(before), s.In(after))
 }
 
-// Scan returns the change at each date of the days 0 to days-1.
-func (t Test) Scan(s *Series, days int) []Change {
-	changes := make([]Change, days)
-	for date := t.Least; date <= days-t.Least; date++ {
-		before, after := t.Around(date, days)
-		changes[date] = t.Between(s, before, after)
-	}
-	return changes
-}
-
 // Peaks returns the dates whose score reaches a level and is the largest within Span days,
 // the strongest first. Dates nearer than that share days, and so see the same change.
 func (t Test) Peaks(scores []float64, level float64) []int {
@@ -164,12 +162,11 @@ func (t Test) near(date, days int) Span { return Span{max(0, date-t.Span+1), min
 // RestsOnOneDay reports whether leaving out a single day takes half of a change away.
 func (t Test) RestsOnOneDay(s *Series, before, after Span) bool {
 	whole := t.Between(s, before, after)
+	both := &Series{Points: s.In(Span{before.From, after.To})}
 	t.Least--
 	for day := before.From; day < after.To; day++ {
-		without := func(side Span) []Point {
-			return slices.DeleteFunc(slices.Clone(s.In(side)), func(p Point) bool { return p.Day == day })
-		}
-		if t.Compare(s, without(before), without(after)).Log/whole.Log < 0.5 {
+		others := both.Where(func(p Point) bool { return p.Day != day })
+		if t.Compare(s, others.In(before), others.In(after)).Log/whole.Log < 0.5 {
 			return true
 		}
 	}

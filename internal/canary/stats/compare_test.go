@@ -82,8 +82,9 @@ func TestIntervalsCoverTheTruth(t *testing.T) {
 func TestScanDatesAChange(t *testing.T) {
 	s := shares(func(day int) (string, float64) { return "", map[bool]float64{false: 0.4, true: 0.2}[day >= 11] })
 	var scores []float64
-	for _, c := range test.Scan(s, 30) {
-		scores = append(scores, -c.Z())
+	for date := range 30 {
+		before, after := test.Around(date, 30)
+		scores = append(scores, -test.Between(s, before, after).Z())
 	}
 	peaks := test.Peaks(scores, 3)
 	if !slices.Equal(peaks, []int{11}) || test.Likely(scores, 11, 1) != (Span{11, 12}) {

@@ -69,6 +69,13 @@ func (s *Series) In(days Span) []Point {
 	return s.Points[from:max(from, to)]
 }
 
+// Where returns the series with only the points that a function keeps.
+func (s *Series) Where(keep func(Point) bool) *Series {
+	kept := *s
+	kept.Points = slices.DeleteFunc(slices.Clone(s.Points), func(p Point) bool { return !keep(p) })
+	return &kept
+}
+
 // Sum returns the sums of some points.
 func Sum(points []Point) (num, den float64) {
 	for _, p := range points {

@@ -44,15 +44,12 @@ func (m *moments) squares() float64 {
 
 type strata []stratum
 
-func stratify(sides [2][]Point) strata {
+// stratify sums some sets of points by stratum.
+func stratify(sets ...[]Point) strata {
 	all := make(strata, 0, 4)
-	for _, points := range sides {
+	for _, points := range sets {
 		for _, p := range points {
 			st := all.of(p.Stratum)
-			if st == nil {
-				all = append(all, stratum{name: p.Stratum})
-				st = &all[len(all)-1]
-			}
 			st.num += p.Num
 			st.den += p.Den
 		}
@@ -60,23 +57,36 @@ func stratify(sides [2][]Point) strata {
 	return all
 }
 
-func (all strata) of(name string) *stratum {
-	for i := range all {
-		if all[i].name == name {
-			return &all[i]
+// of returns the stratum with a name, adding it if it is new. There are too few for a map to pay.
+func (all *strata) of(name string) *stratum {
+	for i := range *all {
+		if (*all)[i].name == name {
+			return &(*all)[i]
 		}
 	}
-	return nil
+	*all = append(*all, stratum{name: name})
+	return &(*all)[len(*all)-1]
 }
 
 func (st *stratum) shared() bool    { return st.sides[0].weight > 0 && st.sides[1].weight > 0 }
 func (st *stratum) weight() float64 { return st.sides[0].weight + st.sides[1].weight }
 
+// residuals returns the days' weighted squares about the mean of their stratum and side, and
+// their degrees of freedom.
+func (all strata) residuals() (squares, freedom float64) {
+	for _, st := range all {
+		for _, m := range st.sides {
+			squares += m.squares()
+			freedom += max(m.days-1, 0)
+		}
+	}
+	return squares, freedom
+}
+
 // within returns the changes of the strata that are on both sides: their sum, each
 // weighted by its information, and the sum of that information.
 func (all strata) within(scale Scale) (sum, information float64) {
-	for i := range all {
-		st := &all[i]
+	for _, st := range all {
 		if st.shared() {
 			u := st.sides[0].weight * st.sides[1].weight / st.weight()
 			sum += u * (st.sides[1].level(scale) - st.sides[0].level(scale))
@@ -92,8 +102,7 @@ func (all strata) within(scale Scale) (sum, information float64) {
 func (all strata) between(s *Series, scatter float64) (sum, information float64) {
 	var w, x, y, xx, xy float64
 	known := 0
-	for i := range all {
-		st := &all[i]
+	for _, st := range all {
 		usual, ok := s.Usual[st.name]
 		if !ok || st.weight() == 0 {
 			continue
@@ -116,16 +125,4 @@ func (all strata) between(s *Series, scatter float64) (sum, information float64)
 		return 0, 0
 	}
 	return xy - x*y/w, max(0, xx-x*x/w)
-}
-
-// countDays returns on how many days the strata that count have any trials.
-func countDays(points []Point, counts func(stratum string) bool) int {
-	days, last := 0, 0
-	for _, p := range points {
-		if p.Den > 0 && (days == 0 || p.Day != last) && counts(p.Stratum) {
-			days++
-			last = p.Day
-		}
-	}
-	return days
 }

@@ -28,12 +28,12 @@ func redated(days []metric.Day, day int, date metric.Date) []metric.Day {
 func placebos(rng *rand.Rand, histories []history, _ int) string {
 	seen := mean{}
 	all := incident.All()
-	capped := all[slices.IndexFunc(all, func(in incident.Incident) bool { return in.ID == incident.VerbosityCap })]
+	capped := all[slices.IndexFunc(all, func(in incident.Incident) bool { return in.ID == "verbosity-cap" })]
 	for _, h := range histories {
-		days := planted(rng, h.days, 0, len(h.days), func(_ *rand.Rand, c *metric.Cell) { c.Client = capped.Scopes[0].Newest })
+		days := planted(rng, h.days, 0, len(h.days), func(_ *rand.Rand, c *metric.Cell) { c.Client = capped.Scope.Newest })
 		for day := range days {
 			for _, e := range drift.Analyze(redated(days, day, capped.From), drift.Options{}).Incidents {
-				if (e.ID == incident.VerbosityCap || e.ID == incident.VerbosityFlag) && e.Outcome != incident.NoEdge {
+				if (e.ID == "verbosity-cap" || e.ID == "verbosity-flag") && e.Outcome != incident.NoEdge {
 					seen.add(h.name, e.Outcome == incident.Seen)
 				}
 			}
