@@ -122,7 +122,7 @@ func (r *runner) git(args []string) {
 	if len(a.operands) == 0 {
 		return
 	}
-	if r.observe != nil && len(a.operands) < len(args) {
+	if len(a.operands) < len(args) {
 		r.observe("git", a.operands)
 	}
 	dir := r.dir

@@ -124,7 +124,7 @@ func (r *runner) powerShellCommand(c *command) {
 	if !r.cmdlet(name, args, c) {
 		c.words = words
 		r.program(c)
-	} else if r.observe != nil {
+	} else {
 		r.observe(words[0], args)
 	}
 }

@@ -112,9 +112,7 @@ func (r *runner) program(c *command) {
 			return
 		}
 		name := programName(words[0])
-		if r.observe != nil {
-			r.observe(unmark(name), words[1:])
-		}
+		r.observe(unmark(name), words[1:])
 		r.checked = r.checked || isCheck(name, words[1:])
 		p := programs[name]
 		if p != nil {

@@ -14,7 +14,7 @@ type runner struct {
 	checked   bool // a test, build or linter has run
 	saved     saved
 	variables map[string][]string
-	observe   func(name string, args []string) // if set, it hears of each program
+	steps     []Step // nil unless the line is being traced
 }
 
 // A command is a simple command with its redirections.
@@ -73,6 +73,9 @@ func (r *runner) subshell(size int, body func()) {
 
 // run connects a command's input and output, and has dispatch do the rest.
 func (r *runner) run(c *command, dispatch func()) {
+	if !c.piped && len(c.words) > 0 && r.steps != nil {
+		r.endStep()
+	}
 	if !c.piped {
 		r.pipe = pipe{first: len(r.Actions)}
 	}
@@ -110,7 +113,10 @@ func (r *runner) notePath(kind Kind, path string) {
 			r.matched(path)
 		}
 	}
-	r.Actions = append(r.Actions, Action{kind, known(path)})
+	if r.steps == nil { // a trace keeps globs
+		path = known(path)
+	}
+	r.Actions = append(r.Actions, Action{kind, path})
 }
 
 // search notes the pipeline's one search, however many programs share in it.

@@ -79,25 +79,3 @@ func (r *runner) effects() Effects {
 	}
 	return r.Effects
 }
-
-// Commands returns the words of each simple command that a POSIX shell or bash
-// line runs, with each program's bare name. A command that runs another gives both:
-// "sudo git -C app push" also gives "git -C app push", and that "git push".
-func Commands(line string) [][]string { return commands(line, (*runner).posix) }
-
-// PowerShellCommands is [Commands] for a PowerShell line.
-func PowerShellCommands(line string) [][]string { return commands(line, (*runner).powerShell) }
-
-func commands(line string, interpret func(*runner, string)) (all [][]string) {
-	var r runner
-	r.observe = func(name string, args []string) {
-		words := []string{name}
-		for _, arg := range args {
-			value, _ := r.expand(arg, 0)
-			words = append(words, unmark(value))
-		}
-		all = append(all, words)
-	}
-	interpret(&r, line)
-	return all
-}

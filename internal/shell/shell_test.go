@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -166,7 +167,8 @@ func TestCommands(t *testing.T) {
 		}
 	}
 	want := [][]string{{"Set-Location", "app"}, {"make", "lint"}}
-	diff := cmp.Diff(want, PowerShellCommands("Set-Location app; & make.exe 'lint'"))
+	steps := Trace("PowerShell", "Set-Location app; & make.exe 'lint'")
+	diff := cmp.Diff(want, slices.Concat(steps[1].Commands, steps[2].Commands))
 	if diff != "" {
 		t.Error(diff)
 	}
@@ -210,4 +212,35 @@ func FuzzActions(f *testing.F) {
 			t.Errorf("quoted text has actions: %s", format(Actions(quoted)))
 		}
 	})
+}
+
+func TestTrace(t *testing.T) {
+	for line, want := range map[string]string{
+		"make lint && sed -i s/a/b/ a.go":            "make; sed changes a.go",
+		"make lint | tee report.txt":                 "make tee changes report.txt",
+		"cd db; cat *.sql; cp -r a b; rm -f $X c":    "cd; cat reads db/*.sql; cp changes db/b; rm removes db/c",
+		"for f in a b; do git mv $f old; done":       "git changes a b old",
+		"grep -l x db/*.sql | xargs sed -i s/x/y/":   "grep xargs sed changes  db/*.sql",
+		"sh -c 'make lint; touch a.go' > output.txt": "sh; make; touch changes a.go output.txt",
+	} {
+		var got []string
+		for _, step := range Trace("Bash", line) {
+			var words []string
+			for _, command := range step.Commands {
+				words = append(words, command[0])
+			}
+			for i, files := range [][]string{step.Read, step.Changed, step.Removed} {
+				if len(files) > 0 {
+					words = slices.Concat(words, []string{"reads", "changes", "removes"}[i:i+1], files)
+				}
+			}
+			if len(words) > 0 {
+				got = append(got, strings.Join(words, " "))
+			}
+		}
+		diff := cmp.Diff(want, strings.Join(got, "; "))
+		if diff != "" {
+			t.Errorf("%s:\n%s", line, diff)
+		}
+	}
 }

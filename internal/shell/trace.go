@@ -1,0 +1,99 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+)
+
+// A Step is one pipeline of a command line, with all the files that it touches.
+// Their paths are as in an [Action], but may be globs.
+type Step struct {
+	// Commands has the words of each simple command, with its program's bare name.
+	// A command that runs another gives both: "sudo git -C app push" also gives
+	// "git -C app push", and that "git push".
+	Commands      [][]string
+	Read, Changed []string
+	// Removed is apart from Changed, as it is mostly what a build or a trial left.
+	Removed []string
+}
+
+// Trace returns the steps of a line for the client's tool Bash or PowerShell, in order.
+func Trace(tool, line string) []Step {
+	r := runner{steps: []Step{{}}}
+	switch tool {
+	case "Bash":
+		r.posix(line)
+	case "PowerShell":
+		r.powerShell(line)
+	}
+	r.endStep()
+	return r.steps[:len(r.steps)-1]
+}
+
+// Commands returns those of all the steps of a POSIX shell or bash line.
+func Commands(line string) (all [][]string) {
+	for _, step := range Trace("Bash", line) {
+		all = append(all, step.Commands...)
+	}
+	return all
+}
+
+// observe adds a program to the current step, if the line is being traced.
+func (r *runner) observe(name string, args []string) {
+	if r.steps == nil {
+		return
+	}
+	step := &r.steps[len(r.steps)-1]
+	words := []string{name}
+	var files []string
+	for _, arg := range args {
+		value, _ := r.expand(arg, 0)
+		words = append(words, unmark(value))
+		for _, value := range r.values(arg) {
+			if !strings.HasPrefix(value, "-") {
+				files = append(files, r.locate(value))
+			}
+		}
+	}
+	step.Commands = append(step.Commands, words)
+	name = strings.ToLower(name)
+	switch {
+	case len(files) == 0:
+	case name == "rm", name == "remove-item":
+		step.Removed = appendGlobs(step.Removed, files...)
+	case name == "git" && (args[0] == "rm" || args[0] == "mv"):
+		step.Changed = appendGlobs(step.Changed, files[1:]...)
+	case name == "mv", name == "touch", name == "move-item":
+		step.Changed = appendGlobs(step.Changed, files...)
+	case name == "cp", name == "copy-item":
+		step.Changed = appendGlobs(step.Changed, files[len(files)-1])
+	}
+}
+
+// endStep moves the actions so far into the current step, and begins another.
+func (r *runner) endStep() {
+	step := &r.steps[len(r.steps)-1]
+	step.Read = r.Matched
+	var searched []string
+	for _, a := range r.Actions {
+		switch {
+		case a.Kind == Read:
+			step.Read = appendGlobs(step.Read, a.Path)
+		case a.Kind == Search:
+			searched = appendGlobs(searched, a.Path)
+		case isGlobOrFile(a.Path):
+			step.Changed = append(step.Changed, a.Path)
+		default: // as in "grep -l x db/*.sql | xargs sed -i"
+			step.Changed = slices.Concat(step.Changed, []string{""}, searched)
+		}
+	}
+	r.Effects = Effects{}
+	r.steps = append(r.steps, Step{})
+}
+
+func isGlobOrFile(path string) bool { return known(strings.ReplaceAll(path, "*", "x")) != "" }
+
+// appendGlobs appends those of the paths that are a glob or a file.
+func appendGlobs(list []string, paths ...string) []string {
+	return append(list, slices.DeleteFunc(paths, func(path string) bool { return !isGlobOrFile(path) })...)
+}
