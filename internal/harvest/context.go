@@ -5,8 +5,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"cc-canary/internal/harvest/buffer"
+	"cc-canary/internal/harvest/git"
 	"cc-canary/internal/harvest/hook"
 	"cc-canary/internal/harvest/library"
 	"cc-canary/internal/harvest/note"
@@ -21,10 +23,11 @@ func (p *Project) Dir() string { return p.dir }
 // SessionNotes returns the merged notes and the user's own, with the others if
 // the settings ask. It calls watch with the files that this depends on. It never
 // asks the remote, and takes no lock.
-func (p *Project) SessionNotes(ctx context.Context, watch func(files ...string)) (hook.Notes, error) {
+func (p *Project) SessionNotes(ctx context.Context, watch func(file string)) (hook.Notes, error) {
 	notes := hook.Notes{Recall: p.command("recall"), Japanese: p.Japanese(), Off: p.settings.Off, NoHold: p.settings.NoHold}
 	for folder := filepath.Clean(p.repo.Prefix); ; folder = filepath.Dir(folder) {
-		watch(filepath.Join(p.repo.Root, folder, settings.File), filepath.Join(p.mainRoot, folder, settings.File))
+		watch(filepath.Join(p.repo.Root, folder, settings.File))
+		watch(filepath.Join(p.mainRoot, folder, settings.File))
 		if folder == "." {
 			break
 		}
@@ -49,17 +52,13 @@ func (p *Project) SessionNotes(ctx context.Context, watch func(files ...string))
 	if err != nil {
 		return notes, err
 	}
-	own, err := library.FindOwn(ctx, p.repo, buf, p.ledger.Own())
-	if err != nil {
-		return notes, err
-	}
-	lessons, unreviewed := lib.Lessons(own, stale.Renamed(ctx, p.repo, lib.Notes))
-	if p.settings.Unreviewed {
-		lessons = append(lessons, unreviewed...)
-	}
-	markLoaded(lessons, p.repo.Root, watch)
-	notes.Lessons = lessons
-	return notes, nil
+	commits, err := p.repo.LogPatches(ctx, git.Span{Tips: []git.ID{buf.Tips.Remote, buf.Tips.Local, buf.Tips.Pending}, Not: []git.ID{buf.Tips.Base}})
+	// The committer tells whose a commit is, as a team may give all of its harvests one author.
+	commits = slices.DeleteFunc(commits, func(c git.Commit) bool { return c.Committer == "" || !strings.EqualFold(c.Committer, buf.User.Email) })
+	notes.List = slices.DeleteFunc(lib.Review(p.ledger.Own(), commits), func(n library.Note) bool { return n.Unreviewed && !p.settings.Unreviewed })
+	stale.Follow(ctx, p.repo, notes.List)
+	markLoaded(notes.List, p.repo.Root, watch)
+	return notes, err
 }
 
 // gitFiles returns the files of a git folder of which one changes when the base
@@ -79,18 +78,15 @@ func gitFiles(buf *buffer.Buffer, remotes []string) []string {
 }
 
 // markLoaded marks the rules that are in the checkout at root, where the client finds them.
-func markLoaded(lessons []library.Lesson, root string, watch func(files ...string)) {
+func markLoaded(notes []library.Note, root string, watch func(file string)) {
 	inFile := map[string][]note.Note{}
-	for i, l := range lessons {
-		if !role.IsRule(l.Path) {
-			continue
+	for i, n := range notes {
+		_, read := inFile[n.Path]
+		if !read && role.IsRule(n.Path) {
+			watch(filepath.Join(root, n.Path))
+			text, _ := os.ReadFile(filepath.Join(root, n.Path)) // what can't be read is not loaded
+			inFile[n.Path] = note.Notes(n.Path, string(text))
 		}
-		_, read := inFile[l.Path]
-		if !read {
-			watch(filepath.Join(root, l.Path))
-			text, _ := os.ReadFile(filepath.Join(root, l.Path)) // what can't be read is not loaded
-			inFile[l.Path] = note.Notes(l.Path, string(text))
-		}
-		lessons[i].Loaded = slices.ContainsFunc(inFile[l.Path], func(n note.Note) bool { return n.ID == l.ID })
+		notes[i].Loaded = slices.ContainsFunc(inFile[n.Path], func(rule note.Note) bool { return rule.ID == n.ID })
 	}
 }

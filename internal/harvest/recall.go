@@ -44,14 +44,15 @@ func (p *Project) Recall(ctx context.Context, q Query) ([]library.Note, error) {
 	}
 	notes := lib.Notes
 	if q.File != "" {
-		notes = lib.About(relative(p, q.File), stale.Renamed(ctx, p.repo, notes))
+		stale.Follow(ctx, p.repo, notes)
+		notes = library.About(notes, relative(p, q.File))
 	}
 	byID := slices.IndexFunc(notes, func(n library.Note) bool { return slices.Contains(q.Words, n.ID) })
 	if byID >= 0 {
 		return notes[byID : byID+1], nil
 	}
 	if len(q.Words) > 0 {
-		notes = library.Search(notes, strings.Join(q.Words, " "))
+		notes = recall.Search(notes, strings.Join(q.Words, " "))
 	}
 	return append([]library.Note{}, notes[:min(len(notes), q.Limit)]...), nil
 }

@@ -167,7 +167,7 @@ func repeated(lib *library.Library) []Repeated {
 		switch {
 		case i < len(lib.Notes) && !role.IsRule(n.Path) && !n.Triggered():
 			r.Next = MakeRule
-		case n.Triggered() || len(lib.Scope(n)) > 0 || len(n.Files()) > 0:
+		case n.Triggered() || len(n.Scope) > 0 || len(n.Files()) > 0:
 			r.Next = MakeTest
 		}
 		list = append(list, r)

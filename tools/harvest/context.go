@@ -52,7 +52,7 @@ func newHook(env harvest.Env) hook.Hook {
 	if env.Getenv("CLAUDE_PLUGIN_ROOT") != "" {
 		h.Plugin, _ = claudesettings.Self(os.Args[0]) // without it, a rule stays as it is
 	}
-	h.Load = func(ctx context.Context, dir string, watch func(...string)) (hook.Notes, error) {
+	h.Load = func(ctx context.Context, dir string, watch func(string)) (hook.Notes, error) {
 		project, err := harvest.Open(ctx, env, dir, "")
 		if err != nil {
 			return hook.Notes{}, err

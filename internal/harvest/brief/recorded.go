@@ -11,6 +11,7 @@ import (
 	"cc-canary/internal/harvest/library"
 	"cc-canary/internal/harvest/material"
 	"cc-canary/internal/harvest/proposal"
+	"cc-canary/internal/harvest/recall"
 	"cc-canary/internal/plaintext"
 	"cc-canary/internal/secret"
 )
@@ -34,7 +35,7 @@ func FindClosest(lib *library.Library, items []material.Item) Closest {
 	for _, item := range items {
 		query.WriteString(item.Path + "\n" + item.Text + "\n")
 	}
-	rank := func(notes []library.Note) []library.Note { return library.Search(notes, query.String()) }
+	rank := func(notes []library.Note) []library.Note { return recall.Search(notes, query.String()) }
 	return Closest{rank(lib.Notes), rank(lib.Instructions), rank(lib.Docs)}
 }
 
@@ -95,7 +96,7 @@ func (b *Brief) list(notes []library.Note, room int) string {
 		text := "  - " + n.ID + " " + plaintext.Clip(secret.Mask(n.Title()), 80) + "\n"
 		if files[n.Path] == "" {
 			file := n.Path
-			globs := b.Library.Scope(n)
+			globs := n.Scope
 			if len(globs) > 0 {
 				file += " (paths: " + strings.Join(globs, ", ") + ")"
 			}

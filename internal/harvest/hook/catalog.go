@@ -3,8 +3,8 @@ package hook
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -21,9 +21,9 @@ import (
 
 // Notes are what a repository's sessions may be told, and how.
 type Notes struct {
-	Lessons  []library.Lesson `json:"-"` // the most urgent first
-	Recall   string           // the command that finds notes
-	Japanese bool             // the user is spoken to in Japanese
+	List     []library.Note `json:"-"` // the most urgent first
+	Recall   string         // the command that finds notes
+	Japanese bool           // the user is spoken to in Japanese
 	Off      bool
 	NoHold   bool
 }
@@ -35,15 +35,15 @@ func (n Notes) pick(english, japanese string) string {
 	return english
 }
 
-// A catalog is Notes in a form that can be searched without decoding them: that
-// would take all of a hook's time. Its file has a header, which is one line of
-// JSON, then the lessons, a line of JSON each, and then the tables. A table has a
-// line for each of some lessons: its ID, its offset and its patterns, parted by tabs.
+// A catalog is Notes in a file that can be searched without decoding them: that
+// would take all of a hook's time. The file has a header, which is one line of JSON,
+// then the lessons, a line of JSON each, and then the tables. A row of a table is a
+// lesson's ID, its offset and one pattern that brings it, parted by tabs.
 type catalog struct {
 	header
-	data  io.ReaderAt // what follows the header
-	close func()
-	err   error // the first failure to read it
+	file  io.ReaderAt
+	start int   // the end of the header, from which offsets count
+	err   error // the first failure to read the file
 }
 
 type header struct {
@@ -52,60 +52,54 @@ type header struct {
 	Tables [tableCount]struct{ Offset, Size int }
 }
 
-// The tables.
+// The tables, with their patterns.
 const (
-	indexTable   = iota // no patterns
-	commandTable        // the first words of commands
-	pathTable           // globs
-	ruleTable           // the globs of rules that the client loads with their files
-	checkTable          // one command, and then globs
-	keywordTable        // the terms of each keyword
-	citedTable          // the paths that a note without triggers cites
-	mentionTable        // and those that it mentions
+	indexTable   = iota // none
+	commandTable        // the first words of a command
+	pathTable           // a glob
+	ruleTable           // a glob of a rule that the client loads with its files
+	checkTable          // a command, a tab, and a glob if the note has any
+	keywordTable        // the terms of each keyword, parted by tabs
+	citedTable          // a path that a note without triggers cites
+	mentionTable        // or one that it mentions
 	tableCount
 )
 
-// catalogVersion is part of a catalog's name, as two releases may serve one clone.
-const catalogVersion = "4"
-
-func (h Hook) catalogFile(repo repository, cwd string) string {
-	return repo.records().cacheFile("notes-" + note.ID(repo.settingsFolder(cwd), catalogVersion+h.Helper))
+// catalogFile has the format's version in its name, as two releases may serve one clone.
+func (d *delivery) catalogFile() string {
+	const version = "5"
+	return d.records.cacheFile("notes-" + note.ID(d.repo.settingsFolder(d.Cwd), version+d.Helper))
 }
 
-// openCatalog returns the catalog for the folder cwd, building it if need be.
-// A note follows its file through renames, but to build it after each commit
-// would cost too much. So only a session that is new has it catch up with HEAD.
-func (h Hook) openCatalog(ctx context.Context, repo repository, cwd string, newSession bool) (*catalog, error) {
-	name := h.catalogFile(repo, cwd)
-	reflog := filepath.Join(repo.gitDir, "logs", "HEAD")
-	c, err := openFile(name)
+// openCatalog opens the catalog of the event's folder, and builds it if need be.
+func (d *delivery) openCatalog(ctx context.Context) error {
+	name := d.catalogFile()
+	reflog := filepath.Join(d.repo.gitDir, "logs", "HEAD")
+	file, err := os.Open(name)
 	if err == nil {
-		if !newSession {
-			delete(c.Stamps, reflog)
+		d.catalog = readCatalog(file)
+		// A note follows its file through renames, but to build it after each commit
+		// would cost too much. So only an agent that is new has it catch up with HEAD.
+		if len(d.told) > 0 {
+			delete(d.catalog.Stamps, reflog)
 		}
-		if c.current() {
-			return c, nil
+		if d.catalog.current() {
+			return nil
 		}
-		c.close()
+		d.catalog.close()
 	}
 	stamps := map[string]string{reflog: stamp(reflog)}
-	notes, err := h.Load(ctx, repo.settingsFolder(cwd), func(files ...string) {
-		for _, file := range files {
-			stamps[file] = stamp(file)
-		}
-	})
+	notes, err := d.Load(ctx, d.repo.settingsFolder(d.Cwd), func(file string) { stamps[file] = stamp(file) })
 	if err != nil {
-		return nil, err
+		return err
 	}
 	data, err := notes.encode(stamps)
-	if err != nil {
-		return nil, err
-	}
 	// Where no hook has run, a repository without notes is left as it is.
-	if len(notes.Lessons) > 0 || stamp(filepath.Dir(name)) != "" {
-		_ = atomicfile.Write(name, data, 0o600) // without it, the next hook merely builds another
+	if err == nil && (len(notes.List) > 0 || exists(filepath.Dir(name))) {
+		_ = atomicfile.WriteUnsynced(name, data, 0o600) // without it, the next hook merely builds another
 	}
-	return readCatalog(bytes.NewReader(data))
+	d.catalog = readCatalog(bytes.NewReader(data))
+	return err
 }
 
 // stamp changes when a file does, or a folder's list of files.
@@ -117,51 +111,45 @@ func stamp(file string) string {
 	return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
 }
 
+// current reports whether the catalog is whole, and its sources are as they were.
 func (c *catalog) current() bool {
 	for file, old := range c.Stamps {
 		if stamp(file) != old {
 			return false
 		}
 	}
-	return true
-}
-
-func openFile(name string) (*catalog, error) {
-	file, err := os.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	c, err := readCatalog(file)
-	if err != nil {
-		return nil, errors.Join(err, file.Close())
-	}
-	c.close = func() { _ = file.Close() } // it was only read
-	return c, nil
-}
-
-func readCatalog(data io.ReaderAt) (*catalog, error) {
-	c := &catalog{close: func() {}}
-	size, err := decodeLine(data, 0, &c.header)
-	if err != nil {
-		return nil, err
-	}
-	// A file that was cut short lacks the last byte of the last table.
 	last := c.Tables[tableCount-1]
-	_, err = data.ReadAt(make([]byte, 1), int64(size+last.Offset+last.Size-1))
-	if err != nil {
-		return nil, err
-	}
-	c.data = io.NewSectionReader(data, int64(size), int64(last.Offset+last.Size))
-	return c, nil
+	c.read(last.Offset+last.Size-1, 1)
+	return c.err == nil
 }
 
-// decodeLine decodes the line of JSON at offset, and returns its length.
-func decodeLine(data io.ReaderAt, offset int, value any) (int, error) {
-	line, err := bufio.NewReader(io.NewSectionReader(data, int64(offset), 1<<40)).ReadBytes('\n')
-	if err != nil {
-		return 0, err
+func readCatalog(file io.ReaderAt) *catalog {
+	c := &catalog{file: file}
+	c.start = c.decode(0, &c.header)
+	return c
+}
+
+func (c *catalog) close() {
+	file, ok := c.file.(io.Closer)
+	if ok {
+		_ = file.Close() // it was only read
 	}
-	return len(line), json.Unmarshal(line, value)
+}
+
+func (c *catalog) read(offset, size int) string {
+	data := make([]byte, size)
+	_, err := c.file.ReadAt(data, int64(c.start+offset))
+	if size > 0 {
+		c.err = cmp.Or(c.err, err)
+	}
+	return string(data)
+}
+
+// decode decodes the line of JSON at offset, and returns its length.
+func (c *catalog) decode(offset int, value any) int {
+	line, err := bufio.NewReader(io.NewSectionReader(c.file, int64(c.start+offset), 1<<40)).ReadBytes('\n')
+	c.err = cmp.Or(c.err, err, json.Unmarshal(line, value))
+	return len(line)
 }
 
 // encode returns the file of the notes' catalog.
@@ -169,14 +157,13 @@ func (n Notes) encode(stamps map[string]string) ([]byte, error) {
 	var body bytes.Buffer
 	var tables [tableCount]bytes.Buffer
 	encoder := json.NewEncoder(&body)
-	for _, l := range n.Lessons {
-		offset := body.Len()
-		listLesson(l, func(table int, patterns ...string) {
-			if len(patterns) > 0 || table == indexTable {
-				fmt.Fprintf(&tables[table], "%s\t%d\t%s\n", l.ID, offset, strings.Join(patterns, "\t"))
+	for _, l := range n.List {
+		for table, patterns := range patternsOf(l) {
+			for _, pattern := range patterns {
+				fmt.Fprintf(&tables[table], "%s\t%d\t%s\n", l.ID, body.Len(), pattern)
 			}
-		})
-		err := encoder.Encode(l)
+		}
+		err := encoder.Encode(lesson{l.ID, l.Path, l.Date, l.Text, l.Quote, l.BeforeDone, l.Always(), l.Unreviewed})
 		if err != nil {
 			return nil, err
 		}
@@ -184,37 +171,38 @@ func (n Notes) encode(stamps map[string]string) ([]byte, error) {
 	h := header{Notes: n, Stamps: stamps}
 	for i := range tables {
 		h.Tables[i].Offset = body.Len()
-		h.Tables[i].Size = tables[i].Len()
-		body.Write(tables[i].Bytes())
+		h.Tables[i].Size, _ = body.Write(tables[i].Bytes())
 	}
 	line, err := json.Marshal(h)
 	return append(append(line, '\n'), body.Bytes()...), err
 }
 
-// listLesson adds a lesson's lines to the tables.
-func listLesson(l library.Lesson, add func(table int, patterns ...string)) {
-	add(commandTable, commandStarts(l.Commands)...)
-	if l.Loaded && !l.Always {
-		add(ruleTable, l.Paths...)
+// patternsOf returns the patterns that bring a note, by table.
+func patternsOf(n library.Note) (patterns [tableCount][]string) {
+	patterns[commandTable] = commandStarts(n.Commands)
+	if n.Loaded && !n.Always() {
+		patterns[ruleTable] = n.Paths
 	} else {
-		add(pathTable, l.Paths...)
+		patterns[pathTable] = n.Paths
 	}
-	for _, check := range commandStarts(l.BeforeDone) {
-		add(checkTable, append([]string{check}, l.Paths...)...)
+	for _, check := range commandStarts(n.BeforeDone) {
+		for glob := range strings.SplitSeq(strings.Join(n.Paths, "\t"), "\t") { // once, with "", if it has none
+			patterns[checkTable] = append(patterns[checkTable], check+"\t"+glob)
+		}
 	}
 	var keywords []string
-	for _, keyword := range l.Keywords {
+	for _, keyword := range n.Keywords {
 		keywords = append(keywords, strings.Join(recall.Terms(keyword), " "))
+		patterns[keywordTable] = []string{strings.Join(keywords, "\t")}
 	}
-	add(keywordTable, keywords...)
-	if l.Loaded {
-		return
+	if !n.Loaded {
+		patterns[indexTable] = []string{""}
 	}
-	add(indexTable)
 	// Were a note with triggers told with the files that it cites, it would count
 	// as told by the time that it matters.
-	if !l.Triggered() {
-		add(citedTable, l.Cited...)
-		add(mentionTable, recall.Mentions(l.Text, l.Cited)...)
+	if !n.Loaded && !n.Triggered() {
+		patterns[citedTable] = n.Cited()
+		patterns[mentionTable] = recall.Mentions(n.Text, patterns[citedTable])
 	}
+	return patterns
 }

@@ -1,7 +1,7 @@
 package hook
 
 import (
-	"iter"
+	"cmp"
 	"os"
 	"path/filepath"
 	"strings"
@@ -9,55 +9,93 @@ import (
 	"cc-canary/internal/harvest/settings"
 )
 
-// A repository is one of its checkouts, found without running git.
-type repository struct {
+// A checkout is one worktree of a repository, found without running git. The zero
+// value stands for none.
+type checkout struct {
 	root      string
-	gitDir    string // the checkout's own
-	commonDir string // the one that all of its worktrees share
+	gitDir    string // its own
+	commonDir string // the one that all of the repository's worktrees share
 }
 
-// findRepository returns the repository that a session began in, wherever its
+// sessionCheckout returns the repository that a session began in, wherever its
 // shell has gone since: into a submodule, another worktree or out of it. Only a
 // session that began in none has that of its shell.
-func findRepository(project, cwd string) (repository, bool) {
-	for _, dir := range []string{project, cwd} {
-		for repo := range checkouts(dir) {
-			current, found := repo.checkoutOf(cwd)
-			if found {
-				return current, true
-			}
-			return repo, true
-		}
-	}
-	return repository{}, false
+func sessionCheckout(project, cwd string) checkout {
+	began := checkoutOf(project)
+	return cmp.Or(began.worktreeOf(cwd), began, checkoutOf(cwd))
 }
 
-// checkouts yields those that hold dir, from the innermost. dir need not exist.
-func checkouts(dir string) iter.Seq[repository] {
-	return func(yield func(repository) bool) {
-		for ; filepath.IsAbs(dir); dir = filepath.Dir(dir) {
-			gitDir := filepath.Join(dir, ".git")
-			if stamp(gitDir) != "" {
-				gitDir = follow(gitDir, "gitdir:", gitDir)
-				if !yield(repository{dir, gitDir, follow(filepath.Join(gitDir, "commondir"), "", gitDir)}) {
-					return
-				}
-			}
-			if dir == filepath.Dir(dir) {
-				return
-			}
-		}
+// checkoutOf returns the innermost checkout that holds dir, which need not exist.
+func checkoutOf(dir string) checkout {
+	if !filepath.IsAbs(dir) {
+		return checkout{}
 	}
+	gitDir := filepath.Join(dir, ".git")
+	if !exists(gitDir) {
+		return checkoutOf(parent(dir))
+	}
+	gitDir = follow(gitDir, gitDir)
+	return checkout{filepath.Clean(dir), gitDir, follow(filepath.Join(gitDir, "commondir"), gitDir)}
 }
 
-// follow returns the path that one of git's files holds after a prefix, or
-// otherwise if there is no such file. See gitrepository-layout(5).
-func follow(file, prefix, otherwise string) string {
+// follow returns the path that one of git's files holds, or otherwise if there is
+// no such file. See gitrepository-layout(5).
+func follow(file, otherwise string) string {
 	data, err := os.ReadFile(file)
 	if err != nil {
 		return otherwise
 	}
-	return join(filepath.Dir(file), strings.TrimSpace(strings.TrimPrefix(string(data), prefix)))
+	return join(filepath.Dir(file), strings.TrimSpace(strings.TrimPrefix(string(data), "gitdir:")))
+}
+
+// worktreeOf returns the worktree of c's repository that holds dir, if one does.
+func (c checkout) worktreeOf(dir string) checkout {
+	other := checkoutOf(dir)
+	if other.root == "" || other.commonDir == c.commonDir || sameFile(other.commonDir, c.commonDir) {
+		return other
+	}
+	return c.worktreeOf(parent(other.root))
+}
+
+// paths returns those of the files that are in the repository, by their paths from
+// its root. They may be given from the folder cwd, and by globs.
+func (c checkout) paths(cwd string, names ...string) []string {
+	var paths []string
+	for _, name := range names {
+		if name == "" || name[0] == '~' {
+			continue
+		}
+		for _, file := range expand(join(c.root, cwd), name) {
+			path, err := filepath.Rel(c.worktreeOf(filepath.Dir(file)).root, file)
+			if err == nil { // it fails outside the repository, where there is no root
+				paths = append(paths, filepath.ToSlash(path))
+			}
+		}
+	}
+	return paths
+}
+
+// settingsFolder returns the nearest folder from cwd up that has settings, as a
+// package of a monorepo may. Those inside a submodule are not the repository's.
+func (c checkout) settingsFolder(cwd string) string {
+	for dir := filepath.Clean(cwd); len(dir) > len(c.root); dir = parent(dir) {
+		if exists(filepath.Join(dir, settings.File)) && checkoutOf(cwd) == c {
+			return dir
+		}
+	}
+	return c.root
+}
+
+func (c checkout) records() Records { return Records{filepath.Join(c.commonDir, "session-harvest")} }
+
+// expand returns the file that a name stands for in dir, or the first that match a glob.
+func expand(dir, name string) []string {
+	const most = 256
+	files := []string{join(dir, name)}
+	if strings.Contains(name, "*") {
+		files, _ = filepath.Glob(files[0]) // a bad pattern names no file
+	}
+	return files[:min(len(files), most)]
 }
 
 func join(dir, path string) string {
@@ -67,71 +105,18 @@ func join(dir, path string) string {
 	return filepath.Join(dir, path)
 }
 
-// checkoutOf returns the worktree of this repository that holds dir.
-func (r repository) checkoutOf(dir string) (repository, bool) {
-	for other := range checkouts(dir) {
-		if other.commonDir == r.commonDir || physical(other.commonDir) == physical(r.commonDir) {
-			return other, true
-		}
+// parent returns the folder above dir, or "" at the top.
+func parent(dir string) string {
+	if filepath.Dir(dir) == dir {
+		return ""
 	}
-	return repository{}, false
+	return filepath.Dir(dir)
 }
 
-func physical(path string) string {
-	resolved, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		return path
-	}
-	return resolved
-}
+func exists(file string) bool { return stamp(file) != "" }
 
-// relative returns those of the files that are in the repository, by their paths
-// from its root. They may be given from the folder cwd.
-func (r repository) relative(cwd string, files []string) []string {
-	if !filepath.IsAbs(cwd) {
-		cwd = r.root
-	}
-	var paths []string
-	for _, file := range files {
-		if file == "" || file[0] == '~' {
-			continue
-		}
-		file = join(cwd, file)
-		checkout, inside := r.checkoutOf(filepath.Dir(file))
-		path, err := filepath.Rel(checkout.root, file)
-		if inside && err == nil {
-			paths = append(paths, filepath.ToSlash(path))
-		}
-	}
-	return paths
+func sameFile(a, b string) bool {
+	infoA, _ := os.Stat(a)
+	infoB, _ := os.Stat(b)
+	return os.SameFile(infoA, infoB)
 }
-
-// existing is relative for files that are there. One that is not in cwd may
-// be given from the root: after "cd src && cat a.go", cwd is already src.
-func (r repository) existing(cwd string, files []string) []string {
-	var paths []string
-	for _, file := range files {
-		from := cwd
-		if stamp(join(cwd, file)) == "" && stamp(join(r.root, file)) != "" {
-			from = r.root
-		}
-		paths = append(paths, r.relative(from, []string{file})...)
-	}
-	return paths
-}
-
-// settingsFolder returns the nearest folder from cwd up that has settings, as a
-// package of a monorepo may. Those inside a submodule are not the repository's.
-func (r repository) settingsFolder(cwd string) string {
-	for innermost := range checkouts(cwd) {
-		for dir := filepath.Clean(cwd); innermost == r && len(dir) > len(r.root); dir = filepath.Dir(dir) {
-			if stamp(filepath.Join(dir, settings.File)) != "" {
-				return dir
-			}
-		}
-		break
-	}
-	return r.root
-}
-
-func (r repository) records() Records { return Records{filepath.Join(r.commonDir, "session-harvest")} }

@@ -7,168 +7,213 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/goccy/go-json"
 
-	"cc-canary/internal/harvest/library"
+	"cc-canary/internal/claudesettings"
+	"cc-canary/internal/harvest/recall"
 	"cc-canary/internal/plaintext"
 	"cc-canary/internal/secret"
+	"cc-canary/internal/shell"
 )
 
-// A delivery finds the reply to one event.
-type delivery struct {
-	event
-	repo    repository
-	catalog *catalog
-	told    told
-	now     time.Time
-	err     error // what went wrong on the way; the reply is still safe to give
-}
-
-func (d *delivery) reply(ctx context.Context) reply {
+// reply returns the reply to the event, which is safe to give beside an error.
+func (d *delivery) reply(ctx context.Context) (r claudesettings.Reply, err error) {
+	if d.Name == "SessionStart" && d.Source != "resume" { // its context is new
+		clear(d.told)
+	}
+	err = d.openCatalog(ctx)
+	if err != nil {
+		return r, err
+	}
+	defer d.catalog.close()
+	d.told["served"] = true
+	if d.catalog.Off {
+		return r, nil
+	}
 	switch d.Name {
 	case "SessionStart":
-		return d.start()
+		r.ForModel = cmp.Or(d.index(offer), offer)
+		r.ForUser = d.reminder()
+		d.records.pruneCache(d.Now)
+		if d.Plugin.Binary != "" {
+			_, err = claudesettings.Follow(claudesettings.LocalSettings(d.repo.root), d.Plugin, Permission())
+		}
 	case "SubagentStart":
-		return reply{ForModel: d.catalog.index("")}
+		r.ForModel = d.index("")
 	case "UserPromptSubmit":
-		return reply{ForModel: d.tell(ctx, "Lessons that this repository's team kept, which may bear on this request:\n", d.catalog.forPrompt(d.Prompt))}
+		r.ForModel = d.tell("Lessons that this repository's team kept, which may bear on this request:\n", d.catalog.forPrompt(d.Prompt), lesson.quoted)
 	case "PreToolUse":
-		return d.beforeCall(ctx)
+		r = d.beforeCall()
 	case "PostToolUse":
-		return d.afterCall(ctx)
+		r.ForModel = d.afterCall()
 	case "Stop":
-		return d.stop(ctx)
+		r.Refusal, err = d.stop()
 	}
-	return reply{}
+	return r, errors.Join(err, d.catalog.err)
 }
 
 const offer = "When the user states a lasting preference, or corrects you in a way that will matter in later sessions, " +
 	"offer to keep it with `/session-harvest remember`. Don't record it unasked.\n"
 
-func (d *delivery) start() reply {
-	r := reply{ForModel: cmp.Or(d.catalog.index(offer), offer)}
-	if d.Source == "compact" {
-		return r
+// index lists the notes under their files, with a remark after its lead. Their
+// titles state them, but do not count as told.
+func (d *delivery) index(remark string) string {
+	lead := "Lessons that this repository's team kept from earlier sessions. Before you work on what one concerns, " +
+		"read it: in its file or, if this checkout lacks it, with\n" + d.catalog.Recall + " WORDS\n" + remark
+	var hits []hit
+	for h := range d.catalog.rows(indexTable) {
+		hits = append(hits, h)
 	}
-	d.repo.records().pruneCache(d.now)
+	last := ""
+	text, _ := d.catalog.digest(lead, hits, func(l lesson) string {
+		if l.Path == last {
+			return l.listed()
+		}
+		last = l.Path
+		return "\n" + plaintext.Clip(l.Path, maxPath) + "\n" + l.listed()
+	})
+	return text
+}
+
+// reminder returns what the user should do, if anything, as a session starts.
+func (d *delivery) reminder() string {
+	if d.Source == "compact" {
+		return ""
+	}
 	const several = 3
-	waiting := d.repo.waiting(d.Transcript, d.now)
+	waiting := d.waiting()
 	switch {
 	case Outdated(d.repo.root):
-		r.ForUser = d.catalog.pick("session-harvest: run /session-harvest setup once more, so that notes can come before a mistake.",
+		return d.catalog.pick("session-harvest: run /session-harvest setup once more, so that notes can come before a mistake.",
 			"session-harvest: 誤りの前に知見が届くよう、/session-harvest setup をもう一度実行してください。")
 	case waiting >= several:
-		r.ForUser = fmt.Sprintf(d.catalog.pick("session-harvest: at least %d earlier sessions are waiting to be harvested. /session-harvest reads them too.",
+		return fmt.Sprintf(d.catalog.pick("session-harvest: at least %d earlier sessions are waiting to be harvested. /session-harvest reads them too.",
 			"session-harvest: 未収穫のセッションが %d 件以上あります。/session-harvest で一緒に読み込めます。"), waiting)
 	}
-	return r
+	return ""
+}
+
+func (e event) steps() []shell.Step {
+	return call{e.Tool, cmp.Or(e.Input.File, e.Input.Notebook), e.Input.Command, e.Cwd}.steps()
 }
 
 // beforeCall holds a call that a note is about. Context that is only added to a
 // call reaches the model with the call's result, which is too late.
-func (d *delivery) beforeCall(ctx context.Context) reply {
-	e := d.effects()
-	files := d.repo.relative(d.Cwd, append(e.changed, e.removed...))
-	hits := slices.Concat(find(d.catalog, commandTable, e.commands, startsCommand), d.catalog.covering(pathTable, files), d.catalog.covering(ruleTable, files))
+func (d *delivery) beforeCall() claudesettings.Reply {
+	var commands [][]string
+	var files []string
+	for _, step := range d.steps() {
+		commands = append(commands, step.Commands...)
+		files = slices.Concat(files, step.Changed, step.Removed)
+	}
+	files = d.repo.paths(d.Cwd, files...)
+	hits := slices.Concat(
+		matching(d.catalog, commandTable, commands, startsCommand),
+		matching(d.catalog, pathTable, files, recall.Covers),
+		matching(d.catalog, ruleTable, files, recall.Covers),
+	)
 	if d.catalog.NoHold {
-		return reply{ForModel: d.tell(ctx, "Lessons that this repository's team kept about this call:\n", hits)}
+		return claudesettings.Reply{ForModel: d.tell("Lessons that this repository's team kept about this call:\n", hits, lesson.quoted)}
 	}
 	// All of them count as told, or the call would be held twice. So where they
 	// are many, the less urgent come by their titles.
-	room := library.MaxDigest / 2
-	digest := library.Digest{
-		Lead: "This call has not run. It is held once, so that you first see what this repository's team learned about it. " +
-			"Change your plan if a note calls for that. Otherwise make the same call again: it will pass.\n",
-		Entry: func(l library.Lesson) string {
-			if room < 0 {
-				return l.Listed()
-			}
-			entry := l.Quoted()
-			room -= len(entry)
-			return entry
-		},
-	}
-	return reply{Refusal: d.tellBy(ctx, digest, hits, keys(hits))}
+	defer d.markTold(hits)
+	const lead = "This call has not run. It is held once, so that you first see what this repository's team learned about it. " +
+		"Change your plan if a note calls for that. Otherwise make the same call again: it will pass.\n"
+	room := maxDigest / 2
+	return claudesettings.Reply{Refusal: d.tell(lead, hits, func(l lesson) string {
+		if room < 0 {
+			return l.listed()
+		}
+		entry := l.quoted()
+		room -= len(entry)
+		return entry
+	})}
 }
 
 // afterCall gives the notes about the files that a call has read or changed.
-func (d *delivery) afterCall(ctx context.Context) reply {
-	e := d.effects()
+func (d *delivery) afterCall() string {
 	var response struct {
 		Diff struct{ ChangedFiles, CreatedFiles []string } `json:"bashEditDiff"`
 	}
 	if d.Input.Command != "" {
 		_ = json.Unmarshal(d.Response, &response) // the list is optional, and so is the object around it
 	}
-	files := d.repo.existing(d.Cwd, slices.Concat(e.read, e.changed, response.Diff.ChangedFiles, response.Diff.CreatedFiles))
-	// A file brings its notes once, though not all of them may fit.
-	known := d.told.read()
-	files = slices.DeleteFunc(files, func(file string) bool { return known["file "+file] })
-	hits := d.catalog.forFiles(files)
-	seen := keys(d.catalog.covering(ruleTable, files)) // the client has now loaded these itself
-	for _, file := range files {
-		seen = append(seen, "file "+file)
+	var files []string
+	for _, step := range d.steps() {
+		files = slices.Concat(files, step.Read, step.Changed)
 	}
-	return reply{ForModel: d.tell(ctx, fileLead(files), hits, seen...)}
+	return d.aboutFiles(slices.Concat(files, response.Diff.ChangedFiles, response.Diff.CreatedFiles))
 }
 
-func fileLead(files []string) string {
-	return "Lessons that this repository's team kept about " + plaintext.Clip(strings.Join(slices.Compact(files), ", "), 200) + ":\n"
+// aboutFiles gives the notes about files, the most closely tied first. A file
+// brings its notes once, though not all of them may fit.
+func (d *delivery) aboutFiles(names []string) string {
+	var files []string
+	for _, name := range names {
+		from := d.Cwd
+		// After "cd src && cat a.go" the shell is in src already, and the name says src/a.go.
+		if !slices.ContainsFunc(expand(d.Cwd, name), exists) && slices.ContainsFunc(expand(d.repo.root, name), exists) {
+			from = d.repo.root
+		}
+		for _, file := range d.repo.paths(from, name) {
+			if !d.told["file "+file] {
+				files = append(files, file)
+			}
+			d.told["file "+file] = true
+		}
+	}
+	d.markTold(matching(d.catalog, ruleTable, files, recall.Covers)) // the client has now loaded these itself
+	hits := slices.Concat(
+		matching(d.catalog, pathTable, files, recall.Covers),
+		matching(d.catalog, citedTable, files, func(cited, file string) bool { return cited == file }),
+		matching(d.catalog, citedTable, files, recall.Covers),
+		matching(d.catalog, mentionTable, files, recall.Names),
+	)
+	return d.tell("Lessons that this repository's team kept about "+plaintext.Clip(strings.Join(files, ", "), maxPath)+":\n", hits, lesson.quoted)
 }
 
 // stop keeps a turn going while a note's check has not run since the last change.
-func (d *delivery) stop(ctx context.Context) reply {
+func (d *delivery) stop() (string, error) {
 	if d.Continued || d.catalog.NoHold || d.catalog.Tables[checkTable].Size == 0 {
-		return reply{}
+		return "", nil
 	}
-	steps, err := readTurn(d.Transcript)
-	d.err = err
-	hits := d.catalog.unchecked(d.repo, d.repo.newTurn(steps))
-	// A check is due after each change, but its note is told once: later, its title will do.
-	known := d.told.read()
-	told := keys(hits)
-	digest := library.Digest{
-		Lead: "This turn changed files, and a check that this repository's team asks for has not run since. " +
-			"Run it now, or tell the user why not, and then finish.\n",
-		Entry: func(l library.Lesson) string {
-			entry := l.Quoted()
-			if known["check "+l.ID] {
-				entry = l.Listed()
-			}
-			return entry + "Run: " + plaintext.Clip(secret.Mask(strings.Join(l.BeforeDone, ", then ")), 500) + "\n"
-		},
-	}
-	for _, h := range hits {
-		told = append(told, "check "+h.id)
-	}
-	return reply{Refusal: d.tellBy(ctx, digest, hits, told)}
+	acts, err := readTurn(d.repo, d.Transcript)
+	hits := d.catalog.unchecked(acts)
+	defer d.markTold(hits)
+	const lead = "This turn changed files, and a check that this repository's team asks for has not run since. " +
+		"Run it now, or tell the user why not, and then finish.\n"
+	return d.tell(lead, hits, func(l lesson) string {
+		// A check is due after each change, but its note is told once: later, its title will do.
+		entry := l.listed()
+		if !d.told["check "+l.ID] {
+			entry = l.quoted()
+		}
+		d.told["check "+l.ID] = true
+		return entry + "Run: " + plaintext.Clip(secret.Mask(strings.Join(l.Checks, ", then ")), 500) + "\n"
+	}), err
 }
 
-// tell words the hits that the session has not been told, in full.
-func (d *delivery) tell(ctx context.Context, lead string, hits []hit, also ...string) string {
-	return d.tellBy(ctx, library.Digest{Lead: lead, Entry: library.Lesson.Quoted}, hits, also)
-}
-
-// tellBy words the hits that the session has not been told, and records that it
-// has been, of them and of also. If that can't be recorded it tells nothing, as a
-// call would then be held for ever.
-func (d *delivery) tellBy(ctx context.Context, digest library.Digest, hits []hit, also []string) string {
-	if len(hits)+len(also) == 0 {
-		return ""
-	}
-	var text string
-	var shown []string
-	err := d.told.update(ctx, func(known map[string]bool) []string {
-		hits = slices.DeleteFunc(hits, func(h hit) bool { return known[h.key()] })
-		text, shown = d.catalog.write(digest, hits)
-		return append(also, shown...)
+// tell words those of the hits that the agent has not been told, each once.
+func (d *delivery) tell(lead string, hits []hit, word func(lesson) string) (text string) {
+	listed := map[int]bool{}
+	hits = slices.DeleteFunc(slices.Clone(hits), func(h hit) bool {
+		if d.told[h.key] || listed[h.offset] {
+			return true
+		}
+		listed[h.offset] = true
+		return false
 	})
-	if err != nil {
-		d.err = err
-		return ""
+	text, d.shown = d.catalog.digest(lead, hits, word)
+	for _, id := range d.shown {
+		d.told[id] = true
 	}
-	d.err = errors.Join(d.err, d.repo.records().addDeliveries(d.now, shown))
 	return text
+}
+
+func (d *delivery) markTold(hits []hit) {
+	for _, h := range hits {
+		d.told[h.key] = true
+	}
 }

@@ -6,18 +6,17 @@
 package hook
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 	"time"
 
 	"github.com/goccy/go-json"
 
 	"cc-canary/internal/claudesettings"
-	"cc-canary/internal/harvest/library"
 	"cc-canary/internal/plaintext"
 )
 
@@ -40,12 +39,6 @@ type event struct {
 	Response json.RawMessage `json:"tool_response"` // its shape depends on the tool
 }
 
-func (e event) effects() effects {
-	return call{e.Tool, cmp.Or(e.Input.File, e.Input.Notebook), e.Input.Command, e.Cwd}.effects()
-}
-
-type reply = claudesettings.Reply
-
 // A Hook answers events.
 type Hook struct {
 	Project string // the folder in which the session began, if known
@@ -57,41 +50,34 @@ type Hook struct {
 	Plugin claudesettings.Program
 	// Load reads the notes for a folder. It calls watch with each file that they
 	// depend on, before it reads that file.
-	Load func(ctx context.Context, dir string, watch func(files ...string)) (Notes, error)
+	Load func(ctx context.Context, dir string, watch func(file string)) (Notes, error)
 }
 
 // Context returns what a new session would be told: the notes about a file, or
 // the index if file is "". The file may be given from the repository's root.
 func (h Hook) Context(ctx context.Context, file string) (string, error) {
-	repo, found := findRepository(h.Project, h.Dir)
-	if !found {
+	d := h.newDelivery(event{})
+	if d.repo.root == "" {
 		return "", nil
 	}
-	c, err := h.openCatalog(ctx, repo, h.Dir, true)
+	err := d.openCatalog(ctx)
 	if err != nil {
 		return "", err
 	}
-	defer c.close()
-	var text string
+	defer d.catalog.close()
+	text := d.aboutFiles([]string{file})
 	if file == "" {
-		text = c.index("")
-	} else {
-		files := repo.existing(h.Dir, []string{file})
-		text, _ = c.write(library.Digest{Lead: fileLead(files), Entry: library.Lesson.Quoted}, c.forFiles(files))
+		text = d.index("")
 	}
-	return text, c.err
+	return text, d.catalog.err
 }
 
 // Refresh brings the catalog up to date, if the hooks are in use here. A command
 // that may have moved the notes calls it, to spare the next hook that work.
 func (h Hook) Refresh(ctx context.Context) {
-	repo, found := findRepository(h.Project, h.Dir)
-	if !found || stamp(h.catalogFile(repo, h.Dir)) == "" {
-		return
-	}
-	c, err := h.openCatalog(ctx, repo, h.Dir, true)
-	if err == nil { // otherwise the next hook fails too, and records why
-		c.close()
+	d := h.newDelivery(event{})
+	if d.repo.root != "" && exists(d.catalogFile()) && d.openCatalog(ctx) == nil { // otherwise the next hook records why
+		d.catalog.close()
 	}
 }
 
@@ -102,33 +88,41 @@ func (h Hook) Answer(ctx context.Context, in io.Reader, out io.Writer) {
 	ctx, cancel := context.WithTimeout(ctx, 8*time.Second)
 	defer cancel()
 	var e event
-	err := decodeEvent(in, &e)
-	e.Cwd = cmp.Or(e.Cwd, h.Dir)
-	repo, found := findRepository(h.Project, e.Cwd)
-	if !found {
-		return
-	}
-	if err == nil {
-		err = h.answer(ctx, e, repo, out)
-	}
-	if err != nil {
-		repo.records().fail(h.Now, e.Name, err)
-	}
-}
-
-func decodeEvent(in io.Reader, e *event) error {
 	data, err := io.ReadAll(in)
-	if err == nil {
-		// PowerShell puts a byte order mark before what it pipes.
-		err = json.Unmarshal([]byte(strings.TrimPrefix(string(data), plaintext.BOM)), e)
+	// PowerShell puts a byte order mark before what it pipes.
+	err = cmp.Or(err, json.Unmarshal(bytes.TrimPrefix(data, []byte(plaintext.BOM)), &e))
+	d := h.newDelivery(e)
+	switch {
+	case d.repo.root == "":
+		return
+	case err != nil:
+		err = fmt.Errorf("the client's event could not be read: %w", err)
+	default:
+		err = d.answer(ctx, out)
 	}
 	if err != nil {
-		return fmt.Errorf("the client's event could not be read: %w", err)
+		d.records.fail(h.Now, e.Name, err)
 	}
-	return nil
 }
 
-func (h Hook) answer(ctx context.Context, e event, repo repository, out io.Writer) (err error) {
+// A delivery is the making of the reply to one event.
+type delivery struct {
+	Hook
+	event
+	repo    checkout
+	records Records
+	catalog *catalog
+	told    map[string]bool // what the agent has been told; empty only if no hook has served it
+	shown   []string        // the IDs of the notes in the reply, but for an index
+}
+
+func (h Hook) newDelivery(e event) *delivery {
+	e.Cwd = cmp.Or(e.Cwd, h.Dir)
+	repo := sessionCheckout(h.Project, e.Cwd)
+	return &delivery{Hook: h, event: e, repo: repo, records: repo.records(), told: map[string]bool{}}
+}
+
+func (d *delivery) answer(ctx context.Context, out io.Writer) (err error) {
 	defer func() {
 		// A panic exits with 2, which the client takes for a refusal of the call.
 		r := recover()
@@ -136,23 +130,11 @@ func (h Hook) answer(ctx context.Context, e event, repo repository, out io.Write
 			err = fmt.Errorf("panic: %v", r)
 		}
 	}()
-	told := repo.records().told(e.Session, e.Agent)
-	if e.Name == "SessionStart" && e.Source != "resume" { // its context is new
-		told.reset()
+	var r claudesettings.Reply
+	unsaved := d.records.updateTold(ctx, d.Session, d.Agent, d.told, func() { r, err = d.reply(ctx) })
+	if unsaved != nil && len(d.shown) > 0 {
+		return unsaved // or the call would be held for ever
 	}
-	c, err := h.openCatalog(ctx, repo, e.Cwd, told.isNew())
-	if err != nil {
-		return err
-	}
-	defer c.close()
-	if c.Off {
-		return nil
-	}
-	d := &delivery{event: e, repo: repo, catalog: c, told: told, now: h.Now}
-	r := d.reply(ctx)
-	r.Event = e.Name
-	if e.Name == "SessionStart" && h.Plugin.Binary != "" {
-		_, err = claudesettings.Follow(claudesettings.LocalSettings(repo.root), h.Plugin, Permission())
-	}
-	return errors.Join(d.err, c.err, err, r.Write(out))
+	r.Event = d.Name
+	return errors.Join(err, unsaved, d.records.addDeliveries(d.Now, d.shown), r.Write(out))
 }

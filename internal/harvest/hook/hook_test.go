@@ -38,9 +38,9 @@ func newClone(t *testing.T, notes ...note.Note) *clone {
 	c := &clone{T: t, notes: hook.Notes{Recall: "recall"}}
 	for _, n := range notes {
 		n.Text = "## Lesson <" + n.ID + ">\n" + n.Text
-		c.notes.Lessons = append(c.notes.Lessons, library.Lesson{Note: n, Cited: n.Files()})
+		c.notes.List = append(c.notes.List, library.Note{Note: n})
 	}
-	c.Hook = hook.Hook{Dir: t.TempDir(), Now: time.Now(), Load: func(_ context.Context, _ string, watch func(...string)) (hook.Notes, error) {
+	c.Hook = hook.Hook{Dir: t.TempDir(), Now: time.Now(), Load: func(_ context.Context, _ string, watch func(string)) (hook.Notes, error) {
 		c.loads.Add(1)
 		watch(c.path(".git/ref"))
 		return c.notes, nil
@@ -120,6 +120,9 @@ func TestWhichCallsAreHeld(t *testing.T) {
 		bash("cp db/migrations/1.sql a.sql"):                                           "",
 		bash("cd db; sed -i s/a/b/ migrations/*.sql"):                                  "deny sql",
 		bash("for f in db/*/*.sql; do sed -i s/a/b/ $f; done"):                         "deny sql",
+		bash("grep -rl x db/migrations | xargs sed -i s/x/y/"):                         "deny sql",
+		bash("(cd db && ls); rm migrations/1.sql"):                                     "",
+		bash("d=db; rm $d/migrations/1.sql"):                                           "deny sql",
 		bash("git pushx"):                                                              "",
 		bash("gh pr view"):                                                             "",
 		tool("Write", "db/migrations/1.sql"):                                           "deny sql",
@@ -212,7 +215,7 @@ func TestHoldingOff(t *testing.T) {
 
 func TestARuleThatTheClientLoadsIsNotRepeated(t *testing.T) {
 	c := newClone(t, migration)
-	c.notes.Lessons[0].Loaded = true
+	c.notes.List[0].Loaded = true
 	c.want("SessionStart", `"source": "startup"`, "")
 	c.want("PreToolUse", `"agent_id": "blind", `+tool("Write", "db/migrations/1.sql"), "deny sql")
 	c.want("PostToolUse", tool("Read", "db/migrations/1.sql"), "")
@@ -252,7 +255,8 @@ func (c *clone) turn(steps ...string) string {
 		step, held := strings.CutPrefix(step, "held ")
 		block := logfile.Bash(step)
 		output := "Exit code 1"
-		switch file, edit := strings.CutPrefix(step, "Edit "); {
+		file, edit := strings.CutPrefix(step, "Edit ")
+		switch {
 		case step == "prompt":
 			log.User("Now explain it.")
 			continue
@@ -292,6 +296,8 @@ func TestATurnEndsAfterItsChecks(t *testing.T) {
 		"make lint && sed -i s/a/b/ a.go":           "block lint",
 		"sed -i s/a/b/ a.go && make lint >lint.out": "",
 		"Edit a.go, make -j 4 lint, rm -r dist":     "",
+		"Edit a.go, make lint | tee report.txt":     "",
+		"make lint; echo 'make lint' > a.txt":       "block lint",
 		"git mv a.go b.go":                          "block lint",
 		"make lint, Edit a.go":                      "block lint",
 		"make lint, failed Edit a.go":               "",
@@ -398,10 +404,10 @@ func TestAFailureLetsTheCallThroughAndIsRecorded(t *testing.T) {
 	for want, spoil := range map[string]func(*clone) (fields string){
 		"could not be read": func(*clone) string { return `"tool_name": "Ba` },
 		"panic: no notes": func(c *clone) string {
-			c.Load = func(context.Context, string, func(...string)) (hook.Notes, error) { panic("no notes") }
+			c.Load = func(context.Context, string, func(string)) (hook.Notes, error) { panic("no notes") }
 			return bash("git push")
 		},
-		"told.lock": func(c *clone) string { // a hold that is not recorded would never end
+		"not a directory": func(c *clone) string { // a hold that is not recorded would never end
 			c.write(".git/session-harvest/cache", "")
 			return bash("git push")
 		},

@@ -1,125 +1,86 @@
 package hook
 
 import (
-	"cmp"
 	"iter"
 	"slices"
 	"strconv"
 	"strings"
 
-	"cc-canary/internal/harvest/library"
 	"cc-canary/internal/harvest/recall"
+	"cc-canary/internal/shell"
 )
 
 // A hit is a lesson in a catalog.
 type hit struct {
-	id     string
+	key    string // what is recorded once it is told: its ID, and for a check the change that made it due
 	offset int
-	change string // for a check, the call that made the change which it should follow
 }
 
-// key is what is recorded as told. A check is due again after each new change.
-func (h hit) key() string { return h.id + h.change }
-
-func keys(hits []hit) []string {
-	keys := make([]string, len(hits))
-	for i, h := range hits {
-		keys[i] = h.key()
-	}
-	return keys
-}
-
-// rows yields each lesson of a table, with its patterns, which are parted by tabs.
+// rows yields each lesson of a table, with its pattern.
 func (c *catalog) rows(table int) iter.Seq2[hit, string] {
 	return func(yield func(hit, string) bool) {
-		data := make([]byte, c.Tables[table].Size)
-		_, err := c.data.ReadAt(data, int64(c.Tables[table].Offset))
-		if err != nil && len(data) > 0 {
-			c.err = err
-			return
-		}
-		for line := range strings.Lines(string(data)) {
+		for line := range strings.Lines(c.read(c.Tables[table].Offset, c.Tables[table].Size)) {
 			id, rest, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "\t")
-			number, patterns, _ := strings.Cut(rest, "\t")
+			number, pattern, _ := strings.Cut(rest, "\t")
 			offset, err := strconv.Atoi(number)
-			if err == nil && !yield(hit{id: id, offset: offset}, patterns) {
+			if err == nil && !yield(hit{id, offset}, pattern) {
 				return
 			}
 		}
 	}
 }
 
-// find returns the lessons of a table that have a pattern for one of the subjects.
-func find[T any](c *catalog, table int, subjects []T, match func(pattern string, subject T) bool) []hit {
+// matching returns the lessons of a table that have a pattern for one of the subjects.
+func matching[T any](c *catalog, table int, subjects []T, match func(pattern string, subject T) bool) []hit {
 	if len(subjects) == 0 {
 		return nil
 	}
 	var hits []hit
-	for h, patterns := range c.rows(table) {
-		if matchesAny(patterns, subjects, match) {
+	for h, pattern := range c.rows(table) {
+		if slices.ContainsFunc(subjects, func(subject T) bool { return match(pattern, subject) }) {
 			hits = append(hits, h)
 		}
 	}
 	return hits
 }
 
-func matchesAny[T any](patterns string, subjects []T, match func(pattern string, subject T) bool) bool {
-	for pattern := range strings.SplitSeq(patterns, "\t") {
-		for _, subject := range subjects {
-			if match(pattern, subject) {
-				return true
-			}
+// space parts the words of a command in a catalog, as a word may hold a blank.
+const space = "\x1f"
+
+// commandStarts returns the commands of triggers, as a catalog holds them. Of
+// "cd web && npm test | tail" that is "npm test".
+func commandStarts(triggers []string) []string {
+	var starts []string
+	for part := range strings.SplitSeq(strings.Join(triggers, "&&"), "&&") {
+		commands := shell.Commands(part)
+		if len(commands) > 0 && commands[0][0] != "cd" {
+			starts = append(starts, strings.Join(commands[0], space))
+		}
+	}
+	return starts
+}
+
+// startsCommand reports whether a command starts with the words of a trigger. Options
+// may stand between them, each with one value: "pnpm --filter web test" is "pnpm test".
+func startsCommand(trigger string, command []string) bool {
+	option := false
+	for _, word := range command {
+		rest, found := strings.CutPrefix(trigger, word)
+		switch {
+		case found && rest == "":
+			return true
+		case found && strings.HasPrefix(rest, space):
+			trigger = rest[len(space):]
+			option = false
+		case strings.HasPrefix(word, "-"):
+			option = !strings.Contains(word, "=")
+		case option:
+			option = false
+		default:
+			return false
 		}
 	}
 	return false
-}
-
-// write words the hits, each once, and returns the IDs of those that fit.
-func (c *catalog) write(digest library.Digest, hits []hit) (text string, shown []string) {
-	listed := make(map[int]bool, len(hits))
-	hits = slices.DeleteFunc(hits, func(h hit) bool {
-		repeated := listed[h.offset]
-		listed[h.offset] = true
-		return repeated
-	})
-	digest.More = cmp.Or(digest.More, c.Recall+" WORDS, or --for FILE")
-	return digest.Write(func(yield func(library.Lesson) bool) {
-		for _, h := range hits {
-			var l library.Lesson
-			_, err := decodeLine(c.data, h.offset, &l)
-			if err != nil {
-				c.err = err
-			} else if !yield(l) {
-				return
-			}
-		}
-	}, len(hits))
-}
-
-// index lists the notes, with a remark after its lead.
-func (c *catalog) index(remark string) string {
-	var hits []hit
-	for h := range c.rows(indexTable) {
-		hits = append(hits, h)
-	}
-	digest := library.Index(c.Recall)
-	digest.Lead += remark
-	text, _ := c.write(digest, hits)
-	return text
-}
-
-func (c *catalog) covering(table int, files []string) []hit {
-	return find(c, table, files, recall.Covers)
-}
-
-// forFiles returns the notes about files, the most closely tied first.
-func (c *catalog) forFiles(files []string) []hit {
-	return slices.Concat(
-		c.covering(pathTable, files),
-		find(c, citedTable, files, func(cited, file string) bool { return cited == file }),
-		c.covering(citedTable, files),
-		find(c, mentionTable, files, recall.Names),
-	)
 }
 
 // A prompt is clearly about a note if it has two of its keywords, or one that is a
@@ -158,9 +119,9 @@ func (c *catalog) forPrompt(prompt string) []hit {
 		short := len(terms) <= shortPrompt && strings.Count(keywords, "\t") < fewKeywords
 		if score >= clearScore+len(terms)/termsAPoint || score > 0 && short {
 			hits = append(hits, h)
-			scores[h.id] = score
+			scores[h.key] = score
 		}
 	}
-	slices.SortStableFunc(hits, func(a, b hit) int { return scores[b.id] - scores[a.id] })
+	slices.SortStableFunc(hits, func(a, b hit) int { return scores[b.key] - scores[a.key] })
 	return hits[:min(len(hits), notesAPrompt)]
 }

@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -29,9 +31,7 @@ type Records struct{ Dir string }
 // retention is how long a failure is reported, and a file stays in the cache.
 const retention = 7 * 24 * time.Hour
 
-func (r Records) file(name ...string) string {
-	return filepath.Join(r.Dir, "hooks-1", filepath.Join(name...))
-}
+func (r Records) file(name string) string { return filepath.Join(r.Dir, "hooks-1", name) }
 
 func (r Records) cacheFile(name string) string { return filepath.Join(r.Dir, "cache", name) }
 
@@ -100,49 +100,34 @@ func (r Records) pruneCache(now time.Time) {
 	}
 }
 
-// A told is the file that lists what one agent of a session has been told.
-type told string
-
 const toldLock = "told.lock"
 
-func (r Records) told(session, agent string) told {
-	return told(r.cacheFile("told-" + note.ID(session, agent)))
+// toldFile lists what one agent of a session has been told.
+func (r Records) toldFile(session, agent string) string {
+	return r.cacheFile("told-" + note.ID(session, agent))
 }
 
 // Serves reports whether the hooks run in a session.
-func (r Records) Serves(session string) bool { return stamp(string(r.told(session, ""))) != "" }
+func (r Records) Serves(session string) bool { return exists(r.toldFile(session, "")) }
 
-func (t told) reset() { _ = os.Remove(string(t)) } // most sessions have no such file
-
-// isNew reports whether no hook has served the agent yet, and from then on is false.
-func (t told) isNew() bool {
-	return stamp(string(t)) == "" && write(string(t), os.O_APPEND, "") == nil
-}
-
-func (t told) read() map[string]bool {
-	data, _ := os.ReadFile(string(t)) // a file that can't be read can't be added to either
-	known := map[string]bool{}
-	for line := range strings.Lines(string(data)) {
-		known[strings.TrimSuffix(line, "\n")] = true
-	}
-	return known
-}
-
-// update adds what tell returns. It holds a lock meanwhile, as the client runs
-// the hooks of parallel calls at once, and only one of them is to tell a note.
-func (t told) update(ctx context.Context, tell func(known map[string]bool) []string) error {
-	lock := flock.New(filepath.Join(filepath.Dir(string(t)), toldLock))
-	_, err := lock.TryLockContext(ctx, time.Millisecond)
-	if err != nil {
-		return err
+// updateTold reads into told what an agent has been told, calls tell, and saves the
+// result. It holds a lock meanwhile, as the client runs the hooks of parallel calls
+// at once, and only one of them is to tell a note or to build the catalog.
+func (r Records) updateTold(ctx context.Context, session, agent string, told map[string]bool, tell func()) error {
+	lock := flock.New(r.cacheFile(toldLock))
+	if os.MkdirAll(r.cacheFile(""), 0o700) == nil {
+		_, _ = lock.TryLockContext(ctx, time.Millisecond) // without it, a note may be told twice
 	}
 	defer lock.Unlock() //nolint:errcheck // exiting releases it too
-	known := t.read()
-	var lines strings.Builder
-	for _, key := range tell(known) {
-		if !known[key] {
-			lines.WriteString(key + "\n")
-		}
+	file := r.toldFile(session, agent)
+	before, _ := os.ReadFile(file) // a new agent has none
+	for line := range strings.Lines(string(before)) {
+		told[strings.TrimSuffix(line, "\n")] = true
 	}
-	return write(string(t), os.O_APPEND, lines.String())
+	tell()
+	after := strings.Join(slices.Sorted(maps.Keys(told)), "\n")
+	if after == string(before) {
+		return nil
+	}
+	return write(file, os.O_TRUNC, after)
 }

@@ -1,7 +1,9 @@
 package hook
 
 import (
+	"cmp"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -9,8 +11,32 @@ import (
 	"strings"
 
 	"cc-canary/internal/harvest/recall"
+	"cc-canary/internal/shell"
 	"cc-canary/internal/transcript"
 )
+
+// A call is the use of a tool, with a file or a command line, in a folder.
+type call struct{ tool, file, line, cwd string }
+
+// steps returns what the call does, in order.
+func (c call) steps() []shell.Step {
+	switch c.tool {
+	case "Read":
+		return []shell.Step{{Read: []string{c.file}}}
+	case "Edit", "MultiEdit", "Write", "NotebookEdit":
+		return []shell.Step{{Changed: []string{c.file}}}
+	}
+	return shell.Trace(c.tool, c.line)
+}
+
+// A loggedCall is a call with what came of it.
+type loggedCall struct {
+	call
+	id      string
+	outcome transcript.Outcome
+	listed  []string // the files that the client saw a command change
+	agent   string   // the subagent that it started
+}
 
 // A log is read from its end, a piece at a time. A turn that is longer than
 // maxTurn would hardly fit in the model's context.
@@ -19,35 +45,8 @@ const (
 	maxTurn  = 8 << 20
 )
 
-// A step is a call in a log, with what came of it.
-type step struct {
-	call
-	id      string
-	outcome transcript.Outcome
-	listed  []string // the files that the client saw a command change
-	agent   string   // the subagent that it started
-}
-
-// readTurn returns the steps that have run since the last prompt of a log, the
-// latest first, with those of the subagents that they started.
-func readTurn(log string) ([]step, error) {
-	steps, err := readSteps(log)
-	var all []step
-	for _, s := range steps {
-		if s.agent != "" && err == nil {
-			var delegated []step
-			delegated, err = readSteps(filepath.Join(strings.TrimSuffix(log, ".jsonl"), "subagents", "agent-"+filepath.Base(s.agent)+".jsonl"))
-			all = append(all, delegated...)
-		}
-		all = append(all, s)
-	}
-	// A command that failed has run. A call that was held has not, nor an edit that failed.
-	return slices.DeleteFunc(all, func(s step) bool {
-		return s.outcome != transcript.Succeeded && (s.outcome != transcript.Failed || s.line == "")
-	}), err
-}
-
-func readSteps(log string) ([]step, error) {
+// lastCalls returns the calls since the last prompt of a log, the latest first.
+func lastCalls(log string) (calls []*loggedCall, err error) {
 	file, err := os.Open(log)
 	if errors.Is(err, fs.ErrNotExist) { // the client can be told to keep no log
 		return nil, nil
@@ -55,16 +54,19 @@ func readSteps(log string) ([]step, error) {
 		return nil, err
 	}
 	defer file.Close() //nolint:errcheck // it is only read
-	info, err := file.Stat()
-	if err != nil {
-		return nil, err
+	byID := map[string]*loggedCall{}
+	find := func(id string) *loggedCall {
+		if byID[id] == nil {
+			id = strings.Clone(id) // an event's strings are only lent
+			byID[id] = &loggedCall{id: id}
+		}
+		return byID[id]
 	}
-	var steps []step
-	results := map[string]step{}
+	size, err := file.Seek(0, io.SeekEnd)
 	reader := transcript.NewReader()
 	prompted := false
-	for end := info.Size(); end > max(info.Size()-maxTurn, 0) && !prompted && err == nil; end -= logPiece {
-		var piece []step
+	for end := size; end > max(size-maxTurn, 0) && !prompted && err == nil; end -= logPiece {
+		var piece []*loggedCall
 		answered := false // the model's last output was text, and no call
 		_, err = reader.Read(file, max(end-logPiece, 0), end, func(e *transcript.Event) {
 			// A command such as /model can be typed while the model works, and then starts no turn.
@@ -72,101 +74,112 @@ func readSteps(log string) ([]step, error) {
 				prompted = true
 				piece = nil
 			}
-			// An event's strings are only lent.
 			for _, r := range e.Results {
-				s := step{outcome: r.Outcome, agent: strings.Clone(r.AgentID())}
+				c := find(r.CallID)
+				c.outcome = r.Outcome
+				c.agent = strings.Clone(r.AgentID())
 				for _, file := range r.ChangedFiles() {
-					s.listed = append(s.listed, strings.Clone(file))
+					c.listed = append(c.listed, strings.Clone(file))
 				}
-				results[strings.Clone(r.CallID)] = s
 			}
 			for _, b := range e.Message.Blocks {
 				answered = b.Kind == transcript.TextBlock && !b.Note && !e.Agent
 				if b.Kind == transcript.CallBlock {
-					c := call{strings.Clone(b.Call.Tool), strings.Clone(b.Call.Path), strings.Clone(b.Call.Command), strings.Clone(e.Cwd)}
-					piece = append(piece, step{call: c, id: strings.Clone(b.Call.ID)})
+					c := find(b.Call.ID)
+					c.call = call{strings.Clone(b.Call.Tool), strings.Clone(b.Call.Path), strings.Clone(b.Call.Command), strings.Clone(e.Cwd)}
+					piece = append(piece, c)
 				}
 			}
 		})
-		for _, s := range slices.Backward(piece) {
-			result := results[s.id]
-			steps = append(steps, step{s.call, s.id, result.outcome, result.listed, result.agent})
-		}
+		slices.Reverse(piece)
+		calls = append(calls, piece...)
 	}
-	return steps, err
+	return calls, err
 }
 
-// A turn is what some steps did, the latest first.
-type turn struct {
-	steps    []step
-	commands [][][]string // by step
-	changes  []change     // the last to each file
+// An act is the run of a command, or the last change of a file.
+type act struct {
+	command []string
+	file    string // from the repository's root; "" if its name is unknown
+	call    string // the ID
 }
 
-// A change is of a file, from the repository's root; "" if its name is unknown.
-type change struct {
-	file string
-	step int
-}
-
-func (r repository) newTurn(steps []step) turn {
-	t := turn{steps: steps, commands: make([][][]string, len(steps))}
-	analyzed := map[call]bool{}
+// readTurn returns what was done since the last prompt of a log, by subagents too,
+// the latest first.
+func readTurn(repo checkout, log string) (acts []act, err error) {
+	traced := map[call]bool{}
 	changed := map[string]bool{}
-	for i, s := range steps {
-		var e effects
-		if !analyzed[s.call] { // of calls that are alike, only the latest matters
-			e = s.effects()
+	add := func(c *loggedCall) {
+		// A command that failed has run. A call that was held has not, nor an edit that failed.
+		if c.outcome != transcript.Succeeded && (c.outcome != transcript.Failed || c.line == "") {
+			return
 		}
-		analyzed[s.call] = true
-		t.commands[i] = e.commands
-		files := r.relative(s.cwd, append(e.changed, s.listed...))
-		if e.unnamed {
-			files = append(files, "")
+		steps := []shell.Step{{Changed: c.listed}}
+		if !traced[c.call] { // of calls that are alike, only the latest matters
+			steps = append(steps, c.steps()...)
 		}
-		for _, file := range files {
-			if !changed[file] {
-				t.changes = append(t.changes, change{file, i})
+		traced[c.call] = true
+		for _, step := range slices.Backward(steps) {
+			// A command counts as later than its own pipeline's changes, such as its saved output.
+			for _, command := range step.Commands {
+				acts = append(acts, act{command: command})
 			}
-			changed[file] = true
+			files := repo.paths(c.cwd, step.Changed...)
+			if slices.Contains(step.Changed, "") {
+				files = append(files, "")
+			}
+			for _, file := range files {
+				if !changed[file] {
+					acts = append(acts, act{file: file, call: c.id})
+				}
+				changed[file] = true
+			}
 		}
 	}
-	return t
-}
-
-// since returns the changes that were made after the last run of a check.
-func (r repository) since(t turn, check string) []change {
-	ran := slices.IndexFunc(t.commands, func(commands [][]string) bool {
-		return slices.ContainsFunc(commands, func(words []string) bool { return startsCommand(check, words) })
-	})
-	if ran < 0 {
-		return t.changes
+	calls, err := lastCalls(log)
+	for _, c := range calls {
+		if c.agent != "" {
+			delegated, unread := lastCalls(filepath.Join(strings.TrimSuffix(log, ".jsonl"), "subagents", "agent-"+filepath.Base(c.agent)+".jsonl"))
+			err = cmp.Or(err, unread)
+			for _, c := range delegated {
+				add(c)
+			}
+		}
+		add(c)
 	}
-	// One line may have both: what follows the check's last word is after it.
-	rest := t.steps[ran].call
-	rest.line = rest.line[max(strings.LastIndex(rest.line, check[strings.LastIndex(check, space)+1:]), 0):]
-	_, rest.line, _ = strings.Cut(strings.NewReplacer("&&", "\n", ";", "\n").Replace(rest.line), "\n")
-	changedAfter := len(r.relative(rest.cwd, rest.effects().changed)) > 0
-	return slices.DeleteFunc(slices.Clone(t.changes), func(c change) bool { return c.step > ran || c.step == ran && !changedAfter })
+	return acts, err
 }
 
-// unchecked returns the notes whose check the turn has not run since the last
-// change that it is about.
-func (c *catalog) unchecked(repo repository, t turn) []hit {
+// unchecked returns the notes whose check has not run since the last change that
+// it is about. Each new change makes it due again.
+func (c *catalog) unchecked(acts []act) []hit {
 	var hits []hit
-	pending := map[string][]change{} // by check, which many notes may share
-	for h, patterns := range c.rows(checkTable) {
-		check, globs, _ := strings.Cut(patterns, "\t")
-		changes, known := pending[check]
+	due := map[string]string{} // by pattern, which many notes may share
+	for h, pattern := range c.rows(checkTable) {
+		change, known := due[pattern]
 		if !known {
-			changes = repo.since(t, check)
-			pending[check] = changes
+			change = uncheckedChange(pattern, acts)
+			due[pattern] = change
 		}
-		at := slices.IndexFunc(changes, func(c change) bool { return globs == "" || matchesAny(globs, []string{c.file}, recall.Covers) })
-		if at >= 0 {
-			h.change = " after " + t.steps[changes[at].step].id
+		if change != "" {
+			h.key += " after " + change
 			hits = append(hits, h)
 		}
 	}
 	return hits
+}
+
+// uncheckedChange returns the call that made the last change which a check is
+// about, or "" if there is none or the check has run since.
+func uncheckedChange(pattern string, acts []act) string {
+	check, glob, _ := strings.Cut(pattern, "\t")
+	for _, a := range acts {
+		switch {
+		case startsCommand(check, a.command):
+			return ""
+		case a.command == nil && (glob == "" || recall.Covers(glob, a.file)):
+			return a.call
+		}
+	}
+	return ""
 }

@@ -20,34 +20,34 @@ func (r Records) Harvested(upTo time.Time, session string) {
 	_ = write(r.file("harvested"), os.O_TRUNC, upTo.Format(time.RFC3339Nano)+" "+session) // at worst a harvest finds nothing new
 }
 
-// waiting counts the sessions, but for the one with this log, in which the user has
+// waiting counts the sessions, but for this one, in which the user has
 // worked since the last harvest. A hook has time to open only the newest few.
-func (r repository) waiting(log string, now time.Time) int {
+func (d *delivery) waiting() int {
 	const newest = 12
-	data, _ := os.ReadFile(r.records().file("harvested")) // without it, all of them wait
+	data, _ := os.ReadFile(d.records.file("harvested")) // without it, all of them wait
 	when, harvester, _ := strings.Cut(string(data), " ")
 	harvested, _ := time.Parse(time.RFC3339Nano, when)
 
 	// The client names a log's folder after the session's, so those of the
 	// project's subfolders and worktrees start with the project's name.
-	projects := filepath.Dir(filepath.Dir(log))
-	project, _, _ := strings.Cut(filepath.Base(filepath.Dir(log)), "--claude-worktrees-")
+	projects := filepath.Dir(filepath.Dir(d.Transcript))
+	project, _, _ := strings.Cut(filepath.Base(filepath.Dir(d.Transcript)), "--claude-worktrees-")
 	names, _ := fs.Glob(os.DirFS(projects), project+"*/*.jsonl") // what can't be listed is not counted
 	modified := map[string]time.Time{}
 	for _, name := range names {
 		info, err := os.Stat(filepath.Join(projects, name))
-		if err == nil && info.ModTime().After(harvested) && now.Sub(info.ModTime()) < LookBack &&
-			info.Name() != filepath.Base(log) && info.Name() != harvester+".jsonl" {
+		if err == nil && info.ModTime().After(harvested) && d.Now.Sub(info.ModTime()) < LookBack &&
+			info.Name() != filepath.Base(d.Transcript) && info.Name() != harvester+".jsonl" {
 			modified[filepath.Join(projects, name)] = info.ModTime()
 		}
 	}
 	logs := slices.SortedFunc(maps.Keys(modified), func(a, b string) int { return modified[b].Compare(modified[a]) })
 	reader := transcript.NewReader()
-	return len(slices.DeleteFunc(logs[:min(len(logs), newest)], func(log string) bool { return !r.typedIn(reader, log) }))
+	return len(slices.DeleteFunc(logs[:min(len(logs), newest)], func(log string) bool { return !d.repo.typedIn(reader, log) }))
 }
 
 // typedIn reports whether a log begins with a person's words in this repository.
-func (r repository) typedIn(reader *transcript.Reader, log string) bool {
+func (c checkout) typedIn(reader *transcript.Reader, log string) bool {
 	const start = 64 << 10
 	file, err := os.Open(log)
 	if err != nil {
@@ -57,7 +57,7 @@ func (r repository) typedIn(reader *transcript.Reader, log string) bool {
 	typed := false
 	_, err = reader.Read(file, 0, start, func(e *transcript.Event) {
 		if !typed && !e.Agent && (e.Kind == transcript.Prompt || e.Kind == transcript.Plan) {
-			_, typed = r.checkoutOf(e.Cwd)
+			typed = c.worktreeOf(e.Cwd).root != ""
 		}
 	})
 	return typed && err == nil

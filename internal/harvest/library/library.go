@@ -1,7 +1,6 @@
 // Package library is one view of all that is recorded: the base's notes, with
-// what the buffer has added and superseded, here and on the remote. It finds
-// notes in it, and words them for a session. It only reads, and needs neither
-// the buffer's worktree nor its lock.
+// what the buffer has added and superseded, here and on the remote. It only reads,
+// and needs neither the buffer's worktree nor its lock.
 package library
 
 import (
@@ -20,7 +19,6 @@ import (
 	"cc-canary/internal/harvest/git"
 	"cc-canary/internal/harvest/note"
 	"cc-canary/internal/harvest/role"
-	"cc-canary/internal/plaintext"
 )
 
 // A Library holds the files in and around the notes' areas.
@@ -35,13 +33,6 @@ type Library struct {
 	Docs         []Note
 
 	merged map[string]string // Texts, as the base has them
-}
-
-// A Note is a note and where it stands.
-type Note struct {
-	note.Note
-	Waiting bool `json:"waiting"`           // the base does not have it yet
-	Private bool `json:"private,omitempty"` // it never leaves this clone
 }
 
 // Load reads the library as of buf's tips.
@@ -64,20 +55,19 @@ func Load(ctx context.Context, repo *git.Repo, buf *buffer.Buffer, team role.Tea
 		return nil, err
 	}
 	lib := &Library{Entries: map[string]git.Entry{}, Repeats: map[string][]note.Note{}, merged: map[string]string{}}
+	ids := map[string]git.ID{}
 	for _, e := range entries {
 		lib.Entries[e.Path] = e
+		if e.Regular() && team.Holds(e.Path) {
+			ids[e.Path] = e.ID
+		}
 	}
-	entries = slices.DeleteFunc(entries, func(e git.Entry) bool { return !e.Regular() || !team.Holds(e.Path) })
-	var ids []git.ID
-	for _, e := range entries {
-		ids = append(ids, e.ID)
-	}
-	blobs, err := repo.Read(ctx, ids...)
+	blobs, err := repo.Read(ctx, slices.Collect(maps.Values(ids))...)
 	if err != nil {
 		return nil, err
 	}
-	for _, e := range entries {
-		lib.merged[e.Path] = blobs[e.ID]
+	for path, id := range ids {
+		lib.merged[path] = blobs[id]
 	}
 	lib.Texts = maps.Clone(lib.merged)
 	for _, e := range edits {
@@ -96,36 +86,29 @@ func Load(ctx context.Context, repo *git.Repo, buf *buffer.Buffer, team role.Tea
 }
 
 func (lib *Library) addFile(path, owner string) {
-	changed := lib.Texts[path] != lib.merged[path]
 	merged := map[string]note.Note{}
-	if changed {
-		for _, n := range fileNotes(path, lib.merged[path]) {
-			merged[n.ID] = n
-		}
+	for _, n := range lib.before(path) {
+		merged[n.ID] = n.Note
 	}
+	changed := lib.Texts[path] != lib.merged[path]
 	for _, n := range fileNotes(path, lib.Texts[path]) {
-		// An edit of its triggers alone makes a note wait too.
-		waiting := changed && !reflect.DeepEqual(merged[n.ID], n)
+		n.Waiting = changed && !reflect.DeepEqual(merged[n.ID], n.Note) // be it only in its triggers
 		n.Role = cmp.Or(n.Role, owner)
-		lib.add(Note{Note: n, Waiting: waiting})
+		lib.add(n)
 	}
 }
 
-func fileNotes(path, text string) []note.Note {
-	if strings.HasSuffix(path, "/"+note.IndexName) || path == role.Pointer {
-		return nil // it only points to notes
+// before returns the notes that the base has in a file, if the buffer has changed it.
+func (lib *Library) before(path string) []Note {
+	if lib.Texts[path] == lib.merged[path] {
+		return nil
 	}
-	// UTF-16 and line ends of a bare CR are read, though not edited.
-	if strings.ContainsRune(text, 0) || strings.Count(text, "\r") > strings.Count(text, "\r\n") {
-		decoded, _ := plaintext.Decode([]byte(text))
-		text = cmp.Or(decoded, text)
-	}
-	return note.Notes(path, text)
+	return fileNotes(path, lib.merged[path])
 }
 
 // Merged reports whether the base has the note, in any wording.
 func (lib *Library) Merged(n note.Note) bool {
-	return slices.ContainsFunc(fileNotes(n.Path, lib.merged[n.Path]), func(old note.Note) bool { return old.ID == n.ID })
+	return slices.ContainsFunc(fileNotes(n.Path, lib.merged[n.Path]), func(old Note) bool { return old.ID == n.ID })
 }
 
 // Add puts in a note that was accepted but may not be committed yet. One without
@@ -144,14 +127,18 @@ func (lib *Library) Add(n note.Note, scope []string) {
 		lib.Entries[n.Path] = git.Entry{Path: n.Path, Mode: git.ModeFile}
 	}
 	lib.Texts[n.Path] = note.Add(lib.Texts[n.Path], n)
-	lib.add(Note{Note: n, Waiting: true})
+	lib.add(Note{Note: n, Waiting: true, Scope: fileScope(n.Path, lib.Texts[n.Path])})
 }
 
 // AddPrivate puts in a note that is in no file.
 func (lib *Library) AddPrivate(n note.Note) {
 	lib.Notes = slices.DeleteFunc(lib.Notes, func(old Note) bool { return old.ID == n.Supersedes || old.ID == n.ID })
+	private := Note{Note: n, Private: true}
+	if role.IsRule(n.Path) {
+		private.Scope = n.Paths
+	}
 	if n.Text != "" {
-		lib.add(Note{Note: n, Private: true})
+		lib.add(private)
 	}
 }
 
@@ -175,17 +162,6 @@ func (lib *Library) add(n Note) {
 	} else {
 		lib.Notes = append(lib.Notes, n)
 	}
-}
-
-// Scope returns the globs that limit n to certain files, if it is a rule.
-func (lib *Library) Scope(n Note) []string {
-	switch {
-	case !role.IsRule(n.Path):
-		return nil
-	case n.Private:
-		return n.Paths
-	}
-	return note.Scope(lib.Texts[n.Path])
 }
 
 // RuleBudget is the most characters that the rules which load in every session

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"cc-canary/internal/harvest/git"
-	"cc-canary/internal/harvest/note"
 	"cc-canary/internal/harvest/role"
 	"cc-canary/internal/plaintext"
 	"cc-canary/internal/secret"
@@ -33,7 +32,15 @@ func (lib *Library) LoadProject(ctx context.Context, repo *git.Repo, files []str
 	if err != nil {
 		return err
 	}
-	r := docReader{root: root, read: map[string]bool{}}
+	read := map[string]bool{}
+	unread := func(file string) string {
+		text := readDocument(root, file)
+		if read[text] {
+			return "" // AGENTS.md is often a link to CLAUDE.md
+		}
+		read[text] = true
+		return text
+	}
 
 	queue := []string{"CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"}
 	for _, file := range tracked {
@@ -44,30 +51,24 @@ func (lib *Library) LoadProject(ctx context.Context, repo *git.Repo, files []str
 		}
 	}
 	for i := 0; i < len(queue) && i < maxDocs; i++ { // the queue grows
-		text := r.text(queue[i])
-		lib.Instructions = append(lib.Instructions, sections(queue[i], text)...)
+		text := unread(queue[i])
+		lib.Instructions = append(lib.Instructions, fileNotes(queue[i], text)...)
 		queue = append(queue, imports(queue[i], text, tracked)...)
 	}
 
 	tracked = slices.DeleteFunc(tracked, func(file string) bool { return lib.Texts[file] != "" || !isDocument(file) })
 	slices.SortStableFunc(tracked, func(a, b string) int { return depth(a) - depth(b) })
 	for _, file := range tracked[:min(len(tracked), maxDocs)] {
-		lib.Docs = append(lib.Docs, sections(file, r.text(file))...)
+		lib.Docs = append(lib.Docs, fileNotes(file, unread(file))...)
 	}
 	return nil
 }
 
-// A docReader reads each text once, under whatever names it goes by.
-type docReader struct {
-	root string
-	read map[string]bool
-}
-
-// text returns a file's text, or "" if it is missing, no text, too large or read
-// before, or if a symlink leads out of the repository or to a file of secrets.
-func (r docReader) text(file string) string {
-	target, err := filepath.EvalSymlinks(filepath.Join(r.root, file))
-	if err != nil || !strings.HasPrefix(target, r.root+string(filepath.Separator)) || secret.IsFile(filepath.ToSlash(target)) {
+// readDocument returns a file's text, or "" if it is missing, no text or too large,
+// or if a symlink leads out of the repository or to a file of secrets.
+func readDocument(root, file string) string {
+	target, err := filepath.EvalSymlinks(filepath.Join(root, file))
+	if err != nil || !strings.HasPrefix(target, root+string(filepath.Separator)) || secret.IsFile(filepath.ToSlash(target)) {
 		return ""
 	}
 	info, err := os.Stat(target)
@@ -76,10 +77,6 @@ func (r docReader) text(file string) string {
 	}
 	data, _ := os.ReadFile(target)
 	text, _ := plaintext.Decode(data)
-	if r.read[text] {
-		return "" // AGENTS.md is often a link to CLAUDE.md
-	}
-	r.read[text] = true
 	return text
 }
 
@@ -96,19 +93,11 @@ func imports(file, text string, tracked []string) []string {
 	return files
 }
 
-func sections(file, text string) []Note {
-	var notes []Note
-	for _, n := range note.Notes(file, text) {
-		notes = append(notes, Note{Note: n})
-	}
-	return notes
-}
-
 // isDocument tells what the team wrote about the project from what it took in
 // from elsewhere, from its tools' prompts, and from its record of changes.
 func isDocument(file string) bool {
 	if role.IsRule(file) {
-		return file != role.Pointer
+		return true
 	}
 	for folder := range strings.SplitSeq(path.Dir(file), "/") {
 		if slices.Contains([]string{".claude", ".agents", ".changeset", "node_modules", "vendor", "third_party", "testdata", "fixtures"}, folder) {

@@ -9,6 +9,7 @@ import (
 	"cc-canary/internal/harvest/library"
 	"cc-canary/internal/harvest/note"
 	"cc-canary/internal/harvest/proposal"
+	"cc-canary/internal/harvest/recall"
 )
 
 // lessons returns twenty notes, which a model wrote as a brief asks.
@@ -41,7 +42,7 @@ func TestRecallInOtherWords(t *testing.T) {
 	notes := lessons(t)
 	measure := func() (first, shown int) {
 		for i, question := range strings.Split(strings.TrimSpace(string(questions)), "\n") {
-			at := slices.IndexFunc(library.Search(notes, question), func(n library.Note) bool { return n.Text == notes[i].Text })
+			at := slices.IndexFunc(recall.Search(notes, question), func(n library.Note) bool { return n.Text == notes[i].Text })
 			if at == 0 {
 				first++
 			}
@@ -75,13 +76,14 @@ func TestAbout(t *testing.T) {
 	} {
 		lib.Notes = append(lib.Notes, library.Note{Note: n})
 	}
+	lib.Notes[5].Renamed = []string{"new.go"}
 	for file, want := range map[string]string{
 		"internal/cache/key.go": "key line", "key.go": "key line", "internal/cache": "key line", "other/key.go": "",
 		"internal/upload/put_test.go": "upload tests", "internal/uploader/put.go": "", "web/client.go": "upload", "ent.go": "",
 		"docs/keys.md": "keys", "other/keys.md": "", "Makefile": "keys", "手順 書.md": "keys", "new.go": "moved",
 	} {
 		var ids []string
-		for _, n := range lib.About(file, map[string]string{"old.go": "new.go"}) {
+		for _, n := range library.About(lib.Notes, file) {
 			ids = append(ids, n.ID)
 		}
 		got := strings.Join(ids, " ")

@@ -40,30 +40,14 @@ func New(file string, scope []string) string {
 // loads in every session.
 func Scope(text string) []string {
 	text = strings.TrimPrefix(text, plaintext.BOM)
-	var front struct{ Paths stringOrList }
-	// Front matter that is not YAML sets no scope.
-	if yaml.Unmarshal([]byte(text[:frontMatterEnd(text)]), &front) != nil {
-		return nil
-	}
-	var globs []string
-	for _, value := range front.Paths {
-		globs = append(globs, plaintext.List(value)...)
-	}
-	return globs
-}
-
-// A stringOrList is a YAML list of strings, or one string alone.
-type stringOrList []string
-
-// UnmarshalYAML implements yaml.Unmarshaler. That is version 2 of the library, as
-// version 3 links its encoder into a program that only reads.
-func (l *stringOrList) UnmarshalYAML(unmarshal func(any) error) error {
-	var one string
-	if unmarshal(&one) == nil {
-		*l = stringOrList{one}
-		return nil
-	}
-	return unmarshal((*[]string)(l))
+	front := []byte(text[:frontMatterEnd(text)])
+	// The paths are a list or one string, so at most one of these two succeeds. The
+	// library is version 2, as version 3 links its encoder into a program that only reads.
+	var list struct{ Paths []string }
+	var one struct{ Paths string }
+	_ = yaml.Unmarshal(front, &list)
+	_ = yaml.Unmarshal(front, &one)
+	return plaintext.List(strings.Join(append(list.Paths, one.Paths), ","))
 }
 
 // Add returns text with n in it, in the file's style: in place of the note

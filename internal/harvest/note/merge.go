@@ -87,19 +87,8 @@ func contents(d document) map[string]string {
 func mergeLines(ancestor, side, target string) string {
 	was := strings.Split(ancestor, "\n")
 	is := strings.Split(side, "\n")
-	lines := strings.Split(target, "\n")
-	spare := map[string]int{}   // how often ancestor has each line
-	dropped := map[string]int{} // and how many of those side lacks
-	for _, line := range was {
-		spare[line]++
-		dropped[line]++
-	}
-	for _, line := range is {
-		dropped[line]--
-	}
-	lines = slices.DeleteFunc(lines, func(line string) bool {
-		return line != "" && dropped[line] > 0 && dropped[line] == spare[line]
-	})
+	removed := func(line string) bool { return line != "" && slices.Contains(was, line) && !slices.Contains(is, line) }
+	lines := slices.DeleteFunc(strings.Split(target, "\n"), removed)
 	at := 0
 	var run []string
 	flush := func() {
@@ -116,16 +105,14 @@ func mergeLines(ancestor, side, target string) string {
 		run = nil
 	}
 	for _, line := range is {
-		if spare[line] == 0 {
+		old := slices.Index(was, line)
+		if old < 0 {
 			run = append(run, line)
 			continue
 		}
-		spare[line]--
+		was = slices.Delete(was, old, old+1) // a line that side has once more is new
 		flush()
-		i := slices.Index(lines[at:], line)
-		if i >= 0 {
-			at += i + 1
-		}
+		at += slices.Index(lines[at:], line) + 1
 	}
 	flush()
 	return strings.Join(lines, "\n")

@@ -113,6 +113,15 @@ func (n Note) Body() string {
 	return n.Text
 }
 
+// SearchText returns the note in the parts that a search weighs differently.
+func (n Note) SearchText() (heading, body, keywords string) {
+	body = n.Body()
+	if body != n.Text {
+		heading, _, _ = strings.Cut(n.Text, "\n")
+	}
+	return heading, body, strings.Join(slices.Concat(n.Keywords, n.Commands, n.BeforeDone, n.Paths, n.Files()), ", ")
+}
+
 // Files returns the files that the note cites.
 func (n Note) Files() []string {
 	return slices.DeleteFunc(slices.Clone(n.Evidence), func(e string) bool { return e == Conversation || IsCommit(e) })

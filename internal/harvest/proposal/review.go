@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"cc-canary/internal/harvest/ledger"
-	"cc-canary/internal/harvest/library"
 	"cc-canary/internal/harvest/note"
 	"cc-canary/internal/harvest/recall"
 	"cc-canary/internal/plaintext"
@@ -185,7 +184,7 @@ func (r *review) admit(p Proposal, e *ledger.Entry) error {
 		err = r.checkScope(*e)
 	}
 	const neighbours = 3
-	for _, old := range library.Similar(slices.Concat(r.Library.Notes, r.Library.Instructions, r.Library.Docs), e.Text) {
+	for _, old := range recall.Similar(slices.Concat(r.Library.Notes, r.Library.Instructions, r.Library.Docs), e.Text) {
 		if old.ID != e.Supersedes && len(r.receipt.Near[e.ID]) < neighbours {
 			r.receipt.Near[e.ID] = append(r.receipt.Near[e.ID], Neighbour{old.ID, old.Path, excerpt(old.Text, e.Text)})
 		}

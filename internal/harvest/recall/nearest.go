@@ -1,7 +1,7 @@
 package recall
 
 import (
-	"cmp"
+	"math"
 	"slices"
 	"strings"
 )
@@ -35,48 +35,58 @@ func flatten(text string) string {
 // little more than its subject.
 const similarShare = 0.3
 
-// Similar returns the positions of the docs that text may reword or contradict,
-// the closest first.
-func Similar(docs []Doc, text string) []int {
+// Similar returns the docs that text may reword or contradict, the closest first.
+func Similar[D Doc](docs []D, text string) []D {
 	own := termSet(text)
-	return slices.DeleteFunc(Search(docs, text), func(i int) bool {
-		return overlap(own, termSet(docs[i].Title+"\n"+docs[i].Body+"\n"+docs[i].Keywords)) < similarShare
+	return slices.DeleteFunc(Search(docs, text), func(doc D) bool {
+		title, body, keywords := doc.SearchText()
+		return overlap(own, termSet(title+"\n"+body+"\n"+keywords)) < similarShare
 	})
+}
+
+// Closest returns the position of the passage that is most like text, or -1 if
+// none shares a term. The measure is the cosine, so that length alone wins nothing.
+func Closest(passages []string, text string) int {
+	own := termSet(text)
+	at, _ := best(passages, func(passage string) float64 {
+		terms := termSet(passage)
+		return shared(own, terms) / math.Sqrt(float64(max(len(terms), 1)))
+	})
+	return at
 }
 
 // SameSubject returns the position of the title that subject most likely
 // restates, or -1. Of the shorter of the two, over half must be in the other.
 func SameSubject(subject string, titles []string) int {
-	found := slices.Index(titles, subject)
-	if found >= 0 {
-		return found
+	at, share := best(titles, func(title string) float64 { return overlap(termSet(subject), termSet(title)) })
+	if share <= 0.5 || slices.Contains(titles, subject) {
+		return slices.Index(titles, subject)
 	}
-	top := 0.5
-	for i, title := range titles {
-		share := overlap(termSet(subject), termSet(title))
-		if share > top {
-			found = i
-			top = share
+	return at
+}
+
+// best returns the position of the item that scores highest, and its score; -1 if none scores.
+func best[T any](items []T, score func(T) float64) (at int, top float64) {
+	at = -1
+	for i, item := range items {
+		points := score(item)
+		if points > top {
+			at = i
+			top = points
 		}
 	}
-	return found
+	return at, top
 }
 
 // termSet returns the distinct terms of text, sorted.
-func termSet(text string) []string {
-	terms := Terms(text)
-	slices.Sort(terms)
-	return slices.Compact(terms)
-}
+func termSet(text string) []string { return slices.Compact(slices.Sorted(slices.Values(Terms(text)))) }
 
 // overlap returns the share of the smaller set that the other has. One word
 // alone is never more than half.
-func overlap(a, b []string) float64 {
-	return float64(shared(a, b)) / float64(max(min(len(a), len(b)), 2))
-}
+func overlap(a, b []string) float64 { return shared(a, b) / float64(max(min(len(a), len(b)), 2)) }
 
-func shared(a, b []string) int {
-	n := 0
+// shared counts the terms that two sets have in common.
+func shared(a, b []string) (n float64) {
 	for _, term := range a {
 		_, found := slices.BinarySearch(b, term)
 		if found {
@@ -93,6 +103,7 @@ type Remark struct{ Text, Occasion string }
 type Recurrence struct {
 	Remarks   []int // those that say it, by position
 	Occasions int
+	leader    []string // the terms of the first clause that said it
 }
 
 // Two clauses say the same if they have at least recurTerms terms, and this
@@ -105,62 +116,47 @@ const (
 	maxLeaders = 100
 )
 
-// A cluster is the remarks that have a clause like its leader.
-type cluster struct {
-	leader    []string
-	remarks   []int
-	occasions map[string]bool
-}
-
 // Recurring finds the clauses that come back on different occasions, the most
 // frequent first. It is leader clustering: a clause joins the earlier one that
 // it is most like, or else leads a cluster of its own.
-func Recurring(remarks []Remark) []Recurrence {
-	var clusters []*cluster
-	ledWith := map[string][]*cluster{}
+func Recurring(remarks []Remark) []*Recurrence {
+	var clusters []*Recurrence
+	ledWith := map[string][]*Recurrence{}
+	clusterOf := func(terms []string) *Recurrence {
+		var near []*Recurrence
+		for _, term := range terms {
+			near = append(near, ledWith[term][:min(len(ledWith[term]), maxLeaders)]...)
+		}
+		at, jaccard := best(near, func(c *Recurrence) float64 {
+			n := shared(terms, c.leader)
+			return n / (float64(len(terms)+len(c.leader)) - n)
+		})
+		if jaccard >= recurShare {
+			return near[at]
+		}
+		c := &Recurrence{leader: terms}
+		clusters = append(clusters, c)
+		for _, term := range terms {
+			ledWith[term] = append(ledWith[term], c)
+		}
+		return c
+	}
 	for i, r := range remarks {
 		for _, clause := range clauses(r.Text) {
 			terms := termSet(clause)
 			if len(terms) < recurTerms {
 				continue
 			}
-			c := mostAlike(terms, ledWith)
-			if c == nil {
-				c = &cluster{leader: terms, occasions: map[string]bool{}}
-				clusters = append(clusters, c)
-				for _, term := range terms {
-					ledWith[term] = append(ledWith[term], c)
-				}
+			c := clusterOf(terms)
+			if !slices.ContainsFunc(c.Remarks, func(earlier int) bool { return remarks[earlier].Occasion == r.Occasion }) {
+				c.Occasions++
 			}
-			c.remarks = append(c.remarks, i)
-			c.occasions[r.Occasion] = true
+			c.Remarks = append(c.Remarks, i)
 		}
 	}
-	var found []Recurrence
-	for _, c := range clusters {
-		if len(c.occasions) > 1 {
-			found = append(found, Recurrence{slices.Compact(c.remarks), len(c.occasions)})
-		}
-	}
-	slices.SortStableFunc(found, func(a, b Recurrence) int { return cmp.Compare(b.Occasions, a.Occasions) })
-	return found
-}
-
-// mostAlike returns the cluster whose leader says the same as terms, or nil.
-func mostAlike(terms []string, ledWith map[string][]*cluster) *cluster {
-	var found *cluster
-	top := 0.0
-	for _, term := range terms {
-		for _, c := range ledWith[term][:min(len(ledWith[term]), maxLeaders)] {
-			n := shared(terms, c.leader)
-			jaccard := float64(n) / float64(len(terms)+len(c.leader)-n)
-			if jaccard >= recurShare && jaccard > top {
-				found = c
-				top = jaccard
-			}
-		}
-	}
-	return found
+	clusters = slices.DeleteFunc(clusters, func(c *Recurrence) bool { return c.Occasions < 2 })
+	slices.SortStableFunc(clusters, func(a, b *Recurrence) int { return b.Occasions - a.Occasions })
+	return clusters
 }
 
 // clauses splits text at its punctuation. A full stop inside a word, as in

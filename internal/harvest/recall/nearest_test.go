@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 )
 
 func TestNearest(t *testing.T) {
@@ -88,7 +89,7 @@ func TestNearest(t *testing.T) {
 		switch {
 		case Same(c.text, c.note):
 			got = "same"
-		case len(Similar([]Doc{{Body: c.note}}, c.text)) > 0:
+		case len(Similar([]doc{{Body: c.note}}, c.text)) > 0:
 			got = "similar"
 		}
 		if got != c.want {
@@ -108,7 +109,7 @@ func TestRecurring(t *testing.T) {
 		{"Add a line to the changelog", "tuesday"},
 		{"Again: never add co-author lines in a commit", "friday"},
 	})
-	diff := cmp.Diff([]Recurrence{{Remarks: []int{0, 5, 7}, Occasions: 3}}, got)
+	diff := cmp.Diff([]*Recurrence{{Remarks: []int{0, 5, 7}, Occasions: 3}}, got, cmpopts.IgnoreUnexported(Recurrence{}))
 	if diff != "" {
 		t.Error(diff)
 	}

@@ -3,6 +3,7 @@ package recall
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -10,7 +11,19 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 )
 
-var notes = []Doc{
+type doc struct{ Title, Body, Keywords string }
+
+func (d doc) SearchText() (title, body, keywords string) { return d.Title, d.Body, d.Keywords }
+
+// positions returns those of the docs that answer query, the best first.
+func positions(docs []doc, query string) (at []int) {
+	for _, hit := range Search(docs, query) {
+		at = append(at, slices.Index(docs, hit))
+	}
+	return at
+}
+
+var notes = []doc{
 	0: {"The cache key must include GOFLAGS", "Builds with other flags shared one entry, so CI served stale binaries.", "internal/cache/key.go"},
 	1: {"Retry uploads 3 times", "The storage gateway drops idle connections. See parseHTTPResponse in client.go.", "internal/upload"},
 	2: {"Never mock the database in tests", "A mock hid a broken migration. Run migrations before the deploy starts.", ""},
@@ -39,7 +52,7 @@ func TestSearch(t *testing.T) {
 		"":                    nil,
 	} {
 		opts := cmp.Options{cmpopts.EquateEmpty()}
-		got := Search(notes, query)
+		got := positions(notes, query)
 		if len(want) > 0 && len(got) > 0 && got[0] == want[0] {
 			opts = append(opts, cmpopts.SortSlices(func(a, b int) bool { return a < b }))
 		}
@@ -54,9 +67,19 @@ func TestSearchWithWholeSession(t *testing.T) {
 	docs := append(corpus(500, english), notes[1])
 	session := prose(rand.New(rand.NewPCG(2, 0)), 20000, english) +
 		strings.Repeat(" The upload failed again: the gateway dropped an idle connection, so retry against storage.", 8)
-	got := Search(docs, session)
+	got := positions(docs, session)
 	if got[0] != 500 {
 		t.Errorf("got %v, want the note on uploads", got)
+	}
+}
+
+func TestClosest(t *testing.T) {
+	passages := []string{"Thanks.", "The upload, the cache, the login form and the key of the map all need a look some day.", "Put the flags in the cache key."}
+	for text, want := range map[string]int{"The cache key must include the flags": 2, "Rotate the logs": -1, "": -1} {
+		got := Closest(passages, text)
+		if got != want {
+			t.Errorf("Closest(%q) = %d, want %d", text, got, want)
+		}
 	}
 }
 
@@ -103,7 +126,7 @@ func FuzzNoteFindsItself(f *testing.F) {
 	f.Add("_a__B\xff don't `x` É́ ない")
 	f.Fuzz(func(t *testing.T, text string) {
 		Mentions(text, nil)
-		found := len(Search([]Doc{{Body: text}}, text)) == 1
+		found := len(Search([]doc{{Body: text}}, text)) == 1
 		if found != (len(Terms(text)) > 0) || !Same(text, text) {
 			t.Errorf("found = %v with the terms %q", found, Terms(text))
 		}
@@ -133,11 +156,11 @@ func prose(r *rand.Rand, words int, word func(uint64) string) string {
 	return text.String()
 }
 
-func corpus(n int, word func(uint64) string) []Doc {
+func corpus(n int, word func(uint64) string) []doc {
 	r := rand.New(rand.NewPCG(1, 0))
-	docs := make([]Doc, n)
+	docs := make([]doc, n)
 	for i := range docs {
-		docs[i] = Doc{prose(r, 6, word), prose(r, 54, word), fmt.Sprintf("internal/p%d/f%d.go", i%50, i)}
+		docs[i] = doc{prose(r, 6, word), prose(r, 54, word), fmt.Sprintf("internal/p%d/f%d.go", i%50, i)}
 	}
 	return docs
 }

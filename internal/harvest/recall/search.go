@@ -13,10 +13,9 @@ import (
 	"slices"
 )
 
-// A Doc is one note.
-type Doc struct {
-	Title, Body string
-	Keywords    string // other words for what it says
+// A Doc is what can be searched. Its keywords are other words for what it says.
+type Doc interface {
+	SearchText() (title, body, keywords string)
 }
 
 const (
@@ -27,9 +26,9 @@ const (
 	weakestHit    = 0.15 // of the best score; below it, a hit shares only a common word
 )
 
-// Search returns the positions of the docs that answer query, the best first by
-// BM25. The query may be a few words or a whole conversation.
-func Search(docs []Doc, query string) []int {
+// Search returns the docs that answer query, the best first by BM25. The query
+// may be a few words or a whole conversation.
+func Search[D Doc](docs []D, query string) []D {
 	terms := map[string]*term{}
 	for _, text := range Terms(query) {
 		if terms[text] == nil {
@@ -37,33 +36,38 @@ func Search(docs []Doc, query string) []int {
 		}
 		terms[text].inQuery++
 	}
-	lengths, meanLength := count(docs, terms)
-	scores := make([]float64, len(docs))
-	best := 0.0
+	lengths := make([]float64, len(docs))
+	meanLength := 0.0
+	for i, doc := range docs {
+		count := func(text string, weight float64) {
+			for _, found := range Terms(text) {
+				lengths[i]++
+				if terms[found] != nil {
+					terms[found].inDocs[i] += weight
+				}
+			}
+		}
+		title, body, keywords := doc.SearchText()
+		count(title, titleWeight)
+		count(body, 1)
+		count(keywords, keywordWeight)
+		meanLength += lengths[i] / float64(len(docs))
+	}
+	scores := map[int]float64{}
 	for _, t := range keyTerms(terms, len(docs)) {
-		for doc, count := range t.inDocs {
-			damping := saturation * (1 - lengthBias + lengthBias*lengths[doc]/meanLength)
-			scores[doc] += t.weight * count * (saturation + 1) / (count + damping)
-			best = max(best, scores[doc])
+		for i, count := range t.inDocs {
+			damping := saturation * (1 - lengthBias + lengthBias*lengths[i]/meanLength)
+			scores[i] += t.weight * count * (saturation + 1) / (count + damping)
 		}
 	}
-	var hits []int
-	for doc, score := range scores {
-		if score > weakestHit*best {
-			hits = append(hits, doc)
+	ranked := slices.SortedFunc(maps.Keys(scores), func(a, b int) int { return cmp.Or(cmp.Compare(scores[b], scores[a]), a-b) })
+	var hits []D
+	for _, i := range ranked {
+		if scores[i] > weakestHit*scores[ranked[0]] {
+			hits = append(hits, docs[i])
 		}
 	}
-	slices.SortStableFunc(hits, func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
 	return hits
-}
-
-// Closest returns the position of the passage that best answers query, or -1.
-func Closest(passages []string, query string) int {
-	docs := make([]Doc, len(passages))
-	for i, passage := range passages {
-		docs[i].Body = passage
-	}
-	return append(Search(docs, query), -1)[0]
 }
 
 // A term is one of the query's, with how often the query and each doc have it.
@@ -72,28 +76,6 @@ type term struct {
 	inQuery float64
 	inDocs  map[int]float64
 	weight  float64
-}
-
-// count finds the terms in the docs, and returns the docs' lengths.
-func count(docs []Doc, terms map[string]*term) (lengths []float64, mean float64) {
-	lengths = make([]float64, len(docs))
-	var found []string
-	add := func(doc int, text string, weight float64) {
-		found = appendTerms(found[:0], text)
-		lengths[doc] += float64(len(found))
-		for _, text := range found {
-			if terms[text] != nil {
-				terms[text].inDocs[doc] += weight
-			}
-		}
-	}
-	for i, doc := range docs {
-		add(i, doc.Title, titleWeight)
-		add(i, doc.Body, 1)
-		add(i, doc.Keywords, keywordWeight)
-		mean += lengths[i] / float64(len(docs))
-	}
-	return lengths, mean
 }
 
 // keyTerms weighs the terms, and returns the weightiest. A conversation touches most

@@ -10,22 +10,25 @@ import (
 
 // Terms returns what a text is searched by: the stems of its words, but for
 // those too common to tell anything.
-func Terms(text string) []string { return appendTerms(nil, text) }
-
-func appendTerms(terms []string, text string) []string {
-	text = fold(text)
+func Terms(text string) []string {
+	terms := make([]string, 0, len(text)/4)
+	text = fold(text) + " " // which ends the last run
 	start := 0
 	current := separator
 	for i, r := range text {
 		next := scriptOf(r)
-		if next == current {
+		switch {
+		case next == current:
 			continue
+		case current == spaced:
+			terms = appendIdentifier(terms, text[start:i])
+		case current != separator:
+			terms = appendBigrams(terms, []rune(text[start:i]), current)
 		}
-		terms = appendRun(terms, text[start:i], current)
 		start = i
 		current = next
 	}
-	return appendRun(terms, text[start:], current)
+	return terms
 }
 
 // fold gives one form to letters that people type in several: full-width or
@@ -64,18 +67,10 @@ func scriptOf(r rune) script {
 	return spaced
 }
 
-// appendRun appends the terms of a run of characters in one script. Where words
-// have no spaces between them, every pair of neighbours is a term (a bigram),
-// and so is every Han character. Hiragana is mostly grammar, and starts no term.
-func appendRun(terms []string, run string, s script) []string {
-	switch s {
-	case separator:
-		return terms
-	case spaced:
-		return appendIdentifier(terms, run)
-	case kanji, syllabic:
-	}
-	runes := []rune(run)
+// appendBigrams appends the terms of a run of characters in a script that has no
+// spaces between its words: every pair of neighbours, and every Han character.
+// Hiragana is mostly grammar, and is in no term.
+func appendBigrams(terms []string, runes []rune, s script) []string {
 	for i, r := range runes {
 		if unicode.Is(unicode.Hiragana, r) {
 			continue

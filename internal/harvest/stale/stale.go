@@ -26,9 +26,9 @@ const (
 	branchDays = 30
 )
 
-// Renamed returns the new names of the cited files that the checkout lacks. If
+// Follow gives the notes the new names of the cited files that the checkout lacks. If
 // that takes too long, or fails, the notes are only found by their old names.
-func Renamed(ctx context.Context, repo *git.Repo, notes []library.Note) map[string]string {
+func Follow(ctx context.Context, repo *git.Repo, notes []library.Note) {
 	missing := map[string]bool{}
 	oldest := time.Now()
 	for _, n := range notes {
@@ -43,7 +43,13 @@ func Renamed(ctx context.Context, repo *git.Repo, notes []library.Note) map[stri
 	ctx, cancel := context.WithTimeout(ctx, followTime)
 	defer cancel()
 	renamed, _ := repo.Renamed(ctx, git.Span{Tips: []git.ID{"HEAD"}, Since: oldest.AddDate(0, 0, -branchDays), Paths: slices.Collect(maps.Keys(missing))})
-	return renamed
+	for i, n := range notes {
+		for _, file := range n.Files() {
+			if renamed[file] != "" {
+				notes[i].Renamed = append(notes[i].Renamed, renamed[file])
+			}
+		}
+	}
 }
 
 func earlier(a, b time.Time) time.Time {
