@@ -2,6 +2,7 @@ package transcript
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 
@@ -11,87 +12,98 @@ import (
 // maxPath is the length of the longest working folder that is believed.
 const maxPath = 4096
 
-// A decoder turns JSON objects into events, reusing its memory.
+// The kinds that are no event. A line has the zero kind until something is found in it.
+const (
+	nothing Kind = 0
+	damaged Kind = Link + 1 // the line lacks what its type requires
+)
+
+// A decoder turns lines into events.
 type decoder struct {
-	visit      func(*Event)
-	links      bool // visit a Link for each line that is no other event
-	visited    bool // the object at hand has been an event
-	timerFired bool // the next message is a timer's
+	events     []Event
 	faults     Faults
-	wire       wireLine
-	event      Event
-	fast       *skim.Decoder[wireLine] // nil in the test that holds it to the full decoder
+	links      bool // add a Link for each line that is no other event
+	timerFired bool // the next message is a timer's
+
+	wire wireLine
+	fast *skim.Decoder // into wire; nil in the test that holds it to the full decoder
 }
 
 // line decodes one line of a log.
-func (d *decoder) line(line []byte) {
+func (d *decoder) line(line string) {
 	d.faults.Lines++
+	object := strings.TrimSuffix(line, "\n")
 	switch {
-	case len(line) == 0:
-	case d.parse(line) != nil:
-		d.salvage(line)
+	case object == "":
+	case len(line) > longestLine:
+		d.faults.noteBad(&d.faults.Oversized)
+	case d.parse(object) != nil:
+		d.salvage(object)
 	case !d.interpret():
 		d.faults.noteBad(&d.faults.Damaged)
 	}
 }
 
 // parse fills d.wire, by the fast path if that takes the object.
-func (d *decoder) parse(object []byte) error {
-	w := &d.wire
-	own, nested := &w.Message, &w.Data.Message.Message
-	blocks, nestedBlocks, iterations := own.Content[:0], nested.Content[:0], own.Usage.Iterations[:0]
-	*w = wireLine{}
-	own.Content, nested.Content, own.Usage.Iterations = blocks, nestedBlocks, iterations
-	if d.fast != nil && d.fast.Decode(object, w) {
+func (d *decoder) parse(object string) error {
+	if d.fast != nil && d.fast.Decode(object) {
 		return nil
 	}
-	*w = wireLine{}
-	return unmarshal(object, w)
+	d.wire = wireLine{}
+	return unmarshal([]byte(object), &d.wire)
 }
 
-// interpret visits the event in d.wire, if there is one, and reports whether
+// interpret adds the event in d.wire, if there is one, and reports whether
 // the line has what its type requires.
 func (d *decoder) interpret() bool {
 	w := &d.wire
-	if len(w.Cwd) > maxPath {
-		w.Cwd = "" // No system has such a folder, and it would be joined to every file's path.
-	}
-	d.visited = false
-	sound := true
+	e := d.add()
+	e.Time = timeOf(w.Timestamp)
 	switch w.Type {
 	case "":
-		sound = false
+		e.Kind = damaged
 	case "assistant":
-		sound = d.reply(&w.wireReply)
+		d.reply(e, &w.wireReply)
 	case "progress":
-		sound = w.Data.Message.Type != "assistant" || d.reply(&w.Data.Message)
+		d.progress(e)
 	case "user":
-		sound = d.user()
+		d.user(e)
 	case "attachment":
-		sound = d.attachment()
+		w.Attachment.describe(e)
 	case "system":
-		sound = d.system()
+		d.system(e)
 	default:
-		d.bookkeeping()
+		d.bookkeeping(e)
 	}
-	if d.links && !d.visited && w.UUID != "" {
-		d.send(d.beginUndated(Link))
+	if e.Kind == Configured || e.Kind == Worktree {
+		e.Time = time.Time{}
+	} else if e.Kind != nothing && e.Time.IsZero() {
+		e.Kind = damaged
+	}
+
+	sound := e.Kind != damaged
+	dropped := e.Kind == nothing || !sound
+	if dropped {
+		d.events = d.events[:len(d.events)-1]
+	}
+	// The line that holds a nested reply has a UUID of its own.
+	if d.links && w.UUID != "" && (dropped || e.Nested) {
+		d.add().Kind = Link
 	}
 	return sound
 }
 
-// beginUndated starts an event from the fields that all lines share.
-func (d *decoder) beginUndated(kind Kind) *Event {
+// add starts an event from the fields that all lines share, in the memory of an earlier batch's.
+func (d *decoder) add() *Event {
 	w := &d.wire
-	e := &d.event
+	d.events = slices.Grow(d.events, 1)[:len(d.events)+1]
+	e := &d.events[len(d.events)-1]
 	blocks, results := e.Message.Blocks[:0], e.Results[:0]
 	*e = Event{}
 	e.Message.Blocks, e.Results = blocks, results
-	e.Kind = kind
 	e.UUID = w.UUID
 	e.Parent = cmp.Or(w.ParentUUID, w.LogicalParentUUID)
 	e.Session = w.SessionID
-	e.Cwd = w.Cwd
 	e.Client = w.Version
 	e.Driver = driverOf(w.Entrypoint)
 	e.PlanMode = w.PermissionMode == "plan"
@@ -99,21 +111,22 @@ func (d *decoder) beginUndated(kind Kind) *Event {
 	if e.Agent {
 		e.AgentID = w.AgentID
 	}
+	if len(w.Cwd) <= maxPath { // No system has a longer one, and it would be joined to every file's path.
+		e.Cwd = w.Cwd
+	}
 	return e
 }
 
-// begin starts an event for the line, or for the one nested in it. It fails without a time.
-func (d *decoder) begin(kind Kind, own *wireReply) (*Event, bool) {
-	w := &d.wire
-	e := d.beginUndated(kind)
-	if own != &w.wireReply {
-		e.UUID, e.Parent = own.UUID, ""
-		e.Agent, e.Nested = true, true
-		e.AgentID = cmp.Or(w.Data.AgentID, w.AgentID)
+// timeOf returns the zero time for a stamp that is missing or can't be right.
+func timeOf(stamp string) time.Time {
+	if stamp == "" {
+		return time.Time{}
 	}
-	var err error
-	e.Time, err = time.Parse(time.RFC3339, cmp.Or(own.Timestamp, w.Timestamp))
-	return e, err == nil && plausibleTime(e.Time.Unix())
+	t, err := time.Parse(time.RFC3339, stamp)
+	if err != nil || !plausibleTime(t.Unix()) {
+		return time.Time{}
+	}
+	return t
 }
 
 // plausibleTime refuses a clock that was never set, which would stretch the window "all" over decades.
@@ -122,85 +135,67 @@ func plausibleTime(seconds int64) bool {
 	return year2020 <= seconds && seconds < year2200
 }
 
-func (d *decoder) send(e *Event) {
-	d.visited = !e.Nested // The line that holds a nested reply has a UUID of its own.
-	d.visit(e)
+// progress describes the subagent's reply that a line of its parent may echo.
+func (d *decoder) progress(e *Event) {
+	data := &d.wire.Data
+	if data.Message.Type != "assistant" {
+		return
+	}
+	e.UUID, e.Parent = data.Message.UUID, ""
+	e.Agent, e.Nested = true, true
+	e.AgentID = cmp.Or(data.AgentID, d.wire.AgentID)
+	e.Time = timeOf(cmp.Or(data.Message.Timestamp, d.wire.Timestamp))
+	d.reply(e, &data.Message)
 }
 
-// emit visits an event with some text, once fill, if any, has added the rest.
-func (d *decoder) emit(kind Kind, text string, fill func(*Event)) bool {
-	e, ok := d.begin(kind, &d.wire.wireReply)
-	if !ok {
-		return false
-	}
-	e.Text = text
-	if fill != nil {
-		fill(e)
-	}
-	d.send(e)
-	return true
-}
-
-func (d *decoder) attachment() bool {
-	switch a := &d.wire.Attachment; a.Type {
+func (a *wireAttachment) describe(e *Event) {
+	switch a.Type {
 	case "file", "already_read_file":
-		return d.emit(Attached, a.Filename, nil)
+		e.Kind, e.Text = Attached, a.Filename
 	case "queued_command":
-		return d.queued()
+		a.queued(e)
 	case "model_call":
-		return d.sideCall()
+		a.sideCall(e)
 	case "hook_non_blocking_error", "hook_error_during_execution", "hook_cancelled", "async_hook_response":
-		return d.hookFailure()
+		a.hookFailure(e)
 	default:
-		d.configured(a.setup())
-		return true
+		e.configure(a.setup())
 	}
 }
 
-func (d *decoder) system() bool {
-	switch w := &d.wire; {
+func (d *decoder) system(e *Event) {
+	w := &d.wire
+	switch {
 	case w.Subtype == "compact_boundary":
-		return d.emit(Compaction, textAt(w.CompactMetadata, "trigger"), nil)
+		e.Kind, e.Text = Compaction, textAt(w.CompactMetadata, "trigger")
 	case w.Subtype == "api_error":
-		return d.retry()
+		w.retry(e)
 	case w.Subtype == "stop_hook_summary":
-		return d.stopHooks()
+		w.stopHooks(e)
 	case w.Subtype == "scheduled_task_fire":
+		e.Kind, e.Speaker = Scripted, Timer
 		d.timerFired = true
-		return d.emit(Scripted, "", func(e *Event) { e.Speaker = Timer })
 	case w.Subtype == "local_command":
-		m := byWording(textIn(w.Content))
-		if m.kind == Command {
-			return d.say(m)
+		e.byWording(w.Content.Text())
+		if e.Kind != Command {
+			e.Kind = nothing
 		}
 	case w.FallbackModel != "":
-		return d.emit(Fallback, "", func(e *Event) { e.Message.Model = w.FallbackModel })
+		e.Kind, e.Message.Model = Fallback, w.FallbackModel
 	}
-	return true
-}
-
-// sideCall visits the start or the end of a request that has no reply line, such as a compaction's.
-func (d *decoder) sideCall() bool {
-	a := &d.wire.Attachment
-	came := decodeRaw[struct {
-		RequestID string    `json:"requestId"`
-		Usage     wireUsage `json:"usage"`
-	}](a.Came)
-	m := Message{Model: textAt(a.Sent, "model"), RequestID: came.RequestID}
-	return came.Usage.bill(&m) && d.emit(SideCall, textIn(a.Source), func(e *Event) { e.Message = m })
 }
 
 // bookkeeping takes a line of any other type. The client adds such types every few
 // weeks, so a new one is a fault only if it holds a message that goes uncounted.
-func (d *decoder) bookkeeping() {
+func (d *decoder) bookkeeping(e *Event) {
 	w := &d.wire
 	switch {
 	case w.Type == "worktree-state":
-		d.worktree(textAt(w.WorktreeSession, "worktreePath"), textAt(w.WorktreeSession, "originalCwd"))
+		e.enter(textAt(w.WorktreeSession, "worktreePath"), textAt(w.WorktreeSession, "originalCwd"))
 	case w.Type == "relocated":
-		d.worktree(w.RelocatedCwd, "")
+		e.enter(w.RelocatedCwd, "")
 	case strings.HasPrefix(w.Type, "api-request") || w.Type == "fork-context-ref":
-		d.configured(w.setup())
+		e.configure(w.setup())
 	case w.holdsMessage() || w.Data.Message.holdsMessage():
 		d.faults.noteUnknown("line", w.Type)
 	}
@@ -210,10 +205,8 @@ func (w *wireReply) holdsMessage() bool {
 	return w.Message.Role != "" || len(w.Message.Content) > 0 || w.Message.Usage.wireTokens != wireTokens{}
 }
 
-func (d *decoder) worktree(dir, checkout string) {
-	if dir+checkout != "" && max(len(dir), len(checkout)) <= maxPath {
-		e := d.beginUndated(Worktree)
-		e.Cwd, e.Text = dir, checkout
-		d.send(e)
+func (e *Event) enter(worktree, checkout string) {
+	if worktree+checkout != "" && max(len(worktree), len(checkout)) <= maxPath {
+		e.Kind, e.Cwd, e.Text = Worktree, worktree, checkout
 	}
 }

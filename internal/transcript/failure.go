@@ -14,34 +14,36 @@ import (
 
 func isUsersFault(status int64) bool { return status >= 400 && status < 500 }
 
-// retry visits the system line "api_error".
-func (d *decoder) retry() bool {
+// retry describes the system line "api_error".
+func (w *wireLine) retry(e *Event) {
 	failure := decodeRaw[struct {
 		Status        int64 `json:"status"`
 		IsNetworkDown bool  `json:"isNetworkDown"`
-	}](d.wire.Error)
-	return failure.IsNetworkDown || isUsersFault(failure.Status) || d.emit(APIError, "", nil)
+	}](w.Error)
+	if !failure.IsNetworkDown && !isUsersFault(failure.Status) {
+		e.Kind = APIError
+	}
 }
 
-// syntheticReply visits the client's own notice, if it is of a limit or of a failed request.
-func (d *decoder) syntheticReply() {
-	w := &d.wire
+// syntheticReply describes the client's own notice, if it is of a limit or of a failed request.
+func (w *wireLine) syntheticReply(e *Event) {
 	text := w.Message.Content.text()
 	quota := decodeRaw[wireQuota](w.QuotaLimits)
-	if isLimitHit(text, quota, textIn(w.APIError)) {
-		d.emit(LimitHit, text, func(e *Event) { e.Limit = limitOf(text, quota, e.Time) })
+	if isLimitHit(text, quota, w.APIError.Text()) {
+		e.Kind, e.Text = LimitHit, text
+		e.Limit = limitOf(text, quota, e.Time)
 		return
 	}
 	if !w.IsAPIErrorMessage || isUsersFault(w.APIErrorStatus) {
 		return
 	}
 	// Older clients give neither a status nor a kind, only the text.
-	kind := textIn(w.Error)
+	kind := w.Error.Text()
 	unexplained := (kind == "" || kind == "unknown") &&
 		(strings.HasPrefix(text, "API Error") || strings.HasPrefix(text, "Request timed out")) &&
 		!strings.HasPrefix(text, "API Error: 4") && !strings.Contains(text, "aborted")
 	if kind == "server_error" || unexplained {
-		d.emit(APIError, "", nil)
+		e.Kind = APIError
 	}
 }
 
@@ -168,34 +170,31 @@ type Hook struct {
 	Run     string // the same for a Stop hook's failure and for the summary that repeats it
 }
 
-// hookFailure visits a hook's attachment, unless the hook worked, or blocked on purpose.
-func (d *decoder) hookFailure() bool {
+// hookFailure describes a hook's attachment, unless the hook worked, or blocked on purpose.
+func (a *wireAttachment) hookFailure(e *Event) {
 	const blocked = 2 // the exit code with which a hook says no
-	a := &d.wire.Attachment
 	if a.Type == "async_hook_response" && (a.ExitCode == 0 || a.ExitCode == blocked) {
-		return true
+		return
 	}
-	text := cmp.Or(textIn(a.Stderr), textIn(a.Content), textIn(a.Stdout), "Exit code "+strconv.FormatInt(a.ExitCode, 10))
+	e.Kind = HookFailure
+	e.Text = cmp.Or(a.Stderr.Text(), a.Content.Text(), a.Stdout.Text(), "Exit code "+strconv.FormatInt(a.ExitCode, 10))
 	if a.Type == "hook_cancelled" {
-		text = "The hook timed out, or was interrupted"
+		e.Text = "The hook timed out, or was interrupted"
 	}
-	hook := Hook{Event: a.HookEvent, Command: textIn(a.Command)}
+	e.Hook = Hook{Event: a.HookEvent, Command: a.Command.Text()}
 	if a.HookEvent == "Stop" || a.HookEvent == "SubagentStop" {
-		hook.Run = a.HookRun
+		e.Hook.Run = a.HookRun
 	}
-	return d.emit(HookFailure, text, func(e *Event) { e.Hook = hook })
 }
 
-// stopHooks visits a failure in the summary of a turn's Stop hooks, which is all
+// stopHooks describes a failure in the summary of a turn's Stop hooks, which is all
 // that older clients log. The same list has the reasons of hooks that blocked.
-func (d *decoder) stopHooks() bool {
-	if len(d.wire.HookErrors) <= len("[]") {
-		return true
-	}
-	for _, text := range decodeRaw[list[string]](d.wire.HookErrors) {
+func (w *wireLine) stopHooks(e *Event) {
+	for _, text := range decodeRaw[list[string]](w.HookErrors) {
 		if strings.HasPrefix(text, "Failed ") {
-			return d.emit(HookFailure, text, func(e *Event) { e.Hook = Hook{Event: "Stop", Run: d.wire.HookRun} })
+			e.Kind, e.Text = HookFailure, text
+			e.Hook = Hook{Event: "Stop", Run: w.HookRun}
+			return
 		}
 	}
-	return true
 }

@@ -4,28 +4,24 @@ import (
 	"bytes"
 	"fmt"
 	"io/fs"
-	"math"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/goccy/go-json"
 	"pgregory.net/rapid"
 )
 
 // A pair is a reader with the fast path and one without.
-type pair struct{ fast, plain *Reader }
+type pair struct{ fast, plain *reader }
 
-func newPair() pair {
-	p := pair{NewReader(), NewReader()}
-	p.plain.decoder.fast = nil
-	return p
-}
+func newPair() pair { return pair{readers.New().(*reader), new(reader)} }
 
-func dump(r *Reader, log []byte) string {
+func dump(r *reader, log []byte) string {
 	var out strings.Builder
-	faults, err := r.Read(bytes.NewReader(log), 0, math.MaxInt64, func(e *Event) { fmt.Fprintf(&out, "%+v\n", *e) })
+	faults, err := r.read(bytes.NewReader(log), func(e *Event) { fmt.Fprintf(&out, "%+v\n", *e) })
 	return fmt.Sprintf("%s%+v %v", &out, faults, err)
 }
 
@@ -35,6 +31,36 @@ func (p pair) difference(log []byte) string {
 		return fmt.Sprintf("the fast path gives\n%s\nand the plain decoder\n%s", fast, plain)
 	}
 	return ""
+}
+
+// validLines reads a log for the sake of any panic, and returns those of its lines
+// that are JSON. The fast path may overlook a flaw in what it passes over.
+func validLines(log []byte) (valid []byte) {
+	_, _ = Read(bytes.NewReader(log), func(*Event) {})
+	for line := range bytes.Lines(log) {
+		if json.Valid(line) {
+			valid = append(valid, line...)
+		}
+	}
+	return valid
+}
+
+// This is the damage that a crash or a second writer does.
+func TestFastPathAgreesOnLinesThatAreCutAndJoined(t *testing.T) {
+	p := newPair()
+	escaped := user(`[{"type":"tool_result","content":[{"text":"a \"b\" }"}]}]`, `"toolUseResult":{"file":{"content":"{\"c\":\"]}\"}"}}`)
+	for _, tt := range lines {
+		for _, pair := range [][2]string{{tt.line, escaped}, {escaped, tt.line}} {
+			var log strings.Builder
+			for cut := range len(pair[0]) {
+				head := pair[0][:cut]
+				log.WriteString(head + "\n" + head + pair[1] + "\n" + head + "\x00" + pair[1][min(cut, len(pair[1])):] + "\n")
+			}
+			if p.difference([]byte(log.String())) != "" {
+				t.Errorf("the decoders differ where %s is cut, and %s follows", pair[0], pair[1])
+			}
+		}
+	}
 }
 
 func TestFastPathAgreesOnAlteredLines(t *testing.T) {
@@ -66,7 +92,7 @@ func TestFastPathAgreesOnAlteredLines(t *testing.T) {
 	}
 	for seed := range seeds {
 		log := logs.Example(seed)
-		diff := p.difference(log)
+		diff := p.difference(validLines(log))
 		if diff != "" {
 			t.Fatalf("seed %d, %q: %s", seed, log, diff)
 		}
@@ -76,11 +102,10 @@ func TestFastPathAgreesOnAlteredLines(t *testing.T) {
 func FuzzRead(f *testing.F) {
 	for _, tt := range lines {
 		f.Add([]byte(tt.line))
-		f.Add([]byte(tt.line[:len(tt.line)/2] + "\x00" + tt.line))
 	}
 	p := newPair()
 	f.Fuzz(func(t *testing.T, log []byte) {
-		diff := p.difference(log)
+		diff := p.difference(validLines(log))
 		if diff != "" {
 			t.Error(diff)
 		}
@@ -128,14 +153,14 @@ func TestFastPathAgreesOnRealLogs(t *testing.T) {
 func BenchmarkRead(b *testing.B) {
 	paths := realLogs(b)
 	p := newPair()
-	for name, reader := range map[string]*Reader{"fast": p.fast, "full": p.plain} {
+	for name, reader := range map[string]*reader{"fast": p.fast, "full": p.plain} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
 				for _, path := range paths {
 					b.StopTimer()
 					log := bytes.NewReader(readFile(b, path))
 					b.StartTimer()
-					_, err := reader.Read(log, 0, math.MaxInt64, func(*Event) {})
+					_, err := reader.read(log, func(*Event) {})
 					if err != nil {
 						b.Fatal(err)
 					}

@@ -5,9 +5,9 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"math"
-	"slices"
 	"strings"
+	"sync"
+	"unsafe"
 
 	"cc-canary/internal/transcript/skim"
 )
@@ -19,118 +19,165 @@ const (
 	MaxBlocks = 10_000   // content blocks, each of which takes some 150 bytes however short it is
 )
 
-const (
-	// bufferSize keeps what was just read in the processor's cache while it is decoded.
-	bufferSize  = 256 << 10
-	longestKept = 4 << 20 // of the lines whose memory is used again
-
-	// How much is read before a range, for the line that announces a timer's prompt, and after it.
-	lookBack  = 8 << 10
-	lookAhead = 32 << 10
-)
-
 // ErrUTF16 says that a log was saved again in an encoding that the client never writes.
 var ErrUTF16 = errors.New("the file is UTF-16: save it as UTF-8")
 
-// Read calls visit for each event of a whole log, in order.
-func Read(log io.ReaderAt, visit func(*Event)) (Faults, error) {
-	return NewReader().Read(log, 0, math.MaxInt64, visit)
-}
+// Read calls visit for each event of a log, in order.
+func Read(log io.Reader, visit func(*Event)) (Faults, error) { return read(log, false, visit) }
 
 // ReadTree is [Read] with a [Link] for each line that is no other event, so that
 // the visitor can follow [Event.Parent] from any line back to the first.
-func ReadTree(log io.ReaderAt, visit func(*Event)) (Faults, error) {
-	r := NewReader()
-	r.decoder.links = true
-	return r.Read(log, 0, math.MaxInt64, visit)
-}
+func ReadTree(log io.Reader, visit func(*Event)) (Faults, error) { return read(log, true, visit) }
 
-// A Reader reads logs, or parts of them, one after another, in the same memory.
-type Reader struct {
-	lines   *bufio.Reader
-	rest    remainder
-	long    []byte // for a line that does not fit the buffer
-	decoder decoder
-}
-
-// A remainder is a log from some position on. Reading slows down at the end of the
-// range, where its last line has mostly ended.
-type remainder struct {
-	log      io.ReaderAt
-	pos, end int64
-}
-
-func (r *remainder) Read(buffer []byte) (int, error) {
-	n, err := r.log.ReadAt(buffer[:min(int64(len(buffer)), max(lookAhead, r.end-r.pos))], r.pos)
-	r.pos += int64(n)
-	return n, err
-}
-
-// NewReader returns a Reader for use by one goroutine.
-func NewReader() *Reader {
-	return &Reader{lines: bufio.NewReaderSize(nil, bufferSize), decoder: decoder{fast: skim.NewDecoder[wireLine]()}}
-}
-
-// Read calls visit for the events of the lines that start in the byte range
-// [from, to). Adjoining ranges share no line and miss none, so that several
-// readers can work on one file, and a log's end can be read alone.
-func (r *Reader) Read(log io.ReaderAt, from, to int64, visit func(*Event)) (Faults, error) {
-	d := &r.decoder
-	d.visit, d.faults, d.timerFired = func(*Event) {}, Faults{}, false
-	pos := max(0, from-lookBack) // What is wrong with the lines before the range is forgotten.
-	r.rest = remainder{log, pos, to}
-	r.lines.Reset(&r.rest)
-	var err error
-	for err == nil && pos < from {
-		pos, err = r.readLine(log, pos, to)
+// ReadRange is [Read] for the lines that start in the byte range [from, to). Adjoining
+// ranges share no line and miss none, so that a log can be read from its end backwards.
+func ReadRange(log io.ReaderAt, from, to int64, visit func(*Event)) error {
+	from = lineStart(log, from, to)
+	if from < to {
+		to = lineStart(log, to, to+MaxLine)
 	}
-	d.visit, d.faults = visit, Faults{}
-	for err == nil && pos < to {
-		pos, err = r.readLine(log, pos, math.MaxInt64)
-	}
-	if errors.Is(err, io.EOF) {
-		err = nil
-	}
-	return d.faults, err
+	_, err := Read(io.NewSectionReader(log, from, to-from), visit)
+	return err
 }
 
-// readLine decodes the line at pos, and returns where the next one starts. It gives
-// up on a long line that goes on past limit.
-func (r *Reader) readLine(log io.ReaderAt, pos, limit int64) (next int64, err error) {
-	line, err := r.lines.ReadSlice('\n')
-	if pos == 0 && (bytes.HasPrefix(line, []byte("\xff\xfe")) || bytes.HasPrefix(line, []byte("\xfe\xff"))) {
-		return pos, ErrUTF16
+// lineStart returns where the first line in the range [from, to) starts, or else to.
+func lineStart(log io.ReaderAt, from, to int64) int64 {
+	if from == 0 {
+		return 0
 	}
-	next = pos + int64(len(line))
-	// A line that does not fit the buffer is measured and read again, so as to take
-	// no more memory than its size, and none if it is past the limit.
-	long := errors.Is(err, bufio.ErrBufferFull)
-	for errors.Is(err, bufio.ErrBufferFull) {
-		if next > limit {
-			return next, io.EOF
-		}
-		line, err = r.lines.ReadSlice('\n')
-		next += int64(len(line))
-	}
-	switch {
-	case next == pos || err != nil && !errors.Is(err, io.EOF):
-		return next, err
-	case next-pos > MaxLine+int64(len("\r\n")):
-		r.decoder.faults.Lines++
-		r.decoder.faults.noteBad(&r.decoder.faults.Oversized)
-		return next, err
-	case long:
-		line = slices.Grow(r.long[:0], int(next-pos))[:next-pos]
-		if len(line) <= longestKept {
-			r.long = line
-		}
-		n, err := log.ReadAt(line, pos)
-		if n < len(line) {
-			return next, err
+	in := bufio.NewReader(io.NewSectionReader(log, from-1, to-from))
+	for err := bufio.ErrBufferFull; errors.Is(err, bufio.ErrBufferFull); {
+		var piece []byte
+		piece, err = in.ReadSlice('\n')
+		from += int64(len(piece))
+		if err == nil {
+			return from - 1
 		}
 	}
-	r.decoder.line(bytes.TrimSuffix(line, []byte("\n")))
-	return next, err
+	return to
+}
+
+const (
+	batchSize   = 256 << 10 // keeps what was just read in the processor's cache while it is decoded
+	longestKept = 2 << 20   // of the batches that grew for a long line, and whose memory is used again
+	longestLine = MaxLine + len("\r\n")
+
+	// After so many batches a log is decoded ahead of its visitor, by at most so many.
+	shortLog  = 64
+	mostAhead = 8
+)
+
+// A batch is some whole lines of a log, and the events that point into them.
+type batch struct {
+	text   []byte
+	events []Event
+}
+
+// A reader cuts a log into batches.
+type reader struct {
+	decoder
+
+	log     io.Reader
+	err     error  // why the log has no more
+	rest    []byte // the start of the line that the last batch ended in
+	batches [mostAhead + 2]batch
+}
+
+// readers saves setting up a decoder and its memory for each of thousands of logs.
+var readers = sync.Pool{New: func() any {
+	r := new(reader)
+	r.fast = skim.NewDecoder(&r.wire)
+	return r
+}}
+
+func read(log io.Reader, links bool, visit func(*Event)) (Faults, error) {
+	r := readers.Get().(*reader)
+	defer readers.Put(r)
+	r.links = links
+	return r.read(log, visit)
+}
+
+func (r *reader) read(log io.Reader, visit func(*Event)) (Faults, error) {
+	r.log, r.err, r.rest = log, nil, nil
+	r.faults, r.timerFired = Faults{}, false
+	visitAll := func(events []Event) {
+		for i := range events {
+			visit(&events[i])
+		}
+	}
+	for n := 0; r.err == nil && n < shortLog; n++ {
+		visitAll(r.next(&r.batches[0]))
+	}
+	if r.err == nil {
+		for events := range r.decodeAhead() {
+			visitAll(events)
+		}
+	}
+	if errors.Is(r.err, io.EOF) {
+		return r.faults, nil
+	}
+	return r.faults, r.err
+}
+
+// decodeAhead has another core decode the rest of a long log, which is half the work.
+// Beside the batches that wait, one is being visited and one decoded.
+func (r *reader) decodeAhead() <-chan []Event {
+	decoded := make(chan []Event, mostAhead)
+	go func() {
+		defer close(decoded)
+		for n := 0; r.err == nil; n++ {
+			decoded <- r.next(&r.batches[n%len(r.batches)])
+		}
+	}()
+	return decoded
+}
+
+// next reads and decodes a batch.
+func (r *reader) next(b *batch) []Event {
+	text := r.fill(b)
+	if r.faults.Lines == 0 && (strings.HasPrefix(text, "\xff\xfe") || strings.HasPrefix(text, "\xfe\xff")) {
+		r.err = ErrUTF16
+		return nil
+	}
+	r.events = b.events[:0]
+	for line := range strings.Lines(text) {
+		r.line(line)
+	}
+	b.events = r.events
+	return b.events
+}
+
+// fill reads at least one whole line, or the end of the log. It returns the lines in the
+// batch's own memory, and leaves what follows them in r.rest.
+func (r *reader) fill(b *batch) string {
+	if b.text == nil {
+		b.text = make([]byte, batchSize)
+	}
+	text := append(b.text[:0], r.rest...)
+	end := 0
+	for end == 0 && r.err == nil {
+		switch {
+		case len(text) > longestLine:
+			text = text[:longestLine+1] // That is enough to know it for too long.
+		case len(text) == cap(text):
+			text = append(make([]byte, 0, min(4*len(text), longestLine)+batchSize), text...)
+		}
+		var n int
+		n, r.err = r.log.Read(text[len(text):min(cap(text), len(text)+batchSize)])
+		last := bytes.LastIndexByte(text[len(text):][:n], '\n')
+		if last >= 0 {
+			end = len(text) + last + 1
+		}
+		text = text[:len(text)+n]
+	}
+	if errors.Is(r.err, io.EOF) {
+		end = len(text)
+	}
+	if cap(text) <= longestKept {
+		b.text = text
+	}
+	r.rest = text[end:]
+	return unsafe.String(unsafe.SliceData(text), end)
 }
 
 // Faults says how much was read, and what could not be.

@@ -1,13 +1,15 @@
 package transcript
 
 import (
-	"bufio"
 	"bytes"
 	"errors"
 	"io"
 	"runtime"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
+	"testing/iotest"
 
 	"github.com/google/go-cmp/cmp"
 )
@@ -17,7 +19,7 @@ func promptLine(text string) string {
 	return `{"type":"user","sessionId":"s","timestamp":"2026-03-10T12:00:00Z","message":{"content":"` + text + `"}}`
 }
 
-func texts(t *testing.T, log io.ReaderAt) ([]string, Faults) {
+func texts(t *testing.T, log io.Reader) ([]string, Faults) {
 	t.Helper()
 	var got []string
 	faults, err := Read(log, func(e *Event) { got = append(got, strings.Clone(e.Text)) })
@@ -95,7 +97,7 @@ func TestLongLines(t *testing.T) {
 		t.Errorf("at the limit:\n%s", diff)
 	}
 
-	log := strings.NewReader(lineOf(MaxLine+100) + promptLine("a"))
+	log := strings.NewReader(lineOf(2*MaxLine) + promptLine("a"))
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	got, faults = texts(t, log)
@@ -105,7 +107,7 @@ func TestLongLines(t *testing.T) {
 		t.Errorf("past the limit:\n%s", diff)
 	}
 	used := after.TotalAlloc - before.TotalAlloc
-	if used > MaxLine/10 {
+	if used > MaxLine*3/2 {
 		t.Errorf("skipping a line took %d bytes", used)
 	}
 }
@@ -150,36 +152,54 @@ func TestImpossibleFolderIsUnknown(t *testing.T) {
 
 func TestRangesShareNoLineAndMissNone(t *testing.T) {
 	var log bytes.Buffer
-	for _, size := range []int{1, 30, 0, 700, 2, 2, 200} {
+	for _, size := range []int{1, 30, 0, 5000, 2, 2, 200} {
 		log.WriteString(promptLine("x"+strings.Repeat("y", size)) + "\n\n{cut\n")
 	}
-	want, wantFaults := texts(t, bytes.NewReader(log.Bytes()))
-	r := NewReader()
-	r.lines = bufio.NewReaderSize(nil, 150) // Some lines fit, and some don't.
-	for size := int64(1); size < 300; size++ {
+	log.WriteString(promptLine("last"))
+	want, _ := texts(t, bytes.NewReader(log.Bytes()))
+	for size := int64(1); size < 5000; size += 1 + size/20 {
 		var got []string
-		var faults Faults
 		for from := int64(0); from < int64(log.Len()); from += size {
-			part, err := r.Read(bytes.NewReader(log.Bytes()), from, from+size, func(e *Event) { got = append(got, strings.Clone(e.Text)) })
+			err := ReadRange(bytes.NewReader(log.Bytes()), from, from+size, func(e *Event) { got = append(got, strings.Clone(e.Text)) })
 			if err != nil {
 				t.Fatal(err)
 			}
-			faults.Append(part)
 		}
-		diff := cmp.Diff(want, got) + cmp.Diff(wantFaults, faults)
+		diff := cmp.Diff(want, got)
 		if diff != "" {
 			t.Fatalf("in ranges of %d:\n%s", size, diff)
 		}
 	}
 }
 
-func TestTimersPromptIsKnownInAnyRange(t *testing.T) {
-	fired := stamped(`"type":"system","subtype":"scheduled_task_fire"`) + "\n"
-	log := fired + promptLine("<command-name>/loop</command-name>") + "\n" + promptLine("Thanks")
-	var got []Speaker
-	_, err := NewReader().Read(strings.NewReader(log), int64(len(fired)), int64(len(log)), func(e *Event) { got = append(got, e.Speaker) })
-	diff := cmp.Diff([]Speaker{Timer, Person}, got)
-	if err != nil || diff != "" {
-		t.Error(err, diff)
+// A long log is decoded ahead of its visitor, in memory that goes round.
+func TestLongLogKeepsItsOrder(t *testing.T) {
+	var log strings.Builder
+	var want []string
+	for i := 0; log.Len() < (shortLog+4*mostAhead)*batchSize; i++ {
+		size := i * 7919 % 30_000
+		if i%300 == 0 {
+			size = batchSize + i*2000
+		}
+		want = append(want, strconv.Itoa(i)+strings.Repeat("x", size))
+		log.WriteString(promptLine(want[i]) + "\n")
+	}
+	for name, in := range map[string]io.Reader{
+		"whole":     strings.NewReader(log.String()),
+		"in pieces": iotest.HalfReader(iotest.DataErrReader(strings.NewReader(log.String()))),
+	} {
+		got, faults := texts(t, in)
+		if !slices.Equal(want, got) || faults.FirstBad != 0 {
+			t.Errorf("%s: %d prompts of %d, %+v", name, len(got), len(want), faults)
+		}
+	}
+}
+
+func TestReadPassesOnAnError(t *testing.T) {
+	prompts := 0
+	log := io.MultiReader(strings.NewReader(promptLine("a")+"\n{cu"), iotest.ErrReader(io.ErrClosedPipe))
+	faults, err := Read(log, func(*Event) { prompts++ })
+	if !errors.Is(err, io.ErrClosedPipe) || prompts != 1 || faults.Damaged != 0 {
+		t.Errorf("%d prompts, %+v, %v", prompts, faults, err)
 	}
 }

@@ -15,19 +15,16 @@ const maxCount = 1 << 32
 // billedDeclines are the reasons for which a declined attempt is billed even without output.
 var billedDeclines = []string{"bio", "frontier_llm", "reasoning_extraction"}
 
-// reply visits an assistant line.
-func (d *decoder) reply(w *wireReply) bool {
+// reply describes an assistant line, or the one that is nested in a line of progress.
+func (d *decoder) reply(e *Event, w *wireReply) {
 	m := &w.Message
 	if m.Model == "<synthetic>" {
-		if w == &d.wire.wireReply {
-			d.syntheticReply()
+		if !e.Nested {
+			d.wire.syntheticReply(e)
 		}
-		return true
+		return
 	}
-	e, ok := d.begin(Reply, w)
-	if !ok || m.ID == "" && m.Model == "" {
-		return false
-	}
+	e.Kind = Reply
 	out := &e.Message
 	out.ID = m.ID
 	out.RequestID = w.RequestID
@@ -38,15 +35,26 @@ func (d *decoder) reply(w *wireReply) bool {
 	out.Skill = w.Skill
 	out.CacheMiss = m.Diagnostics.CacheMissReason.Type
 	out.Final = m.StopReason != ""
-	if !m.Usage.bill(out) {
-		return false
+	if !m.Usage.bill(out) || m.ID == "" && m.Model == "" {
+		e.Kind = damaged
+		return
 	}
 	for i := range m.Content {
 		d.addBlock(out, &m.Content[i])
 	}
 	d.timerFired = d.timerFired && e.Agent
-	d.send(e)
-	return true
+}
+
+// sideCall describes the start or the end of a request that has no reply line, such as a compaction's.
+func (a *wireAttachment) sideCall(e *Event) {
+	came := decodeRaw[struct {
+		Usage wireUsage `json:"usage"`
+	}](a.Came)
+	e.Kind, e.Text = SideCall, a.Source.Text()
+	e.Message.Model = textAt(a.Sent, "model")
+	if !came.Usage.bill(&e.Message) {
+		e.Kind = damaged
+	}
 }
 
 func (d *decoder) addBlock(m *Message, b *wireBlock) {
@@ -89,14 +97,14 @@ func (b *wireBlock) call() Call {
 	call := Call{ID: b.ID, Tool: b.Name, Command: in.Command, Path: cmp.Or(in.FilePath, in.NotebookPath)}
 	switch b.Name {
 	case "Grep":
-		if textIn(in.OutputMode) == "content" {
-			call.Path = textIn(in.Path)
+		if in.OutputMode.Text() == "content" {
+			call.Path = in.Path.Text()
 		}
 	case "Skill":
-		call.Skill = strings.TrimPrefix(textIn(in.Skill), "/")
+		call.Skill = strings.TrimPrefix(in.Skill.Text(), "/")
 	case "Agent", "Task":
-		call.Agent = textIn(in.SubagentType)
-		call.About = textIn(in.Description)
+		call.Agent = in.SubagentType.Text()
+		call.About = in.Description.Text()
 	}
 	return call
 }

@@ -21,12 +21,9 @@ type Result struct {
 	details skim.Raw // what the client noted for itself
 }
 
-func (d *decoder) results() bool {
-	e, ok := d.begin(Results, &d.wire.wireReply)
-	if !ok {
-		return false
-	}
-	blocks := d.wire.Message.Content
+// results describes a user line's blocks that are tools' results, if any.
+func (w *wireLine) results(e *Event) {
+	blocks := w.Message.Content
 	for i := range blocks {
 		block := &blocks[i]
 		if block.Type != "tool_result" {
@@ -34,16 +31,15 @@ func (d *decoder) results() bool {
 		}
 		result := Result{CallID: block.ToolUseID, content: block.Content}
 		if len(e.Results) == 0 { // A line has details for one result only.
-			result.details = d.wire.ToolUseResult
+			result.details = w.ToolUseResult
 		}
 		if block.IsError {
 			result.Text = result.Output()
-			result.Outcome, result.Refuser = outcomeOf(result.Text, d.wire.DenialKind)
+			result.Outcome, result.Refuser = outcomeOf(result.Text, w.DenialKind)
 		}
+		e.Kind = Results
 		e.Results = append(e.Results, result)
 	}
-	d.send(e)
-	return true
 }
 
 // Output returns the text that the tool gave the model.

@@ -1,9 +1,10 @@
 package transcript
 
 import (
-	"bytes"
 	"errors"
-	"slices"
+	"strings"
+
+	"cc-canary/internal/transcript/skim"
 )
 
 // padding is what may stand between the objects of a line: white space, the
@@ -11,21 +12,21 @@ import (
 const padding = " \t\r\x00\uFEFF"
 
 // salvage decodes the whole objects on a line that is not one JSON value.
-func (d *decoder) salvage(line []byte) {
+func (d *decoder) salvage(line string) {
 	sound := true
-	for {
-		line = bytes.TrimLeft(line, padding)
-		if len(line) == 0 {
-			break
-		}
-		end, tooDeep := objectEnd(line)
+	for line = strings.Trim(line, padding); line != ""; line = strings.TrimLeft(line, padding) {
+		end, depth := skim.End(line)
 		err := d.parse(line[:end])
-		if tooDeep || errors.Is(err, errTooLong) {
+		if depth > MaxDepth || errors.Is(err, errTooLong) {
 			d.faults.noteBad(&d.faults.Oversized)
 			return
 		}
 		if err != nil {
-			d.salvageTail(bytes.TrimRight(line, padding))
+			// An object may have been appended to a line that was cut off. A line may also
+			// be cut just after an object nested in it, but none of those names a session.
+			if d.parse(lastObject(line)) == nil && d.wire.SessionID != "" {
+				d.interpret()
+			}
 			sound = false
 			break
 		}
@@ -37,51 +38,15 @@ func (d *decoder) salvage(line []byte) {
 	}
 }
 
-// salvageTail decodes the object that was appended to a cut-off line.
-func (d *decoder) salvageTail(line []byte) {
-	object := line[objectStart(line):]
-	// A line may be cut just after an object nested in it, but none of those
-	// names a session.
-	if d.parse(object) == nil && d.wire.SessionID != "" {
-		d.interpret()
-	}
-}
-
-// objectEnd returns where the object that starts line ends, or 0 if it doesn't.
-func objectEnd(line []byte) (end int, tooDeep bool) {
+// lastObject returns the object that line ends with, or "".
+func lastObject(line string) string {
 	depth := 0
 	quoted := false
-	for i := 0; i < len(line); i++ {
-		switch c := line[i]; {
-		case c == '"':
-			quoted = !quoted
-		case quoted:
-			if c == '\\' {
-				i++
-			}
-		case c == '{' || c == '[':
-			depth++
-			if depth > MaxDepth {
-				return 0, true
-			}
-		case c == '}' || c == ']':
-			depth--
-			if depth <= 0 {
-				return i + 1, false
-			}
-		}
-	}
-	return 0, false
-}
-
-// objectStart returns where the object that ends line starts, or len(line).
-func objectStart(line []byte) int {
-	depth := 0
-	quoted := false
-	for i, c := range slices.Backward(line) {
+	for i := len(line) - 1; i >= 0; i-- {
+		c := line[i]
 		switch {
 		case c == '"':
-			backslashes := i - len(bytes.TrimRight(line[:i], `\`))
+			backslashes := i - len(strings.TrimRight(line[:i], `\`))
 			if backslashes%2 == 0 {
 				quoted = !quoted
 			}
@@ -91,9 +56,9 @@ func objectStart(line []byte) int {
 		case c == '{':
 			depth--
 			if depth <= 0 {
-				return i
+				return line[i:]
 			}
 		}
 	}
-	return len(line)
+	return ""
 }

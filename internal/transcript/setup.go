@@ -55,11 +55,9 @@ const (
 // MCPPrefix starts the name of every tool of an MCP server: mcp__SERVER__TOOL.
 const MCPPrefix = "mcp__"
 
-func (d *decoder) configured(setup Setup) {
+func (e *Event) configure(setup Setup) {
 	if setup != (Setup{}) {
-		e := d.beginUndated(Configured)
-		e.Setup = setup
-		d.send(e)
+		e.Kind, e.Setup = Configured, setup
 	}
 }
 

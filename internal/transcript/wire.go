@@ -201,7 +201,7 @@ type wireContent []wireBlock
 // UnmarshalJSON implements json.Unmarshaler.
 func (c *wireContent) UnmarshalJSON(data []byte) error {
 	if bytes.HasPrefix(data, []byte(`"`)) {
-		*c = wireContent{{Text: textIn(skim.Raw(data))}}
+		*c = wireContent{{Text: skim.Raw(data).Text()}}
 		return nil
 	}
 	return (*list[wireBlock])(c).UnmarshalJSON(data)
@@ -258,21 +258,12 @@ func decodeRaw[T any](raw skim.Raw) (value T) {
 func member(object skim.Raw, key string) skim.Raw { return decodeRaw[map[string]skim.Raw](object)[key] }
 
 // textAt returns an object's string for a key, or "".
-func textAt(object skim.Raw, key string) string { return textIn(member(object, key)) }
-
-// textIn returns the text of a string, and "" for any other value.
-func textIn(raw skim.Raw) string {
-	text, ok := raw.Text()
-	if ok || !strings.HasPrefix(string(raw), `"`) {
-		return text
-	}
-	return decodeRaw[string](raw)
-}
+func textAt(object skim.Raw, key string) string { return member(object, key).Text() }
 
 // proseOf returns the text of content that is either a string or a list of blocks.
 func proseOf(content skim.Raw) string {
 	if strings.HasPrefix(string(content), "[") {
 		return decodeRaw[wireContent](content).text()
 	}
-	return textIn(content)
+	return content.Text()
 }

@@ -95,11 +95,10 @@ func lastReply(path string) (last time.Time) {
 		return last
 	}
 	defer file.Close() //nolint:errcheck // It was only read.
-	reader := transcript.NewReader()
 	to := info.Size()
 	for back := int64(16 << 10); last.IsZero() && to > 0 && back <= furthest; back *= 4 {
 		from := max(0, info.Size()-back)
-		_, _ = reader.Read(file, from, to, func(e *transcript.Event) {
+		_ = transcript.ReadRange(file, from, to, func(e *transcript.Event) {
 			if e.Kind == transcript.Reply && e.Time.After(last) {
 				last = e.Time
 			}

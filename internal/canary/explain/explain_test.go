@@ -70,10 +70,9 @@ func (l *log) read(_ string, visit func(*transcript.Event)) error {
 // rank returns the ranking of the log as if it were at path.
 func (l *log) rank(id metric.ID, path string, f Focus) Ranking {
 	c := NewCollector(id, spend.Options{Until: metric.DateOf(morning) + 9, Zone: time.UTC})
-	session := record.NewSession(func(r *record.Record) { c.Add(path, r) }, nil)
-	var reducer record.Reducer
+	session := record.NewSession(func(r *record.Record) { c.Add(path, r) })
 	for i := range *l {
-		session.Add(new(reducer.Reduce(&(*l)[i])))
+		session.Add(&(*l)[i])
 	}
 	session.Close()
 	return c.Rank(0, f)

@@ -30,9 +30,8 @@ var writeFixture = flag.Bool("update", false, "write the fixture of the current 
 func logOf(t testing.TB, key uint64, data []byte) *Log {
 	t.Helper()
 	var builder Builder
-	var reducer record.Reducer
-	session := record.NewSession(builder.Add, nil)
-	faults, err := transcript.Read(bytes.NewReader(data), func(e *transcript.Event) { session.Add(new(reducer.Reduce(e))) })
+	session := record.NewSession(builder.Add)
+	faults, err := transcript.Read(bytes.NewReader(data), session.Add)
 	if err != nil {
 		t.Fatal(err)
 	}

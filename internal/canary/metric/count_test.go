@@ -29,40 +29,25 @@ func logOf(session string, write func(*logfile.Log)) string {
 	return string(log.Bytes())
 }
 
-// count passes a log's records to emit. The reducer forgets all it knows after
-// every line if forgetful, as it does where a file is cut into parts.
-func count(t *testing.T, log string, forgetful bool, emit func(*record.Record)) {
+// count passes a log's records to emit.
+func count(t *testing.T, log string, emit func(*record.Record)) {
 	t.Helper()
-	var reducer record.Reducer
-	session := record.NewSession(emit, nil)
-	faults, err := transcript.Read(strings.NewReader(log), func(e *transcript.Event) {
-		session.Add(new(reducer.Reduce(e)))
-		if forgetful {
-			reducer.Reset()
-		}
-	})
+	session := record.NewSession(emit)
+	faults, err := transcript.Read(strings.NewReader(log), session.Add)
 	if err != nil || faults.FirstBad != 0 {
 		t.Fatal(faults, err)
 	}
 	session.Close()
 }
 
-// daysIn returns the days of some logs, which must be the same wherever those are cut.
+// daysIn returns the days of some logs.
 func daysIn(t *testing.T, logs ...string) []Day {
 	t.Helper()
-	var days [2][]Day
-	for i, forgetful := range []bool{false, true} {
-		c := NewCalendar(Selection{Zone: time.UTC})
-		for _, log := range logs {
-			count(t, log, forgetful, c.Add)
-		}
-		days[i] = c.Days()
+	c := NewCalendar(Selection{Zone: time.UTC})
+	for _, log := range logs {
+		count(t, log, c.Add)
 	}
-	diff := cmp.Diff(days[0], days[1])
-	if diff != "" {
-		t.Errorf("read in parts:\n%s", diff)
-	}
-	return days[0]
+	return c.Days()
 }
 
 func daysOf(t *testing.T, write func(*logfile.Log)) []Day {
@@ -127,7 +112,7 @@ func TestRecordsAddUpToEveryMetric(t *testing.T) {
 	days := daysOf(t, work)
 	for _, m := range All() {
 		var sum Ratio
-		count(t, logOf("s", work), false, func(r *record.Record) { sum.Add(m.OfRecord(r)) })
+		count(t, logOf("s", work), func(r *record.Record) { sum.Add(m.OfRecord(r)) })
 		want := m.Over(days)
 		if sum != want {
 			t.Errorf("%s = %v by record, and %v by day", m.ID, sum, want)

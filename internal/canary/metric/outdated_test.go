@@ -16,14 +16,14 @@ import (
 func lostIn(t *testing.T, revision int, stored, today string) (lost []ID) {
 	t.Helper()
 	c := NewCalendar(Selection{Zone: time.UTC})
-	count(t, stored, false, func(r *record.Record) {
+	count(t, stored, func(r *record.Record) {
 		old := *r
 		old.Origin = new(*r.Origin)
 		old.Origin.Revision = revision
 		old.Seconds -= secondsPerDay
 		c.Add(&old)
 	})
-	count(t, today, false, c.Add)
+	count(t, today, c.Add)
 	days := c.Days()
 	fresh := daysIn(t, stored)
 	for _, m := range All() {

@@ -155,7 +155,7 @@ func TestRelayWithOneMessageID(t *testing.T) {
 		var sum Counts
 		for _, session := range []string{"s", "t", "s"} { // The third is a copy.
 			log := requestID.ReplaceAllString(messageID.ReplaceAllString(logOf(session, write), `"`+id+`"`), "")
-			count(t, log, false, func(r *record.Record) {
+			count(t, log, func(r *record.Record) {
 				if !ids[r.ID] {
 					ids[r.ID] = true
 					sum[record.Replies] += r.Tally.Get(record.Replies)

@@ -1,9 +1,10 @@
 package metric
 
 import (
+	"slices"
+
 	"cc-canary/internal/canary/record"
 	"cc-canary/internal/canary/stats"
-	"slices"
 )
 
 // A Rate is a metric in the form in which it is tested.

@@ -3,10 +3,12 @@ package record
 import (
 	"math"
 	"slices"
+	"strings"
 	"time"
 	"unicode/utf8"
 
 	"cc-canary/internal/phrase"
+	"cc-canary/internal/price"
 	"cc-canary/internal/shell"
 	"cc-canary/internal/transcript"
 )
@@ -28,7 +30,7 @@ func (t *Tally) countPrompt(hits *phrase.PromptHits, relayed bool) {
 	}
 }
 
-// countEvent counts the events that are no typed prompt, reply or result.
+// countEvent counts what the kind of an event tells. Prompts, replies and results have rules of their own.
 func (t *Tally) countEvent(e *transcript.Event) {
 	switch e.Kind {
 	case transcript.Queued, transcript.Plan:
@@ -54,10 +56,6 @@ func (t *Tally) countEvent(e *transcript.Event) {
 	case transcript.SideCall:
 		t.countIf(CompactionCalls, e.Text == "compact")
 		t.countIf(SideCalls, e.Text != "compact")
-	case transcript.Configured:
-		for part, size := range e.Setup.Loaded {
-			t.count(StartSystemChars+Counter(part), size)
-		}
 	default:
 	}
 }
@@ -96,7 +94,8 @@ func (t *Tally) countLength(count, length, logs Counter, n int64) {
 }
 
 // countCall counts a tool call. What it does to files is for countAction and countChange.
-func (t *Tally) countCall(c *transcript.Call) {
+func (t *Tally) countCall(c *transcript.Call, wrapped bool) {
+	t.countIf(WrappedCommands, wrapped)
 	t.count(ToolCalls, 1)
 	t.Add(FirstToolID+CounterID(ToolNamed(c.Tool)), 1)
 }
@@ -117,10 +116,10 @@ func (t *Tally) countChange(c *change, n int64) {
 			t.count(counter, n)
 		}
 	}
-	countIf(Edits, c.kind == edited)
-	countIf(ShellEdits, c.kind == edited && c.inShell)
-	countIf(Writes, c.kind == written)
-	countIf(ShellWrites, c.kind == written && c.inShell)
+	countIf(Edits, c.kind == shell.Edit)
+	countIf(ShellEdits, c.kind == shell.Edit && c.inShell)
+	countIf(Writes, c.kind == shell.Write)
+	countIf(ShellWrites, c.kind == shell.Write && c.inShell)
 	countIf(InstructionEdits, c.instructions)
 	countIf(BlindEdits, c.blind)
 	countIf(RepeatEdits, c.repeated)
@@ -134,14 +133,23 @@ func (t *Tally) countResult(r *transcript.Result) {
 }
 
 // countSetup counts how the session was set up when a reply came.
-func (t *Tally) countSetup(s *setup, step *Step) {
-	cloud := step.cloud || s.credential == "cloud"
+func (t *Tally) countSetup(s *setup, l *replyLine) {
+	id, credential := l.Message.ID, s.route.Credential
+	cloud := l.model.cloud || credential == "cloud" || strings.HasPrefix(id, "msg_bdrk_") || strings.HasPrefix(id, "msg_vrtx_")
 	t.countIf(ShellFirstReplies, s.mode == transcript.ShellFirst)
-	t.countIf(GatewayReplies, s.gateway)
+	t.countIf(GatewayReplies, s.route.Gateway)
 	t.countIf(CloudReplies, cloud)
-	t.countIf(MeteredReplies, cloud || s.credential != "" && s.credential != "login")
-	t.countIf(ForkReplies, s.fork && step.agent)
-	t.countIf(PerTurnEffortReplies, step.perTurnEffort)
+	t.countIf(MeteredReplies, cloud || credential != "" && credential != "login")
+	t.countIf(ForkReplies, s.fork && l.Agent)
+	t.countIf(PerTurnEffortReplies, l.Message.PerTurnEffort)
+}
+
+// countStart counts a session's first reply, and what was loaded before it.
+func (t *Tally) countStart(s *setup) {
+	t.count(StartingReplies, 1)
+	for part, size := range s.loaded {
+		t.count(StartSystemChars+Counter(part), size)
+	}
 }
 
 // missCounter returns the counter for the API's reason for a lost cache, or 0.
@@ -235,12 +243,15 @@ func (t *Tally) countCache(d *draft, last *cacheState) cacheState {
 	return now
 }
 
-// countUsage counts what a request's price is worked out from.
-func (t *Tally) countUsage(u *transcript.Usage) {
-	t.count(InputTokens, u.Input)
-	t.count(OutputTokens, u.Output)
-	t.count(CacheReadTokens, u.CacheRead)
-	t.count(CacheWrite5mTokens, u.CacheWrite5m)
-	t.count(CacheWrite1hTokens, u.CacheWrite1h)
-	t.count(WebSearches, u.WebSearches)
+// bill adds to a record what its price will be worked out from.
+func (d *draft) bill(u *transcript.Usage, context int64) {
+	d.origin.Fast = u.Fast
+	d.origin.Regional = u.Regional
+	d.origin.Tier = price.Tier(context)
+	d.tally.count(InputTokens, u.Input)
+	d.tally.count(OutputTokens, u.Output)
+	d.tally.count(CacheReadTokens, u.CacheRead)
+	d.tally.count(CacheWrite5mTokens, u.CacheWrite5m)
+	d.tally.count(CacheWrite1hTokens, u.CacheWrite1h)
+	d.tally.count(WebSearches, u.WebSearches)
 }

@@ -1,9 +1,11 @@
 package record
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"cc-canary/internal/price"
 	"cc-canary/internal/transcript"
 )
 
@@ -37,9 +39,17 @@ func (t Task) String() string {
 	}[t]
 }
 
-// taskOfPrompt returns the task that a typed prompt of so many words starts.
-func taskOfPrompt(e *transcript.Event, words int) Task {
+// taskOf returns the task that an event starts, or OtherTask. A prompt's depends on how many words it has.
+func taskOf(e *transcript.Event, words int) Task {
 	switch {
+	case e.Kind == transcript.Plan:
+		return PlannedWork
+	case e.Kind == transcript.Scripted, e.Speaker == transcript.Outside:
+		return ScriptedTask
+	case e.Kind == transcript.Command && commandName(e) != "model" && commandName(e) != "effort":
+		return SlashCommand
+	case e.Kind != transcript.Prompt:
+		return OtherTask
 	case e.PlanMode:
 		return Planning
 	case words < 10:
@@ -48,19 +58,6 @@ func taskOfPrompt(e *transcript.Event, words int) Task {
 		return MediumPrompt
 	}
 	return LongPrompt
-}
-
-// taskOf returns the task that any other event starts, or OtherTask.
-func taskOf(e *transcript.Event) Task {
-	switch {
-	case e.Kind == transcript.Plan:
-		return PlannedWork
-	case e.Kind == transcript.Scripted, e.Speaker == transcript.Outside:
-		return ScriptedTask
-	case e.Kind == transcript.Command && commandName(e) != "model" && commandName(e) != "effort":
-		return SlashCommand
-	}
-	return OtherTask
 }
 
 // A Tool is one of the client's own tools, or one of the two groups that stand for the rest.
@@ -100,20 +97,20 @@ func ToolNamed(name string) Tool {
 // SkillOf returns the name of the skill or slash command that an event starts or
 // works for, or "".
 func SkillOf(e *transcript.Event) string {
-	if e.Kind == transcript.Command {
-		return commandName(e)
-	}
 	for i := range e.Message.Blocks {
 		skill := e.Message.Blocks[i].Call.Skill
 		if skill != "" {
 			return skill
 		}
 	}
-	return e.Message.Skill
+	return cmp.Or(commandName(e), e.Message.Skill)
 }
 
-// commandName returns a slash command's name, without the slash.
+// commandName returns a slash command's name, without the slash, and "" for any other event.
 func commandName(e *transcript.Event) string {
+	if e.Kind != transcript.Command {
+		return ""
+	}
 	name, _, _ := strings.Cut(e.Text, " ")
 	return strings.TrimPrefix(name, "/")
 }
@@ -143,9 +140,33 @@ func cleanVersion(version string) string {
 }
 
 func cleanEffort(effort string) string {
-	switch effort = strings.ToLower(effort); effort {
-	case "", "minimal", "low", "medium", "high", "xhigh", "max", "auto":
-		return effort
+	for _, known := range [...]string{"", "minimal", "low", "medium", "high", "xhigh", "max", "auto"} {
+		if strings.EqualFold(effort, known) {
+			return known
+		}
 	}
 	return "other"
+}
+
+// A model is what an id tells, as it is logged.
+type model struct {
+	name                  string
+	fast, regional, cloud bool
+	versioned             bool // it is no alias such as "opus" or a gateway's name, which do not say what is meant
+}
+
+func modelOf(logged string) model {
+	m := model{name: price.Normalize(logged), regional: price.Regional(logged), cloud: price.Cloud(logged)}
+	if strings.HasPrefix(m.name, "claude-") {
+		m.name, m.fast = strings.CutSuffix(m.name, "-fast")
+		m.versioned = strings.ContainsAny(m.name, digits) && price.Public(m.name)
+	}
+	return m
+}
+
+// billed returns a usage with what the model's id says of its price.
+func (m *model) billed(u transcript.Usage) transcript.Usage {
+	u.Fast = u.Fast || m.fast
+	u.Regional = u.Regional || m.regional
+	return u
 }

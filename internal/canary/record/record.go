@@ -11,6 +11,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"cc-canary/internal/price"
+	"cc-canary/internal/transcript"
 )
 
 // A Record is what one reply, prompt, interrupt or failure adds to the counts.
@@ -57,6 +58,13 @@ func (r *Record) LimitHit() (LimitHit, bool) {
 // Hash returns what an [Origin] holds in place of a session's id or a skill's name.
 func Hash(name string) uint64 { return xxhash.Sum64String(name) }
 
+func hashOrZero(name string) uint64 {
+	if name == "" {
+		return 0
+	}
+	return Hash(name)
+}
+
 // An ID tells a record from all but its copies in other logs. The upper 48
 // bits hash the message or line. The lower 16 hash a main-thread reply's request,
 // and are 0 otherwise.
@@ -71,6 +79,24 @@ func (id ID) Message() ID { return id >> requestBits << requestBits }
 // message are copies unless each has a request and those differ: a side question
 // replays replies under new requests, but only in a subagent's log.
 func (id ID) Request() uint16 { return uint16(id) }
+
+// IDsOf leads back from a record to its lines in a log. The event belongs to the
+// record whose [ID.Message] is one of the two results. Only the first line of a
+// reply is sure to match.
+func IDsOf(e *transcript.Event) (message, line ID) {
+	line = lineID(e)
+	if e.Kind == transcript.Reply && e.Message.ID != "" {
+		return ID(Hash(e.Message.ID)).Message(), line
+	}
+	return line, line
+}
+
+func lineID(e *transcript.Event) ID {
+	if e.UUID == "" {
+		return ID(Hash(e.Time.Format(time.RFC3339Nano) + e.Session + e.Text + string(rune(e.Kind)))).Message()
+	}
+	return ID(Hash(e.UUID)).Message()
+}
 
 // A Quarter is a quarter of an hour, counted from 1970. That is as exact as a
 // time has to be to fall on the right day and hour in every time zone.
@@ -157,21 +183,11 @@ func (t *Tally) Add(id CounterID, n int64) {
 	}
 	switch {
 	case i == 0 || (*t)[i-1].ID != id:
-		*t = append(*t, Entry{})
-		for j := len(*t) - 1; j > i; j-- { // They are too few to be worth a call of copy.
-			(*t)[j] = (*t)[j-1]
-		}
-		(*t)[i] = Entry{id, n}
+		*t = slices.Insert(*t, i, Entry{id, n})
 	case (*t)[i-1].N == -n:
 		*t = slices.Delete(*t, i-1, i)
 	default:
 		(*t)[i-1].N += n
-	}
-}
-
-func (t *Tally) addAll(other Tally) {
-	for _, e := range other {
-		t.Add(e.ID, e.N)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"cc-canary/internal/phrase"
 	"cc-canary/internal/price"
@@ -69,64 +70,113 @@ func scopeOf(m *transcript.Message) idScope {
 	return uniqueID
 }
 
+// A replyLine is a line of a reply, with what tells which reply that is.
+type replyLine struct {
+	*transcript.Event
+
+	message, line ID
+	request       uint64 // a hash of the request's id, where that tells replies apart; else 0
+	scope         idScope
+	model         model
+}
+
 // addReply adds a line to its reply, which it starts if need be.
-func (s *Session) addReply(t *thread, step *Step) {
-	d := t.replies[step.id.Message()]
+func (s *Session) addReply(t *thread, e *transcript.Event) {
+	m := &e.Message
+	l := &replyLine{Event: e, scope: scopeOf(m), model: s.models.get(m.Model, modelOf)}
+	l.message, l.line = IDsOf(e)
+	// A side question replays replies in a subagent's log, under new requests.
+	if !e.Agent || l.scope == sharedID {
+		l.request = hashOrZero(m.RequestID)
+	}
+	d := t.replies[l.message]
 	switch {
 	case d == nil:
-		d = s.startReply(t, step)
-	case step.hasUUID && slices.Contains(d.lines, step.line) && !differ(d.request, step.request):
+		d = s.startReply(t, l)
+	case e.UUID != "" && slices.Contains(d.lines, l.line) && !differ(d.request, l.request):
 		return
-	case t.startsAnother(d, step):
+	case t.startsAnother(d, l):
 		if d.request == 0 {
 			t.reusedID = d.message
 			d.id = d.lines[0]
 		}
-		d = s.startReply(t, step)
+		d = s.startReply(t, l)
 	default:
-		d.tally.addAll(step.tally)
-		d.closed = d.closed || step.final && !d.final
-	}
-	if len(d.lines) < openRecords { // Past that, looking for repeats would take quadratic time.
-		d.lines = append(d.lines, step.line)
+		d.closed = d.closed || m.Final && !d.final
 	}
 	if d.inputs != t.inputs {
 		d.askedMillis = 0 // The line was held back while a tool ran.
 		d.inputs = t.inputs
 	}
-	t.skill = cmp.Or(step.skill, t.skill)
-	t.apply(step.actions, d.message, &d.tally)
-	t.prose += int64(step.prose)
-	t.searched = step.usage.WebSearches
+	t.skill = cmp.Or(hashOrZero(SkillOf(e)), t.skill)
+	t.searched = m.Usage.WebSearches
 	// After a fallback the other model goes on serving, and no later line says why.
-	if step.fallback {
-		t.fallback = step.model
+	if m.Fallback {
+		t.fallback = l.model.name
 	}
-	d.substituted = d.substituted || step.substituted || step.model == t.fallback
-	d.join(step)
+	d.substituted = d.substituted || l.model.name == t.fallback || s.substitutes(l)
+	d.join(l)
+	t.addBlocks(d, s.cwd, m.Blocks)
+}
+
+// substitutes reports whether a line is by another model than the one that was asked for.
+func (s *Session) substitutes(l *replyLine) bool {
+	if l.Message.Requested == "" || l.Message.Requested == l.Message.Model {
+		return false
+	}
+	requested := s.requested.get(l.Message.Requested, modelOf)
+	return requested.versioned && price.Base(requested.name) != price.Base(l.model.name)
 }
 
 // join takes what a line says of its reply as a whole.
-func (d *draft) join(step *Step) {
-	d.lastMillis = max(d.lastMillis, step.millis)
-	d.final = d.final || step.final
-	d.miss = cmp.Or(d.miss, step.miss)
-	d.origin.Server = cmp.Or(d.origin.Server, step.server)
-	if step.prose != 0 {
-		d.stop = step.stop
+func (d *draft) join(l *replyLine) {
+	m := &l.Message
+	if len(d.lines) < openRecords { // Past that, looking for repeats would take quadratic time.
+		d.lines = append(d.lines, l.line)
 	}
-	if step.rare != nil {
-		d.charged = append(d.charged, step.rare.charged)
+	d.lastMillis = max(d.lastMillis, l.Time.UnixMilli())
+	d.final = d.final || m.Final
+	d.miss = cmp.Or(d.miss, missCounter(m.CacheMiss))
+	d.origin.Server = cmp.Or(d.origin.Server, hashOrZero(ServerOf(l.Event)))
+	if m.Charged != "" {
+		d.charged = append(d.charged, price.Normalize(strings.Clone(m.Charged)))
 	}
-	if step.usage.Output < d.usage.Output {
+	if m.Usage.Output < d.usage.Output {
 		return // An earlier line had the real counts.
 	}
-	d.origin.Model = step.model
-	d.usage, d.lastPass, d.extras = step.usage, step.usage, nil
-	if step.rare != nil {
-		d.lastPass, d.extras = step.rare.lastPass, step.rare.extras
+	d.origin.Model = l.model.name
+	d.usage, d.lastPass, d.extras = l.model.billed(m.Usage), m.LastPass, nil
+	for _, extra := range m.Extras {
+		extra.Model = price.Normalize(strings.Clone(extra.Model))
+		extra.Usage.Regional = d.usage.Regional
+		d.extras = append(d.extras, extra)
 	}
 }
+
+func (t *thread) addBlocks(d *draft, cwd string, blocks []transcript.Block) {
+	for i := range blocks {
+		b := &blocks[i]
+		switch b.Kind {
+		case transcript.TextBlock:
+			hits := phrase.Reply(b.Text)
+			chars := int64(utf8.RuneCountInString(b.Text))
+			d.tally.countProse(b, chars, &hits)
+			if chars > 0 {
+				d.stop = hits.Stop
+			}
+			if !hits.Covered {
+				chars = -chars
+			}
+			t.prose += chars
+		case transcript.ThinkingBlock:
+			d.tally.countThinking(b)
+		case transcript.CallBlock:
+			t.call(d, cwd, &b.Call)
+		}
+	}
+}
+
+func isCall(b transcript.Block) bool { return b.Kind == transcript.CallBlock }
 
 // differ reports whether two requests are both known, and are not the same.
 func differ(a, b uint64) bool { return a != 0 && b != 0 && a != b }
@@ -137,21 +187,21 @@ func differ(a, b uint64) bool { return a != 0 && b != 0 && a != b }
 // replies one message id, so then it takes a sign that d has ended. A result in
 // between is not enough: the client runs a reply's first call before it logs the next.
 // The best sign is the size of the request, unless the relay makes that up too.
-func (t *thread) startsAnother(d *draft, step *Step) bool {
-	if d.request != 0 || step.hasRequest {
-		return differ(d.request, step.request)
+func (t *thread) startsAnother(d *draft, l *replyLine) bool {
+	if d.request != 0 || l.Message.RequestID != "" {
+		return differ(d.request, l.request)
 	}
-	if step.scope != uniqueID && !step.agent && (d.message != t.latest || d.origin.Session != step.session) {
+	if l.scope != uniqueID && !l.Agent && (d.message != t.latest || d.origin.Session != Hash(l.Session)) {
 		return true
 	}
 	before := d.usage.Context()
-	now := step.usage.Context()
+	now := l.Message.Usage.Context()
 	sized := before != 0 && now != 0
 	resized := sized && before != now
-	shared := step.scope == sharedID || t.reusedID == d.message
+	shared := l.scope == sharedID || t.reusedID == d.message
 	if d.inputs == t.inputs {
 		// The replies that a subagent's parent echoes have no results between them.
-		return resized && (d.final && step.final || shared && step.agent)
+		return resized && (d.final && l.Message.Final || shared && l.Agent)
 	}
 	calls := d.tally.Get(ToolCalls) > 0
 	switch {
@@ -159,16 +209,16 @@ func (t *thread) startsAnother(d *draft, step *Step) bool {
 		return resized
 	case resized, d.closed:
 		return true
-	case calls && step.tally.Get(ToolCalls) == 0: // Prose and thinking come before calls.
+	case calls && !slices.ContainsFunc(l.Message.Blocks, isCall): // Prose and thinking come before calls.
 		return true
 	}
 	return d.final && (!calls || shared)
 }
 
-func (s *Session) startReply(t *thread, step *Step) *draft {
-	t.model = step.model
-	t.effort = step.effort
-	size := step.usage.Context()
+func (s *Session) startReply(t *thread, l *replyLine) *draft {
+	t.model = l.model.name
+	t.effort = cleanEffort(l.Message.Effort)
+	size := l.Message.Usage.Context()
 	if size != 0 {
 		t.sizesVary = t.sizesVary || t.size != 0 && t.size != size
 		t.size = size
@@ -181,30 +231,33 @@ func (s *Session) startReply(t *thread, step *Step) *draft {
 		t.command.tally.count(Turns, 1)
 		t.command = nil
 	}
-	t.skill = cmp.Or(step.skill, t.skill)
+	t.skill = cmp.Or(hashOrZero(SkillOf(l.Event)), t.skill)
 
-	d := s.start(t, step)
+	d := s.start(t, l.Event, nil)
 	d.isReply = true
 	d.reply = reply{
-		message: step.id.Message(), request: step.request, lines: d.lines[:0], inputs: t.inputs,
-		firstMillis: step.millis, compacted: t.compacted,
+		message: l.message, request: l.request, lines: d.lines[:0], inputs: t.inputs,
+		firstMillis: l.Time.UnixMilli(), compacted: t.compacted,
 	}
 	for _, asked := range t.waiting {
 		asked.origin.Model = t.model
 		asked.origin.Effort = t.effort
 		asked.origin.Instructions = d.origin.Instructions
 	}
-	if step.scope != uniqueID || t.reusedID == d.message {
-		d.id = step.line // A copy of the reply in another log starts with the same line.
+	// Where the message id won't do, the record keeps its first line's: a copy in another log starts with the same.
+	if l.scope == uniqueID && t.reusedID != l.message {
+		d.id = l.message
+		if l.request != 0 {
+			d.id |= ID(max(1, uint16(l.request)))
+		}
 	}
-	d.tally.countSetup(&s.setup, step)
+	d.tally.countSetup(&s.setup, l)
 	// Subagents run side by side, so the input before may be another one's.
-	if !step.agent {
+	if !l.Agent {
 		d.askedMillis = t.askedMillis
 	}
-	if !step.agent && t.latest == 0 && !t.compacted {
-		d.tally.count(StartingReplies, 1)
-		d.tally.addAll(s.setup.loaded)
+	if !l.Agent && t.latest == 0 && !t.compacted {
+		d.tally.countStart(&s.setup)
 	}
 	t.waiting = t.waiting[:0]
 	t.askedMillis = 0
@@ -221,7 +274,7 @@ func (s *Session) finishReply(t *thread, d *draft) {
 	if t.replies[d.message] == d {
 		delete(t.replies, d.message)
 	}
-	bill(&d.origin, &d.tally, &d.usage, d.lastPass.Context())
+	d.bill(&d.usage, d.lastPass.Context())
 	d.tally.countReply(&d.reply)
 	if t.prose >= 0 {
 		d.tally.countCovered(d.stop)
@@ -232,31 +285,22 @@ func (s *Session) finishReply(t *thread, d *draft) {
 	if !d.origin.Agent {
 		t.cache = d.tally.countCache(d, &t.cache)
 	}
-	s.send(d.id, d.seconds, &d.origin, d.tally)
+	s.send(d)
 
 	for i, extra := range d.extras {
 		if extra.Kind == transcript.Declined && extra.Usage.Output == 0 && !slices.Contains(d.charged, extra.Model) {
 			continue
 		}
-		origin := d.origin
-		origin.Model, origin.Agent, origin.Task, origin.Server = extra.Model, true, AgentTask, 0
-		var tally Tally
-		tally.count(AdvisorCalls+Counter(extra.Kind), 1)
-		tally.count(MeteredReplies, d.tally.Get(MeteredReplies))
-		bill(&origin, &tally, &extra.Usage, extra.Usage.Context())
-		s.send(d.id.Message()+ID(i+1)<<requestBits, d.seconds, &origin, tally)
+		other := &draft{id: d.id.Message() + ID(i+1)<<requestBits, seconds: d.seconds, origin: d.origin}
+		other.origin.Model, other.origin.Agent, other.origin.Task, other.origin.Server = extra.Model, true, AgentTask, 0
+		other.tally.count(AdvisorCalls+Counter(extra.Kind), 1)
+		other.tally.count(MeteredReplies, d.tally.Get(MeteredReplies))
+		other.bill(&extra.Usage, extra.Usage.Context())
+		s.send(other)
 	}
 }
 
 // isPhraseCount reports whether an entry is divided by CoveredCalls.
 func isPhraseCount(e Entry) bool {
 	return e.ID == CounterID(Loops) || e.ID == CounterID(AdmittedErrors) || e.ID == CounterID(Shortcuts)
-}
-
-// bill adds to a record what its price will be worked out from.
-func bill(origin *Origin, tally *Tally, u *transcript.Usage, context int64) {
-	origin.Fast = u.Fast
-	origin.Regional = u.Regional
-	origin.Tier = price.Tier(context)
-	tally.countUsage(u)
 }

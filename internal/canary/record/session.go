@@ -2,7 +2,10 @@ package record
 
 import (
 	"cmp"
+	"strings"
 
+	"cc-canary/internal/errorline"
+	"cc-canary/internal/phrase"
 	"cc-canary/internal/price"
 	"cc-canary/internal/transcript"
 )
@@ -11,20 +14,24 @@ import (
 // lines are a few apart; the limit keeps memory flat in a log of any length.
 const openRecords = 512
 
-// A Session turns the steps of one log file, in order, into records.
+// A Session turns the events of a log into records. It takes one log after another,
+// in the same memory.
 type Session struct {
-	emit     func(*Record)
-	startDir func(cwd string) string
+	emit   func(*Record)
+	record Record // the one being emitted
 
+	path         string // of the log
+	cwd          string // of the event at hand, made clean
 	main, agents thread
 	setup        setup
 	worktrees    transcript.Worktrees
-	open         []*draft // oldest first
+	drafts       [openRecords]draft // a ring
+	started      int                // how many records the log has had
 
-	// The memory that is used again.
-	spare        []*draft
-	repositories map[string]string // by folder, for all files
-	record       Record
+	repositories      map[string]string // by folder
+	cwds, clients     memo[string]
+	models, requested memo[model]
+	hookErrors        memo[uint64]
 }
 
 // A thread is the state of one conversation.
@@ -37,8 +44,7 @@ type thread struct {
 	model, effort string
 	skill         uint64
 	fallback      string // the model that was fallen back to, until the user picks one
-	sideModel     string // of the request without a reply line that is under way
-	sideFast      bool
+	sideModel     model  // of the request without a reply line that is under way
 
 	replies map[ID]*draft // the open ones, by message
 	latest  ID            // the message of the last reply
@@ -72,20 +78,21 @@ type draft struct {
 }
 
 // NewSession returns a session that passes each record to emit, which must not keep
-// the record, its origin or its tally. startDir, which may be nil, is [transcript.StartDir] for the file.
-func NewSession(emit func(*Record), startDir func(cwd string) string) *Session {
-	s := &Session{emit: emit, startDir: startDir, repositories: map[string]string{}}
-	s.Reset()
+// the record, its origin or its tally.
+func NewSession(emit func(*Record)) *Session {
+	s := &Session{emit: emit, repositories: map[string]string{}}
+	s.Start("")
 	return s
 }
 
-// Reset readies the session for another file, in the same memory.
-func (s *Session) Reset() {
+// Start begins the log at a path, which helps to tell its project.
+func (s *Session) Start(path string) {
+	s.path = path
 	s.main.reset()
 	s.agents.reset()
 	s.setup = setup{}
 	s.worktrees = transcript.Worktrees{}
-	s.open = s.open[:0]
+	s.started = 0
 }
 
 func (t *thread) reset() {
@@ -106,43 +113,43 @@ func emptied[K comparable, V any](m map[K]V) map[K]V {
 	return m
 }
 
-// Add takes the file's next step, and keeps nothing of its memory.
-func (s *Session) Add(step *Step) {
-	t := s.thread(step.agent)
-	if step.kind == transcript.Worktree {
-		s.addWorktree(step)
+// Add takes the log's next event, and keeps nothing of its memory.
+func (s *Session) Add(e *transcript.Event) {
+	s.cwd = s.cwds.get(e.Cwd, transcript.CleanPath)
+	if e.Kind == transcript.Worktree {
+		s.addWorktree(e.Text)
 		return
 	}
-	s.locate(t, step)
-	switch step.kind {
+	t := s.thread(e.Agent)
+	s.locate(t, e)
+	switch e.Kind {
 	case transcript.Reply:
-		s.addReply(t, step)
+		s.addReply(t, e)
 	case transcript.Results:
-		s.addResults(t, step)
+		s.addResults(t, e)
 	case transcript.Prompt, transcript.Queued, transcript.Command, transcript.Plan, transcript.Scripted, transcript.Notice:
-		s.addMessage(t, step)
+		s.addMessage(t, e)
 	case transcript.Attached:
-		t.apply(step.actions, 0, nil)
+		t.see(fileAt(s.cwd, e.Text), false)
 	case transcript.Configured:
-		s.setup.update(step)
+		s.setup.update(e)
 	case transcript.Fallback:
-		if namesVersion(step.model) {
-			t.fallback = step.model
+		m := s.models.get(e.Message.Model, modelOf)
+		if m.versioned {
+			t.fallback = m.name
 		}
 	case transcript.SideCall:
-		s.addSideCall(t, step)
+		s.addSideCall(t, e)
 	default:
-		s.addDisruption(t, step)
+		s.addDisruption(t, e)
 	}
 }
 
-// Close emits the records that are still open.
+// Close ends a log, and emits the records that are still open.
 func (s *Session) Close() {
-	all := s.open
-	for len(s.open) > 0 {
-		s.finishOldest()
+	for i := max(0, s.started-openRecords); i < s.started; i++ {
+		s.finish(&s.drafts[i%openRecords])
 	}
-	s.open = all[:0]
 }
 
 func (s *Session) thread(agent bool) *thread {
@@ -153,72 +160,90 @@ func (s *Session) thread(agent bool) *thread {
 }
 
 // give notes that the model was given something, on which the client sends a request.
-func (t *thread) give(step *Step) {
+func (t *thread) give(e *transcript.Event) {
 	t.inputs++
-	t.askedMillis = max(t.askedMillis, step.millis) // A queued message is dated when it was typed.
+	t.askedMillis = max(t.askedMillis, e.Time.UnixMilli()) // A queued message is dated when it was typed.
 	t.failing = false
 }
 
 // addMessage takes what was said to the model.
-func (s *Session) addMessage(t *thread, step *Step) {
-	if step.kind == transcript.Notice && step.midTurn {
+func (s *Session) addMessage(t *thread, e *transcript.Event) {
+	if e.Kind == transcript.Notice && e.MidTurn {
 		return // The turn goes on.
 	}
-	t.give(step)
+	t.give(e)
 	t.command = nil
 	t.edits = emptied(t.edits)
-	if step.tally.Get(ModelChoices) > 0 {
+	if commandName(e) == "model" {
 		t.fallback = ""
 	}
+	var tally Tally
+	words := 0
+	if e.Kind == transcript.Prompt {
+		own := e.OwnWords()
+		hits := phrase.Prompt(own)
+		tally.countPrompt(&hits, e.Channel || own != e.Text)
+		words = hits.Length
+	}
+	task := taskOf(e, words)
 	switch {
-	case step.task != OtherTask && step.task != SlashCommand:
-		t.task = step.task
+	case task != OtherTask && task != SlashCommand:
+		t.task = task
 		t.skill = 0
-	case t.inputs == 1 && t.latest == 0 && step.tally.Get(AgentMessages) > 0:
+	case t.inputs == 1 && t.latest == 0 && e.Speaker == transcript.Peer:
 		t.task = ScriptedTask // Another agent started this session.
-		step.tally = Tally{{CounterID(AgentMessages), 1}, {CounterID(TimerPrompts), 1}}
-	case step.kind == transcript.Queued && t.task == ScriptedTask:
+		tally.count(TimerPrompts, 1)
+	case e.Kind == transcript.Queued && t.task == ScriptedTask:
 		t.task = OtherTask // The user has taken over from a timer.
 	}
-	d := s.start(t, step)
+	d := s.start(t, e, tally)
 	t.waiting = append(t.waiting, d)
-	if step.task == SlashCommand {
-		d.origin.Skill = step.skill
+	if task == SlashCommand {
+		d.origin.Skill = hashOrZero(commandName(e))
 		t.command = d
 	}
 }
 
-func (s *Session) addResults(t *thread, step *Step) {
-	t.give(step)
-	if len(step.tally)+len(step.actions) == 0 {
-		return
+func (s *Session) addResults(t *thread, e *transcript.Event) {
+	t.give(e)
+	var tally Tally
+	var failure uint64
+	for i := range e.Results {
+		result := &e.Results[i]
+		t.result(&tally, s.cwd, result)
+		if failure == 0 && (result.Outcome == transcript.Failed || result.Refuser == transcript.ByHook) {
+			failure = errorline.Key(result.Text)
+		}
 	}
-	d := s.start(t, step)
-	t.apply(step.actions, 0, &d.tally)
 	// A client may bill a search to the reply too.
-	billed := min(t.searched, d.tally.Get(WebSearches))
+	billed := min(t.searched, tally.Get(WebSearches))
 	t.searched -= billed
-	d.tally.count(WebSearches, -billed)
+	tally.count(WebSearches, -billed)
+	if len(tally) > 0 {
+		s.start(t, e, tally).origin.Failure = failure
+	}
 }
 
-func (s *Session) addSideCall(t *thread, step *Step) {
-	if step.model != "" {
-		t.sideModel, t.sideFast = step.model, step.usage.Fast
+// addSideCall takes a request without a reply line. One event names its model, and the next has its counts.
+func (s *Session) addSideCall(t *thread, e *transcript.Event) {
+	if e.Message.Model != "" {
+		t.sideModel = s.models.get(e.Message.Model, modelOf)
 	}
-	step.usage.Fast = step.usage.Fast || t.sideFast
-	if step.usage.Context()+step.usage.Output == 0 {
+	usage := t.sideModel.billed(e.Message.Usage)
+	if usage.Context()+usage.Output == 0 {
 		return
 	}
-	d := s.start(t, step)
-	d.origin.Model = cmp.Or(t.sideModel, s.main.model, price.Normalize(""))
+	d := s.start(t, e, nil)
+	d.origin.Model = cmp.Or(t.sideModel.name, s.main.model, price.Normalize(""))
 	d.origin.Agent, d.origin.Task = true, AgentTask
-	bill(&d.origin, &d.tally, &step.usage, step.usage.Context())
+	d.bill(&usage, usage.Context())
 }
 
 // addDisruption takes what breaks into the work. The client logs most of these more than once.
-func (s *Session) addDisruption(t *thread, step *Step) {
+func (s *Session) addDisruption(t *thread, e *transcript.Event) {
 	repeat := false
-	switch step.kind {
+	var failure uint64
+	switch e.Kind {
 	case transcript.APIError:
 		repeat = t.failing
 		t.failing = true
@@ -228,58 +253,54 @@ func (s *Session) addDisruption(t *thread, step *Step) {
 		t.compacted = true
 		t.askedMillis = 0
 	case transcript.HookFailure:
-		repeat = step.rare.hookRun != 0 && step.rare.hookRun == t.failedHook
-		t.failedHook = step.rare.hookRun
+		repeat = Hash(e.Hook.Run) == t.failedHook
+		t.failedHook = hashOrZero(e.Hook.Run)
+		// A hook that fails without a word is still worth repairing.
+		failure = cmp.Or(s.hookErrors.get(e.Text, errorline.Key), Hash(e.Hook.Event+e.Hook.Command))
+	case transcript.LimitHit:
+		failure = Hash(e.Text)
 	default:
 	}
 	if repeat {
 		return
 	}
-	d := s.start(t, step)
-	if step.kind == transcript.LimitHit {
-		d.origin.Limit = step.rare.limit.Name
-		d.origin.Resets = max(0, step.rare.limit.Resets.Unix())
-	}
+	d := s.start(t, e, nil)
+	d.origin.Failure = failure
+	d.origin.Limit = e.Limit.Name
+	d.origin.Resets = max(0, e.Limit.Resets.Unix())
 }
 
-// start opens a record for a step.
-func (s *Session) start(t *thread, step *Step) *draft {
-	if len(s.open) == openRecords {
-		s.finishOldest()
+// start opens a record for an event, with what has been counted of it so far.
+func (s *Session) start(t *thread, e *transcript.Event, counted Tally) *draft {
+	d := &s.drafts[s.started%openRecords]
+	if s.started >= openRecords {
+		s.finish(d)
 	}
-	var d *draft
-	n := len(s.spare)
-	if n > 0 {
-		d, s.spare = s.spare[n-1], s.spare[:n-1]
-	} else {
-		d = new(draft)
-	}
-	d.id = step.id
-	d.seconds = step.millis / 1000
-	d.tally = append(d.tally[:0], step.tally...)
+	s.started++
+	d.id = lineID(e)
+	d.seconds = e.Time.Unix()
+	d.tally = append(d.tally[:0], counted...)
+	d.tally.countEvent(e)
 	d.isReply = false
 	d.origin = Origin{
-		Context: Context{Project: t.project, Task: t.task, Model: t.model, Client: step.client, Effort: t.effort},
-		Session: step.session, Agent: step.agent, Revision: Revision,
-		Thread: step.thread, Skill: cmp.Or(t.skill, s.main.skill), Failure: step.failure,
+		Context: Context{Project: t.project, Task: t.task, Model: t.model, Client: s.clients.get(e.Client, cleanVersion), Effort: t.effort},
+		Session: Hash(e.Session), Agent: e.Agent, Revision: Revision,
+		Thread: hashOrZero(e.AgentID), Skill: cmp.Or(t.skill, s.main.skill),
 	}
 	switch {
-	case step.agent:
+	case e.Agent:
 		d.origin.Task = AgentTask
-	case step.scripted:
+	case e.Driver != transcript.Interactive:
 		d.origin.Task = ScriptedTask
 	}
-	if !step.agent {
+	if !e.Agent {
 		d.origin.Instructions = s.setup.instructions
 	}
-	s.open = append(s.open, d)
 	return d
 }
 
-// finishOldest closes the oldest open record and emits it.
-func (s *Session) finishOldest() {
-	d := s.open[0]
-	s.open = s.open[1:]
+// finish closes the oldest open record and emits it.
+func (s *Session) finish(d *draft) {
 	t := s.thread(d.origin.Agent)
 	if len(t.waiting) > 0 && t.waiting[0] == d {
 		t.waiting = t.waiting[1:]
@@ -290,16 +311,30 @@ func (s *Session) finishOldest() {
 	if d.isReply {
 		s.finishReply(t, d)
 	} else {
-		s.send(d.id, d.seconds, &d.origin, d.tally)
+		s.send(d)
 	}
-	s.spare = append(s.spare, d)
 }
 
-// send emits a record.
-func (s *Session) send(id ID, seconds int64, origin *Origin, tally Tally) {
-	if len(tally) == 0 {
-		return
+func (s *Session) send(d *draft) {
+	if len(d.tally) > 0 {
+		s.record = Record{ID: d.id, Seconds: d.seconds, Origin: &d.origin, Tally: d.tally}
+		s.emit(&s.record)
 	}
-	s.record = Record{ID: id, Seconds: seconds, Origin: origin, Tally: tally}
-	s.emit(&s.record)
+}
+
+// A memo remembers what a function made of the last string that it was given, and
+// keeps it out of the event's memory. Lines in a row mostly have the same.
+type memo[T any] struct {
+	in  string
+	out T
+	set bool
+}
+
+func (m *memo[T]) get(in string, f func(string) T) T {
+	if !m.set || in != m.in {
+		m.in = strings.Clone(in)
+		m.out = f(m.in)
+		m.set = true
+	}
+	return m.out
 }

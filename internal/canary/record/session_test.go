@@ -22,9 +22,8 @@ func recordsOf(t *testing.T, session string, lines ...string) (records []Record)
 	}
 	s := NewSession(func(r *Record) {
 		records = append(records, Record{r.ID, r.Seconds, new(*r.Origin), slices.Clone(r.Tally)})
-	}, nil)
-	var reducer Reducer
-	faults, err := transcript.Read(strings.NewReader(log.String()), func(e *transcript.Event) { s.Add(new(reducer.Reduce(e))) })
+	})
+	faults, err := transcript.Read(strings.NewReader(log.String()), s.Add)
 	if err != nil || faults.Damaged > 0 {
 		t.Fatalf("%+v, %v", faults, err)
 	}

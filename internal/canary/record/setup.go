@@ -2,57 +2,60 @@ package record
 
 import (
 	"cmp"
+	"strings"
 
 	"cc-canary/internal/transcript"
 )
 
 // A setup is what the client has said of a session so far.
 type setup struct {
-	credential    string
-	gateway, fork bool
-	mode          transcript.Mode
-	instructions  uint64
-	loaded        Tally // before the first reply
+	route        transcript.Route
+	mode         transcript.Mode
+	fork         bool
+	instructions uint64
+	loaded       [transcript.NumParts]int64
 }
 
-func (s *setup) update(step *Step) {
-	news := &step.rare.setup
-	if news.credential != "" || news.gateway {
-		s.credential, s.gateway = news.credential, news.gateway
+func (s *setup) update(e *transcript.Event) {
+	news := &e.Setup
+	if news.Route != (transcript.Route{}) {
+		s.route = transcript.Route{Credential: strings.Clone(news.Route.Credential), Gateway: news.Route.Gateway}
 	}
-	s.fork = s.fork || news.fork
-	s.mode = cmp.Or(news.mode, s.mode)
-	if step.agent {
+	s.fork = s.fork || news.Fork
+	s.mode = cmp.Or(news.Mode, s.mode)
+	if e.Agent {
 		return
 	}
-	s.loaded.addAll(step.tally)
+	for part, size := range news.Loaded {
+		s.loaded[part] += size
+	}
 	// Only those that a session starts with can be compared between sessions.
-	s.instructions = cmp.Or(s.instructions, news.instructions)
+	if s.instructions == 0 && news.Loaded[transcript.InstructionFiles] > 0 {
+		s.instructions = Hash(news.Instructions)
+	}
 }
 
 // locate keeps track of the project. The working folder follows the model's own
 // "cd", so it only counts at the start of a session or when the user speaks.
-func (s *Session) locate(t *thread, step *Step) {
-	moved := step.task != OtherTask && !transcript.Within(step.cwd, t.root)
-	if step.cwd == "" || t.root != "" && step.session == t.session && !moved {
+func (s *Session) locate(t *thread, e *transcript.Event) {
+	session := Hash(e.Session)
+	moved := taskOf(e, 0) != OtherTask && !transcript.Within(s.cwd, t.root)
+	if s.cwd == "" || t.root != "" && session == t.session && !moved {
 		return
 	}
-	if t.root != "" && step.session != t.session && !step.agent {
+	if t.root != "" && session != t.session && !e.Agent {
 		s.setup.instructions = 0
 		t.fallback = ""
 	}
-	t.session = step.session
-	if step.cwd != t.root {
-		t.root = step.cwd
+	t.session = session
+	if s.cwd != t.root {
+		t.root = s.cwd
 		t.project = s.project(t.root)
 	}
 }
 
 func (s *Session) project(dir string) string {
-	dir = s.worktrees.Checkout(dir)
-	if s.startDir != nil {
-		dir = s.startDir(dir)
-	}
+	dir = transcript.StartDir(s.worktrees.Checkout(dir), s.path)
 	repository, known := s.repositories[dir]
 	if !known {
 		repository = transcript.Repository(dir)
@@ -62,14 +65,15 @@ func (s *Session) project(dir string) string {
 }
 
 // addWorktree also moves the open records, as the log may tell late where they were made.
-func (s *Session) addWorktree(step *Step) {
-	s.worktrees.Add(step.cwd, step.rare.checkout, s.main.root)
+func (s *Session) addWorktree(checkout string) {
+	s.worktrees.Add(s.cwd, checkout, s.main.root)
 	for _, t := range []*thread{&s.main, &s.agents} {
 		if t.root == "" {
 			continue
 		}
 		project := s.project(t.root)
-		for _, d := range s.open {
+		for i := range min(s.started, openRecords) {
+			d := &s.drafts[i]
 			if d.origin.Project == t.project {
 				d.origin.Project = project
 			}

@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"slices"
-	"sync/atomic"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -57,9 +56,8 @@ func collect(o *Options, in *Input) *collection {
 type file struct {
 	*logdir.File
 
-	key    uint64
-	log    *history.Log // nil until it is read or found in a history
-	failed atomic.Bool  // in one part, so the others need no decoding
+	key uint64
+	log *history.Log // nil until it is read or found in a history
 }
 
 func (f *file) source() history.Source {
@@ -96,7 +94,7 @@ func (c *collection) update(h *history.History, listed []logdir.File) {
 			stale = append(stale, f)
 		}
 	}
-	(&reading{Options: c.options, partSize: 2 << 20}).read(stale)
+	(&reading{Options: c.options}).read(stale)
 
 	current := make([]*history.Log, 0, len(files))
 	for i := range files {

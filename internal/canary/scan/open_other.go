@@ -2,6 +2,9 @@
 
 package scan
 
-import "os"
+import (
+	"io"
+	"os"
+)
 
-func openLog(path string) (*os.File, error) { return os.Open(path) }
+func openLog(path string) (io.ReadCloser, error) { return os.Open(path) }

@@ -12,7 +12,7 @@ import (
 // cleanup, which is a twentieth of a first run where logs are small and many.
 type descriptor int
 
-func openLog(path string) (descriptor, error) {
+func openLog(path string) (io.ReadCloser, error) {
 	// Should the file have become a pipe since it was listed, this does not hang.
 	fd, err := syscall.Open(path, syscall.O_RDONLY|syscall.O_NONBLOCK|syscall.O_CLOEXEC, 0)
 	switch err {
@@ -21,24 +21,18 @@ func openLog(path string) (descriptor, error) {
 	case syscall.EINTR:
 		return openLog(path)
 	}
-	return -1, &fs.PathError{Op: "open", Path: path, Err: err}
+	return nil, &fs.PathError{Op: "open", Path: path, Err: err}
 }
 
-// ReadAt implements io.ReaderAt.
-func (d descriptor) ReadAt(buffer []byte, offset int64) (done int, err error) {
-	for done < len(buffer) {
-		n, err := syscall.Pread(int(d), buffer[done:], offset+int64(done))
-		switch {
-		case err == syscall.EINTR:
-		case err != nil:
-			return done, err
-		case n == 0:
-			return done, io.EOF
-		default:
-			done += n
-		}
+func (d descriptor) Read(buffer []byte) (int, error) {
+	n, err := syscall.Read(int(d), buffer)
+	switch {
+	case err == syscall.EINTR:
+		return d.Read(buffer)
+	case err == nil && n == 0:
+		return 0, io.EOF
 	}
-	return done, nil
+	return max(0, n), err
 }
 
 func (d descriptor) Close() error { return syscall.Close(int(d)) }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -306,22 +305,5 @@ func TestNoLogs(t *testing.T) {
 	}
 	if exists(state) {
 		t.Error("a state folder was made for nothing")
-	}
-}
-
-func TestPartsOfAnySizeGiveTheSameLog(t *testing.T) {
-	path, all := filepath.Join(t.TempDir(), "all.jsonl"), strings.Join(demoLogs(t, 3), "{cut\n")
-	write(t, path, all)
-	logOf := func(size int64) *history.Log {
-		f := &file{File: &new(logdir.Finder).Find(path)[0]}
-		(&reading{Options: &Options{}, partSize: size}).read([]*file{f})
-		check(t, f.Err)
-		return f.log
-	}
-	whole := logOf(int64(len(all)))
-	for _, size := range []int64{300, 4096, 100_000} {
-		if !cmp.Equal(whole, logOf(size), cmp.Exporter(func(reflect.Type) bool { return true })) {
-			t.Errorf("parts of %d bytes give another log", size)
-		}
 	}
 }

@@ -63,12 +63,11 @@ func lastCalls(log string) (calls []*loggedCall, err error) {
 		return byID[id]
 	}
 	size, err := file.Seek(0, io.SeekEnd)
-	reader := transcript.NewReader()
 	prompted := false
 	for end := size; end > max(size-maxTurn, 0) && !prompted && err == nil; end -= logPiece {
 		var piece []*loggedCall
 		answered := false // the model's last output was text, and no call
-		_, err = reader.Read(file, max(end-logPiece, 0), end, func(e *transcript.Event) {
+		err = transcript.ReadRange(file, max(end-logPiece, 0), end, func(e *transcript.Event) {
 			// A command such as /model can be typed while the model works, and then starts no turn.
 			if !e.Agent && (e.Kind == transcript.Prompt || e.Kind == transcript.Scripted || e.Kind == transcript.Command && answered) {
 				prompted = true

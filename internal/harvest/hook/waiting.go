@@ -42,12 +42,11 @@ func (d *delivery) waiting() int {
 		}
 	}
 	logs := slices.SortedFunc(maps.Keys(modified), func(a, b string) int { return modified[b].Compare(modified[a]) })
-	reader := transcript.NewReader()
-	return len(slices.DeleteFunc(logs[:min(len(logs), newest)], func(log string) bool { return !d.repo.typedIn(reader, log) }))
+	return len(slices.DeleteFunc(logs[:min(len(logs), newest)], func(log string) bool { return !d.repo.typedIn(log) }))
 }
 
 // typedIn reports whether a log begins with a person's words in this repository.
-func (c checkout) typedIn(reader *transcript.Reader, log string) bool {
+func (c checkout) typedIn(log string) bool {
 	const start = 64 << 10
 	file, err := os.Open(log)
 	if err != nil {
@@ -55,7 +54,7 @@ func (c checkout) typedIn(reader *transcript.Reader, log string) bool {
 	}
 	defer file.Close() //nolint:errcheck // it is only read
 	typed := false
-	_, err = reader.Read(file, 0, start, func(e *transcript.Event) {
+	err = transcript.ReadRange(file, 0, start, func(e *transcript.Event) {
 		if !typed && !e.Agent && (e.Kind == transcript.Prompt || e.Kind == transcript.Plan) {
 			typed = c.worktreeOf(e.Cwd).root != ""
 		}

@@ -2,7 +2,6 @@ package material
 
 import (
 	"cmp"
-	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -70,13 +69,14 @@ type reader struct {
 
 func read(logs []string) (*reader, error) {
 	r := &reader{calls: map[string]transcript.Call{}, agents: map[string]string{}, tree: newTree(), last: -1}
-	var batcher archive.Batcher
 	for _, log := range logs {
-		err := batcher.Each(log, func(lines *io.SectionReader) error {
-			faults, err := transcript.ReadTree(lines, r.visit)
-			r.Faults.Append(faults)
-			return err
-		})
+		lines, err := archive.Open(log)
+		if err != nil {
+			return r, err
+		}
+		faults, err := transcript.ReadTree(lines, r.visit)
+		_ = lines.Close() // It was only read.
+		r.Faults.Append(faults)
 		if err != nil {
 			return r, err
 		}

@@ -2,8 +2,6 @@
 package archive
 
 import (
-	"bufio"
-	"bytes"
 	"compress/gzip"
 	"errors"
 	"fmt"
@@ -12,7 +10,6 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
-	"cc-canary/internal/transcript"
 	"cc-canary/internal/transcript/logdir"
 )
 
@@ -32,77 +29,53 @@ type UnpackError struct{ Err error }
 
 func (e UnpackError) Error() string { return "it can't be unpacked: " + e.Err.Error() }
 
-// A Batcher reads logs in flat memory. Its zero value is ready for use.
-type Batcher struct{ lines bytes.Buffer }
-
-// Each calls use with a few megabytes of whole lines at a time, of a log that is
-// plain, .gz or .zst, until that fails.
-func (b *Batcher) Each(path string, use func(lines *io.SectionReader) error) error {
+// Open opens a log that is plain, .gz or .zst, to read its lines.
+func Open(path string) (io.ReadCloser, error) {
+	const maxWindow = 128 << 20 // what zstd itself accepts unless told otherwise
 	file, err := os.Open(path)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	defer file.Close() //nolint:errcheck // It was only read.
-	log, err := unpack(file)
-	if err == nil {
-		defer log.Close() //nolint:errcheck // It was only read.
-	}
-	in := bufio.NewReader(log)
-	var unpacked int64
-	for err == nil {
-		var n int64
-		n, err = b.fill(in)
-		unpacked += n
-		// The limit holds at every point of the file, so as to refuse early.
-		packed, _ := file.Seek(0, io.SeekCurrent)
-		if unpacked > max(MinLimit, MaxRatio*packed) {
-			return ErrTooLarge
-		}
-		if errors.Is(err, io.ErrUnexpectedEOF) {
-			// What there is counts, as of a plain file that was cut off. This makes
-			// sure of a damaged last line, by which the user is told.
-			b.lines.WriteByte('{')
-			err = io.EOF
-		}
-		err := use(io.NewSectionReader(bytes.NewReader(b.lines.Bytes()), 0, int64(b.lines.Len())))
-		if err != nil {
-			return err
-		}
-	}
-	if errors.Is(err, io.EOF) {
-		return nil
-	}
-	return UnpackError{err}
-}
-
-func unpack(file *os.File) (io.ReadCloser, error) {
-	const maxWindow = 128 << 20 // what zstd itself accepts unless told otherwise
-	switch logdir.Compression(file.Name()) {
+	log := &packed{file: file}
+	switch logdir.Compression(path) {
 	case ".gz":
-		return gzip.NewReader(file)
+		log.lines, log.err = gzip.NewReader(file)
 	case ".zst":
-		decoder, err := zstd.NewReader(file, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow))
-		return decoder.IOReadCloser(), err
+		// On one core the decoder starts no goroutine, and so needs no closing.
+		log.lines, log.err = zstd.NewReader(file, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow))
+	default:
+		return file, nil
 	}
-	return io.NopCloser(file), nil
+	return log, nil
 }
 
-// fill reads a batch, and on to the end of a line. Of a line past the limit it keeps
-// just enough to be known as one, and it gives up on one of MinLimit bytes.
-func (b *Batcher) fill(in *bufio.Reader) (n int64, err error) {
-	const (
-		batch   = 2 << 20
-		longest = batch + transcript.MaxLine + len("\r\n")
-	)
-	b.lines.Reset()
-	n, err = io.CopyN(&b.lines, in, batch)
-	for more := err == nil; more && n <= MinLimit; more = errors.Is(err, bufio.ErrBufferFull) {
-		var rest []byte
-		rest, err = in.ReadSlice('\n')
-		n += int64(len(rest))
-		if b.lines.Len() <= longest {
-			b.lines.Write(rest)
-		}
+// packed is an open log that is compressed.
+type packed struct {
+	file     *os.File
+	lines    io.Reader
+	unpacked int64
+	err      error // the last that unpacking gave
+}
+
+func (p *packed) Close() error { return p.file.Close() }
+
+func (p *packed) Read(buffer []byte) (n int, err error) {
+	switch {
+	case errors.Is(p.err, io.EOF):
+		return 0, io.EOF
+	case errors.Is(p.err, io.ErrUnexpectedEOF):
+		// What there is counts, as of a plain file that was cut off. This makes
+		// sure of a damaged last line, by which the user is told.
+		return copy(buffer, "{"), io.EOF
+	case p.err != nil:
+		return 0, UnpackError{p.err}
 	}
-	return n, err
+	n, p.err = p.lines.Read(buffer)
+	p.unpacked += int64(n)
+	// The limit holds at every point of the file, so as to refuse early.
+	position, _ := p.file.Seek(0, io.SeekCurrent)
+	if p.unpacked > max(MinLimit, MaxRatio*position) {
+		return 0, ErrTooLarge
+	}
+	return n, nil
 }

@@ -1,265 +1,243 @@
-// Package skim is the fast path for decoding a log line. Most bytes of a
-// log are in strings that nobody needs, and skim passes over them 64 at a time,
-// without copying the line or allocating.
+// Package skim is the fast path for decoding a log line. Most bytes of a log are
+// in values that nobody needs, and skim only looks for where those end.
 //
-// It takes ordinary JSON only, and declines all that is odd or invalid: the
-// caller then turns to the plain decoder. For what it does take, it gives exactly
-// what that would. It knows nothing of the log format.
+// It takes ordinary JSON, and declines what is odd: the caller then turns to the full
+// decoder. Of valid JSON that it takes, it makes exactly what that would. It declines
+// a line that was cut off or joined to another, but may take one with a lesser flaw,
+// such as a bad escape in a string that it passes over. It knows nothing of the log format.
 package skim
 
 import (
-	"bytes"
-	"math/bits"
 	"reflect"
-	"unsafe"
+	"strconv"
+	"strings"
 )
 
-// The deepest nesting that is taken, and the longest slice that is filled.
+// The deepest value that is passed over, the longest slice that is filled, and the
+// most keys that are learned for one struct.
 const (
-	maxDepth    = 64
-	maxElements = 1024
+	maxDepth = 64
+	maxItems = 1024
+	maxKeys  = 256
 )
 
 // declined is the position that every function returns when it gives up.
 const declined = -1
 
-// A Decoder decodes JSON objects into a struct type, by its json tags. The
-// fields may be strings, booleans, int64s, [Raw], structs, and slices of structs.
-// A string may stand for a list of one struct that has a field tagged skim:"alone".
-type Decoder[T any] struct {
-	parser
-
-	plan *plan
-}
-
-// NewDecoder returns a decoder for one goroutine.
-func NewDecoder[T any]() *Decoder[T] {
-	return &Decoder[T]{plan: planFor(reflect.TypeFor[T]())}
-}
-
-// Decode fills in v, which must be zero but for the capacity of its slices, and
-// reports whether it took data. If not, v holds nothing of use.
+// A Decoder decodes JSON objects into one struct, by its json tags. The fields may be
+// strings, booleans, int64s, [Raw], structs, and slices of structs. A string may stand
+// for a list of one struct that has a field tagged skim:"alone".
 //
-// The strings in v point into data, or into memory that the next call reuses.
-func (d *Decoder[T]) Decode(data []byte, v *T) bool {
-	d.data = bytes.TrimSuffix(data, []byte("\r"))
-	d.unescaped = d.unescaped[:0]
-	start := d.space(0)
-	if d.at(start) != '{' || !Supported() || !d.fill(d.data) {
-		return false
-	}
-	return d.space(d.object(start, d.plan, unsafe.Pointer(v), 0)) == len(d.data)
+// Its methods take the position where something starts, and return the position after it.
+type Decoder struct {
+	root *field
+	data string
 }
 
-// A parser's methods take the position where something starts, and return the
-// position after it.
-type parser struct {
-	index
+// A field says where a key's value goes. That of a key which is passed over has no value.
+type field struct {
+	value reflect.Value
+	kind  reflect.Kind
+	raw   bool
 
-	data      []byte
-	unescaped []byte
+	// Each type of line has its keys in the same order every time, so a key is
+	// mostly one of the last two that followed the key before it.
+	token     string // the key with its quotes and its colon
+	followers [2]*field
+
+	// Of a struct.
+	members map[string]*field // by token
+	start   *field            // what its first key follows
+	alone   *field
+
+	// Of a slice: each item is decoded in one place, and then copied to the list.
+	item *field
+	list reflect.Value
+}
+
+// NewDecoder returns a decoder into the struct that v points to, for one goroutine.
+func NewDecoder(v any) *Decoder { return &Decoder{root: fieldFor(reflect.ValueOf(v).Elem())} }
+
+func fieldFor(v reflect.Value) *field {
+	f := &field{value: v, kind: v.Kind(), raw: v.Type() == reflect.TypeFor[Raw]()}
+	switch f.kind {
+	case reflect.Struct:
+		f.members = map[string]*field{}
+		f.start = &field{}
+		f.addMembers(v)
+	case reflect.Slice:
+		f.item = fieldFor(reflect.New(v.Type().Elem()).Elem())
+		f.list = reflect.New(v.Type()).Elem()
+	default:
+	}
+	return f
+}
+
+func (f *field) addMembers(v reflect.Value) {
+	for declared, value := range v.Fields() {
+		if declared.Anonymous {
+			f.addMembers(value)
+			continue
+		}
+		if !declared.IsExported() {
+			continue
+		}
+		member := fieldFor(value)
+		member.token = `"` + declared.Tag.Get("json") + `":`
+		f.members[member.token] = member
+		if declared.Tag.Get("skim") == "alone" {
+			f.alone = member
+		}
+	}
+}
+
+// Decode sets the struct to what data holds, and reports whether it took data. If not,
+// the struct holds nothing of use. Its strings may be parts of data, and its slices last
+// until the next call.
+func (d *Decoder) Decode(data string) bool {
+	d.data = strings.TrimSuffix(data, "\r")
+	d.root.value.SetZero()
+	// A crash leaves NULs, which may join the strings of two lines into one.
+	return d.at(0) == '{' && strings.IndexByte(data, 0) < 0 && d.object(0, d.root) == len(d.data)
 }
 
 // at returns a byte, or 0 past either end.
-func (p *parser) at(i int) byte {
-	if uint(i) < uint(len(p.data)) {
-		return p.data[i]
+func (d *Decoder) at(i int) byte {
+	if uint(i) < uint(len(d.data)) {
+		return d.data[i]
 	}
 	return 0
 }
 
-func (p *parser) space(i int) int {
-	for p.at(i) == ' ' {
+func (d *Decoder) space(i int) int {
+	for d.at(i) == ' ' {
 		i++
 	}
 	return i
 }
 
-// object decodes an object into the struct at dst.
-//
-// Most of a line's time goes here, so the usual case, a key that was foreseen and
-// a short string with no space around it, is dealt with without a call.
-func (p *parser) object(i int, plan *plan, dst unsafe.Pointer, depth int) int {
-	i = p.space(i + 1)
-	if p.at(i) == '}' {
-		return i + 1
+func (d *Decoder) object(i int, f *field) int {
+	if d.at(i+1) == '}' {
+		return i + 2
 	}
-	data := p.data
-	for f := &plan.start; depth < maxDepth; i++ {
-		switch room := len(data)-i >= tokenSize; {
-		case room && f.follower.starts(&data[i]):
-			f = f.follower
-			i += f.tokenLength
-		case room && f.runnerUp.starts(&data[i]):
-			f = f.runnerUp
-			i += f.tokenLength
-		default:
-			f, i = p.key(p.space(i), plan, f)
-		}
-
-		switch {
-		case p.at(i) != '"':
-			i = p.value(p.space(i), f, unsafe.Add(dst, f.offset), depth)
-		case f.kind == reflect.Invalid:
-			i = p.skipString(i)
-		case f.kind == reflect.String && !f.raw:
-			quotes := window(p.quotes, i+1)
-			length := bits.TrailingZeros64(quotes)
-			if quotes != 0 && window(p.special, i+1)&(quotes^(quotes-1)) == 0 {
-				*(*string)(unsafe.Add(dst, f.offset)) = unsafe.String(&data[i+1], length)
-				i += length + len(`""`)
-			} else {
-				i = p.string(i, (*string)(unsafe.Add(dst, f.offset)))
-			}
-		default:
-			i = p.value(i, f, unsafe.Add(dst, f.offset), depth)
-		}
-
-		if p.at(i) == ',' {
-			continue
-		}
-		i = p.space(i)
-		if p.at(i) == '}' {
-			return i + 1
-		}
-		if p.at(i) != ',' {
-			break
-		}
-	}
-	return declined
-}
-
-// skipObject passes over an object.
-func (p *parser) skipObject(i, depth int) int {
-	i = p.space(i + 1)
-	if p.at(i) == '}' {
-		return i + 1
-	}
-	for depth < maxDepth && p.at(i) == '"' {
-		i = p.space(p.skipString(i))
-		if p.at(i) != ':' {
-			break
-		}
-		i = p.space(i + 1)
-		if p.at(i) == '"' {
-			i = p.skipString(i)
-		} else {
-			i = p.skip(i, depth)
-		}
-		i = p.space(i)
-		if p.at(i) == '}' {
-			return i + 1
-		}
-		if p.at(i) != ',' {
-			break
-		}
-		i = p.space(i + 1)
-	}
-	return declined
-}
-
-// key reads a key and its colon, and remembers that it followed the previous one.
-func (p *parser) key(i int, plan *plan, previous *field) (f *field, next int) {
-	if p.at(i) != '"' {
-		return previous, declined
-	}
-	end := p.skipString(i)
-	next = p.space(end)
-	// An escape may spell a known key, and two letters outside ASCII are cases of k and s.
-	if p.at(next) != ':' || !p.plain(i+1, end-1) {
-		return previous, declined
-	}
-	f, sure := plan.lookup(p.data[i+1 : end-1])
-	if !sure {
-		return previous, declined
-	}
-	if f != previous.follower && f != previous.runnerUp {
-		previous.runnerUp = previous.follower
-		previous.follower = f
-	}
-	return f, next + 1
-}
-
-// array decodes an array into the slice at dst, or passes over it if f is nil.
-func (p *parser) array(i int, f *field, dst unsafe.Pointer, depth int) int {
-	i = p.space(i + 1)
-	if p.at(i) == ']' {
-		return i + 1
-	}
-	for depth < maxDepth {
-		switch {
-		case f == nil:
-			i = p.skip(i, depth)
-		case (*sliceHeader)(dst).len == maxElements:
+	for member := f.start; ; {
+		i = d.space(i + 1)
+		member = f.memberAt(d.data[i:], member)
+		if member == nil {
 			return declined
-		default:
-			i = p.value(i, f.element, f.grow(dst), depth)
 		}
-		i = p.space(i)
-		if p.at(i) == ']' {
+		i = d.value(d.space(i+len(member.token)), member)
+		if d.at(i) == '}' {
 			return i + 1
 		}
-		if p.at(i) != ',' {
+		if d.at(i) != ',' {
+			return declined
+		}
+	}
+}
+
+// memberAt returns the member whose key text starts with, or nil if that key is odd.
+func (f *field) memberAt(text string, previous *field) *field {
+	for _, follower := range &previous.followers {
+		if follower != nil && strings.HasPrefix(text, follower.token) {
+			return follower
+		}
+	}
+	token := text[:strings.IndexByte(text, ':')+1]
+	member := f.members[token]
+	if member == nil {
+		member = f.learn(token)
+	}
+	previous.followers = [2]*field{member, previous.followers[0]}
+	return member
+}
+
+// learn returns a member for a key that the struct has no field for. It returns nil if
+// the full decoder, which knows escapes and ignores letter case, might see a field's key there.
+func (f *field) learn(token string) *field {
+	if !strings.HasPrefix(token, `"`) || stringEnd(token) != len(token)-len(":") || strings.Contains(token, `\`) {
+		return nil
+	}
+	for known, member := range f.members {
+		if member.kind != reflect.Invalid && strings.EqualFold(known, token) {
+			return nil
+		}
+	}
+	member := &field{token: strings.Clone(token)}
+	if len(f.members) < maxKeys {
+		f.members[member.token] = member
+	}
+	return member
+}
+
+func (d *Decoder) array(i int, f *field) int {
+	if d.at(i+1) == ']' {
+		return i + 2
+	}
+	for f.value.Len() < maxItems {
+		i = d.item(d.space(i+1), f, f.item)
+		if d.at(i) == ']' {
+			return i + 1
+		}
+		if d.at(i) != ',' {
 			break
 		}
-		i = p.space(i + 1)
 	}
 	return declined
 }
 
-// value decodes a value into the field at dst.
-func (p *parser) value(i int, f *field, dst unsafe.Pointer, depth int) int {
-	switch c := p.at(i); {
-	case f.kind == reflect.Invalid:
-	case f.raw && c != 'n':
-		end := p.skip(i, depth)
-		if end != declined {
-			*(*string)(dst) = unsafe.String(&p.data[i], end-i)
-		}
-		return end
-	case f.kind == reflect.String && c == '"':
-		return p.string(i, (*string)(dst))
-	case f.kind == reflect.Int64 && (c == '-' || isDigit(c)):
-		return p.integer(i, (*int64)(dst))
+// item appends an item to the slice f, and decodes into it or into one of its members.
+func (d *Decoder) item(i int, f, into *field) int {
+	f.item.value.SetZero()
+	i = d.value(i, into)
+	n := f.value.Len()
+	f.list.SetLen(n)
+	f.list.Grow(1)
+	f.list.SetLen(n + 1)
+	f.list.Index(n).Set(f.item.value)
+	f.value.Set(f.list)
+	return i
+}
+
+func (d *Decoder) value(i int, f *field) int {
+	c := d.at(i)
+	switch {
 	case f.kind == reflect.Struct && c == '{':
-		return p.object(i, f.plan, dst, depth+1)
-	case f.kind == reflect.Bool && (c == 't' || c == 'f'):
-		*(*bool)(dst) = c == 't'
-	case f.kind == reflect.Slice && (*sliceHeader)(dst).len > 0:
+		return d.object(i, f)
+	case f.kind != reflect.Slice:
+	case f.value.Len() > 0:
 		return declined // The key is there twice.
-	case f.kind == reflect.Slice && c == '[':
-		return p.array(i, f, dst, depth+1)
-	case f.kind == reflect.Slice && c == '"' && f.element.plan.alone != nil:
-		return p.string(i, (*string)(unsafe.Add(f.grow(dst), f.element.plan.alone.offset)))
-	case c != 'n':
+	case c == '[':
+		return d.array(i, f)
+	case c == '"' && f.item.alone != nil:
+		return d.item(i, f, f.item.alone)
+	}
+	end, depth := End(d.data[i:])
+	if end == 0 || depth > maxDepth || f.kind != reflect.Invalid && !f.set(d.data[i:i+end]) {
 		return declined
 	}
-	return p.skip(i, depth)
+	return i + end
 }
 
-// skip passes over a value, checking it all the same.
-func (p *parser) skip(i, depth int) int {
-	switch p.at(i) {
-	case '"':
-		return p.skipString(i)
-	case '{':
-		return p.skipObject(i, depth+1)
-	case '[':
-		return p.array(i, nil, nil, depth+1)
-	case 't':
-		return p.word(i, "true")
-	case 'f':
-		return p.word(i, "false")
-	case 'n':
-		return p.word(i, "null")
+// set stores a value that is no struct or slice, and reports whether it has the field's type.
+func (f *field) set(value string) bool {
+	switch {
+	case value == "null":
+	case f.raw:
+		f.value.SetString(value)
+	case f.kind == reflect.String:
+		text, ok := unquote(value)
+		f.value.SetString(text)
+		return ok
+	case f.kind == reflect.Bool:
+		f.value.SetBool(value == "true")
+		return value == "true" || value == "false"
+	case f.kind == reflect.Int64:
+		n, err := strconv.ParseInt(value, 10, 64)
+		f.value.SetInt(n)
+		return err == nil
+	default:
+		return false
 	}
-	return p.number(i)
-}
-
-func (p *parser) word(i int, word string) int {
-	end := i + len(word)
-	if end <= len(p.data) && string(p.data[i:end]) == word {
-		return end
-	}
-	return declined
+	return true
 }
