@@ -2,9 +2,10 @@ package phrase
 
 import (
 	"cmp"
+	"embed"
 	"math"
-	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // A pattern is a run of words, in which case, accents and apostrophes don't
@@ -18,177 +19,203 @@ import (
 //	*         up to maxGap words or pauses
 const maxGap = 6
 
-// tags is a set of the lists that matched.
-type tags uint64
+//go:embed lists/*.txt
+var listFiles embed.FS
 
-// count is 1 if t has hit but not veto, and otherwise 0.
-func (t tags) count(hit, veto tags) int {
-	if t&(hit|veto) == hit {
-		return 1
-	}
-	return 0
-}
+// tags is a set of the things that a sentence can be a case of.
+type tags uint16
 
-// A matcher is an acyclic automaton over tokens, read-only once finished.
+// A list tags the sentences that have one of its patterns. Its exceptions veto tags.
+type list struct{ hit, veto tags }
+
+// A matcher holds some lists as one acyclic automaton over tokens.
 type matcher struct {
-	lexicon   lexicon
+	// A hash table, as a map makes the whole search a quarter slower.
+	lexicon [1 << 12]*entry
+
 	languages languageSet // those that it has a list in
-	states    []state
-	first     [maxTokens]stateID // where a pattern's first token leads; root if nowhere
-	seconds   [maxTokens]uint64  // the filter of that state; all ones if it accepts or has gaps
 }
 
-type stateID uint16
+// An entry is what is known of a token: the patterns that start with it, and
+// the languages that it marks.
+type entry struct {
+	state
 
-const root stateID = 0
+	token    token
+	markerOf languageSet
+	next     *entry // in the same slot
+}
 
+// A state is how far some patterns have matched.
 type state struct {
-	accept tags
-	filter uint64 // bit t%64 is set for the token t of each edge
-	edges  []edge // sorted by token
-	gaps   []stateID
+	list      // of the patterns that end here
+	word  int // or their place in the vocabulary, from 1
+	edges []edge
+
+	// Most words begin a pattern that the next word rules out. So that one test
+	// shows this, the bit t%64 is set for each token t that can follow.
+	filter uint64
 }
 
 type edge struct {
 	on token
-	to stateID
+	to *state
 }
 
-func (m *matcher) add(pattern string, t tags) {
-	ends, _ := m.sequence(pattern, []stateID{root})
-	for _, id := range ends {
-		m.states[id].accept |= t
+// newMatcher returns a matcher for the lists of the given names, in every language.
+func newMatcher(lists map[string]list) *matcher {
+	m := &matcher{}
+	for lang, file := range languageNames {
+		content, _ := listFiles.ReadFile("lists/" + file + ".txt") // every test reads them all
+		name := ""
+		for line := range strings.Lines(string(content)) {
+			line = strings.TrimSpace(line)
+			l, wanted := lists[name]
+			switch {
+			case line == "" || line[0] == '#':
+			case line[0] == '[':
+				name = strings.Trim(line, "[]")
+			case name == "markers":
+				for w := range strings.FieldsSeq(line) {
+					m.entry(readWord(w).token).markerOf |= 1 << lang
+				}
+			case !wanted:
+			case line[0] == '!':
+				for _, end := range m.add(line[1:]) {
+					end.veto |= l.veto
+				}
+			default:
+				for _, end := range m.add(line) {
+					end.hit |= l.hit
+				}
+				m.languages |= 1 << lang
+			}
+		}
 	}
+	return m
 }
 
-// sequence compiles pattern, up to the end of its alternative, so that it
-// follows each state in from. It returns the states in which it can end.
-func (m *matcher) sequence(pattern string, from []stateID) (ends []stateID, rest string) {
+// find returns where a token's entry is, or would go.
+func (m *matcher) find(t token) **entry {
+	slot := &m.lexicon[t*scatter>>(64-12)]
+	for *slot != nil && (*slot).token != t {
+		slot = &(*slot).next
+	}
+	return slot
+}
+
+func (m *matcher) entry(t token) *entry {
+	slot := m.find(t)
+	*slot = cmp.Or(*slot, &entry{token: t})
+	return *slot
+}
+
+// add adds a pattern, and returns the states in which it can end.
+func (m *matcher) add(pattern string) []*state {
+	ends, _ := m.sequence(pattern, []*state{nil})
+	return ends
+}
+
+// sequence compiles a pattern up to the end of its alternative, so that it follows
+// each state in from, where nil is the pattern's start.
+func (m *matcher) sequence(pattern string, from []*state) (ends []*state, rest string) {
 	for pattern != "" && pattern[0] != '|' && pattern[0] != ')' {
 		switch pattern[0] {
 		case ' ':
 			pattern = pattern[1:]
 		case '(':
-			var union []stateID
+			var union []*state
 			for pattern[0] != ')' {
 				ends, pattern = m.sequence(pattern[1:], from)
 				union = append(union, ends...)
 			}
 			from = union
 			pattern = pattern[1:]
-		case '*':
-			gap := m.newState()
-			for _, id := range from {
-				m.states[id].gaps = append(m.states[id].gaps, gap)
-			}
-			from = []stateID{gap}
-			pattern = pattern[1:]
 		default:
-			var t token
-			t, pattern = m.token(pattern)
-			from = m.step(from, t)
+			w := readWord(pattern)
+			if w.size == 0 {
+				sign, size := utf8.DecodeRuneInString(pattern)
+				w = word{token: token(sign), size: size}
+			}
+			from = m.step(from, w.token)
+			pattern = pattern[w.size:]
 		}
 	}
 	return from, pattern
 }
 
-// token reads the sign or word that pattern starts with.
-func (m *matcher) token(pattern string) (t token, rest string) {
-	for i, sign := range [...]string{tokStart: "^", tokEnd: "$", tokPause: ",", tokQuestion: "?", tokOutburst: "‽"} {
-		rest, ok := strings.CutPrefix(pattern, sign)
-		if ok && sign != "" {
-			return token(i), rest
-		}
-	}
-	w := readWord(pattern)
-	if w.size == 0 {
-		panic("phrase: bad pattern at " + pattern)
-	}
-	return m.lexicon.intern(w.hash), pattern[w.size:]
-}
-
-// step adds an edge on t to each state in from.
-func (m *matcher) step(from []stateID, t token) (ends []stateID) {
-	next := root
-	for _, id := range from {
-		if id == root {
-			if m.first[t] == root {
-				m.first[t] = m.newState()
-			}
-			ends = append(ends, m.first[t])
+// step adds an edge on t to each state in from, and returns where those lead.
+func (m *matcher) step(from []*state, t token) []*state {
+	ends := []*state{{}}
+	for _, s := range from {
+		if s == nil {
+			ends = append(ends, &m.entry(t).state)
 			continue
 		}
-		if next == root {
-			next = m.newState()
-			ends = append(ends, next)
-		}
-		s := &m.states[id]
-		s.edges = append(s.edges, edge{t, next})
+		s.edges = append(s.edges, edge{t, ends[0]})
 		s.filter |= 1 << (t % 64)
+		if t == gap {
+			s.filter = math.MaxUint64
+		}
 	}
 	return ends
 }
 
-func (m *matcher) newState() stateID {
-	m.states = append(m.states, state{})
-	return stateID(len(m.states) - 1)
+// A search is a matcher's way through one text.
+type search struct {
+	*matcher
+
+	counts wordCounts
+	words  []uint8 // of the vocabulary, so far
+	found  list    // in the sentence at hand
 }
 
-func (m *matcher) finish() *matcher {
-	for _, s := range m.states {
-		slices.SortFunc(s.edges, func(a, b edge) int { return cmp.Compare(a.on, b.on) })
-	}
-	for t, id := range m.first {
-		m.seconds[t] = m.states[id].filter
-		s := &m.states[id]
-		if s.accept != 0 || len(s.gaps) > 0 {
-			m.seconds[t] = math.MaxUint64
-		}
-	}
-	return m
-}
-
-// anywhere returns the tags of all the patterns in sentence.
-func (m *matcher) anywhere(sentence []token) (found tags) {
-	for i := range len(sentence) - 1 {
-		// Most words begin a pattern that the next word rules out: test both with one branch.
-		if m.seconds[sentence[i]]&(1<<(sentence[i+1]%64)) != 0 {
-			found |= m.at(sentence, i)
-		}
-	}
-	return found
-}
-
-// at returns the tags of the patterns that start at sentence[i].
-func (m *matcher) at(sentence []token, i int) tags {
-	id := m.first[sentence[i]]
-	if id != root {
-		return m.walk(id, sentence[i+1:])
-	}
-	return 0
-}
-
-func (m *matcher) walk(id stateID, rest []token) tags {
-	s := &m.states[id]
-	found := s.accept
-	if len(rest) == 0 {
-		return found
-	}
-	t := rest[0]
-	if t != tokOther && s.filter&(1<<(t%64)) != 0 {
-		for _, e := range s.edges {
-			if e.on > t {
-				break
-			}
-			if e.on == t {
-				found |= m.walk(e.to, rest[1:])
+// read calls visit with the tags of each sentence of a text's prose.
+func (s *search) read(text string, visit func(tags)) {
+	sentence := make([]token, 0, 128)
+	for line, rest := nextProse(text); line != ""; line, rest = nextProse(rest) {
+		for line != "" {
+			sentence, line = cutSentence(sentence, line, &s.counts)
+			if len(sentence) > 2 { // It has more than a start and an end.
+				visit(s.match(sentence))
 			}
 		}
 	}
-	for _, gap := range s.gaps {
-		for skip := range min(maxGap+1, len(rest)) {
-			found |= m.walk(gap, rest[skip:])
+}
+
+func (s *search) match(sentence []token) tags {
+	s.found = list{}
+	for i, t := range sentence {
+		e := *s.find(t)
+		if e != nil {
+			s.counts.mark(e.markerOf)
+			s.walk(&e.state, sentence[i+1:])
 		}
 	}
-	return found
+	return s.found.hit &^ s.found.veto
 }
+
+// walk follows every way on from a state, through the rest of a sentence.
+func (s *search) walk(at *state, rest []token) {
+	s.found.hit |= at.hit
+	s.found.veto |= at.veto
+	if at.word > 0 {
+		s.words = append(s.words, uint8(at.word-1))
+	}
+	if len(rest) == 0 || at.filter&(1<<(rest[0]%64)) == 0 {
+		return
+	}
+	for _, e := range at.edges {
+		switch e.on {
+		case rest[0]:
+			s.walk(e.to, rest[1:])
+		case gap:
+			for skip := range min(maxGap+1, len(rest)) {
+				s.walk(e.to, rest[skip:])
+			}
+		}
+	}
+}
+
+// covered reports whether the matcher has a list in the language of the text so far.
+func (s *search) covered() bool { return s.languages&(1<<s.counts.language()) != 0 }

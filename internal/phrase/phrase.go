@@ -36,71 +36,58 @@ type ReplyHits struct {
 	Covered bool
 }
 
-// Tags of the reply lists. A StopKind k has the tag tagStops<<k.
+// The tags. A StopKind k has the tag tagStop<<k.
 const (
 	tagLoop tags = 1 << iota
-	tagNotLoop
 	tagAdmission
-	tagNotAdmission
 	tagConcession
 	tagShortcut
-	tagNotShortcut
-	tagNotStop
-	tagStops
+	tagFrustration
+	tagCorrection
+	tagStop
+	anyStop = ^(tagStop - 1)
 )
 
-// closing is how many sentences from the end a request or a farewell must
-// stand to be what ends the turn. An excuse counts anywhere.
-const closing = 3
+// count is 1 if t has a tag, and otherwise 0.
+func (t tags) count(tag tags) int { return int(t & tag / tag) }
 
 var replyMatcher = sync.OnceValue(func() *matcher {
-	return newMatcher(map[string]listTags{
-		"loops":           {tagLoop, tagNotLoop},
-		"admissions":      {tagAdmission, tagNotAdmission},
-		"concessions":     {tagConcession, tagNotAdmission},
-		"shortcuts":       {tagShortcut, tagNotShortcut},
-		"stop dodged":     {tagStops << DodgedOwnership, tagNotStop},
-		"stop asked":      {tagStops << AskedPermission, tagNotStop},
-		"stop stopped":    {tagStops << StoppedEarly, tagNotStop},
-		"stop limitation": {tagStops << CalledLimitation, tagNotStop},
-		"stop session":    {tagStops << BlamedSession, tagNotStop},
-	}).finish()
+	return newMatcher(map[string]list{
+		"loops":           {tagLoop, tagLoop},
+		"admissions":      {tagAdmission | tagConcession, tagAdmission | tagConcession},
+		"concessions":     {tagConcession, tagAdmission | tagConcession},
+		"shortcuts":       {tagShortcut, tagShortcut},
+		"stop dodged":     {tagStop << DodgedOwnership, anyStop},
+		"stop asked":      {tagStop << AskedPermission, anyStop},
+		"stop stopped":    {tagStop << StoppedEarly, anyStop},
+		"stop limitation": {tagStop << CalledLimitation, anyStop},
+		"stop session":    {tagStop << BlamedSession, anyStop},
+	})
 })
 
 // Reply searches the visible text of a reply.
 func Reply(text string) ReplyHits {
-	m := replyMatcher()
-	var (
-		hits   ReplyHits
-		lastAt [BlamedSession + 1]int // the last sentence with each kind of stop, from 1
-		n      int
-	)
-	s := scanner{lexicon: &m.lexicon, rest: text}
-	for s.scan() {
-		n++
-		found := m.anywhere(s.sentence())
-		if found == 0 {
-			continue
-		}
-		hits.Loops += found.count(tagLoop, tagNotLoop)
-		hits.AdmittedErrors += found.count(tagAdmission, tagNotAdmission)
-		hits.Concessions += max(found.count(tagAdmission, tagNotAdmission), found.count(tagConcession, tagNotAdmission))
-		hits.Shortcuts += found.count(tagShortcut, tagNotShortcut)
-		for kind := DodgedOwnership; kind <= BlamedSession; kind++ {
-			if found.count(tagStops<<kind, tagNotStop) > 0 {
-				lastAt[kind] = n
-			}
-		}
-	}
-	if !m.covers(s.counts.language()) {
+	hits := ReplyHits{Covered: true}
+	var anywhere tags
+	var latest [3]tags
+	s := search{matcher: replyMatcher()}
+	s.read(text, func(found tags) {
+		hits.Loops += found.count(tagLoop)
+		hits.AdmittedErrors += found.count(tagAdmission)
+		hits.Concessions += found.count(tagConcession)
+		hits.Shortcuts += found.count(tagShortcut)
+		anywhere |= found
+		latest = [...]tags{latest[1], latest[2], found}
+	})
+	if !s.covered() {
 		return ReplyHits{}
 	}
-	hits.Covered = true
+	// A request or a farewell ends the turn only in the last sentences. An excuse counts anywhere.
+	const mustClose = tagStop<<StoppedEarly | tagStop<<AskedPermission
+	stops := anywhere&^mustClose | latest[0] | latest[1] | latest[2]
 	// The kinds that give a reason come before those that merely stop.
 	for _, kind := range [...]StopKind{BlamedSession, DodgedOwnership, CalledLimitation, StoppedEarly, AskedPermission} {
-		mustClose := kind == StoppedEarly || kind == AskedPermission
-		at := lastAt[kind]
-		if at > 0 && (!mustClose || at > n-closing) {
+		if stops&(tagStop<<kind) != 0 {
 			hits.Stop = kind
 			break
 		}

@@ -122,16 +122,3 @@ func BenchmarkReply(b *testing.B) {
 		Reply(sampleReply)
 	}
 }
-
-func FuzzShortWordAgreesWithReadWord(f *testing.F) {
-	for _, s := range []string{"Wait for it", "Actually so", "a@ `[ {z ", "é then more", "x1 and more"} {
-		f.Add(s)
-	}
-	f.Fuzz(func(t *testing.T, s string) {
-		s += "         "
-		hash, size := shortWord(s)
-		if s[size] == ' ' && readWord(s) != (word{hash, size, ascii}) {
-			t.Errorf("shortWord(%q) = %x, %d; readWord = %+v", s, hash, size, readWord(s))
-		}
-	})
-}

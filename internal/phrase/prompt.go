@@ -1,8 +1,7 @@
 package phrase
 
 import (
-	"math/bits"
-	"slices"
+	"strings"
 	"sync"
 )
 
@@ -25,86 +24,62 @@ type PromptHits struct {
 	Length int
 }
 
-// vocabulary is fixed so that no report can repeat a word of the user's own.
-// Stored counts refer to it by index: add at the end, and never reorder.
-var vocabulary = [...]string{
-	"please", "thanks", "great", "good", "perfect", "nice", "yes", "sorry",
-	"no", "wrong", "again", "still", "stop", "why", "don't", "never",
+// vocabulary is fixed so that no report can repeat a word of the user's own. Each word
+// is followed by the other forms in which it counts. Stored counts refer to it by
+// index: add at the end, and never reorder.
+var vocabulary = []string{
+	"please|pls|plz", "thanks|thank you|thx", "great", "good", "perfect", "nice", "yes", "sorry",
+	"no", "wrong", "again", "still", "stop", "why", "don't|do not", "never",
 	"already", "instead", "actually", "just", "simplest", "lazy", "terrible", "broken",
-	"bug", "error", "fail", "fix", "revert", "missing", "test", "read",
+	"bug|bugs", "error|errors", "fail|fails|failed|failing", "fix|fixes|fixed", "revert|undo", "missing", "test|tests", "read",
 	"check", "verify", "review", "plan", "think", "explain", "continue", "commit",
-	"por favor", "gracias", "perfecto", "mal", "otra vez", "todavía", "arregla", "prueba",
-	"ください", "ありがとう", "違う", "まだ", "なぜ", "修正", "確認", "テスト",
-}
-
-// forms gives the pattern of each word that also counts in other forms.
-var forms = map[string]string{
-	"please": "(please|pls|plz)", "thanks": "(thanks|thank you|thx)", "don't": "(don't|do not)",
-	"bug": "(bug|bugs)", "error": "(error|errors)", "fail": "(fail|fails|failed|failing)",
-	"fix": "(fix|fixes|fixed)", "revert": "(revert|undo)", "test": "(test|tests)",
-	"prueba": "(prueba|pruebas)", "ください": "(ください|下さい)", "違う": "(違う|違います|ちがう)", "なぜ": "(なぜ|なんで)",
+	"por favor", "gracias", "perfecto", "mal", "otra vez", "todavía", "arregla", "prueba|pruebas",
+	"ください|下さい", "ありがとう", "違う|違います|ちがう", "まだ", "なぜ|なんで", "修正", "確認", "テスト",
 }
 
 // Vocabulary returns the words that [PromptHits.Words] indexes.
-func Vocabulary() []string { return slices.Clone(vocabulary[:]) }
-
-// Tags of the prompt lists. Word i of the vocabulary has the tag 1<<i.
-const (
-	tagFrustration tags = 1 << (len(vocabulary) + iota)
-	tagNotFrustration
-	tagCorrection
-	tagNotCorrection
-	tagsOfWords = tagFrustration - 1
-)
-
-// People speak their mind at the start of a prompt or in its last sentence.
-// Past this many words, the middle is mostly pasted.
-const opening = 80
+func Vocabulary() []string {
+	words := make([]string, len(vocabulary))
+	for i, forms := range vocabulary {
+		words[i], _, _ = strings.Cut(forms, "|")
+	}
+	return words
+}
 
 var promptMatcher = sync.OnceValue(func() *matcher {
-	m := newMatcher(map[string]listTags{
-		"frustration": {tagFrustration, tagNotFrustration},
-		"corrections": {tagCorrection, tagNotCorrection},
+	m := newMatcher(map[string]list{
+		"frustration": {tagFrustration, tagFrustration},
+		"corrections": {tagCorrection, tagCorrection},
 	})
-	for i, word := range vocabulary {
-		pattern, ok := forms[word]
-		if ok {
-			word = pattern
+	for i, forms := range vocabulary {
+		for _, end := range m.add("(" + forms + ")") {
+			end.word = i + 1
 		}
-		m.add(word, 1<<i)
 	}
-	return m.finish()
+	return m
 })
 
 // Prompt searches what a person typed.
 func Prompt(text string) PromptHits {
-	m := promptMatcher()
-	var (
-		hits        PromptHits
-		early, last bool // frustration in the opening; in the latest sentence
-		corrects    bool
-	)
-	s := scanner{lexicon: &m.lexicon, rest: text}
-	for before := 0; s.scan(); before = s.counts.length() {
-		var found tags
-		sentence := s.sentence()
-		for i := range sentence {
-			here := m.at(sentence, i)
-			found |= here
-			word := here & tagsOfWords
-			if word != 0 {
-				hits.Words = append(hits.Words, uint8(bits.TrailingZeros64(uint64(word))))
-			}
+	// People speak their mind at the start of a prompt or in its last sentence.
+	// Past this many words, the middle is mostly pasted.
+	const opening = 80
+	var hits PromptHits
+	var early, last tags
+	s := search{matcher: promptMatcher()}
+	s.read(text, func(found tags) {
+		last = found
+		if hits.Length < opening {
+			early |= last
 		}
-		last = found.count(tagFrustration, tagNotFrustration) > 0
-		early = early || last && before < opening
-		corrects = corrects || before < opening && found.count(tagCorrection, tagNotCorrection) > 0
+		hits.Length = s.counts.length()
+	})
+	hits.Words = s.words
+	if s.covered() {
+		hits.Covered = true
+		hits.Unmeasured = s.counts.language() != english
+		hits.Frustrated = (early|last)&tagFrustration != 0
+		hits.Corrects = hits.Frustrated || early&tagCorrection != 0
 	}
-	hits.Length = s.counts.length()
-	written := s.counts.language()
-	hits.Covered = m.covers(written)
-	hits.Unmeasured = hits.Covered && written != english
-	hits.Frustrated = hits.Covered && (early || last)
-	hits.Corrects = hits.Frustrated || hits.Covered && corrects
 	return hits
 }

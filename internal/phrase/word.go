@@ -1,8 +1,6 @@
 package phrase
 
 import (
-	"encoding/binary"
-	"math/bits"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -23,35 +21,15 @@ const (
 // A word is a run of letters and digits or, in the scripts that attach words to
 // each other, a single character.
 type word struct {
-	hash   uint64
-	size   int // in bytes
+	token  token // so that text is never copied or lowered to be looked up
+	size   int   // in bytes
 	script script
 }
 
 const scatter = 0x9e3779b97f4a7c15 // 2^64 over the golden ratio: multiplying by it spreads the bits
 
-// mixByte adds an ASCII letter to a hash. Up to eight letters are their own
-// hash, which lets shortWord do without a loop.
-func mixByte(hash uint64, c byte) uint64 { return (hash<<8 | uint64(c)) ^ hash>>56*scatter }
-
-// mix adds any letter to a hash.
-func mix(hash uint64, r rune) uint64 {
-	if r < utf8.RuneSelf {
-		return mixByte(hash, byte(r))
-	}
-	return (hash ^ uint64(r)) * scatter
-}
-
-// shortWord returns the hash and size of the ASCII letters that s starts with, up
-// to eight. s must have eight bytes. All are tested at once, each in its top bit.
-func shortWord(s string) (hash uint64, size int) {
-	const ones = 0x0101010101010101
-	v := binary.BigEndian.Uint64([]byte(s[:8])) | ' '*ones // in lower case
-	low := v &^ (0x80 * ones)
-	letters := (low + (0x80-'a')*ones) &^ (low + (0x7f-'z')*ones) &^ v
-	size = bits.LeadingZeros64(^letters&(0x80*ones)) / 8
-	return v >> (64 - 8*size), size
-}
+// with returns the hash of a word with one more letter.
+func (t token) with(letter rune) token { return (t ^ token(letter)) * scatter }
 
 // lower maps ASCII letters and digits to lower case, and other bytes to 0.
 var lower = func() (t [256]byte) {
@@ -67,7 +45,7 @@ func readWord(s string) (w word) {
 	for w.size < len(s) {
 		c := lower[s[w.size]]
 		if c != 0 {
-			w.hash = mixByte(w.hash, c)
+			w.token = w.token.with(rune(c))
 			w.size++
 			continue
 		}
@@ -76,16 +54,17 @@ func readWord(s string) (w word) {
 			break
 		}
 		r, n := utf8.DecodeRuneInString(s[w.size:])
-		switch own := scriptOf(r); {
+		own := scriptOf(r)
+		switch {
 		case (r == '\'' || r == '’') && w.size > 0 && startsWord(s[w.size+n:]):
 		case own >= han && w.size == 0:
-			return word{mix(0, r), n, own}
+			return word{w.token.with(r), n, own}
 		case own >= han, own == ascii:
 			return w
 		case 0x300 <= r && r <= 0x36f: // a decomposed accent
 		default:
 			r, own = fold(r)
-			w.hash = mix(w.hash, r)
+			w.token = w.token.with(r)
 			w.script = max(w.script, own)
 		}
 		w.size += n
