@@ -12,19 +12,6 @@ import (
 	"time"
 )
 
-// A Scenario is what happens in a history. In all of them the logging changes
-// too: thinking goes hidden, and later file work moves to the shell.
-type Scenario uint8
-
-// The scenarios.
-const (
-	Regression   Scenario = iota // less thinking, less reading and worse outcomes, with a new client
-	Steady                       // nothing but the logging changes
-	Improvement                  // Regression in reverse
-	Dip                          // Regression, and a recovery with the next client
-	ProjectShift                 // work moves to a project that always took less reading
-)
-
 // Options choose a history. The zero value is the one that [Write] writes.
 type Options struct {
 	Scenario Scenario
@@ -40,16 +27,17 @@ func Write(dir string, until time.Time) error { return Options{}.Write(dir, unti
 // Counted back from that day it is the same whatever until is, so its two quiet
 // days a week need not be Saturday and Sunday.
 func (o Options) Write(dir string, until time.Time) error {
+	o.Days = cmp.Or(o.Days, 60)
 	dice := dice{rand.New(rand.NewPCG(o.Seed, 1))}
-	var noise dailyNoise
-	for i := range o.days() {
-		noise.step(dice)
-		today := day{era: o.era(i), noise: noise}
+	var today day
+	for i := range o.Days {
+		o.advance(&today, i, dice)
+		daysAgo := o.Days - 1 - i
 		hour := 8 + dice.IntN(3)
-		for n := range dice.sessions(o.days() - 1 - i) {
-			start := o.date(until, i, hour).Add(time.Duration(dice.IntN(50)) * time.Minute)
+		for n := range dice.sessions(daysAgo) {
+			start := time.Date(until.Year(), until.Month(), until.Day()-daysAgo, hour, dice.IntN(50), 0, 0, until.Location())
 			s := newSession(dice, today, fmt.Sprintf("demo-%d-%03d-%d", o.Seed, i, n), start, n == 3)
-			s.limited = n == 3 && i%2 == 1 && i < o.dayAt(changeAt) // on some of the costliest days
+			s.limited = n == 3 && i%2 == 1 && !o.reached(changeAt, i) // on some of the costliest days
 			err := s.write(dir)
 			if err != nil {
 				return fmt.Errorf("writing the demo's logs: %w", err)
@@ -58,16 +46,6 @@ func (o Options) Write(dir string, until time.Time) error {
 		}
 	}
 	return nil
-}
-
-func (o Options) days() int { return cmp.Or(o.Days, 60) }
-
-// dayAt returns the index of the day that lies a fraction of the way through.
-func (o Options) dayAt(fraction float64) int { return int(fraction * float64(o.days())) }
-
-func (o Options) date(until time.Time, day, hour int) time.Time {
-	y, m, d := until.Date()
-	return time.Date(y, m, d-(o.days()-1-day), hour, 0, 0, 0, until.Location())
 }
 
 // dice make every random choice of a history, from its seed.
@@ -87,18 +65,8 @@ func pick[T any](d dice, from []T) T { return from[d.IntN(len(from))] }
 
 // sessions returns how many sessions a day has.
 func (d dice) sessions(daysAgo int) int {
-	weekday := daysAgo % 7
-	if weekday == 5 || weekday == 6 {
+	if daysAgo%7 >= 5 {
 		return d.IntN(4) / 3
 	}
 	return 2 + d.IntN(3)
-}
-
-// dailyNoise is how a day's work differs from the usual, in logarithms. It is an AR(1)
-// process: it carries over in part to the next day, as real work does.
-type dailyNoise struct{ reading, thinking float64 }
-
-func (n *dailyNoise) step(d dice) {
-	n.reading = 0.25*n.reading + 0.13*d.NormFloat64()
-	n.thinking = 0.25*n.thinking + 0.13*d.NormFloat64()
 }

@@ -81,11 +81,12 @@ func TestScenariosChangeWhatTheySay(t *testing.T) {
 		var before, after period
 		visit(t, o, until, func(e *transcript.Event) {
 			for _, b := range e.Message.Blocks {
+				day := o.Days - 1 - (until.YearDay() - e.Time.YearDay())
 				switch {
 				case e.Agent:
-				case e.Time.Before(o.date(until, o.dayAt(changeAt), 0)):
+				case !o.reached(changeAt, day):
 					before.add(b)
-				case e.Time.Before(o.date(until, o.dayAt(recoveryAt), 0)):
+				case !o.reached(recoveryAt, day):
 					after.add(b)
 				}
 			}

@@ -2,7 +2,9 @@ package demo
 
 import (
 	"fmt"
+	"hash/fnv"
 	"math"
+	"math/rand/v2"
 	"time"
 
 	"cc-canary/internal/transcript"
@@ -17,29 +19,43 @@ type session struct {
 	log     *logfile.Log
 	agents  []*logfile.Log
 	hides   bool
-	limited bool    // it ends at the plan's limit
 	depth   float64 // of this model's thinking
+	limited bool    // it ends at the plan's limit
 
-	meter       meter
-	rested      bool // the user has had their break
-	read        int  // files 0 to read-1 have been read
-	unread      int  // files numbered from 1000 are changed without a read
+	read        int // files 0 to read-1 have been read
+	unread      int // files numbered from 1000 are changed without a read
 	interrupted bool
+
+	// What a history costs has dice of its own, so that it can change without
+	// changing how the model behaves.
+	billing       dice
+	cached, fresh int64   // tokens of context in the cache, and added since
+	bulk          float64 // of the tools' results, against the usual
+	rested        bool    // the user has had their break
 }
 
 // newSession starts a session. A quick one may be given to the cheaper model.
 func newSession(d dice, today day, id string, start time.Time, quick bool) *session {
-	s := &session{dice: d, day: today, project: pick(d, today.projects), log: logfile.New(id, start), depth: 1, meter: newMeter(id, 18_000)}
-	s.hides = d.chance(today.client.hidden)
-	s.log.Cwd = s.project.dir
+	s := &session{dice: d, day: today, project: pick(d, today.projects), hides: d.chance(today.client.hidden), depth: 1}
+	s.begin(id, start, "claude-opus-4-6", 18_000)
 	s.log.Branch = "main"
-	s.log.Client = today.client.version
-	s.log.Model = "claude-opus-4-6"
 	if d.chance(0.8) && quick {
 		s.log.Model = "claude-sonnet-4-6"
 		s.depth = 0.8
 	}
 	return s
+}
+
+// begin opens a conversation whose system prompt has so many tokens.
+func (s *session) begin(id string, start time.Time, model string, prompt int64) {
+	s.log = &logfile.Log{Session: id, Now: start, Cwd: s.project.dir, Client: s.client.version, Model: model}
+	seed := fnv.New64a()
+	seed.Write([]byte(id))
+	s.billing = dice{rand.New(rand.NewPCG(seed.Sum64(), 2))}
+	s.cached, s.fresh, s.bulk = 0, prompt, 1
+	if s.billing.chance(0.2) { // It reads large files and logs.
+		s.bulk = 5
+	}
 }
 
 func (s *session) write(dir string) error {
@@ -67,9 +83,29 @@ func (s *session) wait(seconds float64) {
 	s.log.Now = s.log.Now.Add(time.Duration(seconds) * time.Second)
 }
 
+// betweenTurns plays what a user does that costs a cache: a compaction of a long
+// conversation, and once in some sessions a break of over an hour.
+func (s *session) betweenTurns() {
+	switch {
+	case s.cached > 300_000:
+		s.log.Compact()
+		s.cached, s.fresh = 0, 25_000
+	case !s.rested && s.billing.chance(0.1):
+		s.rested = true
+		s.wait(65 * 60)
+		s.loseCache()
+	}
+}
+
+// loseCache makes the next reply write its whole context again.
+func (s *session) loseCache() { s.cached, s.fresh = 0, s.cached+s.fresh }
+
 func (s *session) turn(first bool) {
 	s.log.User(s.prompt(first))
-	s.log.Skill = s.skill()
+	s.log.Skill = ""
+	if s.billing.chance(0.12) {
+		s.log.Skill = pick(s.billing, []string{"code-review", "code-review", "simplify"})
+	}
 	s.interrupted = false
 	if s.chance(0.08) {
 		s.delegate()
@@ -113,7 +149,7 @@ func (s *session) research() {
 	if s.chance(0.7) {
 		s.call("", s.either("Grep", "", "grep -rn "+pick(s.dice, subjects)+" src | head -40", 1))
 	}
-	mean := s.readsPerEdit * (1 - s.writes) * s.project.reading * math.Exp(s.noise.reading)
+	mean := s.readsPerEdit * (1 - s.writes) * s.project.reading * math.Exp(s.readingNoise)
 	for left := s.count(mean, 0.4); left > 0; {
 		batch := make([]transcript.Block, min(left, 1+s.IntN(4)))
 		for i := range batch {
@@ -167,7 +203,7 @@ func (s *session) call(remark string, calls ...transcript.Block) {
 		} else {
 			s.log.Result(id, "(output)", false)
 		}
-		s.meter.add(s.around(700, 0.7))
+		s.fresh += int64(s.around(700, 0.7) * s.bulk)
 	}
 	s.interrupted = s.chance(n * s.interrupts)
 	if s.interrupted {
@@ -179,10 +215,10 @@ func (s *session) call(remark string, calls ...transcript.Block) {
 func (s *session) reply(blocks ...transcript.Block) (calls []string) {
 	output := int64(s.around(160, 0.5))
 	if s.chance(0.005) {
-		s.meter.loseCache()
+		s.loseCache()
 	}
 	if s.chance(0.35) {
-		length := min(1+s.count(s.thinking*s.depth*math.Exp(s.noise.thinking), 0.7), len(thoughts))
+		length := min(1+s.count(s.thinking*s.depth*math.Exp(s.thinkingNoise), 0.7), len(thoughts))
 		text := thoughts[:length]
 		if s.hides {
 			text = ""
@@ -190,25 +226,24 @@ func (s *session) reply(blocks ...transcript.Block) (calls []string) {
 		blocks = append([]transcript.Block{logfile.Thinking(text, 200+length*3/2)}, blocks...)
 		output += int64(length / 4)
 	}
-	if s.meter.dice.chance(0.004) {
+	if s.billing.chance(0.004) {
 		const overloaded = 529
 		s.log.Retry(overloaded)
 	}
-	s.wait(seconds(s.around(6, 0.5), output))
-	return s.log.Reply(s.meter.bill(output), blocks...)
+	// A reply takes a wait for the first token, and then some 50 tokens a second.
+	s.wait(s.around(1.5, 0.5) + float64(output)/50)
+	usage := transcript.Usage{Input: 3, Output: output, CacheRead: s.cached, CacheWrite1h: s.fresh}
+	s.cached, s.fresh = s.cached+s.fresh, output
+	return s.log.Reply(usage, blocks...)
 }
 
 // delegate has a subagent look around, in a log of its own.
 func (s *session) delegate() {
 	s.call("I'll have an agent map this part of the code first.", logfile.Call("Agent", ""))
 	agent := *s
-	agent.log = logfile.New(fmt.Sprintf("agent-%s-%d", s.log.Session, len(s.agents)), s.log.Now)
-	agent.log.Cwd = s.log.Cwd
-	agent.log.Client = s.log.Client
-	agent.log.Model = "claude-haiku-4-5"
+	agent.begin(fmt.Sprintf("agent-%s-%d", s.log.Session, len(s.agents)), s.log.Now, "claude-haiku-4-5", 9_000)
 	agent.log.Agent = true
 	agent.habits = habits{readsPerEdit: 9, thinking: 300}
-	agent.meter = newMeter(agent.log.Session, 9_000)
 	agent.interrupted = false
 	agent.log.User("Find where this is handled and list the files.")
 	agent.research()

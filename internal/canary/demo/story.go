@@ -1,5 +1,18 @@
 package demo
 
+// A Scenario is what happens in a history. In all of them the logging changes
+// too: thinking goes hidden, and later file work moves to the shell.
+type Scenario uint8
+
+// The scenarios.
+const (
+	Regression   Scenario = iota // less thinking, less reading and worse outcomes, with a new client
+	Steady                       // nothing but the logging changes
+	Improvement                  // Regression in reverse
+	Dip                          // Regression, and a recovery with the next client
+	ProjectShift                 // work moves to a project that always took less reading
+)
+
 // habits are how the model works, and how its user takes it.
 type habits struct {
 	readsPerEdit float64
@@ -61,38 +74,43 @@ var (
 	content = project{"/home/dev/handbook", ".md", "npm run build > /tmp/build.log", 0.3}
 )
 
-// An era is all that holds on a day, chance aside.
-type era struct {
+// A day is all that holds for one day's sessions.
+type day struct {
 	habits
 	client       client
 	instructions string    // what CLAUDE.md says
 	projects     []project // each as often as it is worked on
+
+	// How the day's work differs from the usual, in logarithms. Each is an AR(1)
+	// process: it carries over in part to the next day, as real work does.
+	readingNoise, thinkingNoise float64
 }
 
-type day struct {
-	era
-	noise dailyNoise
-}
+// reached reports whether the day with an index is a fraction of the way through.
+func (o Options) reached(fraction float64, i int) bool { return i >= int(fraction*float64(o.Days)) }
 
-func (o Options) era(day int) era {
-	e := era{habits: careful, projects: []project{api, api, api, web, web, jobs}}
+// advance turns a day into the next, which has the given index.
+func (o Options) advance(d *day, i int, dice dice) {
+	d.readingNoise = 0.25*d.readingNoise + 0.13*dice.NormFloat64()
+	d.thinkingNoise = 0.25*d.thinkingNoise + 0.13*dice.NormFloat64()
 	for _, c := range clients {
-		if day >= o.dayAt(c.from) {
-			e.client = c
+		if o.reached(c.from, i) {
+			d.client = c
 		}
 	}
-	e.instructions = "Run the tests before you commit."
-	if day >= o.dayAt(instructionsAt) {
-		e.instructions += " Keep commit subjects short."
+	d.instructions = "Run the tests before you commit."
+	if o.reached(instructionsAt, i) {
+		d.instructions += " Keep commit subjects short."
 	}
-	changed := day >= o.dayAt(changeAt)
-	switch s := o.Scenario; {
-	case s == Regression && changed, s == Improvement && !changed, s == Dip && changed && day < o.dayAt(recoveryAt):
-		e.habits = careless
+	d.habits = careful
+	d.projects = []project{api, api, api, web, web, jobs}
+	s, changed := o.Scenario, o.reached(changeAt, i)
+	switch {
+	case s == Regression && changed, s == Improvement && !changed, s == Dip && changed && !o.reached(recoveryAt, i):
+		d.habits = careless
 	case s == ProjectShift && changed:
-		e.projects = []project{api, content, content, content, content, content}
+		d.projects = []project{api, content, content, content, content, content}
 	case s == ProjectShift:
-		e.projects = []project{api, api, api, api, api, content}
+		d.projects = []project{api, api, api, api, api, content}
 	}
-	return e
 }

@@ -46,23 +46,30 @@ type Calendar struct {
 	clients   map[string]bool
 
 	// Where the last record went. The next one mostly goes there too.
-	begun     bool
-	origin    record.Origin
-	quarter   record.Quarter
-	date      Date
-	localHour int
-	selected  bool
-	page      *page // nil outside the selection
+	origin   record.Origin
+	quarter  record.Quarter
+	date     Date
+	hour     int
+	selected bool
+	page     *page     // nil outside the selection
+	activity *activity // nil if it is no behaviour
 }
 
 // A page is a day in the making.
 type page struct {
-	cells sums[cellKey]
-	hours sums[hourKey]
-	bills sums[billKey]
+	cells     sums[cellKey]
+	bills     sums[billKey]
+	mainTools [record.NumTools]int64
+	words     [record.MaxWords]int64
 
-	ownTools, scriptedTools, mainTools [record.NumTools]int64
-	words                              [record.MaxWords]int64
+	// Which of the two is the day's behaviour is known only when all records are in.
+	own, scripted activity
+}
+
+// An activity is the part of a day's behaviour that is not in its cells.
+type activity struct {
+	hours sums[hourKey]
+	tools [record.NumTools]int64
 }
 
 type cellKey struct {
@@ -72,9 +79,8 @@ type cellKey struct {
 }
 
 type hourKey struct {
-	hour     int
-	model    string
-	scripted bool
+	hour  int
+	model string
 }
 
 // A billKey holds all that the price of a token depends on.
@@ -118,68 +124,60 @@ func NewCalendar(s Selection) *Calendar {
 
 // Add adds a record, which must not be a copy of an earlier one.
 func (c *Calendar) Add(r *record.Record) {
-	o := r.Origin
-	if !c.begun || *o != c.origin || r.Quarter() != c.quarter {
-		c.turnTo(o, r.Quarter())
+	if *r.Origin != c.origin || r.Quarter() != c.quarter {
+		c.turnTo(r.Origin, r.Quarter())
 	}
 	if c.selected && (c.date > c.Newest || c.date < c.Oldest) && r.Tally.Get(record.Replies)+r.Tally.Get(record.Turns) > 0 {
 		c.Oldest = min(cmp.Or(c.Oldest, c.date), c.date)
 		c.Newest = max(c.Newest, c.date)
 	}
 	if c.page != nil {
-		c.page.add(r, !o.Agent || c.selection.IncludeAgents)
+		c.page.add(r, c.activity)
 	}
 }
 
 // turnTo finds the sums that an origin's records of a quarter of an hour go to.
 func (c *Calendar) turnTo(o *record.Origin, q record.Quarter) {
 	s := &c.selection
-	if !c.begun || o.Client != c.origin.Client || o.Project != c.origin.Project {
-		c.admit(o)
+	if c.quarter == 0 || o.Client != c.origin.Client || o.Project != c.origin.Project {
+		_, known := c.projects[o.Project]
+		if !known {
+			c.projects[o.Project] = s.Selects(o.Project)
+		}
+		c.selected = c.projects[o.Project]
+		c.clients[o.Client] = true
 	}
-	if !c.begun || q != c.quarter {
+	if q != c.quarter {
 		local := q.Time().In(s.Zone)
-		c.date, c.localHour = DateOf(local), local.Hour()
+		c.date, c.hour = DateOf(local), local.Hour()
 	}
-	c.begun = true
-	c.origin, c.quarter, c.page = *o, q, nil
+	c.origin, c.quarter, c.page, c.activity = *o, q, nil, nil
 	if !c.selected || s.Until != 0 && c.date > s.Until {
 		return
 	}
 	c.page = entry(&c.pages, c.date)
 	c.page.bills.choose(billKey{o.Model, Date(q.Time().Unix() / secondsPerDay), o.Tier, o.Fast, o.Regional, o.Agent})
-	if !o.Agent || s.IncludeAgents {
-		c.page.cells.choose(cellKey{o.Session, o.Context, o.Revision})
-		c.page.hours.choose(hourKey{c.localHour, o.Model, o.Task == record.ScriptedTask})
+	if o.Agent && !s.IncludeAgents {
+		return
 	}
+	c.activity = &c.page.own
+	if o.Task == record.ScriptedTask && !s.IncludeAgents {
+		c.activity = &c.page.scripted
+	}
+	c.activity.hours.choose(hourKey{c.hour, o.Model})
+	c.page.cells.choose(cellKey{o.Session, o.Context, o.Revision})
 }
 
-// admit notes an origin's client and project, and whether that is selected.
-func (c *Calendar) admit(o *record.Origin) {
-	if o.Client != "" {
-		c.clients[o.Client] = true
-	}
-	selected, known := c.projects[o.Project]
-	if !known {
-		selected = c.selection.Selects(o.Project)
-		c.projects[o.Project] = selected
-	}
-	c.selected = selected
-}
-
-// add adds a record to the bill, and to the day's behaviour if it is part of that.
-func (p *page) add(r *record.Record, isBehaviour bool) {
-	bill, cell, hour, tools := p.bills.current, p.cells.current, p.hours.current, &p.ownTools
-	if r.Origin.Task == record.ScriptedTask {
-		tools = &p.scriptedTools
-	}
+// add adds a record to the bill, and to the day's behaviour if it is part of an activity.
+func (p *page) add(r *record.Record, a *activity) {
 	for _, e := range r.Tally {
-		switch tool := int(e.ID) - record.FirstToolID; {
+		tool := int(e.ID) - record.FirstToolID
+		switch {
 		case e.ID < record.CounterID(record.NumCounters):
-			bill[e.ID] += e.N
-			if isBehaviour {
-				cell[e.ID] += e.N
-				hour[e.ID] += e.N
+			p.bills.current[e.ID] += e.N
+			if a != nil {
+				p.cells.current[e.ID] += e.N
+				a.hours.current[e.ID] += e.N
 			}
 		case e.ID >= record.FirstWordID:
 			p.words[e.ID-record.FirstWordID] += e.N
@@ -187,8 +185,8 @@ func (p *page) add(r *record.Record, isBehaviour bool) {
 			if !r.Origin.Agent {
 				p.mainTools[tool] += e.N
 			}
-			if isBehaviour {
-				tools[tool] += e.N
+			if a != nil {
+				a.tools[tool] += e.N
 			}
 		}
 	}
@@ -198,4 +196,7 @@ func (p *page) add(r *record.Record, isBehaviour bool) {
 func (c *Calendar) Projects() []string { return slices.Sorted(maps.Keys(c.projects)) }
 
 // Clients returns every client version seen, selected or not, oldest first.
-func (c *Calendar) Clients() []string { return slices.SortedFunc(maps.Keys(c.clients), CompareClients) }
+func (c *Calendar) Clients() []string {
+	delete(c.clients, "")
+	return slices.SortedFunc(maps.Keys(c.clients), CompareClients)
+}

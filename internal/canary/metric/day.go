@@ -21,9 +21,8 @@ type Day struct {
 	Main      Counts // the main thread alone, as logged
 	MainTools [record.NumTools]int64
 
-	// The work of programs that is in Main and in the cost, but not in Cells.
-	ScriptedReplies  int64
-	ScriptedSessions []int // as in Cell.Session
+	Sessions        []uint64 // the hashes of those with a reply or a turn on their main thread
+	ScriptedReplies int64    // by programs: in Main and in the cost, but not in Cells
 
 	CostUSD      float64          // of the priced models, subagents included
 	AgentReplies int64            // the subagents' replies
@@ -32,30 +31,34 @@ type Day struct {
 
 // A Cell is the part of one session's day that was spent under one Context.
 type Cell struct {
-	Session int // the same number on every day of a session; it names nothing
 	record.Context
 	Counts Counts
 
-	// Outdated holds the counters that were stored under another definition,
-	// from logs that are gone. They can't be compared with today's.
-	Outdated record.Set
-	// Unseen holds the counters that the logs can't fill, whose values mean nothing.
-	Unseen record.Set
+	// Unknown holds the counters whose values mean nothing: the logs can't fill them,
+	// or they were stored under another definition, from logs that are gone.
+	Unknown record.Set
 }
 
 // Knows reports whether all the given counters can be relied on in this cell.
-func (c *Cell) Knows(counters ...record.Counter) bool {
-	return !c.Outdated.Has(counters...) && !c.Unseen.Has(counters...)
+func (c *Cell) Knows(counters ...record.Counter) bool { return !c.Unknown.Has(counters...) }
+
+// ratio returns two sums of counters. They are zero where the cell does not know a
+// counter, so that a change of definition or of logging never looks like drift.
+func (c *Cell) ratio(num, den []record.Counter) Ratio {
+	if !c.Knows(num...) || !c.Knows(den...) {
+		return Ratio{}
+	}
+	return Ratio{Num: c.Counts.Sum(num...), Den: c.Counts.Sum(den...)}
 }
 
-// derive fills in the counters that no record holds. One is outdated if any of its parts is.
+// derive fills in the counters that no record holds. One is unknown if any of its parts is.
 func (c *Cell) derive() {
 	sum := func(counter record.Counter, parts ...record.Counter) {
 		if c.Task != record.ScriptedTask {
 			c.Counts[counter] = c.Counts.Sum(parts...)
 		}
-		if c.Outdated.Has(parts...) {
-			c.Outdated.Add(counter)
+		if c.Unknown.Has(parts...) {
+			c.Unknown.Add(counter)
 		}
 	}
 	sum(record.AttendedReplies, record.Replies)
@@ -85,19 +88,13 @@ type Hour struct {
 }
 
 // Total returns the sum of the day's cells.
-func (d *Day) Total() Counts {
-	var total Counts
-	for i := range d.Cells {
-		total.Add(&d.Cells[i].Counts)
-	}
-	return total
-}
+func (d *Day) Total() Counts { return Total([]Day{*d}) }
 
 // Total returns the sum of the days' cells.
 func Total(days []Day) Counts {
 	var total Counts
-	for i := range days {
-		total.Add(new(days[i].Total()))
+	for cell := range Cells(days) {
+		total.Add(&cell.Counts)
 	}
 	return total
 }
@@ -106,11 +103,9 @@ func Total(days []Day) Counts {
 type Counts [record.NumCounters]int64
 
 // Add adds other to c.
-func (c *Counts) Add(other *Counts) { addEach(c[:], other[:]) }
-
-func addEach(sums, other []int64) {
+func (c *Counts) Add(other *Counts) {
 	for i, n := range other {
-		sums[i] += n
+		c[i] += n
 	}
 }
 

@@ -14,29 +14,34 @@ import (
 // Days returns the active days, oldest first: those with a reply or a turn. The
 // calendar takes no more records afterwards.
 func (c *Calendar) Days() (days []Day) {
-	b := dayBuilder{numbers: map[uint64]int{}}
+	var today traces
 	hasOwnWork := false
 	for _, p := range c.pages {
 		for key, counts := range p.cells.all {
-			b.today.add(&key, counts)
+			today.add(&key, counts)
 			hasOwnWork = hasOwnWork || key.Task != record.ScriptedTask && counts[record.Replies] > 0
 		}
 	}
 	// Someone who works only through a program has no other work to judge.
-	b.withScripted = c.selection.IncludeAgents || !hasOwnWork
-	if b.withScripted {
-		for _, counts := range b.today.projects { // Old and new days then both have that work in them.
+	withScripted := c.selection.IncludeAgents || !hasOwnWork
+	if withScripted {
+		for _, counts := range today.projects { // Old and new days then both have that work in them.
 			counts[record.SDKPrompts], counts[record.TimerPrompts] = 0, 0
 		}
 	}
+	words := len(phrase.Vocabulary())
 	for _, date := range slices.Sorted(maps.Keys(c.pages)) {
 		p := c.pages[date]
 		delete(c.pages, date)
-		day := Day{Date: date, Tools: p.ownTools, MainTools: p.mainTools, Words: slices.Clone(p.words[:len(phrase.Vocabulary())])}
+		behaviour := &p.own
+		if withScripted && !c.selection.IncludeAgents {
+			behaviour = &p.scripted
+		}
+		day := Day{Date: date, Tools: behaviour.tools, Hours: hours(behaviour.hours.all), MainTools: p.mainTools, Words: slices.Clone(p.words[:words])}
 		day.charge(p.bills.all, c.selection.Prices)
+		day.fill(p.cells.all, &today, withScripted)
 		switch {
 		case day.Main[record.Replies]+day.Main[record.Turns]+day.AgentReplies > 0:
-			b.fill(&day, p)
 			days = append(days, day)
 		case len(days) > 0: // An idle session may compact itself after midnight.
 			days[len(days)-1].CostUSD += day.CostUSD
@@ -47,55 +52,37 @@ func (c *Calendar) Days() (days []Day) {
 	return days
 }
 
-// A dayBuilder makes days of pages.
-type dayBuilder struct {
-	withScripted bool
-	numbers      map[uint64]int // of the sessions, in the order that they are met
-	today        traces
-}
-
-func (b *dayBuilder) number(session uint64) int {
-	_, ok := b.numbers[session]
-	if !ok {
-		b.numbers[session] = len(b.numbers)
-	}
-	return b.numbers[session]
-}
-
-// fill makes a day's cells and hours, and notes the scripted work that is in none.
-func (b *dayBuilder) fill(d *Day, p *page) {
-	d.Cells = make([]Cell, 0, len(p.cells.all))
-	for _, key := range slices.SortedFunc(maps.Keys(p.cells.all), compareCells) {
-		cell := Cell{Session: b.number(key.session), Context: key.Context, Counts: *p.cells.all[key]}
-		if key.revision != record.Revision {
-			cell.Outdated = b.today.outdated(&key)
-		}
+// fill makes a day's cells, and notes the scripted work that is in none.
+func (d *Day) fill(cells map[cellKey]*Counts, today *traces, withScripted bool) {
+	d.Cells = make([]Cell, 0, len(cells))
+	for _, key := range slices.SortedFunc(maps.Keys(cells), compareCells) {
+		cell := Cell{Context: key.Context, Counts: *cells[key], Unknown: today.outdated(&key)}
 		cell.derive()
-		switch {
-		case key.Task != record.ScriptedTask || b.withScripted:
+		if key.Task != record.AgentTask && cell.Counts.Sum(record.Replies, record.Turns) > 0 {
+			d.Sessions = append(d.Sessions, key.session)
+		}
+		if key.Task != record.ScriptedTask || withScripted {
 			d.Cells = append(d.Cells, cell)
-		case cell.Counts[record.Replies] > 0:
+		} else {
 			d.ScriptedReplies += cell.Counts[record.Replies]
-			d.ScriptedSessions = append(d.ScriptedSessions, cell.Session)
 		}
 	}
-	if b.withScripted {
-		addEach(d.Tools[:], p.scriptedTools[:])
-	}
-	var hours map[hourKey]*Counts
-	for key, counts := range p.hours.all {
-		if counts[record.Replies] > 0 && (!key.scripted || b.withScripted) {
-			entry(&hours, hourKey{hour: key.hour, model: key.model}).Add(counts)
-		}
-	}
-	for key, counts := range hours {
+	d.Sessions = slices.Compact(d.Sessions)
+}
+
+// hours returns those that have a reply, in order.
+func hours(sums map[hourKey]*Counts) (all []Hour) {
+	for key, counts := range sums {
 		hour := Hour{Hour: key.hour, Model: key.model, Replies: counts[record.Replies], ThinkingReplies: counts[record.ThinkingReplies]}
 		for i, basis := range bases {
 			hour.Thinking[i] = Ratio{counts[basis.length], counts[basis.count]}
 		}
-		d.Hours = append(d.Hours, hour)
+		if hour.Replies > 0 {
+			all = append(all, hour)
+		}
 	}
-	slices.SortFunc(d.Hours, func(a, b Hour) int { return cmp.Or(a.Hour-b.Hour, cmp.Compare(a.Model, b.Model)) })
+	slices.SortFunc(all, func(a, b Hour) int { return cmp.Or(a.Hour-b.Hour, cmp.Compare(a.Model, b.Model)) })
+	return all
 }
 
 func compareCells(a, b cellKey) int {
@@ -150,14 +137,9 @@ func Cost(days []Day) (usd float64, unpriced bool) {
 
 // Sessions returns the number of sessions with a reply or a turn on their main thread.
 func Sessions(days []Day) int {
-	worked := map[int]bool{}
-	for cell := range Cells(days) {
-		if cell.Task != record.AgentTask && cell.Counts.Sum(record.Replies, record.Turns) > 0 {
-			worked[cell.Session] = true
-		}
-	}
+	worked := map[uint64]bool{}
 	for d := range days {
-		for _, session := range days[d].ScriptedSessions {
+		for _, session := range days[d].Sessions {
 			worked[session] = true
 		}
 	}

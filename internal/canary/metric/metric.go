@@ -66,14 +66,8 @@ func (m *Metric) Scored() bool {
 	return m.Worse != Neither && (m.List == phrase.NoList || phrase.Trusted(m.List))
 }
 
-// Of returns the metric's sums in one cell. They are zero where the cell does not
-// know a counter, so that a change of definition or of logging never looks like drift.
-func (m *Metric) Of(c *Cell) Ratio {
-	if !c.Knows(m.Num...) || !c.Knows(m.Den...) {
-		return Ratio{}
-	}
-	return Ratio{Num: c.Counts.Sum(m.Num...), Den: c.Counts.Sum(m.Den...)}
-}
+// Of returns the metric's sums in one cell, which are zero if that does not know them.
+func (m *Metric) Of(c *Cell) Ratio { return c.ratio(m.Num, m.Den) }
 
 // OfRecord returns the metric's sums in one record, which tells the replies and
 // prompts that a figure comes from.
@@ -91,10 +85,8 @@ func (m *Metric) OfRecord(r *record.Record) Ratio {
 // Over returns the metric's sums over some days.
 func (m *Metric) Over(days []Day) Ratio {
 	var sum Ratio
-	for d := range days {
-		for c := range days[d].Cells {
-			sum.Add(m.Of(&days[d].Cells[c]))
-		}
+	for cell := range Cells(days) {
+		sum.Add(m.Of(cell))
 	}
 	return sum
 }

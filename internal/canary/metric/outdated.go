@@ -92,6 +92,9 @@ func (t *traces) add(key *cellKey, counts *Counts) {
 
 // outdated returns the counters that a cell lacks, or holds in another meaning.
 func (t *traces) outdated(key *cellKey) (set record.Set) {
+	if key.revision == record.Revision {
+		return set
+	}
 	applied, counters := record.Definitions(key.revision)
 	set.Add(countersFrom(counters)...)
 	for _, change := range redefinitions {

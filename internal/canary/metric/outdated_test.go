@@ -87,11 +87,11 @@ func TestNewCounterIsUnknownInEarlierDays(t *testing.T) {
 
 func TestDerivedCounterIsOutdatedWithItsParts(t *testing.T) {
 	var cell Cell
-	cell.Outdated.Add(record.CacheReadTokens)
+	cell.Unknown.Add(record.CacheReadTokens)
 	cell.derive()
 	var want record.Set
 	want.Add(record.CacheReadTokens, record.AttendedTokens)
-	diff := cmp.Diff(want, cell.Outdated)
+	diff := cmp.Diff(want, cell.Unknown)
 	if diff != "" {
 		t.Error(diff)
 	}

@@ -50,12 +50,10 @@ func (r Rate) Series(days []Day, stratum func(*Cell) string) *stats.Series {
 
 // Add adds a cell to a day of a series, unless the cell lacks one of the rate's counters.
 func (r Rate) Add(s *stats.Series, day int, stratum string, c *Cell) {
-	if !c.Knows(r.Num...) || !c.Knows(r.Den...) {
-		return
-	}
-	num := float64(c.Counts.Sum(r.Num...))
+	sums := c.ratio(r.Num, r.Den)
+	num := float64(sums.Num)
 	if r.Scale == stats.Logs {
 		num /= record.LogScale
 	}
-	s.Add(day, stratum, num, float64(c.Counts.Sum(r.Den...)))
+	s.Add(day, stratum, num, float64(sums.Den))
 }

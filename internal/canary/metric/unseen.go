@@ -23,7 +23,7 @@ func markHiddenProse(days []Day) {
 	}
 	for cell := range Cells(days) {
 		if hides[source{cell.Model, cell.Client}] {
-			cell.Unseen.Add(prose...)
+			cell.Unknown.Add(prose...)
 		}
 	}
 }
@@ -45,7 +45,7 @@ func markUnheard(days []Day) {
 		}
 	}
 	for cell := range Cells(days) {
-		cell.Unseen.Add(unheard...)
+		cell.Unknown.Add(unheard...)
 	}
 }
 

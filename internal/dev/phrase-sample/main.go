@@ -3,11 +3,9 @@
 //
 // Its output is conversation text: keep it out of the repository.
 //
-// Usage:
+// Usage, with one of the lists below:
 //
-//	go run ./internal/dev/phrase-sample [-misses] [-half tune|measure|both] [-n 50] [-seed 1] LIST DIR...
-//
-// LIST is loops, frustration, stops, admitted, shortcuts, corrections or concessions.
+//	go run ./internal/dev/phrase-sample [--misses] [--half tune] [-n 50] [--seed 1] LIST DIR
 //
 // # Method
 //
@@ -16,7 +14,7 @@
 //
 // Precision is the share of sampled hits that are right. Recall is the right hits
 // over those plus the misses, which are estimated as the share of true cases in the
-// sample of -misses, times the number that it was drawn from. For the lists of
+// sample of --misses, times the number that it was drawn from. For the lists of
 // replies true cases are too rare to meet by chance, so that sample is drawn from
 // the texts with one of some broad cue words. A case without any is never found,
 // which makes their recall an upper bound.
@@ -41,62 +39,38 @@
 package main
 
 import (
-	"cmp"
 	"crypto/sha256"
-	"errors"
-	"flag"
 	"fmt"
-	"io"
-	"os"
-	"slices"
+	"math/rand/v2"
+
+	"github.com/alecthomas/kong"
+
+	"cc-canary/internal/transcript/logdir"
 )
 
-type options struct {
-	half    string
-	misses  bool
-	n, seed int
-}
-
 func main() {
-	var o options
-	flag.StringVar(&o.half, "half", "measure", "the half of the texts to draw from: tune, measure or both")
-	flag.BoolVar(&o.misses, "misses", false, "draw from what the list passed over")
-	flag.IntVar(&o.n, "n", 50, "the size of the sample")
-	flag.IntVar(&o.seed, "seed", 1, "decides what is drawn, but not the halves")
-	flag.Parse()
-	err := run(os.Stdout, flag.Args(), o)
-	if err != nil {
-		fmt.Fprintln(os.Stderr, "phrase-sample:", err)
-		os.Exit(1)
+	var cli struct {
+		List   string `arg:"" enum:"loops,admitted,concessions,shortcuts,stops,frustration,corrections" help:"One of ${enum}."`
+		Dir    string `arg:"" type:"existingdir" help:"The logs, at any depth."`
+		Half   string `enum:"tune,measure,both" default:"measure" help:"The half of the texts to draw from: ${enum}."`
+		Misses bool   `help:"Draw from what the list passed over."`
+		Size   uint   `short:"n" default:"50" help:"The size of the sample."`
+		Seed   uint64 `default:"1" help:"Decides what is drawn, but not the halves."`
 	}
-}
-
-func run(w io.Writer, args []string, o options) error {
-	if len(args) < 2 || lists[args[0]] == nil || !slices.Contains([]string{"tune", "measure", "both"}, o.half) || o.n < 0 {
-		return errors.New("want flags, a list's name, then log folders: see go doc ./internal/dev/phrase-sample")
-	}
-	texts, err := readTexts(args[1:])
-	if err != nil {
-		return err
-	}
-	var drawable []string
+	command := kong.Parse(&cli)
+	texts, err := readTexts(new(logdir.Finder).Find(cli.Dir))
+	command.FatalIfErrorf(err)
+	var cases []string
 	for _, t := range texts {
 		// By content, so that a text that is repeated can't be in both halves.
-		tunes := sha256.Sum256([]byte(t.body))[0]%2 == 0
-		if o.half != "both" && tunes != (o.half == "tune") {
-			continue
-		}
-		for _, c := range lists[args[0]](t) {
-			if c.hit != o.misses {
-				drawable = append(drawable, c.excerpt)
-			}
+		half := []string{"tune", "measure"}[sha256.Sum256([]byte(t.body))[0]%2]
+		if cli.Half == half || cli.Half == "both" {
+			cases = append(cases, lists[cli.List].cases(t, cli.Misses)...)
 		}
 	}
-	rank := func(excerpt string) string { return fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, o.seed, excerpt))) }
-	slices.SortFunc(drawable, func(a, b string) int { return cmp.Compare(rank(a), rank(b)) })
-	fmt.Fprintf(w, "drawn from %d cases in %d texts\n", len(drawable), len(texts))
-	for i, excerpt := range drawable[:min(o.n, len(drawable))] {
-		fmt.Fprintf(w, "%d. %q\n", i+1, excerpt)
+	fmt.Printf("drawn from %d cases in %d texts\n", len(cases), len(texts))
+	order := rand.New(rand.NewPCG(cli.Seed, 0)).Perm(len(cases))
+	for i, drawn := range order[:min(int(cli.Size), len(order))] {
+		fmt.Printf("%d. %.1000q\n", i+1, cases[drawn])
 	}
-	return nil
 }
