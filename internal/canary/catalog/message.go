@@ -99,6 +99,16 @@ func Each[T any](items []T, message func(T) Message) []Message {
 	return messages
 }
 
+// FirstOf returns the first of some messages that says anything.
+func FirstOf(messages ...Message) Message {
+	for _, m := range messages {
+		if !m.IsZero() {
+			return m
+		}
+	}
+	return Message{}
+}
+
 // IsZero reports whether the message says nothing.
 func (m Message) IsZero() bool { return m.words == nil }
 

@@ -83,12 +83,20 @@ func TestBuild(t *testing.T) {
 	}
 }
 
+func draftOf(d *document.Document) document.Section {
+	last := d.Appendices[len(d.Appendices)-1]
+	if last.ID != "draft" {
+		return document.Section{}
+	}
+	return last
+}
+
 func TestDraft(t *testing.T) {
-	d := Build(Input{People: team{people: 5, days: 40, fall: -2}.read(t)}).Section("draft")
+	d := draftOf(Build(Input{People: team{people: 5, days: 40, fall: -2}.read(t)}))
 	if !d.IsZero() {
 		t.Errorf("an improvement has the draft %q", d.Code)
 	}
-	d = Build(Input{People: team{people: 6, days: 40, fall: 2, staggered: true}.read(t), Version: "1.2.3"}).Section("draft")
+	d = draftOf(Build(Input{People: team{people: 6, days: 40, fall: 2, staggered: true}.read(t), Version: "1.2.3"}))
 	if d.IsZero() {
 		t.Fatal("a shared regression has no draft")
 	}

@@ -49,7 +49,7 @@ func (g *group) findings() document.Section {
 func eachPerson(f *Finding, band document.Band) document.Table {
 	t := document.NewTable(catalog.Message{}, catalog.New("pool.column.who"), catalog.New("pool.column.change"))
 	add := func(name catalog.Message, e drift.Estimate) []document.Cell {
-		interval := report.Interval(e)
+		interval := e
 		row := t.AddRow(name, document.Estimate(interval))
 		row[1].Interval = &interval
 		return row
@@ -166,7 +166,7 @@ func (g *group) draft(logs catalog.Message) *report.Draft {
 	for _, each := range g.Findings[:min(len(g.Findings), drafted)] {
 		if each.Direction == drift.Worse {
 			d.Changes = append(d.Changes, catalog.New("pool.draft.finding", "metric", metricName(each.Metric), "with", with(each.Trigger),
-				"estimate", document.Estimate(report.Interval(each.Change)), "agree", each.Agree, "people", len(each.People)))
+				"estimate", document.Estimate(each.Change), "agree", each.Agree, "people", len(each.People)))
 		}
 	}
 	return d

@@ -2,7 +2,6 @@ package report
 
 import (
 	"math"
-	"slices"
 
 	"cc-canary/internal/canary/catalog"
 	"cc-canary/internal/canary/drift"
@@ -15,83 +14,21 @@ import (
 // notablePart is the least share of a change that is named: a smaller one is within the noise.
 const notablePart = 0.1
 
-// A Change is a finding, with all that a report says of it.
+// A Change is a finding, with all that a report says of it. Each thing is worded
+// once, so the first screen, the sections and the draft say the same.
 type Change struct {
 	drift.Finding
-	measure      *Measure
-	window       document.Window
-	project      catalog.Message    // the alias of Project
-	incident     *incident.Exposure // the known incident that fits, if any
-	instructions metric.Date        // of a change of CLAUDE.md that fits, or 0
-	noEffort     bool               // the logs of its days mostly lack the effort
-}
+	Title catalog.Message // what changed and by how much, without a full stop
 
-// newChange ties a finding to the other things in a story.
-func newChange(f drift.Finding, s *Story) Change {
-	c := Change{Finding: f, measure: s.Measure(f.Metric), window: s.window, project: s.Projects.Alias(f.Project)}
-	i := slices.IndexFunc(s.Incidents, func(e incident.Exposure) bool { return e.ID == f.Incident })
-	if i >= 0 {
-		c.incident = &s.Incidents[i]
-	}
-	c.noEffort = lacksEffort(daysBetween(s.days, f.From, f.Until))
-	for _, edit := range s.Input.Instructions {
-		// New instructions may wait for a weekend to show.
-		if edit.Date >= f.Date-3 && edit.Date <= f.Date+1 {
-			c.instructions = edit.Date
-		}
-	}
-	return c
-}
-
-// Title says what changed and by how much, without a full stop.
-func (c *Change) Title() catalog.Message {
-	m := c.measure
-	name := m.Name()
-	if c.Model != "" {
-		name = catalog.New("finding.of_model", "metric", name, "model", document.Logged(c.Model))
-	}
-	fell := c.After < c.Before
-	// A length of thinking means little to a reader; its change does.
-	if c.Metric == metric.ThinkingLength && c.Before > 0 {
-		size := catalog.WholePercent(math.Abs(c.After/c.Before - 1))
-		if fell {
-			return catalog.New("finding.fell_by", "metric", name, "size", size)
-		}
-		return catalog.New("finding.rose_by", "metric", name, "size", size)
-	}
-	before := m.format(c.Before)
-	after := catalog.New("metric."+string(c.Metric)+".value", "n", m.format(c.After))
-	if fell {
-		return catalog.New("finding.fell", "metric", name, "before", before, "after", after)
-	}
-	return catalog.New("finding.rose", "metric", name, "before", before, "after", after)
-}
-
-// Period returns the days of the change, for a label.
-func (c *Change) Period() catalog.Message { return c.window.Period(c.Date, c.End) }
-
-// ClassName returns the name of a class, such as "model-side".
-func ClassName(c drift.Class) catalog.Message {
-	return catalog.New("class." + catalog.Slug(c) + ".name")
-}
-
-// Interval returns an estimate as a document holds it.
-func Interval(e drift.Estimate) document.Interval {
-	return document.Interval{Low: e.Low, Factor: e.Factor, High: e.High}
-}
-
-// weight says what the change counts for, unless it is behind the verdict.
-func (c *Change) weight() catalog.Message {
-	switch {
-	case c.Decisive:
-		return catalog.Message{}
-	case c.measure.Role != drift.Decides:
-		return catalog.New("finding.no_quality")
-	case c.Direction == drift.Better:
-		return catalog.New("finding.right_way")
-	default:
-		return catalog.New("finding.not_counted")
-	}
+	measure     *Measure
+	period      catalog.Message // its days, for a label
+	weight      catalog.Message // what it counts for, unless it is behind the verdict
+	cause       catalog.Message // nothing, if a known incident is the answer
+	incident    catalog.Message // names the known incident that fits, if one does
+	unexplained bool            // it has neither a cause nor an incident
+	parts       []part          // the notable ones
+	mixRuledOut bool            // the user's mix of work has no notable part in it
+	edited      metric.Date     // when CLAUDE.md changed, if that fits
 }
 
 // A part is the share of a change that goes with one circumstance.
@@ -100,124 +37,114 @@ type part struct {
 	share float64
 }
 
-// parts returns the known circumstances' parts of the change.
-func (c *Change) parts() []part {
-	b := c.Breakdown
-	return []part{
-		{catalog.New("part.mix"), b.Mix}, {catalog.New("part.model"), b.Model},
-		{catalog.New("part.effort"), b.Effort}, {catalog.New("part.client"), b.Client},
+func newChange(f drift.Finding, s *Story) *Change {
+	c := &Change{Finding: f, measure: s.Measure(f.Metric), period: s.window.Period(f.Date, f.End)}
+	c.Title = c.title()
+	switch {
+	case f.Decisive:
+	case c.measure.Role != drift.Decides:
+		c.weight = catalog.New("finding.no_quality")
+	case f.Direction == drift.Better:
+		c.weight = catalog.New("finding.right_way")
+	default:
+		c.weight = catalog.New("finding.not_counted")
 	}
-}
 
-// why gives the change's cause, and all else that could have a part in it.
-func (c *Change) why() catalog.Message {
-	sentences := []catalog.Message{c.cause(), c.incidentLine()}
-	for _, p := range c.parts() {
-		// A part of half or more is the cause itself.
-		if p.share >= notablePart && p.share < 0.5 {
-			sentences = append(sentences, catalog.New("cause.part", "cause", p.name, "share", catalog.WholePercent(p.share)))
+	c.unexplained = f.Cause == drift.CauseUnseen && f.Incident == ""
+	switch {
+	case f.Cause == drift.CauseMix && f.Project != "":
+		c.cause = catalog.New("cause.moved", "project", s.Projects.Alias(f.Project))
+	case f.Cause == drift.CauseMix:
+		c.cause = catalog.New("cause.mix")
+	case f.Cause == drift.CauseProject:
+		c.cause = catalog.New("cause.project", "project", s.Projects.Alias(f.Project))
+	case f.Trigger != nil:
+		c.cause = catalog.New("cause.event", "event", happened(*f.Trigger))
+	case f.Incident == "":
+		c.cause = catalog.New("cause.unknown")
+	}
+	for _, e := range s.Incidents {
+		// Mere exposure explains no improvement.
+		if e.ID == f.Incident && (e.Outcome == incident.Seen || f.Direction != drift.Better) {
+			c.incident = catalog.New("incident.why."+fit(e, f.Date), "incident", incidentName(e), "status", incidentStatus(e))
 		}
 	}
-	if c.unexplained() && len(c.Clients) > 0 {
-		sentences = append(sentences, catalog.New("cause.clients", "versions", document.FewLogged(c.Clients)))
+
+	b := f.Breakdown
+	c.parts = filter([]part{
+		{catalog.New("part.mix"), b.Mix}, {catalog.New("part.model"), b.Model},
+		{catalog.New("part.effort"), b.Effort}, {catalog.New("part.client"), b.Client},
+	}, func(p part) bool { return p.share >= notablePart })
+	c.mixRuledOut = f.Adjusted != nil && b.Mix < notablePart
+	for _, edit := range s.Input.Instructions {
+		// New instructions may wait for a weekend to show.
+		if edit.Date >= f.Date-3 && edit.Date <= f.Date+1 {
+			c.edited = edit.Date
+		}
 	}
-	if c.unexplained() && c.noEffort {
-		sentences = append(sentences, catalog.New("cause.no_effort"))
-	}
-	if c.Class == drift.Ambiguous {
-		sentences = append(sentences, catalog.New("cause.either"))
-	}
-	if c.instructions != 0 {
-		sentences = append(sentences, catalog.New("answer.own_change"))
-	}
-	return catalog.Sentences(sentences...)
+	return c
 }
 
-func (c *Change) unexplained() bool { return c.Cause == drift.CauseUnseen && c.incident == nil }
-
-func (c *Change) cause() catalog.Message {
-	switch {
-	case c.Cause == drift.CauseMix && c.Project != "":
-		return catalog.New("cause.moved", "project", c.project)
-	case c.Cause == drift.CauseMix:
-		return catalog.New("cause.mix")
-	case c.Cause == drift.CauseProject:
-		return catalog.New("cause.project", "project", c.project)
-	case c.Trigger != nil:
-		return catalog.New("cause.event", "event", happened(*c.Trigger))
-	case c.incident != nil:
-		return catalog.Message{} // the incident is the answer
-	default:
-		return catalog.New("cause.unknown")
+func (c *Change) title() catalog.Message {
+	m := c.measure
+	name := m.Name
+	if c.Model != "" {
+		name = catalog.New("finding.of_model", "metric", name, "model", document.Logged(c.Model))
 	}
+	// A length of thinking means little to a reader; its change does.
+	if c.Metric == metric.ThinkingLength && c.Before > 0 {
+		return catalog.New("finding.size."+way(c.Finding), "metric", name, "size", catalog.WholePercent(math.Abs(c.After/c.Before-1)))
+	}
+	after := catalog.New("metric."+string(c.Metric)+".value", "n", m.Format(c.After))
+	return catalog.New("finding.values."+way(c.Finding), "metric", name, "before", m.Format(c.Before), "after", after)
 }
 
-// incidentLine names the known incident that fits the change, if one does.
-func (c *Change) incidentLine() catalog.Message {
-	e := c.incident
+func way(f drift.Finding) string {
+	if f.After < f.Before {
+		return "fell"
+	}
+	return "rose"
+}
+
+// ClassName returns the name of a class, such as "model-side".
+func ClassName(c drift.Class) catalog.Message {
+	return catalog.New("class." + catalog.Slug(c) + ".name")
+}
+
+// fit says how an incident fits a change on some date: by the nearer of its start
+// and its end, or only in that it could reach the user.
+func fit(e incident.Exposure, date metric.Date) string {
 	switch {
-	case e == nil, e.Outcome != incident.Seen && c.Direction == drift.Better: // mere exposure explains no improvement
-		return catalog.Message{}
 	case e.Outcome != incident.Seen:
-		return catalog.New("incident.why.exposed", "incident", incidentName(e), "status", incidentStatus(e))
-	case e.End != 0 && max(c.Date-e.End, e.End-c.Date) < max(c.Date-e.Start, e.Start-c.Date):
-		return catalog.New("incident.why.ended", "incident", incidentName(e), "status", incidentStatus(e))
+		return "exposed"
+	case e.End != 0 && daysApart(date, e.End) < daysApart(date, e.Start):
+		return "ended"
 	default:
-		return catalog.New("incident.why.began", "incident", incidentName(e), "status", incidentStatus(e))
+		return "began"
 	}
 }
 
-func incidentName(e *incident.Exposure) catalog.Message {
+func daysApart(a, b metric.Date) metric.Date { return max(a-b, b-a) }
+
+func incidentName(e incident.Exposure) catalog.Message {
 	return catalog.New("incident." + catalog.Slug(e.ID) + ".name")
 }
 
-func incidentStatus(e *incident.Exposure) catalog.Message {
+func incidentStatus(e incident.Exposure) catalog.Message {
 	return catalog.New("incident.status." + catalog.Slug(e.Certainty))
 }
 
 // happened tells an event as a clause.
 func happened(e timeline.Event) catalog.Message {
-	from := document.Logged(e.From)
-	to := document.Logged(e.To)
-	switch {
-	case e.Kind == timeline.ModelChange && e.ByUser:
-		return catalog.New("event.own_model", "from", from, "to", to)
-	case e.Kind == timeline.ModelChange:
-		return catalog.New("event.model", "from", from, "to", to)
-	case e.Kind == timeline.EffortChange && e.ByUser:
-		return catalog.New("event.own_effort", "from", from, "to", to)
-	case e.Kind == timeline.EffortChange:
-		return catalog.New("event.effort", "from", from, "to", to)
-	case e.Kind == timeline.ClientChange:
-		return catalog.New("event.client", "from", from, "to", to)
-	case e.Kind == timeline.ServedModelChange:
-		return catalog.New("event.served", "to", to)
-	default:
+	if e.Kind == timeline.LoggingChange {
 		return catalog.New("logging." + catalog.Slug(e.Logging) + ".clause")
 	}
-}
-
-// grounds says what the change's class rests on.
-func (c *Change) grounds() catalog.Message {
-	if c.Class == drift.ModelSide && !c.mixRuledOut() {
-		return catalog.New("cause.mostly_not_mix")
+	kind := catalog.Slug(e.Kind)
+	if e.ByUser {
+		kind = "own_" + kind
 	}
-	return catalog.New("class." + catalog.Slug(c.Class) + ".reason")
+	return catalog.New("event."+kind, "from", document.Logged(e.From), "to", document.Logged(e.To))
 }
 
-// mixRuledOut reports whether the user's mix of work has no notable part in the change.
-func (c *Change) mixRuledOut() bool { return c.Adjusted != nil && c.Breakdown.Mix < notablePart }
-
-// findingBand returns the colour of a finding in a metric with some role.
-func findingBand(f *drift.Finding, role drift.Role) document.Band {
-	switch {
-	case f.Decisive:
-		return document.Red
-	case f.Direction == drift.Worse:
-		return document.Yellow
-	case role == drift.Decides:
-		return document.Green
-	default:
-		return document.NoBand // fewer tokens, say, are no sign of better work
-	}
-}
+// Interval returns an estimate as a document holds it.
+func Interval(e drift.Estimate) document.Interval { return e }

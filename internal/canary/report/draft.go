@@ -9,9 +9,6 @@ import (
 	"cc-canary/internal/canary/timeline"
 )
 
-// worthReporting reports whether the change gets a draft, and the step to file it.
-func (c *Change) worthReporting() bool { return c.Class != drift.UserSide }
-
 // A Draft is a bug report for the user to file, in their voice.
 type Draft struct {
 	Title    catalog.Message // what changed, and when
@@ -51,60 +48,56 @@ func (d *Draft) Section() document.Section {
 
 // draftSection returns a bug report on the regression, unless that is the user's own doing.
 func draftSection(s *Story) document.Section {
-	if len(s.Lead) == 0 || !s.Lead[0].worthReporting() {
+	if !s.worthReporting() {
 		return document.Section{}
 	}
 	c := s.Lead[0]
-	in := s.Input
-	before := daysBetween(s.days, c.From, c.Date-1)
-	after := daysBetween(s.days, c.Date, c.Until)
+	days := daysBetween(s.known, c.From, c.Until)
 	var anyYear document.Window // a draft is read on its own, so its dates have their year
 	d := Draft{
-		Title: catalog.New("draft.dated", "finding", c.Title(), "period", anyYear.Period(c.Date, c.End)), Verdict: s.Verdict, Version: in.Version, Demo: in.Demo,
-		Facts: []catalog.Message{catalog.New("draft.logs", "dates", document.Dates(c.From, c.Until, document.NumericDate),
-			"days", len(before)+len(after), "replies", metric.Total(before)[record.Replies]+metric.Total(after)[record.Replies])},
+		Title: catalog.New("draft.dated", "finding", c.Title, "period", anyYear.Period(c.Date, c.End)), Verdict: s.Verdict, Version: s.Input.Version, Demo: s.Input.Demo,
+		Facts: []catalog.Message{
+			catalog.New("draft.logs", "dates", document.Dates(c.From, c.Until, document.NumericDate), "days", len(days), "replies", timeline.Count(days, record.Replies)),
+			c.settingLine(timeline.ModelChange, timeline.ModelOf, days, len(days)),
+			c.settingLine(timeline.EffortChange, timeline.EffortOf, days, len(days)),
+			// The client updates every few days, so only the days next to the date tell of it.
+			c.settingLine(timeline.ClientChange, timeline.ClientOf, days, drift.MinSide),
+		},
 		RuledOut: []catalog.Message{catalog.New("draft.chance", "chance", document.Chance(c.P))},
 	}
-	d.Facts = append(d.Facts, c.settingLines(before, after)...)
 	for _, each := range s.Lead {
-		d.Changes = append(d.Changes, catalog.New("draft.change", "finding", each.Title(), "estimate", document.Estimate(Interval(each.Change))))
+		d.Changes = append(d.Changes, catalog.New("draft.change", "finding", each.Title, "estimate", document.Estimate(each.Change)))
 	}
-	if c.incident != nil {
-		d.Facts = append(d.Facts, c.incidentLine())
+	if !c.incident.IsZero() {
+		d.Facts = append(d.Facts, c.incident)
 	}
 	switch {
-	case c.mixRuledOut():
+	case c.mixRuledOut:
 		d.RuledOut = append(d.RuledOut, catalog.New("draft.mix"))
 	case c.Adjusted == nil:
 		d.Open = append(d.Open, catalog.New("draft.mix_unknown"))
 	default:
 		d.Open = append(d.Open, catalog.New("draft.mix_part", "share", catalog.WholePercent(c.Breakdown.Mix)))
 	}
-	if c.instructions != 0 {
+	if c.edited != 0 {
 		d.Open = append(d.Open, catalog.New("answer.own_change"))
 	}
 	d.Open = append(d.Open, catalog.New("draft.unlogged"))
 	return d.Section()
 }
 
-// settingLines gives the model, effort and client on each side of the change. They
-// agree with its cause: what is blamed changed, and one model's figures name that model.
-func (c *Change) settingLines(before, after []metric.Day) []catalog.Message {
-	line := func(name catalog.Message, kind timeline.EventKind, of timeline.Circumstance, before, after []metric.Day) catalog.Message {
-		switch {
-		case c.Trigger != nil && c.Trigger.Kind == kind:
-			return SettingLine(name, c.Trigger.From, c.Trigger.To)
-		case c.Model != "" && kind == timeline.ModelChange:
-			return SettingLine(name, c.Model, c.Model)
-		default:
-			return SettingLine(name, timeline.Replies(before, of).Top(), timeline.Replies(after, of).Top())
-		}
-	}
-	return []catalog.Message{
-		line(catalog.New("part.model"), timeline.ModelChange, timeline.ModelOf, before, after),
-		line(catalog.New("part.effort"), timeline.EffortChange, timeline.EffortOf, before, after),
-		// The client updates every few days, so only the days next to the date tell of it.
-		line(catalog.New("part.client"), timeline.ClientChange, timeline.ClientOf, before[max(0, len(before)-drift.MinSide):], after[:min(len(after), drift.MinSide)]),
+// settingLine gives the model, effort or client on up to so many days on each side of the change. It
+// agrees with the cause: what is blamed changed, and one model's figures name that model.
+func (c *Change) settingLine(kind timeline.EventKind, of timeline.Circumstance, days []metric.Day, side int) catalog.Message {
+	name := catalog.New("part." + catalog.Slug(kind))
+	at := metric.IndexFrom(days, c.Date)
+	switch {
+	case c.Trigger != nil && c.Trigger.Kind == kind:
+		return SettingLine(name, c.Trigger.From, c.Trigger.To)
+	case c.Model != "" && kind == timeline.ModelChange:
+		return SettingLine(name, c.Model, c.Model)
+	default:
+		return SettingLine(name, timeline.Replies(days[max(0, at-side):at], of).Top(), timeline.Replies(first(days[at:], side), of).Top())
 	}
 }
 

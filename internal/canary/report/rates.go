@@ -1,14 +1,11 @@
 package report
 
 import (
-	"cmp"
 	"math"
-	"slices"
 
 	"cc-canary/internal/canary/catalog"
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/record"
-	"cc-canary/internal/canary/report/document"
 	"cc-canary/internal/canary/timeline"
 	"cc-canary/internal/phrase"
 )
@@ -38,126 +35,97 @@ const (
 // ProjectsShown is how many of the busiest projects have a rate.
 const ProjectsShown = 4
 
-// Rates returns every rate that is not zero in the window.
-func Rates(in *Input, projects ProjectList) []Rate {
+// countedRates are those that are one counter over another.
+var countedRates = []struct {
+	group    Group
+	name     string
+	num, den record.Counter
+}{
+	{PerTurn, "calls", record.ToolCalls, record.Turns},
+	{PerTurn, "reads", record.Reads, record.Turns},
+	{PerTurn, "searches", record.Searches, record.Turns},
+	{PerTurn, "edits", record.Edits, record.Turns},
+	{PerTurn, "writes", record.Writes, record.Turns},
+	{PerTurn, "errors", record.ToolErrors, record.Turns},
+	{PerTurn, "refusals", record.Refusals, record.Turns},
+	{PerTurn, "compactions", record.Compactions, record.Turns},
+	{Stops, "dodged", record.DodgedOwnership, record.TurnEnds},
+	{Stops, "asked", record.AskedPermission, record.TurnEnds},
+	{Stops, "stopped", record.StoppedEarly, record.TurnEnds},
+	{Stops, "limitation", record.CalledLimitation, record.TurnEnds},
+	{Stops, "blamed", record.BlamedSession, record.TurnEnds},
+	{ByShell, "reads", record.ShellReads, record.Reads},
+	{ByShell, "searches", record.ShellSearches, record.Searches},
+	{ByShell, "edits", record.ShellEdits, record.Edits},
+	{ByShell, "writes", record.ShellWrites, record.Writes},
+}
+
+// rates returns every rate that is not zero in the window.
+func rates(s *Story) []Rate {
 	var before, after []metric.Day
-	split := in.Analysis.Split
-	if split.DaysBefore > 0 && split.DaysAfter > 0 {
-		known := slices.Concat(in.Scan.Earlier, in.Scan.Days)
-		before = daysBetween(known, split.From, split.Date-1)
-		after = daysBetween(known, split.Date, split.Until)
+	if s.sided {
+		before = daysBetween(s.known, s.Split.From, s.Split.Date-1)
+		after = daysBetween(s.known, s.Split.Date, s.Split.Until)
 	}
 	var all []Rate
 	// A count and what it is a part of are summed over the same days, by one function.
-	add := func(group Group, name catalog.Message, of func(*metric.Day) metric.Ratio) {
-		sum := func(days []metric.Day) (total metric.Ratio) {
-			for d := range days {
-				total.Add(of(&days[d]))
-			}
-			return total
-		}
-		overall := sum(in.Scan.Days)
-		if overall.Num > 0 && overall.Den > 0 {
-			all = append(all, Rate{group, name, overall, sum(before), sum(after)})
-		}
+	add := func(group Group, name catalog.Message, over func([]metric.Day) metric.Ratio) {
+		all = append(all, Rate{group, name, over(s.Days), over(before), over(after)})
 	}
-
 	for i, word := range phrase.Vocabulary() {
-		add(Words, catalog.Plain(word), func(d *metric.Day) metric.Ratio {
-			uses := overCells(d, func(c *metric.Cell) metric.Ratio { return metric.Ratio{Den: c.Counts[record.TypedPrompts]} })
-			if i < len(d.Words) {
-				uses.Num = d.Words[i]
-			}
-			return uses
-		})
+		add(Words, catalog.Plain(word), func(days []metric.Day) metric.Ratio { return wordUses(days, i) })
 	}
-	for _, c := range countedRates() {
+	for _, c := range countedRates {
 		def := metric.Metric{Num: []record.Counter{c.num}, Den: []record.Counter{c.den}}
-		add(c.group, c.name, func(d *metric.Day) metric.Ratio {
-			return overCells(d, func(cell *metric.Cell) metric.Ratio {
-				if c.group == PerTurn && cell.Task == record.ScriptedTask { // it has no turns to divide by
-					return metric.Ratio{}
-				}
-				return def.Of(cell)
-			})
+		add(c.group, catalog.New("rate."+c.name), func(days []metric.Day) metric.Ratio {
+			// Scripted work has no turns to divide by.
+			return overCells(days, def.Of, func(cell *metric.Cell) bool { return c.group != PerTurn || cell.Task != record.ScriptedTask })
 		})
 	}
-	for tool := range record.NumTools {
-		add(Tools, toolName(record.Tool(tool)), func(d *metric.Day) metric.Ratio {
-			share := metric.Ratio{Num: d.Tools[tool]}
-			for _, calls := range d.Tools {
-				share.Den += calls
-			}
-			return share
-		})
+	names := map[record.Tool]catalog.Message{record.MCPTool: catalog.New("tool.mcp"), record.OtherTool: catalog.New("tool.other")}
+	for tool := range record.Tool(record.NumTools) {
+		add(Tools, catalog.FirstOf(names[tool], catalog.Plain(tool.String())), func(days []metric.Day) metric.Ratio { return toolShare(days, tool) })
 	}
-	for _, folder := range projects[:min(len(projects), ProjectsShown)] {
-		add(ByFolder, projects.Alias(folder), replyShare(timeline.ProjectOf, folder))
+	for _, folder := range first(s.Projects, ProjectsShown) {
+		add(ByFolder, s.Projects.Alias(folder), func(days []metric.Day) metric.Ratio { return replyShare(days, timeline.ProjectOf, folder) })
 	}
-	for _, task := range timeline.Replies(in.Scan.Days, timeline.TaskOf).Ranked() {
-		add(Tasks, catalog.New("project.tasks", "task", catalog.New("task."+catalog.Slug(task))), replyShare(timeline.TaskOf, task))
+	for _, task := range timeline.Replies(s.Days, timeline.TaskOf).Ranked() {
+		name := catalog.New("project.tasks", "task", catalog.New("task."+catalog.Slug(task)))
+		add(Tasks, name, func(days []metric.Day) metric.Ratio { return replyShare(days, timeline.TaskOf, task) })
 	}
-	return all
+	return filter(all, func(r Rate) bool { return r.Overall.Num > 0 && r.Overall.Den > 0 })
 }
 
-// A countedRate is one counter over another.
-type countedRate struct {
-	group    Group
-	name     catalog.Message
-	num, den record.Counter
+// wordUses returns the uses of the vocabulary's word at an index, over the typed prompts.
+func wordUses(days []metric.Day, word int) metric.Ratio {
+	uses := metric.Ratio{Den: timeline.Count(days, record.TypedPrompts)}
+	for d := range days {
+		if word < len(days[d].Words) {
+			uses.Num += days[d].Words[word]
+		}
+	}
+	return uses
 }
 
-func countedRates() []countedRate {
-	return []countedRate{
-		{PerTurn, catalog.New("turn.calls"), record.ToolCalls, record.Turns},
-		{PerTurn, catalog.New("action.reads"), record.Reads, record.Turns},
-		{PerTurn, catalog.New("action.searches"), record.Searches, record.Turns},
-		{PerTurn, catalog.New("action.edits"), record.Edits, record.Turns},
-		{PerTurn, catalog.New("action.writes"), record.Writes, record.Turns},
-		{PerTurn, MetricName(metric.ToolErrorShare), record.ToolErrors, record.Turns},
-		{PerTurn, catalog.New("turn.refusals"), record.Refusals, record.Turns},
-		{PerTurn, catalog.New("turn.compactions"), record.Compactions, record.Turns},
-		{Stops, catalog.New("phrase.dodged"), record.DodgedOwnership, record.TurnEnds},
-		{Stops, catalog.New("phrase.asked"), record.AskedPermission, record.TurnEnds},
-		{Stops, catalog.New("phrase.stopped"), record.StoppedEarly, record.TurnEnds},
-		{Stops, catalog.New("phrase.limitation"), record.CalledLimitation, record.TurnEnds},
-		{Stops, catalog.New("phrase.blamed"), record.BlamedSession, record.TurnEnds},
-		{ByShell, catalog.New("action.reads"), record.ShellReads, record.Reads},
-		{ByShell, catalog.New("action.searches"), record.ShellSearches, record.Searches},
-		{ByShell, catalog.New("action.edits"), record.ShellEdits, record.Edits},
-		{ByShell, catalog.New("action.writes"), record.ShellWrites, record.Writes},
+func toolShare(days []metric.Day, tool record.Tool) (share metric.Ratio) {
+	for d := range days {
+		share.Num += days[d].Tools[tool]
+		for _, calls := range days[d].Tools {
+			share.Den += calls
+		}
 	}
+	return share
 }
 
-func overCells(d *metric.Day, of func(*metric.Cell) metric.Ratio) (sum metric.Ratio) {
-	for c := range d.Cells {
-		sum.Add(of(&d.Cells[c]))
+// replyShare returns the share of replies under one value of a circumstance.
+func replyShare(days []metric.Day, key timeline.Circumstance, value string) (share metric.Ratio) {
+	for c := range metric.Cells(days) {
+		share.Den += c.Counts[record.Replies]
+		if key(c) == value {
+			share.Num += c.Counts[record.Replies]
+		}
 	}
-	return sum
-}
-
-// replyShare returns the share of a day's replies that have some value.
-func replyShare(key timeline.Circumstance, value string) func(*metric.Day) metric.Ratio {
-	return func(d *metric.Day) metric.Ratio {
-		return overCells(d, func(c *metric.Cell) metric.Ratio {
-			share := metric.Ratio{Den: c.Counts[record.Replies]}
-			if key(c) == value {
-				share.Num = share.Den
-			}
-			return share
-		})
-	}
-}
-
-func toolName(t record.Tool) catalog.Message {
-	switch t {
-	case record.MCPTool:
-		return catalog.New("tool.mcp")
-	case record.OtherTool:
-		return catalog.New("tool.other")
-	default:
-		return catalog.Plain(t.String())
-	}
+	return share
 }
 
 // quotient returns a ratio's value, or NaN if it has none.
@@ -175,59 +143,4 @@ func (r Rate) imbalance() float64 {
 	n := float64(r.Before.Num + r.After.Num)
 	share := float64(r.After.Den) / float64(r.Before.Den+r.After.Den)
 	return math.Abs(float64(r.After.Num)-n*share) / math.Sqrt(max(n, 1)*share*(1-share))
-}
-
-// among returns the rates of some groups.
-func among(rates []Rate, groups ...Group) []Rate {
-	return slices.DeleteFunc(slices.Clone(rates), func(r Rate) bool { return !slices.Contains(groups, r.Group) })
-}
-
-// rateTable returns a row for each of some rates, which share what they are a part of.
-func rateTable(heading catalog.Message, rates []Rate, format document.Format) document.Table {
-	if len(rates) == 0 || !rates[0].sided() {
-		t := document.NewTable(catalog.Message{}, heading, catalog.New("column.overall"))
-		for _, r := range rates {
-			t.AddRow(r.Name, format(quotient(r.Overall)))
-		}
-		return t
-	}
-	t := document.NewTable(catalog.Message{}, heading, catalog.New("column.before"), catalog.New("column.after"))
-	for _, r := range rates {
-		t.AddRow(r.Name, format(quotient(r.Before)), format(quotient(r.After)))
-	}
-	return t
-}
-
-// wordsSection lists the words whose use in prompts shifted most.
-func wordsSection(rates []Rate) document.Section {
-	const (
-		fewUses = 5
-		rows    = 5
-	)
-	words := slices.DeleteFunc(among(rates, Words), func(r Rate) bool { return r.Overall.Num < fewUses })
-	if len(words) == 0 {
-		return document.NewSection("words", catalog.New("word.none", "times", fewUses))
-	}
-	slices.SortStableFunc(words, func(a, b Rate) int {
-		return cmp.Or(cmp.Compare(b.imbalance(), a.imbalance()), cmp.Compare(b.Overall.Num, a.Overall.Num))
-	})
-	lead := catalog.New("word.no_shift")
-	if words[0].sided() {
-		lead = catalog.New("word.lead", "before", words[0].Before.Den, "after", words[0].After.Den)
-	}
-	section := document.NewSection("words", lead)
-	perHundred := func(rate float64) catalog.Message { return catalog.Number(100 * rate) }
-	section.AddTable(rateTable(catalog.New("word.heading"), words[:min(len(words), rows)], perHundred))
-	return section
-}
-
-// turnsSection shows what Claude does in a turn.
-func turnsSection(rates []Rate) document.Section {
-	turns := among(rates, PerTurn)
-	if len(turns) == 0 {
-		return document.NewSection("rates", catalog.New("turn.none"))
-	}
-	section := document.NewSection("rates", catalog.New("turn.lead"))
-	section.AddTable(rateTable(catalog.New("column.per_turn"), turns, catalog.Number))
-	return section
 }

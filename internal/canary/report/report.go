@@ -2,9 +2,10 @@
 // order. The result is a [document.Document], which is made to be shared: nothing
 // in it may name a path, project, person or session.
 //
-// All that is said of the verdict comes from one [Story], and every figure of a
-// metric from its one [Measure], so no two parts of a report can disagree. Every
-// test and threshold of evidence is drift's. This package does no I/O.
+// [NewStory] ties the analysis together, with one [Measure] for each metric and one
+// [Change] for each finding. [Build] hands that story to each part of the report in
+// turn, so no two parts can disagree. Every test and threshold of evidence is drift's.
+// This package does no I/O.
 package report
 
 import (
@@ -12,102 +13,69 @@ import (
 
 	"cc-canary/internal/canary/catalog"
 	"cc-canary/internal/canary/drift"
-	"cc-canary/internal/canary/instructions"
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/narrative"
-	"cc-canary/internal/canary/quota"
 	"cc-canary/internal/canary/record"
 	"cc-canary/internal/canary/report/document"
-	"cc-canary/internal/canary/scan"
-	"cc-canary/internal/canary/spend"
 )
 
-// Input is what a report is made from.
-type Input struct {
-	Scan         scan.Result
-	Analysis     drift.Result
-	Spend        *spend.Summary        // nil if nothing was spent
-	Quota        *quota.Summary        // nil if it was not looked at
-	Instructions []instructions.Change // of CLAUDE.md, those before the window too: a finding can be dated there
-
-	From, Until metric.Date // the window, both days included
-	Zone        string      // the name of the zone that days are counted in
-
-	Demo          bool // the logs were generated
-	Filtered      bool // only some projects were asked for
-	IncludeAgents bool
-	Version       string // the helper's
-}
-
 // Build returns the report that tells a story.
-func Build(story *Story) *document.Document {
-	in := story.Input
+func Build(s *Story) *document.Document {
+	in := s.Input
+	dates := document.Dates(in.From, in.Until, document.NumericDate)
 	d := &document.Document{
 		Title:    catalog.New("report.title"),
-		Subtitle: subtitle(in, len(story.Projects)),
-		Notices:  notices(in, story.window),
-		Verdict:  NewVerdict(story.Verdict),
-		Line:     document.Slot{Name: narrative.VerdictLine, Text: story.Line()},
-		Answers:  story.answers(quotaAnswer(story)),
-		Summary:  document.Slot{Name: "summary", Text: story.summary()},
+		Subtitle: catalog.New("report.subtitle_empty", "window", dates, "zone", in.Zone),
+		Notices:  notices(s),
+		Verdict:  NewVerdict(s.Verdict),
+		Line:     document.Slot{Name: narrative.VerdictLine, Text: s.Line},
+		Answers:  answers(s),
+		Summary:  document.Slot{Name: "summary", Text: summary(s)},
 		Footer:   catalog.New("report.footer", "version", in.Version),
 	}
 	if in.Demo {
 		d.Title = catalog.New("report.title_demo")
 	}
-	if len(in.Scan.Days) == 0 {
-		d.Sections = []document.Section{helpSection(story)}
-		remarks := remarksSection(story, nil)
-		if len(remarks.Tables) > 0 { // such as why nothing could be read
-			d.Appendices = append(d.Appendices, remarks)
-		}
+	if len(s.Days) == 0 {
+		d.Sections = []document.Section{helpSection(s)}
+		// The remarks may say why nothing could be read.
+		d.Appendices = filter([]document.Section{remarksSection(s)}, func(a document.Section) bool { return len(a.Tables) > 0 })
 		return d
 	}
 
-	rates := Rates(in, story.Projects)
-	d.Charts = firstCharts(story)
-	d.Actions = story.Spending.Actions()
+	d.Subtitle = catalog.New("report.subtitle", "window", dates, "zone", in.Zone,
+		"days", len(s.Days), "sessions", in.Scan.Sessions, "projects", len(s.Projects), "replies", metric.Total(s.Days)[record.Replies])
+	d.Charts = firstCharts(s)
+	d.Actions = s.Spending.Actions()
 	d.Sections = slices.DeleteFunc([]document.Section{
-		headlineSection(story), findingsSection(story), causeSection(story), helpSection(story),
-		quotaSection(story), story.Spending.Section(),
-		weeksSection(story), versionsSection(story), timelineSection(story),
+		headlineSection(s), findingsSection(s), causeSection(s), helpSection(s),
+		quotaSection(s), s.Spending.Section(),
+		weeksSection(s), versionsSection(s), timelineSection(s),
 	}, document.Section.IsZero)
 	d.Appendices = slices.DeleteFunc([]document.Section{
-		hoursSection(Hours(in), in.Zone), wordsSection(rates), visibilitySection(story.Visibility, story.window), turnsSection(rates),
-		remarksSection(story, rates), draftSection(story),
+		hoursSection(s), wordsSection(s), visibilitySection(s), turnsSection(s),
+		remarksSection(s), draftSection(s),
 	}, document.Section.IsZero)
 	return d
 }
 
-func subtitle(in *Input, projects int) catalog.Message {
-	window := document.Dates(in.From, in.Until, document.NumericDate)
-	days := in.Scan.Days
-	if len(days) == 0 {
-		return catalog.New("report.subtitle_empty", "window", window, "zone", in.Zone)
-	}
-	return catalog.New("report.subtitle", "window", window, "zone", in.Zone,
-		"days", len(days), "sessions", in.Scan.Sessions, "projects", projects, "replies", metric.Total(days)[record.Replies])
-}
-
 // notices returns what to know before trusting the rest.
-func notices(in *Input, window document.Window) []catalog.Message {
-	if in.Demo {
-		return []catalog.Message{catalog.New("notice.demo")}
-	}
+func notices(s *Story) []catalog.Message {
 	// So few idle days at the start of a window are no sign of lost logs.
 	const lateStart = 3
-	var all []catalog.Message
+	in := s.Input
+	var scope catalog.Message
 	switch {
-	case len(in.Scan.Days) == 0: // the verdict's sentence says why
+	case in.Demo:
+		scope = catalog.New("notice.demo")
+	case len(s.Days) == 0: // the verdict's sentence says why
 	case in.Filtered:
-		all = append(all, catalog.New("notice.filtered"))
+		scope = catalog.New("notice.filtered")
 	case in.Scan.Oldest-in.From > lateStart:
-		all = append(all, catalog.New("notice.late", "date", window.Date(in.Scan.Oldest)))
+		scope = catalog.New("notice.late", "date", s.window.Date(in.Scan.Oldest))
 	}
-	if in.Scan.Input.UnreadableFiles > 0 {
-		all = append(all, catalog.New("notice.unreadable", "n", in.Scan.Input.UnreadableFiles))
-	}
-	return all
+	unreadable := catalog.New("notice.unreadable", "n", catalog.Some(in.Scan.Input.UnreadableFiles))
+	return slices.DeleteFunc([]catalog.Message{scope, unreadable}, catalog.Message.IsZero)
 }
 
 // NewVerdict returns a verdict with its label and colour.
@@ -125,3 +93,11 @@ func NoteRules(private []string) narrative.Rules {
 	}
 	return rules
 }
+
+// filter returns the items that match, in a new slice.
+func filter[T any](items []T, match func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !match(item) })
+}
+
+// first returns the first n of some items, or all if they are fewer.
+func first[T any](items []T, n int) []T { return items[:min(len(items), n)] }

@@ -77,7 +77,7 @@ func TestSignaturesOfOtherModelsAreNotDrawn(t *testing.T) {
 	other := &in.Scan.Days[0].Cells[1]
 	other.Model, other.Counts[record.SignatureChars] = "claude-sonnet-4-6", 1e6
 	row(in, metric.ThinkingLength).Model = "claude-opus-4-6"
-	got := report.NewStory(in).Measure(metric.ThinkingLength).Card().Points[0].Y
+	got := report.NewStory(in).Measure(metric.ThinkingLength).Card(in.Scan.Days).Points[0].Y
 	if got != 1500 {
 		t.Errorf("the first day's thinking is %v, want 1500", got)
 	}
@@ -86,9 +86,9 @@ func TestSignaturesOfOtherModelsAreNotDrawn(t *testing.T) {
 // The days before the window once counted for a word's uses, but not for the prompts.
 func TestARateHasOneSetOfDays(t *testing.T) {
 	in := example()
-	want := report.Rates(in, nil)[0]
+	want := report.NewStory(in).Rates[0]
 	in.Scan.Earlier, in.Scan.Days = in.Scan.Days[:5], in.Scan.Days[5:]
-	got := report.Rates(in, nil)[0]
+	got := report.NewStory(in).Rates[0]
 	if got.Group != report.Words || got.Before != want.Before || got.Before.Den != 60 {
 		t.Errorf("with days before the window, the %s's rate before is %v, want %v", got.Group, got.Before, want.Before)
 	}
@@ -100,8 +100,9 @@ func TestEveryProjectHasItsOwnLetters(t *testing.T) {
 		day.Cells = append(day.Cells, metric.Cell{Context: record.Context{Project: fmt.Sprint("/p", i)}, Counts: metric.Counts{record.Replies: int64(100 - i)}})
 	}
 	in := &report.Input{Scan: scan.Result{Days: []metric.Day{day}}, Spend: &spend.Summary{}}
+	in.Analysis = drift.Analyze(in.Scan.Days, drift.Options{})
 	in.Spend.ByProject = []spend.Project{{Folder: "/p0"}, {Folder: "/scripted"}}
-	projects := report.Projects(in)
+	projects := report.NewStory(in).Projects
 	got := fmt.Sprint(projects.Alias("/p25"), projects.Alias("/p26"), projects.Alias("/scripted"))
 	want := "project Z project AA project AC"
 	if got != want {
@@ -132,6 +133,16 @@ func TestOnlyWhatWasTestedHasAColour(t *testing.T) {
 		if got != tt.want {
 			t.Errorf("%s under %s is %q, want %q", tt.status, tt.verdict, got, tt.want)
 		}
+	}
+}
+
+func TestAStepCountsInThePlural(t *testing.T) {
+	in := example()
+	calm(in, drift.Inconclusive, drift.TooFewDays)
+	in.Analysis.MoreDays = 3
+	got := report.NewStory(in).Steps[0].Label.String()
+	if !strings.HasSuffix(got, "3 more active days") {
+		t.Errorf("the step is %q", got)
 	}
 }
 

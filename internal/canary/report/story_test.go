@@ -95,26 +95,25 @@ func (r reader) checkVerdict() {
 
 func (r reader) checkMeasures() {
 	s, expect, says := r.story, r.expect, r.says
-	for i := range s.Measures {
-		m := &s.Measures[i]
+	for _, m := range s.Measures {
 		expect((m.Band == document.Red) == (m.Finding != nil && m.Finding.Decisive), "%s is %s", m.Metric.ID, m.Band)
 		f := m.Finding
 		if f != nil {
 			expect(*m.Before == f.Before && *m.After == f.After, "%s has two sizes", f.Metric)
 			expect(f.Change.Low <= f.Change.Factor && f.Change.Factor <= f.Change.High, "%s is outside its own range", f.Metric)
-			checkPeriod(r.T, m.Card(), f)
+			checkPeriod(r.T, m.Card(s.Days), f)
 		}
-		if m.Bound == nil {
+		if m.Bound.Outcome == "" {
 			continue
 		}
 		if m.Finding == nil && (m.Bound.Outcome == drift.LooksWorse || m.Bound.Undiluted) {
-			expect(m.Fall() > 0 && m.Date == m.Bound.Since,
-				"%s fell on %s, and its card shows a fall of %v on %s", m.Metric.ID, m.Bound.Since, m.Fall(), m.Date)
+			expect(m.Fall > 0 && m.Date == m.Bound.Since,
+				"%s fell on %s, and its card shows a fall of %v on %s", m.Metric.ID, m.Bound.Since, m.Fall, m.Date)
 		}
 		switch m.Bound.Outcome {
 		case drift.Held:
-			expect(m.Fall() <= m.RuledOut() || says("story.diluted") || !says("bound.held"),
-				"a fall of over %v in %s is ruled out, and its card shows %v", m.RuledOut(), m.Metric.ID, m.Fall())
+			expect(m.Fall <= m.RuledOut() || says("story.diluted") || !says("bound.held"),
+				"a fall of over %v in %s is ruled out, and its card shows %v", m.RuledOut(), m.Metric.ID, m.Fall)
 		case drift.LooksWorse:
 			expect(m.Band != document.Green || m.Finding != nil, "%s looks worse, and is green", m.Metric.ID)
 			expect(s.Verdict != drift.Holding, "%s looks worse", m.Metric.ID)
@@ -141,7 +140,7 @@ func (r reader) checkRegression() {
 	unknown := slices.Contains(why, "cause.unknown")
 	expect(!unknown || !says("cause.parts"), "no cause is known, and causes are drawn")
 	expect(!says("draft.mix") || lead.Breakdown.Mix < 0.1, "the draft rules out a mix that is %v of the change", lead.Breakdown.Mix)
-	for _, e := range s.Seen() {
+	for _, e := range s.Seen {
 		_, moves := e.Moves(lead.Metric)
 		fits := e.Start-3 <= lead.Date && lead.Date < cmp.Or(e.End, lead.Date+1) && moves
 		expect(!unknown || !fits, "no cause is known, and the incident %s fits", e.ID)

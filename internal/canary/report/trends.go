@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"slices"
 
 	"cc-canary/internal/canary/catalog"
@@ -17,23 +16,19 @@ func weeksSection(s *Story) document.Section {
 		most   = 10 // weeks in a table: as many as the default window touches
 		latest = 5  // where there are more
 	)
-	days := s.Input.Scan.Days
-	first := days[0].Date.Monday()
-	dates := document.DayAxis(first, days[len(days)-1].Date)
+	dates := document.DayAxis(s.Days[0].Date.Monday(), s.Days[len(s.Days)-1].Date)
 	axis := document.Axis{Last: (dates.Last - dates.First) / 7, Name: func(week int) catalog.Message { return dates.Name(dates.First + 7*week) }}
 
 	charts := []document.Chart{{Title: catalog.New("week.cost"), Subtitle: catalog.New("week.cost_unit"), Format: catalog.Dollars}}
 	table := document.NewTable(catalog.Message{}, catalog.New("column.week"), catalog.New("column.days"), charts[0].Title)
-	var metrics []metric.Metric
-	for _, id := range []metric.ID{metric.ReadEdit, metric.ReasoningLoops, metric.TokensPerPrompt} {
-		def, _ := metric.Lookup(id)
-		metrics = append(metrics, def)
-		charts = append(charts, document.Chart{Title: MetricName(id), Subtitle: catalog.New("metric." + string(id) + ".unit"), Format: catalog.Number})
-		table.Columns = append(table.Columns, document.Column{Name: catalog.New("metric." + string(id) + ".label"), Numeric: true})
+	measures := []*Measure{s.Measure(metric.ReadEdit), s.Measure(metric.ReasoningLoops), s.Measure(metric.TokensPerPrompt)}
+	for _, m := range measures {
+		charts = append(charts, document.Chart{Title: m.Name, Subtitle: m.Unit, Format: m.Format})
+		table.Columns = append(table.Columns, document.Column{Name: catalog.New("metric." + string(m.Metric.ID) + ".label"), Numeric: true})
 	}
 	for week := range axis.Last + 1 {
-		monday := first + metric.Date(7*week)
-		active := daysBetween(days, monday, monday+6)
+		monday := metric.Date(dates.First + 7*week)
+		active := daysBetween(s.Days, monday, monday+6)
 		if len(active) == 0 {
 			continue
 		}
@@ -56,8 +51,8 @@ func weeksSection(s *Story) document.Section {
 		if usd > 0 && unpriced {
 			row[2].Text = catalog.New("week.at_least", "usd", row[2].Text)
 		}
-		for i, def := range metrics {
-			value, known := def.Value(def.Over(active))
+		for i, m := range measures {
+			value, known := m.Metric.Value(m.Metric.Over(active))
 			add(1+i, value, known)
 		}
 	}
@@ -80,22 +75,20 @@ func weeksSection(s *Story) document.Section {
 // versionsSection sets the latest models against their predecessors, on work that both did.
 func versionsSection(s *Story) document.Section {
 	const latest = 2
-	var names []string
-	for _, use := range s.Models {
-		names = append(names, use.Model)
-	}
-	compared := slices.DeleteFunc(slices.Clone(s.Comparisons), func(c drift.Comparison) bool { return len(c.Differences) == 0 })
-	switch {
-	case len(names) == 0:
-		return document.NewSection("versions", catalog.New("model.none"))
-	case len(compared) == 0 && len(names) == 1:
-		return document.NewSection("versions", catalog.New("model.one", "model", document.Logged(names[0])))
-	case len(compared) == 0:
-		return document.NewSection("versions", catalog.New("model.apart", "models", document.FewLogged(names)))
-	}
+	models := catalog.Each(s.Models, func(use timeline.ModelUse) catalog.Message { return document.Logged(use.Model) })
+	compared := filter(s.Comparisons, func(c drift.Comparison) bool { return len(c.Differences) > 0 })
 	section := document.NewSection("versions", catalog.New("model.lead"))
 	for _, c := range compared[max(0, len(compared)-latest):] {
 		section.AddTable(comparisonTable(s, c))
+	}
+	switch {
+	case len(compared) > 0:
+	case len(models) == 0:
+		section.Slot.Text = catalog.New("model.none")
+	case len(models) == 1:
+		section.Slot.Text = catalog.New("model.one", "model", models[0])
+	default:
+		section.Slot.Text = catalog.New("model.apart", "models", document.Few(models))
 	}
 	return section
 }
@@ -107,21 +100,14 @@ func comparisonTable(s *Story, c drift.Comparison) document.Table {
 	caption := catalog.New("model.against", "model", document.Logged(c.B), "base", document.Logged(c.A), "days", c.DaysB, "base_days", c.DaysA)
 	t := document.NewTable(caption, catalog.New("column.metric"), catalog.New("column.like_work"))
 	t.Columns = append(t.Columns, document.Column{Name: catalog.New("column.status")})
-	var certain, others []drift.Difference
-	for _, d := range c.Differences {
-		switch {
-		case d.Direction != "":
-			certain = append(certain, d)
-		case slices.Contains([]metric.ID{metric.ReadShare, metric.ThinkingShare, metric.ToolErrorShare}, d.Metric):
-			others = append(others, d)
-		}
-	}
-	shown := slices.Concat(certain, others)
-	for _, d := range shown[:min(len(shown), rows)] {
+	certain := filter(c.Differences, func(d drift.Difference) bool { return d.Direction != "" })
+	others := filter(c.Differences, func(d drift.Difference) bool {
+		return d.Direction == "" && slices.Contains([]metric.ID{metric.ReadShare, metric.ThinkingShare, metric.ToolErrorShare}, d.Metric)
+	})
+	for _, d := range first(append(certain, others...), rows) {
 		m := s.Measure(d.Metric)
-		interval := Interval(d.Adjusted)
-		row := t.AddRow(m.Name(), document.Estimate(interval))
-		row[1].Interval = &interval
+		row := t.AddRow(m.Name, document.Estimate(d.Adjusted))
+		row[1].Interval = &d.Adjusted
 		// Red is kept for the evidence behind a verdict, and a difference within chance
 		// can be large, so green there would be false comfort.
 		switch {
@@ -146,15 +132,11 @@ func timelineSection(s *Story) document.Section {
 		what catalog.Message
 	}
 	var entries []entry
-	var updates []timeline.Event
 	for _, e := range s.Timeline {
 		// The client updates every few days, so only an update that a cause names has a row.
-		named := slices.ContainsFunc(s.Changes, func(c Change) bool {
-			return c.Trigger != nil && *c.Trigger == e || c.Decisive && c.unexplained() && slices.Contains(c.Clients, e.To)
+		named := slices.ContainsFunc(s.Changes, func(c *Change) bool {
+			return c.Trigger != nil && *c.Trigger == e || c.Decisive && c.unexplained && slices.Contains(c.Clients, e.To)
 		})
-		if e.Kind == timeline.ClientChange {
-			updates = append(updates, e)
-		}
 		if e.Kind != timeline.ClientChange || named {
 			entries = append(entries, entry{e.Date, document.Upper(happened(e))})
 		}
@@ -162,50 +144,39 @@ func timelineSection(s *Story) document.Section {
 	for _, edit := range s.Edits {
 		entries = append(entries, entry{edit.Date, catalog.New("timeline.instructions")})
 	}
-	away := func(e entry) metric.Date { return max(e.date-s.Split.Date, s.Split.Date-e.date) }
-	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(away(a), away(b)) })
-	shown := entries[:min(len(entries), rows)]
-	slices.SortStableFunc(shown, func(a, b entry) int { return cmp.Compare(a.date, b.date) })
+	slices.SortStableFunc(entries, func(a, b entry) int { return int(daysApart(a.date, s.Split.Date) - daysApart(b.date, s.Split.Date)) })
+	shown := first(entries, rows)
+	slices.SortStableFunc(shown, func(a, b entry) int { return int(a.date - b.date) })
 
-	section := document.NewSection("timeline", splitLine(s))
 	table := document.Table{Columns: []document.Column{{Name: catalog.New("column.date")}, {Name: catalog.New("column.what_changed")}}}
 	for _, e := range shown {
 		table.AddRow(document.NumericDate(e.date), e.what)
 	}
-	section.AddTable(table)
-	var client, more catalog.Message
+	var client catalog.Message
+	updates := filter(s.Timeline, func(e timeline.Event) bool { return e.Kind == timeline.ClientChange })
 	n := len(updates)
 	if n > 0 {
 		client = catalog.New("timeline.updates", "from", document.Logged(updates[0].From), "to", document.Logged(updates[n-1].To), "steps", n)
 	}
-	rest := len(entries) - len(shown)
-	if rest > 0 {
-		more = catalog.New("timeline.more", "n", rest)
-	}
-	section.AddNote(client, more)
+	section := document.NewSection("timeline", catalog.New("split."+splitKind(s), "date", s.window.Date(s.Split.Date)), table)
+	section.AddNote(client, catalog.New("timeline.more", "n", catalog.Some(len(entries)-rows)))
 	return section
 }
 
-// splitLine says how the date was chosen, and whether it is evidence.
-func splitLine(s *Story) catalog.Message {
-	date := s.window.Date(s.Split.Date)
-	sided := s.sided()
+// splitKind says how the date was chosen, and whether it is evidence.
+func splitKind(s *Story) string {
+	rule := s.Split.Rule
+	searched := rule == drift.Inflection || rule == drift.Median
 	switch {
-	case !sided && s.Split.Rule == drift.Given:
-		return catalog.New("split.given_outside", "date", date)
-	case !sided:
-		return catalog.New("split.one_day")
-	case s.Split.Rule == drift.Given:
-		return catalog.New("split.given", "date", date)
-	case s.Split.Rule == drift.Window:
-		return catalog.New("split.window", "date", date)
-	case s.Split.Tested:
-		return catalog.New("split.tested", "date", date)
-	case s.Reason == drift.Borderline:
-		return catalog.New("split.nearest", "date", date)
-	case s.Split.Rule == drift.Inflection:
-		return catalog.New("split.untested", "date", date)
+	case !s.sided && rule == drift.Given:
+		return "given_outside"
+	case !s.sided:
+		return "one_day"
+	case searched && s.Split.Tested:
+		return "tested"
+	case searched && s.Reason == drift.Borderline:
+		return "nearest"
 	default:
-		return catalog.New("split.median", "date", date)
+		return catalog.Slug(rule)
 	}
 }

@@ -127,7 +127,7 @@ func TestWording(t *testing.T) {
 				in.Analysis.Bounds[i].Outcome, in.Analysis.Bounds[i].Switch = drift.OtherModels, move
 			}
 		},
-		has:   []string{"story.steady", "bound.reads", "story.other_models", "bound.thinking", "story.move", "story.move.unknown", "headline.other_models"},
+		has:   []string{"story.steady", "plain.read_share", "story.other_models", "bound.thinking", "story.move", "story.move.unknown", "headline.other_models"},
 		lacks: []string{"step.wait"},
 	}, {
 		name: "a move from a model that never thought has no factor",

@@ -10,11 +10,12 @@ package brief
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"cc-canary/internal/canary/catalog"
+	"cc-canary/internal/canary/drift"
 	"cc-canary/internal/canary/narrative"
 	"cc-canary/internal/canary/report"
 	"cc-canary/internal/canary/report/document"
@@ -23,6 +24,9 @@ import (
 
 // MaxBytes is the most that a brief takes.
 const MaxBytes = 8000
+
+// longestLine is the most characters in a line of a brief that has room.
+const longestLine = 800
 
 // A Brief is what there is to tell of a saved report.
 type Brief struct {
@@ -38,64 +42,60 @@ type Brief struct {
 
 // ForPerson returns the report's first screen and its path.
 func (b *Brief) ForPerson() string {
-	w := &writer{lang: b.Language, limit: longestLine}
-	w.say(catalog.New("report.verdict", "verdict", b.Document.Verdict.Label))
-	b.firstScreen(w)
-	w.list(w.lang.Say(catalog.New("report.actions")), b.facts(b.Document.Actions))
-	w.list(w.lang.Say(catalog.New("brief.private")), b.Private)
-	w.heading(w.lang.Say(catalog.New("brief.path", "path", b.Path)))
-	return w.String()
+	say := b.Language.Say
+	return say(catalog.New("report.verdict", "verdict", b.Document.Verdict.Label)) + "\n" +
+		b.list("", b.firstScreen(), longestLine) +
+		b.list(say(catalog.New("report.actions")), b.facts(b.Document.Actions), longestLine) +
+		b.list(say(catalog.New("brief.private")), b.Private, longestLine) +
+		"\n" + say(catalog.New("brief.path", "path", b.Path)) + "\n"
 }
 
 // ForModel returns all that a model needs to write its notes and to answer the
 // user, without reading the report.
 func (b *Brief) ForModel() string {
+	d := b.Document
+	head := fmt.Sprintf("Report: %s\nVerdict: %s\n", b.Path, d.Verdict.Name)
+	label := b.Language.Say(d.Verdict.Label)
+	if label != d.Verdict.Name {
+		head += "The report calls the verdict: " + label + "\n"
+	}
+	screen := append(b.firstScreen(), labelled("Window", d.Subtitle))
+	var rerun string
+	days := b.Story.WiderWindow()
+	if days > 0 { // Naming the file in --out keeps the first report from being left behind.
+		rerun = fmt.Sprintf("\nRERUN once, unless the user chose the window: the same command with %dd, and --out with the report's path, to replace it.\n", days)
+	}
+
+	var ids []string
+	var metrics, findings []catalog.Message
+	for _, m := range b.Story.Measures {
+		if m.Bound.Outcome == "" && m.Finding == nil {
+			ids = append(ids, string(m.Metric.ID))
+			continue
+		}
+		metrics = append(metrics, labelled(fmt.Sprintf("%s [%s]", b.Language.Say(m.Name), m.Metric.ID), catalog.Semicolons(m.Sides(), m.Standing)))
+	}
+	metrics = append(metrics, catalog.Plain("Others: "+strings.Join(ids, " ")))
+	for _, section := range d.Sections {
+		for _, part := range section.Parts { // only findings have parts
+			findings = append(findings, labelled(part.Slot.Name, part.Title))
+		}
+	}
+
 	// Long names or many findings shorten every line, rather than lose a slot.
 	const step = 20
 	for limit := longestLine; ; limit -= step {
-		text := b.forModel(limit)
+		text := head + b.list("", screen, limit) + rerun +
+			b.list("METRICS, with the ids that canary explain takes", metrics, limit) +
+			b.list("FINDINGS. Model-side is Claude Code, model or client; user-side is the user's work or settings.", findings, limit) +
+			b.list("STEPS about the verdict", b.facts(b.Story.Steps), limit) +
+			b.list("ACTIONS worth taking whatever the verdict, the best first", b.facts(d.Actions), limit) +
+			b.list("PRIVATE, and not in the report", b.Private, limit) +
+			slots(d.Slots())
 		if len(text) <= MaxBytes || limit <= step {
 			return text
 		}
 	}
-}
-
-func (b *Brief) forModel(limit int) string {
-	d := b.Document
-	w := &writer{lang: b.Language, limit: limit}
-	fmt.Fprintf(w, "Report: %s\nVerdict: %s\n", b.Path, d.Verdict.Name)
-	label := w.lang.Say(d.Verdict.Label)
-	if label != d.Verdict.Name {
-		w.line("The report calls the verdict: " + label)
-	}
-	b.firstScreen(w)
-	w.line("Window: " + w.lang.Say(d.Subtitle))
-	// Naming the file in --out keeps the first report from being left behind.
-	days := b.Story.WiderWindow
-	if days > 0 {
-		w.heading(fmt.Sprintf("RERUN once, unless the user chose the window: the same command with %dd, and --out with the report's path, to replace it.", days))
-	}
-
-	var ids []string
-	var shown, findings []catalog.Message
-	for _, m := range b.Story.Measures {
-		if m.Bound == nil && m.Finding == nil {
-			ids = append(ids, string(m.Metric.ID))
-			continue
-		}
-		name := catalog.Plain(fmt.Sprintf("%s [%s]", w.lang.Say(m.Name()), m.Metric.ID))
-		shown = append(shown, labelled(name, catalog.Semicolons(m.Sides(), m.Standing())))
-	}
-	w.list("METRICS, with the ids that canary explain takes", append(shown, catalog.Plain("Others: "+strings.Join(ids, " "))))
-	for _, part := range d.Section("findings").Parts {
-		findings = append(findings, labelled(catalog.Plain(part.Slot.Name), part.Title))
-	}
-	w.list("FINDINGS. Model-side is Claude Code, model or client; user-side is the user's work or settings.", findings)
-	w.list("STEPS about the verdict", b.facts(b.Story.Steps))
-	w.list("ACTIONS worth taking whatever the verdict, the best first", b.facts(d.Actions))
-	w.list("PRIVATE, and not in the report", b.Private)
-	w.slots(d.Slots())
-	return w.String()
 }
 
 // Projects says which folder each project is that the report may name: the busiest
@@ -103,7 +103,7 @@ func (b *Brief) forModel(limit int) string {
 func Projects(s *report.Story) []catalog.Message {
 	var lines []catalog.Message
 	for i, folder := range s.Projects {
-		found := slices.ContainsFunc(s.Changes, func(c report.Change) bool { return c.Project == folder })
+		found := slices.ContainsFunc(s.Findings, func(f drift.Finding) bool { return f.Project == folder })
 		if folder != "" && (i < report.ProjectsShown || found) {
 			lines = append(lines, catalog.New("brief.project", "project", s.Projects.Alias(folder), "folder", folder))
 		}
@@ -111,74 +111,44 @@ func Projects(s *report.Story) []catalog.Message {
 	return lines
 }
 
-func labelled(label, text catalog.Message) catalog.Message {
+func (b *Brief) firstScreen() []catalog.Message {
+	d := b.Document
+	notices := catalog.Each(d.Notices, func(notice catalog.Message) catalog.Message { return catalog.New("brief.note", "notice", notice) })
+	return slices.Concat([]catalog.Message{d.Line.Text}, b.facts(d.Answers), []catalog.Message{d.Summary.Text}, notices)
+}
+
+func labelled(label string, text catalog.Message) catalog.Message {
 	return catalog.New("brief.fact", "label", label, "text", text)
 }
 
 func (b *Brief) facts(all []document.Fact) []catalog.Message {
-	var lines []catalog.Message
-	for _, f := range all {
-		if selective(f.Command) {
+	readsLogs := regexp.MustCompile(`^/cc-canary (explain|report|quota) `)
+	return catalog.Each(all, func(f document.Fact) catalog.Message {
+		if readsLogs.MatchString(f.Command) {
 			f.Command += b.Selection
 		}
 		if f.Command != "" {
 			f.Text = catalog.Sentences(f.Text, catalog.Plain("`"+f.Command+"`"))
 		}
-		lines = append(lines, labelled(f.Label, f.Text))
-	}
-	return lines
+		return labelled(b.Language.Say(f.Label), f.Text)
+	})
 }
 
-// selective reports whether a command reads logs, and so takes the flags that choose them.
-func selective(command string) bool {
-	return slices.ContainsFunc([]string{"explain ", "report ", "quota "}, func(name string) bool { return strings.HasPrefix(command, "/cc-canary "+name) })
-}
-
-// longestLine is the most characters in a line of a brief that has room.
-const longestLine = 800
-
-type writer struct {
-	strings.Builder
-	lang  *catalog.Language
-	limit int // characters in a line
-}
-
-// line writes s as one line, whatever the logs put in it. A path keeps its spaces.
-func (w *writer) line(s string) {
-	s = plaintext.Printable(s)
-	if utf8.RuneCountInString(s) > w.limit {
-		s = plaintext.Clip(s, w.limit)
-	}
-	w.WriteString(s + "\n")
-}
-
-// say writes each message as one line, unless it says nothing.
-func (w *writer) say(messages ...catalog.Message) {
-	for _, m := range messages {
-		if !m.IsZero() {
-			w.line(w.lang.Say(m))
+// list returns some messages under a heading, or nothing if there are none. Each is one
+// line of at most limit characters, whatever the logs put in it. A path keeps its spaces.
+func (b *Brief) list(heading string, messages []catalog.Message, limit int) string {
+	var text string
+	for _, m := range slices.DeleteFunc(slices.Clone(messages), catalog.Message.IsZero) {
+		line := plaintext.Printable(b.Language.Say(m))
+		if len([]rune(line)) > limit {
+			line = plaintext.Clip(line, limit)
 		}
+		text += line + "\n"
 	}
-}
-
-func (w *writer) heading(s string) { w.WriteString("\n" + s + "\n") }
-
-// list writes some lines under a heading, or nothing if there are none.
-func (w *writer) list(heading string, lines []catalog.Message) {
-	if len(lines) > 0 {
-		w.heading(heading)
+	if heading == "" || text == "" {
+		return text
 	}
-	w.say(lines...)
-}
-
-func (b *Brief) firstScreen(w *writer) {
-	d := b.Document
-	w.say(d.Line.Text)
-	w.say(b.facts(d.Answers)...)
-	w.say(d.Summary.Text)
-	for _, notice := range d.Notices {
-		w.say(catalog.New("brief.note", "notice", notice))
-	}
+	return "\n" + heading + "\n" + text
 }
 
 // tasks ask for what a model knows and the helper can't: the conversation, the
@@ -194,17 +164,16 @@ var tasks = map[string]string{
 	"limits":              "20 words: what the user asked that these logs can't answer",
 }
 
-func (w *writer) slots(names []string) {
-	w.heading("SLOTS for canary fill. The report is whole without them: your text is added as a labelled note. Send summary, and at most three others to which you can add something. Never restate the report or judge the verdict.")
-	w.WriteString("A note holds no percentage, sum of money, factor or decimal, in words either (half, twice as): the computed sentence has them. Dates, versions and small counts pass. A project's name is refused, as is whatever looks like a path or address (a/b, x.js).\n")
+func slots(names []string) string {
+	text := "\nSLOTS for canary fill. The report is whole without them: your text is added as a labelled note. Send summary, and at most three others to which you can add something. Never restate the report or judge the verdict.\n" +
+		"A note holds no percentage, sum of money, factor or decimal, in words either (half, twice as): the computed sentence has them. Dates, versions and small counts pass. A project's name is refused, as is whatever looks like a path or address (a/b, x.js).\n"
 	var rest []string
 	for _, name := range names {
-		task, asked := tasks[name]
-		if !asked {
+		if tasks[name] == "" {
 			rest = append(rest, name)
 			continue
 		}
-		fmt.Fprintf(w, "@@ %s (%s)\n", name, task)
+		text += fmt.Sprintf("@@ %s (%s)\n", name, tasks[name])
 	}
-	fmt.Fprintf(w, "Only if the user asked about that subject, in 20 words: %s\n", strings.Join(rest, ", "))
+	return text + "Only if the user asked about that subject, in 20 words: " + strings.Join(rest, ", ") + "\n"
 }

@@ -1,6 +1,7 @@
 package document
 
 import (
+	"cmp"
 	"slices"
 
 	"cc-canary/internal/canary/catalog"
@@ -50,6 +51,11 @@ func DayAxis(from, until metric.Date) Axis {
 	return Axis{First: int(from), Last: int(until), Name: func(place int) catalog.Message { return name(metric.Date(place)) }}
 }
 
+// Period returns the days from date until end, which is 0 for what goes on.
+func (a Axis) Period(date, end metric.Date) Span {
+	return Span{First: int(date), Last: cmp.Or(int(end), a.Last+1) - 1}
+}
+
 // A Point is one value. Points are in the order of X, and may share one.
 type Point struct {
 	X    int
@@ -75,6 +81,16 @@ func (s Span) Holds(place int) bool { return s.First <= place && place <= s.Last
 type Lane struct {
 	Name  catalog.Message
 	Marks []Span
+}
+
+// AddMark puts a mark in the lane of some name. Lanes stand in the order of their first marks.
+func (c *Chart) AddMark(lane catalog.Message, mark Span) {
+	i := slices.IndexFunc(c.Lanes, func(l Lane) bool { return l.Name.String() == lane.String() })
+	if i < 0 {
+		i = len(c.Lanes)
+		c.Lanes = append(c.Lanes, Lane{Name: lane})
+	}
+	c.Lanes[i].Marks = append(c.Lanes[i].Marks, mark)
 }
 
 // Drawable reports whether the chart would show anything: it takes two points

@@ -11,6 +11,7 @@ import (
 
 	"cc-canary/internal/canary/catalog"
 	"cc-canary/internal/canary/narrative"
+	"cc-canary/internal/canary/stats"
 )
 
 // A Document is a whole report. Its fields are shown in this order.
@@ -80,8 +81,12 @@ type Section struct {
 
 // NewSection starts a section whose title is the catalogue's section.ID, and
 // whose slot bears that id.
-func NewSection(id string, lead catalog.Message) Section {
-	return Section{ID: id, Title: catalog.New("section." + id), Slot: Slot{Name: id, Text: lead}}
+func NewSection(id string, lead catalog.Message, tables ...Table) Section {
+	s := Section{ID: id, Title: catalog.New("section." + id), Slot: Slot{Name: id, Text: lead}}
+	for _, t := range tables {
+		s.AddTable(t)
+	}
+	return s
 }
 
 // IsZero reports whether the section is to be left out, as it has no title.
@@ -114,16 +119,6 @@ func (s *Section) AddNote(sentences ...catalog.Message) {
 	if !paragraph.IsZero() {
 		s.Notes = append(s.Notes, paragraph)
 	}
-}
-
-// Section returns the section or appendix with an id, or a zero one.
-func (d *Document) Section(id string) Section {
-	for _, s := range slices.Concat(d.Sections, d.Appendices) {
-		if s.ID == id {
-			return s
-		}
-	}
-	return Section{}
 }
 
 // Slots returns the names of the slots that take a note, in the order shown.
@@ -176,7 +171,7 @@ type Cell struct {
 }
 
 // An Interval is a factor of change with its range: 1 is no change.
-type Interval struct{ Low, Factor, High float64 }
+type Interval = stats.Estimate
 
 // NewTable starts a table with a column of names, and then columns of figures.
 func NewTable(caption, names catalog.Message, figures ...catalog.Message) Table {

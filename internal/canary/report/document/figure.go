@@ -2,6 +2,7 @@ package document
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"cc-canary/internal/canary/catalog"
@@ -19,12 +20,16 @@ func NumericDate(d metric.Date) catalog.Message { return catalog.NumericDate(d.T
 // A Window is the days that a document is about, both ends included.
 type Window struct{ From, Until metric.Date }
 
-// Date returns a date for a sentence, with its year wherever that isn't plain.
+// Date returns a date for a sentence, with its year wherever that isn't plain. The date 0 says nothing.
 func (w Window) Date(d metric.Date) catalog.Message {
-	if w.inOneYearWith(d) {
+	switch {
+	case d == 0:
+		return catalog.Message{}
+	case w.inOneYearWith(d):
 		return catalog.Date(d.Time())
+	default:
+		return catalog.FullDate(d.Time())
 	}
-	return catalog.FullDate(d.Time())
 }
 
 func (w Window) inOneYearWith(d metric.Date) bool {
@@ -75,16 +80,13 @@ func Chance(p float64) catalog.Message {
 
 // Logged returns a name that came from the logs, cut to what a table can hold.
 func Logged(name string) catalog.Message {
-	name = plaintext.Clip(narrative.OneLine(name), 64)
-	if name == "" {
-		return catalog.New("figure.unknown")
-	}
-	return catalog.Plain(name)
+	return catalog.FirstOf(catalog.Plain(plaintext.Clip(narrative.OneLine(name), 64)), catalog.New("figure.unknown"))
 }
 
 // Few lists the first few of some items, and counts the rest.
 func Few(items []catalog.Message) catalog.Message {
 	const shown = 3
+	items = slices.DeleteFunc(slices.Clone(items), catalog.Message.IsZero)
 	rest := len(items) - shown
 	if rest > 1 {
 		items = append(items[:shown:shown], catalog.New("figure.more", "n", rest))
@@ -93,13 +95,7 @@ func Few(items []catalog.Message) catalog.Message {
 }
 
 // FewLogged is [Few] for names that came from the logs.
-func FewLogged(names []string) catalog.Message {
-	items := make([]catalog.Message, len(names))
-	for i, name := range names {
-		items[i] = Logged(name)
-	}
-	return Few(items)
-}
+func FewLogged(names []string) catalog.Message { return Few(catalog.Each(names, Logged)) }
 
 // Upper fits a phrase for the start of a line.
 func Upper(phrase catalog.Message) catalog.Message {

@@ -35,7 +35,7 @@ func document(s *report.Story) *Document {
 		Window:       Window{From: in.From, Until: in.Until, Zone: in.Zone, ActiveDays: len(days)},
 		Verdict:      s.Verdict,
 		Reason:       s.Reason,
-		Summary:      s.Line().String(),
+		Summary:      s.Line.String(),
 		Sensitivity:  sensitivity(s),
 		Bounds:       []drift.Bound{},
 		PastAlarms:   append([]drift.PastAlarm{}, s.Past...),
@@ -54,9 +54,9 @@ func document(s *report.Story) *Document {
 			return c
 		}),
 		Models:     append([]timeline.ModelUse{}, s.Models...),
-		Hours:      report.Hours(in),
+		Hours:      s.Hours(),
 		Visibility: append([]timeline.Period{}, s.Visibility...),
-		Rates: list(report.Rates(in, s.Projects), func(r report.Rate) Rate {
+		Rates: list(s.Rates, func(r report.Rate) Rate {
 			return Rate{r.Group, r.Name.String(), r.Overall.Num, quotient(r.Overall), quotient(r.Before), quotient(r.After)}
 		}),
 		Days: list(days, func(d metric.Day) Day {
@@ -75,7 +75,7 @@ func document(s *report.Story) *Document {
 		doc.Spend = s.Spending.Shared()
 	}
 	// With too few days nothing holds, whatever a single metric's test gives.
-	if s.Judged() || s.Reason == drift.TooLittle {
+	if s.Judged || s.Reason == drift.TooLittle {
 		doc.Bounds = append(doc.Bounds, s.Bounds...)
 	}
 	if doc.Sensitivity != nil || s.Verdict.Alarm() {
@@ -93,7 +93,7 @@ func sensitivity(s *report.Story) *Sensitivity {
 		}
 	}
 	for _, b := range s.Bounds {
-		if s.Judged() && b.Outcome != drift.OtherModels {
+		if s.Judged && b.Outcome != drift.OtherModels {
 			consider(Sensitivity{b.Metric, b.Detectable, b.RuledOut})
 		}
 	}
@@ -103,10 +103,10 @@ func sensitivity(s *report.Story) *Sensitivity {
 	return best
 }
 
-func measure(m report.Measure) Metric {
+func measure(m *report.Measure) Metric {
 	return Metric{
 		ID: m.Metric.ID, Overall: m.Overall, Before: m.Before, After: m.After, Band: m.Row.Band,
-		Unit: m.Unit().String(), Model: m.Model, Status: m.Status, Detectable: m.Detectable,
+		Unit: m.Unit.String(), Model: m.Model, Status: m.Status, Detectable: m.Detectable,
 	}
 }
 
