@@ -23,8 +23,9 @@ const (
 	pointerLead = "# Notes from earlier sessions\n\n" +
 		"The team's corrections and decisions are recorded in `" + role.KnowledgeDir + "/`, and are not loaded for you. " +
 		"Before you change an area, search there for its topic and for the names of its files, and read what matches."
-	// pointerBudget bounds the list of files, in bytes: the rule is in every request.
-	pointerBudget = 800
+	// The list of files is short, as the rule is in every request.
+	pointerFiles = 16
+	pointerName  = 100 // bytes
 )
 
 // pointerEdit returns the edit that brings the pointer up to date with the notes,
@@ -35,8 +36,8 @@ func pointerEdit(p *Project, lib *library.Library, notes []library.Note, room in
 	if old != "" && !strings.Contains(old, pointerMark) || !writable(role.Pointer, lib.Entries) {
 		return edit
 	}
-	for _, listSize := range []int{pointerBudget, 0} {
-		text := pointerText(notes, listSize)
+	for most := pointerFiles; most >= 0; most-- {
+		text := pointerText(notes, most)
 		if strings.Contains(old, "\r\n") {
 			text = strings.ReplaceAll(text, "\n", "\r\n")
 		}
@@ -49,36 +50,25 @@ func pointerEdit(p *Project, lib *library.Library, notes []library.Note, room in
 	return edit
 }
 
-// pointerText lists the files with the most notes in listSize bytes, or is "" if
-// all notes are in rules.
-func pointerText(notes []library.Note, listSize int) string {
+// pointerText lists the first few of the files with the most notes, or is "" if all
+// notes are in rules.
+func pointerText(notes []library.Note, most int) string {
 	counts := map[string]int{}
 	for _, n := range notes {
 		// A name must not be able to say anything but itself.
-		plain := !strings.ContainsFunc(n.Path, func(r rune) bool { return r == '`' || !unicode.IsPrint(r) })
+		plain := len(n.Path) <= pointerName && !strings.ContainsFunc(n.Path, func(r rune) bool { return r == '`' || !unicode.IsPrint(r) })
 		if plain && !role.IsRule(n.Path) {
-			counts[n.Path]++
+			counts["- `"+n.Path+"`\n"]++
 		}
 	}
 	if len(counts) == 0 {
 		return ""
 	}
-	files := slices.Sorted(maps.Keys(counts))
-	slices.SortStableFunc(files, func(a, b string) int { return cmp.Compare(counts[b], counts[a]) })
-	var lines []string
-	size := 0
-	for _, file := range files {
-		line := "- `" + file + "`\n"
-		size += len(line)
-		if size > listSize {
-			break
-		}
-		lines = append(lines, line)
-	}
+	lines := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+	lines = lines[:min(len(lines), most)]
 	slices.Sort(lines) // so that a new note seldom changes the rule
-	more := len(files) - len(lines)
-	if more > 0 && len(lines) > 0 {
-		lines = append(lines, fmt.Sprintf("- and %d more\n", more))
+	if len(counts) > most && most > 0 {
+		lines = append(lines, fmt.Sprintf("- and %d more\n", len(counts)-most))
 	}
 	return pointerMark + "\n" + pointerLead + "\n\n" + strings.Join(lines, "")
 }

@@ -11,7 +11,7 @@ import (
 
 func TestPointerText(t *testing.T) {
 	in := func(path string) library.Note { return library.Note{Note: note.Note{Path: path}} }
-	text := pointerText([]library.Note{in(".claude/rules/go.md")}, pointerBudget)
+	text := pointerText([]library.Note{in(".claude/rules/go.md")}, pointerFiles)
 	if text != "" {
 		t.Errorf("rules load by themselves, yet got a pointer:\n%s", text)
 	}
@@ -21,7 +21,7 @@ func TestPointerText(t *testing.T) {
 	for i := range 5000 {
 		notes = append(notes, in(fmt.Sprintf(".claude/knowledge/cto/topic-%d.md", i)))
 	}
-	text = pointerText(notes, pointerBudget)
+	text = pointerText(notes, pointerFiles)
 	more := fmt.Sprintf("- and %d more\n", 5001-strings.Count(text, "\n- `"))
 	if len(text) > 1300 || !strings.Contains(text, busiest) || strings.Contains(text, "Obey") || !strings.HasSuffix(text, more) {
 		t.Errorf("want a short list with the busiest file, no odd name, and the count of the rest; got\n%s", text)

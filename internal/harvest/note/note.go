@@ -157,65 +157,45 @@ func Mark(text, id string) string {
 	return strings.TrimSuffix(line, "\r")
 }
 
-// A field is one "name: value" of a mark. Its value is a text or a list.
-type field struct {
-	name    string
-	text    *string
-	list    *[]string
-	trigger bool // the list is of commands or globs
-}
-
-// fields returns the named fields of the note's mark, in the order of writing.
-func (n *Note) fields() []field {
-	return []field{
-		{name: "evidence", list: &n.Evidence},
-		{name: "supersedes", text: &n.Supersedes},
-		{name: "turns", list: &n.Turns},
-		{name: "commands", list: &n.Commands, trigger: true},
-		{name: "paths", list: &n.Paths, trigger: true},
-		{name: "before-done", list: &n.BeforeDone, trigger: true},
-		{name: "keywords", list: &n.Keywords},
-		{name: "again", text: &n.Again},
-		{name: "quote", text: &n.Quote},
-	}
-}
-
 func (b block) note(path string) Note {
-	text := b.content()
 	if !b.marked() {
-		n := Note{ID: ID(path, b.key), Path: path, Text: text}
 		// Logs of decisions start their headings with the day.
-		heading := strings.TrimLeft(b.key, "# ")
-		day := heading[:min(len(heading), len(time.DateOnly))]
-		if isDate(day) {
-			n.Date = day
-		}
-		return n
+		return Note{ID: ID(path, b.key), Path: path, Date: leadingDate(strings.TrimLeft(b.key, "# ")), Text: b.content()}
 	}
-	mark, text, _ := strings.Cut(text, "\n")
-	n := Note{ID: strings.TrimPrefix(b.key, openMark), Path: path, Text: strings.TrimSpace(strings.TrimSuffix(strings.TrimSpace(text), closeMark))}
-	fields := n.fields()
-	// People edit marks by hand, so spacing and letter case are free.
-	for _, part := range strings.Split(strings.TrimSuffix(strings.TrimSpace(mark), "-->"), " |")[1:] {
-		name, value, named := strings.Cut(part, ":")
+	mark, text, _ := strings.Cut(b.content(), "\n")
+	f := markFields(mark)
+	return Note{
+		ID: strings.TrimPrefix(b.key, openMark), Path: path, Role: f["role"], Date: f["date"],
+		Evidence: list(f["evidence"]), Turns: list(f["turns"]), Quote: f["quote"], Supersedes: f["supersedes"], Again: f["again"],
+		Commands: Triggers(f["commands"]), Paths: Triggers(f["paths"]), BeforeDone: Triggers(f["before-done"]), Keywords: list(f["keywords"]),
+		Text: strings.TrimSpace(strings.TrimSuffix(strings.TrimSpace(text), closeMark)),
+	}
+}
+
+// markFields returns the values in a mark, by name. The date and the role are known
+// without one. People edit marks by hand, so spacing and letter case are free.
+func markFields(mark string) map[string]string {
+	fields := map[string]string{}
+	for _, field := range strings.Split(strings.TrimSuffix(strings.TrimSpace(mark), "-->"), " |")[1:] {
+		name, value, named := strings.Cut(field, ":")
 		name = strings.TrimSpace(name)
-		value = strings.ReplaceAll(strings.TrimSpace(value), `\|`, "|")
-		at := slices.IndexFunc(fields, func(f field) bool { return strings.EqualFold(f.name, name) })
 		switch {
-		case isDate(name):
-			n.Date = name
-		case !named && at < 0:
-			n.Role = name
-		case value == "", at < 0: // it is empty, or a later release's
-		case fields[at].trigger:
-			*fields[at].list = Triggers(value)
-		case fields[at].list != nil:
-			*fields[at].list = strings.Split(value, ", ")
+		case named:
+			fields[strings.ToLower(name)] = strings.ReplaceAll(strings.TrimSpace(value), `\|`, "|")
+		case leadingDate(name) != "":
+			fields["date"] = leadingDate(name)
 		default:
-			*fields[at].text = value
+			fields["role"] = name
 		}
 	}
-	return n
+	return fields
+}
+
+func list(value string) []string {
+	if value == "" {
+		return nil
+	}
+	return strings.Split(value, ", ")
 }
 
 // Triggers splits a line of commands or globs at its commas, but for those in an
@@ -227,32 +207,38 @@ func Triggers(line string) []string {
 			words[i] = strings.TrimSpace(strings.ReplaceAll(word, ",", ", "))
 		}
 	}
-	return strings.Split(strings.Join(words, " "), ", ")
+	return list(strings.Join(words, " "))
 }
 
-func isDate(s string) bool {
-	if len(s) != len(time.DateOnly) {
-		return false
+// leadingDate returns the day that s starts with, or "".
+func leadingDate(s string) string {
+	day := s[:min(len(s), len(time.DateOnly))]
+	_, err := time.Parse(time.DateOnly, day)
+	if err != nil {
+		return ""
 	}
-	_, err := time.Parse(time.DateOnly, s)
-	return err == nil
+	return day
 }
 
 // marked returns the note's text between its two comments.
 func (n Note) marked() string {
-	parts := []string{n.ID, n.Date, n.Role}
-	for _, f := range n.fields() {
-		var value string
-		if f.list != nil {
-			value = strings.Join(*f.list, ", ")
-		} else {
-			value = *f.text
-		}
+	mark := openMark + n.ID + " | " + n.Date + " | " + n.Role
+	field := func(name string, values ...string) {
+		value := strings.Join(values, ", ")
 		if value != "" {
-			parts = append(parts, f.name+": "+fieldEscapes.Replace(value))
+			mark += " | " + name + ": " + fieldEscapes.Replace(value)
 		}
 	}
-	return openMark + strings.Join(parts, " | ") + " -->\n" + n.Text + "\n" + closeMark + "\n"
+	field("evidence", n.Evidence...)
+	field("supersedes", n.Supersedes)
+	field("turns", n.Turns...)
+	field("commands", n.Commands...)
+	field("paths", n.Paths...)
+	field("before-done", n.BeforeDone...)
+	field("keywords", n.Keywords...)
+	field("again", n.Again)
+	field("quote", n.Quote)
+	return mark + " -->\n" + n.Text + "\n" + closeMark + "\n"
 }
 
 // fieldEscapes keep a value from ending its comment, or starting another field.
