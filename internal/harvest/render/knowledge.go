@@ -26,7 +26,11 @@ func (l Language) Status(s *harvest.Status, all bool) string {
 		return most
 	}
 	p.say("Notes: %d, of which %d are waiting for %s", "知見: %[1]d 件（うち %[2]d 件が %[3]s への反映待ち）", s.Notes, len(s.Waiting), s.Base)
-	p.hookTrouble(s.Hooks)
+	p.mention("A hook failed, and let the session go on without its notes: %s", "フックが失敗し、知見なしでセッションが続きました: %s", s.Hooks.Failure)
+	p.mention("No hook runs, as disableAllHooks is set in %s.", "%s で disableAllHooks が設定されているため、フックは実行されません。", s.Hooks.DisabledBy)
+	if s.Hooks.Outdated {
+		p.say("The hooks are an earlier release's, and hold no call: run `setup` again.", "フックが旧版のままで、呼び出しを保留できません。`setup` をもう一度実行してください。")
+	}
 	p.say("Unpushed commits: %d", "未 push の commit: %d 件", len(s.Unpushed))
 	for _, commit := range s.Unpushed[:shown(len(s.Unpushed), 1)] {
 		p.line("  %s", plaintext.Clip(commit, 100))
@@ -42,7 +46,8 @@ func (l Language) Status(s *harvest.Status, all bool) string {
 	}
 	p.say("Notes that are not working, as their mistake was made again: %d", "同じ誤りが繰り返され、効いていない知見: %d 件", len(s.Repeated))
 	for _, r := range s.Repeated[:shown(len(s.Repeated), 2)] {
-		p.repeated(r)
+		p.say("  %s: %s (%s; repeats: %d, last on %s)", "  %s: %s（%s、再発 %d 回、最終 %s）", plaintext.Printable(r.Path), r.Title(), plaintext.Printable(r.ID), r.Times, r.Last)
+		p.say("    Next: %s", "    次の一手: %s", l.remedy(r.Next))
 	}
 	if len(s.Usage) > 0 {
 		p.say("\nID          Delivered  Again  State    Note", "\nID               配信   再発  状態     知見")
@@ -57,28 +62,15 @@ func (l Language) Status(s *harvest.Status, all bool) string {
 	return p.String()
 }
 
-func (p *page) hookTrouble(h harvest.Hooks) {
-	if h.Failure != "" {
-		p.say("A hook failed, and let the session go on without its notes: %s", "フックが失敗し、知見なしでセッションが続きました: %s", h.Failure)
-	}
-	if h.DisabledBy != "" {
-		p.say("No hook runs, as disableAllHooks is set in %s.", "%s で disableAllHooks が設定されているため、フックは実行されません。", h.DisabledBy)
-	}
-	if h.Outdated {
-		p.say("The hooks are an earlier release's, and hold no call: run `setup` again.", "フックが旧版のままで、呼び出しを保留できません。`setup` をもう一度実行してください。")
-	}
-}
-
-func (p *page) repeated(r harvest.Repeated) {
-	p.say("  %s: %s (%s; repeats: %d, last on %s)", "  %s: %s（%s、再発 %d 回、最終 %s）", r.Path, r.Title(), r.ID, r.Times, r.Last)
-	switch r.Next {
+// remedy words the next step for a note that is not working.
+func (l Language) remedy(r harvest.Remedy) string {
+	switch r {
 	case harvest.MakeRule:
-		p.say("    Next: make it a rule in .claude/rules/, or give it a trigger, so that it comes unasked.", "    次の一手: 自動で届くよう、.claude/rules/ のルールにするか、トリガーを付ける。")
+		return l.pick("make it a rule in .claude/rules/, or give it a trigger, so that it comes unasked.", "自動で届くよう、.claude/rules/ のルールにするか、トリガーを付ける。")
 	case harvest.MakeTest:
-		p.say("    Next: agents are told this already, so write a test or a lint check that fails on the mistake.", "    次の一手: 指示は読み込まれています。この誤りで失敗するテストか lint を書く。")
-	case harvest.MakeHook:
-		p.say("    Next: agents are told this already, so give it a trigger, or add a hook or a test.", "    次の一手: 指示は読み込まれています。トリガーを付けるか、hook かテストを追加する。")
+		return l.pick("agents are told this already, so write a test or a lint check that fails on the mistake.", "指示は読み込まれています。この誤りで失敗するテストか lint を書く。")
 	}
+	return l.pick("agents are told this already, so give it a trigger, or add a hook or a test.", "指示は読み込まれています。トリガーを付けるか、hook かテストを追加する。")
 }
 
 // evidence lists what a note cites, with the turns beside the conversation.
@@ -98,31 +90,19 @@ func (l Language) Recall(notes []library.Note) string {
 		p.say("No note matches.", "該当する知見はありません。")
 	}
 	for i, n := range notes {
-		if i > 0 {
-			p.line("")
-		}
-		p.line("%d. %s", i+1, n.Title())
+		p.line("\n%d. %s", i+1, n.Title())
 		facts := []string{n.Path, strings.ToUpper(cmp.Or(n.Role, "-")), cmp.Or(n.Date, l.pick("undated", "日付なし")), n.ID}
-		if n.Waiting {
-			facts = append(facts, l.pick("in the buffer, unreviewed", "反映待ち（未レビュー）"))
-		}
-		if n.Private {
-			facts = append(facts, l.pick("private", "非公開"))
+		if n.Waiting || n.Private {
+			facts = append(facts, either(n.Private, l.pick("private", "非公開"), l.pick("in the buffer, unreviewed", "反映待ち（未レビュー）")))
 		}
 		p.line("   %s", plaintext.Clip(strings.Join(facts, " · "), 400))
-		if len(n.Evidence) > 0 {
-			p.say("   evidence: %s", "   根拠: %s", plaintext.Clip(evidence(n), 800))
-		}
-		if n.Triggered() {
-			p.say("   comes at: %s", "   トリガー: %s", plaintext.Clip(strings.Join(slices.Concat(n.Commands, n.Paths, n.BeforeDone), ", "), 800))
-		}
-		if n.Quote != "" {
-			p.say("   the user said: %s", "   ユーザーの発言: %s", plaintext.Clip(n.Quote, 800))
-		}
+		p.mention("   evidence: %s", "   根拠: %s", plaintext.Clip(evidence(n), 800))
+		p.mention("   comes at: %s", "   トリガー: %s", plaintext.Clip(strings.Join(slices.Concat(n.Commands, n.Paths, n.BeforeDone), ", "), 800))
+		p.mention("   the user said: %s", "   ユーザーの発言: %s", plaintext.Clip(n.Quote, 800))
 		body := plaintext.Clip(n.Body(), 800)
 		if strings.TrimLeft(body, "-*+ ") != n.Title() && body != "" {
 			p.line("   %s", body)
 		}
 	}
-	return p.String()
+	return strings.TrimPrefix(p.String(), "\n")
 }

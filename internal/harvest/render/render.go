@@ -16,20 +16,27 @@ type page struct {
 	strings.Builder
 }
 
-func (l Language) pick(english, japanese string) string {
-	if l.Japanese {
-		return japanese
-	}
-	return english
-}
+func (l Language) pick(english, japanese string) string { return either(l.Japanese, japanese, english) }
 
 // say adds a line in the page's language.
 func (p *page) say(english, japanese string, args ...any) {
-	p.WriteString(fmt.Sprintf(p.pick(english, japanese), args...) + "\n")
+	p.line(p.pick(english, japanese), args...)
 }
 
 // line adds a line that is the same in every language.
 func (p *page) line(format string, args ...any) { fmt.Fprintf(p, format+"\n", args...) }
+
+// detail is line for one value, and adds nothing if that is "" or 0.
+func (p *page) detail(format string, value any) {
+	if value != "" && value != 0 {
+		p.line(format, value)
+	}
+}
+
+// mention is detail in the page's language.
+func (p *page) mention(english, japanese string, value any) {
+	p.detail(p.pick(english, japanese), value)
+}
 
 // Prefix starts every line that harvest writes to stderr of its own accord.
 const Prefix = "[session-harvest] "

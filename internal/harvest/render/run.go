@@ -25,20 +25,14 @@ func (l Language) Preparation(prep *harvest.Preparation) string {
 		p.say("Skipped: nothing new to harvest.", "Skipped: 新しい変更はありません。")
 	default:
 		p.line("Run: %s\nMaterial: about %d tokens", prep.Run, prep.EstTokens)
-		if prep.Sessions > 0 {
-			p.line("Sessions: %d", prep.Sessions)
-		}
-		if prep.Unread > 0 {
-			p.line("Unread: %d of the user's messages did not fit. Once this run has finished, the same command reads on.", prep.Unread)
-		}
+		p.detail("Sessions: %d", prep.Sessions)
+		p.detail("Unread: %d of the user's messages did not fit. Once this run has finished, the same command reads on.", prep.Unread)
 		p.line("Cost: %s", either(prep.Metered, "metered, as "+prep.MeteredBy+" is set", "counts against the subscription"))
 		p.line("Estimate: %.2f USD at list prices", prep.EstUSD)
 		p.line("Teams: %s", either(prep.Teams, "on", "off"))
 		for _, d := range prep.Delegations {
 			p.line("\nRole: %s\nAgent: %s\nPrompt: %s", d.Role, d.Agent, d.Prompt)
-			if d.Model != "" {
-				p.line("Model: %s", d.Model)
-			}
+			p.detail("Model: %s", d.Model)
 		}
 		p.line("\nWait: %s\nFinish: %s", prep.Wait, prep.Finish)
 	}
@@ -50,9 +44,7 @@ func Receipt(r *proposal.Receipt) string {
 	var p page
 	for _, n := range r.Accepted {
 		p.line("accepted: %s: %s", n.Path, n.Title())
-		if n.Supersedes != "" {
-			p.line("  it replaces the note %s", n.Supersedes)
-		}
+		p.detail("  it replaces the note %s", n.Supersedes)
 		for _, near := range r.Near[n.ID] {
 			p.line("  A near note, %s in %s, says\n%s", near.ID, near.Path, near.Excerpt)
 		}
@@ -67,9 +59,7 @@ func Receipt(r *proposal.Receipt) string {
 	for _, file := range r.Unscoped {
 		p.line(`%s keeps its front matter and loads in every session, whatever "paths:" says.`, file)
 	}
-	if r.Declined > 0 {
-		p.line("noted: %d with the decision none", r.Declined)
-	}
+	p.detail("noted: %d with the decision none", r.Declined)
 	if r.Late && len(r.Accepted) > 0 {
 		p.line("The run has already finished, so these are kept for the next harvest.")
 	}
@@ -112,20 +102,14 @@ func (l Language) Result(r *harvest.Result) string {
 
 	p.say("\n### Context\n", "\n### コンテキスト\n")
 	p.say("- Estimated tokens: %d", "- 推定トークン: %d", r.EstTokens)
-	switch {
-	case r.Carried > 0:
-		p.say("- Truncated: yes\n- Carried over: about %d tokens, for the next run", "- 切り詰め有無: あり\n- 繰越: 約 %d トークン（次回に処理）", r.Carried)
-	case r.Truncated:
-		p.say("- Truncated: yes\n- Carried over: none", "- 切り詰め有無: あり\n- 繰越: なし")
-	default:
-		p.say("- Truncated: no\n- Carried over: none", "- 切り詰め有無: なし\n- 繰越: なし")
+	p.say("- Truncated: %s", "- 切り詰め有無: %s", either(r.Truncated || r.Carried > 0, l.pick("yes", "あり"), l.pick("no", "なし")))
+	if r.Carried > 0 {
+		p.say("- Carried over: about %d tokens, for the next run", "- 繰越: 約 %d トークン（次回に処理）", r.Carried)
+	} else {
+		p.say("- Carried over: none", "- 繰越: なし")
 	}
-	if r.Dropped > 0 {
-		p.say("- Dropped: about %d tokens, which no role will read", "- 破棄: 約 %d トークン（どのロールも読みません）", r.Dropped)
-	}
-	if len(r.Missing) > 0 {
-		p.say("- No complete answer from: %s (given this material again next time)", "- 未回答: %s（次回、同じ内容を再度渡します）", strings.ToUpper(strings.Join(r.Missing, ", ")))
-	}
+	p.mention("- Dropped: about %d tokens, which no role will read", "- 破棄: 約 %d トークン（どのロールも読みません）", r.Dropped)
+	p.mention("- No complete answer from: %s (given this material again next time)", "- 未回答: %s（次回、同じ内容を再度渡します）", strings.ToUpper(strings.Join(r.Missing, ", ")))
 	if r.Diff != "" {
 		fence := "```"
 		for strings.Contains(r.Diff, fence) {
@@ -157,13 +141,7 @@ func (p *page) state(r *harvest.Result) {
 	default:
 		p.say("The notes are already on the remote.", "知見は push 済みです。")
 	}
-	if len(r.Hooks) > 0 {
-		p.say("Hooks that passed the notes: %s.", "知見を確認した hook: %s。", strings.Join(r.Hooks, ", "))
-	}
-	if len(r.Skipped) > 0 {
-		p.say("Hooks that did not run, as asked: %s.", "指定により実行しなかった hook: %s。", strings.Join(r.Skipped, ", "))
-	}
-	if r.Next != "" {
-		p.say("To share the notes: %s", "共有するには: %s", r.Next)
-	}
+	p.mention("Hooks that passed the notes: %s.", "知見を確認した hook: %s。", strings.Join(r.Hooks, ", "))
+	p.mention("Hooks that did not run, as asked: %s.", "指定により実行しなかった hook: %s。", strings.Join(r.Skipped, ", "))
+	p.mention("To share the notes: %s", "共有するには: %s", r.Next)
 }

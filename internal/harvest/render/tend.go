@@ -117,7 +117,7 @@ func (l Language) Restoration(r *harvest.Restoration) string {
 	p := page{Language: l}
 	switch {
 	case r.Result != nil:
-		p.line("%s", strings.TrimSuffix(l.Result(r.Result), "\n"))
+		p.WriteString(l.Result(r.Result) + either(len(r.Kept) > 0, "\n", ""))
 	case r.Forgotten > 0:
 		p.say("Notes forgotten: %d. Git's reflogs may hold their text until those expire.", "破棄した知見: %d 件。git の reflog には期限まで残ることがあります。", r.Forgotten)
 	case len(r.Kept) == 0:
@@ -125,9 +125,6 @@ func (l Language) Restoration(r *harvest.Restoration) string {
 	}
 	if len(r.Kept) == 0 {
 		return p.String()
-	}
-	if r.Result != nil {
-		p.line("")
 	}
 	p.say("Removed from the buffer, and kept in this clone: %d", "buffer から削除され、この clone に保持している知見: %d 件", len(r.Kept))
 	for _, n := range r.Kept {
