@@ -50,11 +50,15 @@ func follow(file, otherwise string) string {
 
 // worktreeOf returns the worktree of c's repository that holds dir, if one does.
 func (c checkout) worktreeOf(dir string) checkout {
-	other := checkoutOf(dir)
-	if other.root == "" || other.commonDir == c.commonDir || sameFile(other.commonDir, c.commonDir) {
-		return other
+	for ; filepath.IsAbs(dir); dir = parent(dir) {
+		switch {
+		case dir == c.root:
+			return c
+		case exists(filepath.Join(dir, ".git")) && sameFile(checkoutOf(dir).commonDir, c.commonDir):
+			return checkoutOf(dir)
+		}
 	}
-	return c.worktreeOf(parent(other.root))
+	return checkout{}
 }
 
 // paths returns those of the files that are in the repository, by their paths from

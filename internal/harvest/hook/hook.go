@@ -65,9 +65,11 @@ func (h Hook) Context(ctx context.Context, file string) (string, error) {
 		return "", err
 	}
 	defer d.catalog.close()
-	text := d.aboutFiles([]string{file})
+	var text string
 	if file == "" {
 		text = d.index("")
+	} else {
+		text = d.aboutFiles([]string{file})
 	}
 	return text, d.catalog.err
 }

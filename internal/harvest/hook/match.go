@@ -51,10 +51,12 @@ const space = "\x1f"
 // "cd web && npm test | tail" that is "npm test".
 func commandStarts(triggers []string) []string {
 	var starts []string
-	for part := range strings.SplitSeq(strings.Join(triggers, "&&"), "&&") {
-		commands := shell.Commands(part)
-		if len(commands) > 0 && commands[0][0] != "cd" {
-			starts = append(starts, strings.Join(commands[0], space))
+	for _, trigger := range triggers {
+		for part := range strings.SplitSeq(trigger, "&&") {
+			commands := shell.Commands(part)
+			if len(commands) > 0 && commands[0][0] != "cd" {
+				starts = append(starts, strings.Join(commands[0], space))
+			}
 		}
 	}
 	return starts

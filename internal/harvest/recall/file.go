@@ -32,7 +32,7 @@ func CleanPath(p string) string {
 // Mentions returns the words of text that may be a file's path or name. A bare
 // name that one of the cited files has means that file, and is left out.
 func Mentions(text string, cited []string) []string {
-	words := strings.FieldsFunc(text, func(r rune) bool { return scriptOf(r) != spaced && !strings.ContainsRune("./-", r) })
+	words := strings.FieldsFunc(text, func(r rune) bool { return r != '.' && r != '/' && r != '-' && scriptOf(r) != spaced })
 	for i, code := range strings.Split(text, "`") {
 		if i%2 == 1 && !strings.Contains(code, "\n") {
 			words = append(words, code) // it may have a space, or be in any script
