@@ -47,12 +47,12 @@ func TestBlame(t *testing.T) {
 	} {
 		people, _ := five(t, tt.storyOf)
 		r := Analyze(people)
-		if len(r.Findings) == 0 {
+		if len(r.findings) == 0 {
 			t.Fatalf("%s: no finding", tt.name)
 		}
 		var got []string
-		for _, trigger := range append([]Trigger{r.Findings[0].Trigger}, r.Findings[0].Rivals...) {
-			got = append(got, string(trigger.Kind)+" "+trigger.Value)
+		for _, trigger := range r.findings[0].causes {
+			got = append(got, string(trigger.Kind)+" "+trigger.To)
 		}
 		diff := cmp.Diff(tt.want, got)
 		if diff != "" {
@@ -69,14 +69,14 @@ func TestOneChangeHasOneTrigger(t *testing.T) {
 			from(25, func(h *habit) { h.reads /= 3 })(day, h)
 		}
 	})
-	findings := Analyze(people).Findings
-	lead, _ := metric.Lookup(findings[0].Metric)
+	findings := Analyze(people).findings
+	lead, _ := metric.Lookup(findings[0].ID)
 	if len(findings) < 3 || !drift.IsCore(lead.ID) {
 		t.Fatalf("%d findings, led by %s", len(findings), lead.ID)
 	}
 	for _, f := range findings {
-		if f.Trigger != findings[0].Trigger {
-			t.Errorf("%s goes with %+v, and %s with %+v", f.Metric, f.Trigger, lead.ID, findings[0].Trigger)
+		if f.causes[0] != findings[0].causes[0] {
+			t.Errorf("%s goes with %+v, and %s with %+v", f.ID, f.causes[0], lead.ID, findings[0].causes[0])
 		}
 	}
 }
@@ -89,8 +89,8 @@ func TestABetterSuccessorDoesNotBlameAModel(t *testing.T) {
 		}
 	})
 	r := Analyze(people)
-	if r.Verdict.Alarm() || r.Findings[0].Direction != drift.Better || r.Findings[0].Trigger.Value != "claude-opus-4-7" {
-		t.Errorf("%s, with %+v first", r.Verdict, r.Findings[0].Trigger)
+	if r.Verdict.Alarm() || r.findings[0].direction != drift.Better || r.findings[0].causes[0].To != "claude-opus-4-7" {
+		t.Errorf("%s, with %+v first", r.Verdict, r.findings[0].causes[0])
 	}
 }
 
@@ -117,11 +117,11 @@ func uncentred(after string) []drift.Evidence {
 
 func TestThinkingPerReplyHoldsTheModelFixed(t *testing.T) {
 	r := Analyze(uncentred("claude-sonnet-4-6"))
-	if len(r.Findings) > 0 {
-		t.Errorf("a switch to Sonnet is a finding: %+v", r.Findings[0])
+	if len(r.findings) > 0 {
+		t.Errorf("a switch to Sonnet is a finding: %+v", r.findings[0])
 	}
 	r = Analyze(uncentred("claude-opus-4-6"))
-	if len(r.Findings) != 1 || r.Findings[0].Direction != drift.Better {
-		t.Errorf("the same rise in one model gives %+v", r.Findings)
+	if len(r.findings) != 1 || r.findings[0].direction != drift.Better {
+		t.Errorf("the same rise in one model gives %+v", r.findings)
 	}
 }

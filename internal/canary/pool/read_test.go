@@ -48,7 +48,7 @@ func TestReadTakesAReportHoweverItWasSaved(t *testing.T) {
 		"big-endian UTF-16":                inUTF16(string(clean), binary.BigEndian),
 		"one line, other order, new field": string(rewritten),
 	} {
-		diff := cmp.Diff(read(t, clean), read(t, []byte(saved)), cmp.AllowUnexported(Person{}))
+		diff := cmp.Diff(read(t, clean), read(t, []byte(saved)))
 		if diff != "" {
 			t.Errorf("%s (-clean +saved):\n%s", name, diff)
 		}
@@ -75,11 +75,11 @@ func TestReadNamesTheCause(t *testing.T) {
 		{"newer", `{"schema": 2, "verdict": "HOLDING"}`, "newer schema 2"},
 		{"newer, with other types", `{"window": {"from": "week 3"}, "schema": 2}`, "newer schema 2"},
 		{"newer evidence", changed(func(d *jsonreport.Document) { d.Evidence.Version = 9 }), "newer version 9"},
-		{"a wrong type", `{"schema": 1, "days": 3}`, "days can't be a JSON number"},
-		{"numbers as text", `{"schema": "1"}`, "schema can't be a JSON string"},
-		{"a wrong date", `{"schema": 1, "days": [{"date": "3/2/26"}]}`, `"3/2/26" is not a date`},
+		{"a wrong type", `{"schema": 1, "verdict": "HOLDING", "days": 3}`, "days can't be a JSON number"},
+		{"numbers as text", `{"schema": "1"}`, "lacks a number for its schema"},
+		{"a wrong date", `{"schema": 1, "verdict": "HOLDING", "days": [{"date": "3/2/26"}]}`, `"3/2/26" is not a date`},
 		{"no such verdict", `{"schema": 1, "verdict": "FINE\u001b"}`, `"FINE\x1b" is not a verdict`},
-		{"a missing score", changed(func(d *jsonreport.Document) { d.Evidence.Days[1].Scores = nil }), "lacks a score"},
+		{"a missing score", changed(func(d *jsonreport.Document) { d.Evidence.Days[1].Scores = nil }), "lacks a possible score"},
 		{"days out of order", changed(func(d *jsonreport.Document) { d.Days[2].Date = firstDay }), "out of order on 2026-03-02"},
 		{"a far date", changed(func(d *jsonreport.Document) { d.Evidence.Days[2].Date = 99_999 }), "the years 2020 to 2099"},
 	} {
@@ -97,8 +97,8 @@ func TestSchema1StillReads(t *testing.T) {
 		t.Fatal(err)
 	}
 	p := read(t, saved)
-	if p.verdict != drift.Confirmed || len(p.days) != 38 || len(p.evidence.Days) != 38 {
-		t.Errorf("got %s on %d days, %d of them with scores", p.verdict, len(p.days), len(p.evidence.Days))
+	if p.Verdict != drift.Confirmed || len(p.Days) != 38 || len(p.Evidence.Days) != 38 {
+		t.Errorf("got %s on %d days, %d of them with scores", p.Verdict, len(p.Days), len(p.Evidence.Days))
 	}
 	got, want := p.mainFinding().String(), "Thinking length -63%, from 9 May, model-side"
 	if got != want {
@@ -113,11 +113,11 @@ func TestAReportOfTheLastReleaseIsPooled(t *testing.T) {
 		t.Fatal(err)
 	}
 	p := read(t, saved)
-	if p.verdict != drift.Confirmed || len(p.evidence.Days) != 17 || p.mainFinding().IsZero() {
-		t.Errorf("got %s, with scores on %d days and the finding %q", p.verdict, len(p.evidence.Days), p.mainFinding())
+	if p.Verdict != drift.Confirmed || len(p.Evidence.Days) != 17 || p.mainFinding().IsZero() {
+		t.Errorf("got %s, with scores on %d days and the finding %q", p.Verdict, len(p.Evidence.Days), p.mainFinding())
 	}
 	private := read(t, bytes.ReplaceAll(saved, []byte("claude-opus-4-6"), []byte("acme-billing-bot")))
-	for _, day := range private.evidence.Days {
+	for _, day := range private.Evidence.Days {
 		if strings.Contains(day.Model, "acme") {
 			t.Fatalf("the private model %s can reach the page", day.Model)
 		}

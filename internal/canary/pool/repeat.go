@@ -3,11 +3,21 @@ package pool
 import (
 	"cmp"
 	"math"
+	"reflect"
 	"slices"
 
 	"cc-canary/internal/canary/drift"
 	"cc-canary/internal/canary/metric"
 )
+
+// leastShared is how many workdays two reports on the same logs have in common.
+const leastShared = 3
+
+// A workday is a day's work, in enough detail that two people rarely share one.
+type workday struct {
+	date           metric.Date
+	replies, cents int64
+}
 
 // Originals returns, for each report, the index of the one that stands for its
 // person. That is its own index unless it is a repeat: a copy of another, or
@@ -16,149 +26,72 @@ import (
 //
 // Of a person's reports, the one with most days stands, and then the latest.
 func Originals(people []*Person) []int {
-	ranked := make([]int, len(people))
-	for i := range people {
-		ranked[i] = i
-	}
-	originals := slices.Clone(ranked)
 	preferred := func(i, j int) int {
 		a, b := people[i], people[j]
-		return cmp.Or(cmp.Compare(len(b.days), len(a.days)), cmp.Compare(b.last(), a.last()), cmp.Compare(a.digest, b.digest), cmp.Compare(i, j))
+		return cmp.Or(len(b.Days)-len(a.Days), cmp.Compare(b.last(), a.last()), cmp.Compare(b.Totals.Replies, a.Totals.Replies), i-j)
 	}
-	slices.SortStableFunc(ranked, preferred)
-	standing := func(i int) int {
-		for originals[i] != i {
-			i = originals[i]
-		}
-		return i
-	}
-	// Two reports without a day in common are one person's if a third overlaps both.
-	join := func(i, j int) {
-		pair := []int{standing(i), standing(j)}
-		slices.SortStableFunc(pair, preferred)
-		originals[pair[1]] = pair[0]
-	}
-
-	copies := map[uint64]int{}
+	var originals []int
 	workers := map[workday][]int{}
-	for _, i := range ranked {
-		p := people[i]
-		first, found := copies[p.digest]
-		if found {
-			join(i, first)
-			continue
-		}
-		copies[p.digest] = i
-		shared := map[int][]metric.Date{}
-		for _, day := range p.workdays() {
+	for i, p := range people {
+		shared := make([][]metric.Date, i)
+		for _, d := range p.Days {
+			day := workday{d.Date, d.Replies, int64(math.Round(100 * *cmp.Or(d.CostUSD, new(0.0))))}
 			for _, other := range workers[day] {
-				shared[other] = append(shared[other], day.date)
+				shared[other] = append(shared[other], d.Date)
 			}
-			if len(workers[day]) < maxWorkers {
-				workers[day] = append(workers[day], i)
+			workers[day] = append(workers[day], i)
+		}
+		// Two reports without a day in common are one person's if a third overlaps both.
+		same := []int{i}
+		for j, other := range people[:i] {
+			if reflect.DeepEqual(p, other) || len(shared[j]) >= leastShared && inStep(&p.Evidence, &other.Evidence, shared[j]) {
+				same = append(same, originals[j])
 			}
 		}
-		for other, dates := range shared {
-			if len(dates) >= leastShared && inStep(&p.evidence, &people[other].evidence, dates) {
-				join(i, other)
+		originals = append(originals, i)
+		for j, original := range originals {
+			if slices.Contains(same, original) {
+				originals[j] = slices.MinFunc(same, preferred)
 			}
 		}
-	}
-	for i := range originals {
-		originals[i] = standing(i)
 	}
 	return originals
-}
-
-const (
-	// leastShared is how many workdays two reports on the same logs have in common.
-	leastShared = 3
-
-	// maxWorkers bounds the reports remembered for one workday. A day that more
-	// share identifies nobody, and comparing them all would take quadratic time.
-	maxWorkers = 8
-)
-
-// A workday is a day's work, in enough detail that two people rarely share one.
-type workday struct {
-	date           metric.Date
-	replies, cents int64
-}
-
-func (p *Person) workdays() []workday {
-	days := make([]workday, len(p.days))
-	for i, d := range p.days {
-		days[i] = workday{date: d.Date, replies: d.Replies}
-		if d.CostUSD != nil {
-			days[i].cents = int64(math.Round(*d.CostUSD * 100))
-		}
-	}
-	return days
-}
-
-// last returns the person's last active day, or 0.
-func (p *Person) last() metric.Date {
-	if len(p.days) == 0 {
-		return 0
-	}
-	return p.days[len(p.days)-1].Date
 }
 
 // inStep reports whether two reports' scores rise and fall together from each of
 // the dates to the next. Equal workdays alone don't prove that the logs are the
 // same, as two machines can run one schedule. Nor would a correlation, which a
-// large shared regression gives to different people. Some moves may differ: a
+// large shared regression gives to different people. Between strangers, half of
+// the moves go the same way. Between one person's reports a few still differ: a
 // score is adjusted for the models and the changes in logging in its own window.
 func inStep(a, b *drift.Evidence, dates []metric.Date) bool {
-	var pairs [][2]*drift.EvidenceDay
-	for _, date := range dates {
-		pair := [2]*drift.EvidenceDay{dayOf(a, date), dayOf(b, date)}
-		if pair[0] != nil && pair[1] != nil {
-			pairs = append(pairs, pair)
-		}
-	}
-	var allMoves, allApart int
-	for _, known := range metric.All() {
-		inA := slices.Index(a.Metrics, known.ID)
-		inB := slices.Index(b.Metrics, known.ID)
-		if inA < 0 || inB < 0 {
-			continue
-		}
-		var x, y []float64
-		for _, pair := range pairs {
-			if pair[0].Weights[inA] > 0 && pair[1].Weights[inB] > 0 {
-				x = append(x, pair[0].Scores[inA])
-				y = append(y, pair[1].Scores[inB])
+	const least = 0.2 // a smaller move can turn round when the window changes
+	var moves, apart int
+	for _, id := range a.Metrics {
+		x, y := scores(a, id), scores(b, id)
+		both := slices.DeleteFunc(slices.Clone(dates), func(d metric.Date) bool { return x[d] == nil || y[d] == nil })
+		for i := 1; i < len(both); i++ {
+			dx, dy := *x[both[i]]-*x[both[i-1]], *y[both[i]]-*y[both[i-1]]
+			if max(math.Abs(dx), math.Abs(dy)) < least {
+				continue
+			}
+			moves++
+			if dx*dy <= 0 {
+				apart++
 			}
 		}
-		moves, apart := compareMoves(x, y)
-		allMoves += moves
-		allApart += apart
 	}
-	return allMoves > 0 && allApart <= allMoves/5
+	return moves > 0 && apart <= moves/5
 }
 
-// compareMoves counts the steps in which either series moves, and those in which
-// the other doesn't go the same way. Between strangers, that is half of them.
-func compareMoves(x, y []float64) (moves, apart int) {
-	const least = 0.2 // a smaller move can turn round when the window changes
-	for i := 1; i < len(x); i++ {
-		dx, dy := x[i]-x[i-1], y[i]-y[i-1]
-		if max(math.Abs(dx), math.Abs(dy)) < least {
-			continue
-		}
-		moves++
-		if dx*dy <= 0 {
-			apart++
+// scores returns a metric's score on each date that has one.
+func scores(e *drift.Evidence, id metric.ID) map[metric.Date]*float64 {
+	byDate := map[metric.Date]*float64{}
+	column := slices.Index(e.Metrics, id)
+	for _, day := range e.Days {
+		if column >= 0 && day.Weights[column] > 0 {
+			byDate[day.Date] = &day.Scores[column]
 		}
 	}
-	return moves, apart
-}
-
-func dayOf(e *drift.Evidence, date metric.Date) *drift.EvidenceDay {
-	i, found := slices.BinarySearchFunc(e.Days, date, func(d drift.EvidenceDay, date metric.Date) int { return cmp.Compare(d.Date, date) })
-	if !found {
-		return nil
-	}
-	return &e.Days[i]
+	return byDate
 }

@@ -2,15 +2,13 @@ package pool
 
 import (
 	"cmp"
-	"maps"
 	"math"
 	"slices"
-
-	"gonum.org/v1/gonum/mathext"
 
 	"cc-canary/internal/canary/drift"
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/stats"
+	"cc-canary/internal/canary/timeline"
 )
 
 // MinPeople is the least number of people that a pooled test needs on both sides of a
@@ -23,213 +21,180 @@ type Result struct {
 	// shared fall of a third is ruled out. Evidence has no projects, but people are unlikely
 	// to change theirs in step.
 	Verdict drift.Verdict
-	P       float64 // as in drift.Result
 
-	// Tested is the most people that any one test compared.
-	Tested int
+	findings []finding // worse before better, core metrics first, then the strongest
+	p        float64   // as in drift.Result
+	tested   int       // the most people that any one test compared
 
-	// Sensitivity is that of the core metric that shows least, or nil if none could be tested.
-	Sensitivity *Sensitivity
-
-	Findings []Finding // worse before better, core metrics first, then the strongest
-	Days     []Day     // each date on which anyone has a score, oldest first
+	// blindest is the core metric that shows least, if any could be tested, and detectable the
+	// smallest shared change in it that is flagged four times in five, as a factor.
+	blindest   metric.ID
+	detectable float64
 }
 
-// Sensitivity is the smallest shared change that is flagged four times in five, as a factor.
-type Sensitivity struct {
-	Metric     metric.ID
-	Detectable float64
+// A finding is a change in one metric that people have in common, each against their own past.
+type finding struct {
+	sample
+	direction drift.Direction
+
+	// causes are what it goes with best, and then the best triggers of the other kinds where
+	// they fit about as well, as when all updated on one day.
+	causes []trigger
 }
 
-// A Finding is a change in one metric that people have in common, each against their own past.
-type Finding struct {
-	Metric    metric.ID
-	Signal    metric.Signal
-	Direction drift.Direction
-
-	// Trigger is what the change goes with best, and Rivals are the best of the other kinds
-	// where they fit about as well, as when all updated on one day.
-	Trigger Trigger
-	Rivals  []Trigger
-
-	Change drift.Estimate // the weighted mean of people's changes, in logs
-	P      float64        // allowing for every metric, date, model and client version tried
-
-	// People are those with days on both sides of the trigger, and Agree is how many of
-	// them moved in the finding's direction.
-	People []PersonChange
-	Agree  int
-}
-
-// A PersonChange is one person's part in a shared finding.
-type PersonChange struct {
-	Person int         // an index into the argument of Analyze
-	Date   metric.Date // their first day after the trigger
-	Change drift.Estimate
-}
-
-// A Day is the mean health, in standard deviations, of those who worked on a date.
-type Day struct {
-	Date   metric.Date
-	People int
-	Score  float64
-}
+// A study has the samples of each metric that decides.
+type study [][]sample
 
 // Analyze tests whether people changed on the same date, with the same model or with the
 // same client version. Each is compared with their own past as in their own report, and
 // counts once, however much they work. The evidence must be valid.
 func Analyze(people []drift.Evidence) Result {
-	r := Result{P: 1, Days: meanHealth(people), Verdict: drift.Inconclusive}
-	study := newStudy(people)
-	for _, d := range []drift.Direction{drift.Worse, drift.Better} {
-		r.Findings = append(r.Findings, study.findings(d)...)
-	}
-	largeFall := math.Log(2.0 / 3)
-	ruledOut := true
-	for _, p := range study.panels {
-		widest := p.widest()
-		r.Tested = max(r.Tested, p.tested)
-		if !drift.IsCore(p.ID) || !widest.Testable() {
-			continue
-		}
-		ruledOut = ruledOut && widest.Log-stats.Quantile(drift.SuspectLevel)*widest.SE >= largeFall
-		// A large fall that only the checks for one person or other calls keep from an alarm is no comfort.
-		ruledOut = ruledOut && !slices.ContainsFunc(p.samples, func(s sample) bool {
-			return s.Log < largeFall && s.score(drift.Worse) >= drift.TeamLevel(p.ID)
-		})
-		detectable := math.Exp(-max((drift.TeamLevel(p.ID)+stats.Quantile(0.2))*widest.SE, math.Log(drift.SharedChange)))
-		if r.Sensitivity == nil || detectable < r.Sensitivity.Detectable {
-			r.Sensitivity = &Sensitivity{p.ID, detectable}
+	triggers := triggersOf(people)
+	var all study
+	for _, m := range metric.All() {
+		if drift.RoleOf(&m) == drift.Decides && len(triggers) > 0 {
+			all = append(all, samplesOf(&m, people, triggers))
 		}
 	}
-	if r.Sensitivity != nil && ruledOut {
+	worse := all.findings(drift.Worse)
+	r := Result{Verdict: drift.Inconclusive, p: 1, findings: append(worse, all.findings(drift.Better)...)}
+	for _, f := range worse {
+		r.p = min(r.p, f.chance())
+	}
+	ruledOut := r.bound(all)
+	switch {
+	case slices.ContainsFunc(worse, func(f finding) bool { return f.causes[0] == worse[0].causes[0] && f.Signal != worse[0].Signal }):
+		r.Verdict = drift.Confirmed
+	case len(worse) > 0:
+		r.Verdict = drift.Suspected
+	case ruledOut:
 		r.Verdict = drift.Holding
 	}
-	for _, f := range r.Findings {
-		if f.Direction == drift.Worse {
-			r.P = min(r.P, f.P)
-			lead := &r.Findings[0]
-			if f.Trigger == lead.Trigger && f.Signal != lead.Signal {
-				r.Verdict = drift.Confirmed
-			} else if r.Verdict != drift.Confirmed {
-				r.Verdict = drift.Suspected
+	return r
+}
+
+// bound notes how much a study could show, and reports whether it rules out a shared fall of a
+// third in each core metric, at the date where that is known best.
+func (r *Result) bound(all study) bool {
+	largeFall := math.Log(2.0 / 3)
+	ruledOut := true
+	for _, samples := range all {
+		var best sample
+		for _, s := range samples {
+			r.tested = max(r.tested, len(s.parts))
+			if s.trigger.Kind == sameDate && s.Testable() && (!best.Testable() || s.SE < best.SE) {
+				best = s
 			}
 		}
+		if !best.Testable() || !drift.IsCore(best.ID) {
+			continue
+		}
+		level := drift.TeamLevel(best.ID)
+		// A large fall that only the checks for one person or other calls keep from an alarm is no comfort.
+		fell := slices.ContainsFunc(samples, func(s sample) bool { return s.Log < largeFall && s.score(drift.Worse) >= level })
+		ruledOut = ruledOut && !fell && best.Log-stats.Quantile(drift.SuspectLevel)*best.SE >= largeFall
+		detectable := math.Exp(-max((level+stats.Quantile(0.2))*best.SE, math.Log(drift.SharedChange)))
+		if r.blindest == "" || detectable < r.detectable {
+			r.blindest = best.ID
+			r.detectable = detectable
+		}
 	}
-	return r
+	return ruledOut && r.blindest != ""
 }
 
 // findings returns each metric's clearest shared change in a direction. One cause moves many
 // metrics, and a noisy one picks among triggers that divide nearly the same days by chance. So
 // each takes the trigger of the first, if that shows it too.
-func (t *study) findings(d drift.Direction) []Finding {
-	var found [][]sample // for each metric, the best of each kind of trigger
-	for _, p := range t.panels {
-		best := t.candidates(p, d)
-		if len(best) > 0 {
-			found = append(found, best)
+func (all study) findings(d drift.Direction) []finding {
+	var core, others []finding
+	for _, samples := range all {
+		f, ok := all.clearest(samples, d)
+		if ok && drift.IsCore(f.ID) {
+			core = append(core, f)
+		} else if ok {
+			others = append(others, f)
 		}
 	}
-	rank := func(s *sample) int {
-		if drift.IsCore(s.panel.ID) {
-			return 0
+	stronger := func(a, b finding) int { return cmp.Compare(b.score(d), a.score(d)) }
+	slices.SortStableFunc(core, stronger)
+	slices.SortStableFunc(others, stronger)
+	found := append(core, others...)
+	for i, f := range found {
+		same := all.at(f.ID, found[0].index)
+		if all.shows(same, d) && max(f.trigger.Date-same.trigger.Date, same.trigger.Date-f.trigger.Date) <= 7 {
+			found[i] = finding{same, d, found[0].causes}
 		}
-		return 1
 	}
-	slices.SortStableFunc(found, func(a, b []sample) int {
-		return cmp.Or(rank(&a[0])-rank(&b[0]), cmp.Compare(b[0].score(d), a[0].score(d)))
-	})
-	var findings []Finding
-	for _, best := range found {
-		s := best[0]
-		triggers := blame(best, d)
-		if len(findings) > 0 {
-			same := s.panel.sample(found[0][0].Trigger)
-			if t.shows(&same, d) && max(s.Date-same.Date, same.Date-s.Date) <= 7 {
-				s = same
-				triggers = append([]Trigger{findings[0].Trigger}, findings[0].Rivals...)
-			}
-		}
-		f := Finding{
-			Metric: s.panel.ID, Signal: s.panel.Signal, Direction: d, Trigger: triggers[0], Rivals: triggers[1:],
-			Change: s.Estimate(), P: drift.Chance(s.score(d), drift.TeamLevel(s.panel.ID)),
-		}
-		for _, part := range s.parts {
-			f.People = append(f.People, PersonChange{part.person, part.days[part.onset].Date, part.Estimate()})
-			if part.Log*s.Log > 0 {
-				f.Agree++
-			}
-		}
-		findings = append(findings, f)
-	}
-	return findings
+	return found
 }
 
-// candidates returns the best trigger of each kind that shows a change, the best first.
-func (t *study) candidates(p *panel, d drift.Direction) []sample {
+// clearest returns the strongest of a metric's samples that shows a change, if any does. Its causes
+// take in the best of each other kind of trigger, if that is within half a standard error.
+func (all study) clearest(samples []sample, d drift.Direction) (f finding, ok bool) {
+	ranked := slices.SortedStableFunc(slices.Values(samples), func(a, b sample) int { return cmp.Compare(b.score(d), a.score(d)) })
 	var best []sample
-	for _, kind := range []TriggerKind{SameDate, SameClient, SameModel} {
-		var top sample
-		for _, s := range p.samples {
-			if s.Kind == kind && (top.panel == nil || s.score(d) > top.score(d)) {
-				top = p.sample(s.Trigger)
-			}
+	for _, kind := range []timeline.EventKind{sameDate, sameClient, sameModel} {
+		s := ranked[slices.IndexFunc(ranked, func(s sample) bool { return s.trigger.Kind == kind })]
+		if kind == sameClient && s.score(d) > 0 {
+			version := s.firstVersionRun()
+			s = ranked[slices.IndexFunc(ranked, func(s sample) bool { return s.trigger.Kind == kind && s.trigger.To == version })]
 		}
-		if kind == SameClient && len(top.parts) >= MinPeople {
-			top = p.sample(Trigger{Kind: SameClient, Value: top.firstVersionRun(d)})
-		}
-		if top.panel != nil && t.shows(&top, d) {
-			best = append(best, top)
+		if all.shows(s, d) {
+			best = append(best, s)
 		}
 	}
+	if len(best) == 0 {
+		return f, false
+	}
 	slices.SortStableFunc(best, func(a, b sample) int { return cmp.Compare(b.score(d), a.score(d)) })
-	return best
+	f = finding{sample: best[0], direction: d}
+	for _, s := range best {
+		for _, t := range s.explanations() {
+			named := slices.ContainsFunc(f.causes, func(o trigger) bool { return o.Kind == t.Kind })
+			if !named && s.score(d) >= f.score(d)-0.5 {
+				f.causes = append(f.causes, t)
+			}
+		}
+	}
+	return f, true
+}
+
+// firstVersionRun returns the oldest client version that the more affected half of a sample
+// moved to. Any version between two that a person ran divides their days alike, so the search
+// may have picked one that only somebody unaffected had.
+func (s sample) firstVersionRun() string {
+	var versions []string
+	for _, own := range s.ranked()[:(len(s.parts)+1)/2] {
+		versions = append(versions, own.days[own.onset].Client)
+	}
+	return slices.MinFunc(versions, metric.CompareClients)
+}
+
+// at returns the sample of a metric that decides, at the trigger with an index.
+func (all study) at(id metric.ID, index int) sample {
+	return all[slices.IndexFunc(all, func(samples []sample) bool { return samples[index].ID == id })][index]
 }
 
 // shows reports whether a sample has a change that reaches the metric's level, is large enough,
 // stands without its strongest person, and is more than that of other calls.
-func (t *study) shows(s *sample, d drift.Direction) bool {
-	if s.score(d) < drift.TeamLevel(s.panel.ID) || math.Abs(s.Log) < math.Log(drift.SharedChange) {
-		return false
-	}
-	others := slices.SortedFunc(slices.Values(s.parts), func(a, b part) int { return cmp.Compare(b.Z()*s.Log, a.Z()*s.Log) })[1:]
-	if math.Abs(combine(others).Z()) < drift.KnownLevel {
+func (all study) shows(s sample, d drift.Direction) bool {
+	if s.score(d) < drift.TeamLevel(s.ID) || math.Abs(s.Log) < math.Log(drift.SharedChange) {
 		return false
 	}
 	// Evidence holds no counts, so the sign of other calls is a like move in read share which
 	// reads per edit, or reads and searches together, don't bear out.
-	along := func(id metric.ID) (float64, bool) {
-		i := slices.IndexFunc(t.panels, func(p *panel) bool { return p.ID == id })
-		if i < 0 {
-			return 0, false
-		}
-		other := t.panels[i].sample(s.Trigger)
-		return other.Log / s.Log, other.Testable()
-	}
-	share, _ := along(metric.ReadShare)
-	perEdit, knowsEdits := along(metric.ReadEdit)
-	research, knowsSearches := along(metric.ResearchMutation)
-	diluted := s.panel.PerCall() && knowsEdits && share >= 0.5 && perEdit < share/2
-	replaced := (s.panel.ID == metric.ReadShare || s.panel.ID == metric.ReadEdit) && knowsSearches && research < 0.25
-	thinned := s.panel.ID == metric.ThinkingShare && share <= -1 // each read is a reply too
-	return !diluted && !replaced && !thinned
+	share := all.at(metric.ReadShare, s.index).Log / s.Log
+	perEdit, research := all.at(metric.ReadEdit, s.index), all.at(metric.ResearchMutation, s.index)
+	diluted := s.PerCall() && perEdit.Testable() && share >= 0.5 && perEdit.Log/s.Log < share/2
+	replaced := (s.ID == metric.ReadShare || s.ID == metric.ReadEdit) && research.Testable() && research.Log/s.Log < 0.25
+	thinned := s.ID == metric.ThinkingShare && share <= -1 // each read is a reply too
+	return math.Abs(combine(s.ranked()[1:]).Z()) >= drift.KnownLevel && !diluted && !replaced && !thinned
 }
 
-// BeyondChance reports whether so many people have a regression of their own that false
-// alarms would give as many less than once in a hundred times: a binomial test.
-func BeyondChance(alarmed, people int) bool {
-	return alarmed > 0 && mathext.RegIncBeta(float64(alarmed), float64(people-alarmed+1), drift.SuspectLevel) < 0.01
-}
+// chance returns that of so strong a change, allowing for every metric, date, model and client version tried.
+func (f *finding) chance() float64 { return drift.Chance(f.score(f.direction), drift.TeamLevel(f.ID)) }
 
-func meanHealth(people []drift.Evidence) []Day {
-	byDate := map[metric.Date]Day{}
-	for _, e := range people {
-		for _, h := range e.Health() {
-			if h.Score != nil {
-				day := byDate[h.Date]
-				byDate[h.Date] = Day{h.Date, day.People + 1, day.Score + (*h.Score-day.Score)/float64(day.People+1)}
-			}
-		}
-	}
-	return slices.SortedFunc(maps.Values(byDate), func(a, b Day) int { return cmp.Compare(a.Date, b.Date) })
+// agree returns how many people moved in the finding's direction.
+func (f *finding) agree() int {
+	return len(slices.DeleteFunc(slices.Clone(f.parts), func(own part) bool { return own.Log*f.Log <= 0 }))
 }

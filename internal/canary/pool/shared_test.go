@@ -89,12 +89,12 @@ func five(t *testing.T, storyOf func(person int) story) (people []drift.Evidence
 
 func TestFindsWhatFewSeeAlone(t *testing.T) {
 	slightly := func(h *habit) { h.thinking *= 0.75 }
-	tests := map[Trigger]func(person int) story{
-		{Kind: SameDate, Date: firstDate + 25}: func(int) story { return from(25, slightly) },
-		{Kind: SameClient, Date: firstDate + 25, From: "2.1.50", Value: "2.1.100"}: func(person int) story {
+	tests := map[trigger]func(person int) story{
+		{Kind: sameDate, Date: firstDate + 25}: func(int) story { return from(25, slightly) },
+		{Kind: sameClient, Date: firstDate + 25, From: "2.1.50", To: "2.1.100"}: func(person int) story {
 			return from(11+7*person, slightly, func(h *habit) { h.Client = "2.1.100" })
 		},
-		{Kind: SameModel, Date: firstDate + 25, From: "claude-opus-4-5", Value: "claude-opus-4-6"}: func(person int) story {
+		{Kind: sameModel, Date: firstDate + 25, From: "claude-opus-4-5", To: "claude-opus-4-6"}: func(person int) story {
 			return from(11+7*person, func(h *habit) { h.reads *= 0.6 }, func(h *habit) { h.Model = "claude-opus-4-6" })
 		},
 	}
@@ -102,14 +102,14 @@ func TestFindsWhatFewSeeAlone(t *testing.T) {
 		people, alarms := five(t, storyOf)
 		r := Analyze(people)
 		if alarms > 2 || r.Verdict != drift.Suspected {
-			t.Fatalf("%s: %d alarms alone, and %s together (p = %g)", want.Kind, alarms, r.Verdict, r.P)
+			t.Fatalf("%s: %d alarms alone, and %s together (p = %g)", want.Kind, alarms, r.Verdict, r.p)
 		}
-		f := r.Findings[0]
-		got := f.Trigger
+		f := r.findings[0]
+		got := f.causes[0]
 		if math.Abs(float64(got.Date-want.Date)) <= 2 {
 			got.Date = want.Date
 		}
-		if got != want || !drift.IsCore(f.Metric) || f.Change.Low > 0.75 || f.Change.High < 0.75 || len(f.People) != 5 {
+		if got != want || !drift.IsCore(f.ID) || f.Estimate().Low > 0.75 || f.Estimate().High < 0.75 || len(f.parts) != 5 {
 			t.Errorf("found %+v, want %+v", f, want)
 		}
 	}
@@ -149,24 +149,29 @@ func TestIgnoresAClientThatMakesMoreCalls(t *testing.T) {
 	})
 	r := Analyze(people)
 	if r.Verdict.Alarm() {
-		t.Errorf("%s with %+v", r.Verdict, r.Findings)
+		t.Errorf("%s with %+v", r.Verdict, r.findings)
 	}
 }
 
 func TestDatesAChangeOfAnySize(t *testing.T) {
 	for _, left := range []float64{0.6, 0.3, 0.1, 0.01} {
 		people, _ := five(t, func(int) story { return from(25, func(h *habit) { h.thinking *= left }) })
-		f := Analyze(people).Findings[0]
-		if f.Trigger.Date != firstDate+25 || math.Abs(math.Log(f.Change.Factor/left)) > 0.15 {
-			t.Errorf("a factor of %v on %s is found as %v on %s", left, firstDate+25, f.Change.Factor, f.Trigger.Date)
+		f := Analyze(people).findings[0]
+		if f.causes[0].Date != firstDate+25 || math.Abs(math.Log(f.Estimate().Factor/left)) > 0.15 {
+			t.Errorf("a factor of %v on %s is found as %v on %s", left, firstDate+25, f.Estimate().Factor, f.causes[0].Date)
 		}
 	}
 }
 
 func TestIdenticalPeopleGiveFiniteFigures(t *testing.T) {
 	people, _ := five(t, func(int) story { return from(25, incident) })
+	r := Analyze([]drift.Evidence{people[0], people[0], people[0], people[0]})
+	figures := []float64{r.p, r.detectable}
+	for _, f := range r.findings {
+		figures = append(figures, f.Log, f.SE, f.chance())
+	}
 	// JSON has no NaN or infinity.
-	_, err := json.Marshal(Analyze([]drift.Evidence{people[0], people[0], people[0], people[0]}))
+	_, err := json.Marshal(figures)
 	if err != nil {
 		t.Error(err)
 	}
@@ -175,11 +180,11 @@ func TestIdenticalPeopleGiveFiniteFigures(t *testing.T) {
 func TestBeyondChance(t *testing.T) {
 	// The least counts with a binomial tail under 1%, at a rate of 5%.
 	for people, least := range map[int]int{1: 2, 2: 2, 5: 3, 20: 5, 100: 12, 1000: 68} {
-		if BeyondChance(least-1, people) || least <= people && !BeyondChance(least, people) {
+		if beyondChance(least-1, people) || least <= people && !beyondChance(least, people) {
 			t.Errorf("of %d people, %d is not the least that is beyond chance", people, least)
 		}
 	}
-	if BeyondChance(1000, 20_000) {
+	if beyondChance(1000, 20_000) {
 		t.Error("exactly 1 in 20 of a large group is beyond chance")
 	}
 }

@@ -64,7 +64,7 @@ func TestBuild(t *testing.T) {
 		},
 		{
 			"many", Input{People: team{people: 30, days: 20, fall: 1}.read(t)},
-			[]string{"each tenth of the way", "AD"},
+			[]string{"Person AD, from"},
 		},
 	} {
 		for _, page := range pages(t, Build(tt.in)) {
@@ -144,7 +144,7 @@ func TestRegressionsThatAreNotShared(t *testing.T) {
 	} {
 		all := team{people: 5, days: 40}.read(t)
 		for _, p := range all[:alarmed] {
-			p.verdict = drift.Confirmed
+			p.Verdict = drift.Confirmed
 		}
 		page := pages(t, Build(Input{People: all}))[0]
 		if !strings.Contains(page, want) || strings.Contains(page, "by chance alone") != (alarmed > 0) {
