@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"sync"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -17,17 +18,21 @@ import (
 
 // A collection is the histories of all of a scan's folders, brought up to date.
 type collection struct {
-	options *Options
-	input   *Input // where it accounts for the files
+	*Options
+
+	input *Input // where it accounts for the files
 
 	histories  []*history.History
 	stored     []*history.History // those that have a file, or will
 	unfinished bool               // the deadline left some file unread
+
+	progress    sync.Mutex
+	done, total int64 // bytes
 }
 
 // collect opens each root's history, and reads the files that it lacks. close must follow.
 func collect(o *Options, in *Input) *collection {
-	c := &collection{options: o, input: in}
+	c := &collection{Options: o, input: in}
 	var finder logdir.Finder
 	opened := map[string]bool{}
 	for _, root := range o.Roots {
@@ -52,18 +57,6 @@ func collect(o *Options, in *Input) *collection {
 	return c
 }
 
-// A file is one log file, and what has been made of it.
-type file struct {
-	*logdir.File
-
-	key uint64
-	log *history.Log // nil until it is read or found in a history
-}
-
-func (f *file) source() history.Source {
-	return history.Source{Key: f.key, Size: f.Size, Modified: f.Modified}
-}
-
 // digest changes with any of the files, and with what would be counted in the same files.
 func digest(files []logdir.File) uint64 {
 	sum := uint64(record.Revision)
@@ -84,17 +77,16 @@ func (c *collection) update(h *history.History, listed []logdir.File) {
 	for i := range files {
 		f := &files[i]
 		f.File = &listed[i]
-		f.key = xxhash.Sum64String(f.Name)
-		f.log = h.Lookup(f.key) // If the file can't be read now, that stands.
+		f.log = h.Lookup(f.source().Key) // If the file can't be read now, that stands.
 		switch {
 		case f.Err != nil, f.log != nil && f.log.Describes(f.source()):
-		case f.log != nil && f.log.Postponed && !c.options.Deadline.IsZero():
+		case f.log != nil && f.log.Postponed && !c.Deadline.IsZero():
 			f.Err = ErrPostponed
 		default:
 			stale = append(stale, f)
 		}
 	}
-	(&reading{Options: c.options}).read(stale)
+	c.read(stale)
 
 	current := make([]*history.Log, 0, len(files))
 	for i := range files {
@@ -152,7 +144,7 @@ func (c *collection) recoverMoved() error {
 		return ErrUnfinished
 	}
 	if len(c.stored) > 0 {
-		for _, other := range c.options.History.Others(c.options.Roots) {
+		for _, other := range c.History.Others(c.Roots) {
 			history.Recover(c.stored, &other)
 		}
 	}
@@ -193,10 +185,10 @@ func (c *collection) checkFound() error {
 	if c.input.Files > 0 || slices.ContainsFunc(c.stored, func(h *history.History) bool { return len(h.Archives) > 0 }) {
 		return nil
 	}
-	for _, other := range c.options.History.Others(c.options.Roots) {
+	for _, other := range c.History.Others(c.Roots) {
 		if other.Orphan {
 			c.input.warn(other.Offer())
 		}
 	}
-	return &NoLogsError{Roots: c.options.Roots, Input: *c.input}
+	return &NoLogsError{Roots: c.Roots, Input: *c.input}
 }

@@ -11,6 +11,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/cespare/xxhash/v2"
+
 	"cc-canary/internal/canary/history"
 	"cc-canary/internal/canary/record"
 	"cc-canary/internal/transcript"
@@ -22,26 +24,29 @@ import (
 // known of it before still counts.
 var ErrPostponed = errors.New("it takes too long to read in a hurry")
 
-// A reading turns files into logs.
-type reading struct {
-	*Options
+// A file is one log file, and what has been made of it.
+type file struct {
+	*logdir.File
 
-	mu          sync.Mutex
-	done, total int64 // bytes
+	log *history.Log // nil until it is read or found in a history
+}
+
+func (f *file) source() history.Source {
+	return history.Source{Key: xxhash.Sum64String(f.Name), Size: f.Size, Modified: f.Modified}
 }
 
 // read gives each file a log or an error.
-func (r *reading) read(files []*file) {
+func (c *collection) read(files []*file) {
 	// The largest come first, so that no core is left with a long job at the end. The
 	// small ones stay folder by folder, which is quicker to open. Under a deadline a
 	// large file must not keep the small ones waiting.
 	const small = 2 << 20
 	slices.SortStableFunc(files, func(a, b *file) int { return cmp.Compare(b.Size/small, a.Size/small) })
-	if !r.Deadline.IsZero() {
+	if !c.Deadline.IsZero() {
 		slices.Reverse(files)
 	}
 	for _, f := range files {
-		r.total += f.Size
+		c.total += f.Size
 	}
 
 	const maxWorkers = 16 // More would take memory, and wait for the disk.
@@ -49,10 +54,10 @@ func (r *reading) read(files []*file) {
 	var workers sync.WaitGroup
 	for range min(len(files), runtime.GOMAXPROCS(0), maxWorkers) {
 		workers.Go(func() {
-			w := worker{reading: r}
+			w := worker{collection: c}
 			w.session = record.NewSession(w.builder.Add)
 			for i := int(taken.Add(1)) - 1; i < len(files); i = int(taken.Add(1)) - 1 {
-				if i > 0 && r.late() { // The first file is never too late, so that every scan gets somewhere.
+				if i > 0 && c.late() { // The first file is never too late, so that every scan gets somewhere.
 					files[i].Err = ErrUnfinished
 				} else {
 					w.count(files[i])
@@ -63,11 +68,11 @@ func (r *reading) read(files []*file) {
 	workers.Wait()
 }
 
-func (r *reading) late() bool { return !r.Deadline.IsZero() && time.Now().After(r.Deadline) }
+func (c *collection) late() bool { return !c.Deadline.IsZero() && time.Now().After(c.Deadline) }
 
 // A worker reads files, one after another, in the same memory.
 type worker struct {
-	*reading
+	*collection
 
 	session *record.Session
 	builder history.Builder
@@ -103,7 +108,7 @@ func (w *worker) count(f *file) {
 		log.Faults = faults
 		f.log = log
 	case errors.Is(err, ErrPostponed):
-		postponed := *cmp.Or(f.log, &history.Log{Source: history.Source{Key: f.key}})
+		postponed := *cmp.Or(f.log, &history.Log{Source: history.Source{Key: f.source().Key}})
 		postponed.Postponed = true
 		f.log = &postponed
 	}
@@ -118,10 +123,10 @@ func (w *worker) Read(buffer []byte) (int, error) {
 	if w.Progress != nil {
 		step := min(int64(n), w.left) // A compressed file gives more than its size.
 		w.left -= step
-		w.mu.Lock()
+		w.progress.Lock()
 		w.done += step
 		w.Progress(w.done, w.total)
-		w.mu.Unlock()
+		w.progress.Unlock()
 	}
 	return n, err
 }
