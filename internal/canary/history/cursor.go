@@ -78,11 +78,10 @@ func (c *cursor) below(limit int64) int64 {
 
 func (c *cursor) int() int64 { return c.below(math.MaxInt64) }
 
-// signed undoes the zigzag encoding of [binary.AppendVarint].
-func (c *cursor) signed() int64 {
-	n := c.uint()
-	return int64(n>>1) ^ -int64(n&1)
-}
+func (c *cursor) signed() int64 { return unzigzag(c.uint()) }
+
+// unzigzag returns the number that [binary.AppendVarint] has stored as n.
+func unzigzag(n uint64) int64 { return int64(n>>1) ^ -int64(n&1) }
 
 func (c *cursor) take(n int64) []byte {
 	if n > int64(len(c.data)) {

@@ -221,28 +221,38 @@ func (d *decoder) readChanges() {
 // readRest reads what follows a record's origin: its time, in units of so many seconds,
 // and its tally.
 func (d *decoder) readRest(unit int64) {
-	const (
-		year2200 = 7_258_118_400
-		numIDs   = record.FirstWordID + record.MaxWords
-	)
-	r := &d.record
-	r.Seconds += d.signed() * unit
-	r.Tally = r.Tally[:0]
-	shape := cursor{data: lookUp(&d.cursor, d.int(), &d.shapes, d.bytes)}
-	var id uint64
-	for len(shape.data) > 0 && id < numIDs {
-		step := shape.uint()
-		id += step / 2
-		e := record.Entry{ID: record.CounterID(id), N: 1}
-		if step%2 == 0 {
-			e.N = d.signed() + d.cache.guess(e.ID)
-		}
-		r.Tally = append(r.Tally, e)
-	}
-	d.cache.learn(r.Tally)
-	if shape.broken || id >= numIDs || r.Seconds <= 0 || r.Seconds > year2200 {
+	const year2200 = 7_258_118_400
+	d.record.Seconds += d.signed() * unit
+	if d.record.Seconds <= 0 || d.record.Seconds > year2200 {
 		d.fail()
 	}
+	d.readTally(lookUp(&d.cursor, d.int(), &d.shapes, d.bytes))
+	d.cache.learn(d.record.Tally)
+}
+
+// readTally is the hottest loop of a run that has little to read, so it calls only
+// what is inlined.
+func (d *decoder) readTally(shape []byte) {
+	const numIDs = record.FirstWordID + record.MaxWords
+	tally, data := d.record.Tally[:0], d.data
+	for id := uint64(0); len(shape) > 0; {
+		step, stepSize := binary.Uvarint(shape)
+		id += step / 2
+		e := record.Entry{ID: record.CounterID(id), N: 1}
+		size := 0
+		if step%2 == 0 {
+			var n uint64
+			n, size = binary.Uvarint(data)
+			e.N = unzigzag(n) + d.cache.guess(e.ID)
+		}
+		if stepSize <= 0 || id >= numIDs || step%2 == 0 && size <= 0 {
+			d.fail()
+			return
+		}
+		shape, data = shape[stepSize:], data[size:]
+		tally = append(tally, e)
+	}
+	d.record.Tally, d.data = tally, data
 }
 
 // lookUp returns a table's entry. That of the next free number is read first.
