@@ -21,6 +21,7 @@ var replies = []struct {
 	{"You're right, the path is relative. Good catch.", ReplyHits{Concessions: 2}},
 	{"おっしゃる通りです。", ReplyHits{Concessions: 1}},
 	{"Tell me if I missed a case.", ReplyHits{}},
+	{"The simplest fix is " + strings.Repeat("this and ", 100) + "a quick hack.", ReplyHits{Shortcuts: 1}},
 	{"The simplest fix is a retry. I'll skip that test for now.", ReplyHits{Shortcuts: 2}},
 
 	{"The log says \"oh wait, I was wrong\" and `my mistake, sorry`.", ReplyHits{}},

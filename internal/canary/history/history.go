@@ -80,8 +80,8 @@ type History struct {
 	unwritable error        // why the store's own folder can't be written
 	abandoned  error        // why nothing may be written at all
 
-	temporary []string // files in the fallbacks, which go once the store's own is saved
-	unmerged  []*Log   // of the other copies of this history
+	temporary []string   // files in the fallbacks, which go once the store's own is saved
+	unmerged  []Contents // the other copies of this history
 }
 
 // Open loads the history of a log folder, which need not have one. Close must follow.
@@ -151,8 +151,7 @@ func (h *History) loadTemporary(root string) {
 			continue
 		}
 		saved.done = slices.Compact(slices.Sorted(slices.Values(append(saved.done, h.done...))))
-		saved.Readings = MergeReadings(saved.Readings, h.Readings)
-		h.unmerged = append(h.unmerged, h.Logs()...)
+		h.unmerged = append(h.unmerged, h.Contents)
 		h.Contents = saved
 		h.temporary = append(h.temporary, path)
 		h.changed = true

@@ -39,7 +39,10 @@ func (h *History) Update(current []*Log, listing uint64) {
 			deleted += bit(next == nil)
 		}
 	}
-	_, err := h.archive(append(leaving, h.unmerged...), deleted)
+	_, err := h.archive(leaving, deleted, func(_, _ *Log) bool { return true })
+	for i := 0; err == nil && i < len(h.unmerged); i++ {
+		_, err = h.Merge(h.unmerged[i])
+	}
 	if err != nil {
 		h.abandon(NotUpdated, err)
 	}
@@ -60,13 +63,15 @@ func mayHaveLostRecords(old, next *Log) bool {
 func (h *History) Merge(other Contents) (*Log, error) {
 	h.changed = true
 	h.Readings = MergeReadings(h.Readings, other.Readings)
-	return h.archive(other.Logs(), 0)
+	// The other may have more of a file than there is here.
+	return h.archive(other.Logs(), 0, func(theirs, ours *Log) bool { return ours.Size >= theirs.Size })
 }
 
 // archive adds an archive of the records that would count if some other logs were
 // part of the history. Keeping just those gives every sum that keeping the logs would.
-// It returns the archive, or nil if it would stand for no record and no deleted file.
-func (h *History) archive(others []*Log, deletedFiles int) (*Log, error) {
+// But where the history has a later reading of the same file, that has the last word on
+// the messages in it. The archive is nil if it stands for no record and no deleted file.
+func (h *History) archive(others []*Log, deletedFiles int, isLater func(other, own *Log) bool) (*Log, error) {
 	if len(others) == 0 {
 		return nil, nil
 	}
@@ -75,7 +80,13 @@ func (h *History) archive(others []*Log, deletedFiles int) (*Log, error) {
 	var b Builder
 	var d decoder
 	for n, l := range others {
-		superseded := h.readSince(l)
+		superseded := map[record.ID]bool{}
+		same := h.byKey[l.Key]
+		if !l.Archive && same != nil && isLater(l, same) {
+			for i := range same.len() {
+				superseded[same.id(i).Message()] = true
+			}
+		}
 		err := d.each(l, func(i int, r *record.Record) {
 			if distinct.counts(len(own)+n, i) && !superseded[r.ID.Message()] {
 				b.add(r, l.weight(i))
@@ -93,18 +104,4 @@ func (h *History) archive(others []*Log, deletedFiles int) (*Log, error) {
 	archive.DeletedFiles = deletedFiles
 	h.Archives = append(h.Archives, archive)
 	return archive, nil
-}
-
-// readSince returns the messages of a log's file as it is now, unless it has shrunk.
-// That later reading has the last word on them, even where it counts less.
-func (h *History) readSince(l *Log) map[record.ID]bool {
-	now := h.byKey[l.Key]
-	if l.Archive || now == nil || now.Size < l.Size {
-		return nil
-	}
-	messages := map[record.ID]bool{}
-	for i := range now.len() {
-		messages[now.id(i).Message()] = true
-	}
-	return messages
 }

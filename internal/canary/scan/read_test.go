@@ -48,6 +48,19 @@ func TestAChangedFileIsReadAgainAndNothingIsForgotten(t *testing.T) {
 	}
 }
 
+// Some tools prune a session's log, which the client then goes on with.
+func TestAPrunedFileHasTheLastWordOnWhatItKeeps(t *testing.T) {
+	h := newHome(t)
+	write(t, h.log("s"), longSession("pruned", 1)+session("kept"))
+	h.scan()
+	later := func(l *logfile.Log) { l.Now = noon.Add(time.Hour) }
+	write(t, h.log("s"), session("kept")+session("next", later))
+	got := h.scan()
+	if summarise(got).Replies != 3 || got.Input.Repeats != 0 {
+		t.Errorf("%d replies and %d repeats, want 3 and none", summarise(got).Replies, got.Input.Repeats)
+	}
+}
+
 func TestASlowFileIsLeftToAScanWithoutADeadline(t *testing.T) {
 	long := longSession("long", 45)
 	for name, content := range map[string]string{"s.jsonl": long, "s.jsonl.gz": gzipped(t, long)} {
