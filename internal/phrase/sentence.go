@@ -36,7 +36,8 @@ func cutSentence(sentence []token, line string, counts *wordCounts) (_ []token, 
 		}
 		// A sentence does not start with punctuation, and several pauses are one.
 		last := sentence[len(sentence)-1]
-		if t != 0 && !(last == start && (t == pause || ended)) && !(last == pause && t == pause) {
+		redundant := last == start && (t == pause || ended) || last == pause && t == pause
+		if t != 0 && !redundant {
 			sentence = append(sentence, t)
 		}
 	}

@@ -180,7 +180,8 @@ func TestFormatChangesOnlyWithItsVersion(t *testing.T) {
 func TestEveryFieldOfAnOriginIsStored(t *testing.T) {
 	var want record.Origin
 	for _, f := range reflect.VisibleFields(reflect.TypeFor[record.Origin]()) {
-		switch field := reflect.ValueOf(&want).Elem().FieldByIndex(f.Index); {
+		field := reflect.ValueOf(&want).Elem().FieldByIndex(f.Index)
+		switch {
 		case field.CanInt():
 			field.SetInt(-7)
 		case field.CanUint():
