@@ -8,7 +8,7 @@ import (
 
 // secretFiles are patterns for the names of files that exist to hold secrets,
 // in lower case. A pattern with a slash also matches the folder that the file is in.
-var secretFiles = [...]string{
+var secretFiles = []string{
 	// Environments and infrastructure.
 	".env", ".env.*", ".env-*", ".env_*", ".env *", "*.env", "*.env.local", ".envrc", ".envrc.*", ".flaskenv", ".dev.vars", ".dev.vars.*",
 	"env.prod*", "env.staging", "env.local",
@@ -36,12 +36,12 @@ var secretFiles = [...]string{
 
 // harmlessEndings mark source code, documents and public keys, whatever the
 // rest of the name says.
-var harmlessEndings = [...]string{
+var harmlessEndings = []string{
 	".pub", ".md", ".go", ".js", ".mjs", ".cjs", ".ts", ".py", ".rb", ".rs", ".php",
 }
 
 // templateWords mark a file that shows which secrets to fill in, as .env.example does.
-var templateWords = [...]string{"example", "sample", "template", "tmpl", "tpl", "dist", "schema"}
+var templateWords = []string{"example", "sample", "template", "tmpl", "tpl", "dist", "schema"}
 
 // IsFile reports whether the file at a path exists to hold secrets, as prod.env,
 // .npmrc and id_rsa do. Such a file should be named and never shown, because
@@ -50,15 +50,15 @@ var templateWords = [...]string{"example", "sample", "template", "tmpl", "tpl", 
 func IsFile(file string) bool {
 	dir, name := path.Split(strings.ToLower(strings.ReplaceAll(file, `\`, "/")))
 	name = strings.TrimSuffix(strings.TrimSuffix(name, "~"), ".bak")
-	if slices.Contains(harmlessEndings[:], path.Ext(name)) {
+	if slices.Contains(harmlessEndings, path.Ext(name)) {
 		return false
 	}
 	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return r == '.' || r == '-' || r == '_' }) {
-		if slices.Contains(templateWords[:], word) {
+		if slices.Contains(templateWords, word) {
 			return false
 		}
 	}
-	return slices.ContainsFunc(secretFiles[:], func(pattern string) bool {
+	return slices.ContainsFunc(secretFiles, func(pattern string) bool {
 		subject := name
 		if strings.Contains(pattern, "/") {
 			subject = path.Base(dir) + "/" + name

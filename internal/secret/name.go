@@ -1,154 +1,119 @@
 package secret
 
 import (
+	"regexp"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
+	"sync"
 )
 
-// A meaning is what a name says of the value beside it.
-type meaning uint8
-
-const (
-	harmless meaning = iota
-	maybeKey         // MAILGUN_KEY, but a cache has keys too
-	key
-	maybePassword // pass and pwd, which are also a verdict and a folder
-	password
-)
-
-// The endings of names that hold secrets, in lower case and without separators.
-var (
-	passwordNames = [...]string{"password", "passwd", "passphrase", "dbpwd", "mysqlpwd", "storepass", "keypass", "sshpass", "passcode", "bindpw", "rootpw"}
-	keyNames      = [...]string{
-		"secret", "token", "credential", "credentials", "auth", "authorization",
-		"apikey", "accesskey", "accountkey", "secretkey", "privatekey", "signingkey", "authkey", "appkey", "adminkey",
-		"applicationkey", "servicekey", "sharedkey", "clientkey", "sessionkey", "hmackey", "rolekey", "functionskey",
-		"encryptionkey", "masterkey", "licensekey", "subscriptionkey", "secretkeybase", "clientkeydata", "totpseed", "recoverycode",
-		"connectsid", "phpsessid", "jsessionid", "gitlabsession",
-	}
-)
-
-// foreignNames are the same names in other languages, in lower case.
-var foreignNames = [...]struct {
-	meaning meaning
-	names   string
-}{
-	{password, "contraseña,contrasena,passwort,kennwort,mot de passe,senha,wachtwoord,hasło,пароль,パスワード,パスフレーズ,暗証番号,合言葉,密码,密碼,口令,비밀번호,암호"},
-	{maybePassword, "clave,mdp"},
-	{key, "llave,secreto,chave,schlüssel,clé,jeton,ключ,токен,キー,鍵,トークン,シークレット,認証情報,密钥,密鑰,金鑰,令牌,키,토큰"},
-}
-
-// A name is a place in a text that says that a secret may follow.
+// A name is a place in a text that says that a secret is near, as DB_PASSWORD does.
 type name struct {
+	*rule
+	word       string // of ASCII, and so empty for a name in another script
 	start, end int
-	meaning    meaning
 }
 
-// names returns the names of secrets in a text, in order.
-func names(text string) []name {
-	var found []name
-	for i := 0; i < len(text); i++ {
-		start := i
-		i = skip(text, i, isBase64URL)
-		end := start + len(strings.TrimRight(text[start:i], "_")) // Markdown's emphasis
-		if end-start < len("pw") || !isAlnum(text[end-1]) {
-			continue
-		}
-		m := meaningOf(text[:end])
-		if m != harmless {
-			found = append(found, name{start, end, m})
-		}
+// stages may follow the part of a name that tells, as in API_KEY_PROD. So may a number.
+var stages = []string{"prod", "production", "live", "staging", "stage", "dev", "test", "old", "new", "value", "b64", "base64"}
+
+// name returns the whole name of which the rule has matched text up to i. It
+// reports false if the name goes on to mean something else, as token_count does.
+func (r *rule) name(text string, i int) (name, bool) {
+	start := skipBack(text, i, isBase64URL)
+	if start == i {
+		return name{r, "", i, i}, true
 	}
-	lowered := lowerInPlace(text)
-	for _, group := range foreignNames {
-		for word := range strings.SplitSeq(group.names, ",") {
-			for end := range after(lowered, word) {
-				start := end - len(word)
-				if !hasAnySuffix(text[:start], openKeys[:]...) {
-					found = append(found, name{start, end, group.meaning})
-				}
-			}
-		}
-	}
-	slices.SortStableFunc(found, func(a, b name) int { return a.start - b.start })
-	return found
+	rest := strings.TrimRight(text[i:skip(text, i, isBase64URL)], "_") // Markdown's emphasis
+	stage, suffixed := strings.CutPrefix(strings.ToLower(rest), "_")
+	end := i + len(rest)
+	return name{r, text[start:end], start, end}, rest == "" || suffixed && (all(stage, isDigit) || slices.Contains(stages, stage))
 }
 
-// lowerInPlace returns text in lower case, with every character where it was.
-func lowerInPlace(text string) string {
-	lowered := []byte(text)
-	for i, r := range text {
-		small := unicode.ToLower(r)
-		if small != r && utf8.RuneLen(small) == utf8.RuneLen(r) {
-			utf8.EncodeRune(lowered[i:], small)
+// find returns the secret beside the name, in whichever way settings, code and prose join the two.
+func (n name) find(text string) (value, bool) {
+	const mostJoiners = 10
+	closed := skip(text, n.end, isCloser)
+	i := closed
+	for range mostJoiners {
+		v := n.valueAt(text, i)
+		if n.acceptAfter(text[closed:skip(text, i, isBlank)], v) {
+			return v, true
 		}
+		step := len(joiner().FindString(text[i:min(len(text), i+longestWord)]))
+		if step == 0 {
+			break
+		}
+		i += step
 	}
-	return string(lowered)
+	v := n.valueBefore(text)
+	return v, n.acceptNear(v)
 }
 
-// stages may follow the part of a name that tells, as in API_KEY_PROD.
-var stages = [...]string{"prod", "production", "live", "staging", "stage", "dev", "test", "old", "new", "value", "b64", "base64"}
+// joiner matches one of the things that may stand between a name and its value.
+var joiner = sync.OnceValue(func() *regexp.Regexp {
+	const (
+		// Which secret is meant: "password (staging):", "the password for the staging database is".
+		qualifier = ` \([^)\n]*\)| (for|of|on|del?)( [\w.-]+)+?(:| (is|was|es|to)\b)`
+		// The field that holds it, as in Kubernetes, ECS and Terraform.
+		field    = `[\\"'\x60\]*_]*((value|Value|ParameterValue|default)\b|</key>)[\\"'\x60\]*_]*`
+		operator = `===?|=>|[:?]=|:-|\?[?:]|\|\|?|->|<string>|[-+=:>(){,：＝「→　]|\r?\n|\x60{3}`
+		word     = `(is|was|to|now|changed|set|with|and|or|es|ist|est|[Ss]tring|&?str|SecretStr)\b|Optional\[str\]|[éはを是는]`
+	)
+	return regexp.MustCompile(`^(` + qualifier + `|[ \t]*(` + field + `|` + operator + `|` + word + `))`)
+})
 
-// openKeys are the words before "key" in the names of keys that open nothing.
-var openKeys = [...]string{
-	"cache", "public", "pub", "publishable", "site", "idempotency", "partition", "sort", "primary", "foreign",
-	"object", "storage", "project", "gpg", "host", "row", "キャッシュ", "公開", "主", "外部", "ソート", "パーティション",
-}
-
-// signedParameters let the bearer of a URL in, and mean nothing of the kind
-// elsewhere: those of Azure, AWS, Google and OAuth.
-var signedParameters = [...]string{"sig", "Signature", "signature", "key", "code"}
-
-// meaningOf judges the name that text ends with. The name may be several words, as "API key" is.
-func meaningOf(text string) meaning {
-	start := skipBack(text, len(text), isBase64URL)
-	i := strings.LastIndexByte(text[start:], '_')
-	if i > 0 {
-		last := text[start+i+1:]
-		if all(last, isDigit) || slices.ContainsFunc(stages[:], func(s string) bool { return strings.EqualFold(s, last) }) {
-			text = text[:start+i]
-		}
-	}
-	word := text[start:]
+// acceptAfter judges a value by the gap that parts it from the name.
+func (n name) acceptAfter(gap string, v value) bool {
+	link := strings.TrimRight(gap, " \t")
 	switch {
-	case endsInAny(text, passwordNames[:]), endsInWord(word, "pass"), endsInWord(word, "pw"), endsInWord(word, "pwd"), word == "Pwd", strings.EqualFold(word, "pw"):
-		return password
-	case endsInAny(text, keyNames[:]), endsInWord(word, "pat"):
-		return key
-	case strings.EqualFold(strings.TrimLeft(word, "-"), "pass"), strings.EqualFold(word, "pwd"), strings.EqualFold(word, "psk"):
-		return maybePassword
-	case endsInWord(word, "key") && !endsInAny(word[:len(word)-len("key")], openKeys[:]),
-		hasAnySuffix(text, "X-Amz-Signature", "X-Goog-Signature"),
-		hasAnySuffix(text, signedParameters[:]...) && (hasAnySuffix(text[:start], "?", "&", "&amp;") || strings.HasPrefix(word, "u0026")):
-		return maybeKey
+	case gap == "":
+		return false
+	case link == "" && strings.HasPrefix(n.word, "-"): // an option
+		return n.accept(v)
+	case link == "" && (strings.EqualFold(n.word, "auth") || strings.HasSuffix(n.word, "passwd")): // a commit or a user follows
+		return false
+	case hasAnySuffix(link, "(", ")", ",", "{", "||", "??", "?:", " or"): // an argument counts if it is a string
+		return v.literal && n.acceptNear(v)
+	case hasAnySuffix(link, "=", ":", ":-", ">", "：", "＝", "「") && !strings.HasSuffix(link, "->"):
+		return n.accept(v)
+	case hasAnySuffix(strings.TrimRight(link, " \t+-"), "\n", "```"): // formatters and YAML's blocks put it alone on the next line
+		rest, _, _ := strings.Cut(v.source[v.end():], "\n")
+		return strings.Trim(rest, "\"'`,;\r") == "" && n.acceptNear(v)
 	}
-	return harmless
+	return n.acceptNear(v)
 }
 
-// endsInAny ignores case and separators: X-Api-Key, api_key and "API key" are one name.
-func endsInAny(name string, endings []string) bool {
-	for _, ending := range endings {
-		n := len(name) - 1
-		e := len(ending) - 1
-		for ; n >= 0 && e >= 0; n-- {
-			c := name[n]
-			if c|0x20 == ending[e] {
-				e--
-			} else if c != '_' && c != '-' && c != ' ' && c != '.' {
-				break
-			}
-		}
-		if e < 0 {
-			return true
-		}
+// valueAt reads the value at i, as far as it can be the name's.
+func (n name) valueAt(text string, i int) value {
+	v := valueAt(text, i)
+	switch {
+	case v.literal:
+	case hasAnySuffix(text[:n.start], "?", "&", "&amp;"):
+		v.text, _, _ = strings.Cut(v.text, "&")
+	case text[i-1] == '>' && strings.Contains(v.text, "</"):
+		v.text, _, v.literal = strings.Cut(v.text, "<")
 	}
-	return false
+	// In NAME=word nothing but a literal can be meant.
+	v.literal = v.literal || text[i-1] == '=' && v.start == i && !has(n.word, isLower)
+	return v
 }
 
-// endsInWord accepts DB_PASS and dbPass, but neither "bypass" nor "second pass".
-func endsInWord(name, word string) bool {
-	i := len(name) - len(word)
-	return i > 0 && (name[i-1] == '_' || isLower(name[i-1]) && isUpper(name[i])) && strings.EqualFold(name[i:], word)
+// valueBefore reads a value that comes first: in "use VALUE as the password", and
+// in a field above the one with the name.
+func (n name) valueBefore(text string) value {
+	from := max(0, n.start-2*longestWord)
+	before := strings.TrimRight(text[from:n.start], `"'`)
+	at := strings.LastIndex(before, "- value: ")
+	if at >= 0 && strings.HasSuffix(before, "  name: ") && strings.Count(before[at:], "\n") == 1 { // not "- name", a new pair
+		return valueAt(text, from+at+len("- value: "))
+	}
+	at = max(strings.LastIndex(before, " as the "), strings.LastIndex(before, " is the "))
+	if at < 0 || len(strings.Fields(before[at:])) > 3 || strings.HasPrefix(text[n.end:], " ") { // "as the password hash"
+		return value{}
+	}
+	return valueAt(text, from+strings.LastIndexAny(before[:at], " \n")+1)
 }
+
+// isCloser is the class of what closes a name: quotes, brackets, Markdown's emphasis.
+func isCloser(c byte) bool { return isQuote(c) || strings.IndexByte(`\]*_`, c) >= 0 }

@@ -35,7 +35,7 @@ var passwordPlaces = []string{
 	"http -a ann:§ host", "grafana-cli admin reset-admin-password §", "db.internal:5432:app:ann:§", "bindpw §", "IDENTIFIED WITH caching_sha2 BY '§';",
 	"login: ann / §", "Log in as ann with §.", "creds: admin:§", "パスワード「§」を使う", "パスワード＝§", "Password -> §", "Password (staging): §",
 	"The password for the staging database is §.", "The DB password was changed to §", "Use § as the password.", "`§` is the admin password.",
-	"Password:\n```\n§\n```", "## Password\n§", "_Password_: §", "| Env | Password (staging) |\n|---|---|\n| stg | § |", "user;password\nann;§",
+	"Pwd: §", "sqlplus scott/'§'@db", "Password:\n```\n§\n```", "## Password\n§", "_Password_: §", "| Env | Password (staging) |\n|---|---|\n| stg | § |", "user;password\nann;§",
 }
 
 var keyPlaces = []string{
@@ -56,7 +56,7 @@ var keyPlaces = []string{
 	`token: Optional[str] = "§"`, `jwt.sign(claims, "§")`, `<string name="api_key">§</string>`, "<key>API_KEY</key>\n\t<string>§</string>",
 	"kubectl create secret generic db --from-literal=dsn=§", `curl -b "sid=§" host`, "vault login §",
 	"APIキー: §", "アクセストークン：§", "Clave: §", "La clave es §", "| Service | API key |\n|---|---|\n| mail | § |",
-	"git config github.token §", "APIキー → §", "Use the API key § for staging.", "with the token `§`", "The secret for signing webhooks is §",
+	"JSESSIONID=§", "git config github.token §", "APIキー → §", "Use the API key § for staging.", "with the token `§`", "The secret for signing webhooks is §",
 }
 
 // A random value can pass for a name, so a few in a thousand may be missed.

@@ -7,11 +7,12 @@
 // command that logs in. Hexadecimal digits alone are no evidence: honest notes are
 // full of commit hashes and UUIDs.
 //
-// Most scanners are plain loops over bytes. Regular expressions would have to
-// be compiled at every start, and are many times slower on a large diff.
+// Shapes, places and names are rules, in three tables. What a regular expression can't
+// tell, whether a value is a word of the language or one made up, is judged in value.go.
 package secret
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -29,7 +30,7 @@ type Match struct {
 func Find(text string) []Match {
 	var matches []Match
 	line, counted := 1, 0
-	for _, s := range scan(text, false) {
+	for _, s := range merge(slices.DeleteFunc(scan(text), func(s span) bool { return s.standIn })) {
 		line += strings.Count(text[counted:s.start], "\n")
 		counted = s.start
 		matches = append(matches, Match{Kind: s.kind, Line: line})
@@ -40,36 +41,54 @@ func Find(text string) []Match {
 // Mask returns text with Redacted in place of each secret that Find reports,
 // and of tokens that only look made up, as hiding one costs nothing.
 func Mask(text string) string {
-	spans := scan(text, true)
-	if len(spans) == 0 {
-		return text
-	}
 	var masked strings.Builder
-	masked.Grow(len(text))
 	copied := 0
-	for _, s := range spans {
+	for _, s := range merge(scan(text)) {
 		masked.WriteString(text[copied:s.start])
 		masked.WriteString(Redacted)
 		copied = s.end
 	}
-	masked.WriteString(text[copied:])
-	return masked.String()
+	return masked.String() + text[copied:]
 }
 
-// A span is the place of one secret: text[start:end].
+// A span is a part of a text, mostly one secret: text[start:end].
 type span struct {
 	start, end int
 	kind       string
+	standIn    bool // it is a picture of a token, such as ghp_xxxxxxxx
 }
 
-// scan returns disjoint spans in order. Where two scanners agree on a start,
-// the one listed first names the kind, as it is the more specific.
-func scan(text string, standIns bool) []span {
-	spans := slices.Concat(
-		privateKeys(text), tokens(text, standIns), markedTokens(text),
-		urlLogins(text), cookies(text), exportedCookies(text), cuedValues(text), namedValues(text),
-		kubernetesSecrets(text), tableCells(text), lonePasswords(text),
-	)
+// scan returns all that is taken for a secret, by the most specific rule first.
+func scan(text string) []span {
+	// A command goes on after a backslash. The blanks keep everything in its place.
+	text = strings.ReplaceAll(strings.ReplaceAll(text, "\\\n", "  "), "\\\r\n", "   ")
+	parts := candidates(text)
+	var spans []span
+	headings := map[int]*rule{} // every name, by its end
+	for _, r := range rules() {
+		for _, v := range r.matches(text, parts[r]) {
+			if r.acceptNear == nil {
+				if r.accept(v) {
+					spans = append(spans, span{v.start, v.end(), r.kind, r.token && v.isStandIn()})
+				}
+				continue
+			}
+			n, ok := r.name(text, v.end())
+			if !ok {
+				continue
+			}
+			headings[n.end] = cmp.Or(headings[n.end], r)
+			v, ok = n.find(text)
+			if ok {
+				spans = append(spans, v.span(r.kind))
+			}
+		}
+	}
+	return slices.Concat(spans, kubernetesSecrets(text), tableCells(text, headings), lonePasswords(text))
+}
+
+// merge returns disjoint spans in order. Of two with one start, the first names the kind.
+func merge(spans []span) []span {
 	slices.SortStableFunc(spans, func(a, b span) int { return a.start - b.start })
 	merged := spans[:0]
 	for _, s := range spans {

@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"math/rand/v2"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -28,18 +29,30 @@ func keyBlock(label, body string) string {
 	return "-----BEGIN " + label + "-----" + body + "-----END " + label + "-----"
 }
 
-func TestEveryShapeIsFound(t *testing.T) {
-	for _, s := range shapes() {
-		missed := 0
-		for seed := range uint64(50) {
-			token := s.prefix + generate(seed, s.length+16, s.class)
-			text := "one\r\ntwo (" + token + "), three"
-			if !cmp.Equal(Find(text), []Match{{s.kind, 2}}) || Mask(text) != "one\r\ntwo ([redacted]), three" {
-				missed++
-			}
+func isUpperOrDigit(c byte) bool { return isUpper(c) || isDigit(c) }
+
+func TestEveryRuleIsWellFormed(t *testing.T) {
+	for _, r := range rules() {
+		isName := r.acceptNear != nil
+		if r.accept == nil || r.pattern().SubexpIndex("value") < 0 && !isName || strings.Count(r.pattern().String(), "<value>") > 1 {
+			t.Errorf("%s lacks a test, or one value", r.pattern())
 		}
-		if missed > 0 {
-			t.Errorf("%s: missed %d of 50", s.prefix, missed)
+	}
+}
+
+func TestEveryShapeIsFound(t *testing.T) {
+	for cells := range rows(shapeTable) {
+		class, least, _ := strings.Cut(strings.TrimSuffix(cells[2], ",}"), "{")
+		length, _ := strconv.Atoi(least)
+		inClass := regexp.MustCompile(class)
+		for prefix := range strings.SplitSeq(cells[1], "|") {
+			for seed := range uint64(20) {
+				token := prefix + generate(seed, length+16, func(c byte) bool { return inClass.Match([]byte{c}) })
+				text := "one\r\ntwo (" + token + "), three"
+				if !cmp.Equal(Find(text), []Match{{cells[0], 2}}) || Mask(text) != "one\r\ntwo ([redacted]), three" {
+					t.Errorf("%s is found as %v", token, Find(text))
+				}
+			}
 		}
 	}
 }
@@ -219,7 +232,7 @@ func BenchmarkFind(b *testing.B) {
 	peer := regexp.MustCompile(`(?i)(sk-|ghp_|AKIA)\w{16,}|(password|token)\s*[:=]\s*\S{12,}`)
 	run("regexp", code, func(s string) { peer.FindAllStringIndex(s, -1) })
 	run("code", code, func(s string) { Find(s) })
-	for _, miss := range []string{"sk-", "eyJ-", "token=", "token='", "Bearer ", "a://", "= ", "-----BEGIN ", "SG..", "mysql ", "Cookie: a=", "?sig=", "Q~", "httpOnly", "kind: Secret\n", "token=<token", "_"} {
+	for _, miss := range []string{"sk-", "eyJ-", "token=", "token='", "Bearer ", "a://", "= ", "-----BEGIN ", "SG..", "mysql ", "Cookie: a=", "?sig=", "Q~", "httpOnly", "kind: Secret\n", "token=<token", "key ", "_"} {
 		run(miss, megabyte(miss), func(s string) { Find(s) })
 	}
 }

@@ -2,24 +2,37 @@ package secret
 
 import "strings"
 
-// tableCells finds the values below a heading that names a secret, in a table of
-// Markdown or with tabs, commas or semicolons.
-func tableCells(text string) []span {
-	var spans []span
-	var columns []meaning
-	separator := ""
-	at := 0
+// tableCells finds the values below a heading that ends in one of the names, in a
+// table of Markdown or with tabs, commas or semicolons.
+func tableCells(text string, names map[int]*rule) (spans []span) {
+	const longestHeading = 32
+	var columns map[int]*rule
+	var separator string
+	var width, end int // of the head, in cells; of the line
 	for line := range strings.Lines(text) {
-		start := at
-		at += len(line)
-		if separator == "" || strings.Count(line, separator)+1 != len(columns) {
-			separator, columns = headings(line)
-			continue
+		start := end
+		end += len(line)
+		isRow := len(columns) > 0 && strings.Count(line, separator) == width
+		if !isRow {
+			at := strings.IndexAny(line, "|\t,;")
+			columns = map[int]*rule{}
+			if at < 0 || len(line) > longestLine {
+				continue
+			}
+			separator = line[at : at+1]
+			width = strings.Count(line, separator)
 		}
 		for i, cell := range strings.Split(line, separator) {
-			v := valueAt(text[:start+len(cell)], start)
-			if columns[i] != harmless && strings.Count(strings.TrimSpace(cell), " ") == 0 && columns[i].accepts(v, true) {
-				spans = append(spans, v.span(columns[i].kind()))
+			heading, _, _ := strings.Cut(cell, " (")
+			heading = strings.TrimRight(heading, " \t\r\n*`\"+")
+			switch {
+			case isRow && columns[i] != nil && !strings.Contains(strings.TrimSpace(cell), " "):
+				v := valueAt(text[:start+len(cell)], start)
+				if columns[i].accept(v) {
+					spans = append(spans, v.span(columns[i].kind))
+				}
+			case !isRow && names[start+len(heading)] != nil && len(strings.TrimSpace(heading)) <= longestHeading && !strings.ContainsAny(heading, "(:="):
+				columns[i] = names[start+len(heading)]
 			}
 			start += len(cell) + len(separator)
 		}
@@ -27,60 +40,31 @@ func tableCells(text string) []span {
 	return spans
 }
 
-// headings reads a line as the head of a table. The separator is empty unless a cell is the name of a secret.
-func headings(line string) (separator string, columns []meaning) {
-	const longestHeading = 32
-	at := strings.IndexAny(line, "|\t,;")
-	if at < 0 || len(line) > longestCommand {
-		return "", nil
-	}
-	for cell := range strings.SplitSeq(line, line[at:at+1]) {
-		cell, _, _ = strings.Cut(cell, " (")
-		cell = strings.Trim(cell, " \t\r\n*`\"+")
-		m := harmless
-		if len(cell) <= longestHeading && !strings.ContainsAny(cell, "(:=") {
-			for _, n := range names(cell) {
-				if n.end == len(cell) {
-					m = n.meaning
-					separator = line[at : at+1]
-				}
-			}
-		}
-		columns = append(columns, m)
-	}
-	return separator, columns
-}
-
 // kubernetesSecrets finds the values under data or stringData in a manifest of
 // the kind Secret, whatever their names.
-func kubernetesSecrets(text string) []span {
-	const longestManifest = 16 << 10
-	var spans []span
-	read := 0
-	for i := range after(text, "kind: Secret") {
-		if i < read || skip(text, i, isLetter) > i {
-			continue
-		}
-		read = i
-		dataColumn := -1 // of the heading "data:", while below it
-		for line := range strings.Lines(text[i:min(len(text), i+longestManifest)]) {
-			column := skip(line, 0, func(c byte) bool { return isBlank(c) || c == '+' || c == '-' })
-			name, _, _ := strings.Cut(line[column:], ":")
-			if name == "kind" || strings.Contains(line[:column], "---") {
-				break
+func kubernetesSecrets(text string) (spans []span) {
+	inSecret := false
+	dataColumn := -1 // of the heading "data:", while below it
+	end := 0
+	for line := range strings.Lines(text) {
+		start := end
+		end += len(line)
+		column := skip(line, 0, func(c byte) bool { return isBlank(c) || c == '+' || c == '-' })
+		name, _, assigned := strings.Cut(line[column:], ":")
+		_, rest, begins := strings.Cut(line, "kind: Secret")
+		switch {
+		case begins || name == "kind" || strings.Contains(line[:column], "---"):
+			inSecret = begins && skip(rest, 0, isLetter) == 0
+			dataColumn = -1
+		case inSecret && (name == "data" || name == "stringData"):
+			dataColumn = column
+		case column <= dataColumn:
+			dataColumn = -1
+		case dataColumn >= 0 && assigned:
+			v := valueAt(text, start+column+len(name)+1)
+			if v.isKey() || v.isUnlikelyWord() {
+				spans = append(spans, v.span("Kubernetes secret"))
 			}
-			switch {
-			case name == "data" || name == "stringData":
-				dataColumn = column
-			case column <= dataColumn:
-				dataColumn = -1
-			case dataColumn >= 0 && column+len(name) < len(line):
-				v := valueAt(text, read+column+len(name)+1)
-				if v.isKey() || v.isUnlikelyWord() {
-					spans = append(spans, v.span("Kubernetes secret"))
-				}
-			}
-			read += len(line)
 		}
 	}
 	return spans

@@ -10,14 +10,14 @@ import (
 // only a password looks like is taken for one, wherever it stands.
 
 // identifierWords say that a random word names something, and opens nothing.
-var identifierWords = [...]string{
+var identifierWords = []string{
 	"id", "ids", "uid", "uuid", "ulid", "cid", "hash", "digest", "checksum", "integrity", "fingerprint", "etag", "nonce",
 	"cursor", "slug", "sha1", "sha256", "sha512", "md5", "base64", "public", "pub", "publishable", "site",
 	"request", "trace", "commit", "build", "revision", "address", "rsa", "ed25519", "nistp256",
 }
 
 // accountWords are the starts of the words with which a line speaks of an account.
-var accountWords = [...]string{
+var accountWords = []string{
 	"username", "user:", "useradd", "adduser", "admin", "login", "log in", "account", "passwd", "password", "credential",
 	"usuario", "cuenta", "ユーザ", "アカウント", "ログイン", "管理者",
 }
@@ -38,7 +38,7 @@ func lonePasswords(text string) []span {
 		}
 		before := strings.ToLower(text[max(0, start-longestWord):start])
 		before = before[strings.LastIndexByte(before, '\n')+1:]
-		ofAccount := slices.ContainsFunc(accountWords[:], func(word string) bool { return strings.Contains(before, word) })
+		ofAccount := containsAny(before, accountWords)
 		generated := all(v.text, isAlnum) && randomness(v.text) > randomAlone
 		if ofAccount {
 			generated = !strings.ContainsAny(v.text, "._") && randomness(v.text) > randomInAccount
@@ -56,8 +56,8 @@ func isInLoneWord(c byte) bool { return isDotted(c) || strings.IndexByte("!@#$^&
 
 // continuesName reports whether text[start:end] is part of a path, an address, a call, an advisory's name or a block of base64.
 func continuesName(text string, start, end int) bool {
-	_, followed := pastAny(text, end, "/", "(", "=", "[", "\\")
-	before := text[max(0, start-longestCommand):start]
+	followed := strings.IndexAny(text[end:min(len(text), end+1)], `/(=[\`) == 0
+	before := text[max(0, start-longestLine):start]
 	inURL := strings.Contains(before[strings.LastIndexAny(before, " \n")+1:], "://")
 	return followed || inURL || strings.HasPrefix(text[start:], "GHSA-") || hasAnySuffix(text[:start], "/", "\\")
 }
@@ -70,7 +70,7 @@ const (
 )
 
 // numberedTerms make a name look random, as in utf8ToUTF16LE. A generated word seldom holds one.
-var numberedTerms = [...]string{
+var numberedTerms = []string{
 	"utf8", "utf16", "k8s", "ec2", "sha1", "sha2", "sha3", "md5", "x509", "ipv4", "ipv6", "lz4", "i18n", "a11y", "e2e", "http2", "oauth2", "int32", "int64",
 }
 
@@ -83,14 +83,14 @@ func randomness(word string) float64 {
 	if len(word) < shortest || len(word) > longest || !has(word, isUpper) || !has(word, isLower) || all(strings.TrimPrefix(word, "0x"), isHex) {
 		return 0
 	}
-	lower := strings.ToLower(word)
-	if slices.ContainsFunc(numberedTerms[:], func(term string) bool { return strings.Contains(lower, term) }) {
+	if containsAny(strings.ToLower(word), numberedTerms) {
 		return 0
 	}
 	var pieces, meaningful float64
 	for i := 0; i < len(word); pieces++ {
 		start := i
-		switch i = skip(word, i+1, isLower); {
+		i = skip(word, i+1, isLower)
+		switch {
 		case isDigit(word[start]):
 			i = skip(word, start, isDigit)
 		case i == start+1 && isUpper(word[start]):
@@ -118,6 +118,6 @@ func namesIdentifier(before string) bool {
 	const near = 3
 	words := strings.FieldsFunc(before, func(r rune) bool { return r >= utf8.RuneSelf || !isAlnum(byte(r)) })
 	return slices.ContainsFunc(words[max(0, len(words)-near):], func(word string) bool {
-		return slices.Contains(identifierWords[:], word) || strings.HasSuffix(word, "id") && len(word) > len("valid")
+		return slices.Contains(identifierWords, word) || strings.HasSuffix(word, "id") && len(word) > len("valid")
 	})
 }

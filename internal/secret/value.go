@@ -7,32 +7,24 @@ import (
 	"unicode/utf8"
 )
 
-// longestWord bounds what is taken for a word, a name or a password.
-const longestWord = 128
-
-// longestValue bounds what is read of one value: enough for a key of 4,096 bits in
-// base64, with its wrapping.
-const longestValue = 8 << 10
+// Lengths, in bytes.
+const (
+	longestWord  = 128     // of what is taken for a word, a name or a password
+	longestLine  = 400     // of a table's head, or an address
+	longestValue = 8 << 10 // enough for a key of 4,096 bits in base64, with its wrapping
+)
 
 // A value is what stands where a secret could. Its methods judge whether it is one.
 type value struct {
 	text    string
+	source  string // has text at start
 	start   int
 	literal bool // quoted, so neither prose nor a variable
 }
 
 func (v value) end() int { return v.start + len(v.text) }
 
-func (v value) span(kind string) span { return span{v.start, v.end(), kind} }
-
-// until returns the value up to the first of some characters.
-func (v value) until(chars string) value {
-	i := strings.IndexAny(v.text, chars)
-	if i >= 0 {
-		v.text = v.text[:i]
-	}
-	return v
-}
+func (v value) span(kind string) span { return span{start: v.start, end: v.end(), kind: kind} }
 
 // valueAt reads the quoted string or the bare word at i, after any blanks.
 func valueAt(text string, i int) value {
@@ -42,7 +34,7 @@ func valueAt(text string, i int) value {
 		i += len("** ")
 	}
 	// What may open a string: an escape, Go's bytes, Python's and C#'s prefixes.
-	for _, opening := range [...]string{`\`, "[]byte(", "b", "f", "r", "@", `""`, "''"} {
+	for _, opening := range []string{`\`, "[]byte(", "b", "f", "r", "@", `""`, "''"} {
 		j := i + len(opening)
 		if j < len(text) && strings.HasPrefix(text[i:], opening) && (text[j] == '"' || text[j] == '\'') {
 			i = j
@@ -55,13 +47,30 @@ func valueAt(text string, i int) value {
 		end := skip(text, i, func(c byte) bool { return c != quote && c != '\n' })
 		if end < len(text) && text[end] == quote && !strings.HasPrefix(text[i:], " ") {
 			// Backticks mark code in prose at least as often as they quote a string.
-			return value{strings.TrimSuffix(text[i:end], `\`), i, quote != '`'}
+			return value{strings.TrimSuffix(text[i:end], `\`), text, i, quote != '`'}
 		}
 	}
 	end := skip(text, i, func(c byte) bool {
 		return c > ' ' && c < utf8.RuneSelf && !isQuote(c) && c != ',' && c != ';' && c != '\\'
 	})
-	return value{text: strings.TrimRight(text[i:end], ".:)}"), start: i}
+	return value{text: strings.TrimRight(text[i:end], ".:)}"), source: text, start: i}
+}
+
+// isToken is the test for a value with a provider's shape. It only tells that from
+// a name such as sk-learn-estimators.
+func (v value) isToken() bool { return has(v.text, isDigit) || !isPhrase(v.text) }
+
+// isStandIn reports whether a token is a picture of one, such as sk-your-key-goes-here or ghp_xxxxxxxx.
+func (v value) isStandIn() bool {
+	tail := v.text[max(0, len(v.text)-12):]
+	return strings.Trim(tail, "xX") == "" || strings.Trim(tail, "0") == "" || isPhrase(v.text)
+}
+
+// hasKeyMaterial tells a key block from prose that mentions its header.
+func (v value) hasKeyMaterial() bool {
+	const shortestLine = 20
+	runs := strings.FieldsFunc(v.text, func(r rune) bool { return r >= utf8.RuneSelf || !isBase64(byte(r)) })
+	return slices.ContainsFunc(runs, func(run string) bool { return len(run) >= shortestLine && !isName(run) })
 }
 
 // isPassword is the looser test, as people choose short passwords made of words.
@@ -93,6 +102,14 @@ func (v value) isUnlikelyWord() bool {
 		!strings.ContainsAny(s, " =") && !strings.Contains(strings.ToLower(s), "password")
 }
 
+// isLongUnlikelyWord wants more than "pass: 12000ms" offers.
+func (v value) isLongUnlikelyWord() bool { return v.isUnlikelyWord() && len(v.text) > len("12000ms") }
+
+// isPasswordInURL passes over postgres:postgres, which is how every local database is set up.
+func (v value) isPasswordInURL() bool {
+	return !isPlaceholder(v.text) && !strings.HasSuffix(v.source[:v.start], "//"+v.text+":")
+}
+
 // isUnlikelyString is the test for an argument of a call.
 func (v value) isUnlikelyString() bool { return v.literal && v.isUnlikelyWord() }
 
@@ -121,10 +138,22 @@ func (v value) isKey() bool {
 	return has(s, isDigit) && has(s, isLetter) || len(s) >= 24 && all(s, isBase64)
 }
 
-// isKeyAssignment tests name=key, whatever the name.
-func (v value) isKeyAssignment() bool {
-	_, v.text, _ = strings.Cut(v.text, "=")
-	return v.isKey()
+// isKeyOrWord allows for the secrets and tokens that people choose themselves.
+func (v value) isKeyOrWord() bool {
+	return v.isKey() || len(v.text) >= shortestLone && v.isUnlikelyWord() && !isSlug(v.text)
+}
+
+// isPlainKey is the test for a key in prose, where short hexadecimal is a commit's hash.
+func (v value) isPlainKey() bool {
+	return v.isLongKey() || v.isKey() && all(v.text, isAlnum) && !all(v.text, isHex)
+}
+
+// assignsKey tests a list such as "a=1; b=key", whatever the names, but for a cookie's attributes.
+func (v value) assignsKey() bool {
+	return slices.ContainsFunc(strings.Split(v.text, ";"), func(pair string) bool {
+		name, text, _ := strings.Cut(strings.TrimSpace(pair), "=")
+		return !strings.EqualFold(name, "domain") && !strings.EqualFold(name, "path") && value{text: text, literal: v.literal}.isKey()
+	})
 }
 
 // isLogin tests the user:password that curl takes. Many APIs want a key in
@@ -148,20 +177,20 @@ func (v value) isBasicAuth() bool {
 }
 
 // standIns are whole values that stand for a secret or describe one.
-var standIns = [...]string{
+var standIns = []string{
 	"", "pass", "password", "passwd", "pw", "pwd", "secret", "token", "key", "test", "xxx", "x-oauth-basic",
 	"string", "required", "optional", "hidden", "masked", "undefined", "postgres", "current-password", "new-password",
 	"1password", "bcrypt10", "bcrypt12", "argon2", "argon2i", "argon2id", "pbkdf2", "sha256", "sha-256", "sha512", "sha-512", "base64", "scram-sha-256",
 }
 
 // standInParts mark a value as made up wherever they occur in it.
-var standInParts = [...]string{
+var standInParts = []string{
 	"xxxx", "***", "...", "your_", "your-", "yourpass", "mypassword", "_here", "-here",
 	"example", "placeholder", "redacted", "changeme", "change-me", "change_me", "dummy",
 }
 
 func isPlaceholder(s string) bool {
-	for _, start := range [...]string{"<", "[", "{", "${", "$(", "%s", "%v", "%q", "%(", "#{"} {
+	for _, start := range []string{"<", "[", "{", "${", "$(", "%s", "%v", "%q", "%(", "#{"} {
 		if strings.HasPrefix(s, start) {
 			return true
 		}
@@ -173,8 +202,7 @@ func isPlaceholder(s string) bool {
 		return false // generated, whatever word it happens to hold
 	}
 	s = strings.ToLower(s)
-	return slices.Contains(standIns[:], s) ||
-		slices.ContainsFunc(standInParts[:], func(part string) bool { return strings.Contains(s, part) })
+	return slices.Contains(standIns, s) || containsAny(s, standInParts)
 }
 
 // isReference reports whether s says where a secret is kept: a variable, a path or an address.
@@ -209,7 +237,8 @@ func isName(s string) bool {
 	var letters, runs, numbers, loners int // a loner is a run of one letter
 	for i := 0; i < len(s); {
 		start := i
-		switch c := s[i]; {
+		c := s[i]
+		switch {
 		case isDigit(c):
 			i = skip(s, i, isDigit)
 			if i-start > 4 {
@@ -239,6 +268,13 @@ func isName(s string) bool {
 		return false
 	}
 	return numbers <= 2 && loners <= 1 && letters >= 3*runs && runs > 0
+}
+
+// isPhrase reports whether s is three or more words, each in one case, with separators.
+func isPhrase(s string) bool {
+	words := strings.FieldsFunc(s, func(r rune) bool { return !isAlnum(byte(r)) })
+	mixed := func(word string) bool { return has(word[1:], isUpper) && has(word, isLower) }
+	return len(words) >= 3 && isName(s) && !slices.ContainsFunc(words, mixed)
 }
 
 // isPronounceable reports whether s has as many vowels as words have.

@@ -1,0 +1,146 @@
+package secret
+
+import (
+	_ "embed" // for the tables
+	"iter"
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// A rule is one way in which a secret is written. As in gitleaks, its regular
+// expression is tried only on a line that has one of its keywords: most are then
+// never compiled, and a large diff is passed over quickly.
+type rule struct {
+	kind     string
+	keywords []string
+	pattern  func() *regexp.Regexp
+	block    bool // a match may span lines
+	token    bool // it goes by shape, which a picture of a token has too
+	accept   test
+	// A rule for names has this second test, for a value that may not be the name's.
+	acceptNear test
+}
+
+// A test judges whether a value is a secret.
+type test func(value) bool
+
+// tests are by the names that the tables give them.
+var tests = map[string]test{
+	"any": func(value) bool { return true }, "token": value.isToken, "block": value.hasKeyMaterial,
+	"key": value.isKey, "long key": value.isLongKey, "plain key": value.isPlainKey, "key or word": value.isKeyOrWord, "pairs": value.assignsKey,
+	"password": value.isPassword, "argument": value.isArgument, "prose": value.isPasswordInProse, "url": value.isPasswordInURL,
+	"unlikely": value.isUnlikelyWord, "long word": value.isLongUnlikelyWord, "string": value.isUnlikelyString,
+	"login": value.isLogin, "basic": value.isBasicAuth,
+}
+
+var (
+	//go:embed shapes.tsv
+	shapeTable string
+	//go:embed places.tsv
+	placeTable string
+	//go:embed names.tsv
+	nameTable string
+)
+
+// rules are in order from the most specific.
+var rules = sync.OnceValue(func() (all []*rule) {
+	for cells := range rows(shapeTable) {
+		all = append(all, newRule(cells[0], "token", cells[1], "{start}(?<value>{keyword}"+cells[2]+")"))
+	}
+	for cells := range rows(placeTable + nameTable) {
+		all = append(all, newRule(cells[0], cells[1], cells[2], cells[3]))
+	}
+	return all
+})
+
+// rows yields the cells of each line of a table, but for its comments.
+func rows(table string) iter.Seq[[]string] {
+	return func(yield func([]string) bool) {
+		for line := range strings.Lines(table) {
+			if line[0] != '#' && !yield(strings.Split(strings.TrimRight(line, "\r\n"), "\t")) {
+				return
+			}
+		}
+	}
+}
+
+func newRule(kind, testNames, keywords, pattern string) *rule {
+	compile := func() *regexp.Regexp {
+		return regexp.MustCompile(strings.NewReplacer(
+			"{keyword}", "(?:"+strings.ReplaceAll(regexp.QuoteMeta(keywords), `\|`, "|")+")",
+			// "task-..." is not "sk-...". Logs hold escaped text, where a word can follow the n of \n.
+			"{start}", `(?:\b|_|\\\w)`,
+			"{value}", "(?<value>)",
+			"{...}", "(?:[^;|&`\n]|[;|&][^ &\n])*?",
+			"{arg}", `(?: +-\S*)* +[^\s-]\S*`,
+		).Replace(pattern))
+	}
+	first, second, _ := strings.Cut(testNames, "/")
+	return &rule{
+		kind: kind, keywords: strings.Split(strings.ToLower(keywords), "|"), pattern: sync.OnceValue(compile),
+		block: strings.HasPrefix(pattern, "(?s)"), token: first == "token", accept: tests[first], acceptNear: tests[second],
+	}
+}
+
+type keyword struct {
+	text string
+	rule *rule
+}
+
+// keywords are by their first byte.
+var keywords = sync.OnceValue(func() *[256][]keyword {
+	var index [256][]keyword
+	for _, r := range rules() {
+		for _, text := range r.keywords {
+			index[text[0]] = append(index[text[0]], keyword{text, r})
+		}
+	}
+	return &index
+})
+
+// candidates returns the parts of text on which each rule is worth trying.
+func candidates(text string) map[*rule][]span {
+	found := map[*rule][]span{}
+	index := keywords()
+	end := 0
+	for line := range strings.Lines(text) {
+		start := end
+		end += len(line)
+		line = strings.ToLower(line)
+		for i := range len(line) - 1 {
+			for _, k := range index[line[i]] {
+				if line[i+1] != k.text[1] || !strings.HasPrefix(line[i:], k.text) {
+					continue
+				}
+				parts := found[k.rule]
+				if k.rule.block {
+					found[k.rule] = []span{{end: len(text)}}
+				} else if len(parts) == 0 || parts[len(parts)-1].start != start {
+					found[k.rule] = append(parts, span{start: start, end: end})
+				}
+			}
+		}
+	}
+	return found
+}
+
+// matches returns the values that the rule's pattern marks in some parts of text, or
+// for a pattern that marks none, all that it matches.
+func (r *rule) matches(text string, parts []span) (values []value) {
+	for _, part := range parts {
+		group := max(r.pattern().SubexpIndex("value"), 0)
+		for _, m := range r.pattern().FindAllStringSubmatchIndex(text[part.start:part.end], -1) {
+			start := part.start + m[2*group]
+			end := part.start + m[2*group+1]
+			switch {
+			case start < part.start: // the group took no part, so this is an exception
+			case start < end:
+				values = append(values, value{source: text, start: start, text: strings.TrimRight(text[start:end], "."), literal: true})
+			default:
+				values = append(values, valueAt(text, start))
+			}
+		}
+	}
+	return values
+}
