@@ -20,7 +20,7 @@ func person(name string, thinking map[string]int64) history {
 			Counts:  metric.Counts{record.Replies: 1000, record.ThinkingReplies: n},
 		})
 	}
-	return history{name, []metric.Day{day}}
+	return history{name: name, days: []metric.Day{day}}
 }
 
 func TestUsualLevelsAreApartFromPeoplesHabits(t *testing.T) {
@@ -38,7 +38,7 @@ func TestUsualLevelsAreApartFromPeoplesHabits(t *testing.T) {
 
 func TestAPlantLeavesTheHistoryAlone(t *testing.T) {
 	h := person("a", map[string]int64{"m": 600})
-	days := planted(rand.New(rand.NewPCG(1, 1)), h.days, 0, 1, thinksLess(0.5))
+	days := planted(rand.New(rand.NewPCG(1, 1)), h.days, 0, []plant{thinksLess(0.5)})
 	n := days[0].Total()[record.ThinkingReplies]
 	if n < 260 || n > 340 || h.days[0].Total()[record.ThinkingReplies] != 600 {
 		t.Errorf("%d of 600 are left", n)
@@ -56,8 +56,10 @@ func TestErrorRatesOnRealHistories(t *testing.T) {
 		t.Fatal(err)
 	}
 	for name, limits := range map[string][2]float64{"Nothing, days shuffled": {0, 0.08}, "The public incident": {0.9, 1}, "Reads halved": {0.6, 1}} {
-		r := rows()[slices.IndexFunc(rows(), func(r row) bool { return r.name == name })]
-		share := r.results(rand.New(rand.NewPCG(1, 1)), histories, 10).flagged.share()
+		r := rows[slices.IndexFunc(rows, func(r row) bool { return r.name == name })]
+		b := &bench{row: r, rng: rand.New(rand.NewPCG(1, 1)), histories: histories, shuffles: 10}
+		b.run(b)
+		share := b.flagged.percent() / 100
 		if share < limits[0] || share > limits[1]+1e-9 {
 			t.Errorf("%s: %.2f flagged, want %v", name, share, limits)
 		}

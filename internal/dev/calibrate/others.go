@@ -2,8 +2,8 @@ package main
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"slices"
+	"time"
 
 	"cc-canary/internal/canary/check"
 	"cc-canary/internal/canary/drift"
@@ -24,80 +24,68 @@ func redated(days []metric.Day, day int, date metric.Date) []metric.Day {
 }
 
 // placebos moves each day of each history to the start of an incident that is known by its
-// dates alone, and returns how often it or the one before is seen, where they can be tested.
-func placebos(rng *rand.Rand, histories []history, _ int) string {
-	seen := mean{}
-	all := incident.All()
-	capped := all[slices.IndexFunc(all, func(in incident.Incident) bool { return in.ID == "verbosity-cap" })]
-	for _, h := range histories {
-		days := planted(rng, h.days, 0, len(h.days), func(_ *rand.Rand, c *metric.Cell) { c.Client = capped.Scope.Newest })
+// dates alone, and counts how often it or the one before is seen, where they can be tested.
+func placebos(b *bench) string {
+	capped := metric.DateOf(time.Date(2026, time.April, 16, 0, 0, 0, 0, time.UTC))
+	for _, h := range b.histories {
+		days := planted(b.rng, h.days, 0, b.plants)
 		for day := range days {
-			for _, e := range drift.Analyze(redated(days, day, capped.From), drift.Options{}).Incidents {
+			for _, e := range drift.Analyze(redated(days, day, capped), h.opts).Incidents {
 				if (e.ID == "verbosity-cap" || e.ID == "verbosity-flag") && e.Outcome != incident.NoEdge {
-					seen.add(h.name, e.Outcome == incident.Seen)
+					b.flagged.add(h.name, e.Outcome == incident.Seen)
 				}
 			}
 		}
 	}
-	return fmt.Sprintf("%s | | |", seen)
+	return b.cells()
 }
 
-// alerts checks after each day from one on, and returns how many regressions are told.
-func alerts(days []metric.Day, from int, opts drift.Options) int {
-	var told check.Told
-	for day := from; day < len(days); day++ {
-		told.Update(check.Look{Result: new(drift.Analyze(days[:day+1], opts))})
+// toldSoon counts how often a change is told by the last day.
+func toldSoon(b *bench) string {
+	for _, h := range b.histories {
+		for _, t := range b.trials(h.days) {
+			b.flagged.add(h.name, alerts(t.days, t.onset, h.opts) > 0)
+		}
 	}
-	return len(told.Episodes)
+	return b.cells()
 }
 
 // falseAlerts returns the regressions told in 500 active days of shuffled histories.
-func falseAlerts(rng *rand.Rand, histories []history, shuffles int) string {
+func falseAlerts(b *bench) string {
 	var told, checks int
-	for _, h := range histories {
-		opts := drift.Options{Usual: usualWithout(histories, h)}
-		for range shuffles {
-			told += alerts(shuffled(rng, h.days), drift.MinDays-1, opts)
+	for _, h := range b.histories {
+		for range b.shuffles {
+			told += alerts(shuffled(b.rng, h.days), drift.MinDays-1, h.opts)
 			checks += max(0, len(h.days)-drift.MinDays+1)
 		}
 	}
 	return fmt.Sprintf("%.1f times | | |", 500*float64(told)/float64(max(1, checks)))
 }
 
-// toldSoon returns how often the public incident is told by its third day, in the real order.
-func toldSoon(rng *rand.Rand, histories []history, _ int) string {
-	told := mean{}
-	last := row{plants: []plant{publicIncident}, lastDays: drift.MinSide}
-	for _, h := range histories {
-		opts := drift.Options{Usual: usualWithout(histories, h)}
-		for _, t := range last.trials(rng, h, 0) {
-			told.add(h.name, alerts(t.days, t.onset, opts) > 0)
-		}
+// alerts checks after each day from one on, and returns how many regressions are told.
+func alerts(days []metric.Day, from int, opts drift.Options) int {
+	var state check.State
+	for day := from; day < len(days); day++ {
+		state.Update(check.Look{Result: new(drift.Analyze(days[:day+1], opts))})
 	}
-	return fmt.Sprintf("%s | | |", told)
+	return len(state.Told.Episodes)
 }
 
-// teams returns the trials of five people with 30 shuffled days each, from the histories that
-// have so many. Some of them have plants from midway on.
-func teams(struck int, plants ...plant) func(*rand.Rand, []history, int) string {
+// teams pools five people with 30 shuffled days each, from the histories that have so many.
+// Those who are struck have the plants from midway on.
+func teams(b *bench) string {
 	const people, length = 5, 30
-	return func(rng *rand.Rand, histories []history, shuffles int) string {
-		long := slices.DeleteFunc(slices.Clone(histories), func(h history) bool { return len(h.days) < length })
-		flagged, confirmed, holding := mean{}, mean{}, mean{}
-		for range 5 * shuffles * min(1, len(long)) {
-			var evidence []drift.Evidence
-			for person := range people {
-				days := redated(shuffled(rng, long[rng.IntN(len(long))].days)[:length], 0, long[0].days[0].Date)
-				if person < struck {
-					days = planted(rng, days, length/2, length, plants...)
-				}
-				evidence = append(evidence, drift.Analyze(days, drift.Options{}).Evidence)
+	long := slices.DeleteFunc(slices.Clone(b.histories), func(h history) bool { return len(h.days) < length })
+	for range 5 * b.shuffles * min(1, len(long)) {
+		var evidence []drift.Evidence
+		for person := range people {
+			days := redated(shuffled(b.rng, long[b.rng.IntN(len(long))].days)[:length], 0, long[0].days[0].Date)
+			if person < b.struck {
+				days = planted(b.rng, days, length/2, b.plants)
 			}
-			verdict := pool.Analyze(evidence).Verdict
-			flagged.add("", verdict.Alarm())
-			confirmed.add("", verdict == drift.Confirmed)
-			holding.add("", verdict == drift.Holding)
+			evidence = append(evidence, drift.Analyze(days, drift.Options{}).Evidence)
 		}
-		return fmt.Sprintf("%s | %s | %s |", flagged, confirmed, holding)
+		b.note("", pool.Analyze(evidence).Verdict)
 	}
+	return b.cells()
 }

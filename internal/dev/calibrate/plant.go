@@ -14,9 +14,9 @@ import (
 type plant func(rng *rand.Rand, c *metric.Cell)
 
 // planted returns days with some plants in those from one on.
-func planted(rng *rand.Rand, days []metric.Day, from, to int, plants ...plant) []metric.Day {
+func planted(rng *rand.Rand, days []metric.Day, from int, plants []plant) []metric.Day {
 	days = slices.Clone(days)
-	for d := from; d < to; d++ {
+	for d := from; d < len(days); d++ {
 		days[d].Cells = slices.Clone(days[d].Cells)
 		for i := range days[d].Cells {
 			for _, p := range plants {
@@ -112,12 +112,11 @@ func unknownModel(rng *rand.Rand, c *metric.Cell) {
 
 func newProject(_ *rand.Rand, c *metric.Cell) { c.Project = "/src/another" }
 
+// cappedClient is the last version that had the incident "verbosity-cap".
+func cappedClient(_ *rand.Rand, c *metric.Cell) { c.Client = "2.1.115" }
+
 // publicIncident is anthropics/claude-code issue 42796: reads cut to a third, and thinking by 70%.
-func publicIncident(rng *rand.Rand, c *metric.Cell) {
-	readsLess(1.0/3)(rng, c)
-	editsBlindly(rng, c)
-	thinksShorter(0.3)(rng, c)
-}
+var publicIncident = []plant{readsLess(1.0 / 3), editsBlindly, thinksShorter(0.3)}
 
 // shuffled returns days in random order, under the same dates. They move in pairs, which keeps
 // some of a day's likeness to the next.

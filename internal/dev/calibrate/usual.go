@@ -1,10 +1,8 @@
 package main
 
 import (
-	"maps"
 	"math"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/goccy/go-json"
@@ -80,19 +78,18 @@ func means(levels []level, of func(level) (name string, value float64)) map[stri
 
 // ownLevels returns one person's level with each of Claude's public models that they used enough.
 func ownLevels(h history, rate metric.Rate) []level {
-	byModel := map[string][]stats.Point{}
-	for _, p := range rate.Series(h.days, func(c *metric.Cell) string { return c.Model }).Points {
-		byModel[p.Stratum] = append(byModel[p.Stratum], p)
+	byModel := &stats.Series{Scale: rate.Scale} // as if all were one day
+	for c := range metric.Cells(h.days) {
+		rate.Add(byModel, 0, c.Model, c)
 	}
 	var levels []level
-	for _, model := range slices.Sorted(maps.Keys(byModel)) {
-		num, den := stats.Sum(byModel[model])
+	for _, p := range byModel.Points {
 		switch {
-		case !price.Public(model) || !strings.HasPrefix(model, "claude-") || min(num, den) < leastEvents:
+		case !price.Public(p.Stratum) || !strings.HasPrefix(p.Stratum, "claude-") || min(p.Num, p.Den) < leastEvents:
 		case rate.Scale == stats.Logs:
-			levels = append(levels, level{h.name, model, num / den})
+			levels = append(levels, level{h.name, p.Stratum, p.Num / p.Den})
 		default:
-			levels = append(levels, level{h.name, model, math.Log(num / den)})
+			levels = append(levels, level{h.name, p.Stratum, math.Log(p.Num / p.Den)})
 		}
 	}
 	return levels
