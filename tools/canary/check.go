@@ -46,13 +46,8 @@ func (c *checkCmd) Run(e *env) error {
 	if err != nil {
 		return err
 	}
-	lang := c.Lang.resolve(e)
-	checker := checker{env: e, flags: &c.Sources, scope: s, window: c.Window, needsVerdict: c.needsVerdict()}
-	// A script's session has nobody to read the news, which must wait for one that has.
-	checker.saveOnly = c.Hook && strings.HasPrefix(e.getenv("CLAUDE_CODE_ENTRYPOINT"), "sdk")
-
-	state, items, failure := checker.check()
-	err = c.print(e, lang, &state, items, s.scan.Until)
+	state, items, failure := c.check(e, &s)
+	err = c.print(e, &state, items, s.scan.Until)
 	if err != nil {
 		return err
 	}
@@ -72,30 +67,27 @@ func (c *checkCmd) Run(e *env) error {
 type checkJSON struct {
 	Schema  int           `json:"schema"`
 	Verdict drift.Verdict `json:"verdict"`
-	Since   *metric.Date  `json:"since"` // of the regression that was told, while it lasts
+	Since   metric.Date   `json:"since"` // of the regression that was told, while it lasts
 	News    []check.Item  `json:"news"`
 	Lines   []string      `json:"lines"`
 	Failure string        `json:"failure,omitempty"`
 }
 
-func (c *checkCmd) print(e *env, lang *catalog.Language, state *check.State, items []check.Item, until metric.Date) error {
+func (c *checkCmd) print(e *env, state *check.State, items []check.Item, until metric.Date) error {
 	if c.JSON {
 		out := checkJSON{
-			Schema:  1,
-			Verdict: cmp.Or(state.Verdict, drift.Inconclusive),
-			News:    append([]check.Item{}, items...),
-			Lines:   newsLines(catalog.English(), items),
-			Failure: state.Failure,
+			Schema: 1, Verdict: cmp.Or(state.Verdict, drift.Inconclusive), Failure: state.Failure,
+			News: append([]check.Item{}, items...), Lines: newsLines(catalog.English(), items),
 		}
-		if state.Open != 0 && state.Open <= until {
-			out.Since = &state.Open
+		if state.Open <= until {
+			out.Since = state.Open
 		}
 		return json.NewEncoder(e.stdout).Encode(out)
 	}
 	if len(items) == 0 {
 		return nil
 	}
-	lines := strings.Join(newsLines(lang, items), "\n")
+	lines := strings.Join(newsLines(c.Lang.resolve(e), items), "\n")
 	if c.Hook {
 		return claudesettings.Reply{Event: "SessionStart", ForUser: lines, ForModel: lines}.Write(e.stdout)
 	}
@@ -113,8 +105,7 @@ func newsLines(lang *catalog.Language, items []check.Item) []string {
 
 // standing words where the last check of a scope left things. It reads one small file.
 func (c *checkCmd) standing(e *env, s scope) catalog.Message {
-	checker := checker{env: e, flags: &c.Sources, scope: s}
-	state, err := checker.load()
+	state, err := lastCheck(e, stateName(e, &c.Sources, &s.scan))
 	switch {
 	case err != nil || state.Failure != "":
 		return catalog.New("news.status.failed")

@@ -7,12 +7,12 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
+	"strings"
 	"time"
 
-	"github.com/cespare/xxhash/v2"
 	"github.com/gofrs/flock"
 
+	"cc-canary/internal/canary/catalog"
 	"cc-canary/internal/canary/check"
 	"cc-canary/internal/canary/history"
 	"cc-canary/internal/canary/quota"
@@ -26,66 +26,47 @@ import (
 // read. The next check goes on from where it stopped.
 var readingTime = 2 * time.Second
 
-// A checker runs the checks of one scope, each with the state of the one before.
-type checker struct {
-	env    *env
-	flags  *logFlags
-	scope  scope
-	window window
-
-	needsVerdict bool // wait for another check to end, and read to the end of the logs
-	saveOnly     bool // only save the history
-
-	// past is set once the logs are known to go on after the window. Such a look changes
-	// neither the status line nor what the next session is told.
-	past bool
-}
-
-// stateFile returns the name of the scope's state, or "" if none is kept.
-func (c *checker) stateFile() string {
-	opts := &c.scope.scan
-	if c.env.historyStore().Dir == "" || c.flags.NoHistory || len(opts.Roots) == 0 {
+// stateName returns the name of the file in which the checks of some logs and projects keep
+// their state, or "" if none is kept.
+func stateName(e *env, flags *logFlags, opts *scan.Options) string {
+	if e.historyStore().Dir == "" || flags.NoHistory || len(opts.Roots) == 0 {
 		return ""
 	}
 	// The first of the user's own folders stands for all: a session may have it in
 	// CLAUDE_CONFIG_DIR, where cron and the status line find it by default.
 	var folders []string
-	for _, root := range opts.Roots[:max(1, len(c.flags.Logs))] {
+	for _, root := range opts.Roots[:max(1, len(flags.Logs))] {
 		folders = append(folders, logdir.Physical(root))
 	}
-	return check.FileName(fmt.Sprintf("%q %s", folders, c.selection()))
+	return "check-" + check.Digest(fmt.Sprintf("%q %s", folders, selection(opts))) + ".json"
 }
 
 // selection tells one choice of projects from another.
-func (c *checker) selection() string {
-	return fmt.Sprintf("%q %q", c.scope.scan.Project, c.scope.scan.Exclude)
-}
+func selection(opts *scan.Options) string { return fmt.Sprintf("%q %q", opts.Project, opts.Exclude) }
 
-// load returns the state that the last check left.
-func (c *checker) load() (check.State, error) {
-	name := c.stateFile()
+// lastCheck returns the state that the last check left under a name.
+func lastCheck(e *env, name string) (check.State, error) {
 	if name == "" {
 		return check.State{}, nil
 	}
-	return check.Load(c.env.historyStore().Latest(name))
+	return check.Load(e.historyStore().Latest(name))
 }
 
 // check returns the news, and the state as it is afterwards: without a verdict if
 // the check came to none.
-func (c *checker) check() (state check.State, items []check.Item, err error) {
-	name := c.stateFile()
+func (c *checkCmd) check(e *env, s *scope) (state check.State, items []check.Item, err error) {
+	name := stateName(e, &c.Sources, &s.scan)
 	if name == "" {
-		items, err = c.look(&state)
-		return state, items, err
+		return c.look(e, s, &state)
 	}
 
 	// Of two sessions that start together, one tells the news. Where the folder
 	// can't be written there is no lock, and both may.
-	store := c.env.historyStore()
+	store := e.historyStore()
 	_ = os.MkdirAll(store.Dir, 0o700)
 	lock := flock.New(filepath.Join(store.Dir, name+".lock"), flock.SetPermissions(0o600))
 	defer lock.Close() //nolint:errcheck // the process is about to end
-	if c.needsVerdict {
+	if c.needsVerdict() {
 		_ = lock.Lock()
 	}
 	locked, err := lock.TryLock()
@@ -93,95 +74,78 @@ func (c *checker) check() (state check.State, items []check.Item, err error) {
 		return state, nil, nil
 	}
 
-	state, damage := c.load()
-	if errors.Is(damage, check.ErrNewer) {
-		return state, nil, damage
+	kept, damage := lastCheck(e, name)
+	if errors.Is(damage, check.ErrNewer) || kept.Failure == "" && kept.Inputs == c.inputs(s) && scan.Unchanged(s.scan) {
+		return kept, nil, damage
 	}
-	if state.Failure == "" && state.Inputs == c.inputs() && scan.Unchanged(c.scope.scan) {
-		return state, nil, nil
-	}
-	kept := state
-	items, err = c.look(&state)
-	if c.past {
-		kept.ToldOfPast = state.Told
-	} else {
-		kept = state
-	}
+	state, items, err = c.look(e, s, &kept)
 	return state, items, cmp.Or(err, damage, store.Keep(name, kept.Save))
 }
 
 // inputs returns a digest of what a verdict depends on, given that the history is up to date.
-func (c *checker) inputs() string {
-	opts := &c.scope.scan
-	digest := xxhash.New()
-	fmt.Fprint(digest, version, c.window, c.scope.zoneName)
+func (c *checkCmd) inputs(s *scope) string {
+	inputs := fmt.Sprint(version, c.Window, s.zoneName)
 	// A day without work moves the window, and so perhaps the verdict, but brings no news.
-	if c.needsVerdict || opts.Until != c.scope.today {
-		fmt.Fprint(digest, opts.Until)
+	if c.needsVerdict() || s.scan.Until != s.today {
+		inputs += s.scan.Until.String()
 	}
-	for _, root := range opts.Roots {
-		info, err := os.Stat(history.Path(opts.History.Dir, root))
+	for _, root := range s.scan.Roots {
+		info, err := os.Stat(history.Path(s.scan.History.Dir, root))
 		if err == nil {
-			fmt.Fprint(digest, info.Size(), info.ModTime().UnixNano())
+			inputs += fmt.Sprint(info.Size(), info.ModTime().UnixNano())
 		}
 	}
-	return strconv.FormatUint(digest.Sum64(), 16)
+	return check.Digest(inputs)
 }
 
-// look saves the history, and brings the state up to date.
-func (c *checker) look(state *check.State) (items []check.Item, err error) {
-	state.Failure = ""
+// look saves the history, brings the kept state up to date, and returns the state at the window's end
+// and the news. A look at the past changes neither the status line nor what the next session is told.
+func (c *checkCmd) look(e *env, s *scope, kept *check.State) (state check.State, items []check.Item, err error) {
 	defer func() {
 		p := recover()
 		if p != nil {
 			err = fmt.Errorf("canary has a fault: %v", p)
 		}
 		if err != nil {
-			state.Failure = err.Error()
-			state.Verdict = ""
+			kept.Failure = err.Error()
+			kept.Verdict = ""
+			state = *kept
 		}
 	}()
 
 	var timeline spend.Timeline
 	var usage quota.Usage
-	opts := c.scope.scan
+	opts := s.scan
 	opts.VisitAll = usage.Add
 	opts.History.Unattended = true
 	opts.Visit = func(_ string, r *record.Record) { timeline.Add(r) }
-	if !c.needsVerdict && opts.History.Dir != "" {
-		opts.Deadline = c.env.now.Add(readingTime)
+	if !c.needsVerdict() && opts.History.Dir != "" {
+		opts.Deadline = e.now.Add(readingTime)
 	}
-	scanned, err := c.flags.runScan(c.env, opts)
-	if err != nil || c.saveOnly {
-		return nil, err
+	scanned, err := c.Sources.runScan(e, opts)
+	// A script's session has nobody to read the news, which must wait for one that has.
+	if err != nil || c.Hook && strings.HasPrefix(e.getenv("CLAUDE_CODE_ENTRYPOINT"), "sdk") {
+		kept.Failure = ""
+		return *kept, nil, err
 	}
 	if scanned.Newest == 0 && scanned.Input.UnreadableFiles > 0 {
-		return nil, errors.New("no work was found, and not all logs can be read: canary doctor says why")
+		return state, nil, errors.New("no work was found, and not all logs can be read: canary doctor says why")
 	}
 
-	result := analyze(&scanned, 0)
-	c.past = scanned.Newest > opts.Until
-	if c.past {
-		state.Told = state.ToldOfPast
-	} else if c.stateFile() != "" && len(c.flags.Logs) == 0 {
-		state.Follow(c.env.historyStore().Dir, logdir.Physical(opts.Roots[0]), c.selection(), slices.Concat(scanned.Earlier, scanned.Days))
-	}
-	look := check.Look{
-		Result: &result,
-		Jump:   timeline.Jump(spendOptions(&opts)),
-	}
+	look := check.Look{Result: new(analyze(&scanned, 0)), Jump: timeline.Jump(spendOptions(&opts))}
 	if len(scanned.Readings) > 0 {
-		summary := usage.Summarize(scanned.Readings, quotaOptions(&opts, nil))
-		look.Limits = summary.Changes()
+		look.Limits = usage.Summarize(scanned.Readings, quotaOptions(&opts, nil)).Changes()
 	}
-	items = state.Told.Update(look)
-	state.Checked = c.env.now
-	state.Verdict = result.Verdict
-	state.Open = state.Told.Open(&result)
-	state.Inputs = c.inputs()
-	warnings := describeWarnings(&scanned.Input)
-	if len(warnings) > 0 {
-		state.Failure = warnings[0].String()
+	current := kept
+	if scanned.Newest > opts.Until {
+		current = &check.State{Told: kept.ToldOfPast}
+		defer func() { kept.ToldOfPast = current.Told }()
+	} else if opts.History.Dir != "" {
+		kept.Follow(opts.History.Dir, logdir.Physical(opts.Roots[0]), selection(&opts), slices.Concat(scanned.Earlier, scanned.Days))
 	}
-	return items, nil
+	items = current.Update(look)
+	current.Checked = e.now
+	current.Inputs = c.inputs(s)
+	current.Failure = catalog.FirstOf(describeWarnings(&scanned.Input)...).String()
+	return *current, items, nil
 }

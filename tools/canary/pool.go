@@ -87,17 +87,13 @@ func reportFiles(args []string) []string {
 	var files []string
 	for _, arg := range args {
 		var found []string
-		switch info, err := os.Stat(arg); {
-		case err != nil:
+		_, err := os.Stat(arg)
+		if err != nil {
 			found, _ = filepath.Glob(arg) // a bad pattern is a name without a file
-		case info.IsDir():
-			entries, _ := os.ReadDir(arg) // reading it as a file gives the error again
-			for _, entry := range entries {
-				name := entry.Name()
-				if strings.EqualFold(filepath.Ext(name), ".json") && name[0] != '.' {
-					found = append(found, filepath.Join(arg, name))
-				}
-			}
+		}
+		names, _ := fs.Glob(os.DirFS(arg), "[^.]*.[jJ][sS][oO][nN]") // only a bad pattern is an error
+		for _, name := range names {
+			found = append(found, filepath.Join(arg, name))
 		}
 		if len(found) == 0 {
 			found = []string{arg}

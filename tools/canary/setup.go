@@ -150,8 +150,7 @@ func describeCheck(e *env, flags *logFlags) []catalog.Message {
 		lines = append(lines, describeReadings(&opts))
 	}
 
-	checker := checker{env: e, flags: flags, scope: scope{scan: opts}}
-	state, err := checker.load()
+	state, err := lastCheck(e, stateName(e, flags, &opts))
 	if err != nil {
 		state.Failure = err.Error()
 	}

@@ -75,9 +75,17 @@ type Look struct {
 	Limits []quota.Change
 }
 
-// Update returns the news in a look, and counts it as told.
-func (t *Told) Update(look Look) []Item {
+// Update returns the news in a look, counts it as told, and notes the verdict.
+func (s *State) Update(look Look) []Item {
+	t := &s.Told
 	items := slices.Concat(t.recovery(look.Result), t.regression(look.Result))
+	s.Verdict = look.Result.Verdict
+	s.Open = 0
+	open := t.last()
+	usual := slices.ContainsFunc(look.Result.Findings, func(f drift.Finding) bool { return f.Date == open.Onset && f.Days > openDays })
+	if open.End == 0 && !usual {
+		s.Open = open.Onset
+	}
 	jump := look.Jump
 	if jump != nil && jump.Date > t.CostJump+sameEvent {
 		t.CostJump = jump.Date
@@ -96,14 +104,18 @@ func (t *Told) Update(look Look) []Item {
 	return items
 }
 
+// last returns the latest regression that was told, or a zero one.
+func (t *Told) last() *Episode {
+	if len(t.Episodes) == 0 {
+		return &Episode{}
+	}
+	return &t.Episodes[len(t.Episodes)-1]
+}
+
 // regression tells one that lasts, doesn't go with the user's own work or settings, and began after all that
 // were told. It must be beyond doubt in one metric, or in two kinds of signal together.
 func (t *Told) regression(r *drift.Result) []Item {
-	var after metric.Date
-	n := len(t.Episodes)
-	if n > 0 {
-		after = max(t.Episodes[n-1].Onset+sameEvent, t.Episodes[n-1].End)
-	}
+	after := max(t.last().Onset+sameEvent, t.last().End)
 	fresh := slices.DeleteFunc(slices.Clone(r.Findings), func(f drift.Finding) bool {
 		return !f.Decisive || !f.Ongoing() || f.Class == drift.UserSide || f.Cause == drift.CauseMix || f.Date <= after
 	})
@@ -123,10 +135,10 @@ func (t *Told) regression(r *drift.Result) []Item {
 // recovery follows the open regression: its date as the report moves it, and its end. One that
 // ended with its model's use, or that later days don't bear out, is closed without news.
 func (t *Told) recovery(r *drift.Result) []Item {
-	if len(t.Episodes) == 0 || t.Episodes[len(t.Episodes)-1].End != 0 || len(r.Health) == 0 {
+	open := t.last()
+	if open.Onset == 0 || open.End != 0 || len(r.Health) == 0 {
 		return nil
 	}
-	open := &t.Episodes[len(t.Episodes)-1]
 	same := func(date metric.Date) bool { return max(date-open.Onset, open.Onset-date) <= sameEvent }
 	var recovered metric.Date
 	for _, f := range r.Findings {
@@ -150,17 +162,4 @@ func (t *Told) recovery(r *drift.Result) []Item {
 	}
 	open.End = recovered
 	return []Item{{Kind: Recovery, Date: recovered, Onset: open.Onset}}
-}
-
-// Open returns the onset of the regression that is still waited out, or 0.
-func (t *Told) Open(r *drift.Result) metric.Date {
-	if len(t.Episodes) == 0 {
-		return 0
-	}
-	last := t.Episodes[len(t.Episodes)-1]
-	usual := slices.ContainsFunc(r.Findings, func(f drift.Finding) bool { return f.Date == last.Onset && f.Days > openDays })
-	if last.End != 0 || usual {
-		return 0
-	}
-	return last.Onset
 }

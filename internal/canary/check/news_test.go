@@ -52,14 +52,14 @@ func TestNews(t *testing.T) {
 		{"the usual level by now", []Look{look(found(100, func(f *drift.Finding) { f.Days = 61 }))}, []string{"regression 100"}, 0},
 		{"a limit, down and up again", []Look{limit(100, 0.7), limit(104, 0.7), limit(110, 1.4)}, []string{"limit 100", "limit 110"}, 0},
 	} {
-		var told Told
+		var state State
 		var got []string
 		for _, l := range tt.looks {
-			for _, item := range told.Update(l) {
+			for _, item := range state.Update(l) {
 				got = append(got, fmt.Sprint(item.Kind, " ", int(item.Date)))
 			}
 		}
-		open := told.Open(tt.looks[len(tt.looks)-1].Result)
+		open := state.Open
 		diff := cmp.Diff(tt.want, got)
 		if diff != "" || open != tt.open {
 			t.Errorf("%s: open since %d, want %d; and (-want +got):\n%s", tt.name, open, tt.open, diff)

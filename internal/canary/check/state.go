@@ -42,11 +42,8 @@ type State struct {
 	Failure string `json:"failure,omitempty"`
 }
 
-// FileName returns the file for the checks of one scope, which is any text that
-// tells a choice of logs and projects from another. The name doesn't give it away.
-func FileName(scope string) string {
-	return fmt.Sprintf("check-%016x.json", xxhash.Sum64String(scope))
-}
+// Digest returns a name for some text that doesn't give it away.
+func Digest(text string) string { return fmt.Sprintf("%016x", xxhash.Sum64String(text)) }
 
 // Follow takes over what was told of the same work in a folder that is gone, as after a
 // move. The work is known by its first day, which the history keeps for good.
@@ -57,7 +54,7 @@ func (s *State) Follow(dir, folder, selection string, days []metric.Day) {
 	}
 	s.Folder = folder
 	total := days[0].Total()
-	s.Work = fmt.Sprintf("%016x", xxhash.Sum64String(fmt.Sprint(selection, days[0].Date, total.Tokens())))
+	s.Work = Digest(fmt.Sprint(selection, days[0].Date, total.Tokens()))
 	if !s.Checked.IsZero() {
 		return
 	}
