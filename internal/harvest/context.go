@@ -40,11 +40,11 @@ func (p *Project) SessionNotes(ctx context.Context, watch func(file string)) (ho
 	for _, file := range gitFiles(buf, p.repo.Config.Remotes()) {
 		watch(filepath.Join(p.repo.CommonDir, file))
 	}
-	err = buf.Refresh(ctx) // a ref may have moved before it was watched
+	err = buf.Refresh() // a ref may have moved before it was watched
 	if err != nil || buf.Tips.Base == "" {
 		return notes, err
 	}
-	lib, err := library.Load(ctx, p.repo, buf, p.settings.Team)
+	lib, err := library.Load(buf, p.settings.Team)
 	if err != nil {
 		return notes, err
 	}
@@ -52,13 +52,13 @@ func (p *Project) SessionNotes(ctx context.Context, watch func(file string)) (ho
 	if err != nil {
 		return notes, err
 	}
-	commits, err := p.repo.LogPatches(ctx, git.Span{Tips: []git.ID{buf.Tips.Remote, buf.Tips.Local, buf.Tips.Pending}, Not: []git.ID{buf.Tips.Base}})
+	commits := buf.Git.LogPatches(git.Span{Tips: []git.ID{buf.Tips.Remote, buf.Tips.Local, buf.Tips.Pending}, Not: []git.ID{buf.Tips.Base}})
 	// The committer tells whose a commit is, as a team may give all of its harvests one author.
 	commits = slices.DeleteFunc(commits, func(c git.Commit) bool { return c.Committer == "" || !strings.EqualFold(c.Committer, buf.User.Email) })
 	notes.List = slices.DeleteFunc(lib.Review(p.ledger.Own(), commits), func(n library.Note) bool { return n.Unreviewed && !p.settings.Unreviewed })
 	stale.Follow(ctx, p.repo, notes.List)
 	markLoaded(notes.List, p.repo.Root, watch)
-	return notes, err
+	return notes, buf.Git.Err()
 }
 
 // gitFiles returns the files of a git folder of which one changes when the base

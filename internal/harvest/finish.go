@@ -20,44 +20,40 @@ type FinishOptions struct {
 }
 
 // Finish writes the run's notes to the buffer, with any that earlier runs left,
-// commits and pushes. The result is valid beside a *buffer.PushError. After any
-// error the notes are still in the ledger, and Finish can be called again.
+// commits and pushes. The result is valid beside no error but a *buffer.PushError.
+// After any the notes are still in the ledger, and Finish can be called again.
 func (p *Project) Finish(ctx context.Context, id string, opts FinishOptions) (result *Result, err error) {
 	run, err := p.ledger.Run(id)
 	if err != nil {
 		return nil, err
 	}
 	p.lang = cmp.Or(p.lang, run.Lang)
-	defer func() { err = withNextStep(p, err, id, opts) }()
-	buf, unlock, err := p.lockBuffer(ctx, run.Base)
+	defer func() { err = p.withNextStep(err, id, opts) }()
+	buf, err := p.lockBuffer(ctx, run.Base)
 	if err != nil {
 		return nil, err
 	}
-	defer unlock()
+	defer buf.Unlock()
 	var fetching sync.WaitGroup
-	before := *buf
-	fetching.Go(func() { _, _ = before.Start(ctx) }) // the fetch seldom changes the answer, which is remembered
 	fetching.Go(func() { p.fetch(ctx, buf) })
 	run, err = conclude(p, id, opts)
 	fetching.Wait()
-	if err == nil {
-		err = attach(ctx, p, buf)
-	}
 	if err != nil {
 		return nil, err
 	}
+	p.attach(buf)
 	pub := newPublisher(p, buf, run, opts.SkipHooks...)
-	if opts.Discard {
-		return pub.discard(ctx)
-	}
-	pub.named = true
-	if opts.DryRun {
-		return pub.preview(ctx)
-	}
-	if len(opts.SkipHooks) > 0 {
+	pub.named = !opts.Discard
+	switch {
+	case opts.Discard:
+		pub.takeBack(ledger.IDs(run.Unshared()))
+		return pub.result(Discarded), buf.Git.Err()
+	case opts.DryRun:
+		return pub.preview(), buf.Git.Err()
+	case len(opts.SkipHooks) > 0:
 		pub.leaveOthers() // the user has vouched for this run's notes alone
 	}
-	return pub.publish(ctx)
+	return pub.publish()
 }
 
 // conclude records who has read the run's material. From here on the notes are
@@ -83,22 +79,18 @@ func conclude(p *Project, id string, opts FinishOptions) (*ledger.Run, error) {
 	return run, p.ledger.Save(run)
 }
 
-// discard gives up the run's unshared notes. It pushes nothing.
-func (p *publisher) discard(ctx context.Context) (*Result, error) {
-	err := p.ledger.Withhold(ctx, ledger.Forgotten, ledger.IDs(p.run.Unshared())...)
-	if err != nil {
-		return nil, err
-	}
-	err = p.takeBack(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return p.result(Discarded), nil
+// preview returns the result of a dry run.
+func (p *publisher) preview() *Result {
+	tip := p.rebase()
+	result := p.result(Previewed)
+	result.Commit = tip
+	result.Diff = p.git.Diff(tip, p.buf.Tree(tip, writeNotes(p.buf, tip, p.notes)))
+	return result
 }
 
 // publishKept publishes what earlier runs could not, when there is nothing new to
 // harvest. It returns nil if there is none, or if the user chose to keep it here.
-func publishKept(ctx context.Context, p *Project, buf *buffer.Buffer, runs []*ledger.Run, sharing Sharing) (*Result, error) {
+func (p *Project) publishKept(buf *buffer.Buffer, runs []*ledger.Run, sharing Sharing) (*Result, error) {
 	runs = slices.DeleteFunc(runs, func(r *ledger.Run) bool { return len(r.Unshared()) == 0 })
 	for _, run := range runs {
 		if run.Held || run.Local || sharing != (Sharing{}) {
@@ -109,18 +101,18 @@ func publishKept(ctx context.Context, p *Project, buf *buffer.Buffer, runs []*le
 	if len(runs) == 0 || sharing != (Sharing{}) || slices.ContainsFunc(runs, func(r *ledger.Run) bool { return r.Local }) {
 		return nil, nil
 	}
-	err := attach(ctx, p, buf)
-	if err != nil {
-		return nil, err
-	}
+	p.attach(buf)
 	last := runs[len(runs)-1]
-	result, err := newPublisher(p, buf, last).publish(ctx)
-	return result, withNextStep(p, err, last.ID, FinishOptions{})
+	result, err := newPublisher(p, buf, last).publish()
+	return result, p.withNextStep(err, last.ID, FinishOptions{})
 }
 
-// publishAlone stores a run that no role has read for, and publishes its notes. So
-// hooks see them, and a failed push is retried like any other.
-func publishAlone(ctx context.Context, p *Project, buf *buffer.Buffer, run *ledger.Run) (*Result, error) {
+// publishAlone stores a run that no role has read for, and publishes its notes, if
+// it has any. So hooks see them, and a failed push is retried like any other.
+func (p *Project) publishAlone(buf *buffer.Buffer, run *ledger.Run) (*Result, error) {
+	if len(run.Answers) == 0 || buf.Git.Err() != nil {
+		return nil, buf.Git.Err()
+	}
 	run.Finished = true
 	err := p.ledger.Begin(run, ledger.Material{})
 	if err != nil {
@@ -128,12 +120,12 @@ func publishAlone(ctx context.Context, p *Project, buf *buffer.Buffer, run *ledg
 	}
 	pub := newPublisher(p, buf, run)
 	pub.leaveOthers()
-	result, err := pub.publish(ctx)
-	return result, withNextStep(p, err, run.ID, FinishOptions{})
+	result, err := pub.publish()
+	return result, p.withNextStep(err, run.ID, FinishOptions{})
 }
 
 // withNextStep adds to the failure of a run what the user can do about it.
-func withNextStep(p *Project, err error, id string, opts FinishOptions) error {
+func (p *Project) withNextStep(err error, id string, opts FinishOptions) error {
 	hook, refused := errors.AsType[*buffer.HookError](err)
 	_, unpushed := errors.AsType[*buffer.PushError](err)
 	if err == nil || unpushed && !refused {

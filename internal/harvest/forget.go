@@ -1,6 +1,7 @@
 package harvest
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -21,69 +22,54 @@ type Forgetting struct {
 
 // Forget takes waiting and private notes back. One that was never pushed leaves
 // no trace, and one that was is deleted by a new commit. A merged note that they
-// superseded stands again. The forgetting is valid beside a *buffer.PushError.
+// superseded stands again. The forgetting is valid beside no error but a *buffer.PushError.
 func (p *Project) Forget(ctx context.Context, ids []string) (*Forgetting, error) {
-	buf, unlock, err := p.lockBuffer(ctx, "")
+	buf, err := p.lockBuffer(ctx, "")
 	if err != nil {
 		return nil, err
 	}
-	defer unlock()
+	defer buf.Unlock()
 	p.fetch(ctx, buf)
-	f, err := findToForget(ctx, p, buf, ids)
+	f, err := p.findToForget(buf, ids)
 	if err != nil {
 		return nil, err
 	}
-	err = forgetPrivate(ctx, p.ledger, ids)
-	if err != nil {
-		return nil, err
+	buf.Git.Check(p.ledger.DropPrivate(ctx, ids))
+	var waiting []string
+	for _, n := range f.Forgotten {
+		if n.Private {
+			continue
+		}
+		waiting = append(waiting, n.ID)
+		for _, branch := range buf.Promoting(n.Note) {
+			p.warn("The branch %s still has the note %s. Delete that branch and promote again, or delete the note in its pull request.", branch, n.ID)
+		}
 	}
-	ids, err = withholdWaiting(ctx, p, buf, f.Forgotten)
-	if err != nil {
-		return nil, err
+	if len(waiting) == 0 {
+		return f, buf.Git.Err()
 	}
-	if len(ids) == 0 {
-		return f, nil
-	}
-	err = attach(ctx, p, buf)
-	if err != nil {
-		return nil, err
-	}
+	p.attach(buf)
 	run := ledger.NewRun(p.env.Now(), p.repo.Root, buf.BaseName(), p.lang)
-	err = newPublisher(p, buf, run).takeBack(ctx)
-	if err != nil {
-		return nil, err
-	}
-	pushed, err := buf.Unmerged(ctx, buf.Tips.Head())
-	if err != nil {
-		return nil, err
-	}
-	for _, n := range buffer.Added(pushed...) {
-		if slices.Contains(ids, n.ID) {
+	newPublisher(p, buf, run).takeBack(waiting)
+	for _, n := range buffer.Added(buf.Unmerged(buf.Tips.Head())...) {
+		if slices.Contains(waiting, n.ID) { // it had been pushed
 			run.Accept(ledger.Entry{Note: note.Note{ID: note.ID(run.ID, n.ID), Path: n.Path, Role: p.settings.Team.Owner(n.Path), Supersedes: n.ID}})
 		}
 	}
-	if len(run.Answers) == 0 {
-		return f, nil
-	}
-	f.Result, err = publishAlone(ctx, p, buf, run)
-	if f.Result == nil {
-		return nil, err
-	}
+	f.Result, err = p.publishAlone(buf, run)
 	return f, err
 }
 
 // findToForget looks the notes up. It fails unless each ID is a note's, so that a
 // mistyped command does nothing.
-func findToForget(ctx context.Context, p *Project, buf *buffer.Buffer, ids []string) (*Forgetting, error) {
-	lib, err := p.library(ctx, buf, nil)
+func (p *Project) findToForget(buf *buffer.Buffer, ids []string) (*Forgetting, error) {
+	lib, err := p.library(buf, nil)
 	if err != nil {
 		return nil, err
 	}
 	private, err := p.ledger.Private()
-	if err != nil {
-		return nil, err
-	}
-	unshared, err := keptNotes(ctx, p, buf)
+	unshared := p.keptNotes(buf)
+	err = cmp.Or(err, buf.Git.Err())
 	if err != nil {
 		return nil, err
 	}
@@ -112,48 +98,12 @@ func findToForget(ctx context.Context, p *Project, buf *buffer.Buffer, ids []str
 	return f, nil
 }
 
-func forgetPrivate(ctx context.Context, l ledger.Ledger, ids []string) error {
-	unlock, err := l.Lock(ctx)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	return dropPrivate(l, ids)
-}
-
-// dropPrivate needs the ledger's lock.
-func dropPrivate(l ledger.Ledger, ids []string) error {
-	private, err := l.Private()
-	if err != nil || len(private) == 0 {
-		return err
-	}
-	return l.SavePrivate(slices.DeleteFunc(private, func(e ledger.Entry) bool { return slices.Contains(ids, e.ID) }))
-}
-
-// withholdWaiting withholds those of the notes that are not private, and returns
-// their IDs. From then on no harvest pushes them, even if this process is killed.
-func withholdWaiting(ctx context.Context, p *Project, buf *buffer.Buffer, notes []library.Note) (ids []string, err error) {
-	for _, n := range notes {
-		if n.Private {
-			continue
-		}
-		ids = append(ids, n.ID)
-		branches, err := buf.Promoting(ctx, n.Note)
-		if err != nil {
-			return nil, err
-		}
-		for _, branch := range branches {
-			p.warn("The branch %s still has the note %s. Delete that branch and promote again, or delete the note in its pull request.", branch, n.ID)
-		}
-	}
-	return ids, p.ledger.Withhold(ctx, ledger.Forgotten, ids...)
-}
-
-// takeBack settles what the user has just given up.
-func (p *publisher) takeBack(ctx context.Context) error {
-	err := p.settle(ctx)
-	if err == nil && p.buf.Tips.Pending != "" {
+// takeBack gives up the notes with these IDs, as far as they are not pushed. Once
+// they are withheld no harvest pushes them, even if this process is killed.
+func (p *publisher) takeBack(ids []string) {
+	p.withhold(p.git, ledger.Forgotten, ids)
+	p.settle()
+	if p.git.Err() == nil && p.buf.Tips.Pending != "" {
 		p.warn("The local branch %s could not be moved, and may still hold the notes. No harvest will push them: don't push it by hand.", buffer.Branch)
 	}
-	return err
 }

@@ -76,11 +76,11 @@ func (p preparer) prepare(ctx context.Context, opts PrepareOptions) (*Preparatio
 		prep.Off = true
 		return prep, nil
 	}
-	buf, unlock, err := p.lockBuffer(ctx, opts.Base)
+	buf, err := p.lockBuffer(ctx, opts.Base)
 	if err != nil {
 		return nil, err
 	}
-	defer unlock()
+	defer buf.Unlock()
 	prep.Buffer = buf.Worktree.Dir
 	runs := p.runs()
 	found, sel, err := p.gather(ctx, buf, runs, opts)
@@ -93,15 +93,15 @@ func (p preparer) prepare(ctx context.Context, opts PrepareOptions) (*Preparatio
 	if len(sel.Chosen) == 0 {
 		p.stopWaiting(sel.Material, p.env.Now())
 		prep.Skipped = true
-		prep.Kept, err = publishKept(ctx, p.Project, buf, runs, opts.Sharing)
+		prep.Kept, err = p.publishKept(buf, runs, opts.Sharing)
 		return prep, err
 	}
 	var warning sync.WaitGroup
 	warning.Go(func() { warnOfIgnoredFiles(ctx, p.Project, found.library) })
 	defer warning.Wait()
-	err = attach(ctx, p.Project, buf)
-	if err != nil {
-		return nil, err
+	p.attach(buf)
+	if buf.Git.Err() != nil {
+		return nil, buf.Git.Err()
 	}
 	run := p.newRun(buf.BaseName(), sel, opts)
 	run.Unread = prep.Unread
@@ -135,7 +135,7 @@ func (p preparer) gather(ctx context.Context, buf *buffer.Buffer, runs []*ledger
 	span := opts.Since
 	if span > 0 {
 		p.fetch(ctx, buf)
-		found.library, err = p.library(ctx, buf, runs)
+		found.library, err = p.library(buf, runs)
 	} else {
 		found, err = p.survey(ctx, buf, runs, opts.Transcript)
 		if p.HasHooks() {

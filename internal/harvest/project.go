@@ -63,17 +63,9 @@ func Open(ctx context.Context, env Env, worktree, lang string) (*Project, error)
 	} else if err != nil {
 		return nil, fmt.Errorf("%s is not a git repository that can be harvested: run in one, or name one with --worktree (%w)", dir, err)
 	}
-	p := &Project{env: env, repo: repo, tuning: tuning, lang: lang}
+	p := &Project{env: env, repo: repo, mainRoot: repo.MainRoot(), tuning: tuning, lang: lang}
 	p.ledger.Dir = filepath.Join(repo.CommonDir, "session-harvest")
-	p.mainRoot, err = repo.MainRoot(ctx)
-	if err != nil {
-		return nil, err
-	}
-	err = p.readSettings()
-	if err != nil {
-		return nil, err
-	}
-	return p, nil
+	return p, p.readSettings()
 }
 
 // readSettings reads the settings of each folder from the root down to the one
@@ -124,12 +116,12 @@ func (p *Project) runs() []*ledger.Run {
 }
 
 // library returns what is recorded, with the notes of runs that are on their way.
-func (p *Project) library(ctx context.Context, buf *buffer.Buffer, runs []*ledger.Run) (*library.Library, error) {
+func (p *Project) library(buf *buffer.Buffer, runs []*ledger.Run) (*library.Library, error) {
 	err := buf.NeedBase()
 	if err != nil {
 		return nil, err
 	}
-	lib, err := library.Load(ctx, p.repo, buf, p.settings.Team)
+	lib, err := library.Load(buf, p.settings.Team)
 	if err != nil {
 		return nil, err
 	}
@@ -149,9 +141,10 @@ func (p *Project) library(ctx context.Context, buf *buffer.Buffer, runs []*ledge
 // it on a merge without a word. The gate keeps this clone's notes off such
 // names, but a teammate can't know what is ignored here.
 func warnOfIgnoredFiles(ctx context.Context, p *Project, lib *library.Library) {
-	ignored, err := p.repo.IgnoredUnder(ctx, p.settings.Team.Areas()...)
-	if err != nil {
-		p.warn("Private files in the notes' folders could not be listed: %v", err)
+	g := p.repo.Batch(ctx)
+	ignored := g.IgnoredUnder(p.settings.Team.Areas()...)
+	if g.Err() != nil {
+		p.warn("Private files in the notes' folders could not be listed: %v", g.Err())
 	}
 	shared := map[string]bool{}
 	for file, text := range lib.Texts {
@@ -169,12 +162,10 @@ func (p *Project) openBuffer(ctx context.Context, base string) (*buffer.Buffer, 
 	if err != nil {
 		return nil, err
 	}
-	return buffer.Open(ctx, p.repo, buffer.Options{
-		Cache: cache, StateDir: p.ledger.Dir, MainRoot: p.mainRoot, Base: cmp.Or(base, p.settings.Base), Areas: p.settings.Team.Areas(),
-		Withheld: func() ([]string, error) {
-			withheld, err := p.ledger.Withheld()
-			return slices.Collect(maps.Keys(withheld)), err
-		},
+	g := p.repo.Batch(ctx)
+	return buffer.Open(g, buffer.Options{
+		Cache: cache, StateDir: p.ledger.Dir, Base: cmp.Or(base, p.settings.Base), Areas: p.settings.Team.Areas(),
+		Withheld: func() []string { return slices.Collect(maps.Keys(p.withheld(g))) },
 	})
 }
 
@@ -184,28 +175,27 @@ func (p *Project) readBuffer(ctx context.Context, base string) (*buffer.Buffer, 
 	if err != nil {
 		return nil, err
 	}
-	return buf, buf.Refresh(ctx)
+	return buf, buf.Refresh()
 }
 
-// lockBuffer returns the buffer for a command that writes to it.
-func (p *Project) lockBuffer(ctx context.Context, base string) (buf *buffer.Buffer, unlock func(), err error) {
-	buf, err = p.openBuffer(ctx, base)
-	if err == nil {
-		unlock, err = buf.Lock(ctx, p.tuning.LockTimeout)
+// lockBuffer returns the buffer for a command that writes to it. Unlock it.
+func (p *Project) lockBuffer(ctx context.Context, base string) (*buffer.Buffer, error) {
+	buf, err := p.openBuffer(ctx, base)
+	if err != nil {
+		return nil, err
 	}
-	return buf, unlock, err
+	return buf, buf.Lock(p.tuning.LockTimeout)
 }
 
 // attach readies the buffer's worktree, and says what was in its way.
-func attach(ctx context.Context, p *Project, buf *buffer.Buffer) error {
-	err := buf.Attach(ctx)
+func (p *Project) attach(buf *buffer.Buffer) {
+	buf.Attach()
 	if buf.Worktree.SetAside != "" {
 		p.warn("The buffer's folder held a worktree that this repository does not know. Its files are now in %s.", buf.Worktree.SetAside)
 	}
 	if buf.Worktree.Elsewhere != "" {
 		p.warn("%s is checked out in %s, and is left alone there: pull to see the new notes.", buffer.Branch, buf.Worktree.Elsewhere)
 	}
-	return err
 }
 
 // fetchMark is a file as old as the last attempt to fetch.
@@ -214,7 +204,7 @@ func (p *Project) fetchMark() string { return filepath.Join(p.ledger.Dir, "fetch
 // fetch updates buf from the remote, or says why it could not.
 func (p *Project) fetch(ctx context.Context, buf *buffer.Buffer) {
 	err := buf.Fetch(ctx)
-	if err != nil {
+	if err != nil && buf.Git.Err() == nil {
 		p.warn("The remote could not be read, so teammates' latest notes may be missing (%s)", plaintext.Clip(secret.Mask(err.Error()), 200))
 	}
 	// Without the mark, the next look-up merely fetches again.

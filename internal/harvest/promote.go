@@ -30,25 +30,22 @@ type Promotion struct {
 // given IDs, and the rule that points to them. describe words the pull request.
 // It pushes nothing and merges nothing.
 func (p *Project) Promote(ctx context.Context, ids []string, describe func([]library.Note) string) (*Promotion, error) {
-	buf, unlock, err := p.lockBuffer(ctx, "")
+	buf, err := p.lockBuffer(ctx, "")
 	if err != nil {
 		return nil, err
 	}
-	defer unlock()
+	defer buf.Unlock()
 	p.fetch(ctx, buf)
-	err = keepVanished(ctx, p, buf)
-	if err != nil {
-		return nil, err
-	}
-	lib, err := p.library(ctx, buf, nil)
+	p.keepVanished(buf)
+	lib, err := p.library(buf, nil)
 	if err != nil {
 		return nil, err
 	}
 	warnOfIgnoredFiles(ctx, p, lib)
-	edits, room, err := editsToPromote(ctx, p, buf, lib, ids)
+	edits, room := p.editsToPromote(buf, lib, ids)
 	pr := &Promotion{Base: buf.Base, Notes: []library.Note{}, Commands: []string{}, Shell: p.env.shell()}
-	if err != nil || len(edits) == 0 {
-		return pr, err
+	if len(edits) == 0 || buf.Git.Err() != nil {
+		return pr, buf.Git.Err()
 	}
 	promoted := map[string]bool{}
 	for _, e := range edits {
@@ -60,7 +57,7 @@ func (p *Project) Promote(ctx context.Context, ids []string, describe func([]lib
 	pr.Notes = append(pr.Notes, slices.DeleteFunc(slices.Clone(notes), func(n library.Note) bool { return !n.Waiting })...)
 	pointer := pointerEdit(p, lib, notes, room)
 	title := buffer.SubjectPrefix + ": promote notes " + p.env.today()
-	pr.Branch, err = buf.Promote(ctx, edits, pointer, p.env.today(), title)
+	pr.Branch, err = buf.Promote(edits, pointer, p.env.today(), title)
 	if err != nil {
 		return nil, err
 	}
@@ -78,11 +75,8 @@ func (p *Project) Promote(ctx context.Context, ids []string, describe func([]lib
 // editsToPromote returns the waiting edits of the notes' areas, and how much of
 // the rules' budget they leave for the pointer. Teammates' rules may add up to
 // more than the budget, and the last of them then stay waiting.
-func editsToPromote(ctx context.Context, p *Project, buf *buffer.Buffer, lib *library.Library, ids []string) (edits []buffer.Edit, room int, err error) {
-	edits, err = buf.Waiting(ctx)
-	if err != nil {
-		return nil, 0, err
-	}
+func (p *Project) editsToPromote(buf *buffer.Buffer, lib *library.Library, ids []string) (edits []buffer.Edit, room int) {
+	edits = buf.Waiting()
 	base := maps.Clone(lib.Texts)
 	for _, e := range edits {
 		base[e.Path] = e.Before
@@ -93,8 +87,8 @@ func editsToPromote(ctx context.Context, p *Project, buf *buffer.Buffer, lib *li
 	})
 	added := buffer.Added(edits...)
 	for _, id := range ids {
-		if !slices.ContainsFunc(added, func(n note.Note) bool { return n.ID == id }) {
-			return nil, 0, fmt.Errorf("no new note that waits on %s has the id %q (a private one must be remembered without --private first). This lists them: %s", buffer.Branch, id, p.command("status", "--all"))
+		if !slices.ContainsFunc(added, buffer.WithID(id)) {
+			buf.Git.Check(fmt.Errorf("no new note that waits on %s has the id %q (a private one must be remembered without --private first). This lists them: %s", buffer.Branch, id, p.command("status", "--all")))
 		}
 	}
 	if len(ids) > 0 {
@@ -115,7 +109,7 @@ func editsToPromote(ctx context.Context, p *Project, buf *buffer.Buffer, lib *li
 	}
 	base[role.Pointer] = ""
 	edits = slices.DeleteFunc(edits, buffer.Edit.Idle)
-	return edits, library.RuleBudget - ruleSize(base, edits), nil
+	return edits, library.RuleBudget - ruleSize(base, edits)
 }
 
 // ruleSize returns the size of the rules that always load, once texts are edited.

@@ -1,7 +1,6 @@
 package harvest
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -14,36 +13,37 @@ import (
 )
 
 // A publisher takes a run's notes to the remote, with any that earlier runs left.
+// Whatever fails on the way ends the batch, after which neither git nor the ledger
+// is written to.
 type publisher struct {
 	*Project
 	buf   *buffer.Buffer
+	git   *git.Batch // buf's
 	hooks *buffer.Hooks
 	run   *ledger.Run // the one to report on
 	named bool        // the user asked for that run by its ID
 	notes []*unsharedNote
-	// withheld has the notes that must not be pushed, as rebase last found them.
-	withheld map[string]ledger.Cause
 }
 
 // newPublisher needs a buffer that is locked, fetched and attached.
 func newPublisher(p *Project, buf *buffer.Buffer, run *ledger.Run, skipHooks ...string) *publisher {
 	others := slices.DeleteFunc(p.runs(), func(r *ledger.Run) bool { return r.Held || r.ID == run.ID })
 	return &publisher{
-		Project: p, buf: buf, run: run, notes: unsharedNotes(append(others, run)...),
-		hooks: buf.Hooks(slices.Concat(p.settings.SkipHooks, skipHooks), p.tuning.HookTimeout),
+		Project: p, buf: buf, git: buf.Git, run: run, notes: unsharedNotes(append(others, run)...),
+		hooks: &buffer.Hooks{Buffer: buf, Skip: slices.Concat(p.settings.SkipHooks, skipHooks), Limit: p.tuning.HookTimeout},
 	}
 }
 
 // publish commits and, unless the run is to stay local, pushes. The result is
 // valid beside a *buffer.PushError.
-func (p *publisher) publish(ctx context.Context) (*Result, error) {
-	defer p.hooks.Close(ctx)
-	err := p.commit(ctx)
+func (p *publisher) publish() (*Result, error) {
+	defer p.hooks.Close()
+	err := p.commit()
 	_, refused := errors.AsType[*buffer.HookError](err)
 	if refused && p.leaveOthers() {
 		// One note that a hook refuses must not hold up every later harvest.
 		p.warn("With the notes of earlier runs, %v", err)
-		err = p.commit(ctx)
+		err = p.commit()
 	}
 	if err != nil {
 		return nil, err
@@ -58,15 +58,16 @@ func (p *publisher) publish(ctx context.Context) (*Result, error) {
 	case p.run.Local:
 		return p.result(Committed), nil
 	default:
-		err = p.hooks.BeforePush(ctx)
+		err = p.hooks.BeforePush()
 		if err == nil {
-			err = p.buf.Push(ctx, p.commit)
+			err = p.buf.Push(p.commit)
 		}
 		if err != nil {
 			return p.result(PushFailed), &buffer.PushError{Err: err}
 		}
 	}
-	return p.result(state), p.record(func(s *ledger.PushState) { s.Shared = true })
+	p.record(func(s *ledger.PushState) { s.Shared = true })
+	return p.result(state), p.git.Err()
 }
 
 // leaveOthers leaves out the notes of other runs that are not committed yet, and
@@ -88,8 +89,8 @@ func (p *publisher) leaveOthers() bool {
 
 // warnOfGaps says what publishing had to do without.
 func (p *publisher) warnOfGaps() {
-	if p.hooks.Missing != "" {
-		p.warn("No hook ran: core.hooksPath names %s, which does not exist. With husky, npm install makes it.", p.hooks.Missing)
+	if p.repo.MissingHooks() != "" {
+		p.warn("No hook ran: core.hooksPath names %s, which does not exist. With husky, npm install makes it.", p.repo.MissingHooks())
 	}
 	if p.buf.Worktree.Behind != nil {
 		p.warn("The buffer's worktree was left as it is, and no note depends on it. That is usual in Claude Code's sandbox, and while a file there "+
@@ -98,155 +99,108 @@ func (p *publisher) warnOfGaps() {
 }
 
 // commit puts the notes on the local buffer, on top of the remote's.
-func (p *publisher) commit(ctx context.Context) error {
-	tip, err := p.rebase(ctx)
-	if err != nil {
-		return err
-	}
-	edits, err := writeNotes(ctx, p.repo, p.buf, tip, p.notes)
-	if err != nil {
-		return err
-	}
+func (p *publisher) commit() (err error) {
+	tip := p.rebase()
+	edits := writeNotes(p.buf, tip, p.notes)
 	if len(edits) > 0 {
-		tip, err = p.commitEdits(ctx, tip, edits)
-		if err == nil {
-			err = p.record(func(s *ledger.PushState) { s.Tried = tip })
-		}
+		tip, err = p.commitEdits(tip, edits)
 		if err != nil {
 			return err
 		}
+		p.record(func(s *ledger.PushState) { s.Tried = tip })
 	}
-	err = p.buf.Advance(ctx, tip)
-	if err != nil {
-		return err
-	}
-	return p.record(func(s *ledger.PushState) { *s = ledger.PushState{Commit: tip} })
+	p.buf.Advance(tip)
+	p.record(func(s *ledger.PushState) { *s = ledger.PushState{Commit: tip} })
+	return p.git.Err()
 }
 
-func (p *publisher) commitEdits(ctx context.Context, parent git.ID, edits []buffer.Edit) (git.ID, error) {
+func (p *publisher) commitEdits(parent git.ID, edits []buffer.Edit) (git.ID, error) {
 	if p.buf.Anonymous() {
 		p.warn(`Git has no user.name and user.email here, so the commit is by "session-harvest".`)
 	}
-	commit, err := p.buf.Commit(ctx, parent, edits, buffer.SubjectPrefix+": harvest session "+p.env.today(), p.hooks)
-	if err != nil {
-		return "", err
-	}
-	if len(p.hooks.Passed) == 0 && !slices.ContainsFunc(edits, func(e buffer.Edit) bool { return e.Before == "" }) {
-		return commit, nil // neither a hook nor a filter has seen the text
-	}
-	missing, err := missingFrom(ctx, p.repo, commit, p.notes)
-	if err == nil && len(missing) > 0 {
-		err = fmt.Errorf("the commit %s lacks the note %s in %s: a hook or a filter may have changed it", commit.Short(), missing[0].ID, missing[0].Path)
+	commit, err := p.hooks.Commit(parent, edits, buffer.SubjectPrefix+": harvest session "+p.env.today())
+	mayDiffer := len(p.hooks.Passed) > 0 || slices.ContainsFunc(edits, func(e buffer.Edit) bool { return e.Before == "" })
+	if err == nil && mayDiffer {
+		for _, n := range missingFrom(p.git, commit, p.notes) {
+			p.git.Check(fmt.Errorf("the commit %s lacks the note %s in %s: a hook or a filter may have changed it", commit.Short(), n.ID, n.Path))
+		}
 	}
 	return commit, err
 }
 
+// settle takes what must not be pushed off the branch and out of the ledger's
+// care. It writes no new note, and pushes nothing.
+func (p *publisher) settle() {
+	p.buf.Advance(p.rebase())
+	p.notes = slices.DeleteFunc(p.notes, func(n *unsharedNote) bool { return n.due() || n.superseded })
+	p.record(func(*ledger.PushState) {})
+}
+
 // rebase returns the commit that the notes go on, and withdraws those that must
 // not be pushed. It saves no run: the decision can be made again.
-func (p *publisher) rebase(ctx context.Context) (git.ID, error) {
-	err := keepVanished(ctx, p.Project, p.buf)
-	if err != nil {
-		return "", err
-	}
-	omit, err := p.withdraw()
-	if err != nil {
-		return "", err
-	}
-	tip, err := p.buf.Rebase(ctx, slices.ContainsFunc(p.notes, (*unsharedNote).due), omit)
-	if err != nil {
-		return "", err
-	}
-	err = place(ctx, p.repo, tip, p.notes)
-	if err != nil {
-		return "", err
-	}
-	err = p.keepRemoved(ctx, tip)
-	if err != nil {
-		return "", err
-	}
-	_, err = p.withdraw()
-	return tip, err
+func (p *publisher) rebase() git.ID {
+	p.keepVanished(p.buf)
+	omit := p.withdraw()
+	tip := p.buf.Rebase(slices.ContainsFunc(p.notes, (*unsharedNote).due), omit)
+	place(p.git, tip, p.notes)
+	p.keepRemoved(tip)
+	p.withdraw()
+	return tip
 }
 
 // withdraw gives up the notes that are withheld, superseded or private, and returns
 // the IDs of all that no unpushed commit may hold.
-func (p *publisher) withdraw() (omit []string, err error) {
-	p.withheld, err = p.ledger.Withheld()
-	if err != nil {
-		return nil, err
-	}
+func (p *publisher) withdraw() (omit []string) {
+	withheld := p.withheld(p.git)
 	private, err := p.ledger.Private()
-	if err != nil {
-		return nil, err
-	}
-	omit = slices.Collect(maps.Keys(p.withheld))
+	p.git.Check(err)
+	omit = slices.Collect(maps.Keys(withheld))
 	for _, n := range p.notes {
 		n.superseded = slices.ContainsFunc(p.notes, func(other *unsharedNote) bool {
-			return other.Supersedes == n.ID && !other.forgets() && p.withheld[other.ID] == ""
+			return other.Supersedes == n.ID && !other.forgets() && withheld[other.ID] == ""
 		})
 		// The user may make a private lesson public; a role may not.
 		n.private = len(n.run.Roles) > 0 && n.Text != "" && slices.ContainsFunc(private, func(e ledger.Entry) bool {
 			return e.Title() == n.Title() || recall.Same(e.Text, n.Text)
 		})
 		switch {
-		case n.superseded, n.private, p.withheld[n.ID] != "":
+		case n.superseded, n.private, withheld[n.ID] != "":
 			n.withdraw()
 			omit = append(omit, n.ID)
-		case n.forgets() && p.withheld[n.Supersedes] == "": // it has been remembered again
+		case n.forgets() && withheld[n.Supersedes] == "": // it has been remembered again
 			n.withdraw()
 		}
 	}
-	return omit, nil
+	return omit
 }
 
 // keepRemoved leaves to restore the notes that were committed and are on the branch
 // no more, whether deleted, amended or reset away.
-func (p *publisher) keepRemoved(ctx context.Context, tip git.ID) error {
+func (p *publisher) keepRemoved(tip git.ID) {
 	written := slices.DeleteFunc(slices.Clone(p.notes), func(n *unsharedNote) bool {
 		// After a kill, only the reflog tells whether the note got to the branch.
-		committed := n.state().Commit != "" || p.buf.HasBeenAt(ctx, n.state().Tried)
+		committed := n.state().Commit != "" || p.buf.HasBeenAt(n.state().Tried)
 		// Whoever names a run after the cache was deleted is asking for its notes.
 		return !committed || n.run == p.run && p.named && p.buf.Worktree.Lost
 	})
-	removed, err := missingFrom(ctx, p.repo, tip, written)
-	if err == nil && p.buf.Worktree.Elsewhere != "" {
-		removed, err = missingFrom(ctx, p.repo, p.buf.Tips.Local, removed)
+	removed := missingFrom(p.git, tip, written)
+	if p.buf.Worktree.Elsewhere != "" {
+		removed = missingFrom(p.git, p.buf.Tips.Local, removed)
 	}
-	if err != nil || len(removed) == 0 {
-		return err
+	if len(removed) == 0 {
+		return
 	}
-	edits, err := writeNotes(ctx, p.repo, p.buf, p.buf.Tips.Base, removed)
-	if err != nil {
-		return err
-	}
+	base := p.buf.Tips.Base
+	commit := p.buf.Commit(base, writeNotes(p.buf, base, removed), buffer.SubjectPrefix+": notes taken off the branch")
 	for _, n := range removed {
 		n.withdraw()
 	}
-	commit, err := p.buf.Commit(ctx, p.buf.Tips.Base, edits, buffer.SubjectPrefix+": notes taken off the branch", nil)
-	if err != nil {
-		return err
-	}
-	return keep(ctx, p.Project, p.buf, tip, ledger.Removed, commit)
-}
-
-// preview returns the result of a dry run.
-func (p *publisher) preview(ctx context.Context) (*Result, error) {
-	tip, err := p.rebase(ctx)
-	if err != nil {
-		return nil, err
-	}
-	edits, err := writeNotes(ctx, p.repo, p.buf, tip, p.notes)
-	if err != nil {
-		return nil, err
-	}
-	result := p.result(Previewed)
-	result.Commit = tip
-	result.Diff, err = p.buf.Preview(ctx, tip, edits)
-	return result, err
+	p.buf.Keep(commit) // first, as the ledger lets go of a note once it is withheld
+	p.keep(p.buf, tip, ledger.Removed, commit)
 }
 
 // record tells the ledger how far the notes that are due have come.
-func (p *publisher) record(update func(*ledger.PushState)) error {
+func (p *publisher) record(update func(*ledger.PushState)) {
 	var runs []*ledger.Run
 	for _, n := range p.notes {
 		if n.due() {
@@ -256,9 +210,9 @@ func (p *publisher) record(update func(*ledger.PushState)) error {
 		}
 		runs = append(runs, n.run)
 	}
-	var err error
 	for _, run := range slices.Compact(runs) {
-		err = errors.Join(err, p.ledger.Save(run))
+		if p.git.Err() == nil {
+			p.git.Check(p.ledger.Save(run))
+		}
 	}
-	return err
 }

@@ -34,7 +34,7 @@ func (p *Project) Recall(ctx context.Context, q Query) ([]library.Note, error) {
 	if q.Fetch || err != nil || time.Since(info.ModTime()).Abs() > fetchEvery {
 		p.fetchBriefly(ctx, buf)
 	}
-	lib, err := p.library(ctx, buf, p.runs())
+	lib, err := p.library(buf, p.runs())
 	if err != nil {
 		return nil, err
 	}

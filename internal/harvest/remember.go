@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 
 	"cc-canary/internal/harvest/ledger"
 	"cc-canary/internal/harvest/proposal"
@@ -56,14 +55,11 @@ func review(ctx context.Context, p *Project, run *ledger.Run, proposals []propos
 	defer unlock()
 	gate := &proposal.Gate{Role: r, Now: p.env.Now(), Run: run.ID, Direct: true, Private: opts.Private, Repo: p.repo}
 	err = loadGate(ctx, p, gate, run)
+	if err == nil && opts.Private {
+		err = addPrivate(p, gate.Library)
+	}
 	if err != nil {
 		return nil, err
-	}
-	if opts.Private {
-		err := addPrivate(p, gate.Library)
-		if err != nil {
-			return nil, err
-		}
 	}
 	var answer ledger.Answer
 	receipt := gate.Review(ctx, proposals, &answer)
@@ -71,7 +67,7 @@ func review(ctx context.Context, p *Project, run *ledger.Run, proposals []propos
 	case len(answer.Accepted) == 0:
 		return receipt, nil
 	case opts.Private:
-		return receipt, savePrivate(p.ledger, answer.Accepted)
+		return receipt, p.ledger.AddPrivate(ctx, answer.Accepted)
 	}
 	err = p.ledger.Withhold(ctx, "", ledger.IDs(answer.Accepted)...)
 	if err != nil {
@@ -84,24 +80,5 @@ func review(ctx context.Context, p *Project, run *ledger.Run, proposals []propos
 	if err != nil {
 		return nil, err
 	}
-	return receipt, dropPrivate(p.ledger, ledger.IDs(answer.Accepted)) // the user has made those public
-}
-
-func savePrivate(l ledger.Ledger, accepted []ledger.Entry) error {
-	private, err := l.Private()
-	if err != nil {
-		return err
-	}
-	for _, e := range accepted {
-		replaced := slices.IndexFunc(private, func(old ledger.Entry) bool { return old.ID == e.Supersedes })
-		gone := []string{e.ID, e.Supersedes}
-		if replaced >= 0 { // that note goes for good, so e hides whatever it hid
-			e.Supersedes = private[replaced].Supersedes
-		}
-		private = slices.DeleteFunc(private, func(old ledger.Entry) bool { return slices.Contains(gone, old.ID) })
-		if e.Text != "" || replaced < 0 { // an entry without text hides a shared note
-			private = append(private, e)
-		}
-	}
-	return l.SavePrivate(private)
+	return receipt, p.ledger.DropPrivate(ctx, ledger.IDs(answer.Accepted)) // the user has made those public
 }

@@ -30,38 +30,31 @@ type Restoration struct {
 }
 
 // Restore lists, shares or deletes the notes that were removed from the buffer.
-// The restoration is valid beside a *buffer.PushError.
+// The restoration is valid beside no error but a *buffer.PushError.
 func (p *Project) Restore(ctx context.Context, opts RestoreOptions) (*Restoration, error) {
-	buf, unlock, err := p.lockBuffer(ctx, "")
+	buf, err := p.lockBuffer(ctx, "")
 	if err != nil {
 		return nil, err
 	}
-	defer unlock()
+	defer buf.Unlock()
 	p.fetch(ctx, buf)
-	err = attach(ctx, p, buf)
-	if err != nil {
-		return nil, err
-	}
+	p.attach(buf)
 	run := ledger.NewRun(p.env.Now(), p.repo.Root, buf.BaseName(), p.lang)
-	err = newPublisher(p, buf, run).settle(ctx)
-	if err != nil {
-		return nil, err
-	}
-	dropped, err := missingNotes(ctx, p, buf, buf.Tips.Head(), buf.Dropped()...)
-	if err != nil {
-		return nil, err
-	}
+	newPublisher(p, buf, run).settle()
+	kept := p.missingNotes(buf, buf.Tips.Head(), buf.Dropped()...)
 	r := &Restoration{Kept: []note.Note{}, Command: p.command("restore")}
 	for _, id := range opts.IDs {
-		if !hasNote(dropped, id) {
-			return nil, fmt.Errorf("no note that is kept here has the id %q. This lists them: %s", id, r.Command)
+		if !slices.Contains(ledger.IDs(kept), id) {
+			buf.Git.Check(fmt.Errorf("no note that is kept here has the id %q. This lists them: %s", id, r.Command))
 		}
 	}
 	if opts.Forget {
-		r.Forgotten = len(dropped)
-		return r, cmp.Or(p.ledger.Withhold(ctx, ledger.Forgotten, ledger.IDs(dropped)...), buf.ForgetDropped(ctx))
+		r.Forgotten = len(kept)
+		p.withhold(buf.Git, ledger.Forgotten, ledger.IDs(kept))
+		buf.ForgetDropped()
+		return r, buf.Git.Err()
 	}
-	for _, e := range dropped {
+	for _, e := range kept {
 		if opts.All || slices.Contains(opts.IDs, e.ID) {
 			e.Date = cmp.Or(e.Date, p.env.today()) // a section that a person wrote has none
 			run.Accept(e)
@@ -69,57 +62,40 @@ func (p *Project) Restore(ctx context.Context, opts RestoreOptions) (*Restoratio
 			r.Kept = append(r.Kept, e.Note)
 		}
 	}
-	if len(run.Answers) == 0 {
-		return r, nil
-	}
-	err = p.ledger.Withhold(ctx, "", ledger.IDs(run.Accepted())...)
-	if err != nil {
-		return nil, err
-	}
-	r.Result, err = publishAlone(ctx, p, buf, run)
-	if r.Result == nil {
-		return nil, err
-	}
+	p.withhold(buf.Git, "", ledger.IDs(run.Accepted()))
+	r.Result, err = p.publishAlone(buf, run)
 	return r, err
 }
 
-// settle takes what must not be pushed off the branch and out of the ledger's
-// care. It writes no new note, and pushes nothing.
-func (p *publisher) settle(ctx context.Context) error {
-	tip, err := p.rebase(ctx)
-	if err != nil {
-		return err
+// withheld returns the notes that must not be pushed, or ends the batch.
+func (p *Project) withheld(g *git.Batch) map[string]ledger.Cause {
+	withheld, err := p.ledger.Withheld()
+	g.Check(err)
+	return withheld
+}
+
+// withhold is the ledger's Withhold as a step of the batch.
+func (p *Project) withhold(g *git.Batch, cause ledger.Cause, ids []string) {
+	if len(ids) > 0 && g.Err() == nil {
+		g.Check(p.ledger.Withhold(g.Context(), cause, ids...))
 	}
-	err = p.buf.Advance(ctx, tip)
-	if err != nil {
-		return err
-	}
-	p.notes = slices.DeleteFunc(p.notes, func(n *unsharedNote) bool { return n.due() || n.superseded })
-	return p.record(func(*ledger.PushState) {})
 }
 
 // keepVanished keeps and withholds what the remote has given up.
-func keepVanished(ctx context.Context, p *Project, buf *buffer.Buffer) error {
-	vanished, err := buf.Vanished(ctx)
-	if err != nil {
-		return err
-	}
-	return keep(ctx, p, buf, cmp.Or(buf.Tips.Remote, buf.Tips.Base), ledger.Purged, vanished...)
+func (p *Project) keepVanished(buf *buffer.Buffer) {
+	p.keep(buf, buf.Tips.Shared(), ledger.Purged, buf.Vanished()...)
 }
 
 // keep withholds the commits' notes that tip lacks, saves the commits, and says why.
-func keep(ctx context.Context, p *Project, buf *buffer.Buffer, tip git.ID, cause ledger.Cause, commits ...git.ID) error {
-	notes, err := missingNotes(ctx, p, buf, tip, commits...)
-	if err != nil || len(notes) == 0 {
-		return err
+func (p *Project) keep(buf *buffer.Buffer, tip git.ID, cause ledger.Cause, commits ...git.ID) {
+	notes := p.missingNotes(buf, tip, commits...)
+	if len(notes) == 0 {
+		return
 	}
-	err = p.ledger.Withhold(ctx, cause, ledger.IDs(notes)...)
-	if err != nil {
-		return err
-	}
-	err = buf.Keep(ctx, commits...)
-	if err != nil {
-		return err
+	p.withhold(buf.Git, cause, ledger.IDs(notes))
+	buf.Keep(commits...)
+	if buf.Git.Err() != nil {
+		return
 	}
 	// A note may have been removed for what it says, so only its file is named.
 	var list strings.Builder
@@ -132,39 +108,21 @@ func keep(ctx context.Context, p *Project, buf *buffer.Buffer, tip git.ID, cause
 	}
 	p.warn("These notes were %s:%s\nThey are kept in this clone, in %s. To read them, share them again or forget them: %s",
 		why, list.String(), buffer.DroppedRefs, p.command("restore"))
-	return nil
 }
 
 // keptNotes returns the notes that wait for restore.
-func keptNotes(ctx context.Context, p *Project, buf *buffer.Buffer) ([]ledger.Entry, error) {
-	vanished, err := buf.Vanished(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return missingNotes(ctx, p, buf, cmp.Or(buf.Tips.Remote, buf.Tips.Base), append(vanished, buf.Dropped()...)...)
-}
-
-// warnOfKeptNotes tells of the notes that wait for restore, as no session gets them.
-func warnOfKeptNotes(ctx context.Context, p *Project, buf *buffer.Buffer) error {
-	notes, err := keptNotes(ctx, p, buf)
-	if len(notes) > 0 {
-		p.warn("Notes that were removed from the buffer, and are kept in this clone: %d. To read them: %s", len(notes), p.command("restore"))
-	}
-	return err
+func (p *Project) keptNotes(buf *buffer.Buffer) []ledger.Entry {
+	return p.missingNotes(buf, buf.Tips.Shared(), append(buf.Vanished(), buf.Dropped()...)...)
 }
 
 // missingNotes returns the notes that commits added, that the base was never
 // offered, that neither it nor tip has or has replaced, and that are not forgotten.
-func missingNotes(ctx context.Context, p *Project, buf *buffer.Buffer, tip git.ID, commits ...git.ID) ([]ledger.Entry, error) {
-	edits, err := buf.Unmerged(ctx, commits...)
-	if err != nil || len(edits) == 0 {
-		return nil, err
+func (p *Project) missingNotes(buf *buffer.Buffer, tip git.ID, commits ...git.ID) (missing []ledger.Entry) {
+	edits := buf.Unmerged(commits...)
+	if len(edits) == 0 {
+		return nil
 	}
-	withheld, err := p.ledger.Withheld()
-	if err != nil {
-		return nil, err
-	}
-	waiting, err := buf.Unmerged(ctx, tip)
+	waiting := buf.Unmerged(tip)
 	known := map[string]bool{}
 	for _, e := range slices.Concat(edits, waiting) {
 		for _, n := range note.Notes(e.Path, e.Before) {
@@ -175,7 +133,7 @@ func missingNotes(ctx context.Context, p *Project, buf *buffer.Buffer, tip git.I
 		known[n.ID] = true
 		known[n.Supersedes] = true
 	}
-	var missing []ledger.Entry
+	withheld := p.withheld(buf.Git)
 	for _, e := range edits {
 		for _, n := range buffer.Added(e) {
 			if !known[n.ID] && withheld[n.ID] != ledger.Forgotten && p.settings.Team.Holds(n.Path) {
@@ -184,9 +142,5 @@ func missingNotes(ctx context.Context, p *Project, buf *buffer.Buffer, tip git.I
 			}
 		}
 	}
-	return missing, err
-}
-
-func hasNote(entries []ledger.Entry, id string) bool {
-	return slices.ContainsFunc(entries, func(e ledger.Entry) bool { return e.ID == id })
+	return missing
 }

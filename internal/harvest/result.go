@@ -69,9 +69,10 @@ func (p *publisher) result(state State) *Result {
 	for _, e := range p.run.Accepted() {
 		notes = append(notes, &unsharedNote{Entry: e, run: p.run})
 	}
+	withheld := p.withheld(p.git)
 	listed := map[string]bool{}
 	for _, n := range notes {
-		o := p.outcome(n)
+		o := p.outcome(n, withheld[n.ID])
 		switch {
 		case listed[n.ID]:
 		case o.Reason == "":
@@ -102,16 +103,16 @@ func (p *publisher) result(state State) *Result {
 }
 
 // outcome has a reason if the note is not recorded.
-func (p *publisher) outcome(n *unsharedNote) Outcome {
+func (p *publisher) outcome(n *unsharedNote, cause ledger.Cause) Outcome {
 	o := Outcome{Role: n.Role, Summary: n.Title(), ID: n.ID, File: n.Path, Earlier: n.run != p.run}
 	if n.Text == "" {
 		o.Summary = "Removed the note " + n.Supersedes
 	}
 	switch {
-	case n.state().Withdrawn && p.withheld[n.ID] == ledger.Purged:
+	case n.state().Withdrawn && cause == ledger.Purged:
 		o.Summary = "The note " + n.ID // it may have been purged for what it says
 		o.Reason = "removed from the remote, and kept in this clone"
-	case n.state().Withdrawn && p.withheld[n.ID] == ledger.Forgotten:
+	case n.state().Withdrawn && cause == ledger.Forgotten:
 		o.Reason = "removed by you before it was shared; remember records it again"
 	case n.private:
 		o.Reason = "it is a private note of yours"

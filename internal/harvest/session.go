@@ -80,10 +80,8 @@ func (p preparer) logsOf(session string) (logs []string) {
 // earlierTalk returns what was said about this repository since the given time in
 // other sessions than ours, the oldest session first.
 func (p preparer) earlierTalk(ctx context.Context, since time.Time) ([]material.Item, error) {
-	worktrees, err := p.repo.Worktrees(ctx)
-	if err != nil {
-		return nil, err
-	}
+	g := p.repo.Batch(ctx)
+	worktrees := g.Worktrees("")
 	checkouts := append(material.Checkouts{p.repo.Root, p.mainRoot}, worktrees...)
 	current := p.env.Getenv(sessionVariable) + ".jsonl"
 	var sessions []material.Conversation
@@ -112,5 +110,5 @@ func (p preparer) earlierTalk(ctx context.Context, since time.Time) ([]material.
 	for _, c := range sessions {
 		items = append(items, c.Items...)
 	}
-	return items, ctx.Err()
+	return items, g.Err()
 }

@@ -30,8 +30,8 @@ func (p *Project) AddHooks(ctx context.Context, program claudesettings.Program, 
 	}
 	s.Changed, err = claudesettings.Add(s.File, program, entries...)
 	// Git refuses to look behind a linked folder, and then can't commit the file either.
-	ignored, refused := p.repo.Ignored(ctx, filepath.ToSlash(claudesettings.LocalSettings("")))
-	s.Exposed = refused == nil && len(ignored) == 0
+	g := p.repo.Batch(ctx)
+	s.Exposed = !g.Ignored(filepath.ToSlash(claudesettings.LocalSettings(""))) && g.Err() == nil
 	return s, err
 }
 

@@ -81,14 +81,14 @@ func (p *Project) Status(ctx context.Context) (*Status, error) {
 	}
 	p.fetchBriefly(ctx, buf)
 	runs := p.runs()
-	lib, err := p.library(ctx, buf, runs)
+	lib, err := p.library(buf, runs)
 	if err != nil {
 		return nil, err
 	}
 	warnOfIgnoredFiles(ctx, p, lib)
-	err = warnOfKeptNotes(ctx, p, buf)
-	if err != nil {
-		return nil, err
+	kept := p.keptNotes(buf)
+	if len(kept) > 0 && buf.Git.Err() == nil { // no session gets them
+		p.warn("Notes that were removed from the buffer, and are kept in this clone: %d. To read them: %s", len(kept), p.command("restore"))
 	}
 	err = addPrivate(p, lib)
 	if err != nil {
@@ -102,11 +102,7 @@ func (p *Project) Status(ctx context.Context) (*Status, error) {
 		Base: buf.Base, Buffer: buf.Worktree.Dir, Notes: len(lib.Notes), Waiting: waiting(lib), Unpushed: []string{}, Unshared: []Unshared{},
 		Carried: material.Tokens(progress.Carried, p.tuning.TokenRatio), RuleSize: library.AlwaysLoaded(lib.Texts), RuleBudget: library.RuleBudget,
 	}
-	commits, err := buf.Unpushed(ctx)
-	if err != nil {
-		return nil, err
-	}
-	for _, c := range commits {
+	for _, c := range buf.Unpushed() {
 		s.Unpushed = append(s.Unpushed, c.ID.Short()+" "+c.Subject())
 	}
 	for _, run := range runs {
@@ -129,16 +125,12 @@ func (p *Project) Status(ctx context.Context) (*Status, error) {
 		p.warn("How often notes were delivered is unknown: %v", err)
 	}
 	s.Usage = usage(lib, deliveries)
-	head, err := p.repo.Head(ctx)
-	if err != nil {
-		return nil, err
-	}
 	var whole bool
-	s.Stale, whole, err = stale.Search{Repo: p.repo, Base: buf.Tips.Base, Head: head, Library: lib, Now: p.env.Now()}.Run(ctx)
+	s.Stale, whole, err = stale.Search{Repo: p.repo, Base: buf.Tips.Base, Head: buf.Git.Head(), Library: lib, Now: p.env.Now()}.Run(ctx)
 	if err == nil && !whole {
 		p.warn("The search for the flags, functions and commands that notes name took over %v, so only their files were checked.", stale.SearchTime)
 	}
-	return s, err
+	return s, cmp.Or(buf.Git.Err(), err)
 }
 
 // usage lists the notes: the most repeated first, then the most delivered, then the newest.

@@ -78,7 +78,7 @@ func loadGate(ctx context.Context, p *Project, gate *proposal.Gate, current *led
 		return err
 	}
 	gate.Base = buf.Tips.Base
-	gate.Library, err = p.library(ctx, buf, runs)
+	gate.Library, err = p.library(buf, runs)
 	if err != nil {
 		return err
 	}

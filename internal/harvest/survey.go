@@ -57,7 +57,7 @@ func (p preparer) read(ctx context.Context, buf *buffer.Buffer, runs []*ledger.R
 	}
 	var g errgroup.Group
 	g.Go(func() (err error) {
-		found.library, err = p.library(ctx, buf, runs)
+		found.library, err = p.library(buf, runs)
 		return err
 	})
 	changes, err := material.Changes(ctx, p.repo, material.Scope{

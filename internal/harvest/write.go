@@ -1,9 +1,7 @@
 package harvest
 
 import (
-	"context"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -54,29 +52,28 @@ func filesOf(notes ...*unsharedNote) []string {
 }
 
 // missingFrom returns those of the notes whose text is due and is not in commit.
-func missingFrom(ctx context.Context, repo *git.Repo, commit git.ID, notes []*unsharedNote) ([]*unsharedNote, error) {
-	texts, err := repo.Files(ctx, commit, filesOf(notes...)...)
+func missingFrom(g *git.Batch, commit git.ID, notes []*unsharedNote) []*unsharedNote {
+	texts := g.Files(commit, filesOf(notes...)...)
 	return slices.DeleteFunc(slices.Clone(notes), func(n *unsharedNote) bool {
 		return !n.due() || n.Text == "" || note.Has(texts[n.Path], n.ID)
-	}), err
+	})
 }
 
 // place checks the notes' files against commit, which teammates may have changed
 // since the notes were accepted. A note whose file they began under another
 // spelling goes there, as macOS and Windows could not hold both.
-func place(ctx context.Context, repo *git.Repo, commit git.ID, notes []*unsharedNote) error {
+func place(g *git.Batch, commit git.ID, notes []*unsharedNote) {
 	var tops []string
 	for _, file := range filesOf(notes...) {
 		top, _, _ := strings.Cut(file, "/")
 		tops = append(tops, top)
 	}
 	if len(tops) == 0 {
-		return nil
+		return
 	}
-	tree, err := repo.Tree(ctx, commit, slices.Compact(tops)...)
 	spelling := map[string]string{}
 	entries := map[string]git.Entry{}
-	for _, e := range tree {
+	for _, e := range g.Tree(commit, slices.Compact(tops)...) {
 		spelling[note.FileKey(e.Path)] = e.Path
 		entries[e.Path] = e
 	}
@@ -88,7 +85,6 @@ func place(ctx context.Context, repo *git.Repo, commit git.ID, notes []*unshared
 		spelling[note.FileKey(n.Path)] = n.Path
 		n.blocked = slices.ContainsFunc(filesOf(n), func(file string) bool { return !writable(file, entries) })
 	}
-	return err
 }
 
 // writable reports whether file is an ordinary file among entries, or could become one.
@@ -97,14 +93,9 @@ func writable(file string, entries map[string]git.Entry) bool {
 	if exists {
 		return e.Regular()
 	}
-	for dir := path.Dir(file); dir != "."; dir = path.Dir(dir) {
-		_, noFolder := entries[dir]
-		if noFolder {
-			return false
-		}
-	}
 	for other := range entries {
-		if strings.HasPrefix(other, file+"/") {
+		// No file can be a folder too.
+		if strings.HasPrefix(other, file+"/") || strings.HasPrefix(file, other+"/") {
 			return false
 		}
 	}
@@ -113,33 +104,26 @@ func writable(file string, entries map[string]git.Entry) bool {
 
 // writeNotes returns the edits that put the notes in commit. A note is written
 // only to a file that lacks its ID, so doing this twice does no harm.
-func writeNotes(ctx context.Context, repo *git.Repo, buf *buffer.Buffer, commit git.ID, notes []*unsharedNote) ([]buffer.Edit, error) {
-	before, err := repo.Files(ctx, commit, filesOf(notes...)...)
-	if err != nil {
-		return nil, err
-	}
+func writeNotes(buf *buffer.Buffer, commit git.ID, notes []*unsharedNote) (edits []buffer.Edit) {
 	var forgotten []string
 	for _, n := range notes {
 		if n.due() && n.forgets() {
 			forgotten = append(forgotten, n.Supersedes)
 		}
 	}
-	reverts, err := buf.Revert(ctx, commit, forgotten)
+	before := buf.Git.Files(commit, filesOf(notes...)...)
 	after := maps.Clone(before)
-	for _, e := range reverts {
+	for _, e := range buf.Revert(commit, forgotten) {
 		before[e.Path] = e.Before
 		after[e.Path] = e.After
 	}
 	for _, n := range notes {
 		n.writeTo(after)
 	}
-	var edits []buffer.Edit
 	for _, file := range slices.Sorted(maps.Keys(after)) {
-		if after[file] != before[file] {
-			edits = append(edits, buffer.Edit{Path: file, Before: before[file], After: after[file]})
-		}
+		edits = append(edits, buffer.Edit{Path: file, Before: before[file], After: after[file]})
 	}
-	return edits, err
+	return slices.DeleteFunc(edits, buffer.Edit.Idle)
 }
 
 // writeTo writes the note to texts, which are by path.

@@ -134,7 +134,8 @@ func (k killer) step(stdin string, args ...string) (string, error) {
 		}
 		timer := time.AfterFunc(delay, func() { _ = cmd.Process.Kill() })
 		err = cmd.Wait()
-		switch killed := !timer.Stop(); {
+		killed := !timer.Stop()
+		switch {
 		case err == nil:
 			return stdout.String(), nil
 		case !killed:
@@ -145,10 +146,12 @@ func (k killer) step(stdin string, args ...string) (string, error) {
 }
 
 // shim stands in for git. It lets the real one run, and kills its caller after
-// call number $KILL_AT. Making a folder counts safely when calls overlap.
+// call number $KILL_AT; call number $FAIL_AT fails instead. Making a folder counts
+// safely when calls overlap.
 const shim = `#!/bin/sh
 n=1
 until mkdir "$CALLS/$n" 2>/dev/null; do n=$((n + 1)); done
+[ "$n" = "$FAIL_AT" ] && exit 128
 "$REAL_GIT" "$@"
 status=$?
 [ "$n" = "$KILL_AT" ] && kill -9 $PPID
@@ -156,7 +159,8 @@ exit $status
 `
 
 // TestKillAtEveryStep kills a command after its first call of git, then in a
-// fresh world after its second, and so on until it runs to its end.
+// fresh world after its second, and so on until it runs to its end. Likewise it
+// has each call fail, after which the command must stop or still be right.
 func TestKillAtEveryStep(t *testing.T) {
 	if testing.Short() || runtime.GOOS == "windows" {
 		t.Skip("a long test, whose stand-in for git is a shell script")
@@ -168,6 +172,8 @@ func TestKillAtEveryStep(t *testing.T) {
 		"finish in the sandbox":         {command: "finish", unsaved: true, sandboxed: true},
 		"finish after a purge":          {command: "finish", purged: true},
 		"finish after an amend":         {command: "finish", amended: true},
+		"git fails after a purge":       {command: "finish", purged: true, fails: true},
+		"git fails after an amend":      {command: "finish", amended: true, fails: true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -192,6 +198,7 @@ type kill struct {
 	unsaved   bool // another tool has an uncommitted edit in the notes' file
 	after     int  // calls of git
 	sandboxed bool
+	fails     bool // the call fails, and nothing is killed
 	amended   bool // a note is amended away before its push
 	purged    bool // a note that this clone has pushed is purged first
 }
@@ -205,11 +212,15 @@ func (k kill) try(t *testing.T) (killed bool) {
 	run := func(dir, stdin string, args ...string) string {
 		if armed && dir == "app" && args[0] == k.command {
 			cmd := w.command(dir, stdin, helper, args...)
-			cmd.Env = append(cmd.Environ(), "REAL_GIT="+realGit, "CALLS="+w.path("calls"), "KILL_AT="+strconv.Itoa(k.after),
+			at := "KILL_AT="
+			if k.fails {
+				at = "FAIL_AT="
+			}
+			cmd.Env = append(cmd.Environ(), "REAL_GIT="+realGit, "CALLS="+w.path("calls"), at+strconv.Itoa(k.after),
 				"PATH="+w.path("shim")+":"+os.Getenv("PATH"))
 			out, err := cmd.Output()
-			killed = err != nil
-			if !killed {
+			killed = exists(w.path("calls/" + strconv.Itoa(k.after)))
+			if err == nil {
 				return string(out)
 			}
 		}

@@ -97,7 +97,8 @@ func (a *app) print(asJSON bool, value any, text string) error {
 
 // show prints what a command returned, which may stand beside a failed push.
 func show[T any](a *app, o output, value *T, err error, word func(*T) string) error {
-	if value == nil {
+	_, unpushed := errors.AsType[*buffer.PushError](err)
+	if err != nil && !unpushed {
 		return err
 	}
 	return errors.Join(err, a.print(o.JSON, value, word(value)))

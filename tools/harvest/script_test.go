@@ -60,6 +60,9 @@ func TestScripts(t *testing.T) {
 			switch cond {
 			case "sandbox":
 				return canSandbox, nil
+			case "negotiation":
+				usage, _ := exec.Command("git", "fetch", "-h").CombinedOutput() // it exits with 129
+				return strings.Contains(string(usage), "negotiate-only"), nil
 			case "hooksettings":
 				usage, _ := exec.Command("git", "hook", "-h").CombinedOutput() // it exits with 129
 				return strings.Contains(string(usage), "hook list"), nil

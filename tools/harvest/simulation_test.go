@@ -103,7 +103,8 @@ func (s *simulation) harvestThis(way, member, name string) {
 		}()
 	}
 	const topic = ".claude/knowledge/cto/topic-0.md"
-	switch buffer := s.buffers[member]; {
+	buffer := s.buffers[member]
+	switch {
 	case strings.Contains(way, "offline"):
 		s.must(os.Rename(s.path("remote.git"), s.path("away.git")))
 		finish := s.command(member, "", helper, "finish", s.propose(member, name))

@@ -64,10 +64,7 @@ type promoteCmd struct {
 
 func (c *promoteCmd) Run(ctx context.Context, a *app) error {
 	promotion, err := a.Promote(ctx, c.IDs, a.language().Description)
-	if err != nil {
-		return err
-	}
-	return a.print(c.JSON, promotion, a.language().Promotion(promotion))
+	return show(a, c.output, promotion, err, a.language().Promotion)
 }
 
 type restoreCmd struct {

@@ -15,12 +15,12 @@ package buffer
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/gofrs/flock"
 
 	"cc-canary/internal/harvest/git"
 )
@@ -50,15 +50,17 @@ const (
 type Options struct {
 	Cache    string   // the user's cache folder
 	StateDir string   // a folder for what must outlive the cache
-	MainRoot string   // the repository's main worktree
 	Base     string   // the base branch, as main or upstream/main; found out if empty
 	Areas    []string // the folders and files that hold notes
 	// Withheld returns the IDs of the notes that must not be pushed.
-	Withheld func() ([]string, error)
+	Withheld func() []string
 }
 
-// A Buffer is the buffer of one repository.
+// A Buffer is the buffer of one repository, for the length of one command.
 type Buffer struct {
+	// Git runs in the user's worktree, whose files are only read. Its first failure
+	// is the buffer's too: check Git.Err before acting on what a method returns.
+	Git    *git.Batch
 	Remote string // "" without one
 	Base   string
 	Tips   Tips
@@ -69,11 +71,12 @@ type Buffer struct {
 	Worktree Worktree
 
 	opts       Options
-	repo       *git.Repo // the user's worktree, whose files are only read
 	refs       map[string]git.Ref
 	baseRemote string
 	baseIsSure bool // more than the current branch suggested the base
 	baseIsHere bool // the remote has no commit of the base's
+	lock       *flock.Flock
+	lockFolder string // if this process has made it
 }
 
 // Tips are the commits that the branches were at when last read; "" for a
@@ -90,16 +93,29 @@ type Tips struct {
 // Head returns the newest commit of the local buffer.
 func (t Tips) Head() git.ID { return cmp.Or(t.Pending, t.Local) }
 
-// Open returns the buffer of repo. It changes nothing, and leaves Tips to
-// Refresh or Lock.
-func Open(ctx context.Context, repo *git.Repo, opts Options) (*Buffer, error) {
-	root, err := filepath.EvalSymlinks(opts.MainRoot)
+// Shared returns the newest commit of the remote's buffer, or without one of the base.
+func (t Tips) Shared() git.ID { return cmp.Or(t.Remote, t.Base) }
+
+// Open returns the buffer of g's repository. It changes nothing, and leaves Tips
+// to Refresh or Lock.
+func Open(g *git.Batch, opts Options) (*Buffer, error) {
+	dir, err := worktreeDir(opts.Cache, g.MainRoot())
 	if err != nil {
 		return nil, err
 	}
-	b := &Buffer{Remote: chooseRemote(repo.Config), User: repo.User(), opts: opts, repo: repo}
-	b.Worktree = Worktree{Dir: filepath.Join(opts.Cache, "vibecorp", worktreesFolder, RepoID(filepath.ToSlash(root))), repo: repo}
-	return b, b.setBase(ctx, opts.Base)
+	b := &Buffer{Git: g, Remote: chooseRemote(g.Config), Base: opts.Base, User: g.User(), Worktree: Worktree{Dir: dir}, opts: opts}
+	b.baseRemote = b.Remote
+	b.baseIsSure = b.Base != ""
+	// The name may start with a remote's, unless a branch is called upstream/main itself.
+	remote, branch, _ := strings.Cut(b.Base, "/")
+	if branch != "" && slices.Contains(g.Config.Remotes(), remote) && g.Resolve(git.Tracking(b.Remote, b.Base)) == "" {
+		b.Base = branch
+		b.baseRemote = remote
+	}
+	if b.Base != "" && (!git.ValidBranch(b.Base) || b.Base == Branch) {
+		return nil, fmt.Errorf("%q can't be the base branch", opts.Base)
+	}
+	return b, nil
 }
 
 func chooseRemote(config git.Config) string {
@@ -110,29 +126,6 @@ func chooseRemote(config git.Config) string {
 		}
 	}
 	return ""
-}
-
-// setBase takes a branch's name, which may start with a remote's, as in upstream/main.
-func (b *Buffer) setBase(ctx context.Context, name string) error {
-	b.Base = name
-	b.baseRemote = b.Remote
-	b.baseIsSure = name != ""
-	remote, branch, _ := strings.Cut(name, "/")
-	if branch != "" && slices.Contains(b.repo.Config.Remotes(), remote) {
-		// A branch may be called upstream/main itself.
-		namesake, err := b.repo.Resolve(ctx, tracking(b.Remote, name))
-		if err != nil {
-			return err
-		}
-		if namesake == "" {
-			b.Base = branch
-			b.baseRemote = remote
-		}
-	}
-	if name != "" && (!git.ValidBranch(b.Base) || b.Base == Branch) {
-		return fmt.Errorf("%q can't be the base branch", name)
-	}
-	return nil
 }
 
 // BaseName returns what Options.Base must be to get the same base again.
@@ -146,63 +139,57 @@ func (b *Buffer) BaseName() string {
 // NeedBase returns an error unless the base branch exists.
 func (b *Buffer) NeedBase() error {
 	switch {
-	case b.Tips.Base != "":
-		return nil
+	case b.Tips.Base != "", b.Git.Err() != nil:
+		return b.Git.Err()
 	case b.Base == "":
-		return fmt.Errorf("%s has no base branch: make a first commit, or name the branch with --base", b.repo.Root)
+		return fmt.Errorf("%s has no base branch: make a first commit, or name the branch with --base", b.Git.Root)
 	}
 	return fmt.Errorf("the base branch %q does not exist: name another with --base, or with base_branch in .claude/vibecorp.yml", b.BaseName())
 }
 
 // Refresh finds the base and reads Tips, without asking the remote.
-func (b *Buffer) Refresh(ctx context.Context) error {
+func (b *Buffer) Refresh() error {
+	remotes := b.Git.Config.Remotes()
 	// No more than is needed, as a repository may have thousands of branches.
-	patterns := []string{ownRefs, branchRef, tracking(b.Remote, Branch), "refs/heads/" + b.Base}
-	for _, remote := range b.repo.Config.Remotes() {
-		patterns = append(patterns, tracking(remote, b.Base), tracking(remote, "HEAD"))
+	patterns := []string{ownRefs, branchRef, git.Tracking(b.Remote, Branch), "refs/heads/" + b.Base}
+	for _, remote := range remotes {
+		patterns = append(patterns, git.Tracking(remote, b.Base), git.Tracking(remote, "HEAD"))
 	}
-	refs, err := b.repo.Refs(ctx, patterns...)
-	if err != nil {
-		return err
-	}
-	b.refs = refs
+	b.refs = b.Git.Refs(patterns...)
 	if b.Base == "" {
 		b.Base, b.baseIsSure = b.findBase()
 	}
 	b.Tips = Tips{
-		Base:      refs[tracking(b.baseRemote, b.Base)].ID,
-		LocalBase: refs["refs/heads/"+b.Base].ID,
-		Remote:    refs[tracking(b.Remote, Branch)].ID,
-		Local:     refs[branchRef].ID,
-		Pending:   refs[pendingRef].ID,
+		Base:      b.refs[git.Tracking(b.baseRemote, b.Base)].ID,
+		LocalBase: b.refs["refs/heads/"+b.Base].ID,
+		Remote:    b.refs[git.Tracking(b.Remote, Branch)].ID,
+		Local:     b.refs[branchRef].ID,
+		Pending:   b.refs[pendingRef].ID,
 	}
 	b.Upstream = nil
-	for _, remote := range b.repo.Config.Remotes() {
+	for _, remote := range remotes {
 		if remote != b.baseRemote {
-			b.Upstream = append(b.Upstream, cmp.Or(refs[tracking(remote, b.Base)].ID, refs[tracking(remote, "HEAD")].ID))
+			b.Upstream = append(b.Upstream, cmp.Or(b.refs[git.Tracking(remote, b.Base)].ID, b.refs[git.Tracking(remote, "HEAD")].ID))
 		}
 	}
-	b.baseIsHere = false
-	if b.Remote == "" || b.Tips.Base != "" || b.Tips.LocalBase == "" {
-		b.Tips.Base = cmp.Or(b.Tips.Base, b.Tips.LocalBase)
-		return nil
+	if b.Remote != "" && b.Tips.Base == "" && b.Tips.LocalBase != "" {
+		// The remote lacks the base, and pushing notes must not publish its commits.
+		b.Tips.Base = b.Git.Published(b.Remote, b.Tips.LocalBase)
+		b.Tips.WorkBase = b.Tips.LocalBase
 	}
-	// The remote lacks the base, and pushing notes must not publish its commits.
-	published, err := b.repo.Published(ctx, b.Remote, b.Tips.LocalBase)
-	b.baseIsHere = published == ""
-	b.Tips.Base = cmp.Or(published, b.Tips.LocalBase)
-	b.Tips.WorkBase = b.Tips.LocalBase
-	return err
+	b.baseIsHere = b.Tips.Base == ""
+	b.Tips.Base = cmp.Or(b.Tips.Base, b.Tips.LocalBase)
+	return b.Git.Err()
 }
 
 func (b *Buffer) findBase() (name string, sure bool) {
-	remote := tracking(b.Remote, "")
+	remote := git.Tracking(b.Remote, "")
 	name, ok := strings.CutPrefix(b.refs[remote+"HEAD"].Target, remote)
 	if ok && name != Branch {
 		return name, true
 	}
 	for _, prefix := range []string{remote, "refs/heads/"} {
-		for _, name := range []string{"main", "master", "develop", "trunk", b.repo.Config["init.defaultbranch"]} {
+		for _, name := range []string{"main", "master", "develop", "trunk", b.Git.Config["init.defaultbranch"]} {
 			if b.refs[prefix+name].ID != "" {
 				return name, true
 			}
@@ -216,10 +203,7 @@ func (b *Buffer) findBase() (name string, sure bool) {
 	return "", false
 }
 
-// tracking returns the ref that follows a remote's branch.
-func tracking(remote, branch string) string { return "refs/remotes/" + remote + "/" + branch }
-
-// under returns the commits of the refs in a folder, in which each is named by its commit.
+// under returns the commits of the refs in a folder.
 func (b *Buffer) under(folder string) []git.ID {
 	var commits []git.ID
 	for _, name := range slices.Sorted(maps.Keys(b.refs)) {
@@ -230,22 +214,32 @@ func (b *Buffer) under(folder string) []git.ID {
 	return commits
 }
 
-// refIn returns the name of commit's ref in a folder.
-func refIn(folder string, commit git.ID) string { return folder + string(commit[:12]) }
+// setUnder gives each of the commits a ref in a folder, and deletes the others there.
+func (b *Buffer) setUnder(folder string, commits ...git.ID) error {
+	refs := map[string]git.ID{}
+	for _, commit := range b.under(folder) {
+		refs[folder+string(commit[:12])] = ""
+	}
+	for _, commit := range commits {
+		refs[folder+string(commit[:12])] = commit
+	}
+	return b.setRefs(refs)
+}
 
 // setRefs points the refs at their commits, all or none. An empty ID deletes its ref.
-func (b *Buffer) setRefs(ctx context.Context, refs map[string]git.ID) error {
+func (b *Buffer) setRefs(refs map[string]git.ID) error {
 	maps.DeleteFunc(refs, func(name string, commit git.ID) bool { return b.refs[name].ID == commit })
-	err := b.repo.SetRefs(ctx, refs)
+	if len(refs) == 0 {
+		return nil
+	}
+	err := b.Git.SetRefs(refs)
 	if err != nil {
 		return err
 	}
 	b.refs = maps.Clone(b.refs) // a copy of the Buffer may be reading the old ones
 	for name, commit := range refs {
 		b.refs[name] = git.Ref{ID: commit}
-		if commit == "" {
-			delete(b.refs, name)
-		}
 	}
+	maps.DeleteFunc(b.refs, func(_ string, ref git.Ref) bool { return ref.ID == "" })
 	return nil
 }

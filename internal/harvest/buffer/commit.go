@@ -2,7 +2,6 @@ package buffer
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -10,65 +9,26 @@ import (
 	"cc-canary/internal/harvest/git"
 )
 
-// Commit stores a commit on parent that makes the edits, and is on no branch
-// yet. It is signed if the user's are. With hooks, it holds the files and the
-// message as those leave them.
-func (b *Buffer) Commit(ctx context.Context, parent git.ID, edits []Edit, message string, hooks *Hooks) (git.ID, error) {
-	entries, err := b.store(ctx, edits)
-	if err == nil && hooks != nil {
-		entries, message, err = hooks.beforeCommit(ctx, parent, entries, message)
-	}
-	if err != nil {
-		return "", err
-	}
-	tree, err := b.repo.WriteTree(ctx, parent, entries)
-	if err != nil {
-		return "", err
-	}
-	commit, err := b.repo.CommitTree(ctx, tree, message, b.signature(), parent)
-	if err != nil && b.signature().Sign {
-		return "", fmt.Errorf("the commit failed, perhaps in signing: %w", err)
-	}
-	return commit, err
-}
-
-// Preview returns the diff that committing the edits on parent would make.
-func (b *Buffer) Preview(ctx context.Context, parent git.ID, edits []Edit) (string, error) {
-	tree, err := b.writeTree(ctx, parent, edits)
-	if err != nil {
-		return "", err
-	}
-	return b.repo.Diff(ctx, parent, tree)
-}
-
-func (b *Buffer) writeTree(ctx context.Context, from git.ID, edits []Edit) (git.ID, error) {
-	entries, err := b.store(ctx, edits)
-	if err != nil {
-		return "", err
-	}
-	return b.repo.WriteTree(ctx, from, entries)
-}
-
-// store writes the edited files to the repository's objects.
-func (b *Buffer) store(ctx context.Context, edits []Edit) ([]git.Entry, error) {
-	var entries []git.Entry
+// Tree stores the files of parent with the edits made.
+func (b *Buffer) Tree(parent git.ID, edits []Edit) git.ID {
+	var files []git.File
 	for _, e := range edits {
-		var err error
-		switch {
-		case e.conflict:
-			err = fmt.Errorf("%s, which holds no notes, has changed on both sides of a merge into %s: merge it by hand in %s", e.Path, Branch, b.Worktree.Dir)
-		case e.blob != "", e.After == "":
-		case e.Before == "": // a filter may encrypt the files there
-			e.blob, err = b.repo.WriteFile(ctx, e.Path, e.After)
-		default: // it was read as it is stored
-			e.blob, err = b.repo.WriteBlob(ctx, e.After)
+		if e.conflict {
+			b.Git.Check(fmt.Errorf("%s, which holds no notes, has changed on both sides of a merge into %s: merge it by hand in %s", e.Path, Branch, b.Worktree.Dir))
 		}
-		if err != nil {
-			return nil, err
+		// A filter may encrypt the files there. One that exists was read as it is stored.
+		if e.blob == "" && e.Before == "" && e.After != "" {
+			e.blob = b.Git.WriteFile(e.Path, e.After)
 		}
-		entries = append(entries, git.Entry{Path: e.Path, Mode: cmp.Or(e.Mode, git.ModeFile), ID: e.blob})
+		files = append(files, git.File{Entry: git.Entry{Path: e.Path, Mode: cmp.Or(e.Mode, git.ModeFile), ID: e.blob}, Text: e.After})
 	}
-	return entries, nil
+	return b.Git.WriteTree(parent, files)
+}
+
+// Commit stores a commit on parent that makes the edits, and is on no branch
+// yet. It is signed if the user's are. No hook runs.
+func (b *Buffer) Commit(parent git.ID, edits []Edit, message string) git.ID {
+	return b.Git.Commit(b.Tree(parent, edits), message, b.signature(), parent)
 }
 
 const standInEmail = "session-harvest@localhost"
@@ -77,12 +37,19 @@ const standInEmail = "session-harvest@localhost"
 func (b *Buffer) Anonymous() bool { return b.signature().Author.Email == standInEmail }
 
 func (b *Buffer) signature() git.Signature {
+	by := b.unsigned()
+	by.Sign = b.Git.Config.Bool("commit.gpgsign")
+	return by
+}
+
+// unsigned is the signature of a commit that is thrown away.
+func (b *Buffer) unsigned() git.Signature {
 	author := git.Identity{
-		Name:  cmp.Or(b.repo.Config["vibecorp.knowledge-bot.name"], b.User.Name, "session-harvest"),
-		Email: cmp.Or(b.repo.Config["vibecorp.knowledge-bot.email"], b.User.Email, standInEmail),
+		Name:  cmp.Or(b.Git.Config["vibecorp.knowledge-bot.name"], b.User.Name, "session-harvest"),
+		Email: cmp.Or(b.Git.Config["vibecorp.knowledge-bot.email"], b.User.Email, standInEmail),
 	}
 	committer := git.Identity{Name: cmp.Or(b.User.Name, author.Name), Email: cmp.Or(b.User.Email, author.Email)}
-	return git.Signature{Author: author, Committer: committer, Sign: b.repo.Config.Bool("commit.gpgsign")}
+	return git.Signature{Author: author, Committer: committer}
 }
 
 // Advance makes tip, which must come from Rebase, the local buffer. Keep
@@ -91,45 +58,35 @@ func (b *Buffer) signature() git.Signature {
 // A branch must not move under a worktree whose files stay behind, as the next
 // commit there would undo the difference. Where the two can't move together,
 // pendingRef holds tip until a later run can move them.
-func (b *Buffer) Advance(ctx context.Context, tip git.ID) error {
+func (b *Buffer) Advance(tip git.ID) {
 	refs := map[string]git.ID{pendingRef: tip}
-	if b.Remote != "" {
-		refs[publishedRef] = b.Tips.Remote
-	}
-	if b.Remote != "" && b.Worktree.Elsewhere == "" {
-		for _, commit := range b.under(seenRefs) {
-			refs[refIn(seenRefs, commit)] = ""
-		}
-	}
 	if b.Worktree.Elsewhere == "" {
 		refs[takenRef] = b.Tips.Local
-		err := b.moveBranch(ctx, tip)
-		if err != nil {
-			b.Worktree.Behind = cmp.Or(b.Worktree.Behind, err)
-		}
+		b.Worktree.Behind = cmp.Or(b.Worktree.Behind, b.moveBranch(tip))
 	}
 	if b.Tips.Local == tip {
 		refs[pendingRef] = ""
 		refs[takenRef] = ""
 	}
+	if b.Remote != "" {
+		refs[publishedRef] = b.Tips.Remote
+	}
 	b.Tips.Pending = refs[pendingRef]
-	return b.setRefs(ctx, refs)
+	b.Git.Check(b.setRefs(refs))
+	if b.Remote != "" && b.Worktree.Elsewhere == "" {
+		b.Git.Check(b.setUnder(seenRefs))
+	}
 }
 
-func (b *Buffer) moveBranch(ctx context.Context, tip git.ID) error {
-	if b.Tips.Local == tip && b.Worktree.onBranch {
-		return nil
-	}
-	// A person takes no lock, and hooks may have run for minutes.
-	current, err := b.repo.Resolve(ctx, branchRef)
+func (b *Buffer) moveBranch(tip git.ID) (err error) {
 	switch {
-	case err != nil:
-	case current != b.Tips.Local:
+	case b.Tips.Local == tip && (b.Worktree.onBranch || b.Worktree.Behind != nil):
+	case b.Git.Resolve(branchRef) != b.Tips.Local: // a person takes no lock, and hooks may have run for minutes
 		err = errors.New("someone has just committed there")
 	case b.Worktree.Behind == nil:
-		err = b.Worktree.git().Switch(ctx, Branch, tip)
-	case current != tip:
-		err = b.repo.MoveBranch(ctx, Branch, tip)
+		err = b.Git.Switch(b.Worktree.Dir, Branch, tip)
+	default:
+		err = b.Git.MoveBranch(Branch, tip)
 	}
 	if err == nil {
 		b.Tips.Local = tip
@@ -146,6 +103,6 @@ func (b *Buffer) Ref() string {
 }
 
 // HasBeenAt reports whether git recalls that the local branch was at commit.
-func (b *Buffer) HasBeenAt(ctx context.Context, commit git.ID) bool {
-	return commit != "" && slices.Contains(b.repo.Visited(ctx, branchRef), commit)
+func (b *Buffer) HasBeenAt(commit git.ID) bool {
+	return commit != "" && slices.Contains(b.Git.Visited(branchRef), commit)
 }

@@ -1,7 +1,6 @@
 package buffer
 
 import (
-	"context"
 	"maps"
 	"path"
 	"slices"
@@ -107,31 +106,30 @@ func (e Edit) undo(text string, n note.Note) string {
 }
 
 // read returns the edits that make the changes.
-func (b *Buffer) read(ctx context.Context, changes []git.Change) ([]Edit, error) {
+func (b *Buffer) read(changes []git.Change) []Edit {
 	var ids []git.ID
 	for _, c := range changes {
 		ids = append(ids, c.Old.ID, c.New.ID)
 	}
-	blobs, err := b.repo.Read(ctx, ids...)
+	blobs := b.Git.Read(ids...)
 	var edits []Edit
 	for _, c := range changes {
 		if !strings.HasPrefix(c.New.Path, lockName+"/") { // another tool may have committed the lock
 			edits = append(edits, Edit{Path: c.New.Path, Before: blobs[c.Old.ID], After: blobs[c.New.ID], Mode: c.New.Mode, blob: c.New.ID})
 		}
 	}
-	return edits, err
+	return edits
 }
 
 // apply makes the edits, in order, to the files of target, note by note. It
 // returns one edit for each file that ends up different, sorted by path.
-func (b *Buffer) apply(ctx context.Context, edits []Edit, target git.ID) ([]Edit, error) {
+func (b *Buffer) apply(edits []Edit, target git.ID) []Edit {
 	var paths []string
 	for _, e := range edits {
 		paths = append(paths, e.Path)
 	}
-	texts, err := b.repo.Files(ctx, target, paths...)
 	files := map[string]Edit{}
-	for file, text := range texts {
+	for file, text := range b.Git.Files(target, paths...) {
 		files[file] = Edit{Path: file, Before: text, After: text}
 	}
 	for _, e := range edits {
@@ -151,7 +149,7 @@ func (b *Buffer) apply(ctx context.Context, edits []Edit, target git.ID) ([]Edit
 		files[e.Path] = file
 	}
 	maps.DeleteFunc(files, func(_ string, e Edit) bool { return e.Idle() })
-	return byPath(files), err
+	return byPath(files)
 }
 
 func byPath(files map[string]Edit) []Edit {

@@ -1,7 +1,6 @@
 package buffer
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -22,7 +21,7 @@ type journal struct {
 }
 
 // recoverJournal puts back the edits that a journal has saved, and deletes it.
-func (b *Buffer) recoverJournal(ctx context.Context) error {
+func (b *Buffer) recoverJournal() error {
 	file := filepath.Join(b.opts.StateDir, "journal.json")
 	if !exists(file) {
 		return nil
@@ -42,16 +41,14 @@ func (b *Buffer) recoverJournal(ctx context.Context) error {
 		target := filepath.Join(b.Worktree.Dir, path)
 		current, err := os.ReadFile(target)
 		if err == nil && isMarkdown(path) {
-			before, err := b.repo.Files(ctx, j.Head, path)
-			if err != nil {
-				return err
-			}
-			edited = []byte(note.Merge(before[path], string(edited), string(current)))
+			edited = []byte(note.Merge(b.Git.Files(j.Head, path)[path], string(edited), string(current)))
 		}
-		err = atomicfile.Write(target, edited, 0o644)
-		if err != nil {
-			return err
+		if b.Git.Err() == nil {
+			b.Git.Check(atomicfile.Write(target, edited, 0o644))
 		}
+	}
+	if b.Git.Err() != nil {
+		return b.Git.Err()
 	}
 	return atomicfile.Remove(file)
 }

@@ -2,18 +2,22 @@ package buffer
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"strings"
+	"sync"
+	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
-	"golang.org/x/sync/errgroup"
+
+	"cc-canary/internal/harvest/git"
 )
 
 const (
@@ -28,8 +32,8 @@ const (
 // ErrLocked is Lock's error when another process held the lock throughout.
 var ErrLocked = errors.New("the buffer is locked")
 
-// Lock waits up to timeout for sole use of the buffer, reads Tips, and returns
-// the function that gives it up.
+// Lock waits up to timeout for sole use of the buffer, and reads Tips. Call Unlock
+// unless it fails.
 //
 // There are two locks. The folder with a pid file is the one that other tools
 // know. Two processes can't safely agree that it is stale, so harvests first
@@ -37,41 +41,36 @@ var ErrLocked = errors.New("the buffer is locked")
 //
 // Where the worktree can't be written to, the folder is not made. Harvest then
 // touches nothing that the folder guards.
-func (b *Buffer) Lock(ctx context.Context, timeout time.Duration) (unlock func(), err error) {
-	err = os.MkdirAll(b.opts.StateDir, 0o700)
-	if err != nil {
-		return nil, err
-	}
+func (b *Buffer) Lock(timeout time.Duration) error {
+	b.Git.Check(os.MkdirAll(b.opts.StateDir, 0o700))
 	dir := filepath.Join(b.Worktree.Dir, lockName)
-	kernel := flock.New(filepath.Join(b.opts.StateDir, "buffer.lock"))
-	for deadline := time.Now().Add(timeout); ; time.Sleep(retryEvery) {
-		locked, err := kernel.TryLock()
+	b.lock = flock.New(filepath.Join(b.opts.StateDir, "buffer.lock"))
+	for deadline := time.Now().Add(timeout); b.Git.Err() == nil; time.Sleep(retryEvery) {
+		locked, err := b.lock.TryLock()
 		if locked && (!exists(dir) || stale(dir)) && b.makeLockFolder(dir) {
 			break
 		}
-		if err == nil && time.Now().After(deadline) {
-			err = fmt.Errorf("%w by %s, and stayed so for %s (%s)", ErrLocked, describeHolder(dir), timeout, dir)
-		}
-		err = cmp.Or(err, ctx.Err())
-		if err != nil {
-			return nil, errors.Join(err, kernel.Close())
+		b.Git.Check(err)
+		if time.Now().After(deadline) {
+			b.Git.Check(fmt.Errorf("%w by process %s, and stayed so for %s (%s)", ErrLocked, cmp.Or(holder(dir), "unknown"), timeout, dir))
 		}
 	}
-	ours := b.Worktree.Behind == nil
-	unlock = func() {
-		if ours {
-			_ = os.RemoveAll(dir) // if it stays, the next process finds it stale
-		}
-		_ = kernel.Close() // exiting releases it too
+	var locating sync.WaitGroup
+	locating.Go(b.locateBranch)
+	_ = b.Refresh() // its failure is the batch's
+	locating.Wait()
+	if b.Git.Err() != nil {
+		b.Unlock()
 	}
-	var g errgroup.Group
-	g.Go(func() error { return b.Worktree.locateBranch(ctx) })
-	err = cmp.Or(b.Refresh(ctx), g.Wait())
-	if err != nil {
-		unlock()
-		return nil, err
+	return b.Git.Err()
+}
+
+// Unlock gives the buffer up.
+func (b *Buffer) Unlock() {
+	if b.lockFolder != "" {
+		_ = os.RemoveAll(b.lockFolder) // if it stays, the next process finds it stale
 	}
-	return unlock, nil
+	_ = b.lock.Close() // exiting releases it too
 }
 
 // makeLockFolder makes the folder in place of any stale one, or finds that it
@@ -89,6 +88,7 @@ func (b *Buffer) makeLockFolder(dir string) bool {
 		}
 	}
 	if err == nil {
+		b.lockFolder = dir
 		err = errors.Join(
 			os.WriteFile(filepath.Join(dir, ownMark), nil, 0o666),
 			os.WriteFile(filepath.Join(dir, "pid"), fmt.Appendf(nil, "%d\n", os.Getpid()), 0o666))
@@ -101,57 +101,53 @@ func (b *Buffer) makeLockFolder(dir string) bool {
 }
 
 func stale(dir string) bool {
-	info, err := os.Stat(dir)
-	if err != nil {
-		return false
-	}
-	pid := holder(dir)
 	if exists(filepath.Join(dir, ownMark)) {
 		return true // we hold the kernel's lock, so that harvest is gone
 	}
-	if pid <= 0 {
-		return time.Since(info.ModTime()).Abs() > grace
+	pid, _ := strconv.Atoi(holder(dir))
+	if pid <= 0 { // its holder may be about to write one
+		return pastGrace(dir)
 	}
 	// In a sandbox every run may have the same pid.
 	return pid == os.Getpid() || !alive(pid)
 }
 
-func holder(dir string) int {
+// holder returns the pid in the lock's folder, or "".
+func holder(dir string) string {
 	data, _ := os.ReadFile(filepath.Join(dir, "pid"))
-	pid, _ := strconv.Atoi(strings.TrimSpace(string(data))) // 0 stands for unknown
-	return pid
+	return strings.TrimSpace(string(data))
 }
 
-func describeHolder(dir string) string {
-	pid := holder(dir)
-	if pid > 0 {
-		return fmt.Sprint("process ", pid)
+// alive reports whether the process exists, whoever owns it.
+func alive(pid int) bool {
+	process, err := os.FindProcess(pid) // which fails only on Windows
+	if err != nil {
+		// A shell script records a pid of Git Bash's, which numbers processes itself.
+		return errors.Is(err, fs.ErrPermission) || exec.Command("sh", "-c", "kill -0 "+strconv.Itoa(pid)).Run() == nil
 	}
-	return "another process"
+	defer process.Release() //nolint:errcheck // it was only looked up
+	return runtime.GOOS == "windows" || !errors.Is(process.Signal(syscall.Signal(0)), os.ErrProcessDone)
 }
 
 // clearGitLocks removes the locks that a dead holder's git left on the buffer's
-// index and refs.
+// index and refs. A git that has outlived its caller gets time to finish.
 func (b *Buffer) clearGitLocks() {
-	for _, ref := range []string{branchRef, hooksRef, tracking(b.Remote, Branch), pendingRef, takenRef, publishedRef} {
-		clearGitLock(filepath.Join(b.repo.CommonDir, ref))
+	files := []string{filepath.Join(b.gitDir(b.Worktree.Dir), "index"), filepath.Join(b.gitDir(b.Worktree.Dir), "HEAD")}
+	for _, ref := range []string{branchRef, hooksRef, git.Tracking(b.Remote, Branch), pendingRef, takenRef, publishedRef} {
+		files = append(files, filepath.Join(b.Git.CommonDir, ref))
 	}
-	for _, name := range []string{"index", "HEAD"} {
-		clearGitLock(filepath.Join(b.Worktree.git().GitDir, name))
+	for _, file := range files {
+		for exists(file+".lock") && !pastGrace(file+".lock") {
+			time.Sleep(retryEvery)
+		}
+		if pastGrace(file + ".lock") {
+			_ = os.Remove(file + ".lock") // if it stays, git will name it
+		}
 	}
 }
 
-// clearGitLock gives a git that has outlived its caller time to finish.
-func clearGitLock(file string) {
-	for {
-		info, err := os.Stat(file + ".lock")
-		if err != nil {
-			return
-		}
-		if time.Since(info.ModTime()).Abs() > grace {
-			_ = os.Remove(file + ".lock") // if it stays, git will name it
-			return
-		}
-		time.Sleep(retryEvery)
-	}
+// pastGrace reports whether file exists, and has not changed for longer than grace.
+func pastGrace(file string) bool {
+	info, err := os.Lstat(file)
+	return err == nil && time.Since(info.ModTime()).Abs() > grace
 }

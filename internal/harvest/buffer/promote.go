@@ -1,7 +1,6 @@
 package buffer
 
 import (
-	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -19,73 +18,40 @@ const PromotedDir = role.KnowledgeDir + "/.promoted/"
 
 const promotePrefix = "knowledge/promote-"
 
-// offered returns the fingerprints in the promotions' lists.
-func (b *Buffer) offered(ctx context.Context, lists []git.ID) (map[string]bool, error) {
-	texts, err := b.repo.Read(ctx, lists...)
-	offered := map[string]bool{}
-	for _, text := range texts {
-		for fingerprint := range strings.FieldsSeq(text) {
-			offered[fingerprint] = true
-		}
-	}
-	return offered, err
-}
-
 // Promote makes a branch with one commit on the base, which makes the edits,
 // updates the pointer and lists the notes. It returns the branch, which is named
 // after the date. No worktree is touched, and asking twice gives the same branch.
-func (b *Buffer) Promote(ctx context.Context, edits []Edit, pointer Edit, date, message string) (string, error) {
+func (b *Buffer) Promote(edits []Edit, pointer Edit, date, message string) (string, error) {
 	var list strings.Builder
 	for _, n := range Added(edits...) {
 		list.WriteString(n.Fingerprint() + "\n")
 	}
-	if pointer.After != pointer.Before {
-		edits = append(edits, pointer)
-	}
-	if list.Len() > 0 {
-		// A file of its own conflicts with no other promotion's.
-		edits = append(edits, Edit{Path: PromotedDir + note.ID(string(b.Tips.Base), list.String()), After: list.String()})
-	}
-	commit, err := b.Commit(ctx, b.Tips.Base, edits, message, nil)
-	if err != nil {
-		return "", err
-	}
+	// A file of its own conflicts with no other promotion's.
+	listing := Edit{Path: PromotedDir + note.ID(string(b.Tips.Base), list.String()), After: list.String()}
+	commit := b.Commit(b.Tips.Base, slices.DeleteFunc(append(edits, pointer, listing), Edit.Idle), message)
 	name := promotePrefix + date
-	refs, err := b.repo.Refs(ctx, "refs/heads/"+name+"*", tracking(b.Remote, name+"*"))
-	if err != nil {
-		return "", err
-	}
+	refs := b.Git.Refs("refs/heads/"+name+"*", git.Tracking(b.Remote, name+"*"))
 	branch := name
-	for n := 2; ; n++ {
+	for n := 2; b.Git.Err() == nil; n++ {
 		old := refs["refs/heads/"+branch].ID
-		if old == "" && refs[tracking(b.Remote, branch)].ID == "" {
-			return branch, b.repo.MoveBranch(ctx, branch, commit)
-		}
-		if old != "" {
-			changes, err := b.repo.Changes(ctx, old, commit)
-			if err != nil || len(changes) == 0 {
-				return branch, err
-			}
+		switch {
+		case old == "" && refs[git.Tracking(b.Remote, branch)].ID == "":
+			return branch, b.Git.MoveBranch(branch, commit)
+		case old != "" && len(b.Git.Changes(old, commit)) == 0:
+			return branch, b.Git.Err()
 		}
 		branch = fmt.Sprintf("%s-%d", name, n)
 	}
+	return "", b.Git.Err()
 }
 
 // Promoting returns the local branches that Promote has made and that hold n.
-func (b *Buffer) Promoting(ctx context.Context, n note.Note) ([]string, error) {
-	refs, err := b.repo.Refs(ctx, "refs/heads/"+promotePrefix+"*")
-	if err != nil {
-		return nil, err
-	}
-	var branches []string
+func (b *Buffer) Promoting(n note.Note) (branches []string) {
+	refs := b.Git.Refs("refs/heads/" + promotePrefix + "*")
 	for _, name := range slices.Sorted(maps.Keys(refs)) {
-		texts, err := b.repo.Files(ctx, refs[name].ID, n.Path)
-		if err != nil {
-			return nil, err
-		}
-		if note.Has(texts[n.Path], n.ID) {
+		if note.Has(b.Git.Files(refs[name].ID, n.Path)[n.Path], n.ID) {
 			branches = append(branches, strings.TrimPrefix(name, "refs/heads/"))
 		}
 	}
-	return branches, nil
+	return branches
 }

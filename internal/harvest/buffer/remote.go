@@ -1,11 +1,12 @@
 package buffer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"slices"
+	"os"
 	"strings"
 	"time"
 
@@ -30,15 +31,15 @@ func (b *Buffer) fetch(ctx context.Context, deepen int) error {
 	if b.Remote == "" {
 		return nil
 	}
-	err := b.markSeen(ctx)
+	err := cmp.Or(b.markSeen(), b.Git.Err())
 	if err != nil {
 		return err
 	}
-	network, cancel := context.WithTimeout(ctx, fetchTimeout)
+	ctx, cancel := context.WithTimeout(ctx, fetchTimeout)
 	defer cancel()
 	wasSure := b.baseIsSure
 	if !wasSure {
-		name, err := b.repo.DefaultBranch(network, b.Remote)
+		name, err := b.Git.DefaultBranch(ctx, b.Remote)
 		if err != nil {
 			return err
 		}
@@ -47,30 +48,14 @@ func (b *Buffer) fetch(ctx context.Context, deepen int) error {
 			b.Base = name
 		}
 	}
-	changed, err := b.fetchBranches(network, deepen)
-	if !changed && wasSure {
-		return nil
+	changed, err := b.fetchBranches(ctx, deepen)
+	if changed || !wasSure {
+		err = cmp.Or(b.Refresh(), err)
 	}
-	return errors.Join(err, b.Refresh(context.WithoutCancel(ctx)))
-}
-
-// markSeen notes which local commits the remote has had. Git's reflog knows, but
-// a fetch deletes it along with a branch that is gone.
-func (b *Buffer) markSeen(ctx context.Context) error {
-	refs := map[string]git.ID{}
-	for _, tip := range []git.ID{b.Tips.Pending, b.Tips.Local} {
-		if tip == "" || tip == b.refs[takenRef].ID || tip == b.refs[publishedRef].ID && b.Worktree.Elsewhere == "" {
-			continue // Advance has noted it
-		}
-		commits, err := b.lastSeen(ctx, tip)
-		if err != nil {
-			return err
-		}
-		for _, commit := range commits {
-			refs[refIn(seenRefs, commit)] = commit
-		}
+	if err != nil {
+		return err
 	}
-	return b.setRefs(ctx, refs)
+	return b.markStored(ctx)
 }
 
 // fetchBranches makes one connection where one will do.
@@ -79,55 +64,15 @@ func (b *Buffer) fetchBranches(ctx context.Context, deepen int) (changed bool, e
 	var baseErr error
 	switch {
 	case b.baseRemote != b.Remote:
-		_, baseErr = b.repo.Fetch(ctx, b.baseRemote, deepen, b.Base)
+		_, baseErr = b.Git.Fetch(ctx, b.baseRemote, deepen, b.Base)
 	case b.Base != "":
-		changed, err = b.repo.Fetch(ctx, b.Remote, deepen, buffer, b.Base)
+		changed, err = b.Git.Fetch(ctx, b.Remote, deepen, buffer, b.Base)
 		if !errors.Is(err, git.ErrNoSuchBranch) {
 			return changed, err
 		}
 	}
-	_, err = b.repo.Fetch(ctx, b.Remote, deepen, buffer)
+	_, err = b.Git.Fetch(ctx, b.Remote, deepen, buffer)
 	return true, errors.Join(baseErr, err)
-}
-
-// Vanished returns the commits that were seen on the remote, are gone from it,
-// and are not kept yet. As a rule they were merged by squashing, and no note is missing.
-func (b *Buffer) Vanished(ctx context.Context) ([]git.ID, error) {
-	var vanished []git.ID
-	for _, commit := range b.seen() {
-		if commit == "" || slices.Contains(vanished, commit) || slices.Contains(b.Dropped(), commit) {
-			continue
-		}
-		shared, err := b.repo.MergeBases(ctx, commit, b.onRemote()...)
-		if err != nil {
-			return nil, err
-		}
-		if !slices.Contains(shared, commit) {
-			vanished = append(vanished, commit)
-		}
-	}
-	return vanished, nil
-}
-
-// Dropped returns the commits that Keep has saved.
-func (b *Buffer) Dropped() []git.ID { return b.under(DroppedRefs) }
-
-// Keep saves commits in refs that are never pushed.
-func (b *Buffer) Keep(ctx context.Context, commits ...git.ID) error {
-	refs := map[string]git.ID{}
-	for _, commit := range commits {
-		refs[refIn(DroppedRefs, commit)] = commit
-	}
-	return b.setRefs(ctx, refs)
-}
-
-// ForgetDropped deletes the refs that Keep made.
-func (b *Buffer) ForgetDropped(ctx context.Context) error {
-	refs := map[string]git.ID{}
-	for _, commit := range b.Dropped() {
-		refs[refIn(DroppedRefs, commit)] = ""
-	}
-	return b.setRefs(ctx, refs)
 }
 
 // A PushError is a push that failed. The commit is kept.
@@ -143,21 +88,19 @@ func (b *Buffer) Ahead() bool {
 
 // Push sends the local buffer to the remote. When a teammate was quicker, it
 // fetches, calls rebase, which must Advance anew, and tries again.
-func (b *Buffer) Push(ctx context.Context, rebase func(context.Context) error) error {
+func (b *Buffer) Push(rebase func() error) error {
 	if b.baseIsHere {
 		return fmt.Errorf("%s has none of the commits of %s, which the notes would take along: push %[2]s first", b.Remote, b.Base)
 	}
 	for attempt := 1; b.Ahead(); attempt++ {
-		err := b.pushOnce(ctx)
-		switch {
-		case err == nil:
-			return nil
-		case errors.Is(err, context.DeadlineExceeded):
+		err := b.pushOnce()
+		if errors.Is(err, context.DeadlineExceeded) {
 			return fmt.Errorf("the remote did not answer within %s", pushTimeout)
-		case attempt == pushAttempts || !b.raced(ctx, err, attempt):
+		}
+		if err == nil || attempt == pushAttempts || !b.raced(err, attempt) {
 			return err
 		}
-		err = rebase(ctx)
+		err = rebase()
 		if err != nil {
 			return err
 		}
@@ -165,27 +108,34 @@ func (b *Buffer) Push(ctx context.Context, rebase func(context.Context) error) e
 	return nil
 }
 
-func (b *Buffer) pushOnce(ctx context.Context) error {
-	network, cancel := context.WithTimeout(ctx, pushTimeout)
-	defer cancel()
+func (b *Buffer) pushOnce() error {
 	head := b.Tips.Head()
-	err := b.repo.Push(network, b.Remote, Branch, b.Tips.Remote, head)
-	if err != nil {
-		return err
+	if !b.Git.IsAncestor(b.Tips.Remote, head) { // git would let the push go backwards
+		b.Git.Check(fmt.Errorf("%s does not descend from the remote's %s", head.Short(), b.Tips.Remote.Short()))
 	}
-	b.Tips.Remote = head
-	// The push stands even if this fails, and the next fetch makes up for it.
-	_ = b.setRefs(context.WithoutCancel(ctx), map[string]git.ID{publishedRef: head})
-	return nil
+	earlier, _ := os.ReadFile(b.sentFile()) // there is none before the first push
+	b.Git.Check(os.WriteFile(b.sentFile(), []byte(head), 0o600))
+	ctx, cancel := context.WithTimeout(b.Git.Context(), pushTimeout)
+	defer cancel()
+	err := b.Git.Push(ctx, b.Remote, Branch, b.Tips.Remote, head)
+	switch {
+	case err == nil:
+		b.Tips.Remote = head
+		_ = b.setRefs(map[string]git.ID{publishedRef: head}) // the push stands, and the next fetch makes up for this
+		return nil
+	case git.Unreached(err):
+		b.Git.Check(os.WriteFile(b.sentFile(), earlier, 0o600))
+	}
+	return cmp.Or(b.Git.Err(), err)
 }
 
 // raced fetches, and reports whether a push failed because of another.
-func (b *Buffer) raced(ctx context.Context, failure error, attempt int) bool {
+func (b *Buffer) raced(failure error, attempt int) bool {
 	if attempt > 1 {
 		time.Sleep(rand.N(time.Duration(attempt) * 50 * time.Millisecond))
 	}
 	before := b.Tips.Remote
-	if errors.Join(b.Fetch(ctx), b.Refresh(ctx)) != nil {
+	if cmp.Or(b.Fetch(b.Git.Context()), b.Refresh()) != nil {
 		return false
 	}
 	return b.Tips.Remote != before || strings.Contains(failure.Error(), "cannot lock ref")

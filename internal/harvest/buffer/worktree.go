@@ -1,8 +1,6 @@
 package buffer
 
 import (
-	"cmp"
-	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -10,7 +8,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 
 	"cc-canary/internal/atomicfile"
 	"cc-canary/internal/harvest/git"
@@ -26,6 +23,11 @@ func RepoID(root string) string {
 	name := regexp.MustCompile(`[^A-Za-z0-9.-]+`).ReplaceAllString(filepath.Base(root), "_")
 	sum := sha256.Sum256([]byte(root))
 	return fmt.Sprintf("%s-%x", name, sum[:4])
+}
+
+func worktreeDir(cache, mainRoot string) (string, error) {
+	root, err := filepath.EvalSymlinks(mainRoot)
+	return filepath.Join(cache, "vibecorp", worktreesFolder, RepoID(filepath.ToSlash(root))), err
 }
 
 // CacheDir returns the cache folder, given XDG_CACHE_HOME and the home folder.
@@ -50,97 +52,85 @@ type Worktree struct {
 	Lost     bool
 	SetAside string // where the files of a worktree of some other repository went
 
-	repo     *git.Repo
 	onBranch bool
 	former   string // its folder before the cache or the repository moved, if git knows one
 }
 
-func (w *Worktree) git() *git.Repo { return w.repo.Linked(w.Dir, w.gitDir(w.Dir)) }
-
 // gitDir returns the git folder of the worktree at root, which git names after
 // it, as far as the name of a ref allows.
-func (w *Worktree) gitDir(root string) string {
+func (b *Buffer) gitDir(root string) string {
 	name := regexp.MustCompile(`\.+`).ReplaceAllString(filepath.Base(root), ".")
-	rest, hidden := strings.CutPrefix(name, ".")
-	if hidden {
-		name = "-" + rest
-	}
-	return filepath.Join(w.repo.CommonDir, "worktrees", name)
+	return filepath.Join(b.Git.CommonDir, "worktrees", regexp.MustCompile(`^\.`).ReplaceAllString(name, "-"))
 }
 
 // open returns the worktree at root, or nil unless it is one of our repository.
-func (w *Worktree) open(ctx context.Context, root string) *git.Repo {
+func (b *Buffer) open(root string) *git.Repo {
 	if !exists(filepath.Join(root, ".git")) {
 		return nil
 	}
-	tree, err := w.repo.At(ctx, root)
-	if err != nil || !same(tree.CommonDir, w.repo.CommonDir) {
+	tree := b.Git.At(root)
+	if tree == nil || !same(tree.CommonDir, b.Git.CommonDir) {
 		return nil
 	}
 	return tree
 }
 
 // locateBranch learns who has the branch checked out.
-func (w *Worktree) locateBranch(ctx context.Context) error {
-	roots, err := w.repo.WorktreesOn(ctx, branchRef)
-	for _, root := range roots {
+func (b *Buffer) locateBranch() {
+	w := &b.Worktree
+	for _, root := range b.Git.Worktrees(branchRef) {
 		switch {
 		case same(root, w.Dir): // not by name, which has many spellings on macOS and Windows
 			w.onBranch = exists(filepath.Join(root, ".git"))
-		case filepath.Base(filepath.Dir(root)) == worktreesFolder && w.open(ctx, root) == nil:
+		case filepath.Base(filepath.Dir(root)) == worktreesFolder && b.open(root) == nil:
 			w.former = root
 		default:
 			w.Elsewhere = root
 		}
 	}
-	return err
 }
 
 // Attach makes sure that the worktree exists where it can, whatever became of the
 // cache or the repository's address. Hold the lock.
-func (b *Buffer) Attach(ctx context.Context) error {
-	err := b.NeedBase()
-	if err != nil {
-		return err
-	}
+func (b *Buffer) Attach() {
 	w := &b.Worktree
-	if w.Behind == nil && w.Elsewhere == "" && !w.onBranch {
-		w.Behind = b.repairWorktree(ctx)
+	b.Git.Check(b.NeedBase())
+	if b.Git.Err() != nil || w.Behind != nil || w.Elsewhere != "" {
+		return
 	}
-	if w.Behind == nil && w.Elsewhere == "" {
-		return b.recoverJournal(ctx)
+	if !w.onBranch {
+		w.Behind = b.repairWorktree()
 	}
-	return nil
+	if w.Behind == nil {
+		b.Git.Check(b.recoverJournal())
+	}
 }
 
-func (b *Buffer) repairWorktree(ctx context.Context) error {
+func (b *Buffer) repairWorktree() error {
 	w := &b.Worktree
 	dir, err := filepath.EvalSymlinks(w.Dir) // git records physical paths
 	if err != nil {
 		return err
 	}
-	tree := w.open(ctx, dir)
+	tree := b.open(dir)
 	if tree != nil {
-		head, err := tree.Head(ctx)
-		if err != nil || !slices.Contains(append(b.seen(), b.Tips.Local, b.Tips.Pending, b.Tips.Remote, b.Tips.Base), head) {
+		head := tree.Batch(b.Git.Context()).Head()
+		if head == "" || !slices.Contains(append(b.seen(), b.Tips.Local, b.Tips.Pending, b.Tips.Remote, b.Tips.Base), head) {
 			return errors.New("it is not on " + Branch + ": switch it back")
 		}
-		return git.Link(dir, tree.GitDir) // the cache may have moved
+		return tree.Link() // the cache may have moved
 	}
-	err = errors.Join(w.setAside(), w.adoptFormer(ctx))
-	if err != nil {
-		return err
-	}
-	if b.Tips.Local == "" {
-		start := cmp.Or(b.Tips.Remote, b.Tips.Base)
-		err := b.setRefs(ctx, map[string]git.ID{branchRef: start, refIn(seenRefs, start): start})
-		if err != nil {
-			return err
-		}
+	err = errors.Join(w.setAside(), b.adoptFormer())
+	if err == nil && b.Tips.Local == "" {
+		start := b.Tips.Shared()
+		b.Git.Check(b.setUnder(seenRefs, append(b.under(seenRefs), start)...))
+		b.Git.Check(b.setRefs(map[string]git.ID{branchRef: start}))
 		b.Tips.Local = start
 	}
-	w.Lost = !b.repo.Edited(ctx, branchRef)
-	_, err = b.repo.NewWorktree(ctx, dir, w.gitDir(dir), branchRef)
+	if err == nil {
+		w.Lost = !b.Git.Edited(branchRef)
+		err = b.Git.NewWorktree(dir, b.gitDir(dir), branchRef)
+	}
 	w.onBranch = err == nil
 	return err
 }
@@ -166,19 +156,19 @@ func (w *Worktree) setAside() (err error) {
 // adoptFormer has git forget the former worktree, and takes its files if the
 // repository has moved away from it. Pruning would also forget the user's
 // worktrees on a drive that is away.
-func (w *Worktree) adoptFormer(ctx context.Context) error {
-	if w.former == "" {
+func (b *Buffer) adoptFormer() error {
+	former := b.Worktree.former
+	if former == "" {
 		return nil
 	}
 	// After a copy of the repository, it is still the original's.
-	_, orphaned := w.repo.At(ctx, w.former)
-	if orphaned != nil && exists(filepath.Join(w.former, ".git")) {
-		err := moveFiles(w.former, w.Dir, "")
+	if exists(filepath.Join(former, ".git")) && b.Git.At(former) == nil {
+		err := moveFiles(former, b.Worktree.Dir, "")
 		if err != nil {
 			return err
 		}
 	}
-	return os.RemoveAll(w.gitDir(w.former))
+	return os.RemoveAll(b.gitDir(former))
 }
 
 // moveFiles moves a worktree's files, but for its lock, its link to git, and one more.

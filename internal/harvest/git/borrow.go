@@ -1,7 +1,6 @@
 package git
 
 import (
-	"context"
 	"os"
 	"path"
 	"path/filepath"
@@ -28,14 +27,14 @@ const (
 //
 // Hooks that are kept in that checkout run from their copies, as many find the
 // project by their own path.
-func (s *Scratch) Borrow(ctx context.Context, root string) {
+func (s *Scratch) Borrow(root string) {
 	target, err := os.OpenRoot(s.Root) // through which no link leads out of the copy
 	if err != nil {
 		return
 	}
 	defer target.Close() //nolint:errcheck // each file is closed as it is written
 	list := func(args ...string) []string {
-		out, _ := s.Linked(root, "").do(ctx, call{
+		out, _ := s.Linked(root, "").try(s.ctx, call{
 			args: append([]string{"ls-files", "-z"}, args...),
 			env:  []string{"GIT_DIR=" + s.GitDir, "GIT_WORK_TREE=" + root}, // our index, and their files
 		})

@@ -1,7 +1,6 @@
 package git
 
 import (
-	"context"
 	"strconv"
 	"strings"
 )
@@ -11,19 +10,17 @@ type Change struct{ Old, New Entry }
 
 // Changes lists the files at or under paths (any, without paths) that differ
 // between two commits or trees.
-func (r *Repo) Changes(ctx context.Context, from, to ID, paths ...string) ([]Change, error) {
+func (g *Batch) Changes(from, to ID, paths ...string) []Change {
 	if from == to {
-		return nil, nil
+		return nil
 	}
-	out, err := r.run(ctx, append([]string{"diff-tree", "-r", "-z", "--no-renames", string(from), string(to)}, literal(paths)...)...)
-	return parseRaw(out), err
+	return parseRaw(g.runOn(paths, "diff-tree", "-r", "-z", "--no-renames", string(from), string(to)))
 }
 
 // History lists every change that the commits in span made, newest first.
 // Merges make none.
-func (r *Repo) History(ctx context.Context, span Span) ([]Change, error) {
-	out, err := r.log(ctx, span, "--format=", "--raw", "-z", "--root", "--no-abbrev", "--no-renames", "--full-history", "--date-order")
-	return parseRaw(out), err
+func (g *Batch) History(span Span) []Change {
+	return parseRaw(g.log(span, "--format=", "--raw", "-z", "--root", "--no-abbrev", "--no-renames", "--full-history", "--date-order"))
 }
 
 func parseRaw(out string) []Change {
@@ -44,55 +41,13 @@ func parseRaw(out string) []Change {
 }
 
 // Diff returns the difference between two commits or trees, for people to read.
-func (r *Repo) Diff(ctx context.Context, from, to ID) (string, error) {
-	return r.do(ctx, call{config: patchConfig(), args: []string{"diff-tree", "-p", string(from), string(to)}})
+func (g *Batch) Diff(from, to ID) string {
+	return g.do(call{config: patchConfig(), args: []string{"diff-tree", "-p", string(from), string(to)}})
 }
 
 // Uncommitted returns how the tracked files differ from head, staged or not.
-func (r *Repo) Uncommitted(ctx context.Context, head ID) ([]Patch, error) {
-	out, err := r.do(ctx, call{config: patchConfig(), args: []string{"diff-index", "-p", "-M", "--ignore-submodules=dirty", string(head), "--"}})
-	return parsePatches(out), err
-}
-
-// Untracked lists the files that git neither tracks nor ignores.
-func (r *Repo) Untracked(ctx context.Context) ([]string, error) {
-	out, err := r.run(ctx, "ls-files", "-z", "--others", "--exclude-standard")
-	return fields(out), err
-}
-
-// Ignored returns those of paths that git ignores and does not track, whether
-// or not they exist. A merge overwrites such a file without a word.
-func (r *Repo) Ignored(ctx context.Context, paths ...string) ([]string, error) {
-	if len(paths) == 0 {
-		return nil, nil
-	}
-	out, err := r.search(ctx, call{args: []string{"check-ignore", "-z", "--stdin"}, stdin: strings.Join(paths, "\x00") + "\x00"})
-	return fields(out), err
-}
-
-// IgnoredUnder lists the files at or under paths that exist, and that git ignores
-// and does not track.
-func (r *Repo) IgnoredUnder(ctx context.Context, paths ...string) ([]string, error) {
-	out, err := r.run(ctx, append([]string{"ls-files", "-z", "--others", "--ignored", "--exclude-standard"}, literal(paths)...)...)
-	return fields(out), err
-}
-
-// Generated returns those of paths that .gitattributes marks as generated or vendored.
-func (r *Repo) Generated(ctx context.Context, paths []string) (map[string]bool, error) {
-	if len(paths) == 0 {
-		return nil, nil
-	}
-	out, err := r.do(ctx, call{
-		args:  []string{"check-attr", "-z", "--stdin", "linguist-generated", "linguist-vendored"},
-		stdin: strings.Join(paths, "\x00") + "\x00",
-	})
-	marked := map[string]bool{}
-	for f := fields(out); len(f) >= 3; f = f[3:] {
-		if f[2] == "set" || f[2] == "true" {
-			marked[f[0]] = true
-		}
-	}
-	return marked, err
+func (g *Batch) Uncommitted(head ID) []Patch {
+	return parsePatches(g.do(call{config: patchConfig(), args: []string{"diff-index", "-p", "-M", "--ignore-submodules=dirty", string(head), "--"}}))
 }
 
 // A Patch is the change to one file.
@@ -104,11 +59,9 @@ type Patch struct {
 	Hunks   string // from the first "@@" on
 }
 
-// maxText is the size in bytes past which a file counts as binary.
-const maxText = 8 << 20
-
+// patchConfig fixes the form of a patch. A file past 8 MB counts as binary.
 func patchConfig() []string {
-	return []string{"core.quotePath=false", "core.bigFileThreshold=" + strconv.Itoa(maxText), "diff.suppressBlankEmpty=false"}
+	return []string{"core.quotePath=false", "core.bigFileThreshold=8m", "diff.suppressBlankEmpty=false"}
 }
 
 func parsePatches(diff string) []Patch {

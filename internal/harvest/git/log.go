@@ -1,7 +1,6 @@
 package git
 
 import (
-	"context"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,7 +15,6 @@ type Span struct {
 	Limit     int       // the most commits, if set
 	Alone     bool      // the tips, without their ancestors
 	Paths     []string  // only commits that change a file at or under these, if set
-	Merges    bool      // merges too
 }
 
 // A Commit is an entry of the log.
@@ -39,19 +37,17 @@ func (c Commit) Subject() string {
 const logFormat = "--format=%x00%H%x00%P%x00%ct%x00%an%x00%ae%x00%ce%x00%B%x01%x00"
 
 // Log returns the commits in span, newest first.
-func (r *Repo) Log(ctx context.Context, span Span) ([]Commit, error) {
-	out, err := r.log(ctx, span, logFormat)
-	return parseLog(out), err
-}
+func (g *Batch) Log(span Span) []Commit { return parseLog(g.log(span, logFormat)) }
 
 // LogPatches is Log with the changes that each commit made.
-func (r *Repo) LogPatches(ctx context.Context, span Span) ([]Commit, error) {
-	out, err := r.log(ctx, span, logFormat, "-p", "-U3", "-M", "--root", "--no-ext-diff", "--no-textconv",
-		"--src-prefix=a/", "--dst-prefix=b/", "--submodule=short")
-	return parseLog(out), err
+func (g *Batch) LogPatches(span Span) []Commit { return g.logPatches(span, "-U3", "-M") }
+
+func (g *Batch) logPatches(span Span, more ...string) []Commit {
+	args := []string{logFormat, "-p", "--root", "--no-ext-diff", "--no-textconv", "--src-prefix=a/", "--dst-prefix=b/", "--submodule=short"}
+	return parseLog(g.log(span, append(args, more...)...))
 }
 
-func (r *Repo) log(ctx context.Context, span Span, more ...string) (string, error) {
+func (g *Batch) log(span Span, more ...string) string {
 	var revs strings.Builder
 	for _, id := range span.Tips {
 		if id != "" && !slices.Contains(span.Not, id) {
@@ -59,7 +55,7 @@ func (r *Repo) log(ctx context.Context, span Span, more ...string) (string, erro
 		}
 	}
 	if revs.Len() == 0 {
-		return "", nil
+		return ""
 	}
 	for _, id := range span.Not {
 		if id != "" {
@@ -72,10 +68,7 @@ func (r *Repo) log(ctx context.Context, span Span, more ...string) (string, erro
 			revs.WriteString(spec + "\n")
 		}
 	}
-	args := []string{"log", "--ignore-missing", "--stdin", "--no-color", "--no-show-signature", "--encoding=UTF-8"}
-	if !span.Merges {
-		args = append(args, "--no-merges")
-	}
+	args := []string{"log", "--ignore-missing", "--stdin", "--no-color", "--no-show-signature", "--encoding=UTF-8", "--no-merges"}
 	if !span.Since.IsZero() {
 		args = append(args, "--max-age="+strconv.FormatInt(span.Since.Unix(), 10))
 	}
@@ -85,7 +78,7 @@ func (r *Repo) log(ctx context.Context, span Span, more ...string) (string, erro
 	if span.Alone {
 		args = append(args, "--no-walk")
 	}
-	return r.do(ctx, call{config: append(patchConfig(), "log.follow=false"), args: append(args, more...), stdin: revs.String()})
+	return g.do(call{config: append(patchConfig(), "log.follow=false"), args: append(args, more...), stdin: revs.String()})
 }
 
 func parseLog(out string) []Commit {
@@ -98,11 +91,15 @@ func parseLog(out string) []Commit {
 		if len(f) < 7 {
 			continue
 		}
-		seconds, _ := strconv.ParseInt(f[2], 10, 64) // a damaged date is the oldest
 		commits = append(commits, Commit{
-			ID: ID(f[0]), Root: f[1] == "", Time: time.Unix(seconds, 0), Author: Identity{f[3], f[4]},
+			ID: ID(f[0]), Root: f[1] == "", Time: parseTime(f[2]), Author: Identity{f[3], f[4]},
 			Committer: f[5], Message: strings.TrimSpace(f[6]), Patches: parsePatches(diff),
 		})
 	}
 	return commits
+}
+
+func parseTime(unix string) time.Time {
+	seconds, _ := strconv.ParseInt(unix, 10, 64) // a damaged date is the oldest
+	return time.Unix(seconds, 0)
 }

@@ -1,7 +1,6 @@
 package git
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strconv"
@@ -22,17 +21,14 @@ type Entry struct {
 func (e Entry) Regular() bool { return strings.HasPrefix(e.Mode, "100") }
 
 // Tree lists the files of commit that are at or under paths.
-func (r *Repo) Tree(ctx context.Context, commit ID, paths ...string) ([]Entry, error) {
-	out, err := r.run(ctx, append([]string{"ls-tree", "-r", "-z", string(commit)}, literal(paths)...)...)
+func (g *Batch) Tree(commit ID, paths ...string) []Entry {
 	var entries []Entry
-	for _, f := range fields(out) {
+	for _, f := range fields(g.runOn(paths, "ls-tree", "-r", "-z", string(commit))) {
 		meta, path, _ := strings.Cut(f, "\t")
 		m := strings.Fields(meta)
-		if len(m) == 3 {
-			entries = append(entries, Entry{path, m[0], ID(m[2])})
-		}
+		entries = append(entries, Entry{path, m[0], ID(m[2])})
 	}
-	return entries, err
+	return entries
 }
 
 // In names the file at path in commit, for Read.
@@ -40,84 +36,96 @@ func In(commit ID, path string) ID { return commit + ID(":"+path) }
 
 // Read returns the contents of the named objects. Those that do not exist are
 // missing from the result.
-func (r *Repo) Read(ctx context.Context, names ...ID) (map[ID]string, error) {
+func (g *Batch) Read(names ...ID) map[ID]string {
 	names = slices.DeleteFunc(slices.Clone(names), func(name ID) bool { return name == "" || strings.Contains(string(name), "\n") })
-	contents := make(map[ID]string, len(names))
 	if len(names) == 0 {
-		return contents, nil
+		return nil
 	}
 	var stdin strings.Builder
 	for _, name := range names {
 		stdin.WriteString(string(name) + "\n")
 	}
-	out, err := r.do(ctx, call{args: []string{"cat-file", "--batch=%(objectsize)", "--buffer"}, stdin: stdin.String()})
-	if err != nil {
-		return nil, err
-	}
+	out := g.do(call{args: []string{"cat-file", "--batch=%(objectsize)", "--buffer"}, stdin: stdin.String()})
+	contents := make(map[ID]string, len(names))
 	for _, name := range names {
-		header, rest, _ := strings.Cut(out, "\n")
+		var header string
+		header, out, _ = strings.Cut(out, "\n")
 		size, err := strconv.Atoi(header)
 		switch {
 		case err != nil: // "NAME missing"
-			out = rest
-		case size >= len(rest):
-			return nil, fmt.Errorf("git cat-file: %s is cut short", name)
+		case size >= len(out):
+			g.Check(fmt.Errorf("git cat-file: %s is cut short", name))
 		default:
-			contents[name] = rest[:size]
-			out = rest[size+1:]
+			contents[name] = out[:size]
+			out = out[size+1:]
 		}
 	}
-	return contents, nil
+	return contents
 }
 
 // Files returns the text that commit has at each of paths, or "".
-func (r *Repo) Files(ctx context.Context, commit ID, paths ...string) (map[string]string, error) {
+func (g *Batch) Files(commit ID, paths ...string) map[string]string {
 	names := make([]ID, len(paths))
 	for i, path := range paths {
 		names[i] = In(commit, path)
 	}
-	contents, err := r.Read(ctx, names...)
+	contents := g.Read(names...)
 	texts := make(map[string]string, len(paths))
 	for i, path := range paths {
 		texts[path] = contents[names[i]]
 	}
-	return texts, err
-}
-
-// WriteBlob stores text, byte for byte.
-func (r *Repo) WriteBlob(ctx context.Context, text string) (ID, error) {
-	return r.id(ctx, call{args: []string{"hash-object", "-w", "--stdin"}, stdin: text})
+	return texts
 }
 
 // WriteFile stores text as git add would store a file at path, through the
 // filters that .gitattributes gives it.
-func (r *Repo) WriteFile(ctx context.Context, path, text string) (ID, error) {
-	return r.id(ctx, call{
+func (g *Batch) WriteFile(path, text string) ID {
+	return oneID(g.do(call{
 		config: []string{"core.safecrlf=false"}, // line ends are the caller's choice
 		args:   []string{"hash-object", "-w", "--stdin", "--path=" + path},
 		stdin:  text,
-	})
+	}))
 }
 
-// WriteTree stores the tree of commit with the given entries replaced. Unlike an
+// A File is an entry that may be given by its text, byte for byte, in place of an ID.
+type File struct {
+	Entry
+	Text string
+}
+
+// WriteTree stores the tree of commit with the given files replaced. Unlike an
 // index, fast-import reads only the folders that change. Its commit is left on no ref.
-func (r *Repo) WriteTree(ctx context.Context, commit ID, entries []Entry) (ID, error) {
+func (g *Batch) WriteTree(commit ID, files []File) ID {
 	const ref = "refs/session-harvest/unused"
 	var script strings.Builder
 	fmt.Fprintf(&script, "commit %s\ncommitter <> 0 +0000\ndata 0\nfrom %s\n", ref, commit)
-	for _, e := range entries {
-		path := `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace(e.Path) + `"`
-		if e.ID == "" {
+	for _, f := range files {
+		path := `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace(f.Path) + `"`
+		switch {
+		case f.ID != "":
+			fmt.Fprintf(&script, "M %s %s %s\n", f.Mode, f.ID, path)
+		case f.Text != "":
+			fmt.Fprintf(&script, "M %s inline %s\ndata %d\n%s\n", f.Mode, path, len(f.Text), f.Text)
+		default:
 			fmt.Fprintf(&script, "D %s\n", path)
-		} else {
-			fmt.Fprintf(&script, "M %s %s %s\n", e.Mode, e.ID, path)
 		}
 	}
 	fmt.Fprintf(&script, "ls \"\"\n\nreset %s\n\ndone\n", ref)
 	// Its pack is unpacked at once, and so need not reach the disk.
-	out, err := r.do(ctx, call{config: []string{"core.ignoreCase=false", "core.fsync=-pack"}, args: []string{"fast-import", "--quiet", "--done"}, stdin: script.String()})
+	out := g.do(call{config: []string{"core.ignoreCase=false", "core.fsync=-pack"}, args: []string{"fast-import", "--quiet", "--done"}, stdin: script.String()})
 	_, tree, _ := strings.Cut(out, " tree ")
-	return ID(strings.TrimSpace(tree)), err
+	return oneID(tree)
+}
+
+// CopyFiles stores the tree of commit with the files at paths as source has them.
+func (g *Batch) CopyFiles(commit, source ID, paths []string) ID {
+	var files []File
+	if len(paths) > 0 {
+		for _, c := range g.Changes(commit, source, paths...) {
+			files = append(files, File{Entry: c.New})
+		}
+	}
+	return g.WriteTree(commit, files)
 }
 
 // A Signature says who makes a commit.
@@ -133,8 +141,8 @@ func (s Signature) env() []string {
 	}
 }
 
-// CommitTree stores a commit that is on no branch yet. No hook runs.
-func (r *Repo) CommitTree(ctx context.Context, tree ID, message string, by Signature, parents ...ID) (ID, error) {
+// Commit stores a commit of tree that is on no branch yet. No hook runs.
+func (g *Batch) Commit(tree ID, message string, by Signature, parents ...ID) ID {
 	args := []string{"commit-tree", string(tree)}
 	for _, p := range parents {
 		args = append(args, "-p", string(p))
@@ -142,9 +150,13 @@ func (r *Repo) CommitTree(ctx context.Context, tree ID, message string, by Signa
 	if by.Sign {
 		args = append(args, "-S")
 	}
-	commit, err := r.id(ctx, call{args: args, env: by.env(), stdin: message + "\n"})
-	for _, p := range parents {
-		r.forks.Store([2]ID{p, commit}, p) // a push will ask
+	out, err := g.try(g.ctx, call{args: args, env: by.env(), stdin: message + "\n"})
+	if err != nil && by.Sign {
+		err = fmt.Errorf("the commit failed, perhaps in signing: %w", err)
 	}
-	return commit, err
+	g.Check(err)
+	for _, p := range parents {
+		g.bases.Store(string(p+" "+oneID(out)), []ID{p}) // a push will ask
+	}
+	return oneID(out)
 }

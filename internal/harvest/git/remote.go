@@ -1,16 +1,22 @@
 package git
 
 import (
-	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"strconv"
 	"strings"
 )
 
 // ErrNoSuchBranch is Fetch's error when the remote lacks a branch.
 var ErrNoSuchBranch = errors.New("the remote has no such branch")
+
+// refspec returns the rule by which a remote's branch is fetched.
+func refspec(remote, branch string) string {
+	return "+refs/heads/" + branch + ":" + Tracking(remote, branch)
+}
+
+// Tracking returns the ref that follows a remote's branch.
+func Tracking(remote, branch string) string { return "refs/remotes/" + remote + "/" + branch }
 
 // Fetch updates the remote-tracking refs of the given branches and no others.
 // A name that ends in * may match nothing, and drops the refs of branches that
@@ -22,58 +28,64 @@ func (r *Repo) Fetch(ctx context.Context, remote string, deepen int, branches ..
 		args = append(args, "--deepen="+strconv.Itoa(deepen))
 	}
 	args = append(args, "--", remote)
-	for _, b := range branches {
-		args = append(args, "+refs/heads/"+b+":refs/remotes/"+remote+"/"+b)
+	for _, branch := range branches {
+		args = append(args, refspec(remote, branch))
 	}
-	var report bytes.Buffer // git says nothing when there is nothing new
-	_, err = r.do(ctx, call{config: []string{"fetch.pruneTags=false", "remote." + remote + ".pruneTags=false"}, args: args, stderr: &report})
-	if err != nil && strings.Contains(report.String(), "couldn't find remote ref") {
-		err = ErrNoSuchBranch
+	_, report, err := r.exec(ctx, call{config: []string{"fetch.pruneTags=false", "remote." + remote + ".pruneTags=false"}, args: args})
+	switch {
+	case err == nil:
+		return report != "", nil // git says nothing when there is nothing new
+	case strings.Contains(report, "couldn't find remote ref"):
+		return true, ErrNoSuchBranch
 	}
-	return err != nil || report.Len() > 0, err
+	return true, &failure{"fetch", report, err}
 }
 
-// Push moves the remote's branch forward from old to next, and runs no hook. An
-// empty old stands for a branch that is not there.
+// Stored returns those of the commits that the remote stores, whether or not a
+// branch still holds them, and perhaps some of their ancestors. It needs git 2.32
+// at both ends, and returns none without.
+func (r *Repo) Stored(ctx context.Context, remote string, commits []ID) []ID {
+	args := []string{"fetch", "--negotiate-only", "--no-recurse-submodules"}
+	for _, commit := range commits {
+		args = append(args, "--negotiation-tip="+string(commit))
+	}
+	out, _ := r.try(ctx, call{args: append(args, "--", remote)})
+	return ids(out)
+}
+
+// Push moves the remote's branch from old to next, and runs no hook. An empty old
+// stands for a branch that is not there. The caller sees to it that next descends from old.
 //
 // It fails unless the branch is still at old. A plain push would also succeed
 // if someone had just cut commits off the branch, and would put them back.
 func (r *Repo) Push(ctx context.Context, remote, branch string, old, next ID) error {
-	args := []string{"push", "--quiet", "--no-verify", "--no-follow-tags", "--recurse-submodules=no"}
-	if old != "" {
-		// The lease would let the push go backwards too, so that is ruled out here.
-		forward, err := r.Contains(ctx, next, old)
-		if err != nil {
-			return err
-		}
-		if !forward {
-			return fmt.Errorf("%s does not descend from the remote's %s", next.Short(), old.Short())
-		}
-		args = append(args, "--force-with-lease=refs/heads/"+branch+":"+string(old))
-	}
-	_, err := r.do(ctx, call{
+	_, err := r.try(ctx, call{
 		config: []string{
 			"advice.pushUpdateRejected=false", "push.useForceIfIncludes=false",
 			// A clone of a single branch would otherwise keep no trace of the push.
-			"remote." + remote + ".fetch=+refs/heads/" + branch + ":refs/remotes/" + remote + "/" + branch,
+			"remote." + remote + ".fetch=" + refspec(remote, branch),
 		},
-		args: append(args, "--", remote, string(next)+":refs/heads/"+branch),
+		args: []string{
+			"push", "--quiet", "--no-verify", "--no-follow-tags", "--recurse-submodules=no",
+			"--force-with-lease=refs/heads/" + branch + ":" + string(old), "--", remote, string(next) + ":refs/heads/" + branch,
+		},
 	})
 	return err
 }
 
+// Unreached reports whether a push failed before the remote could answer it, as
+// when offline or for want of a password. One that is rejected exits with 1.
+func Unreached(err error) bool { return exited(err, 128) }
+
 // PushURL returns the address that a push to remote goes to.
-func (r *Repo) PushURL(ctx context.Context, remote string) (string, error) {
-	return r.line(ctx, "remote", "get-url", "--push", "--", remote)
+func (g *Batch) PushURL(remote string) string {
+	return strings.TrimSuffix(g.run("remote", "get-url", "--push", "--", remote), "\n")
 }
 
 // DefaultBranch asks the remote which branch it checks out; "" if it has none.
 func (r *Repo) DefaultBranch(ctx context.Context, remote string) (string, error) {
-	out, err := r.run(ctx, "ls-remote", "--symref", "--", remote, "HEAD")
-	rest, ok := strings.CutPrefix(out, "ref: refs/heads/")
-	if ok {
-		branch, _, _ := strings.Cut(rest, "\t")
-		return branch, err
-	}
-	return "", err
+	out, err := r.try(ctx, call{args: []string{"ls-remote", "--symref", "--", remote, "HEAD"}})
+	_, rest, _ := strings.Cut(out, "ref: refs/heads/")
+	branch, _, _ := strings.Cut(rest, "\t")
+	return branch, err
 }

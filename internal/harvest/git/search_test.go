@@ -43,9 +43,10 @@ func TestRenamed(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	got, err := repo.Renamed(t.Context(), git.Span{Tips: []git.ID{"HEAD"}, Paths: []string{"once.go", "twice.go", "staged.go", "deleted.go", "old", "never.go"}})
-	if err != nil {
-		t.Fatal(err)
+	g := repo.Batch(t.Context())
+	got := g.Renamed(git.Span{Tips: []git.ID{"HEAD"}, Paths: []string{"once.go", "twice.go", "staged.go", "deleted.go", "old", "never.go"}})
+	if g.Err() != nil {
+		t.Fatal(g.Err())
 	}
 	want := map[string]string{"once.go": "一度.go", "twice.go": "new/last.go", "staged.go": "moved.go", "old": "new"}
 	diff := cmp.Diff(want, got)

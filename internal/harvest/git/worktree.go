@@ -1,7 +1,6 @@
 package git
 
 import (
-	"context"
 	"errors"
 	"os"
 	"path/filepath"
@@ -11,50 +10,36 @@ import (
 	"cc-canary/internal/atomicfile"
 )
 
-// Worktrees lists the top folders of the repository's worktrees, the main one
-// first. A folder may be gone.
-func (r *Repo) Worktrees(ctx context.Context) ([]string, error) { return r.WorktreesOn(ctx, "") }
-
-// WorktreesOn lists those that are on the branch named by ref, or all if it is "".
-func (r *Repo) WorktreesOn(ctx context.Context, ref string) ([]string, error) {
-	out, err := r.run(ctx, "worktree", "list", "--porcelain")
+// Worktrees lists the top folders of the repository's worktrees that are on the
+// branch named by ref, or of all if it is "". A folder may be gone.
+func (g *Batch) Worktrees(ref string) []string {
 	var roots []string
-	for record := range strings.SplitSeq(strings.TrimSpace(out), "\n\n") {
-		lines := strings.Split(record, "\n")
-		root, ok := strings.CutPrefix(lines[0], "worktree ")
-		if ok && (ref == "" || slices.Contains(lines, "branch "+ref)) {
-			roots = append(roots, filepath.Clean(root))
+	for _, record := range records(g.run("worktree", "list", "--porcelain"), "\n\n") {
+		attributes := lines(record)
+		if ref == "" || slices.Contains(attributes, "branch "+ref) {
+			roots = append(roots, filepath.Clean(strings.TrimPrefix(attributes[0], "worktree ")))
 		}
 	}
-	return roots, err
+	return roots
 }
 
-// MainRoot returns the top folder of the repository's main worktree.
-func (r *Repo) MainRoot(ctx context.Context) (string, error) {
-	if r.GitDir == r.CommonDir {
-		return r.Root, nil
-	}
-	if filepath.Base(r.CommonDir) == ".git" {
-		return filepath.Dir(r.CommonDir), nil
-	}
-	// A submodule's git folder records its worktree; a bare repository has none.
-	root, err := r.line(ctx, "config", "--file", filepath.Join(r.CommonDir, "config"), "--default=.", "core.worktree")
-	if !filepath.IsAbs(root) {
-		root = filepath.Join(r.CommonDir, root)
-	}
-	return filepath.Clean(root), err
+// At returns the worktree at root, which may be of another repository, or nil if
+// git knows none there.
+func (g *Batch) At(root string) *Repo {
+	tree, _ := Open(g.ctx, root, g.env)
+	return tree
 }
 
-// Link makes root the worktree of gitDir. It writes the two files that
+// Link makes Root the worktree of GitDir. It writes the two files that
 // gitrepository-layout(5) describes, because "git worktree repair" would also
 // rewrite the links of worktrees that are not ours.
-func Link(root, gitDir string) error {
-	dotGit := filepath.Join(root, ".git")
-	err := writeLine(filepath.Join(gitDir, "gitdir"), dotGit)
+func (r *Repo) Link() error {
+	dotGit := filepath.Join(r.Root, ".git")
+	err := writeLine(filepath.Join(r.GitDir, "gitdir"), dotGit)
 	if err != nil {
 		return err
 	}
-	return writeLine(dotGit, "gitdir: "+gitDir)
+	return writeLine(dotGit, "gitdir: "+r.GitDir)
 }
 
 func writeLine(file, line string) error {
@@ -65,56 +50,46 @@ func writeLine(file, line string) error {
 // as its git folder, and overwrites no file there. The files of gitDir are written
 // here, as "git worktree add" needs an empty folder and a writable .git/worktrees.
 // Root becomes a worktree last, so after a kill it is whole or is none.
-func (r *Repo) NewWorktree(ctx context.Context, root, gitDir, ref string) (*Repo, error) {
-	tree := r.Linked(root, gitDir)
-	commonDir, err := filepath.Rel(gitDir, r.CommonDir) // so that the repository can move
-	if err != nil {
-		return nil, err
-	}
-	err = errors.Join(
+func (g *Batch) NewWorktree(root, gitDir, ref string) error {
+	tree := g.Linked(root, gitDir).Batch(g.ctx)
+	commonDir, err := filepath.Rel(gitDir, g.CommonDir) // so that the repository can move
+	tree.Check(errors.Join(err,
 		os.RemoveAll(gitDir),
 		os.MkdirAll(filepath.Join(gitDir, "reftable"), 0o777), // where HEAD is, if refs are stored so
 		writeLine(filepath.Join(gitDir, "commondir"), commonDir),
-		writeLine(filepath.Join(gitDir, "HEAD"), "ref: "+ref))
-	if err == nil && r.Config.Bool("core.sparsecheckout") {
-		patterns, _ := os.ReadFile(filepath.Join(r.GitDir, "info", "sparse-checkout")) // without any, nothing is checked out
-		err = errors.Join(
-			atomicfile.WriteUnsynced(filepath.Join(gitDir, "info", "sparse-checkout"), patterns, 0o644),
-			writeLine(filepath.Join(gitDir, "config.worktree"), "[core]\n\tsparseCheckout = true"))
+		writeLine(filepath.Join(gitDir, "HEAD"), "ref: "+ref)))
+	if g.Config.Bool("core.sparsecheckout") {
+		patterns, _ := os.ReadFile(filepath.Join(g.GitDir, "info", "sparse-checkout")) // without any, nothing is checked out
+		tree.Check(atomicfile.WriteUnsynced(filepath.Join(gitDir, "info", "sparse-checkout"), patterns, 0o644))
+		tree.Check(writeLine(filepath.Join(gitDir, "config.worktree"), "[core]\n\tsparseCheckout = true"))
 	}
-	if err != nil {
-		return nil, err
-	}
-	run := func(args ...string) error {
-		_, err := tree.do(ctx, call{args: args, env: []string{"GIT_DIR=" + gitDir, "GIT_WORK_TREE=" + root, noLargeFiles}})
-		return err
-	}
-	err = run("symbolic-ref", "HEAD", ref)
-	if err != nil {
-		return nil, err
-	}
+	tree.env = slices.Concat(tree.env, []string{"GIT_DIR=" + gitDir, "GIT_WORK_TREE=" + root, noLargeFiles})
+	tree.run("symbolic-ref", "HEAD", ref)
 	// This honours a sparse checkout and fetches a partial clone's files in one
 	// go, but gives up if a file is in the way.
-	if run("read-tree", "-m", "-u", "--no-recurse-submodules", "HEAD") != nil {
-		err := run("read-tree", "HEAD")
-		if err != nil {
-			return nil, err
-		}
-		_ = run("checkout-index", "--all", "--index", "--quiet") // it fails for those in the way, and writes the rest
+	_, err = tree.try(tree.ctx, call{args: []string{"read-tree", "-m", "-u", "--no-recurse-submodules", "HEAD"}})
+	if err != nil {
+		tree.run("read-tree", "HEAD")
+		_, _ = tree.try(tree.ctx, call{args: []string{"checkout-index", "--all", "--index", "--quiet"}}) // it fails for those in the way, and writes the rest
 	}
-	return tree, Link(root, gitDir)
+	if tree.Err() != nil {
+		return tree.Err()
+	}
+	return tree.Link()
 }
 
-// Switch moves a branch to commit, and the worktree with it. Uncommitted work
+// Switch moves a branch to commit, and the worktree at root with it. Uncommitted work
 // stays as it is: where a file with any would change, git refuses and does nothing.
-func (r *Repo) Switch(ctx context.Context, branch string, commit ID) error {
-	_, err := r.do(ctx, call{
-		config: []string{"core.hooksPath=/dev/null"},
+func (g *Batch) Switch(root, branch string, commit ID) error {
+	_, err := g.Linked(root, "").try(g.ctx, call{
+		config: []string{noHooks},
 		args:   []string{"switch", "--quiet", "--no-overwrite-ignore", "--no-recurse-submodules", "--no-track", "--force-create", branch, string(commit)},
 		env:    []string{noLargeFiles},
 	})
 	return err
 }
 
-// noLargeFiles spares the downloads of Git LFS, which notes do not need.
-const noLargeFiles = "GIT_LFS_SKIP_SMUDGE=1"
+const (
+	noHooks      = "core.hooksPath=/dev/null" // a post-checkout hook may install or build
+	noLargeFiles = "GIT_LFS_SKIP_SMUDGE=1"    // notes need none of Git LFS's downloads
+)

@@ -12,6 +12,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	json "github.com/goccy/go-json"
@@ -32,21 +33,38 @@ var ErrDamaged = errors.New("damaged")
 // A Ledger is a folder.
 type Ledger struct{ Dir string }
 
-// Lock waits for the right to change answers and private notes, so that two
-// roles can't both record a lesson. This is not the buffer's lock, which another
-// tool may hold for minutes.
+// Lock waits for the right to change answers, so that two roles can't both record
+// a lesson. This is not the buffer's lock, which another tool may hold for minutes.
 func (l Ledger) Lock(ctx context.Context) (unlock func(), err error) {
-	return l.lock(ctx, "submit.lock")
+	return lock(ctx, filepath.Join(l.Dir, "submit"))
 }
 
-func (l Ledger) lock(ctx context.Context, name string) (unlock func(), err error) {
-	err = os.MkdirAll(l.Dir, 0o700)
+func lock(ctx context.Context, name string) (unlock func(), err error) {
+	err = os.MkdirAll(filepath.Dir(name), 0o700)
 	if err != nil {
 		return nil, err
 	}
-	lock := flock.New(filepath.Join(l.Dir, name))
-	_, err = lock.TryLockContext(ctx, 5*time.Millisecond)
-	return func() { _ = lock.Close() }, err // exiting releases it too
+	file := flock.New(name + ".lock")
+	_, err = file.TryLockContext(ctx, 5*time.Millisecond)
+	return func() { _ = file.Close() }, err // exiting releases it too
+}
+
+// update changes the value in a file, or the given one if there is no file yet,
+// under a lock of its own.
+func update[T any](ctx context.Context, file string, value T, change func(T) T) error {
+	unlock, err := lock(ctx, strings.TrimSuffix(file, ".json"))
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	err = optional(read(file, &value))
+	before, _ := json.Marshal(value) // write reports what can't be encoded
+	value = change(value)
+	after, _ := json.Marshal(value)
+	if err != nil || string(after) == string(before) {
+		return err
+	}
+	return write(file, value)
 }
 
 // An envelope puts the version beside the contents of a file.

@@ -19,8 +19,32 @@ func (l Ledger) Private() ([]Entry, error) {
 	return entries, optional(err)
 }
 
-// SavePrivate stores the notes that never leave this clone, in place of the old list.
-func (l Ledger) SavePrivate(entries []Entry) error { return write(l.PrivateFile(), entries) }
+// AddPrivate stores private notes, each in place of any that it supersedes.
+func (l Ledger) AddPrivate(ctx context.Context, accepted []Entry) error {
+	return update(ctx, l.PrivateFile(), nil, func(private []Entry) []Entry {
+		for _, e := range accepted {
+			replaced := slices.IndexFunc(private, func(old Entry) bool { return old.ID == e.Supersedes })
+			gone := []string{e.ID, e.Supersedes}
+			if replaced >= 0 { // that note goes for good, so e hides whatever it hid
+				e.Supersedes = private[replaced].Supersedes
+			}
+			private = without(private, gone)
+			if e.Text != "" || replaced < 0 { // an entry without text hides a shared note
+				private = append(private, e)
+			}
+		}
+		return private
+	})
+}
+
+// DropPrivate deletes the private notes that have one of the IDs.
+func (l Ledger) DropPrivate(ctx context.Context, ids []string) error {
+	return update(ctx, l.PrivateFile(), nil, func(private []Entry) []Entry { return without(private, ids) })
+}
+
+func without(entries []Entry, ids []string) []Entry {
+	return slices.DeleteFunc(entries, func(e Entry) bool { return slices.Contains(ids, e.ID) })
+}
 
 // ownFile has the fingerprints of the notes of runs that were pruned.
 func (l Ledger) ownFile() string { return filepath.Join(l.Dir, "own.json") }
@@ -72,19 +96,11 @@ func (l Ledger) Withheld() (map[string]Cause, error) {
 
 // Withhold sets the cause for which the notes are withheld, or with "" releases them.
 func (l Ledger) Withhold(ctx context.Context, cause Cause, ids ...string) error {
-	unlock, err := l.lock(ctx, "withheld.lock")
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	before, err := l.Withheld()
-	after := maps.Clone(before)
-	for _, id := range ids {
-		after[id] = cause
-	}
-	maps.DeleteFunc(after, func(_ string, c Cause) bool { return c == "" })
-	if err != nil || maps.Equal(before, after) {
-		return err
-	}
-	return write(l.withheldFile(), after)
+	return update(ctx, l.withheldFile(), map[string]Cause{}, func(withheld map[string]Cause) map[string]Cause {
+		for _, id := range ids {
+			withheld[id] = cause
+		}
+		maps.DeleteFunc(withheld, func(_ string, c Cause) bool { return c == "" })
+		return withheld
+	})
 }

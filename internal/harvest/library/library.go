@@ -5,15 +5,13 @@ package library
 
 import (
 	"cmp"
-	"context"
 	"maps"
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
-
-	"golang.org/x/sync/errgroup"
 
 	"cc-canary/internal/harvest/buffer"
 	"cc-canary/internal/harvest/git"
@@ -36,7 +34,7 @@ type Library struct {
 }
 
 // Load reads the library as of buf's tips.
-func Load(ctx context.Context, repo *git.Repo, buf *buffer.Buffer, team role.Team) (*Library, error) {
+func Load(buf *buffer.Buffer, team role.Team) (*Library, error) {
 	// Whole top folders, so that a symlink on the way to an area is seen.
 	var tops []string
 	for _, area := range team.Areas() {
@@ -44,16 +42,10 @@ func Load(ctx context.Context, repo *git.Repo, buf *buffer.Buffer, team role.Tea
 		tops = append(tops, top)
 	}
 	var entries []git.Entry
-	var g errgroup.Group
-	g.Go(func() (err error) {
-		entries, err = repo.Tree(ctx, buf.Tips.Base, slices.Compact(tops)...)
-		return err
-	})
-	edits, err := buf.Waiting(ctx)
-	err = cmp.Or(err, g.Wait())
-	if err != nil {
-		return nil, err
-	}
+	var listing sync.WaitGroup
+	listing.Go(func() { entries = buf.Git.Tree(buf.Tips.Base, slices.Compact(tops)...) })
+	edits := buf.Waiting()
+	listing.Wait()
 	lib := &Library{Entries: map[string]git.Entry{}, Repeats: map[string][]note.Note{}, merged: map[string]string{}}
 	ids := map[string]git.ID{}
 	for _, e := range entries {
@@ -62,10 +54,7 @@ func Load(ctx context.Context, repo *git.Repo, buf *buffer.Buffer, team role.Tea
 			ids[e.Path] = e.ID
 		}
 	}
-	blobs, err := repo.Read(ctx, slices.Collect(maps.Values(ids))...)
-	if err != nil {
-		return nil, err
-	}
+	blobs := buf.Git.Read(slices.Collect(maps.Values(ids))...)
 	for path, id := range ids {
 		lib.merged[path] = blobs[id]
 	}
@@ -82,7 +71,7 @@ func Load(ctx context.Context, repo *git.Repo, buf *buffer.Buffer, team role.Tea
 	for _, path := range slices.Sorted(maps.Keys(lib.Texts)) {
 		lib.addFile(path, team.Owner(path))
 	}
-	return lib, nil
+	return lib, buf.Git.Err()
 }
 
 func (lib *Library) addFile(path, owner string) {

@@ -24,13 +24,12 @@ const (
 // Instructions in a subfolder count if one of the files is below it. A personal
 // CLAUDE.local.md is left out: teammates have not been told what it says.
 func (lib *Library) LoadProject(ctx context.Context, repo *git.Repo, files []string) error {
-	tracked, err := repo.Tracked(ctx, ".md")
-	if err != nil {
-		return err
-	}
+	g := repo.Batch(ctx)
+	tracked := g.Tracked(".md")
 	root, err := filepath.EvalSymlinks(repo.Root)
-	if err != nil {
-		return err
+	g.Check(err)
+	if g.Err() != nil {
+		return g.Err()
 	}
 	read := map[string]bool{}
 	unread := func(file string) string {

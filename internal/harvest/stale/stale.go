@@ -42,7 +42,7 @@ func Follow(ctx context.Context, repo *git.Repo, notes []library.Note) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, followTime)
 	defer cancel()
-	renamed, _ := repo.Renamed(ctx, git.Span{Tips: []git.ID{"HEAD"}, Since: oldest.AddDate(0, 0, -branchDays), Paths: slices.Collect(maps.Keys(missing))})
+	renamed := repo.Batch(ctx).Renamed(git.Span{Tips: []git.ID{"HEAD"}, Since: oldest.AddDate(0, 0, -branchDays), Paths: slices.Collect(maps.Keys(missing))})
 	for i, n := range notes {
 		for _, file := range n.Files() {
 			if renamed[file] != "" {
@@ -82,13 +82,11 @@ type Search struct {
 // Run returns the notes about something that neither the base nor the checkout has.
 // If it runs out of time it has checked only their files, and whole is false.
 func (s Search) Run(ctx context.Context) (stale []Note, whole bool, err error) {
-	files, err := s.goneFiles(ctx)
-	if err != nil {
-		return nil, false, err
-	}
-	ctx, cancel := context.WithTimeout(ctx, SearchTime)
+	g := s.Repo.Batch(ctx)
+	files := s.goneFiles(g)
+	ctx, cancel := context.WithTimeout(g.Context(), SearchTime)
 	defer cancel()
-	removed, err := s.removedNames(ctx)
+	removed, err := s.removedNames(s.Repo.Batch(ctx))
 	if err != nil && !errors.Is(err, context.DeadlineExceeded) {
 		return nil, false, err
 	}
@@ -121,7 +119,7 @@ func (s Search) Run(ctx context.Context) (stale []Note, whole bool, err error) {
 // goneFiles returns the files that notes cite or name, and that were deleted and
 // not merely renamed. A path in a note's text may be any path, so it counts only
 // if the history has had it.
-func (s Search) goneFiles(ctx context.Context) (map[string]bool, error) {
+func (s Search) goneFiles(g *git.Batch) map[string]bool {
 	cited := map[string]bool{}
 	for _, n := range s.Library.Notes {
 		_, paths := named(n.Text)
@@ -131,46 +129,40 @@ func (s Search) goneFiles(ctx context.Context) (map[string]bool, error) {
 			}
 		}
 	}
-	missing, err := s.missing(ctx, slices.Collect(maps.Keys(cited)))
-	if err != nil || len(missing) == 0 {
-		return nil, err
+	missing := s.missing(g, slices.Collect(maps.Keys(cited)))
+	if len(missing) == 0 {
+		return nil
 	}
 	span := git.Span{Tips: []git.ID{s.Base, s.Head}, Paths: missing}
-	renamed, err := s.Repo.Renamed(ctx, span)
-	if err != nil {
-		return nil, err
-	}
-	deleted, err := s.missing(ctx, slices.Collect(maps.Values(renamed)))
-	if err != nil {
-		return nil, err
-	}
-	history, err := s.Repo.History(ctx, span)
+	renamed := g.Renamed(span)
+	deleted := s.missing(g, slices.Collect(maps.Values(renamed)))
+	history := g.History(span)
 	gone := map[string]bool{}
 	for _, file := range missing {
 		known := cited[file] || slices.ContainsFunc(history, func(c git.Change) bool { return c.New.Path == file })
 		gone[file] = known && (renamed[file] == "" || slices.Contains(deleted, renamed[file]))
 	}
-	return gone, err
+	return gone
 }
 
 // missing returns those of files that neither this worktree nor the base has.
-func (s Search) missing(ctx context.Context, files []string) ([]string, error) {
+func (s Search) missing(g *git.Batch, files []string) []string {
 	files = slices.DeleteFunc(files, func(file string) bool { return inCheckout(s.Repo, file) })
 	names := make([]git.ID, len(files))
 	for i, file := range files {
 		names[i] = git.In(s.Base, file)
 	}
-	inBase, err := s.Repo.Read(ctx, names...)
+	inBase := g.Read(names...)
 	return slices.DeleteFunc(files, func(file string) bool {
 		_, ok := inBase[git.In(s.Base, file)]
 		return ok
-	}), err
+	})
 }
 
 // removedNames returns the names in notes that the code lacks, each with the day
 // on which a commit removed it. A name that the code never had, such as another
 // program's flag, is none of them.
-func (s Search) removedNames(ctx context.Context) (map[string]string, error) {
+func (s Search) removedNames(g *git.Batch) (map[string]string, error) {
 	absent := map[string]bool{}
 	oldest := s.Now
 	for _, n := range s.Library.Notes {
@@ -182,10 +174,7 @@ func (s Search) removedNames(ctx context.Context) (map[string]string, error) {
 		}
 	}
 	for _, commit := range []git.ID{"", s.Base} {
-		present, err := s.Repo.Words(ctx, commit, slices.Sorted(maps.Keys(absent)))
-		if err != nil {
-			return nil, err
-		}
+		present := g.Words(commit, slices.Sorted(maps.Keys(absent)))
 		maps.DeleteFunc(absent, func(name string, _ bool) bool { return present[name] })
 	}
 	span := git.Span{Tips: []git.ID{s.Base, s.Head}}
@@ -195,11 +184,7 @@ func (s Search) removedNames(ctx context.Context) (map[string]string, error) {
 	removed := map[string]string{}
 	const batch = 500 // names, which Windows must fit in a command line
 	for names := range slices.Chunk(slices.Sorted(maps.Keys(absent)), batch) {
-		commits, err := s.Repo.LogTouching(ctx, span, names)
-		if err != nil {
-			return nil, err
-		}
-		for _, c := range commits {
+		for _, c := range g.LogTouching(span, names) {
 			for _, name := range removedWords(c) {
 				if absent[name] {
 					removed[name] = max(removed[name], c.Time.In(s.Now.Location()).Format(time.DateOnly))
@@ -207,7 +192,7 @@ func (s Search) removedNames(ctx context.Context) (map[string]string, error) {
 			}
 		}
 	}
-	return removed, nil
+	return removed, g.Err()
 }
 
 // removedWords returns the words in the lines of code that a commit takes out.
