@@ -61,14 +61,15 @@ func (c *fillCmd) Run(e *env) error {
 
 	rules := noteRules(e, doc)
 	result := doc.Fill(notes, rules)
-	if result.Filled > 0 {
-		err := atomicfile.WriteThrough(c.Report, result.Saved, 0o644)
+	filled := len(result.Filled)
+	if filled > 0 {
+		err := atomicfile.WriteThrough(c.Report, doc.Bytes(), 0o644)
 		if err != nil {
 			return fmt.Errorf("can't write %s, which is as it was: %w", c.Report, cause(err))
 		}
 	}
-	fmt.Fprintf(e.stdout, "Filled %s in %s\nVerdict: %s\n", catalog.New("fill.slots", "n", result.Filled), c.Report, doc.Verdict)
-	if rules.Strange && result.Filled > 0 {
+	fmt.Fprintf(e.stdout, "Filled %s in %s\nVerdict: %s\n", catalog.New("fill.slots", "n", filled), c.Report, doc.Verdict)
+	if rules.Strange && filled > 0 {
 		fmt.Fprintln(e.stdout, "This report's project names are not known here, so read the notes before sharing it.")
 	}
 	if result.Dropped {

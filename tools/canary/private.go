@@ -11,7 +11,6 @@ import (
 	"cc-canary/internal/canary/catalog"
 	"cc-canary/internal/canary/history"
 	"cc-canary/internal/canary/narrative"
-	"cc-canary/internal/canary/report"
 	"cc-canary/internal/canary/scan"
 )
 
@@ -51,7 +50,7 @@ func noteRules(e *env, doc *narrative.Document) narrative.Rules {
 			names = append(names, strings.Split(string(list), "\n")...)
 		}
 	}
-	rules := report.NoteRules(append(names, e.historyStore().Names()...))
+	rules := narrative.Rules{Private: append(names, e.historyStore().Names()...)}
 	rules.Strange = len(store.Copies(namesFile(doc))) == 0 && !doc.Says(catalog.New("report.title_demo"))
 	return rules
 }

@@ -1,12 +1,12 @@
 package narrative
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"html"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
@@ -27,6 +27,10 @@ type Stamp struct {
 	Format   Format `json:"-"`
 	Verdict  string `json:"-"`    // in English, as JSON has it
 	Language string `json:"lang"` // of the report, as a tag
+
+	// Listed says that a list of the report's private names was made with it. Earlier
+	// releases don't say.
+	Listed bool `json:"listed,omitempty"`
 }
 
 // String returns the comment.
@@ -35,30 +39,24 @@ func (s Stamp) String() string {
 	return fmt.Sprintf("%s%d; %s; %s; %s%s", stampPrefix, version, s.Format, s.Verdict, details, commentEnd)
 }
 
-var errDamagedStamp = errors.New("its closing cc-canary comment is damaged; make the report again with `canary report`")
-
 // readStamp returns a saved report's stamp.
 func readStamp(saved string) (Stamp, error) {
 	at := strings.LastIndex(saved, stampPrefix)
 	if at < 0 {
 		return Stamp{}, errors.New("not a whole Markdown or HTML report from `canary report`: it lacks the closing cc-canary comment")
 	}
-	comment, _, closed := strings.Cut(saved[at+len(stampPrefix):], "-->")
-	fields := strings.SplitN(comment, ";", 4)
-	written, err := strconv.Atoi(strings.TrimSpace(fields[0]))
-	if err == nil && written > version {
+	var written int
+	_, _ = fmt.Sscanf(saved[at:], stampPrefix+"%d", &written) // 0 is no version
+	if written > version {
 		return Stamp{}, fmt.Errorf("a newer canary wrote it (slot format %d, and this one knows %d); update the skill", written, version)
 	}
-	if err != nil || written < 1 || !closed || len(fields) != 4 {
-		return Stamp{}, errDamagedStamp
+	s := Stamp{Language: "en"}
+	fields := regexp.MustCompile(`(?s)^[^;]*;\s*(md|html)\s*;([^;]*);(.*?)-->`).FindStringSubmatch(saved[at:])
+	if written < 1 || fields == nil || written > 1 && json.Unmarshal([]byte(fields[3]), &s) != nil {
+		return Stamp{}, errors.New("its closing cc-canary comment is damaged; make the report again with `canary report`")
 	}
-	s := Stamp{Format: Format(strings.TrimSpace(fields[1])), Verdict: OneLine(fields[2]), Language: "en"}
-	if s.Format != Markdown && s.Format != HTML {
-		return Stamp{}, errDamagedStamp
-	}
-	if written > 1 && json.Unmarshal([]byte(fields[3]), &s) != nil {
-		return Stamp{}, errDamagedStamp
-	}
+	s.Format = Format(fields[1])
+	s.Verdict = OneLine(fields[2])
 	return s, nil
 }
 
@@ -97,29 +95,28 @@ func Open(saved string) (d *Document, err error) {
 	return d, err
 }
 
-// with returns the file with the given notes, by slot.
-func (d *Document) with(given map[string]string) []byte {
-	newline := "\n"
-	if strings.Contains(d.texts[0], "\r\n") {
-		newline = "\r\n"
-	}
-	lang, err := catalog.Load(d.Language)
-	if err != nil { // A later canary may know more languages.
-		lang = catalog.English()
-	}
-	notes := slices.Clone(d.notes)
-	for name, note := range given {
-		label := catalog.New("note.label")
-		if name == VerdictLine {
-			label = catalog.New("note.question")
-		}
-		notes[slices.Index(d.Slots, name)] = noteMarker + strings.ReplaceAll(renderNote(d.Format, lang.Say(label), note), "\n", newline) + " "
-	}
+// Bytes returns the whole file.
+func (d *Document) Bytes() []byte {
 	var saved []byte
-	for i, note := range notes {
+	for i, note := range d.notes {
 		saved = append(saved, d.texts[i]+note+closeMarker...)
 	}
-	return append(saved, d.texts[len(notes)]...)
+	return append(saved, d.texts[len(d.notes)]...)
+}
+
+// put sets a slot's note, with a label in the report's language and with its line endings.
+func (d *Document) put(n Note) {
+	label := catalog.New("note.label")
+	if n.Slot == VerdictLine {
+		label = catalog.New("note.question")
+	}
+	// A later canary may know more languages.
+	lang := cmp.Or(languages()[d.Language], catalog.English())
+	quoted := d.Format.quote(lang.Say(label), n.Text)
+	if strings.Contains(d.texts[0], "\r\n") {
+		quoted = strings.ReplaceAll(quoted, "\n", "\r\n")
+	}
+	d.notes[slices.Index(d.Slots, n.Slot)] = noteMarker + quoted + " "
 }
 
 // Key tells one report from another, whatever notes and line endings it has been given.

@@ -43,7 +43,7 @@ func TestEveryVersionStillFills(t *testing.T) {
 			} {
 				got := fill(t, string(data), note)
 				_, written, _ := strings.Cut(note, "\n")
-				if (got.Filled == 0) != refused || strings.Contains(string(got.Saved), written) == refused {
+				if (len(got.Filled) == 0) != refused || strings.Contains(string(got.Saved), written) == refused {
 					t.Errorf("%q: refusals %v, want a refusal: %v", note, got.Refused, refused)
 				}
 				if !strings.Contains(string(got.Saved), "Claude Code has been worse on your work since 5 March") {
@@ -68,9 +68,9 @@ func FuzzOpen(f *testing.F) {
 		if err != nil {
 			return
 		}
-		got := doc.Fill([]narrative.Note{{Slot: "summary", Text: "Zebra, at /zebra, is 53%."}}, rules("zebra"))
-		if string(got.Saved) != report {
-			t.Fatalf("a refused note changed the report to %q", got.Saved)
+		doc.Fill([]narrative.Note{{Slot: "summary", Text: "Zebra, at /zebra, is 53%."}}, narrative.Rules{Private: []string{"zebra"}})
+		if string(doc.Bytes()) != report {
+			t.Fatalf("a refused note changed the report to %q", doc.Bytes())
 		}
 	})
 }

@@ -1,7 +1,6 @@
 package narrative
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -9,7 +8,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"cc-canary/internal/canary/catalog"
 	"cc-canary/internal/plaintext"
 )
 
@@ -25,7 +23,7 @@ const maxNotes = 200
 // A Note is what a model wrote for one slot.
 type Note struct {
 	Slot string // empty for text that named no slot
-	Text string
+	Text string // a line for each paragraph
 }
 
 // Parse reads narrative, in which a line "@@ NAME" starts each slot's note.
@@ -48,7 +46,7 @@ func Parse(data []byte) ([]Note, error) {
 	}
 	var notes []Note
 	for i, body := range heading.Split(text, -1) {
-		n := Note{Text: strings.TrimSpace(body)}
+		n := Note{Text: paragraphs(body)}
 		if i > 0 {
 			n.Slot = strings.ReplaceAll(strings.ToLower(headings[i-1][1]), "_", "-")
 		}
@@ -59,14 +57,21 @@ func Parse(data []byte) ([]Note, error) {
 	return notes, nil
 }
 
+// paragraphs returns a note as the report would show it, which is what the checks must
+// read: a line for each paragraph. An item of a list is a paragraph with a bullet.
+func paragraphs(text string) string {
+	var lines []string
+	text = regexp.MustCompile(`(?m)^[ \t]*[-*] `).ReplaceAllString(text, "\n• ")
+	for _, paragraph := range regexp.MustCompile(`\n\s*\n`).Split(text, -1) {
+		lines = append(lines, OneLine(paragraph))
+	}
+	return strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n")
+}
+
 // Rules are what the checks must know besides the report.
 type Rules struct {
-	Verdicts []catalog.Message // the label of each
-	Private  []string          // folders and names that tell whose report it is
-
-	// Strange says that Private may lack this report's names, so that any word with the
-	// shape of a name is taken for one.
-	Strange bool
+	Private []string // folders and names that tell whose report it is
+	Strange bool     // the report's own list of names is gone, so Private may lack them
 }
 
 // A Refusal says why a note was not used.
@@ -75,10 +80,9 @@ type Refusal struct {
 	Reason string
 }
 
-// A Result is a report with notes in it.
+// A Result says what became of some notes.
 type Result struct {
-	Saved   []byte // the whole new file
-	Filled  int
+	Filled  []string // the slots that took theirs
 	Refused []Refusal
 	// Dropped is true if the verdict's line was given a statement. That is left
 	// out, whatever it says, and is no refusal: no other wording would go in.
@@ -88,93 +92,61 @@ type Result struct {
 // Fill puts into the report each note that passes the checks, in place of its
 // slot's earlier note, and changes no other byte.
 func (d *Document) Fill(notes []Note, rules Rules) Result {
-	c := checker{doc: d, vocabulary: newVocabulary(rules.Verdicts, d.Verdict), names: privateNames(rules.Private), strange: rules.Strange}
+	checks := []check{
+		{otherVerdicts(d.Verdict), "could be taken for the verdict, which is " + d.Verdict + ": leave the verdict to the report"},
+		{addressIn, "looks like a path or an address, and the report is for sharing: leave it out"},
+		{privateNames(rules.Private, d.shown()), `is in the name of one of the user's folders, and the report is for sharing: use another word, or a letter, as in "project A"`},
+		{figures(), "is a figure, and a note holds no percentage, sum of money, factor or decimal, in words either: the computed sentence beside it has them"},
+	}
+	if rules.Strange {
+		checks = append(checks, check{strangeWords(d.Listed), "may be a name, and this report's own names are not known here: use everyday words, or make the report again"})
+	}
 	var result Result
-	accepted := map[string]string{}
 	for _, n := range notes {
-		reason := "it is given twice, and the first text was used"
-		if accepted[n.Slot] == "" {
-			reason = c.check(n)
-		}
+		reason := d.objections(n, checks)
 		switch {
+		case slices.Contains(result.Filled, n.Slot):
+			result.Refused = append(result.Refused, Refusal{n.Slot, "it is given twice, and the first text was used"})
 		case reason != "":
 			result.Refused = append(result.Refused, Refusal{n.Slot, reason})
-		case n.Slot == VerdictLine && !isQuestion(asShown(n.Text)):
+		case n.Slot == VerdictLine && !isQuestion(n.Text):
 			result.Dropped = true
 		default:
-			accepted[n.Slot] = n.Text
+			d.put(n)
+			result.Filled = append(result.Filled, n.Slot)
 		}
 	}
-	result.Filled = len(accepted)
-	result.Saved = d.with(accepted)
 	return result
 }
 
-// A checker holds notes to one report.
-type checker struct {
-	doc        *Document
-	vocabulary *vocabulary
-	names      nameSet
-	pruned     bool // The names that the report says are gone. That reads all of it, so it waits for a need.
-	strange    bool
+// A check is one thing that a note must not have.
+type check struct {
+	find func(note string) string // returns the first instance, or ""
+	why  string
 }
 
-// nameIn returns the first private name in a note. One that the report says itself is
-// none, as with a project called "tools".
-func (c *checker) nameIn(note string) string {
-	if len(c.names.in(note)) > 0 && !c.pruned {
-		c.pruned = true
-		for line := range strings.Lines(c.doc.shown()) {
-			for _, name := range c.names.in(line) {
-				delete(c.names, name)
-			}
-		}
-	}
-	return cmp.Or(c.names.in(note)...)
-}
-
-// check returns all that is wrong with a note, so that one more try is enough.
-func (c *checker) check(n Note) string {
+// objections returns all that is wrong with a note, so that one more try is enough.
+func (d *Document) objections(n Note, checks []check) string {
 	length := utf8.RuneCountInString(n.Text)
-	slots := c.doc.Slots
 	switch {
 	case n.Slot == "":
 		return `text must follow a line that names its slot, such as "@@ summary"`
-	case !slices.Contains(slots, n.Slot):
+	case !slices.Contains(d.Slots, n.Slot):
 		const shown = 40 // more than a report has
-		return "this report has no such slot; it has " + strings.Join(slots[:min(len(slots), shown)], ", ")
-	case OneLine(n.Text) == "":
+		return "this report has no such slot; it has " + strings.Join(d.Slots[:min(len(d.Slots), shown)], ", ")
+	case length == 0:
 		return "it has no text"
 	case length > MaxText:
 		return fmt.Sprintf("it has %d characters, and a slot takes %d", length, MaxText)
 	}
-
-	shown := asShown(n.Text)
 	var reasons []string
-	refuse := func(found, why string) {
+	for _, c := range checks {
+		found := c.find(n.Text)
 		if found != "" {
-			reasons = append(reasons, fmt.Sprintf("%q %s", found, why))
+			reasons = append(reasons, fmt.Sprintf("%q %s", found, c.why))
 		}
 	}
-	refuse(c.vocabulary.verdictIn(shown), "could be taken for the verdict, which is "+c.doc.Verdict+": leave the verdict to the report")
-	refuse(addressIn(shown), "looks like a path or an address, and the report is for sharing: leave it out")
-	refuse(c.nameIn(shown), `is in the name of one of the user's folders, and the report is for sharing: use another word, or a letter, as in "project A"`)
-	if c.strange {
-		refuse(strangeNameIn(shown), "may be a name, and this report's own names are not known here: use plain words, or make the report again")
-	}
-	refuse(figureIn(shown), "is a figure, and a note holds no percentage, sum of money, factor or decimal, in words either: the computed sentence beside it has them")
 	return strings.Join(reasons, "; ")
-}
-
-// asShown returns a note as the report would show it: a line for each paragraph or item.
-func asShown(note string) string {
-	var lines []string
-	for _, b := range blocks(note) {
-		for _, part := range b.parts {
-			lines = append(lines, OneLine(part))
-		}
-	}
-	return strings.Join(lines, "\n")
 }
 
 // isQuestion reports whether a note is one question and nothing else. A question

@@ -7,7 +7,6 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"cc-canary/internal/canary/catalog"
 	"cc-canary/internal/canary/narrative"
 )
 
@@ -21,14 +20,6 @@ const (
 	verdictSentence = "Reads per edit fell from 6.6 to 2.0, and that's since 8 March."
 )
 
-func rules(private ...string) narrative.Rules {
-	r := narrative.Rules{Private: private}
-	for _, verdict := range []string{holding, suspected, confirmed, "INCONCLUSIVE"} {
-		r.Verdicts = append(r.Verdicts, catalog.New("verdict."+catalog.Slug(verdict)+".label"))
-	}
-	return r
-}
-
 // saved returns a small report with the given verdict.
 func saved(format narrative.Format, verdict string) string {
 	stamp := narrative.Stamp{Format: format, Verdict: verdict, Language: "en"}
@@ -41,7 +32,13 @@ func saved(format narrative.Format, verdict string) string {
 	}, "\n\n") + "\n"
 }
 
-func fill(t testing.TB, report, typed string, private ...string) narrative.Result {
+// A filled report is the whole new file, and what became of the notes.
+type filled struct {
+	narrative.Result
+	Saved []byte
+}
+
+func fill(t testing.TB, report, typed string, private ...string) filled {
 	t.Helper()
 	doc, err := narrative.Open(report)
 	if err != nil {
@@ -51,7 +48,8 @@ func fill(t testing.TB, report, typed string, private ...string) narrative.Resul
 	if err != nil {
 		t.Fatal(err)
 	}
-	return doc.Fill(notes, rules(private...))
+	result := doc.Fill(notes, narrative.Rules{Private: private})
+	return filled{result, doc.Bytes()}
 }
 
 // checkNote fills one slot in both formats. refused is a part of the reason
@@ -71,9 +69,9 @@ func checkNote(t *testing.T, verdict, note, refused string, private ...string) {
 
 func TestANoteGoesBeneathTheComputedTextUnderItsLabel(t *testing.T) {
 	for format, want := range map[narrative.Format]string{
-		narrative.Markdown: "cost $87.50. <!-- note -->\n\n> **Claude's note, not computed**\n>\n> \\# Fine\n> \n> - a <!-- end -->",
+		narrative.Markdown: "cost $87.50. <!-- note -->\n\n> **Claude's note, not computed**\n>\n> \\# Fine\n>\n> • a <!-- end -->",
 		narrative.HTML: "cost $87.50.</p> <!-- note --><blockquote><p><b>Claude&#39;s note, not computed</b></p>" +
-			"<p># Fine</p>\n\n<ul><li>a</li></ul></blockquote> <!-- end -->",
+			"<p># Fine</p><p>• a</p></blockquote> <!-- end -->",
 	} {
 		got := string(fill(t, saved(format, holding), "@@ weeks\n# Fine\n- a").Saved)
 		if !strings.Contains(got, want) {
@@ -177,8 +175,8 @@ func FuzzFill(f *testing.F) {
 		for _, format := range formats {
 			original := saved(format, holding)
 			result := fill(t, original, typed, "moonshot")
-			if !result.Dropped && result.Filled+len(result.Refused) != len(notes) {
-				t.Fatalf("of %d notes, %d filled and %d refused", len(notes), result.Filled, len(result.Refused))
+			if !result.Dropped && len(result.Filled)+len(result.Refused) != len(notes) {
+				t.Fatalf("of %d notes, %d filled and %d refused", len(notes), len(result.Filled), len(result.Refused))
 			}
 			const all = "@@ verdict-line\nWhy?\n@@ summary\nA.\n@@ weeks\nB."
 			if string(fill(t, string(result.Saved), all).Saved) != string(fill(t, original, all).Saved) {
@@ -189,7 +187,7 @@ func FuzzFill(f *testing.F) {
 }
 
 // Time and memory are linear if MB/s, and B/op for each megabyte, are the same at
-// both sizes. With a name in question, fill reads every word of the report.
+// both sizes.
 func BenchmarkFill(b *testing.B) {
 	const row = "| Reads per edit | 6.6 | 2.0 | -70% | from 2026-03-08, with these tools |\n"
 	for _, megabytes := range []int{1, 31} {
@@ -199,7 +197,7 @@ func BenchmarkFill(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
 				got := fill(b, report, "@@ summary\nIt reads less with your tools.", "tools")
-				if got.Filled != 1 {
+				if len(got.Filled) != 1 {
 					b.Fatal(got.Refused)
 				}
 			}

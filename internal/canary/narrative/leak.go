@@ -1,6 +1,7 @@
 package narrative
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -39,19 +40,12 @@ const everyday = `api app apps backend build claude code config data datos demo 
 	frontend git github home lib main misc new notes old opt project projects proyecto proyectos repo repos root scripts server site src
 	temp test tests tmp user users var web work workspace workspaces worktrees`
 
-// common lists the capitalised words that a note is likely to have, and the catalogue has not.
-const common = `python java rust typescript javascript github linux windows monday tuesday wednesday thursday friday saturday sunday opus sonnet haiku fable mythos`
-
-// A nameSet holds names by their letters and digits alone, so "Zebra Billing" is zebra-billing.
-type nameSet map[string]bool
-
-// longestName bounds the work. A longer name is known by its words.
-const longestName = 64
-
-// privateNames takes every folder on the way to a project as private, and each word
-// in the project's own name.
-func privateNames(private []string) nameSet {
-	names := nameSet{}
+// privateNames returns a search for every folder on the way to a project, and each word in
+// the project's own name. Names are compared by their letters and digits alone, so "Zebra
+// Billing" is zebra-billing. One that the report itself says is none, as with a project
+// called "tools".
+func privateNames(private []string, report string) func(note string) string {
+	names := map[string]bool{}
 	add := func(name string, shortest int) {
 		letters := strings.Join(words(name), "")
 		if len(letters) >= shortest && strings.ContainsFunc(letters, unicode.IsLetter) {
@@ -69,19 +63,22 @@ func privateNames(private []string) nameSet {
 			add(word, 4)
 		}
 	}
-	for word := range strings.FieldsSeq(everyday) {
-		delete(names, word)
+	for line := range strings.Lines(everyday + "\n" + report) {
+		for _, name := range spelled(line, names) {
+			delete(names, name)
+		}
 	}
-	return names
+	return func(note string) string { return cmp.Or(spelled(note, names)...) }
 }
 
-// in returns each name that some run of whole words in s spells.
-func (names nameSet) in(s string) (found []string) {
+// spelled returns each of some names that a run of whole words in s spells.
+func spelled(s string, names map[string]bool) (found []string) {
+	const longest = 64 // It bounds the work. A longer name is known by its words.
 	all := words(s)
 	letters := strings.Join(all, "")
 	for i, first := range all {
 		length := 0
-		for j := i; j < len(all) && length < longestName; j++ {
+		for j := i; j < len(all) && length < longest; j++ {
 			length += len(all[j])
 			if names[letters[:length]] {
 				found = append(found, letters[:length])
@@ -102,18 +99,31 @@ var nameShapes = []string{
 	`(?i)\b(project|repo|repository|folder|proyecto|repositorio|carpeta) \w+`,
 }
 
-// strangeNameIn returns a word that has the shape of a name, and that canary itself
-// never says. That is all there is to go by where the user's names are not known.
-func strangeNameIn(note string) string {
-	known := words(catalog.Source("*") + " " + everyday + " " + public + " " + common)
-	for _, shape := range nameShapes {
-		for _, match := range regexp.MustCompile(shape).FindAllString(plain(note), -1) {
-			for _, word := range words(match) {
-				if len(firstWord(word)) > 3 && !slices.Contains(known, word) {
-					return word
-				}
+// strangeWords returns a search for the words that are neither canary's own nor everyday
+// ones. Where the user's names are not known, any of them could be one. A report that was
+// not listed may never have had its names, and must still take the notes that it did, so
+// there a word must also stand where a name would.
+func strangeWords(wasListed bool) func(note string) string {
+	// In Japanese, a name is in katakana or takes two kanji.
+	word := regexp.MustCompile(`\p{Han}{2}|[\p{Katakana}ー]{2,}|[^\PL\p{Han}\p{Katakana}\p{Hiragana}]{3,}`)
+	known := word.FindAllString(fold(catalog.Source("*")+everyday+" "+public), -1)
+	stems := listed(catalog.New("note.words.everyday"))
+	endings := listed(catalog.New("note.words.endings"))
+	isKnown := func(w string) bool {
+		return slices.Contains(known, w) || slices.ContainsFunc(stems, func(stem string) bool {
+			ending, ok := strings.CutPrefix(w, strings.TrimRight(stem, "aeoy"))
+			return ok && slices.Contains(endings, ending)
+		})
+	}
+	return func(note string) string {
+		suspects := []string{note}
+		if !wasListed {
+			suspects = nil
+			for _, shape := range nameShapes {
+				suspects = append(suspects, regexp.MustCompile(shape).FindAllString(plain(note), -1)...)
 			}
 		}
+		strange := slices.DeleteFunc(word.FindAllString(fold(strings.Join(suspects, " ")), -1), isKnown)
+		return strings.Join(slices.Compact(strange), ", ")
 	}
-	return ""
 }

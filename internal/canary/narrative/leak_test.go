@@ -6,25 +6,47 @@ import (
 	"cc-canary/internal/canary/narrative"
 )
 
-func TestWhereNamesAreUnknownTheirShapeIsRefused(t *testing.T) {
+func TestWhereNamesAreUnknownStrangeWordsAreRefused(t *testing.T) {
 	doc, err := narrative.Open(saved(narrative.Markdown, holding))
 	if err != nil {
 		t.Fatal(err)
 	}
-	for note, refused := range map[string]bool{
-		"Expect shallower plans in project A on Tuesday, with Opus 4.6 and Claude Code.": false,
-		"Prueba otra vez en marzo.": false,
-		"Mostly initech-billing.":   true,
-		"Mostly InitechBilling.":    true,
-		"Mostly at Initech.":        true,
-		"Initech's work is slow.":   true,
-		"The initech repo is slow.": true,
-		"En el proyecto initech.":   true,
-		"initechで起きました。":            true,
+	const (
+		never = iota
+		ifListed
+		always
+	)
+	for note, refused := range map[string]int{
+		"Expect shallower plans in project A on Tuesday, with Opus 4.6 and Claude Code.": never,
+		"This fits what you noticed: edits made before the callers were read.":           never,
+		"It stopped earlier, tried harder and carelessly skipped the checks.":            never,
+		"Prueba otra vez en marzo: encaja con lo que notaste.":                           never,
+		"更新の直後から、ファイルを読む頻度が低下しました。":                                                      never,
+
+		"Most of it was initech work.": ifListed,
+		"Mostly billing.":              ifListed,
+		"moonshot was slow.":           ifListed,
+		"Sobre todo en facturas.":      ifListed,
+		"ムーンショットで起きました。":               ifListed,
+		"経理台帳で起きました。":                  ifListed,
+		"Mostly ракета.":               ifListed,
+
+		"Mostly initech-billing.":   always,
+		"Mostly InitechBilling.":    always,
+		"Mostly at Initech.":        always,
+		"Initech's work is slow.":   always,
+		"The initech repo is slow.": always,
+		"It is the Project Initech": always,
+		"En el proyecto initech.":   always,
+		"En el Proyecto initech.":   always,
+		"In project initech.":       always,
+		"initechで起きました。":            always,
 	} {
-		got := doc.Fill([]narrative.Note{{Slot: "summary", Text: note}}, narrative.Rules{Strange: true})
-		if (got.Filled == 0) != refused {
-			t.Errorf("%q: %v", note, got.Refused)
+		for _, doc.Listed = range []bool{true, false} {
+			got := doc.Fill([]narrative.Note{{Slot: "summary", Text: note}}, narrative.Rules{Strange: true})
+			if (len(got.Refused) > 0) != (refused == always || refused == ifListed && doc.Listed) {
+				t.Errorf("%q, listed %v: %v", note, doc.Listed, got.Refused)
+			}
 		}
 	}
 }

@@ -33,6 +33,10 @@ func TestParse(t *testing.T) {
 			t.Errorf("%s: error %v; (-want +got):\n%s", name, err, diff)
 		}
 	}
+	got, _ := narrative.Parse([]byte("@@ summary\na\n  b\n \nc\n- d\ne\n * f"))
+	if got[0].Text != "a b\nc\n• d e\n• f" {
+		t.Errorf("the paragraphs are %q", got[0].Text)
+	}
 	for input, cause := range map[string]string{
 		"":                               "no slots",
 		`{"summary": "a"}`:               "no slots",

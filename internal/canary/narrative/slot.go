@@ -45,77 +45,33 @@ const (
 	closeMarker = "<!-- end -->"
 )
 
-// Render returns the slot's text, escaped, between its markers. A blank line
-// in the text starts a paragraph, and a line that starts with "- " is an item
-// in a list. In HTML the result is a run of p and ul elements.
+// Render returns the slot's text, escaped, as a paragraph between its markers.
 func (s Slot) Render(format Format) string {
-	body := renderText(format, s.Text)
 	if s.Name == "" {
-		return body
+		return format.paragraph(s.Text)
 	}
 	// Markdown takes a line that starts with a comment for raw HTML, so the
 	// text needs a line of its own.
-	return openPrefix + s.Name + commentEnd + "\n" + body + " " + closeMarker
+	return openPrefix + s.Name + commentEnd + "\n" + format.paragraph(s.Text) + " " + closeMarker
 }
 
-// renderNote returns a note as a quotation under its label.
-func renderNote(format Format, label, note string) string {
-	label = format.Escape(label)
-	body := renderText(format, note)
-	if format == HTML {
-		return "<blockquote><p><b>" + label + "</b></p>" + body + "</blockquote>"
+// quote returns a note, which has a line for each paragraph, as a quotation under its label.
+func (f Format) quote(label, note string) string {
+	var paragraphs []string
+	for line := range strings.Lines(note) {
+		paragraphs = append(paragraphs, f.paragraph(line))
 	}
-	return "\n\n> **" + label + "**\n>\n> " + strings.ReplaceAll(body, "\n", "\n> ")
-}
-
-// A block is a paragraph, or the items of a list.
-type block struct {
-	list  bool
-	parts []string
-}
-
-func blocks(text string) []block {
-	var all []block
-	open := false
-	for line := range strings.Lines(text) {
-		line = strings.TrimSpace(line)
-		item, isItem := strings.CutPrefix(line, "- ")
-		if !isItem {
-			item, isItem = strings.CutPrefix(line, "* ")
-		}
-		switch last := len(all) - 1; {
-		case line == "":
-		case isItem && last >= 0 && all[last].list:
-			all[last].parts = append(all[last].parts, item)
-		case isItem || !open:
-			all = append(all, block{isItem, []string{item}})
-		default:
-			all[last].parts[len(all[last].parts)-1] += " " + line
-		}
-		open = line != ""
+	if f == HTML {
+		return "<blockquote><p><b>" + f.Escape(label) + "</b></p>" + strings.Join(paragraphs, "") + "</blockquote>"
 	}
-	return all
+	return "\n\n> **" + f.Escape(label) + "**\n>\n> " + strings.Join(paragraphs, "\n>\n> ")
 }
 
-func renderText(format Format, text string) string {
-	var out []string
-	for _, b := range blocks(text) {
-		parts := make([]string, len(b.parts))
-		for i, part := range b.parts {
-			parts[i] = format.Escape(part)
-		}
-		switch {
-		case format == HTML && b.list:
-			out = append(out, "<ul><li>"+strings.Join(parts, "</li><li>")+"</li></ul>")
-		case format == HTML:
-			out = append(out, "<p>"+parts[0]+"</p>")
-		case b.list:
-			out = append(out, "- "+strings.Join(parts, "\n- "))
-		default:
-			out = append(out, parts[0])
-		}
+func (f Format) paragraph(text string) string {
+	if f == HTML && text != "" {
+		return "<p>" + f.Escape(text) + "</p>"
 	}
-	return strings.Join(out, "\n\n")
+	return f.Escape(text)
 }
 
 // Escape returns text as one line that the format shows as it is.

@@ -11,7 +11,7 @@ import (
 func TestRender(t *testing.T) {
 	for _, tt := range []struct{ text, md, html string }{
 		{"Costs $3 or $4, read_edit -70%, ~/.claude", "Costs $3 or $4, read_edit -70%, ~/.claude", "<p>Costs $3 or $4, read_edit -70%, ~/.claude</p>"},
-		{"a\nb\n\nc\n- d\n- e", "a b\n\nc\n\n- d\n- e", "<p>a b</p>\n\n<p>c</p>\n\n<ul><li>d</li><li>e</li></ul>"},
+		{"a\nb\n\nc", "a b c", "<p>a b c</p>"},
 		{"<script>x</script> <!-- end -->", "&lt;script>x&lt;/script> &lt;!-- end -->", "<p>&lt;script&gt;x&lt;/script&gt; &lt;!-- end --&gt;</p>"},
 		{"![a](http://b) *c* _d_ `e` |", "!\\[a\\](http\\://b) \\*c\\* \\_d\\_ \\`e\\` \\|", "<p>![a](http://b) *c* _d_ `e` |</p>"},
 		{"-$3", "-$3", "<p>-$3</p>"},

@@ -84,16 +84,6 @@ func NewVerdict(v drift.Verdict) document.Verdict {
 	return document.Verdict{Name: string(v), Label: catalog.New("verdict." + catalog.Slug(v) + ".label"), Band: bands[v]}
 }
 
-// NoteRules returns what the checks on a note must know of every report.
-// private lists the user's folders and names.
-func NoteRules(private []string) narrative.Rules {
-	rules := narrative.Rules{Private: private}
-	for _, v := range []drift.Verdict{drift.Holding, drift.Suspected, drift.Confirmed, drift.Inconclusive} {
-		rules.Verdicts = append(rules.Verdicts, NewVerdict(v).Label)
-	}
-	return rules
-}
-
 // filter returns the items that match, in a new slice.
 func filter[T any](items []T, match func(T) bool) []T {
 	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !match(item) })

@@ -13,7 +13,6 @@ import (
 	"cc-canary/internal/canary/catalog"
 	"cc-canary/internal/canary/demo"
 	"cc-canary/internal/canary/narrative"
-	"cc-canary/internal/canary/report"
 	"cc-canary/internal/canary/report/document"
 	"cc-canary/internal/canary/report/html"
 )
@@ -127,11 +126,11 @@ func TestTheBusiestPageHasRoomForNarrative(t *testing.T) {
 	for _, name := range saved.Slots[1:] {
 		slots = append(slots, narrative.Note{Slot: name, Text: strings.Repeat("読む量が減りました。", 12)})
 	}
-	filled := saved.Fill(slots, report.NoteRules(nil))
-	if len(filled.Refused) > 0 || len(filled.Saved) >= maxBytes {
-		t.Errorf("the page has %d bytes, and must stay under %d; refused: %v", len(filled.Saved), maxBytes, filled.Refused)
+	filled := saved.Fill(slots, narrative.Rules{})
+	if len(filled.Refused) > 0 || len(saved.Bytes()) >= maxBytes {
+		t.Errorf("the page has %d bytes, and must stay under %d; refused: %v", len(saved.Bytes()), maxBytes, filled.Refused)
 	}
-	t.Logf("%d bytes", len(filled.Saved))
+	t.Logf("%d bytes", len(saved.Bytes()))
 }
 
 func TestOneDayHasNoChartByDay(t *testing.T) {
