@@ -17,7 +17,7 @@ import (
 func TestPrivateNamesAreThoseOfEveryReportAndHistory(t *testing.T) {
 	e := &env{tempDir: t.TempDir(), home: filepath.Join(t.TempDir(), "ana"), getenv: func(string) string { return "" }}
 	report := func(text string) string {
-		return narrative.Slot{Name: "summary", Text: text}.Render(narrative.Markdown) + narrative.Stamp{Format: narrative.Markdown}.String()
+		return narrative.Markdown.Slot("summary", text) + narrative.Stamp{Format: narrative.Markdown}.String()
 	}
 	notePrivateNames(e, report("A."), &scan.Result{Projects: []string{"/work/moonshot"}, Models: map[string]string{"custom-model-a": "acme-prod"}})
 	notePrivateNames(e, report("B."), &scan.Result{Projects: []string{"/work/other"}})

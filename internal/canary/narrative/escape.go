@@ -74,3 +74,6 @@ func isMarkup(before string, r rune, after string) bool {
 }
 
 func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+// digits returns the run of digits that s starts with.
+func digits(s string) string { return s[:len(s)-len(strings.TrimLeft(s, "0123456789"))] }

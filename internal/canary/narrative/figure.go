@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"cc-canary/internal/canary/catalog"
 )
@@ -95,13 +96,14 @@ func listed(entry catalog.Message) []string {
 func anyOf(phrases []string) string {
 	number := `(?:\d(?:[\d.,/]*\d)?|` + strings.Join(listed(catalog.New("note.words.numbers")), "|") + `)`
 	spell := strings.NewReplacer("# ", number+"[ -]?", " # ", " ?"+number+"[ -]?", " #", " ?"+number, "#", number, " ", "[ -]", `\*`, "[a-z]*")
+	isLatin := func(r rune) bool { return unicode.Is(unicode.Latin, r) } // Japanese has no edges to its words
 	var patterns []string
 	for _, phrase := range phrases {
 		pattern := spell.Replace(regexp.QuoteMeta(phrase))
-		if firstWord(strings.TrimLeft(phrase, "# ")) != "" {
+		if strings.IndexFunc(strings.TrimLeft(phrase, "# "), isLatin) == 0 {
 			pattern = `\b` + pattern
 		}
-		if strings.TrimRightFunc(phrase, isSpaced) != phrase {
+		if strings.TrimRightFunc(phrase, isLatin) != phrase {
 			pattern += `\b`
 		}
 		patterns = append(patterns, pattern)

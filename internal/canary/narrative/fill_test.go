@@ -25,9 +25,9 @@ func saved(format narrative.Format, verdict string) string {
 	stamp := narrative.Stamp{Format: format, Verdict: verdict, Language: "en"}
 	return strings.Join([]string{
 		"17,211 replies in 43 active days, with these tools. Tool errors: 53%.\n",
-		narrative.Slot{Name: narrative.VerdictLine, Text: verdictSentence}.Render(format),
-		narrative.Slot{Name: "summary"}.Render(format),
-		narrative.Slot{Name: "weeks", Text: "The dearest week cost $87.50."}.Render(format),
+		format.Slot(narrative.VerdictLine, verdictSentence),
+		format.Slot("summary", ""),
+		format.Slot("weeks", "The dearest week cost $87.50."),
 		stamp.String(),
 	}, "\n\n") + "\n"
 }

@@ -1,7 +1,9 @@
 package narrative
 
 import (
+	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -34,29 +36,9 @@ func plain(s string) string {
 	}, signs.Replace(norm.NFKD.String(s)))
 }
 
-// digits returns the run of digits that s starts with.
-func digits(s string) string { return s[:len(s)-len(strings.TrimLeft(s, "0123456789"))] }
+// wordPattern matches a word of a script that puts spaces between them, or a number. In
+// the other scripts a word can start or end anywhere, so each character counts as one.
+var wordPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\p{Latin}\p{Cyrillic}\p{Greek}]+|\d+|\pL`) })
 
-// isSpaced reports whether r is a letter of a script that puts spaces between
-// words. In the others, a word can start or end at any character.
-func isSpaced(r rune) bool { return unicode.In(r, unicode.Latin, unicode.Cyrillic, unicode.Greek) }
-
-// firstWord returns the spaced letters that s starts with.
-func firstWord(s string) string { return s[:len(s)-len(strings.TrimLeftFunc(s, isSpaced))] }
-
-// words returns the words and numbers of a text, folded. In a script without
-// spaces each character counts as one.
-func words(s string) []string {
-	var all []string
-	s = fold(s)
-	next := 0
-	for at, r := range s {
-		if at < next || !isAlphanumeric(r) {
-			continue
-		}
-		length := max(len(firstWord(s[at:])), len(digits(s[at:])), len(string(r)))
-		all = append(all, s[at:at+length])
-		next = at + length
-	}
-	return all
-}
+// words returns the words and numbers of a text, folded.
+func words(s string) []string { return wordPattern().FindAllString(fold(s), -1) }

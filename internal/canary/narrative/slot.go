@@ -27,16 +27,11 @@ type Format string
 const (
 	Markdown Format = "md"
 	HTML     Format = "html"
+	Text     Format = "" // for a terminal: it needs no escapes, and takes no notes
 )
 
 // VerdictLine is the name of the slot that states the verdict.
 const VerdictLine = "verdict-line"
-
-// A Slot is computed text, which may be empty, with room for a note beneath it.
-type Slot struct {
-	Name string // empty for text that takes no note
-	Text string
-}
 
 const (
 	openPrefix  = "<!-- slot "
@@ -45,14 +40,15 @@ const (
 	closeMarker = "<!-- end -->"
 )
 
-// Render returns the slot's text, escaped, as a paragraph between its markers.
-func (s Slot) Render(format Format) string {
-	if s.Name == "" {
-		return format.paragraph(s.Text)
+// Slot returns computed text, which may be empty, as a paragraph with room for a note
+// beneath it. Text without a name takes no note.
+func (f Format) Slot(name, text string) string {
+	if name == "" || f == Text {
+		return f.paragraph(text)
 	}
 	// Markdown takes a line that starts with a comment for raw HTML, so the
 	// text needs a line of its own.
-	return openPrefix + s.Name + commentEnd + "\n" + format.paragraph(s.Text) + " " + closeMarker
+	return openPrefix + name + commentEnd + "\n" + f.paragraph(text) + " " + closeMarker
 }
 
 // quote returns a note, which has a line for each paragraph, as a quotation under its label.
@@ -77,8 +73,12 @@ func (f Format) paragraph(text string) string {
 // Escape returns text as one line that the format shows as it is.
 func (f Format) Escape(text string) string {
 	text = OneLine(text)
-	if f == HTML {
+	switch f {
+	case HTML:
 		return html.EscapeString(text)
+	case Markdown:
+		return escapeMarkdown(text)
+	default:
+		return text
 	}
-	return escapeMarkdown(text)
 }

@@ -23,8 +23,7 @@ func TestRender(t *testing.T) {
 		{"<1@a.b> <0.1%", "&lt;1@a.b> <0.1%", "<p>&lt;1@a.b&gt; &lt;0.1%</p>"},
 		{"a\x1b[2J\u202eb", `a\[2Jb`, "<p>a[2Jb</p>"},
 	} {
-		s := narrative.Slot{Text: tt.text}
-		diff := cmp.Diff([]string{tt.md, tt.html}, []string{s.Render(narrative.Markdown), s.Render(narrative.HTML)})
+		diff := cmp.Diff([]string{tt.md, tt.html}, []string{narrative.Markdown.Slot("", tt.text), narrative.HTML.Slot("", tt.text)})
 		if diff != "" {
 			t.Errorf("%q (-want +got):\n%s", tt.text, diff)
 		}

@@ -45,7 +45,7 @@ func (b *Brief) ForPerson() string {
 	say := b.Language.Say
 	return say(catalog.New("report.verdict", "verdict", b.Document.Verdict.Label)) + "\n" +
 		b.list("", b.firstScreen(), longestLine) +
-		b.list(say(catalog.New("report.actions")), b.facts(b.Document.Actions), longestLine) +
+		b.list(say(catalog.New("page.word.actions")), b.facts(b.Document.Actions), longestLine) +
 		b.list(say(catalog.New("brief.private")), b.Private, longestLine) +
 		"\n" + say(catalog.New("brief.path", "path", b.Path)) + "\n"
 }

@@ -93,8 +93,44 @@ func (c *Chart) AddMark(lane catalog.Message, mark Span) {
 	c.Lanes[i].Marks = append(c.Lanes[i].Marks, mark)
 }
 
+// LabelsAt returns the labels of the lanes' marks at a place.
+func (c Chart) LabelsAt(place int) (labels []catalog.Message) {
+	for _, lane := range c.Lanes {
+		for _, mark := range lane.Marks {
+			if mark.Holds(place) {
+				labels = append(labels, mark.Label)
+			}
+		}
+	}
+	return labels
+}
+
+// Extent returns the range that the chart's scale must cover, which takes in zero.
+func (c Chart) Extent() (low, high float64) {
+	var solid []float64
+	for _, p := range c.Points {
+		low = min(low, p.Y)
+		high = max(high, p.Y)
+		if !p.Thin && p.Y > 0 {
+			solid = append(solid, p.Y)
+		}
+	}
+	// A few extreme dots must not flatten the rest: they are marked at the edge instead.
+	if !c.Columns && len(solid) >= 5 {
+		slices.Sort(solid)
+		high = min(high, 1.3*solid[len(solid)-1-len(solid)/20])
+	}
+	for _, level := range c.Levels {
+		high = max(high, level.Y)
+	}
+	if low < 0 {
+		low = min(low, -c.Reach)
+	}
+	return low, max(high, c.Reach)
+}
+
 // Drawable reports whether the chart would show anything: it takes two points
 // to compare, and a row of zeros says no more than its number.
-func (c *Chart) Drawable() bool {
+func (c Chart) Drawable() bool {
 	return len(c.Points) > 1 && slices.ContainsFunc(c.Points, func(p Point) bool { return p.Y != 0 })
 }

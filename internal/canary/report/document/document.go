@@ -163,7 +163,7 @@ type Cell struct {
 	Band Band
 
 	// Bar, unless 0, is drawn beside the text, in proportion to the largest of
-	// its column. It may be in any unit, and below zero.
+	// its column. It may be in any unit.
 	Bar float64
 
 	// Interval, if set, is drawn beside the text where a format can draw.
@@ -192,17 +192,15 @@ func (t *Table) AddRow(texts ...catalog.Message) []Cell {
 	return row
 }
 
-// Bars returns the range of a column's bars, which takes in zero. A single bar
-// compares nothing, so ok is false unless there are two.
-func (t *Table) Bars(column int) (low, high float64, ok bool) {
-	bars := 0
+// LargestBar returns a column's largest bar. A single bar compares nothing, so it is 0 unless there are two.
+func (t *Table) LargestBar(column int) float64 {
+	var largest, second float64
 	for _, row := range t.Rows {
-		bar := row[column].Bar
-		if bar != 0 {
-			low = min(low, bar)
-			high = max(high, bar)
-			bars++
-		}
+		second = max(second, min(largest, row[column].Bar))
+		largest = max(largest, row[column].Bar)
 	}
-	return low, high, bars > 1
+	if second == 0 {
+		return 0
+	}
+	return largest
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/width"
+
 	"cc-canary/internal/canary/catalog"
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/narrative"
@@ -110,4 +112,17 @@ func Command(name, argument string) string {
 		return name
 	}
 	return name + " " + argument
+}
+
+// Width returns the columns that a terminal gives to s: two for a Japanese character.
+func Width(s string) int {
+	n := 0
+	for _, r := range s {
+		n++
+		kind := width.LookupRune(r).Kind()
+		if kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
+			n++
+		}
+	}
+	return n
 }

@@ -128,7 +128,8 @@ func TestInBrowsers(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	pages["filled"] = string(saved.Fill([]narrative.Note{{Slot: "summary", Text: p.Note}}, narrative.Rules{}).Saved)
+	saved.Fill([]narrative.Note{{Slot: "summary", Text: p.Note}}, narrative.Rules{})
+	pages["filled"] = string(saved.Bytes())
 	p.Pages = slices.Sorted(maps.Keys(pages))
 
 	for name, browser := range map[string]func(*testing.T, *url.URL) *exec.Cmd{

@@ -30,49 +30,36 @@ var (
 	script string
 )
 
-// A page is a document with what the template needs around it.
-type page struct {
-	*document.Document
-	Language string
-	Policy   string
-	Style    template.CSS
-	Script   template.JS
-	Stamp    template.HTML
-
-	ActionsTitle catalog.Message
-}
-
 // Render writes a document as a page in a language.
 func Render(w io.Writer, d *document.Document, lang *catalog.Language) error {
+	// A browser would remove carriage returns before it checked the policy's hashes.
+	style := strings.ReplaceAll(styleSheet, "\r", "")
+	code := strings.ReplaceAll(script, "\r", "")
+	// The policy allows that style sheet and script, and nothing else.
+	policy := "default-src 'none'; style-src " + hash(style) + "; script-src " + hash(code) + "; img-src data:; base-uri 'none'; form-action 'none'"
 	t, err := template.New("page").Funcs(template.FuncMap{
-		"text": func(m catalog.Message) string { return narrative.OneLine(lang.Say(m)) },
-		"word": func(name string) string { return lang.Say(catalog.New("page.word." + name)) },
+		"language": lang.Tag,
+		"policy":   func() string { return policy },
+		"style":    func() template.CSS { return template.CSS(style) },
+		"script":   func() template.JS { return template.JS(code) },
+		"stamp":    func() template.HTML { return template.HTML(d.Stamp(narrative.HTML, lang)) },
+		"text":     func(m catalog.Message) string { return narrative.OneLine(lang.Say(m)) },
+		"word":     func(name string) string { return lang.Say(catalog.New("page.word." + name)) },
 		"slot": func(s document.Slot) template.HTML {
-			return template.HTML(narrative.Slot{Name: s.Name, Text: lang.Say(s.Text)}.Render(narrative.HTML))
+			return template.HTML(narrative.HTML.Slot(s.Name, lang.Say(s.Text)))
 		},
-		"spare": func(name string) template.HTML {
-			return template.HTML(narrative.Slot{Name: name}.Render(narrative.HTML))
-		},
-		"large": func(c document.Chart) figure { return newFigure(c, 180, lang) },
-		"small": func(c document.Chart) figure { return newFigure(c, 76, lang) },
+		"spare": func(name string) template.HTML { return template.HTML(narrative.HTML.Slot(name, "")) },
+		"large": func(c document.Chart) figure { return figure{c, 180} },
+		"small": func(c document.Chart) figure { return figure{c, 76} },
+		"plot":  func(f figure) template.HTML { return chart.Plot(f.Chart, f.height, lang) },
+		"lane":  chart.Lane,
 		"table": newTable,
 		"split": strings.Split,
-	}).Parse(compact(pageTemplate))
+	}).Parse(pageTemplate)
 	if err != nil {
 		return fmt.Errorf("parse the page's template: %w", err)
 	}
-	style := compact(styleSheet)
-	code := compact(script)
-	return t.Execute(w, page{
-		Document:     d,
-		Language:     lang.Tag(),
-		ActionsTitle: catalog.New("report.actions"),
-		// The policy allows that style sheet and script, and nothing else.
-		Policy: "default-src 'none'; style-src " + hash(style) + "; script-src " + hash(code) + "; img-src data:; base-uri 'none'; form-action 'none'",
-		Style:  template.CSS(style),
-		Script: template.JS(code),
-		Stamp:  template.HTML(d.Stamp(narrative.HTML, lang)),
-	})
+	return t.Execute(w, d)
 }
 
 func hash(source string) string {
@@ -80,36 +67,10 @@ func hash(source string) string {
 	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
 }
 
-// compact drops indentation, blank lines and comments that have a line to
-// themselves. It also drops carriage returns, which a browser would remove
-// before it checked the policy's hashes.
-func compact(source string) string {
-	var b strings.Builder
-	for line := range strings.Lines(source) {
-		line = strings.TrimSpace(line)
-		if line != "" && !strings.HasPrefix(line, "//") && !strings.HasPrefix(line, "/*") {
-			b.WriteString(line + "\n")
-		}
-	}
-	return b.String()
-}
-
-// A figure is a chart with its pictures.
+// A figure is a chart, and the pixels that its data may take.
 type figure struct {
 	document.Chart
-	Plot  template.HTML // empty if there is nothing to draw
-	Marks []template.HTML
-}
-
-func newFigure(c document.Chart, height float64, lang *catalog.Language) figure {
-	f := figure{Chart: c}
-	if c.Drawable() {
-		f.Plot = chart.Plot(&c, height, lang)
-	}
-	for _, lane := range c.Lanes {
-		f.Marks = append(f.Marks, chart.Lane(c.Axis, lane))
-	}
-	return f
+	height float64
 }
 
 // A table is one of the document's, with its pictures.
@@ -132,26 +93,25 @@ func newTable(from document.Table) table {
 	const phone = 5
 	width := 0
 	for c, column := range from.Columns {
-		low, high, barred := from.Bars(c)
-		pictured := false
+		largest := from.LargestBar(c)
+		barred := largest > 0 && !from.Charted
 		for r, row := range from.Rows {
 			shown := cell{Cell: row[c], Column: column}
 			switch {
 			case shown.Interval != nil:
 				shown.Picture = chart.Interval(*shown.Interval, shown.Band)
-				t.Wide = true
-			case barred && !from.Charted:
-				shown.Picture = chart.Bar(shown.Bar, low, high)
+				width += phone
+			case barred:
+				shown.Picture = chart.Bar(shown.Bar / largest)
 			}
-			pictured = pictured || shown.Picture != ""
+			t.Pictured = t.Pictured || shown.Picture != ""
 			t.Cells[r] = append(t.Cells[r], shown)
 		}
 		width++
-		if pictured || !column.Numeric {
+		if barred || !column.Numeric {
 			width++
 		}
-		t.Pictured = t.Pictured || pictured
 	}
-	t.Wide = t.Wide || width > phone
+	t.Wide = width > phone
 	return t
 }

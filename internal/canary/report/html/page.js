@@ -1,7 +1,6 @@
 // @ts-check
 // The page reads fully without this script, which adds exact values on hover
-// and focus, and a button that copies the draft. Comments have a line to
-// themselves: the renderer drops such lines.
+// and focus, and a button that copies the draft.
 "use strict";
 
 // The words come with the page, in its language.

@@ -5,6 +5,7 @@ package markdown
 import (
 	"cmp"
 	"io"
+	"slices"
 	"strings"
 
 	"cc-canary/internal/canary/catalog"
@@ -14,119 +15,84 @@ import (
 
 // Render writes a document to w, in a language.
 func Render(w io.Writer, d *document.Document, lang *catalog.Language) error {
-	p := sheet{lang: lang}
-	p.add("# " + p.say(d.Title))
-	p.add(p.say(d.Subtitle))
+	p := sheet{lang: lang, format: narrative.Markdown, bold: "**"}
+	p.add("# "+p.say(d.Title), p.say(d.Subtitle))
 	for _, notice := range d.Notices {
 		p.add("> " + p.say(notice))
 	}
 	p.add("## " + cmp.Or(marks[d.Verdict.Band], "⚪ ") + p.say(catalog.New("report.verdict", "verdict", d.Verdict.Label)))
-	p.slot(d.Line)
-	p.facts(d.Answers)
-	p.slot(d.Summary)
+	p.add(p.slot(d.Line), p.facts(d.Answers), p.slot(d.Summary))
 	p.sketches(d.Charts)
 	if len(d.Actions) > 0 {
-		p.add("### " + p.say(catalog.New("report.actions")))
-		p.facts(d.Actions)
+		p.add("### "+p.say(catalog.New("page.word.actions")), p.facts(d.Actions))
 	}
-	for _, s := range d.Sections {
-		p.section("##", s)
-	}
+	p.sections("##", d.Sections)
 	if len(d.Appendices) > 0 {
-		p.add("## " + p.say(catalog.New("report.appendices")))
+		p.sections("##", []document.Section{{Title: catalog.New("page.word.appendices"), Parts: d.Appendices}})
 	}
-	for _, s := range d.Appendices {
-		p.section("###", s)
-	}
-	p.add("---")
-	p.add(p.say(d.Footer))
-	p.add(d.Stamp(narrative.Markdown, lang))
+	p.add("---", p.say(d.Footer), d.Stamp(narrative.Markdown, lang))
 	return p.write(w)
 }
 
 // Terminal writes some sections to w. They are to be read raw, so nothing in
 // them is escaped, and they take no notes.
 func Terminal(w io.Writer, sections []document.Section, lang *catalog.Language) error {
-	p := sheet{lang: lang, raw: true}
-	for _, s := range sections {
-		p.section("##", s)
-	}
+	p := sheet{lang: lang, format: narrative.Text}
+	p.sections("##", sections)
 	return p.write(w)
 }
 
 // A sheet is a run of blocks, which blank lines will separate.
 type sheet struct {
 	lang   *catalog.Language
+	format narrative.Format
+	bold   string // the mark on each side of a label
 	blocks []string
-	raw    bool // it will not be rendered, so it needs no escapes
 }
 
-func (p *sheet) add(block string) {
-	if block != "" {
-		p.blocks = append(p.blocks, block)
-	}
-}
+func (p *sheet) add(blocks ...string) { p.blocks = append(p.blocks, blocks...) }
 
 func (p *sheet) write(w io.Writer) error {
-	_, err := io.WriteString(w, strings.Join(p.blocks, "\n\n")+"\n")
+	blocks := slices.DeleteFunc(p.blocks, func(block string) bool { return block == "" })
+	_, err := io.WriteString(w, strings.Join(blocks, "\n\n")+"\n")
 	return err
 }
 
-// say returns a message as one line that Markdown shows as it is.
-func (p *sheet) say(m catalog.Message) string {
-	if p.raw {
-		return narrative.OneLine(p.lang.Say(m))
-	}
-	return narrative.Markdown.Escape(p.lang.Say(m))
-}
+// say returns a message as one line that is shown as it is.
+func (p *sheet) say(m catalog.Message) string { return p.format.Escape(p.lang.Say(m)) }
 
-func (p *sheet) slot(s document.Slot) {
-	if p.raw {
-		p.add(p.say(s.Text))
-		return
-	}
-	p.add(narrative.Slot{Name: s.Name, Text: p.lang.Say(s.Text)}.Render(narrative.Markdown))
-}
+func (p *sheet) slot(s document.Slot) string { return p.format.Slot(s.Name, p.lang.Say(s.Text)) }
 
-// section adds a section, with a heading of the given level, such as "##".
-func (p *sheet) section(level string, s document.Section) {
-	if s.IsZero() {
-		return
-	}
-	p.add(level + " " + marks[s.Band] + p.say(s.Title))
-	p.slot(s.Slot)
-	for _, part := range s.Parts {
-		p.section(level+"#", part)
-	}
-	p.facts(s.Items)
-	p.sketches(s.Charts)
-	for i := range s.Tables {
-		p.add(p.say(s.Tables[i].Caption))
-		p.table(&s.Tables[i])
-	}
-	p.code(s.Code)
-	for _, note := range s.Notes {
-		p.add(p.say(note))
-	}
-	for _, name := range s.Spare {
-		p.slot(document.Slot{Name: name})
+// sections adds sections, with headings of the given level, such as "##".
+func (p *sheet) sections(level string, sections []document.Section) {
+	for _, s := range slices.DeleteFunc(slices.Clone(sections), document.Section.IsZero) {
+		p.add(level+" "+marks[s.Band]+p.say(s.Title), p.slot(s.Slot))
+		p.sections(level+"#", s.Parts)
+		p.add(p.facts(s.Items))
+		p.sketches(s.Charts)
+		for _, t := range s.Tables {
+			p.table(t)
+		}
+		p.code(s.Code)
+		for _, note := range s.Notes {
+			p.add(p.say(note))
+		}
+		for _, name := range s.Spare {
+			p.add(p.format.Slot(name, ""))
+		}
 	}
 }
 
-func (p *sheet) facts(facts []document.Fact) {
+func (p *sheet) facts(facts []document.Fact) string {
 	var items []string
 	for _, f := range facts {
-		label := "**" + p.say(f.Label) + ":**"
-		if p.raw {
-			label = p.say(f.Label) + ":"
-		}
-		item := "- " + label + " " + p.say(f.Text)
+		item := "- " + p.bold + p.say(f.Label) + ":" + p.bold + " " + p.say(f.Text)
 		if f.Command != "" {
 			item = strings.TrimSpace(item) + " `" + verbatim(f.Command) + "`"
 		}
 		items = append(items, item)
 	}
-	p.add(strings.Join(items, "\n"))
+	return strings.Join(items, "\n")
 }
 
 // code adds lines in a fixed-width block.

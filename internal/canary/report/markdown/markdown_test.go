@@ -62,9 +62,9 @@ func TestTerminal(t *testing.T) {
 
 func TestWidth(t *testing.T) {
 	for s, want := range map[string]int{"Señal": 5, "🟢 ⚪": 5, "█░": 2, "ターン（推定）、": 16} {
-		got := columns(s)
+		got := document.Width(s)
 		if got != want {
-			t.Errorf("columns(%q) = %d, want %d", s, got, want)
+			t.Errorf("document.Width(%q) = %d, want %d", s, got, want)
 		}
 	}
 }

@@ -13,7 +13,6 @@ import (
 	"fmt"
 	"html/template"
 	"math"
-	"strconv"
 	"strings"
 
 	"cc-canary/internal/canary/narrative"
@@ -25,36 +24,29 @@ import (
 type canvas struct{ strings.Builder }
 
 func (c *canvas) line(class string, x1, y1, x2, y2 float64) {
-	fmt.Fprintf(c, `<line class="%s" x1="%s" y1="%s" x2="%s" y2="%s"/>`, class, percent(x1), pixels(y1), percent(x2), pixels(y2))
+	fmt.Fprintf(c, `<line class="%s" x1="%.4g%%" y1="%.4g" x2="%.4g%%" y2="%.4g"/>`, class, 100*x1, y1, 100*x2, y2)
 }
 
-// rect draws the box between two corners, given in any order.
+// rect draws the box between two corners, the left one first.
 func (c *canvas) rect(class string, x1, y1, x2, y2 float64) {
-	fmt.Fprintf(c, `<rect class="%s" x="%s" y="%s" width="%s" height="%s"/>`, class,
-		percent(min(x1, x2)), pixels(min(y1, y2)), percent(math.Abs(x2-x1)), pixels(math.Abs(y2-y1)))
+	fmt.Fprintf(c, `<rect class="%s" x="%.4g%%" y="%.4g" width="%.4g%%" height="%.4g"/>`, class, 100*x1, min(y1, y2), 100*(x2-x1), math.Abs(y2-y1))
 }
 
 func (c *canvas) dot(class string, x, y, radius float64) {
-	fmt.Fprintf(c, `<circle class="%s" cx="%s" cy="%s" r="%s"/>`, class, percent(x), pixels(y), pixels(radius))
+	fmt.Fprintf(c, `<circle class="%s" cx="%.4g%%" cy="%.4g" r="%g"/>`, class, 100*x, y, radius)
 }
 
 func (c *canvas) text(class string, x, y float64, text string) {
-	fmt.Fprintf(c, `<text class="%s" x="%s" y="%s">%s</text>`, class, percent(x), pixels(y), narrative.HTML.Escape(text))
+	fmt.Fprintf(c, `<text class="%s" x="%.4g%%" y="%.4g">%s</text>`, class, 100*x, y, narrative.HTML.Escape(text))
 }
 
 // svg wraps what was drawn. The attributes must be escaped already.
 func (c *canvas) svg(height float64, attributes string) template.HTML {
-	return template.HTML(fmt.Sprintf(`<svg height="%s" %s>%s</svg>`, pixels(height), attributes, c.String()))
+	return template.HTML(fmt.Sprintf(`<svg height="%g" %s>%s</svg>`, height, attributes, c.String()))
 }
 
 // hidden keeps screen readers from a picture whose figures stand beside it as text.
 const hidden = `aria-hidden="true"`
-
-func pixels(y float64) string { return strconv.FormatFloat(math.Round(y*10)/10, 'f', -1, 64) }
-
-func percent(x float64) string {
-	return strconv.FormatFloat(math.Round(x*1e4)/100, 'f', -1, 64) + "%"
-}
 
 // mark returns the classes of a mark of some kind.
 func mark(kind string, band document.Band, thin bool) string {
@@ -68,14 +60,10 @@ func mark(kind string, band document.Band, thin bool) string {
 // cellHeight is that of a picture in a table's cell, or of a lane.
 const cellHeight = 14
 
-// Bar draws a table's bar from zero to value, in a column that runs from low to high.
-func Bar(value, low, high float64) template.HTML {
-	x := func(v float64) float64 { return (v - low) / (high - low) }
+// Bar draws a table's bar, which takes a share of its cell.
+func Bar(share float64) template.HTML {
 	c := &canvas{}
-	if low < 0 {
-		c.line("zero", x(0), 0, x(0), cellHeight)
-	}
-	c.rect("bar amount", x(0), 2, x(value), cellHeight-2)
+	c.rect("bar amount", 0, 2, share, cellHeight-2)
 	return c.svg(cellHeight, hidden)
 }
 

@@ -5,9 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
-
 	"cc-canary/internal/canary/catalog"
 	"cc-canary/internal/canary/report/document"
 )
@@ -15,15 +12,14 @@ import (
 func TestScalesHaveRoundTicks(t *testing.T) {
 	for _, tt := range []struct {
 		low, high float64
-		want      []float64
-	}{
-		{0, 6.6, []float64{0, 5, 10}},
-		{0, 0.3, []float64{0, 0.1, 0.2, 0.3}},
-		{-1.2, 0.8, []float64{-2, -1, 0, 1}},
-	} {
-		diff := cmp.Diff(tt.want, newScale(tt.low, tt.high, 0, 100).ticks(), cmpopts.EquateApprox(1e-9, 0))
-		if diff != "" {
-			t.Errorf("ticks from %v to %v (-want +got):\n%s", tt.low, tt.high, diff)
+		want      string
+	}{{0, 6.6, "0 5 10 "}, {0, 0.3, "0 0.1 0.2 0.3 "}, {-1.2, 0.8, "-2 -1 0 1 "}, {0, 3000, "0 1,000 2,000 3,000 "}} {
+		var got string
+		for _, label := range regexp.MustCompile(`class="scale"[^>]*>([^<]*)`).FindAllStringSubmatch(draw(tenDays(tt.low, tt.high)), -1) {
+			got += label[1] + " "
+		}
+		if got != tt.want {
+			t.Errorf("the scale from %v to %v has %q, want %q", tt.low, tt.high, got, tt.want)
 		}
 	}
 }
@@ -37,7 +33,7 @@ func tenDays(values ...float64) *document.Chart {
 	return c
 }
 
-func draw(c *document.Chart) string { return string(Plot(c, 100, catalog.English())) }
+func draw(c *document.Chart) string { return string(Plot(*c, 100, catalog.English())) }
 
 func TestAPeriodIsShadedOnItsDaysAlone(t *testing.T) {
 	for _, tt := range []struct {

@@ -3,7 +3,6 @@ package chart
 import (
 	"fmt"
 	"html/template"
-	"maps"
 	"math"
 	"regexp"
 	"slices"
@@ -26,131 +25,118 @@ const (
 // A plot is a chart being drawn.
 type plot struct {
 	canvas
-	chart *document.Chart
-	lang  *catalog.Language
-	scale scale
+	document.Chart
+	lang        *catalog.Language
+	low, high   float64 // the ends of the scale,
+	bottom, top float64 // and where they are
 }
 
 // Plot draws a chart, whose data takes the given height in pixels.
-func Plot(chart *document.Chart, height float64, lang *catalog.Language) template.HTML {
-	top := float64(headroom)
-	if !chart.Period.Label.IsZero() {
-		top += labelRoom
+func Plot(chart document.Chart, height float64, lang *catalog.Language) template.HTML {
+	p := &plot{Chart: chart, lang: lang, top: headroom}
+	if !p.Period.Label.IsZero() {
+		p.top += labelRoom
 	}
-	low, high := extent(chart)
-	p := &plot{chart: chart, lang: lang, scale: newScale(low, high, top, top+height)}
+	p.bottom = p.top + height
 	p.drawScale()
 	p.drawTicks()
 	p.drawPeriod()
 	p.drawPoints()
-	for _, level := range chart.Levels {
-		left, right := edges(chart.Axis, level)
+	for _, level := range p.Levels {
+		left, right := edges(p.Axis, level)
 		if left < right {
-			p.line(mark("level", level.Band, false), left, p.scale.y(level.Y), right, p.scale.y(level.Y))
+			p.line(mark("level", level.Band, false), left, p.y(level.Y), right, p.y(level.Y))
 		}
 	}
-	description := lang.Say(catalog.Commas(chart.Title, chart.Value, chart.Period.Label))
-	attributes := fmt.Sprintf(`class="plot" role="img" aria-label="%s" data-values="%s"`, narrative.HTML.Escape(description), p.readout())
-	return p.svg(p.scale.bottom+tickRoom, attributes)
+	description := narrative.HTML.Escape(lang.Say(catalog.Commas(p.Title, p.Value, p.Period.Label)))
+	return p.svg(p.bottom+tickRoom, fmt.Sprintf(`class="plot" role="img" aria-label="%s" data-values="%s"`, description, p.readout()))
 }
 
-// position returns how far along the axis a place starts. Half a place more is its middle.
-func position(axis document.Axis, place float64) float64 {
+// x returns how far along the axis a place starts. Half a place more is its middle.
+func x(axis document.Axis, place float64) float64 {
 	return min(max((place-float64(axis.First))/float64(axis.Last-axis.First+1), 0), 1)
 }
 
-func middle(axis document.Axis, place int) float64 { return position(axis, float64(place)+0.5) }
+func (p *plot) middle(place int) float64 { return x(p.Axis, float64(place)+0.5) }
 
 // edges returns where a span starts and ends. They are equal if it is off the axis.
 func edges(axis document.Axis, s document.Span) (left, right float64) {
-	return position(axis, float64(s.First)), position(axis, float64(s.Last+1))
+	return x(axis, float64(s.First)), x(axis, float64(s.Last+1))
+}
+
+func (p *plot) y(value float64) float64 {
+	return p.bottom - (min(value, p.high)-p.low)/(p.high-p.low)*(p.bottom-p.top)
 }
 
 // trailingZeros matches one or two decimals that end in zero. Three digits after
 // a mark are thousands, whichever mark a language has for them.
 var trailingZeros = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:[.,]00?|([.,][1-9])0)(\D|$)`) })
 
+// drawScale widens the chart's extent to round values, and draws a line at each step between them.
 func (p *plot) drawScale() {
-	for _, tick := range p.scale.ticks() {
+	const (
+		spacing = 30   // pixels between lines, at least
+		slack   = 1e-9 // so that rounding adds no line
+	)
+	low, high := p.Extent()
+	least := (high - low) / max(2, math.Floor((p.bottom-p.top)/spacing))
+	power := math.Pow(10, math.Floor(math.Log10(least)))
+	steps := []float64{1, 2, 5, 10}
+	i, _ := slices.BinarySearch(steps, least/power-slack)
+	step := steps[i] * power
+	p.low = math.Floor(low/step+slack) * step
+	p.high = math.Ceil(high/step-slack) * step
+	for n := math.Round(p.low / step); n <= math.Round(p.high/step); n++ {
 		class := "grid"
-		if tick == 0 {
+		if n == 0 {
 			class = "zero"
 		}
-		y := p.scale.y(tick)
+		y := p.y(n * step)
 		p.line(class, 0, y, 1, y)
-		p.text("scale", 0, y+4, trailingZeros().ReplaceAllString(p.lang.Say(p.chart.Format(tick)), "$1$2"))
+		p.text("scale", 0, y+4, trailingZeros().ReplaceAllString(p.lang.Say(p.Format(n*step)), "$1$2"))
 	}
 }
 
-// tiers are the narrowest widths, in pixels, at which the page shows the ticks
-// of each class. The style sheet's container queries match them.
-var tiers = []struct {
-	class string
-	width float64
-}{{"", 200}, {"sm", 280}, {"md", 460}, {"lg", 640}}
-
-// drawTicks names up to eight places. A narrow chart shows every second or fourth.
+// drawTicks names up to six places. On a narrow chart the page hides every second,
+// which leaves each room for the longest of dates.
 func (p *plot) drawTicks() {
-	const most = 8
-	axis := p.chart.Axis
-	places := axis.Last - axis.First + 1
-	step := (places + most - 1) / most
-	need := 0.0
-	for place := axis.First; place <= axis.Last; place += step {
-		need = max(need, textWidth(p.lang.Say(axis.Name(place))))
-	}
-	for i := 0; i*step < places; i++ {
-		place := axis.First + i*step
-		x := middle(axis, place)
-		// Each tick has room up to the next that shows no later than it does.
-		stride := 1
-		for stride < most && i%(2*stride) == 0 {
-			stride *= 2
+	const most = 6
+	step := (p.Axis.Last-p.Axis.First)/most + 1
+	for i := range most {
+		place := p.Axis.First + i*step
+		x := p.middle(place)
+		if x > 0.92 { // its name would run off the edge
+			return
 		}
-		for _, tier := range tiers {
-			if float64(stride*step)/float64(places)*tier.width >= need && (1-x)*tier.width+headroom >= need/2 {
-				p.line("tick "+tier.class, x, p.scale.bottom, x, p.scale.bottom+4)
-				p.text(tier.class, x, p.scale.bottom+tickOffset, p.lang.Say(axis.Name(place)))
-				break
-			}
-		}
+		class := []string{"major", "minor"}[i%2]
+		p.line("tick "+class, x, p.bottom, x, p.bottom+4)
+		p.text(class, x, p.bottom+tickOffset, p.lang.Say(p.Axis.Name(place)))
 	}
-}
-
-// textWidth is a generous guess at a label's width in pixels, with a gap after
-// it, as the reader's fonts are unknown.
-func textWidth(text string) float64 {
-	width := 6.0
-	for _, r := range text {
-		width += 7
-		if r >= '\u3000' { // Japanese
-			width += 5
-		}
-	}
-	return width
 }
 
 func (p *plot) drawPeriod() {
-	period := p.chart.Period
-	left, right := edges(p.chart.Axis, period)
-	if left >= right || period.First == 0 && period.Last == 0 {
+	left, right := edges(p.Axis, p.Period)
+	if left >= right || p.Period.Last == 0 {
 		return
 	}
-	if period.Band != document.NoBand {
-		p.rect(mark("wash", period.Band, false), left, p.scale.top, right, p.scale.bottom)
+	if p.Period.Band != document.NoBand {
+		p.rect(mark("wash", p.Period.Band, false), left, p.top, right, p.bottom)
 	}
 	for _, x := range []float64{left, right} {
 		if x > 0 && x < 1 {
-			p.line("split", x, p.scale.top, x, p.scale.bottom)
+			p.line("split", x, p.top, x, p.bottom)
 		}
 	}
-	// The label starts at the period, or ends with the plot where it would not fit.
-	label := p.lang.Say(period.Label)
+	// The label starts or ends with the period, where that fits on a phone: its plot has room
+	// for about so many letters.
+	const letters = 38
+	label := p.lang.Say(p.Period.Label)
+	width := float64(document.Width(label)) / letters
 	switch {
 	case label == "":
-	case (1-left)*tiers[1].width >= textWidth(label):
+	case left+width <= 1:
 		p.text("key start", left, labelRoom, label)
-	case right*tiers[1].width >= textWidth(label):
+	case width <= right:
 		p.text("key end", right, labelRoom, label)
 	default:
 		p.text("key start", 0, labelRoom, label)
@@ -158,19 +144,18 @@ func (p *plot) drawPeriod() {
 }
 
 func (p *plot) drawPoints() {
-	axis := p.chart.Axis
 	// A few places don't make a few slabs.
-	half := min(0.4/float64(axis.Last-axis.First+1), 0.04)
-	zero := p.scale.y(0)
-	for _, point := range p.chart.Points {
-		x := middle(axis, point.X)
-		y := p.scale.y(point.Y)
+	half := min(0.4/float64(p.Axis.Last-p.Axis.First+1), 0.04)
+	zero := p.y(0)
+	for _, point := range p.Points {
+		x := p.middle(point.X)
+		y := p.y(point.Y)
 		switch {
-		case p.chart.Columns && math.Abs(y-zero) < 1: // so that zero is told from a gap
+		case p.Columns && math.Abs(y-zero) < 1: // so that zero is told from a gap
 			p.rect(mark("column", point.Band, point.Thin), x-half, zero, x+half, zero-1.5)
-		case p.chart.Columns:
+		case p.Columns:
 			p.rect(mark("column", point.Band, point.Thin), x-half, zero, x+half, y)
-		case point.Y > p.scale.high:
+		case point.Y > p.high:
 			p.text("off", x, y+3, "▲")
 		default:
 			p.dot(mark("dot", point.Band, point.Thin), x, y, 2.7)
@@ -182,26 +167,17 @@ func (p *plot) drawPoints() {
 // line for each, with tabs between its position, name, value and notes. Escaping
 // leaves neither character in a field.
 func (p *plot) readout() string {
-	axis := p.chart.Axis
-	entries := map[int][]catalog.Message{}
-	for _, point := range p.chart.Points {
-		entries[point.X] = append(entries[point.X], p.chart.Format(point.Y), point.Note)
-	}
-	var lines []string
-	for _, place := range slices.Sorted(maps.Keys(entries)) {
-		entry := slices.Insert(entries[place], 0, axis.Name(place))
-		for _, lane := range p.chart.Lanes {
-			for _, m := range lane.Marks {
-				if m.Holds(place) {
-					entry = append(entry, m.Label)
-				}
-			}
+	var lines strings.Builder
+	for i, point := range p.Points {
+		fields := []catalog.Message{p.Format(point.Y), point.Note}
+		if i == 0 || point.X != p.Points[i-1].X {
+			fmt.Fprintf(&lines, "\n%.4g%%", 100*p.middle(point.X))
+			fields = slices.Insert(fields, 0, p.Axis.Name(point.X))
+			fields = append(fields, p.LabelsAt(point.X)...)
 		}
-		fields := []string{percent(middle(axis, place))}
-		for _, m := range slices.DeleteFunc(entry, catalog.Message.IsZero) {
-			fields = append(fields, narrative.HTML.Escape(p.lang.Say(m)))
+		for _, field := range slices.DeleteFunc(fields, catalog.Message.IsZero) {
+			lines.WriteString("\t" + narrative.HTML.Escape(p.lang.Say(field)))
 		}
-		lines = append(lines, strings.Join(fields, "\t"))
 	}
-	return strings.Join(lines, "\n")
+	return strings.TrimSpace(lines.String())
 }
