@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 	"sync"
 	"unsafe"
@@ -79,7 +80,7 @@ type reader struct {
 
 	log     io.Reader
 	err     error  // why the log has no more
-	rest    []byte // the start of the line that the last batch ended in
+	rest    string // the start of the line that the last batch ended in
 	batches [mostAhead + 2]batch
 }
 
@@ -98,7 +99,7 @@ func read(log io.Reader, links bool, visit func(*Event)) (Faults, error) {
 }
 
 func (r *reader) read(log io.Reader, visit func(*Event)) (Faults, error) {
-	r.log, r.err, r.rest = log, nil, nil
+	r.log, r.err, r.rest = log, nil, ""
 	r.faults, r.timerFired = Faults{}, false
 	visitAll := func(events []Event) {
 		for i := range events {
@@ -139,45 +140,38 @@ func (r *reader) next(b *batch) []Event {
 		r.err = ErrUTF16
 		return nil
 	}
-	r.events = b.events[:0]
+	r.events, r.rest = b.events[:0], ""
 	for line := range strings.Lines(text) {
-		r.line(line)
+		if strings.HasSuffix(line, "\n") || errors.Is(r.err, io.EOF) {
+			r.line(line)
+		} else {
+			r.rest = line
+		}
 	}
 	b.events = r.events
 	return b.events
 }
 
-// fill reads at least one whole line, or the end of the log. It returns the lines in the
-// batch's own memory, and leaves what follows them in r.rest.
+// fill reads on past the end of a line, or to the end of the log. The text is in the batch's memory.
 func (r *reader) fill(b *batch) string {
-	if b.text == nil {
-		b.text = make([]byte, batchSize)
-	}
-	text := append(b.text[:0], r.rest...)
-	end := 0
-	for end == 0 && r.err == nil {
+	text := append(slices.Grow(b.text[:0], batchSize), r.rest...)
+	for ended := false; !ended && r.err == nil; {
 		switch {
 		case len(text) > longestLine:
 			text = text[:longestLine+1] // That is enough to know it for too long.
 		case len(text) == cap(text):
 			text = append(make([]byte, 0, min(4*len(text), longestLine)+batchSize), text...)
 		}
+		room := text[len(text):min(cap(text), len(text)+batchSize)]
 		var n int
-		n, r.err = r.log.Read(text[len(text):min(cap(text), len(text)+batchSize)])
-		last := bytes.LastIndexByte(text[len(text):][:n], '\n')
-		if last >= 0 {
-			end = len(text) + last + 1
-		}
+		n, r.err = r.log.Read(room)
+		ended = bytes.IndexByte(room[:n], '\n') >= 0
 		text = text[:len(text)+n]
-	}
-	if errors.Is(r.err, io.EOF) {
-		end = len(text)
 	}
 	if cap(text) <= longestKept {
 		b.text = text
 	}
-	r.rest = text[end:]
-	return unsafe.String(unsafe.SliceData(text), end)
+	return unsafe.String(unsafe.SliceData(text), len(text))
 }
 
 // Faults says how much was read, and what could not be.

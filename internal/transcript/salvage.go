@@ -3,8 +3,6 @@ package transcript
 import (
 	"errors"
 	"strings"
-
-	"cc-canary/internal/transcript/skim"
 )
 
 // padding is what may stand between the objects of a line: white space, the
@@ -15,9 +13,9 @@ const padding = " \t\r\x00\uFEFF"
 func (d *decoder) salvage(line string) {
 	sound := true
 	for line = strings.Trim(line, padding); line != ""; line = strings.TrimLeft(line, padding) {
-		end, depth := skim.End(line)
+		end, tooDeep := objectEnd(line)
 		err := d.parse(line[:end])
-		if depth > MaxDepth || errors.Is(err, errTooLong) {
+		if tooDeep || errors.Is(err, errTooLong) {
 			d.faults.noteBad(&d.faults.Oversized)
 			return
 		}
@@ -36,6 +34,34 @@ func (d *decoder) salvage(line string) {
 	if !sound {
 		d.faults.noteBad(&d.faults.Damaged)
 	}
+}
+
+// objectEnd returns where the object that starts line ends, or 0 if it doesn't.
+func objectEnd(line string) (end int, tooDeep bool) {
+	depth := 0
+	quoted := false
+	for i := 0; i < len(line); i++ {
+		c := line[i]
+		switch {
+		case c == '"':
+			quoted = !quoted
+		case quoted:
+			if c == '\\' {
+				i++
+			}
+		case c == '{' || c == '[':
+			depth++
+			if depth > MaxDepth {
+				return 0, true
+			}
+		case c == '}' || c == ']':
+			depth--
+			if depth <= 0 {
+				return i + 1, false
+			}
+		}
+	}
+	return 0, false
 }
 
 // lastObject returns the object that line ends with, or "".

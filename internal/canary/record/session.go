@@ -22,6 +22,7 @@ type Session struct {
 
 	path         string // of the log
 	cwd          string // of the event at hand, made clean
+	session      uint64 // a hash of that event's
 	main, agents thread
 	setup        setup
 	worktrees    transcript.Worktrees
@@ -115,6 +116,7 @@ func emptied[K comparable, V any](m map[K]V) map[K]V {
 
 // Add takes the log's next event, and keeps nothing of its memory.
 func (s *Session) Add(e *transcript.Event) {
+	s.session = Hash(e.Session)
 	s.cwd = s.cwds.get(e.Cwd, transcript.CleanPath)
 	if e.Kind == transcript.Worktree {
 		s.addWorktree(e.Text)
@@ -284,7 +286,7 @@ func (s *Session) start(t *thread, e *transcript.Event, counted Tally) *draft {
 	d.isReply = false
 	d.origin = Origin{
 		Context: Context{Project: t.project, Task: t.task, Model: t.model, Client: s.clients.get(e.Client, cleanVersion), Effort: t.effort},
-		Session: Hash(e.Session), Agent: e.Agent, Revision: Revision,
+		Session: s.session, Agent: e.Agent, Revision: Revision,
 		Thread: hashOrZero(e.AgentID), Skill: cmp.Or(t.skill, s.main.skill),
 	}
 	switch {

@@ -38,16 +38,15 @@ func (s *setup) update(e *transcript.Event) {
 // locate keeps track of the project. The working folder follows the model's own
 // "cd", so it only counts at the start of a session or when the user speaks.
 func (s *Session) locate(t *thread, e *transcript.Event) {
-	session := Hash(e.Session)
 	moved := taskOf(e, 0) != OtherTask && !transcript.Within(s.cwd, t.root)
-	if s.cwd == "" || t.root != "" && session == t.session && !moved {
+	if s.cwd == "" || t.root != "" && s.session == t.session && !moved {
 		return
 	}
-	if t.root != "" && session != t.session && !e.Agent {
+	if t.root != "" && s.session != t.session && !e.Agent {
 		s.setup.instructions = 0
 		t.fallback = ""
 	}
-	t.session = session
+	t.session = s.session
 	if s.cwd != t.root {
 		t.root = s.cwd
 		t.project = s.project(t.root)

@@ -1,5 +1,5 @@
 // Package skim is the fast path for decoding a log line. Most bytes of a log are
-// in values that nobody needs, and skim only looks for where those end.
+// in values that nobody needs, and skim passes over them 64 at a time.
 //
 // It takes ordinary JSON, and declines what is odd: the caller then turns to the full
 // decoder. Of valid JSON that it takes, it makes exactly what that would. It declines
@@ -11,14 +11,14 @@ import (
 	"reflect"
 	"strconv"
 	"strings"
+	"unicode"
+	"unsafe"
 )
 
-// The deepest value that is passed over, the longest slice that is filled, and the
-// most keys that are learned for one struct.
+// The deepest value that is passed over, and the longest slice that is filled.
 const (
 	maxDepth = 64
 	maxItems = 1024
-	maxKeys  = 256
 )
 
 // declined is the position that every function returns when it gives up.
@@ -30,66 +30,14 @@ const declined = -1
 //
 // Its methods take the position where something starts, and return the position after it.
 type Decoder struct {
+	index
+
 	root *field
 	data string
 }
 
-// A field says where a key's value goes. That of a key which is passed over has no value.
-type field struct {
-	value reflect.Value
-	kind  reflect.Kind
-	raw   bool
-
-	// Each type of line has its keys in the same order every time, so a key is
-	// mostly one of the last two that followed the key before it.
-	token     string // the key with its quotes and its colon
-	followers [2]*field
-
-	// Of a struct.
-	members map[string]*field // by token
-	start   *field            // what its first key follows
-	alone   *field
-
-	// Of a slice: each item is decoded in one place, and then copied to the list.
-	item *field
-	list reflect.Value
-}
-
 // NewDecoder returns a decoder into the struct that v points to, for one goroutine.
-func NewDecoder(v any) *Decoder { return &Decoder{root: fieldFor(reflect.ValueOf(v).Elem())} }
-
-func fieldFor(v reflect.Value) *field {
-	f := &field{value: v, kind: v.Kind(), raw: v.Type() == reflect.TypeFor[Raw]()}
-	switch f.kind {
-	case reflect.Struct:
-		f.members = map[string]*field{}
-		f.start = &field{}
-		f.addMembers(v)
-	case reflect.Slice:
-		f.item = fieldFor(reflect.New(v.Type().Elem()).Elem())
-		f.list = reflect.New(v.Type()).Elem()
-	default:
-	}
-	return f
-}
-
-func (f *field) addMembers(v reflect.Value) {
-	for declared, value := range v.Fields() {
-		if declared.Anonymous {
-			f.addMembers(value)
-			continue
-		}
-		if !declared.IsExported() {
-			continue
-		}
-		member := fieldFor(value)
-		member.token = `"` + declared.Tag.Get("json") + `":`
-		f.members[member.token] = member
-		if declared.Tag.Get("skim") == "alone" {
-			f.alone = member
-		}
-	}
-}
+func NewDecoder(v any) *Decoder { return &Decoder{root: fieldFor("", reflect.ValueOf(v).Elem())} }
 
 // Decode sets the struct to what data holds, and reports whether it took data. If not,
 // the struct holds nothing of use. Its strings may be parts of data, and its slices last
@@ -97,8 +45,7 @@ func (f *field) addMembers(v reflect.Value) {
 func (d *Decoder) Decode(data string) bool {
 	d.data = strings.TrimSuffix(data, "\r")
 	d.root.value.SetZero()
-	// A crash leaves NULs, which may join the strings of two lines into one.
-	return d.at(0) == '{' && strings.IndexByte(data, 0) < 0 && d.object(0, d.root) == len(d.data)
+	return d.at(0) == '{' && Supported() && d.fill(d.data) && d.object(0, d.root) == len(d.data)
 }
 
 // at returns a byte, or 0 past either end.
@@ -122,11 +69,20 @@ func (d *Decoder) object(i int, f *field) int {
 	}
 	for member := f.start; ; {
 		i = d.space(i + 1)
-		member = f.memberAt(d.data[i:], member)
-		if member == nil {
-			return declined
+		room := len(d.data)-i >= tokenSize
+		text := unsafe.StringData(d.data[i:])
+		switch {
+		case room && member.next.starts(text):
+			member = member.next
+		case room && member.runnerUp.starts(text):
+			member = member.runnerUp
+		default:
+			member = d.member(i, f, member)
+			if member == nil {
+				return declined
+			}
 		}
-		i = d.value(d.space(i+len(member.token)), member)
+		i = d.value(d.space(i+member.length), member)
 		if d.at(i) == '}' {
 			return i + 1
 		}
@@ -136,36 +92,23 @@ func (d *Decoder) object(i int, f *field) int {
 	}
 }
 
-// memberAt returns the member whose key text starts with, or nil if that key is odd.
-func (f *field) memberAt(text string, previous *field) *field {
-	for _, follower := range &previous.followers {
-		if follower != nil && strings.HasPrefix(text, follower.token) {
-			return follower
-		}
-	}
-	token := text[:strings.IndexByte(text, ':')+1]
-	member := f.members[token]
-	if member == nil {
-		member = f.learn(token)
-	}
-	previous.followers = [2]*field{member, previous.followers[0]}
-	return member
-}
-
-// learn returns a member for a key that the struct has no field for. It returns nil if
-// the full decoder, which knows escapes and ignores letter case, might see a field's key there.
-func (f *field) learn(token string) *field {
-	if !strings.HasPrefix(token, `"`) || stringEnd(token) != len(token)-len(":") || strings.Contains(token, `\`) {
+// member looks up the key at i among a struct's, and notes that it followed the previous one.
+// It returns nil if the key is odd.
+func (d *Decoder) member(i int, f, previous *field) *field {
+	if d.at(i) != '"' {
 		return nil
 	}
-	for known, member := range f.members {
-		if member.kind != reflect.Invalid && strings.EqualFold(known, token) {
-			return nil
-		}
+	end := d.skipString(i)
+	if d.at(end) != ':' {
+		return nil
 	}
-	member := &field{token: strings.Clone(token)}
-	if len(f.members) < maxKeys {
-		f.members[member.token] = member
+	key := d.data[i : end+1]
+	member := f.members[key]
+	if member == nil {
+		member = f.learn(key)
+	}
+	if member != nil && len(key) <= tokenSize {
+		previous.next, previous.runnerUp = member, previous.next
 	}
 	return member
 }
@@ -202,6 +145,14 @@ func (d *Decoder) item(i int, f, into *field) int {
 func (d *Decoder) value(i int, f *field) int {
 	c := d.at(i)
 	switch {
+	case f.kind == reflect.Invalid:
+		return d.skip(i)
+	case f.kind == reflect.String && c == '"' && !f.raw:
+		n := d.plainLength(i + 1)
+		if n >= 0 {
+			f.value.SetString(d.data[i+1:][:n])
+			return i + n + len(`""`)
+		}
 	case f.kind == reflect.Struct && c == '{':
 		return d.object(i, f)
 	case f.kind != reflect.Slice:
@@ -212,11 +163,64 @@ func (d *Decoder) value(i int, f *field) int {
 	case c == '"' && f.item.alone != nil:
 		return d.item(i, f, f.item.alone)
 	}
-	end, depth := End(d.data[i:])
-	if end == 0 || depth > maxDepth || f.kind != reflect.Invalid && !f.set(d.data[i:i+end]) {
+	end := d.skip(i)
+	if end == declined || !f.set(d.data[i:end]) {
 		return declined
 	}
-	return i + end
+	return end
+}
+
+// skip passes over a value.
+func (d *Decoder) skip(i int) int {
+	switch d.at(i) {
+	case '"':
+		return d.skipString(i)
+	case '{', '[':
+		return d.skipNested(i)
+	case 't':
+		return d.skipWord(i, "true")
+	case 'f':
+		return d.skipWord(i, "false")
+	case 'n':
+		return d.skipWord(i, "null")
+	}
+	end := declined
+	for c := d.at(i); '0' <= c && c <= '9' || c == '-' || c == '+' || c == '.' || c|0x20 == 'e'; c = d.at(i) {
+		i++
+		end = i
+	}
+	return end
+}
+
+func (d *Decoder) skipWord(i int, word string) int {
+	if !strings.HasPrefix(d.data[i:], word) {
+		return declined
+	}
+	return i + len(word)
+}
+
+// skipNested goes by quotes and brackets, and checks little of what is between them.
+func (d *Decoder) skipNested(i int) int {
+	for depth := 0; depth < maxDepth; i++ {
+		switch d.at(i) {
+		case 0:
+			return declined
+		case '"':
+			i = d.skipString(i) - 1
+			// Where a line was cut off in a string and appended to, a key follows the closing quote.
+			if unicode.IsLetter(rune(d.at(i + 1))) {
+				return declined
+			}
+		case '{', '[':
+			depth++
+		case '}', ']':
+			depth--
+			if depth == 0 {
+				return i + 1
+			}
+		}
+	}
+	return declined
 }
 
 // set stores a value that is no struct or slice, and reports whether it has the field's type.

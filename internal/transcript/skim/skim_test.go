@@ -32,6 +32,9 @@ type sample struct {
 // agree fails the test if the decoder takes valid JSON and differs from the full one.
 func agree(t *testing.T, data string) (taken bool) {
 	t.Helper()
+	if !Supported() {
+		t.Skip("this processor lacks the vector instructions")
+	}
 	var got, want sample
 	taken = NewDecoder(&got).Decode(data)
 	if !taken || !json.Valid([]byte(data)) {
@@ -90,13 +93,18 @@ var examples = []struct {
 
 func TestExamples(t *testing.T) {
 	for _, e := range examples {
-		taken := agree(t, e.data)
-		if taken != e.taken {
-			t.Errorf("%q: taken = %v, want %v", e.data, taken, e.taken)
+		// Every shift puts another byte at the edge of a block.
+		for shift := range 2 * blockSize {
+			data := strings.Replace(e.data, `{"`, `{"shift":"`+strings.Repeat(" ", shift)+`","`, 1)
+			taken := agree(t, data)
+			if taken != e.taken {
+				t.Fatalf("%q: taken = %v, want %v", data, taken, e.taken)
+			}
 		}
 	}
 }
 
+// Runs of backslashes that cross blocks are where the bit arithmetic could err.
 func TestEscapesAgreeWithPlainDecoder(t *testing.T) {
 	pieces := []string{`\\`, `\\`, `\\\\\\\\`, `\"`, `\n`, `\b`, `\u0041`, "a", "n", "é", strings.Repeat("x", 60)}
 	faults := []string{`\`, `"`, "\x01", `\u00`}

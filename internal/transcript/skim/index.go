@@ -1,0 +1,80 @@
+package skim
+
+import (
+	"encoding/binary"
+	"math/bits"
+	"slices"
+	"unsafe"
+)
+
+const blockSize = 64
+
+// An index has two bitmaps of a line. Each has a word for each block, with the
+// lowest bit for the block's first byte, and then a word of zeros.
+//
+// Vector instructions fill it. A search for each string's end with strings.IndexByte
+// needs no assembly, but makes a first run a tenth slower at best.
+type index struct {
+	quotes  []uint64 // those that start or end a string
+	special []uint64 // backslashes, and bytes outside ASCII
+}
+
+// A marking is what markBlocks carries from one block to the next.
+type marking struct {
+	carry   uint64 //nolint:unused // By the assembly: 1 if the next block starts in the middle of an escape.
+	control uint64 // not 0 once there is a control character
+}
+
+const spaces = "                                                                "
+
+// fill indexes a line. It fails on any control character, also where that would be white space.
+func (x *index) fill(line string) bool {
+	whole := len(line) / blockSize
+	x.quotes = slices.Grow(x.quotes[:0], whole+2)[:whole+2]
+	x.special = slices.Grow(x.special[:0], whole+2)[:whole+2]
+	var m marking
+	if whole > 0 {
+		markBlocks(unsafe.StringData(line), whole, &x.quotes[0], &x.special[0], &m)
+	}
+	var tail [blockSize]byte
+	copy(tail[:], spaces)
+	copy(tail[:], line[whole*blockSize:])
+	markBlocks(&tail[0], 1, &x.quotes[whole], &x.special[whole], &m)
+	x.quotes[whole+1] = 0
+	return m.control == 0
+}
+
+// window returns a bitmap's bits for the 57 bytes or more from i on, where i is at
+// most the line's length. Most strings end within them, wherever the blocks do, and
+// so cost no branch that the processor would mispredict.
+func window(bitmap []uint64, i int) uint64 {
+	word := (*[8]byte)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(bitmap)), uint(i)/8))
+	return binary.LittleEndian.Uint64(word[:]) >> (uint(i) % 8)
+}
+
+// skipString takes the position of an opening quote, and returns that after the
+// closing one, or declined.
+func (x *index) skipString(i int) int {
+	i++
+	quotes := window(x.quotes, i)
+	if quotes != 0 {
+		return i + bits.TrailingZeros64(quotes) + 1
+	}
+	for block, from := i/blockSize, uint(i)%blockSize; block < len(x.quotes); block, from = block+1, 0 {
+		quotes = x.quotes[block] >> from << from
+		if quotes != 0 {
+			return block*blockSize + bits.TrailingZeros64(quotes) + 1
+		}
+	}
+	return declined
+}
+
+// plainLength returns the length of a string's text from i on, if that is short and
+// has only ASCII and no escape, and else -1.
+func (x *index) plainLength(i int) int {
+	quotes := window(x.quotes, i)
+	if quotes == 0 || window(x.special, i)&(quotes^(quotes-1)) != 0 {
+		return -1
+	}
+	return bits.TrailingZeros64(quotes)
+}
