@@ -2,6 +2,7 @@ package skim
 
 import (
 	"reflect"
+	"strconv"
 	"strings"
 	"unsafe"
 )
@@ -96,4 +97,23 @@ func (f *field) learn(key string) *field {
 func (f *field) starts(text *byte) bool {
 	t := (*[tokenSize / 8]uint64)(unsafe.Pointer(text)) // Both processors are little-endian, and need no alignment.
 	return (t[0]&f.masks[0]^f.words[0])|(t[1]&f.masks[1]^f.words[1])|(t[2]&f.masks[2]^f.words[2])|(t[3]&f.masks[3]^f.words[3]) == 0
+}
+
+// set stores a string, a boolean or a number, and reports whether it has the field's type.
+func (f *field) set(value string) bool {
+	switch f.kind {
+	case reflect.String:
+		text, ok := unquote(value)
+		f.value.SetString(text)
+		return ok
+	case reflect.Bool:
+		f.value.SetBool(value == "true")
+		return value == "true" || value == "false"
+	case reflect.Int64:
+		n, err := strconv.ParseInt(value, 10, 64)
+		f.value.SetInt(n)
+		return err == nil
+	default:
+		return false
+	}
 }

@@ -69,12 +69,13 @@ func (x *index) skipString(i int) int {
 	return declined
 }
 
-// plainLength returns the length of a string's text from i on, if that is short and
-// has only ASCII and no escape, and else -1.
-func (x *index) plainLength(i int) int {
-	quotes := window(x.quotes, i)
-	if quotes == 0 || window(x.special, i)&(quotes^(quotes-1)) != 0 {
-		return -1
+// plain reports whether the bytes in [from, to) are all their own ASCII characters.
+func (x *index) plain(from, to int) bool {
+	const step = 56
+	for ; to-from > step; from += step {
+		if window(x.special, from)<<(64-step) != 0 {
+			return false
+		}
 	}
-	return bits.TrailingZeros64(quotes)
+	return window(x.special, from)&(1<<(uint(to-from)%64)-1) == 0
 }

@@ -9,7 +9,6 @@ package skim
 
 import (
 	"reflect"
-	"strconv"
 	"strings"
 	"unicode"
 	"unsafe"
@@ -145,14 +144,6 @@ func (d *Decoder) item(i int, f, into *field) int {
 func (d *Decoder) value(i int, f *field) int {
 	c := d.at(i)
 	switch {
-	case f.kind == reflect.Invalid:
-		return d.skip(i)
-	case f.kind == reflect.String && c == '"' && !f.raw:
-		n := d.plainLength(i + 1)
-		if n >= 0 {
-			f.value.SetString(d.data[i+1:][:n])
-			return i + n + len(`""`)
-		}
 	case f.kind == reflect.Struct && c == '{':
 		return d.object(i, f)
 	case f.kind != reflect.Slice:
@@ -163,18 +154,27 @@ func (d *Decoder) value(i int, f *field) int {
 	case c == '"' && f.item.alone != nil:
 		return d.item(i, f, f.item.alone)
 	}
-	end := d.skip(i)
-	if end == declined || !f.set(d.data[i:end]) {
+	var end int
+	if c == '"' {
+		end = d.skipString(i)
+	} else {
+		end = d.skip(i)
+	}
+	switch {
+	case end == declined, f.kind == reflect.Invalid, c == 'n':
+	case f.raw:
+		f.value.SetString(d.data[i:end])
+	case f.kind == reflect.String && c == '"' && d.plain(i, end):
+		f.value.SetString(d.data[i+1 : end-1])
+	case !f.set(d.data[i:end]):
 		return declined
 	}
 	return end
 }
 
-// skip passes over a value.
+// skip passes over a value that is no string.
 func (d *Decoder) skip(i int) int {
 	switch d.at(i) {
-	case '"':
-		return d.skipString(i)
 	case '{', '[':
 		return d.skipNested(i)
 	case 't':
@@ -221,27 +221,4 @@ func (d *Decoder) skipNested(i int) int {
 		}
 	}
 	return declined
-}
-
-// set stores a value that is no struct or slice, and reports whether it has the field's type.
-func (f *field) set(value string) bool {
-	switch {
-	case value == "null":
-	case f.raw:
-		f.value.SetString(value)
-	case f.kind == reflect.String:
-		text, ok := unquote(value)
-		f.value.SetString(text)
-		return ok
-	case f.kind == reflect.Bool:
-		f.value.SetBool(value == "true")
-		return value == "true" || value == "false"
-	case f.kind == reflect.Int64:
-		n, err := strconv.ParseInt(value, 10, 64)
-		f.value.SetInt(n)
-		return err == nil
-	default:
-		return false
-	}
-	return true
 }
