@@ -48,10 +48,7 @@ func (p *Project) SessionNotes(ctx context.Context, watch func(file string)) (ho
 	if err != nil {
 		return notes, err
 	}
-	err = addPrivate(p, lib)
-	if err != nil {
-		return notes, err
-	}
+	buf.Git.Check(addPrivate(p, lib))
 	commits := buf.Git.LogPatches(git.Span{Tips: []git.ID{buf.Tips.Remote, buf.Tips.Local, buf.Tips.Pending}, Not: []git.ID{buf.Tips.Base}})
 	// The committer tells whose a commit is, as a team may give all of its harvests one author.
 	commits = slices.DeleteFunc(commits, func(c git.Commit) bool { return c.Committer == "" || !strings.EqualFold(c.Committer, buf.User.Email) })

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"cc-canary/internal/harvest/buffer"
+	"cc-canary/internal/harvest/ledger"
 	"cc-canary/internal/harvest/library"
 	"cc-canary/internal/harvest/recall"
 	"cc-canary/internal/harvest/stale"
@@ -26,19 +28,8 @@ type Query struct {
 
 // Recall returns the notes that best answer q: merged, waiting and private.
 func (p *Project) Recall(ctx context.Context, q Query) ([]library.Note, error) {
-	buf, err := p.readBuffer(ctx, "")
-	if err != nil {
-		return nil, err
-	}
 	info, err := os.Stat(p.fetchMark())
-	if q.Fetch || err != nil || time.Since(info.ModTime()).Abs() > fetchEvery {
-		p.fetchBriefly(ctx, buf)
-	}
-	lib, err := p.library(buf, p.runs())
-	if err != nil {
-		return nil, err
-	}
-	err = addPrivate(p, lib)
+	_, lib, err := p.lookUp(ctx, p.runs(), q.Fetch || err != nil || time.Since(info.ModTime()).Abs() > fetchEvery)
 	if err != nil {
 		return nil, err
 	}
@@ -55,6 +46,22 @@ func (p *Project) Recall(ctx context.Context, q Query) ([]library.Note, error) {
 		notes = recall.Search(notes, strings.Join(q.Words, " "))
 	}
 	return append([]library.Note{}, notes[:min(len(notes), q.Limit)]...), nil
+}
+
+// lookUp returns all that this clone knows of, for a command that only reads.
+func (p *Project) lookUp(ctx context.Context, runs []*ledger.Run, fetch bool) (*buffer.Buffer, *library.Library, error) {
+	buf, err := p.readBuffer(ctx, "")
+	if err != nil {
+		return nil, nil, err
+	}
+	if fetch {
+		p.fetchBriefly(ctx, buf)
+	}
+	lib, err := p.library(buf, runs)
+	if err != nil {
+		return nil, nil, err
+	}
+	return buf, lib, addPrivate(p, lib)
 }
 
 // addPrivate adds the private notes to a library that stays in this clone.

@@ -75,13 +75,8 @@ type Unshared struct {
 
 // Status reports what is waiting, and what needs attention.
 func (p *Project) Status(ctx context.Context) (*Status, error) {
-	buf, err := p.readBuffer(ctx, "")
-	if err != nil {
-		return nil, err
-	}
-	p.fetchBriefly(ctx, buf)
 	runs := p.runs()
-	lib, err := p.library(buf, runs)
+	buf, lib, err := p.lookUp(ctx, runs, true)
 	if err != nil {
 		return nil, err
 	}
@@ -89,10 +84,6 @@ func (p *Project) Status(ctx context.Context) (*Status, error) {
 	kept := p.keptNotes(buf)
 	if len(kept) > 0 && buf.Git.Err() == nil { // no session gets them
 		p.warn("Notes that were removed from the buffer, and are kept in this clone: %d. To read them: %s", len(kept), p.command("restore"))
-	}
-	err = addPrivate(p, lib)
-	if err != nil {
-		return nil, err
 	}
 	progress, err := p.ledger.Progress()
 	if err != nil {
@@ -111,11 +102,7 @@ func (p *Project) Status(ctx context.Context) (*Status, error) {
 		}
 	}
 	if len(lib.Repeats) > 0 {
-		// A repeat may be of an instruction in any folder.
-		err := lib.LoadProject(ctx, p.repo, nil)
-		if err != nil {
-			return nil, err
-		}
+		buf.Git.Check(lib.LoadProject(ctx, p.repo, nil)) // a repeat may be of an instruction
 	}
 	s.Repeated = repeated(lib)
 	records := p.hookRecords()
@@ -126,11 +113,11 @@ func (p *Project) Status(ctx context.Context) (*Status, error) {
 	}
 	s.Usage = usage(lib, deliveries)
 	var whole bool
-	s.Stale, whole, err = stale.Search{Repo: p.repo, Base: buf.Tips.Base, Head: buf.Git.Head(), Library: lib, Now: p.env.Now()}.Run(ctx)
-	if err == nil && !whole {
+	s.Stale, whole = stale.Find(buf.Git, buf.Tips.Base, lib, p.env.Now().Location())
+	if !whole {
 		p.warn("The search for the flags, functions and commands that notes name took over %v, so only their files were checked.", stale.SearchTime)
 	}
-	return s, cmp.Or(buf.Git.Err(), err)
+	return s, buf.Git.Err()
 }
 
 // usage lists the notes: the most repeated first, then the most delivered, then the newest.

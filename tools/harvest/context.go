@@ -1,8 +1,8 @@
 package main
 
 import (
+	"cmp"
 	"context"
-	"io"
 	"os"
 
 	"cc-canary/internal/claudesettings"
@@ -16,39 +16,28 @@ type contextCmd struct {
 }
 
 func (c *contextCmd) run(ctx context.Context, a *app, env harvest.Env, worktree string) error {
-	h := newHook(env)
+	dir := ""
 	if worktree != "" {
 		project, err := harvest.Open(ctx, env, worktree, "")
-		if err != nil && !c.Hook {
+		if err == nil {
+			dir = project.Dir()
+		} else if !c.Hook {
 			return err
-		} else if err == nil {
-			h.Project = project.Dir()
-			h.Dir = project.Dir()
 		}
 	}
+	h := newHook(env, dir)
 	if c.Hook {
 		h.Answer(ctx, a.stdin, a.stdout)
 		return nil
 	}
 	text, err := h.Context(ctx, c.For)
-	if err != nil {
-		return err
-	}
-	_, err = io.WriteString(a.stdout, text)
-	return err
+	return cmp.Or(err, a.print(false, nil, text))
 }
 
-// refreshHooks readies the hooks of the project in dir for what a command has changed.
-func refreshHooks(ctx context.Context, env harvest.Env, dir string) {
-	h := newHook(env)
-	h.Project = dir
-	h.Dir = dir
-	h.Refresh(ctx)
-}
-
-func newHook(env harvest.Env) hook.Hook {
+// newHook returns the hook of the project in dir, or with "" of the session's.
+func newHook(env harvest.Env, dir string) hook.Hook {
 	env.Warn = func(string) {} // a session must not be disturbed by what it did not ask for
-	h := hook.Hook{Project: env.Getenv("CLAUDE_PROJECT_DIR"), Dir: env.Dir, Helper: env.Helper + string(env.Shell), Now: env.Now()}
+	h := hook.Hook{Project: cmp.Or(dir, env.Getenv("CLAUDE_PROJECT_DIR")), Dir: cmp.Or(dir, env.Dir), Helper: env.Helper + string(env.Shell), Now: env.Now()}
 	if env.Getenv("CLAUDE_PLUGIN_ROOT") != "" {
 		h.Plugin, _ = claudesettings.Self(os.Args[0]) // without it, a rule stays as it is
 	}

@@ -113,7 +113,7 @@ func run() int {
 	// A hook runs around every call, and building the parser would take a tenth of its time.
 	if slices.Equal(os.Args[1:], hook.Wiring().Args) {
 		dir, _ := os.Getwd() // the event names one too
-		newHook(harvest.Env{Environ: os.Environ(), Now: time.Now, Helper: self(os.Args[0], ""), Dir: dir}).Answer(context.Background(), os.Stdin, os.Stdout)
+		newHook(harvest.Env{Environ: os.Environ(), Now: time.Now, Helper: self(os.Args[0], ""), Dir: dir}, "").Answer(context.Background(), os.Stdin, os.Stdout)
 		return 0
 	}
 	var c cli
@@ -138,7 +138,7 @@ func run() int {
 	if err == nil {
 		command.BindTo(ctx, (*context.Context)(nil))
 		err = command.Run(a)
-		refreshHooks(ctx, env, a.Dir())
+		newHook(env, a.Dir()).Refresh(ctx)
 	}
 	return a.report(err)
 }

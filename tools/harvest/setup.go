@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"io"
 	"os"
 
 	"cc-canary/internal/claudesettings"
@@ -19,21 +18,15 @@ func (*setupCmd) Help() string {
 }
 
 func (c *setupCmd) Run(ctx context.Context, a *app) error {
-	setup, err := c.apply(ctx, a)
+	var setup harvest.Setup
+	program, err := claudesettings.Self(os.Args[0])
+	if c.Remove {
+		setup, err = a.RemoveHooks()
+	} else if err == nil {
+		setup, err = a.AddHooks(ctx, program, c.Allow)
+	}
 	if err != nil {
 		return err
 	}
-	_, err = io.WriteString(a.stdout, a.language().Setup(setup))
-	return err
-}
-
-func (c *setupCmd) apply(ctx context.Context, a *app) (harvest.Setup, error) {
-	if c.Remove {
-		return a.RemoveHooks()
-	}
-	program, err := claudesettings.Self(os.Args[0])
-	if err != nil {
-		return harvest.Setup{}, err
-	}
-	return a.AddHooks(ctx, program, c.Allow)
+	return a.print(false, nil, a.language().Setup(setup))
 }

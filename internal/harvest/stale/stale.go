@@ -24,25 +24,25 @@ const (
 	followTime = time.Second
 	// branchDays is how long before a note its file may have been renamed on another branch.
 	branchDays = 30
+	// never is later than any note's date.
+	never = "9999-12-31"
 )
 
 // Follow gives the notes the new names of the cited files that the checkout lacks. If
 // that takes too long, or fails, the notes are only found by their old names.
 func Follow(ctx context.Context, repo *git.Repo, notes []library.Note) {
-	missing := map[string]bool{}
-	oldest := time.Now()
+	var missing []string
+	oldest := never
 	for _, n := range notes {
-		day, _ := time.Parse(time.DateOnly, n.Date)
-		for _, file := range n.Files() {
-			if !day.IsZero() && fs.ValidPath(file) && !inCheckout(repo, file) {
-				missing[file] = true
-				oldest = earlier(oldest, day)
-			}
+		files := notInCheckout(repo, n.Files())
+		if len(files) > 0 && n.Date != "" {
+			missing = append(missing, files...)
+			oldest = min(oldest, n.Date)
 		}
 	}
 	ctx, cancel := context.WithTimeout(ctx, followTime)
 	defer cancel()
-	renamed := repo.Batch(ctx).Renamed(git.Span{Tips: []git.ID{"HEAD"}, Since: oldest.AddDate(0, 0, -branchDays), Paths: slices.Collect(maps.Keys(missing))})
+	renamed := repo.Batch(ctx).Renamed(git.Span{Tips: []git.ID{"HEAD"}, Since: daysBefore(oldest, branchDays), Paths: missing})
 	for i, n := range notes {
 		for _, file := range n.Files() {
 			if renamed[file] != "" {
@@ -52,16 +52,21 @@ func Follow(ctx context.Context, repo *git.Repo, notes []library.Note) {
 	}
 }
 
-func earlier(a, b time.Time) time.Time {
-	if a.Before(b) {
-		return a
-	}
-	return b
+// notInCheckout returns those of files that the checkout could have, and has not.
+func notInCheckout(repo *git.Repo, files []string) []string {
+	return slices.DeleteFunc(files, func(file string) bool {
+		_, err := os.Lstat(filepath.Join(repo.Root, file))
+		return err == nil || !fs.ValidPath(file)
+	})
 }
 
-func inCheckout(repo *git.Repo, file string) bool {
-	_, err := os.Lstat(filepath.Join(repo.Root, file))
-	return err == nil
+// daysBefore counts back from a note's date. An undated note may be of any age.
+func daysBefore(date string, days int) time.Time {
+	day, err := time.Parse(time.DateOnly, date)
+	if err != nil {
+		return time.Time{}
+	}
+	return day.AddDate(0, 0, -days)
 }
 
 // A Note cites files, or names flags, functions or commands, which are gone.
@@ -70,129 +75,107 @@ type Note struct {
 	Gone []string `json:"gone"`
 }
 
-// A Search looks at the code of a checkout and of the base.
-type Search struct {
-	Repo    *git.Repo
-	Base    git.ID
-	Head    git.ID
-	Library *library.Library
-	Now     time.Time
-}
-
-// Run returns the notes about something that neither the base nor the checkout has.
-// If it runs out of time it has checked only their files, and whole is false.
-func (s Search) Run(ctx context.Context) (stale []Note, whole bool, err error) {
-	g := s.Repo.Batch(ctx)
-	files := s.goneFiles(g)
-	ctx, cancel := context.WithTimeout(g.Context(), SearchTime)
-	defer cancel()
-	removed, err := s.removedNames(s.Repo.Batch(ctx))
-	if err != nil && !errors.Is(err, context.DeadlineExceeded) {
-		return nil, false, err
+// Find returns the notes about something that neither the base nor the checkout
+// has. If it runs out of time it has checked only their files, and whole is false.
+func Find(g *git.Batch, base git.ID, lib *library.Library, zone *time.Location) (stale []Note, whole bool) {
+	subjects := make([][]string, len(lib.Notes))
+	files := map[string]bool{} // whether it is evidence
+	names := map[string]bool{}
+	oldest := never
+	for i, n := range lib.Notes {
+		words, paths := named(n.Text)
+		subjects[i] = slices.Concat(n.Files(), paths, words)
+		for _, file := range append(n.Files(), paths...) {
+			files[file] = files[file] || slices.Contains(n.Evidence, file)
+		}
+		for _, word := range words {
+			names[word] = true
+			oldest = min(oldest, n.Date)
+		}
+	}
+	maps.DeleteFunc(files, func(file string, _ bool) bool { return lib.Texts[file] != "" })
+	maps.DeleteFunc(names, func(name string, _ bool) bool { return files[name] }) // as Makefile is
+	goneOn, whole := removedNames(g, base, names, daysBefore(oldest, 1), zone)    // a note's day is in its writer's zone
+	for _, file := range deletedFiles(g, base, files) {
+		goneOn[file] = never
 	}
 	stale = []Note{}
-	for _, n := range s.Library.Notes {
+	for i, n := range lib.Notes {
 		var gone []string
-		names, paths := named(n.Text)
-		for _, file := range append(n.Files(), paths...) {
-			if files[file] && !slices.Contains(gone, file) {
-				gone = append(gone, file)
-			}
-		}
-		for _, name := range names {
+		for _, subject := range subjects[i] {
 			// A note written after the removal knows of it.
-			if removed[name] == "" || removed[name] < n.Date {
-				continue
+			outdated := goneOn[subject] != "" && goneOn[subject] >= n.Date
+			if strings.Contains(n.Text, "--"+subject) {
+				subject = "--" + subject
 			}
-			if strings.Contains(n.Text, "--"+name) {
-				name = "--" + name
+			if outdated && !slices.Contains(gone, subject) {
+				gone = append(gone, subject)
 			}
-			gone = append(gone, name)
 		}
 		if len(gone) > 0 {
 			stale = append(stale, Note{n, gone})
 		}
 	}
-	return stale, err == nil, nil
+	return stale, whole
 }
 
-// goneFiles returns the files that notes cite or name, and that were deleted and
-// not merely renamed. A path in a note's text may be any path, so it counts only
-// if the history has had it.
-func (s Search) goneFiles(g *git.Batch) map[string]bool {
-	cited := map[string]bool{}
-	for _, n := range s.Library.Notes {
-		_, paths := named(n.Text)
-		for _, file := range append(n.Files(), paths...) {
-			if fs.ValidPath(file) && s.Library.Texts[file] == "" {
-				cited[file] = cited[file] || slices.Contains(n.Evidence, file)
-			}
+// deletedFiles returns those of the files that were deleted, and not merely renamed.
+// One that is not cited as evidence, but stands in a note's text, may be any path,
+// so it counts only if the history has had it.
+func deletedFiles(g *git.Batch, base git.ID, cited map[string]bool) []string {
+	missing := func(files []string) []string {
+		files = notInCheckout(g.Repo, files)
+		names := make([]git.ID, len(files))
+		for i, file := range files {
+			names[i] = git.In(base, file)
 		}
+		inBase := g.Read(names...)
+		return slices.DeleteFunc(files, func(file string) bool {
+			_, found := inBase[git.In(base, file)]
+			return found
+		})
 	}
-	missing := s.missing(g, slices.Collect(maps.Keys(cited)))
-	if len(missing) == 0 {
+	span := git.Span{Tips: []git.ID{base, "HEAD"}, Paths: missing(slices.Collect(maps.Keys(cited)))}
+	if len(span.Paths) == 0 {
 		return nil
 	}
-	span := git.Span{Tips: []git.ID{s.Base, s.Head}, Paths: missing}
 	renamed := g.Renamed(span)
-	deleted := s.missing(g, slices.Collect(maps.Values(renamed)))
+	deletedSince := missing(slices.Collect(maps.Values(renamed)))
 	history := g.History(span)
-	gone := map[string]bool{}
-	for _, file := range missing {
+	return slices.DeleteFunc(span.Paths, func(file string) bool {
 		known := cited[file] || slices.ContainsFunc(history, func(c git.Change) bool { return c.New.Path == file })
-		gone[file] = known && (renamed[file] == "" || slices.Contains(deleted, renamed[file]))
-	}
-	return gone
-}
-
-// missing returns those of files that neither this worktree nor the base has.
-func (s Search) missing(g *git.Batch, files []string) []string {
-	files = slices.DeleteFunc(files, func(file string) bool { return inCheckout(s.Repo, file) })
-	names := make([]git.ID, len(files))
-	for i, file := range files {
-		names[i] = git.In(s.Base, file)
-	}
-	inBase := g.Read(names...)
-	return slices.DeleteFunc(files, func(file string) bool {
-		_, ok := inBase[git.In(s.Base, file)]
-		return ok
+		return !known || renamed[file] != "" && !slices.Contains(deletedSince, renamed[file])
 	})
 }
 
-// removedNames returns the names in notes that the code lacks, each with the day
-// on which a commit removed it. A name that the code never had, such as another
-// program's flag, is none of them.
-func (s Search) removedNames(g *git.Batch) (map[string]string, error) {
-	absent := map[string]bool{}
-	oldest := s.Now
-	for _, n := range s.Library.Notes {
-		names, _ := named(n.Text)
-		for _, name := range names {
-			absent[name] = true
-			day, _ := time.Parse(time.DateOnly, n.Date) // an undated note may be of any age
-			oldest = earlier(oldest, day)
+// removedNames returns those of the names that the code lacks, each with the day
+// on which a commit last removed it. A name that the code never had, such as
+// another program's flag, is none of them.
+func removedNames(g *git.Batch, base git.ID, names map[string]bool, since time.Time, zone *time.Location) (removed map[string]string, whole bool) {
+	ctx, cancel := context.WithTimeout(g.Context(), SearchTime)
+	defer cancel()
+	search := g.Repo.Batch(ctx)
+	for _, commit := range []git.ID{"", base} {
+		for present := range search.Words(commit, slices.Collect(maps.Keys(names))) {
+			delete(names, present)
 		}
 	}
-	for _, commit := range []git.ID{"", s.Base} {
-		present := g.Words(commit, slices.Sorted(maps.Keys(absent)))
-		maps.DeleteFunc(absent, func(name string, _ bool) bool { return present[name] })
-	}
-	span := git.Span{Tips: []git.ID{s.Base, s.Head}}
-	if !oldest.IsZero() {
-		span.Since = oldest.AddDate(0, 0, -1) // the note's day is in its writer's time zone
-	}
-	removed := map[string]string{}
-	const batch = 500 // names, which Windows must fit in a command line
-	for names := range slices.Chunk(slices.Sorted(maps.Keys(absent)), batch) {
-		for _, c := range g.LogTouching(span, names) {
+	removed = map[string]string{}
+	const most = 500 // names, which Windows must fit in a command line
+	for some := range slices.Chunk(slices.Sorted(maps.Keys(names)), most) {
+		for _, c := range search.LogTouching(git.Span{Tips: []git.ID{base, "HEAD"}, Since: since}, some) {
 			for _, name := range removedWords(c) {
-				if absent[name] {
-					removed[name] = max(removed[name], c.Time.In(s.Now.Location()).Format(time.DateOnly))
+				if names[name] {
+					removed[name] = max(removed[name], c.Time.In(zone).Format(time.DateOnly))
 				}
 			}
 		}
 	}
-	return removed, g.Err()
+	whole = !errors.Is(search.Err(), context.DeadlineExceeded)
+	if whole {
+		g.Check(search.Err())
+	}
+	return removed, whole
 }
 
 // removedWords returns the words in the lines of code that a commit takes out.
