@@ -26,7 +26,7 @@ func TestEffects(t *testing.T) {
 		"grep -l x a.go; ls b.go": {},
 		"rg --count x a.go":       {},
 	} {
-		diff := cmp.Diff(want, Analyze(command), cmpopts.IgnoreFields(Effects{}, "Actions"))
+		diff := cmp.Diff(want, Analyze("Bash", command), cmpopts.IgnoreFields(Effects{}, "Actions"))
 		if diff != "" {
 			t.Errorf("%s:\n%s", command, diff)
 		}

@@ -12,26 +12,23 @@ func firstOr(words []string, fallback string) string {
 	return words[0]
 }
 
-func (r *runner) noteAll(kind Kind, words []string) {
-	for _, word := range words {
-		r.note(kind, word)
-	}
-}
+// last returns the last word alone, if there is one.
+func last(words []string) []string { return words[max(0, len(words)-1):] }
 
-func (r *runner) view(files []string, c *command) {
+func (r *runner) view(files []string) {
 	for _, file := range files {
 		if !strings.HasPrefix(file, "+") { // tail +2
 			r.note(Read, file)
 		}
 	}
-	if len(files) == 0 && c.input != "" {
-		r.note(Read, c.input)
+	if len(files) == 0 && r.command.input != "" {
+		r.note(Read, r.command.input)
 	}
 }
 
-func (r *runner) filter(p *program, a arguments, args []string, c *command) {
-	if p.role == query {
-		if a.has('n') {
+func (r *runner) filter(p *program, a arguments, args []string) {
+	if p == jq {
+		if a.has("n") {
 			return
 		}
 		// Each of jq's --arg, --argjson and the like has a name and a value.
@@ -43,43 +40,53 @@ func (r *runner) filter(p *program, a arguments, args []string, c *command) {
 	}
 	first := firstOr(a.operands, "")
 	isVerb := p != sed && (first == "e" || first == "eval")                     // yq's
-	isSuffix := p == sed && a.has('i') && (first == ".bak" || first == ".orig") // BSD's
+	isSuffix := p == sed && a.has("i") && (first == ".bak" || first == ".orig") // BSD's
 	if isVerb || isSuffix {
 		a.operands = a.operands[1:]
 	}
 	a.dropCode()
-	if p.role == filter && a.has('i') {
-		r.noteAll(Edit, a.operands)
+	if a.has("i") {
+		r.note(Edit, a.operands...)
 		return
 	}
 	if p == awk {
 		a.operands = slices.DeleteFunc(a.operands, func(s string) bool { return strings.Contains(s, "=") })
 	}
-	r.view(a.operands, c)
+	r.view(a.operands)
 }
 
-func (r *runner) grep(a arguments, c *command, recursive bool) {
+func (r *runner) grep(a arguments, recursive bool) {
 	a.dropCode()
 	switch {
-	case len(a.operands) > 0 && !recursive && (a.code == "" || a.code == "^") && !a.has('c'):
-		r.view(a.operands, c) // every line matches
-	case len(a.operands) > 0:
-		r.search(a.operands[0])
-		r.showMatches(a)
-	case c.input != "":
-		r.search(c.input)
-		if a.showsLines() {
-			r.matched(r.path(c.input))
+	case len(a.operands) > 0 && !recursive && (a.code == "" || a.code == "^") && !a.has("c"):
+		r.view(a.operands) // every line matches
+	case len(a.operands) > 0, recursive && r.command.input == "":
+		r.searchFiles(a)
+	case r.command.input != "":
+		r.search(r.command.input)
+		if !a.has(noLines) {
+			r.matched(r.path(r.command.input))
 		}
-	case recursive:
-		r.search(".")
-		r.showMatches(a)
 	case r.pipe.source == fromFile && !r.pipe.searched: // cat file | grep
 		r.unread()
 		r.notePath(Search, r.pipe.content)
 		r.pipe.searched = true
-		if a.showsLines() {
+		if !a.has(noLines) {
 			r.matched(r.pipe.content)
+		}
+	}
+}
+
+// noLines are the options with which a grep prints only names or counts.
+const noLines = "lLcq"
+
+// searchFiles notes a grep of its operands, or else of the directory, and that it shows their lines.
+func (r *runner) searchFiles(a arguments) {
+	r.search(firstOr(a.operands, "."))
+	if !a.has(noLines) {
+		r.ShowsMatches = true
+		for path := range r.paths(a.operands...) {
+			r.matched(path)
 		}
 	}
 }
@@ -90,7 +97,7 @@ func (r *runner) tee(a arguments) {
 			r.unread()
 			r.note(Edit, file)
 		} else {
-			r.save(file, a.has('a'))
+			r.save(file, a.has("a"))
 		}
 	}
 }
@@ -118,7 +125,7 @@ func (r *runner) find(name string, args []string) (wrapped []string) {
 }
 
 func (r *runner) git(args []string) {
-	a := parse(args, &gitUsage)
+	a := parse(args, usage{valued: "Cc", code: "C", long: []string{"= git-dir", "= work-tree"}, leading: true})
 	if len(a.operands) == 0 {
 		return
 	}
@@ -131,28 +138,25 @@ func (r *runner) git(args []string) {
 		r.dir = r.path(a.code)
 	}
 	r.pipe.source = fromProgram
-	switch args := a.operands[1:]; a.operands[0] {
+	args = a.operands[1:]
+	switch a.operands[0] {
 	case "grep":
-		a = parse(args, &grepLike.usage)
+		a = parse(args, grepLike.usage)
 		a.dropCode()
-		r.search(firstOr(a.operands, "."))
-		r.showMatches(a)
+		r.searchFiles(a)
 	case "ls-files", "ls-tree":
 		r.search(".")
 	case "show", "cat-file":
-		for _, object := range parse(args, &flagsOnly).operands {
+		for _, object := range operands(args) {
 			_, file, _ := strings.Cut(object, ":")
 			if file != "" {
 				r.note(Read, file)
 			}
 		}
 	case "blame":
-		files := parse(args, &blameUsage).operands
-		if len(files) > 0 {
-			r.note(Read, files[len(files)-1])
-		}
+		r.note(Read, last(parse(args, usage{valued: "LS"}).operands)...)
 	case "apply":
-		a = parse(args, &applyUsage)
+		a = parse(args, usage{valued: "pC", long: []string{"n check", "n stat", "n numstat", "n cached"}})
 		a.operands = nil // they name patches, not targets
 		r.pipe.source = input
 		r.patch(a)
@@ -163,7 +167,7 @@ func (r *runner) git(args []string) {
 
 // patch notes an edit of each file that the patch is seen to change, or else of one.
 func (r *runner) patch(a arguments) {
-	if a.has('n') {
+	if a.has("n") {
 		return
 	}
 	r.unread()

@@ -3,26 +3,24 @@ package shell
 import "strings"
 
 // interpret runs Python, Node, Perl or Ruby. Only the last two loop over files.
-func (r *runner) interpret(a arguments, loops bool, c *command) {
-	switch code, ok := r.inlineCode(a); {
-	case loops && a.has('i'):
+func (r *runner) interpret(a arguments, loops bool) {
+	code, ok := r.inlineCode(a)
+	switch {
+	case loops && a.has("i"):
 		a.dropCode()
-		r.noteAll(Edit, a.operands)
-	case loops && (a.has('n') || a.has('p')):
+		r.note(Edit, a.operands...)
+	case loops && a.has("np"):
 		a.dropCode()
-		r.view(a.operands, c)
+		r.view(a.operands)
 		return
 	case ok:
 		s := inline{runner: r, first: len(r.Actions), names: map[string]string{}}
 		s.scan(s.define(code))
-	case a.has('m') && len(a.operands) == 1 && strings.HasSuffix(a.operands[0], ".json"): // json.tool
-		r.view(a.operands, c)
+	case a.has("m") && len(a.operands) == 1 && strings.HasSuffix(a.operands[0], ".json"): // json.tool
+		r.view(a.operands)
 	}
 	r.pipe.source = fromProgram
 }
-
-// rubyFile stands for the class in File.read(path).
-const rubyFile = mark + "File" + mark
 
 // An inline scans a script for the calls that touch files. The languages are
 // alike enough at this depth to share one scanner.
@@ -37,7 +35,8 @@ func (s *inline) scan(code string) {
 	subject := unknown // the path before the dot of a method call
 	for code != "" {
 		n := nameLength(code)
-		switch c := code[0]; {
+		c := code[0]
+		switch {
 		case c == '\'' || c == '"' || c == '`':
 			_, code = literal(code)
 			continue
@@ -52,19 +51,21 @@ func (s *inline) scan(code string) {
 			code = code[1:]
 			continue
 		}
+		if code[:n] == "File" && strings.HasPrefix(code[n:], ".") {
+			n += 1 + nameLength(code[n+1:]) // Ruby's File.read is not an open file's read.
+		}
 		name := code[:n]
 		code = code[n:]
-		switch after := strings.TrimLeft(code, " "); {
+		after := strings.TrimLeft(code, " ")
+		switch {
 		case strings.HasPrefix(code, "("):
 			subject = s.call(name, subject, code[1:])
-		case strings.HasPrefix(code, ".") && name != "File":
+		case strings.HasPrefix(code, "."):
 			subject = s.valueOf(name)
 		case strings.HasPrefix(after, "=") && !strings.HasPrefix(after, "=="):
 			s.remember(name, after[1:])
 		case name == "for":
 			s.listLoop(after)
-		case name == "File" && strings.HasPrefix(after, "."):
-			subject = rubyFile
 		case name == "open" && strings.HasPrefix(after, "my "):
 			s.open(after)
 		}
@@ -88,26 +89,20 @@ func (s *inline) call(name, subject, args string) (result string) {
 	case "Path":
 		result, _ = s.argument(args)
 		return result
-	case "open":
+	case "open", "File.open":
 		s.open(args)
 	case "read_text", "read_bytes":
 		s.access(Read, subject)
 	case "write_text", "write_bytes":
 		s.access(Write, subject)
-	case "readFileSync", "readFile", "readTextFile":
+	case "readFileSync", "readFile", "readTextFile", "File.read", "File.readlines":
 		s.accessArgument(Read, args)
-	case "writeFileSync", "writeFile", "writeTextFile":
+	case "writeFileSync", "writeFile", "writeTextFile", "File.write":
 		s.accessArgument(Write, args)
 	case "appendFileSync", "appendFile":
 		s.accessArgument(Edit, args)
 	case "glob", "rglob", "iglob", "listdir", "scandir", "iterdir", "readdirSync", "globSync":
 		s.search(unknown)
-	case "read", "readlines", "write":
-		if subject == rubyFile && name == "write" {
-			s.accessArgument(Write, args)
-		} else if subject == rubyFile {
-			s.accessArgument(Read, args)
-		}
 	default:
 		s.replay(name, args)
 	}
@@ -145,9 +140,9 @@ func (s *inline) accessArgument(kind Kind, args string) {
 }
 
 func (s *inline) access(kind Kind, word string) {
-	for _, value := range s.values(word) {
+	for path, value := range s.paths(word) {
 		if !strings.Contains(value, "://") {
-			s.accessPath(kind, s.locate(value), isScratch(value))
+			s.accessPath(kind, path, isScratch(value))
 		}
 	}
 }

@@ -11,7 +11,8 @@ import (
 func (s *inline) argument(code string) (value, rest string) {
 	code = strings.TrimLeft(code[:min(len(code), maxPath)], " \n$")
 	code, wrapped := strings.CutPrefix(strings.TrimPrefix(code, "pathlib."), "Path(")
-	switch n := nameLength(code); {
+	n := nameLength(code)
+	switch {
 	case n <= 2 && n < len(code) && strings.IndexByte("'\"`", code[n]) >= 0: // with a prefix such as r or f
 		value, rest = literal(code[n:])
 	case n > 0:
@@ -65,7 +66,8 @@ func literal(code string) (value, rest string) {
 		return value, rest
 	}
 	for i := 1; i < len(code); i++ {
-		switch c := code[i]; {
+		c := code[i]
+		switch {
 		case c == '\\':
 			i++
 		case c == quote[0], c == '\n' && quote != "`":

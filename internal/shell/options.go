@@ -19,11 +19,9 @@ type arguments struct {
 	operands []string
 }
 
-func (a *arguments) has(letter byte) bool { return a.letters&(1<<(letter%64)) != 0 }
-
-// showsLines reports whether a grep prints the lines that match, and not just names or counts.
-func (a *arguments) showsLines() bool {
-	return !a.has('l') && !a.has('L') && !a.has('c') && !a.has('q')
+// has reports whether any of some options was given.
+func (a *arguments) has(letters string) bool {
+	return strings.ContainsFunc(letters, func(letter rune) bool { return a.letters&(1<<(letter%64)) != 0 })
 }
 
 // dropCode removes the first operand if, for want of an option, it is the program.
@@ -34,7 +32,10 @@ func (a *arguments) dropCode() {
 	}
 }
 
-func parse(words []string, s *usage) (a arguments) {
+// operands returns those of a program whose options take no values.
+func operands(words []string) []string { return parse(words, usage{}).operands }
+
+func parse(words []string, s usage) (a arguments) {
 	for len(words) > 0 {
 		word := words[0]
 		isOption := len(word) > 1 && word[0] == '-'
@@ -53,7 +54,7 @@ func parse(words []string, s *usage) (a arguments) {
 			}
 			continue
 		}
-		letter, value, wantsValue := a.option(word, s)
+		letter, value, wantsValue := a.option(word, &s)
 		if wantsValue && len(words) > 0 {
 			value = words[0]
 			words = words[1:]

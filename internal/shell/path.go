@@ -2,6 +2,7 @@ package shell
 
 import (
 	"cmp"
+	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -35,8 +36,8 @@ func unmark(word string) string {
 // assign sets a variable. That of a loop has all its values at once.
 func (r *runner) assign(name string, words ...string) {
 	var values []string
-	for _, word := range words[:min(len(words), maxLoop)] {
-		values = append(values, r.values(word)...)
+	for _, value := range r.paths(words[:min(len(words), maxLoop)]...) {
+		values = append(values, value)
 	}
 	if r.variables == nil {
 		r.variables = map[string][]string{}
@@ -44,15 +45,20 @@ func (r *runner) assign(name string, words ...string) {
 	r.variables[name] = values[:min(len(values), maxLoop)]
 }
 
-// values returns word with its variables expanded, once for each round of its loop.
-func (r *runner) values(word string) []string {
-	value, rounds := r.expand(word, 0)
-	values := []string{value}
-	for round := 1; round < rounds && len(r.Actions) < MaxActions; round++ {
-		value, _ = r.expand(word, round)
-		values = append(values, value)
+// paths yields what words stand for, once for each round of their loop: the path, and
+// the value before it is joined to the current directory.
+func (r *runner) paths(words ...string) iter.Seq2[string, string] {
+	return func(yield func(path, value string) bool) {
+		for _, word := range words {
+			for round, rounds := 0, 1; round == 0 || round < rounds && len(r.Actions) < MaxActions; round++ {
+				var value string
+				value, rounds = r.expand(word, round)
+				if !yield(r.locate(value), value) {
+					return
+				}
+			}
+		}
 	}
-	return values
 }
 
 // expand replaces the variables that the command has set, and leaves the others marked.
@@ -64,7 +70,8 @@ func (r *runner) expand(word string, round int) (value string, rounds int) {
 		before, rest, _ := strings.Cut(word, mark)
 		name, after, isVariable := strings.Cut(rest, mark)
 		value += before
-		switch values := r.variables[name]; {
+		values := r.variables[name]
+		switch {
 		case len(value) > maxPath:
 			return unknown, 1
 		case !isVariable:

@@ -69,7 +69,7 @@ func (r *runner) statement(s *syntax.Stmt, piped bool) {
 	for _, redirect := range s.Redirs {
 		r.redirect(&c, redirect)
 	}
-	r.run(&c, func() { r.program(&c) })
+	r.run(c, r.program)
 }
 
 // inner runs each statement within a node once: every branch of an if, and the body of a function.
@@ -86,16 +86,17 @@ func (r *runner) inner(node syntax.Node) {
 func (r *runner) assignments(list []*syntax.Assign) {
 	for _, a := range list {
 		if a.Name != nil && !a.Naked {
-			r.assign(a.Name.Value, r.word(a.Value))
+			r.assign(a.Name.Value, r.word(a.Value, bare))
 		}
 	}
 }
 
 func (r *runner) redirect(c *command, redirect *syntax.Redirect) {
-	target := r.word(redirect.Word)
-	switch op := redirect.Op; op {
+	target := r.word(redirect.Word, bare)
+	op := redirect.Op
+	switch op {
 	case syntax.Hdoc, syntax.DashHdoc:
-		c.here = r.hereDocument(redirect.Hdoc)
+		c.here = r.word(redirect.Hdoc, verbatim)
 		c.hasHere = true
 	case syntax.WordHdoc:
 		c.here = target
@@ -113,49 +114,38 @@ func (r *runner) redirect(c *command, redirect *syntax.Redirect) {
 	}
 }
 
-func (r *runner) hereDocument(body *syntax.Word) string {
-	if body == nil {
-		return ""
-	}
-	return r.join(body.Parts, func(text string) string { return text })
-}
-
 func (r *runner) words(list []*syntax.Word) []string {
 	words := make([]string, len(list))
 	for i, w := range list {
-		words[i] = r.word(w)
+		words[i] = r.word(w, bare)
 	}
 	return words
 }
 
 // word returns a word without its quotes and with its variables marked. It runs
 // the substitutions in it.
-func (r *runner) word(w *syntax.Word) string {
+func (r *runner) word(w *syntax.Word, q quoting) string {
 	if w == nil {
 		return ""
 	}
-	return r.join(w.Parts, unescapeBare)
-}
-
-func (r *runner) join(parts []syntax.WordPart, unescape func(string) string) string {
-	if len(parts) == 1 {
-		return r.part(parts[0], unescape)
+	if len(w.Parts) == 1 {
+		return r.part(w.Parts[0], q)
 	}
 	var joined strings.Builder
-	for _, p := range parts {
-		joined.WriteString(r.part(p, unescape))
+	for _, part := range w.Parts {
+		joined.WriteString(r.part(part, q))
 	}
 	return joined.String()
 }
 
-func (r *runner) part(part syntax.WordPart, unescape func(string) string) string {
+func (r *runner) part(part syntax.WordPart, q quoting) string {
 	switch p := part.(type) {
 	case *syntax.Lit:
-		return unescape(p.Value)
+		return q.unescape(p.Value)
 	case *syntax.SglQuoted:
 		return p.Value
 	case *syntax.DblQuoted:
-		return r.join(p.Parts, unescapeQuoted)
+		return r.word(&syntax.Word{Parts: p.Parts}, quoted)
 	case *syntax.ParamExp:
 		if p.Param != nil && p.Exp == nil && p.Repl == nil && p.Slice == nil && p.Index == nil {
 			return mark + p.Param.Value + mark
@@ -180,23 +170,25 @@ func isMktemp(list []*syntax.Stmt) bool {
 	return ok && len(call.Args) > 0 && call.Args[0].Lit() == "mktemp"
 }
 
-func unescapeQuoted(text string) string { return unescape(text, "\"\\$`") }
+// A quoting is the characters that a backslash escapes in some text.
+type quoting string
 
-func unescapeBare(text string) string {
-	if len(text) > 2 && text[1:3] == `:\` {
-		return unescape(text, `\ `) // Whatever bash makes of C:\src\a.go, a path was meant.
-	}
-	return unescape(text, "")
-}
+const (
+	bare     quoting = "" // any
+	quoted   quoting = "\"\\$`"
+	verbatim quoting = mark // none
+)
 
-// unescape drops the backslash before each of the special characters, or before any if none is named.
-func unescape(text, special string) string {
-	if !strings.Contains(text, `\`) {
+func (q quoting) unescape(text string) string {
+	if q == verbatim || !strings.Contains(text, `\`) {
 		return text
+	}
+	if q == bare && strings.Index(text, `:\`) == 1 {
+		q = `\ ` // Whatever bash makes of C:\src\a.go, a path was meant.
 	}
 	plain := make([]byte, 0, len(text))
 	for i := 0; i < len(text); i++ {
-		if text[i] == '\\' && i+1 < len(text) && (special == "" || strings.IndexByte(special, text[i+1]) >= 0) {
+		if text[i] == '\\' && i+1 < len(text) && (q == bare || strings.IndexByte(string(q), text[i+1]) >= 0) {
 			i++
 		}
 		plain = append(plain, text[i])

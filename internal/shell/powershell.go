@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -27,7 +28,7 @@ func (r *runner) powerShell(script string) {
 		var callers []command // those whose arguments are in the open parentheses
 		finish := func() {
 			if len(c.words) > 0 {
-				r.run(&c, func() { r.powerShellCommand(&c) })
+				r.run(c, r.powerShellCommand)
 			}
 			c = command{}
 		}
@@ -66,7 +67,8 @@ func groupValue(caller []string, first string) string {
 }
 
 func (c *command) addPowerShell(token, previous string) {
-	switch redirection := strings.TrimPrefix(previous, "*"); {
+	redirection := strings.TrimPrefix(previous, "*")
+	switch {
 	case strings.HasSuffix(token, ">&1"):
 		c.merges = true
 	case strings.Trim(token, "*>") == "" && token != "*", startsWithAny(token, []string{"#", "<#", "`", "2>"}):
@@ -94,8 +96,7 @@ func powerShellWord(token string) string {
 	})
 }
 
-func (r *runner) powerShellCommand(c *command) {
-	words := c.words
+func (r *runner) powerShellCommand(words []string) {
 	if len(words) > 2 && words[1] == "=" {
 		value := unknown
 		if len(words) == 3 {
@@ -104,66 +105,76 @@ func (r *runner) powerShellCommand(c *command) {
 		r.assign(strings.Trim(words[0], mark), value)
 		words = words[2:]
 	}
-	if len(words) > 0 && words[0] == "&" {
+	if words[0] == "&" && len(words) > 1 {
 		words = words[1:]
 	}
-	if len(words) == 0 {
-		return
-	}
-	name := strings.ToLower(words[0])
-	args := words[1:]
-	_, method, ok := strings.Cut(name, "io.file]::")
-	if ok {
-		r.fileMethod(method, firstOr(args, unknown))
-		return
-	}
-	if len(words) > 2 && words[1] == "in" { // foreach ($f in a, b)
+	name, args := strings.ToLower(words[0]), words[1:]
+	_, method, _ := strings.Cut(name, "io.file]::")
+	switch {
+	case strings.HasPrefix(method, "read"):
+		r.note(Read, firstOr(args, unknown))
+	case strings.HasPrefix(method, "writeall"), strings.HasPrefix(method, "appendall"):
+		r.pipe.source = fromEcho
+		r.store(firstOr(args, unknown), method[0] == 'a')
+	case len(args) > 1 && args[0] == "in": // foreach ($f in a, b)
 		r.assign(strings.Trim(name, mark), args[1:]...)
-		return
-	}
-	if !r.cmdlet(name, args, c) {
-		c.words = words
-		r.program(c)
-	} else {
+	case method != "", r.cmdlet(name, args):
 		r.observe(words[0], args)
+	default:
+		r.program(words)
 	}
 }
 
+// cmdletUsage serves for all cmdlets. Its code is the path.
+var cmdletUsage = usage{valued: "pev", code: "p", long: []string{
+	"p path", "p literalpath", "p filepath", "e pattern", "v value", "a append",
+	"= totalcount", "= head", "= first", "= tail", "= last", "= encoding", "= erroraction", "= ea", "= filter", "= include",
+	"= exclude", "= depth", "= context", "= itemtype", "= delimiter", "= readcount", "= width", "= variable", "= name",
+}}
+
 // cmdlet runs a cmdlet or its alias, and reports whether name is one.
-func (r *runner) cmdlet(name string, args []string, c *command) bool {
+func (r *runner) cmdlet(name string, args []string) bool {
+	// A parameter is a long option with one dash, in any case.
+	words := make([]string, len(args))
+	for i, arg := range args {
+		words[i] = cmp.Or(arg, unknown)
+		if strings.HasPrefix(arg, "-") {
+			words[i] = "-" + strings.ToLower(arg)
+		}
+	}
+	a := parse(words, cmdletUsage)
+	var paths []string
+	if a.hasCode {
+		paths = []string{a.code}
+	}
+	files := slices.Concat(paths, a.operands)
 	switch name {
 	case "get-content", "gc", "cat", "type":
-		p := parseParameters(args)
-		r.noteAll(Read, append(p.paths, p.positional...))
+		r.note(Read, files...)
 	case "select-string", "sls":
-		p := parseParameters(args)
-		if !p.hasPattern && len(p.positional) > 0 {
-			p.positional = p.positional[1:]
+		if !a.has("e") && len(a.operands) > 0 {
+			files = slices.Concat(paths, a.operands[1:])
 		}
-		r.grep(arguments{hasCode: true, code: unknown, operands: append(p.paths, p.positional...)}, c, false)
+		r.grep(arguments{hasCode: true, code: unknown, operands: files}, false)
 	case "get-childitem", "gci", "ls", "dir":
-		r.search(parseParameters(args).path("."))
+		r.search(firstOr(files, "."))
 	case "set-location", "sl", "cd", "push-location":
-		r.dir = r.path(parseParameters(args).path("~"))
+		r.dir = r.path(firstOr(files, "~"))
 	case "set-content", "add-content", "ac", "out-file", "tee-object", "new-item", "ni":
-		p := parseParameters(args)
-		if !c.piped && !p.hasValue && len(p.positional)+len(p.paths) < 2 {
+		if len(files) == 0 || len(files) == 1 && !r.command.piped && !a.has("v") {
 			break // New-Item of an empty file or a folder
 		}
-		if !c.piped && !c.hasHere {
+		if !r.command.piped && !r.command.hasHere {
 			r.pipe.source = fromEcho
 		}
-		file := p.path("")
-		if file != "" {
-			r.store(file, p.appends || name == "add-content" || name == "ac")
-		}
+		r.store(files[0], a.has("a") || name == "add-content" || name == "ac")
 	case "select-object", "select", "where-object", "where", "?", "sort-object", "sort", "out-string":
 	case "measure-object", "measure":
 		r.unread()
 	case "write-output":
 		r.pipe.source = fromEcho
 	default:
-		return len(c.words) == 1 && c.hasHere // a here-string that is piped on
+		return len(r.command.words) == 1 && r.command.hasHere // a here-string that is piped on
 	}
 	return true
 }
@@ -171,8 +182,7 @@ func (r *runner) cmdlet(name string, args []string, c *command) bool {
 // store notes that a file gets new content. If the command has read it, that is an edit.
 func (r *runner) store(word string, appends bool) {
 	edited := false
-	for _, value := range r.values(word) {
-		path := r.locate(value)
+	for path := range r.paths(word) {
 		if r.withdraw(Action{Read, known(path)}, 0) {
 			r.notePath(Edit, path)
 			edited = true
@@ -181,51 +191,4 @@ func (r *runner) store(word string, appends bool) {
 	if !edited {
 		r.save(word, appends)
 	}
-}
-
-func (r *runner) fileMethod(method, file string) {
-	switch {
-	case strings.HasPrefix(method, "read"):
-		r.note(Read, file)
-	case strings.HasPrefix(method, "writeall"), strings.HasPrefix(method, "appendall"):
-		r.pipe.source = fromEcho
-		r.store(file, method[0] == 'a')
-	}
-}
-
-// parameters are a cmdlet's parsed arguments.
-type parameters struct {
-	paths, positional             []string
-	hasPattern, hasValue, appends bool
-}
-
-func parseParameters(args []string) (p parameters) {
-	for i := 0; i < len(args); i++ {
-		if !strings.HasPrefix(args[i], "-") {
-			p.positional = append(p.positional, args[i])
-			continue
-		}
-		switch strings.ToLower(args[i][1:]) {
-		case "path", "literalpath", "filepath":
-			for ; i+1 < len(args) && len(p.paths) == 0; i++ {
-				p.paths = append(p.paths, args[i+1])
-			}
-		case "pattern":
-			p.hasPattern = true
-			i++
-		case "value":
-			p.hasValue = true
-			i++
-		case "append":
-			p.appends = true
-		case "totalcount", "head", "first", "tail", "last", "encoding", "erroraction", "ea", "filter", "include",
-			"exclude", "depth", "context", "itemtype", "delimiter", "readcount", "width", "variable", "name":
-			i++
-		}
-	}
-	return p
-}
-
-func (p parameters) path(fallback string) string {
-	return firstOr(p.paths, firstOr(p.positional, fallback))
 }

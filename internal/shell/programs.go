@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"slices"
 	"strings"
 )
 
@@ -9,13 +10,11 @@ type role uint8
 
 const (
 	wrapper     role = iota // runs its operands as a command
-	viewer                  // shows its operands, or passes its input on
-	filter                  // a viewer whose first operand is its program; -i edits in place
-	query                   // a filter whose -i means something else
-	grep                    // searches its operands, or else filters its input
-	treeGrep                // a grep that searches the directory if it has no input
 	lister                  // finds files
 	interpreter             // runs a script that is given inline
+	viewer                  // shows its operands, or passes its input on
+	filter                  // a viewer whose first operand is its program; -i edits in place
+	grep                    // searches its operands, or else filters its input
 )
 
 type program struct {
@@ -29,11 +28,12 @@ var (
 	bat      = &program{viewer, usage{valued: "rlH", long: []string{"r line-range", "l language", "= style", "= paging"}}}
 	sed      = &program{filter, usage{valued: "ef", attached: "i", code: "ef", long: []string{"e expression", "f file", "i in-place"}}}
 	awk      = &program{filter, usage{valued: "Fvfi", code: "f"}}
+	jq       = &program{filter, usage{valued: "f", code: "f", long: []string{"n null-input", "= indent"}}}
 	grepLike = &program{grep, usage{valued: "efmABCdD", code: "ef", long: []string{
 		"e regexp", "f file", "r recursive", "= include", "= exclude", "= exclude-dir", "m max-count",
 		"l files-with-matches", "c count", "q quiet",
 	}}}
-	ripgrep = &program{treeGrep, usage{valued: "efmABCgtTMjrE", code: "ef", long: []string{
+	ripgrep = &program{grep, usage{valued: "efmABCgtTMjrE", code: "ef", long: []string{
 		"e regexp", "g glob", "t type", "T type-not", "m max-count", "C context", "r replace", "= max-depth", "= sort",
 		"l files-with-matches", "l files", "c count", "q quiet",
 	}}}
@@ -57,9 +57,8 @@ var programs = map[string]*program{
 	"xxd":     {viewer, usage{valued: "cgls"}},
 	"hexdump": {viewer, usage{valued: "ens"}},
 
-	"sed": sed, "gsed": sed, "awk": awk, "gawk": awk, "mawk": awk,
+	"sed": sed, "gsed": sed, "awk": awk, "gawk": awk, "mawk": awk, "jq": jq,
 	"yq": {filter, usage{valued: "oIp", long: []string{"i inplace", "i in-place"}}},
-	"jq": {query, usage{valued: "f", code: "f", long: []string{"n null-input", "= indent"}}},
 
 	"grep": grepLike, "egrep": grepLike, "fgrep": grepLike, "zgrep": grepLike, "ggrep": grepLike, "ugrep": grepLike,
 	"rg": ripgrep, "ag": ripgrep, "ack": ripgrep,
@@ -69,27 +68,13 @@ var programs = map[string]*program{
 	"python": python, "py": python, "node": node, "bun": node, "tsx": node, "perl": perl, "ruby": perl,
 
 	"exec": plain, "builtin": plain, "nohup": plain, "busybox": plain, "npx": plain, "bunx": plain, "doas": plain,
-	"sudo":   {wrapper, usage{valued: "ugCD", leading: true}},
-	"env":    {wrapper, usage{valued: "uC", leading: true}},
+	"sudo":   {wrapper, usage{valued: "ugCD", long: []string{"u user", "g group", "D chdir"}, leading: true}},
+	"env":    {wrapper, usage{valued: "uCPS", code: "S", long: []string{"u unset", "C chdir", "S split-string"}, leading: true}},
 	"wsl":    {wrapper, usage{valued: "du", leading: true}},
-	"nice":   {wrapper, usage{valued: "n", leading: true}},
+	"nice":   {wrapper, usage{valued: "n", long: []string{"n adjustment"}, leading: true}},
+	"watch":  {wrapper, usage{valued: "n", long: []string{"n interval"}, leading: true}},
 	"stdbuf": {wrapper, usage{valued: "ioe", leading: true}},
 }
-
-// The usages of the programs that have code of their own.
-var (
-	flagsOnly    = usage{}
-	leadingFlags = usage{leading: true}
-	shellUsage   = usage{valued: "co", code: "c", leading: true}
-	timeoutUsage = usage{valued: "sk", leading: true}
-	xargsUsage   = usage{valued: "IJnPLdsaE", code: "IJ", leading: true}
-	runUsage     = usage{valued: "p", long: []string{"= with", "p python", "= project", "= directory", "= group", "= extra"}, leading: true}
-	gitUsage     = usage{valued: "Cc", code: "C", long: []string{"= git-dir", "= work-tree"}, leading: true}
-	blameUsage   = usage{valued: "LS"}
-	applyUsage   = usage{valued: "pC", long: []string{"n check", "n stat", "n numstat", "n cached"}}
-	patchUsage   = usage{valued: "pidFor", long: []string{"n dry-run", "i input"}}
-	sdUsage      = usage{valued: "nf", long: []string{"p preview"}}
-)
 
 // programName strips a program's directory, its extension and Python's version.
 func programName(word string) string {
@@ -101,8 +86,7 @@ func programName(word string) string {
 }
 
 // program runs a command's program, and the one that it wraps in turn.
-func (r *runner) program(c *command) {
-	words := c.words
+func (r *runner) program(words []string) {
 	for range MaxDepth { // A chain of wrappers is a kind of nesting.
 		// A wrapper such as env takes assignments.
 		for len(words) > 0 && strings.HasPrefix(words[0][nameLength(words[0]):], "=") {
@@ -111,74 +95,75 @@ func (r *runner) program(c *command) {
 		if len(words) == 0 {
 			return
 		}
-		name := programName(words[0])
-		r.observe(unmark(name), words[1:])
-		r.checked = r.checked || isCheck(name, words[1:])
+		name, args := programName(words[0]), words[1:]
+		r.observe(name, args)
+		r.checked = r.checked || isCheck(name, args)
 		p := programs[name]
 		if p != nil {
-			words = r.described(p, words[1:], c)
+			words = r.described(p, args)
 		} else {
-			words = r.particular(name, words[1:], c)
+			words = r.particular(name, args)
 		}
 	}
 }
 
 // described runs a program of the table [programs], and returns the command that it wraps, if any.
-func (r *runner) described(p *program, args []string, c *command) (wrapped []string) {
-	a := parse(args, &p.usage)
+func (r *runner) described(p *program, args []string) (wrapped []string) {
+	a := parse(args, p.usage)
 	switch p.role {
 	case wrapper:
-		return a.operands
+		return r.wrap(a)
 	case viewer:
-		r.view(a.operands, c)
-	case filter, query:
-		r.filter(p, a, args, c)
+		r.view(a.operands)
+	case filter:
+		r.filter(p, a, args)
 	case grep:
-		r.grep(a, c, a.has('r') || a.has('R'))
-	case treeGrep:
-		r.grep(a, c, !c.piped)
+		// Without input, ripgrep searches the directory.
+		r.grep(a, p == ripgrep && !r.command.piped || p == grepLike && a.has("rR"))
 	case lister:
 		r.search(firstOr(a.operands, "."))
 	case interpreter:
-		r.interpret(a, p == perl, c)
+		r.interpret(a, p == perl)
 	}
 	return nil
 }
 
 // particular is described for a program that has code of its own, or is unknown.
-func (r *runner) particular(name string, args []string, c *command) (wrapped []string) {
+func (r *runner) particular(name string, args []string) (wrapped []string) {
 	switch name {
 	case "echo", "printf":
 		r.pipe.source = fromEcho
 		return nil
 	case "tee", "sponge":
-		r.tee(parse(args, &flagsOnly))
+		r.tee(parse(args, usage{}))
 		return nil
 	case "git":
 		r.git(args)
 		return nil
 	case "rtk":
-		return r.rtk(args, c)
+		return r.rtk(args)
 	case "find", "bfs", "fd", "fdfind":
 		return r.find(name, args)
 	case "cd", "pushd":
-		r.changeDir(firstOr(parse(args, &flagsOnly).operands, "~"))
+		r.dir = r.path(firstOr(operands(args), "~"))
+		if slices.Contains(args, "-") {
+			r.dir = ""
+		}
 	case "popd":
 		r.dir = ""
 	case "mv", "cp":
-		r.move(parse(args, &flagsOnly).operands)
+		r.move(operands(args))
 	case "wc":
 		r.unread()
 	case "patch", "apply_patch":
-		r.patch(parse(args, &patchUsage))
+		r.patch(parse(args, usage{valued: "pidFor", long: []string{"n dry-run", "i input"}}))
 	case "sd":
-		a := parse(args, &sdUsage)
-		if len(a.operands) > 2 && !a.has('p') {
-			r.noteAll(Edit, a.operands[2:])
+		a := parse(args, usage{valued: "nf", long: []string{"p preview"}})
+		if len(a.operands) > 2 && !a.has("p") {
+			r.note(Edit, a.operands[2:]...)
 		}
 	case "ed", "ex":
-		files := parse(args, &shellUsage).operands
-		r.noteAll(Edit, files[max(0, len(files)-1):])
+		r.note(Edit, last(parse(args, shellUsage).operands)...)
 	default:
 		wrapped = r.launch(name, args)
 	}
@@ -186,12 +171,4 @@ func (r *runner) particular(name string, args []string, c *command) (wrapped []s
 		r.pipe.source = fromProgram
 	}
 	return wrapped
-}
-
-func (r *runner) changeDir(word string) {
-	if word == "-" {
-		r.dir = ""
-		return
-	}
-	r.dir = r.path(word)
 }

@@ -31,8 +31,9 @@ type command struct {
 
 // A frame is the state that a subshell can't change for its parent.
 type frame struct {
-	dir  string // "" until the first cd
-	pipe pipe
+	dir     string  // "" until the first cd
+	command command // the one that runs
+	pipe    pipe
 }
 
 // A pipe is what flows through the pipeline so far.
@@ -71,8 +72,9 @@ func (r *runner) subshell(size int, body func()) {
 	r.frame = outer
 }
 
-// run connects a command's input and output, and has dispatch do the rest.
-func (r *runner) run(c *command, dispatch func()) {
+// run connects a command's input and output, and has dispatch run its words.
+func (r *runner) run(c command, dispatch func(words []string)) {
+	r.command = c
 	if !c.piped && len(c.words) > 0 && r.steps != nil {
 		r.endStep()
 	}
@@ -85,17 +87,17 @@ func (r *runner) run(c *command, dispatch func()) {
 	}
 	r.pipe.isLog = r.pipe.isLog || c.merges
 	r.HidesStatus = r.checked
-	dispatch()
+	dispatch(c.words)
 	if c.output != "" {
 		r.unread()
 		r.save(c.output, c.appends)
 	}
 }
 
-// note adds an action for each path that word stands for.
-func (r *runner) note(kind Kind, word string) {
-	for _, value := range r.values(word) {
-		r.notePath(kind, r.locate(value))
+// note adds an action for each path that some words stand for.
+func (r *runner) note(kind Kind, words ...string) {
+	for path := range r.paths(words...) {
+		r.notePath(kind, path)
 	}
 }
 
@@ -128,20 +130,6 @@ func (r *runner) search(word string) {
 	r.pipe.source = fromProgram
 }
 
-// showMatches notes that a search shows the matching lines of files, which words
-// name or hold.
-func (r *runner) showMatches(a arguments) {
-	if !a.showsLines() {
-		return
-	}
-	r.ShowsMatches = true
-	for _, word := range a.operands {
-		for _, value := range r.values(word) {
-			r.matched(r.locate(value))
-		}
-	}
-}
-
 // matched notes that some of a file's lines are shown.
 func (r *runner) matched(path string) {
 	// Of "$ROOT/src/a.go" the end is known, which is enough to recognise the file.
@@ -168,14 +156,13 @@ func (r *runner) save(word string, appends bool) {
 	if appends {
 		kind = Edit
 	}
-	for _, value := range r.values(word) {
-		path := r.locate(value)
-		switch source := r.pipe.source; {
-		case source == fromHere, source == fromEcho && !isScratch(value):
+	for path, value := range r.paths(word) {
+		switch {
+		case r.pipe.source == fromHere, r.pipe.source == fromEcho && !isScratch(value):
 			r.notePath(kind, path)
 			r.saved = saved{}
 			continue
-		case source == fromFile:
+		case r.pipe.source == fromFile:
 			r.saved = saved{path, r.pipe.content}
 		default:
 			r.saved = saved{path: path}

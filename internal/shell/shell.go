@@ -53,29 +53,21 @@ type Effects struct {
 	Wrapped bool
 }
 
-// Analyze returns the effects of a POSIX shell or bash command.
-func Analyze(line string) Effects {
+// Analyze returns the effects of a line for the client's tool Bash or PowerShell. Any other tool's has none.
+func Analyze(tool, line string) Effects {
 	var r runner
-	r.posix(line)
-	return r.effects()
-}
-
-// AnalyzePowerShell is [Analyze] for a PowerShell command.
-func AnalyzePowerShell(line string) Effects {
-	var r runner
-	r.powerShell(line)
-	return r.effects()
-}
-
-// Actions returns the actions of a POSIX shell or bash command.
-func Actions(line string) []Action { return Analyze(line).Actions }
-
-func (r *runner) effects() Effects {
+	r.line(tool, line)
 	if r.refused {
 		return Effects{Actions: []Action{{Kind: Unread}}}
 	}
-	if len(r.Actions) == 0 {
-		r.Actions = nil
-	}
 	return r.Effects
+}
+
+func (r *runner) line(tool, line string) {
+	switch tool {
+	case "Bash":
+		r.posix(line)
+	case "PowerShell":
+		r.powerShell(line)
+	}
 }

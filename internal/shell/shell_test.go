@@ -8,7 +8,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 )
 
-func powerShellActions(command string) []Action { return AnalyzePowerShell(command).Actions }
+func bashActions(command string) []Action       { return Analyze("Bash", command).Actions }
+func powerShellActions(command string) []Action { return Analyze("PowerShell", command).Actions }
 
 type example struct{ command, want string }
 
@@ -89,6 +90,10 @@ var posixExamples = []example{
 	{"/usr/bin/time -v /bin/cat a.go; pnpm dotenv -- cat b.go", "read a.go, read b.go"},
 	{`su dev -c 'cat a.go'; devbox run "cd x && cat b.go"; script -qc 'head c.go' /dev/null`, "read a.go, read x/b.go, read c.go"},
 	{`gh issue create --title "cat a.go fails"; psql -c "select 1"`, ""},
+	{`env -S "cat a.go"; env -iS'A=1 head -1' b.go; env --split-string='sed -i s/x/y/ c.go'`, "read a.go, read b.go, edit c.go"},
+	{`sudo -s 'cat a'; watch -n 5 "tail b"; sudo --user ci cat c; env --unset A cat d`, "read a, read b, read c, read d"},
+	{`timeout --signal KILL 5 cat a; nice --adjustment 5 cat b; nohup env -S "ls src"`, "read a, read b, search src"},
+	{`watch "git show HEAD:a"; env "A=b c" cat b; sudo "/opt/my tools/cat" c`, "read a, read b, read c"},
 	{"docker exec app cat a.go; kubectl exec pod -- cat b.go", "read a.go"},
 	{"which cat sed; brew install bat fd; npm ls a.js; go doc sort; npm test -- a.test.js", ""},
 	{"cat a.go && echo 'never closed", "read a.go"},
@@ -124,6 +129,7 @@ var powerShellExamples = []example{
 	{`foreach ($f in 'a','b') { $c = Get-Content $f; Set-Content $f $c }`, "edit a, edit b"},
 	{"@'\r\nGet-Content x\r\n'@ | Set-Content -Encoding utf8 a.go", "write a.go"},
 	{`Add-Content a.txt -Value x; New-Item -ItemType Directory out`, "edit a.txt"},
+	{`Select-String -Path a.go TODO; Set-Content -Path b.go ''`, "search a.go, write b.go"},
 	{`& git.exe grep TODO`, "search ."},
 }
 
@@ -147,7 +153,7 @@ func check(t *testing.T, actions func(string) []Action, examples []example) {
 	}
 }
 
-func TestActions(t *testing.T)           { check(t, Actions, posixExamples) }
+func TestActions(t *testing.T)           { check(t, bashActions, posixExamples) }
 func TestPowerShellActions(t *testing.T) { check(t, powerShellActions, powerShellExamples) }
 
 func TestCommands(t *testing.T) {
@@ -176,7 +182,7 @@ func TestCommands(t *testing.T) {
 
 func TestLimits(t *testing.T) {
 	nest := func(n int) string { return strings.Repeat("echo $(", n) + "cat a" + strings.Repeat(")", n) }
-	check(t, Actions, []example{
+	check(t, bashActions, []example{
 		{nest(MaxDepth - 1), "read a"},
 		{"cat b; " + nest(MaxDepth), "unread"},
 		{strings.Repeat("eval ", 2*MaxDepth) + "cat a", "unread"},
@@ -184,7 +190,7 @@ func TestLimits(t *testing.T) {
 		{strings.Repeat("(", MaxSize), "unread"},
 		{"a=x; " + strings.Repeat("a=$a$a; ", 100) + "cat $a", "read"},
 	})
-	n := len(Actions(strings.Repeat("cat a;", 2*MaxActions)))
+	n := len(bashActions(strings.Repeat("cat a;", 2*MaxActions)))
 	if n != MaxActions {
 		t.Errorf("%d actions, want %d", n, MaxActions)
 	}
@@ -197,7 +203,7 @@ func FuzzActions(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, command string) {
-		for _, actions := range []func(string) []Action{Actions, powerShellActions} {
+		for _, actions := range []func(string) []Action{bashActions, powerShellActions} {
 			got := format(actions(command))
 			if strings.Contains(got, mark) {
 				t.Errorf("a path holds an unexpanded variable: %q", got)
@@ -208,8 +214,8 @@ func FuzzActions(f *testing.F) {
 			}
 		}
 		quoted := "echo '" + strings.ReplaceAll(command, "'", `'\''`) + "'"
-		if Actions(quoted) != nil {
-			t.Errorf("quoted text has actions: %s", format(Actions(quoted)))
+		if len(bashActions(quoted)) > 0 {
+			t.Errorf("quoted text has actions: %s", format(bashActions(quoted)))
 		}
 	})
 }

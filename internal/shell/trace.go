@@ -20,12 +20,7 @@ type Step struct {
 // Trace returns the steps of a line for the client's tool Bash or PowerShell, in order.
 func Trace(tool, line string) []Step {
 	r := runner{steps: []Step{{}}}
-	switch tool {
-	case "Bash":
-		r.posix(line)
-	case "PowerShell":
-		r.powerShell(line)
-	}
+	r.line(tool, line)
 	r.endStep()
 	return r.steps[:len(r.steps)-1]
 }
@@ -44,14 +39,14 @@ func (r *runner) observe(name string, args []string) {
 		return
 	}
 	step := &r.steps[len(r.steps)-1]
-	words := []string{name}
+	words := []string{unmark(name)}
 	var files []string
 	for _, arg := range args {
 		value, _ := r.expand(arg, 0)
 		words = append(words, unmark(value))
-		for _, value := range r.values(arg) {
+		for path, value := range r.paths(arg) {
 			if !strings.HasPrefix(value, "-") {
-				files = append(files, r.locate(value))
+				files = append(files, path)
 			}
 		}
 	}

@@ -5,25 +5,39 @@ import (
 	"strings"
 )
 
+var shellUsage = usage{valued: "co", code: "c", leading: true}
+
+// wrap returns the command that a wrapper is given. If that comes in quotes, as it may for
+// "env -S", "sudo -s" and watch, it runs it as a script.
+func (r *runner) wrap(a arguments) (wrapped []string) {
+	name, _, spaced := strings.Cut(firstOr(a.operands, ""), " ")
+	if !a.hasCode && (!spaced || strings.ContainsAny(name, `/\=`)) { // A path or an assignment may hold a space too.
+		return a.operands
+	}
+	r.posix(a.code + " " + strings.Join(a.operands, " "))
+	return nil
+}
+
 // launch handles a program that may start another. It runs a script that the
 // program is given, and returns a command that it is given.
 func (r *runner) launch(name string, args []string) (wrapped []string) {
 	switch name {
 	case "command":
-		a := parse(args, &leadingFlags)
-		if !a.has('v') {
+		a := parse(args, plain.usage)
+		if !a.has("v") {
 			return a.operands
 		}
 	case "timeout", "gtimeout":
-		operands := parse(args, &timeoutUsage).operands
-		return operands[min(1, len(operands)):]
+		words := parse(args, usage{valued: "sk", long: []string{"s signal", "k kill-after"}, leading: true}).operands
+		return words[min(1, len(words)):]
 	case "uv", "poetry", "pipenv", "pdm", "pnpm", "bundle":
 		if len(args) > 0 && (args[0] == "run" && name != "pnpm" || args[0] == "exec") {
-			return parse(args[1:], &runUsage).operands
+			long := []string{"= with", "p python", "= project", "= directory", "= group", "= extra"}
+			return parse(args[1:], usage{valued: "p", long: long, leading: true}).operands
 		}
 		return r.unwrap(args)
 	case "xargs":
-		a := parse(args, &xargsUsage)
+		a := parse(args, usage{valued: "IJnPLdsaE", code: "IJ", leading: true})
 		r.unread() // it was a list of names
 		r.pipe.source = fromProgram
 		if a.hasCode || len(a.operands) == 0 {
@@ -31,7 +45,7 @@ func (r *runner) launch(name string, args []string) (wrapped []string) {
 		}
 		return append(slices.Clip(a.operands), unknown)
 	case "sh", "bash", "zsh", "dash":
-		code, ok := r.inlineCode(parse(args, &shellUsage))
+		code, ok := r.inlineCode(parse(args, shellUsage))
 		if ok {
 			r.posix(code)
 		}
@@ -109,20 +123,18 @@ func (r *runner) inlineCode(a arguments) (code string, ok bool) {
 	if a.hasCode {
 		return a.code, true
 	}
-	if r.pipe.source != fromHere || a.has('m') || len(a.operands) > 0 && a.operands[0] != "-" {
+	if r.pipe.source != fromHere || a.has("m") || len(a.operands) > 0 && a.operands[0] != "-" {
 		return "", false
 	}
 	r.pipe.source = fromProgram
 	return r.pipe.content, true
 }
 
-var rtkReadUsage = usage{valued: "lm", long: []string{"l level", "m max-lines", "= tail-lines", "= depth"}}
-
 // rtk stands before a command and shortens its output. Most of its verbs are the
 // names of the programs that they stand for; it returns that program's command.
-func (r *runner) rtk(args []string, c *command) (wrapped []string) {
+func (r *runner) rtk(args []string) (wrapped []string) {
 	r.Wrapped = true
-	words := parse(args, &leadingFlags).operands
+	words := parse(args, plain.usage).operands
 	if len(words) == 0 {
 		return nil
 	}
@@ -130,7 +142,7 @@ func (r *runner) rtk(args []string, c *command) (wrapped []string) {
 	rest := words[1:]
 	switch verb {
 	case "read", "smart", "json", "log":
-		r.view(parse(rest, &rtkReadUsage).operands, c)
+		r.view(parse(rest, usage{valued: "lm", long: []string{"l level", "m max-lines", "= tail-lines", "= depth"}}).operands)
 		return nil
 	case "grep": // It searches a whole tree.
 		return slices.Concat([]string{"rg"}, rest)

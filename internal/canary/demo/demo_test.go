@@ -45,7 +45,7 @@ func visit(t *testing.T, o Options, until time.Time, f func(*transcript.Event)) 
 type period struct{ reads, edits, signatures, blocks float64 }
 
 func (p *period) add(b transcript.Block) {
-	actions := shell.Actions(b.Call.Command)
+	actions := shell.Analyze(b.Call.Tool, b.Call.Command).Actions
 	switch {
 	case b.Kind == transcript.ThinkingBlock:
 		p.signatures += float64(b.Signature)

@@ -34,6 +34,7 @@ type change struct {
 // call counts what a call of a reply does, given all that came before.
 func (w *workspace) call(d *draft, cwd string, c *transcript.Call) {
 	var effects shell.Effects
+	inShell := false
 	switch c.Tool {
 	case "Read", "NotebookRead":
 		effects.Actions = []shell.Action{{Kind: shell.Read, Path: c.Path}}
@@ -45,16 +46,13 @@ func (w *workspace) call(d *draft, cwd string, c *transcript.Call) {
 		effects.Actions = []shell.Action{{Kind: shell.Search}}
 	case "Grep":
 		effects = shell.Effects{Actions: []shell.Action{{Kind: shell.Search}}, Matched: []string{c.Path}, ShowsMatches: true}
-	case "Bash":
-		effects = shell.Analyze(c.Command)
-	case "PowerShell":
-		effects = shell.AnalyzePowerShell(c.Command)
+	case "Bash", "PowerShell":
+		effects, inShell = shell.Analyze(c.Tool, c.Command), true
 	}
 	d.tally.countCall(c, effects.Wrapped)
 	for _, path := range effects.Matched {
 		w.see(fileAt(cwd, path), true)
 	}
-	inShell := c.Tool == "Bash" || c.Tool == "PowerShell"
 	for _, a := range effects.Actions {
 		d.tally.countAction(a.Kind, inShell)
 		switch a.Kind {

@@ -85,7 +85,7 @@ func (t *trail) follow(e *transcript.Event, turn int) {
 		}
 		// To parse every command of a month's logs would be slow, and seldom tell more than cwd.
 		if t.outside && b.Call.Command != "" {
-			for _, action := range shell.Actions(b.Call.Command) {
+			for _, action := range shell.Analyze(b.Call.Tool, b.Call.Command).Actions {
 				if action.Kind == shell.Edit || action.Kind == shell.Write {
 					t.addFile(turn, action.Path)
 				}
