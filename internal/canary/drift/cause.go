@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
 
 	"cc-canary/internal/canary/incident"
 	"cc-canary/internal/canary/metric"
@@ -154,14 +153,18 @@ func (b *Breakdown) settle(cause Cause) {
 	b.Remainder += left
 }
 
-// within returns the change's series with a circumstance held fixed too.
-func (c change) within(held timeline.Circumstance) *stats.Series {
-	return c.tested.Series(c.days, func(cell *metric.Cell) string { return c.stratum(cell) + "\n" + held(cell) })
-}
-
-// holding repeats the change's comparison with a circumstance held fixed.
-func (c change) holding(held timeline.Circumstance) stats.Change {
-	return Test().Between(c.within(held), c.before, c.after)
+// holding repeats the change's comparison with a circumstance held fixed too, leaving out the work
+// under some of its values.
+func (c change) holding(held timeline.Circumstance, without ...string) stats.Change {
+	series := &stats.Series{Scale: c.tested.Scale}
+	for day := c.before.From; day < c.after.To; day++ {
+		for cell := range metric.Cells(c.days[day : day+1]) {
+			if !slices.Contains(without, held(cell)) {
+				c.tested.Add(series, day, c.stratum(cell)+held(cell), cell)
+			}
+		}
+	}
+	return Test().Between(series, c.before, c.after)
 }
 
 // taken returns the share of the change that another comparison of its days lacks. Sizes are
@@ -226,10 +229,8 @@ func (c change) loneUpdate() *timeline.Event {
 
 // confinedTo returns the project that has a change if the others clearly don't, or "".
 func (c change) confinedTo() string {
-	all := c.within(timeline.ProjectOf)
 	for _, project := range timeline.Replies(c.in(c.after), timeline.ProjectOf).Ranked() {
-		others := all.Where(func(p stats.Point) bool { return !strings.HasSuffix(p.Stratum, "\n"+project) })
-		rest := Test().Between(others, c.before, c.after)
+		rest := c.holding(timeline.ProjectOf, project)
 		if rest.Testable() && c.taken(rest) >= 0.5 && math.Abs(c.Log-rest.Log) >= KnownLevel*rest.SE {
 			return project
 		}

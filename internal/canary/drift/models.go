@@ -3,7 +3,7 @@ package drift
 import (
 	"math"
 	"slices"
-	"strconv"
+	"strings"
 
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/record"
@@ -128,7 +128,7 @@ func (t *track) workOf(model string, changes []change) *stats.Series {
 		})
 		for c := range metric.Cells(t.days[day : day+1]) {
 			if c.Model == model {
-				t.tested.Add(work, day, strconv.Itoa(under)+" "+c.Project, c)
+				t.tested.Add(work, day, c.Project+strings.Repeat("+", under+1), c)
 			}
 		}
 	}

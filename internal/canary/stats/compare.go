@@ -48,7 +48,7 @@ func (t Test) Compare(s *Series, before, after []Point) Change {
 		return shared(p) || known && bridge > 0 && strata.of(p.Stratum).weight() > 0
 	}
 	alone := t.enough(before, shared) && t.enough(after, shared)
-	if information+bridge == 0 || !t.enough(before, bridged) || !t.enough(after, bridged) {
+	if information+bridge == 0 || !alone && (!t.enough(before, bridged) || !t.enough(after, bridged)) {
 		return Change{}
 	}
 	change := (sum + bridgeSum) / (information + bridge)

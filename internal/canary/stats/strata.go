@@ -50,6 +50,10 @@ func stratify(sets ...[]Point) strata {
 	for _, points := range sets {
 		for _, p := range points {
 			st := all.of(p.Stratum)
+			if st == nil {
+				all = append(all, stratum{name: p.Stratum})
+				st = &all[len(all)-1]
+			}
 			st.num += p.Num
 			st.den += p.Den
 		}
@@ -57,15 +61,14 @@ func stratify(sets ...[]Point) strata {
 	return all
 }
 
-// of returns the stratum with a name, adding it if it is new. There are too few for a map to pay.
-func (all *strata) of(name string) *stratum {
-	for i := range *all {
-		if (*all)[i].name == name {
-			return &(*all)[i]
+// of returns the stratum with a name, or nil. There are too few for a map to pay.
+func (all strata) of(name string) *stratum {
+	for i := range all {
+		if all[i].name == name {
+			return &all[i]
 		}
 	}
-	*all = append(*all, stratum{name: name})
-	return &(*all)[len(*all)-1]
+	return nil
 }
 
 func (st *stratum) shared() bool    { return st.sides[0].weight > 0 && st.sides[1].weight > 0 }
