@@ -117,7 +117,10 @@ func (p *Project) Status(ctx context.Context) (*Status, error) {
 	if !whole {
 		p.warn("The search for the flags, functions and commands that notes name took over %v, so only their files were checked.", stale.SearchTime)
 	}
-	return s, buf.Git.Err()
+	if buf.Git.Err() != nil {
+		return nil, buf.Git.Err()
+	}
+	return s, nil
 }
 
 // usage lists the notes: the most repeated first, then the most delivered, then the newest.

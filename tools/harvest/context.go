@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"os"
 
 	"cc-canary/internal/claudesettings"
@@ -27,11 +28,12 @@ func (c *contextCmd) run(ctx context.Context, a *app, env harvest.Env, worktree 
 	}
 	h := newHook(env, dir)
 	if c.Hook {
-		h.Answer(ctx, a.stdin, a.stdout)
+		h.Answer(ctx, a.stdin, a.out.Out)
 		return nil
 	}
 	text, err := h.Context(ctx, c.For)
-	return cmp.Or(err, a.print(false, nil, text))
+	fmt.Fprint(a.out.Out, text)
+	return err
 }
 
 // newHook returns the hook of the project in dir, or with "" of the session's.

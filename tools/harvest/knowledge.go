@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"cc-canary/internal/harvest"
+	"cc-canary/internal/harvest/library"
 )
 
 type statusCmd struct {
@@ -14,10 +15,7 @@ type statusCmd struct {
 
 func (c *statusCmd) Run(ctx context.Context, a *app) error {
 	status, err := a.Status(ctx)
-	if err != nil {
-		return err
-	}
-	return a.print(c.JSON, status, a.language().Status(status, c.All))
+	return show(a, c.output, status, err, func(s *harvest.Status) { a.out.Status(s, c.All) })
 }
 
 type recallCmd struct {
@@ -43,5 +41,5 @@ func (c *recallCmd) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
-	return a.print(c.JSON, notes, a.language().Recall(notes))
+	return show(a, c.output, &notes, nil, func(*[]library.Note) { a.out.Recall(notes) })
 }

@@ -77,31 +77,24 @@ type cli struct {
 // An app is what a command runs with.
 type app struct {
 	*harvest.Project
-	stdin          io.Reader
-	stdout, stderr io.Writer
+	stdin    io.Reader
+	out, err render.Printer // standard output and error
 }
 
-func (a *app) language() render.Language { return render.Language{Japanese: a.Japanese()} }
-
-// print writes value as JSON, or else text.
-func (a *app) print(asJSON bool, value any, text string) error {
-	if !asJSON {
-		_, err := io.WriteString(a.stdout, text)
-		return err
+// show prints what a command returned, which may stand beside a failed push: as
+// JSON, or else in words.
+func show[T any](a *app, o output, value *T, err error, word func(*T)) error {
+	switch {
+	case value == nil:
+	case o.JSON:
+		encoder := json.NewEncoder(a.out.Out)
+		encoder.SetEscapeHTML(false)
+		encoder.SetIndent("", "  ")
+		err = errors.Join(err, encoder.Encode(value))
+	default:
+		word(value)
 	}
-	encoder := json.NewEncoder(a.stdout)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(value)
-}
-
-// show prints what a command returned, which may stand beside a failed push.
-func show[T any](a *app, o output, value *T, err error, word func(*T) string) error {
-	_, unpushed := errors.AsType[*buffer.PushError](err)
-	if err != nil && !unpushed {
-		return err
-	}
-	return errors.Join(err, a.print(o.JSON, value, word(value)))
+	return err
 }
 
 func main() {
@@ -122,7 +115,7 @@ func run() int {
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 
-	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	a := &app{stdin: os.Stdin, out: render.Printer{Out: os.Stdout}, err: render.Printer{Out: os.Stderr}}
 	env := harvest.Env{Environ: os.Environ(), Now: time.Now, Helper: c.Helper, Shell: harvest.Shell(c.Shell), Warn: a.warn}
 	if env.Helper == "" {
 		env.Helper = self(os.Args[0], env.Shell)
@@ -136,6 +129,8 @@ func run() int {
 		a.Project, err = harvest.Open(ctx, env, c.Worktree, c.Lang)
 	}
 	if err == nil {
+		a.out.Japanese = a.Japanese()
+		a.err.Japanese = a.Japanese()
 		command.BindTo(ctx, (*context.Context)(nil))
 		err = command.Run(a)
 		newHook(env, a.Dir()).Refresh(ctx)
@@ -168,7 +163,7 @@ type exitError int
 func (e exitError) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
 
 // warn masks secrets, as git's messages may quote a remote's address, password and all.
-func (a *app) warn(message string) { fmt.Fprintln(a.stderr, render.Prefix+secret.Mask(message)) }
+func (a *app) warn(message string) { fmt.Fprintln(a.err.Out, render.Prefix+secret.Mask(message)) }
 
 // report prints err with its remedy, and returns the exit code.
 func (a *app) report(err error) int {
@@ -178,7 +173,7 @@ func (a *app) report(err error) int {
 	}
 	_, ok := errors.AsType[*buffer.PushError](err)
 	if ok {
-		fmt.Fprint(a.stderr, a.language().PushFailed())
+		a.err.PushFailed()
 		a.warn(err.Error())
 		return exitPush
 	}

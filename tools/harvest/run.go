@@ -59,15 +59,16 @@ func (c *prepareCmd) Run(ctx context.Context, a *app) error {
 		return err
 	}
 	if prep.Skipped && !prep.Off && !prep.Past {
-		fmt.Fprint(a.stderr, a.language().NoChanges())
+		a.err.NoChanges()
 	}
 	if prep.Skipped && (prep.Off || prep.Past) && c.JSON {
-		fmt.Fprint(a.stderr, render.Prefix+a.language().Preparation(prep))
+		fmt.Fprint(a.err.Out, render.Prefix)
+		a.err.Preparation(prep)
 	}
 	if prep.Carried > 0 {
-		fmt.Fprint(a.stderr, a.language().OverBudget())
+		a.err.OverBudget()
 	}
-	return errors.Join(err, a.print(c.JSON, prep, a.language().Preparation(prep)))
+	return show(a, c.output, prep, err, a.out.Preparation)
 }
 
 // A roleName is one of the five, in any letter case.
@@ -98,7 +99,7 @@ func (a *app) refusals(r *proposal.Receipt) error {
 	if len(r.Refused) == 0 {
 		return nil
 	}
-	fmt.Fprint(a.stderr, render.Refusals(r))
+	a.err.Refusals(r)
 	return exitError(exitRefused)
 }
 
@@ -133,9 +134,9 @@ func (c *submitCmd) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
-	fmt.Fprint(a.stdout, render.Receipt(receipt))
+	a.out.Receipt(receipt)
 	if len(receipt.Refused) == 0 {
-		fmt.Fprintln(a.stdout, "Done.")
+		fmt.Fprintln(a.out.Out, "Done.")
 	}
 	return a.refusals(receipt)
 }
@@ -152,10 +153,10 @@ func (c *waitCmd) Run(ctx context.Context, a *app) error {
 		return err
 	}
 	if len(pending) > 0 {
-		fmt.Fprintf(a.stdout, "Still pending: %s. Wait again, or finish without them: they then get this material next time.\n", strings.Join(pending, ", "))
+		fmt.Fprintf(a.out.Out, "Still pending: %s. Wait again, or finish without them: they then get this material next time.\n", strings.Join(pending, ", "))
 		return exitError(exitPending)
 	}
-	fmt.Fprintln(a.stdout, "All roles have submitted.")
+	fmt.Fprintln(a.out.Out, "All roles have submitted.")
 	return nil
 }
 
@@ -182,5 +183,5 @@ func (c *finishCmd) Validate() error {
 
 func (c *finishCmd) Run(ctx context.Context, a *app) error {
 	result, err := a.Finish(ctx, c.ID, harvest.FinishOptions{Sharing: harvest.Sharing(c.sharing), SkipHooks: c.SkipHook, Discard: c.Discard})
-	return show(a, c.output, result, err, a.language().Result)
+	return show(a, c.output, result, err, a.out.Result)
 }

@@ -25,8 +25,8 @@ func (c *setupCmd) Run(ctx context.Context, a *app) error {
 	} else if err == nil {
 		setup, err = a.AddHooks(ctx, program, c.Allow)
 	}
-	if err != nil {
-		return err
+	if err == nil {
+		a.out.Setup(setup)
 	}
-	return a.print(false, nil, a.language().Setup(setup))
+	return err
 }

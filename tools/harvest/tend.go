@@ -38,13 +38,15 @@ func (c *rememberCmd) Run(ctx context.Context, a *app) error {
 	if receipt == nil {
 		return err
 	}
-	value := struct {
+	type remembered struct {
 		Accepted []note.Note     `json:"accepted"`
 		Refused  []ledger.Remark `json:"refused"`
 		Private  bool            `json:"private"`
 		Result   *harvest.Result `json:"result,omitempty"`
-	}{append([]note.Note{}, receipt.Accepted...), append([]ledger.Remark{}, receipt.Refused...), c.Private, result}
-	return cmp.Or(err, a.print(c.JSON, value, a.language().Remembered(receipt, result, c.Private, a.HasHooks())), a.refusals(receipt))
+	}
+	value := &remembered{append([]note.Note{}, receipt.Accepted...), append([]ledger.Remark{}, receipt.Refused...), c.Private, result}
+	err = show(a, c.output, value, err, func(*remembered) { a.out.Remembered(receipt, result, c.Private, a.HasHooks()) })
+	return cmp.Or(err, a.refusals(receipt))
 }
 
 type forgetCmd struct {
@@ -54,7 +56,7 @@ type forgetCmd struct {
 
 func (c *forgetCmd) Run(ctx context.Context, a *app) error {
 	forgetting, err := a.Forget(ctx, c.IDs)
-	return show(a, c.output, forgetting, err, a.language().Forgetting)
+	return show(a, c.output, forgetting, err, a.out.Forgetting)
 }
 
 type promoteCmd struct {
@@ -63,8 +65,8 @@ type promoteCmd struct {
 }
 
 func (c *promoteCmd) Run(ctx context.Context, a *app) error {
-	promotion, err := a.Promote(ctx, c.IDs, a.language().Description)
-	return show(a, c.output, promotion, err, a.language().Promotion)
+	promotion, err := a.Promote(ctx, c.IDs, a.out.Description)
+	return show(a, c.output, promotion, err, a.out.Promotion)
 }
 
 type restoreCmd struct {
@@ -83,5 +85,5 @@ func (c *restoreCmd) Validate() error {
 
 func (c *restoreCmd) Run(ctx context.Context, a *app) error {
 	restoration, err := a.Restore(ctx, harvest.RestoreOptions{IDs: c.IDs, All: c.All, Forget: c.Forget})
-	return show(a, c.output, restoration, err, a.language().Restoration)
+	return show(a, c.output, restoration, err, a.out.Restoration)
 }

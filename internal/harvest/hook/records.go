@@ -125,7 +125,7 @@ func (r Records) updateTold(ctx context.Context, session, agent string, told map
 		told[strings.TrimSuffix(line, "\n")] = true
 	}
 	tell()
-	after := strings.Join(slices.Sorted(maps.Keys(told)), "\n")
+	after := strings.Join(slices.Sorted(maps.Keys(told)), "\n") + "\n"
 	if after == string(before) {
 		return nil
 	}

@@ -15,8 +15,7 @@ import (
 const screen = 24
 
 // Status reports what is waiting, and what needs attention.
-func (l Language) Status(s *harvest.Status, all bool) string {
-	p := page{Language: l}
+func (p *Printer) Status(s *harvest.Status, all bool) {
 	cut := false
 	shown := func(length, most int) int {
 		if all || length <= most {
@@ -47,30 +46,29 @@ func (l Language) Status(s *harvest.Status, all bool) string {
 	p.say("Notes that are not working, as their mistake was made again: %d", "同じ誤りが繰り返され、効いていない知見: %d 件", len(s.Repeated))
 	for _, r := range s.Repeated[:shown(len(s.Repeated), 2)] {
 		p.say("  %s: %s (%s; repeats: %d, last on %s)", "  %s: %s（%s、再発 %d 回、最終 %s）", plaintext.Printable(r.Path), r.Title(), plaintext.Printable(r.ID), r.Times, r.Last)
-		p.say("    Next: %s", "    次の一手: %s", l.remedy(r.Next))
+		p.say("    Next: %s", "    次の一手: %s", p.remedy(r.Next))
 	}
 	if len(s.Usage) > 0 {
 		p.say("\nID          Delivered  Again  State    Note", "\nID               配信   再発  状態     知見")
 	}
-	for _, u := range s.Usage[:shown(len(s.Usage), screen-1-strings.Count(p.String(), "\n"))] {
-		state := either(u.Private, l.pick("private", "非公開 "), either(u.Waiting, l.pick("waiting", "反映待 "), l.pick("merged ", "反映済 ")))
+	for _, u := range s.Usage[:shown(len(s.Usage), screen-1-p.lines)] {
+		state := either(u.Private, p.pick("private", "非公開 "), either(u.Waiting, p.pick("waiting", "反映待 "), p.pick("merged ", "反映済 ")))
 		p.line("%-10s  %9d  %5d  %s  %s", plaintext.Clip(u.ID, 10), u.Delivered, u.Repeats, state, plaintext.Clip(u.Title, 60))
 	}
 	if cut {
 		p.say("`status --all` lists the rest.", "残りは `status --all` で表示できます。")
 	}
-	return p.String()
 }
 
 // remedy words the next step for a note that is not working.
-func (l Language) remedy(r harvest.Remedy) string {
+func (p *Printer) remedy(r harvest.Remedy) string {
 	switch r {
 	case harvest.MakeRule:
-		return l.pick("make it a rule in .claude/rules/, or give it a trigger, so that it comes unasked.", "自動で届くよう、.claude/rules/ のルールにするか、トリガーを付ける。")
+		return p.pick("make it a rule in .claude/rules/, or give it a trigger, so that it comes unasked.", "自動で届くよう、.claude/rules/ のルールにするか、トリガーを付ける。")
 	case harvest.MakeTest:
-		return l.pick("agents are told this already, so write a test or a lint check that fails on the mistake.", "指示は読み込まれています。この誤りで失敗するテストか lint を書く。")
+		return p.pick("agents are told this already, so write a test or a lint check that fails on the mistake.", "指示は読み込まれています。この誤りで失敗するテストか lint を書く。")
 	}
-	return l.pick("agents are told this already, so give it a trigger, or add a hook or a test.", "指示は読み込まれています。トリガーを付けるか、hook かテストを追加する。")
+	return p.pick("agents are told this already, so give it a trigger, or add a hook or a test.", "指示は読み込まれています。トリガーを付けるか、hook かテストを追加する。")
 }
 
 // evidence lists what a note cites, with the turns beside the conversation.
@@ -84,16 +82,15 @@ func evidence(n library.Note) string {
 }
 
 // Recall shows the notes that were found, best first.
-func (l Language) Recall(notes []library.Note) string {
-	p := page{Language: l}
+func (p *Printer) Recall(notes []library.Note) {
 	if len(notes) == 0 {
 		p.say("No note matches.", "該当する知見はありません。")
 	}
 	for i, n := range notes {
-		p.line("\n%d. %s", i+1, n.Title())
-		facts := []string{n.Path, strings.ToUpper(cmp.Or(n.Role, "-")), cmp.Or(n.Date, l.pick("undated", "日付なし")), n.ID}
+		p.line("%s%d. %s", either(i > 0, "\n", ""), i+1, n.Title())
+		facts := []string{n.Path, strings.ToUpper(cmp.Or(n.Role, "-")), cmp.Or(n.Date, p.pick("undated", "日付なし")), n.ID}
 		if n.Waiting || n.Private {
-			facts = append(facts, either(n.Private, l.pick("private", "非公開"), l.pick("in the buffer, unreviewed", "反映待ち（未レビュー）")))
+			facts = append(facts, either(n.Private, p.pick("private", "非公開"), p.pick("in the buffer, unreviewed", "反映待ち（未レビュー）")))
 		}
 		p.line("   %s", plaintext.Clip(strings.Join(facts, " · "), 400))
 		p.mention("   evidence: %s", "   根拠: %s", plaintext.Clip(evidence(n), 800))
@@ -104,5 +101,4 @@ func (l Language) Recall(notes []library.Note) string {
 			p.line("   %s", body)
 		}
 	}
-	return strings.TrimPrefix(p.String(), "\n")
 }

@@ -10,15 +10,14 @@ import (
 
 // Preparation tells the model what to do next. Its labels are the ones that the
 // skill names, and so are never translated.
-func (l Language) Preparation(prep *harvest.Preparation) string {
-	p := page{Language: l}
+func (p *Printer) Preparation(prep *harvest.Preparation) {
 	switch {
 	case prep.Off:
 		p.say("Skipped: session-harvest is off here (preset: minimal in .claude/vibecorp.yml).",
 			"Skipped: preset: minimal（.claude/vibecorp.yml）のため session-harvest は無効 (off) です。")
 	case prep.Kept != nil:
 		p.say("Skipped: nothing new to harvest. These notes were kept from an earlier run.\n", "Skipped: 新しい変更はありません。以下は前回から保持していた知見です。\n")
-		p.WriteString(l.Result(prep.Kept))
+		p.Result(prep.Kept)
 	case prep.Skipped && prep.Past:
 		p.say("Skipped: this repository has no session in that time that is still to be harvested.", "Skipped: その期間に未処理のセッションはありません。")
 	case prep.Skipped:
@@ -36,12 +35,10 @@ func (l Language) Preparation(prep *harvest.Preparation) string {
 		}
 		p.line("\nWait: %s\nFinish: %s", prep.Wait, prep.Finish)
 	}
-	return p.String()
 }
 
 // Receipt tells a role what was accepted.
-func Receipt(r *proposal.Receipt) string {
-	var p page
+func (p *Printer) Receipt(r *proposal.Receipt) {
 	for _, n := range r.Accepted {
 		p.line("accepted: %s: %s", n.Path, n.Title())
 		p.detail("  it replaces the note %s", n.Supersedes)
@@ -63,30 +60,26 @@ func Receipt(r *proposal.Receipt) string {
 	if r.Late && len(r.Accepted) > 0 {
 		p.line("The run has already finished, so these are kept for the next harvest.")
 	}
-	return p.String()
 }
 
 // Refusals tells a role what to change.
-func Refusals(r *proposal.Receipt) string {
-	var p page
+func (p *Printer) Refusals(r *proposal.Receipt) {
 	for _, remark := range r.Refused {
 		p.line("refused: %s\n  %s", remark.Summary, remark.Reason)
 	}
 	if len(r.Refused) > 0 {
 		p.line(`Anything accepted is kept. Submit again with the refused proposals corrected, or with "@@ none" and a title to drop that one.`)
 	}
-	return p.String()
 }
 
 // Result reports a finished run.
-func (l Language) Result(r *harvest.Result) string {
-	p := page{Language: l}
+func (p *Printer) Result(r *harvest.Result) {
 	p.say("## session-harvest result\n", "## session-harvest 結果\n")
 	p.state(r)
 
 	p.say("\n### Recorded\n", "\n### 反映内容\n")
 	for _, o := range r.Recorded {
-		p.line("- %s: `%s` — %s%s", strings.ToUpper(o.Role), o.File, text(o.Summary), either(o.Earlier, l.pick(" (from another run)", "（別の実行分）"), ""))
+		p.line("- %s: `%s` — %s%s", strings.ToUpper(o.Role), o.File, text(o.Summary), either(o.Earlier, p.pick(" (from another run)", "（別の実行分）"), ""))
 	}
 	if len(r.Recorded) == 0 {
 		p.say("Nothing.", "なし")
@@ -102,7 +95,7 @@ func (l Language) Result(r *harvest.Result) string {
 
 	p.say("\n### Context\n", "\n### コンテキスト\n")
 	p.say("- Estimated tokens: %d", "- 推定トークン: %d", r.EstTokens)
-	p.say("- Truncated: %s", "- 切り詰め有無: %s", either(r.Truncated || r.Carried > 0, l.pick("yes", "あり"), l.pick("no", "なし")))
+	p.say("- Truncated: %s", "- 切り詰め有無: %s", either(r.Truncated || r.Carried > 0, p.pick("yes", "あり"), p.pick("no", "なし")))
 	if r.Carried > 0 {
 		p.say("- Carried over: about %d tokens, for the next run", "- 繰越: 約 %d トークン（次回に処理）", r.Carried)
 	} else {
@@ -117,11 +110,10 @@ func (l Language) Result(r *harvest.Result) string {
 		}
 		p.line("\n%sdiff\n%s%s", fence, r.Diff, fence)
 	}
-	return p.String()
 }
 
 // state says where the notes of a run are now.
-func (p *page) state(r *harvest.Result) {
+func (p *Printer) state(r *harvest.Result) {
 	commit := r.Commit.Short()
 	switch {
 	case r.State == harvest.Previewed:

@@ -3,8 +3,7 @@ package render
 import "cc-canary/internal/harvest"
 
 // Setup says what became of the hooks.
-func (l Language) Setup(s harvest.Setup) string {
-	p := page{Language: l}
+func (p *Printer) Setup(s harvest.Setup) {
 	switch {
 	case s.On && s.Changed:
 		p.say("Added the hooks to %s.", "%s にフックを追加しました。", s.File)
@@ -32,5 +31,4 @@ func (l Language) Setup(s harvest.Setup) string {
 		p.say("The file names a path on this computer, and git doesn't ignore it: add .claude/settings.local.json to .gitignore.",
 			"このファイルにはこのコンピューターのパスが含まれますが、git に無視されていません。.gitignore に .claude/settings.local.json を追加してください。")
 	}
-	return p.String()
 }

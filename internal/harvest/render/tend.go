@@ -14,9 +14,8 @@ import (
 
 // Remembered reports the lessons that were recorded in one step. result is nil
 // if they are private, or if none was shared.
-func (l Language) Remembered(r *proposal.Receipt, result *harvest.Result, private, hooked bool) string {
-	p := page{Language: l}
-	p.WriteString(Receipt(r))
+func (p *Printer) Remembered(r *proposal.Receipt, result *harvest.Result, private, hooked bool) {
+	p.Receipt(r)
 	if result != nil {
 		p.state(result)
 		for _, o := range result.NotRecorded {
@@ -26,7 +25,7 @@ func (l Language) Remembered(r *proposal.Receipt, result *harvest.Result, privat
 		}
 	}
 	if len(r.Accepted) == 0 {
-		return p.String()
+		return
 	}
 	if private {
 		p.say("Kept in this clone alone: nothing was committed or pushed.", "この clone にのみ保存しました。commit も push もしていません。")
@@ -38,12 +37,10 @@ func (l Language) Remembered(r *proposal.Receipt, result *harvest.Result, privat
 		p.say("No session here gets a note by itself until you run `/session-harvest setup`.",
 			"`/session-harvest setup` を実行するまで、ノートはセッションに自動では届きません。")
 	}
-	return p.String()
 }
 
 // Forgetting says which notes are gone, and what to delete for the others.
-func (l Language) Forgetting(f *harvest.Forgetting) string {
-	p := page{Language: l}
+func (p *Printer) Forgetting(f *harvest.Forgetting) {
 	for _, n := range f.Forgotten {
 		p.say("Forgotten: %s in %s", "取り消しました: %s（%s）", n.ID, plaintext.Clip(n.Path, 200))
 		if n.Private { // this was the only copy
@@ -60,12 +57,12 @@ func (l Language) Forgetting(f *harvest.Forgetting) string {
 			"知見 %s はマージ済みのため取り消していません。%s への commit で、%s から「%s」の節を前後のコメントごと削除してください。",
 			n.ID, f.Base, plaintext.Clip(n.Path, 200), text(n.Title()))
 	}
-	return p.String()
 }
 
-// Description is the text of the pull request that promotes notes.
-func (l Language) Description(notes []library.Note) string {
-	p := page{Language: l}
+// Description returns the text of the pull request that promotes notes.
+func (p *Printer) Description(notes []library.Note) string {
+	var text strings.Builder
+	p = &Printer{Out: &text, Japanese: p.Japanese}
 	p.say("Notes that models wrote from coding sessions. Check each against its evidence, and correct what does not hold. "+
 		"To turn one down, delete it in this pull request. Keep the file in `%s`, which tells every clone what was reviewed.",
 		"セッションからモデルが抽出した知見です。根拠と照らし合わせ、誤りは修正してください。採用しない知見は、この PR で削除してください。"+
@@ -79,11 +76,11 @@ func (l Language) Description(notes []library.Note) string {
 			facts += "; `" + strings.Join(n.Evidence, "`, `") + "`"
 		}
 		if n.Supersedes != "" {
-			facts += l.pick("; replaces an earlier note", "; 以前の知見を置換")
+			facts += p.pick("; replaces an earlier note", "; 以前の知見を置換")
 		}
 		p.line("- %s (%s)", inert(n.Title()), inert(facts))
 	}
-	return p.String()
+	return text.String()
 }
 
 // inert keeps s from acting in a pull request: as HTML, a link, a mention, or the
@@ -94,11 +91,10 @@ func inert(s string) string {
 }
 
 // Promotion says how to turn the branch into a pull request.
-func (l Language) Promotion(pr *harvest.Promotion) string {
-	p := page{Language: l}
+func (p *Printer) Promotion(pr *harvest.Promotion) {
 	if pr.Branch == "" {
 		p.say("No notes are waiting for %s.", "%s への反映を待っている知見はありません。", pr.Base)
-		return p.String()
+		return
 	}
 	p.say("The branch %s is one commit on %s. Notes in it: %d.\nDescription: %s", "ブランチ %s を %s から作成しました（知見 %d 件）。\n説明文: %s",
 		pr.Branch, pr.Base, len(pr.Notes), pr.Description)
@@ -109,28 +105,25 @@ func (l Language) Promotion(pr *harvest.Promotion) string {
 		// Windows PowerShell has no &&.
 		p.line("  %s", strings.Join(pr.Commands, either(pr.Shell == harvest.PowerShell, "\n  ", " &&\n  ")))
 	}
-	return p.String()
 }
 
 // Restoration lists the notes that were removed from the buffer and are kept here.
-func (l Language) Restoration(r *harvest.Restoration) string {
-	p := page{Language: l}
+func (p *Printer) Restoration(r *harvest.Restoration) {
 	switch {
 	case r.Result != nil:
-		p.WriteString(l.Result(r.Result) + either(len(r.Kept) > 0, "\n", ""))
+		p.Result(r.Result)
 	case r.Forgotten > 0:
 		p.say("Notes forgotten: %d. Git's reflogs may hold their text until those expire.", "破棄した知見: %d 件。git の reflog には期限まで残ることがあります。", r.Forgotten)
 	case len(r.Kept) == 0:
 		p.say("This clone keeps no note that was removed from the buffer.", "buffer から削除された知見は、この clone にありません。")
 	}
 	if len(r.Kept) == 0 {
-		return p.String()
+		return
 	}
-	p.say("Removed from the buffer, and kept in this clone: %d", "buffer から削除され、この clone に保持している知見: %d 件", len(r.Kept))
+	p.say("%sRemoved from the buffer, and kept in this clone: %d", "%sbuffer から削除され、この clone に保持している知見: %d 件", either(p.lines > 0, "\n", ""), len(r.Kept))
 	for _, n := range r.Kept {
 		p.line("\n%s  %s\n  %s", n.ID, n.Path, plaintext.Clip(secret.Mask(n.Text), 400))
 	}
 	p.say("\nSomeone may have removed them on purpose: ask the team first.\nTo share some again, add their ids (or --all) to this; to forget them all, add --forget:\n  %s",
 		"\n意図して削除された可能性があります。先にチームに確認してください。\n再共有するには id（または --all）を、すべて破棄するには --forget を次のコマンドに付けます:\n  %s", r.Command)
-	return p.String()
 }
