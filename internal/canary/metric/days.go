@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"sort"
 
 	"cc-canary/internal/canary/record"
 	"cc-canary/internal/phrase"
@@ -159,6 +160,5 @@ func Unpriced(days []Day) map[string]int64 {
 
 // IndexFrom returns the index of the first day on or after a date, or the number of days.
 func IndexFrom(days []Day, date Date) int {
-	i, _ := slices.BinarySearchFunc(days, date, func(d Day, date Date) int { return cmp.Compare(d.Date, date) })
-	return i
+	return sort.Search(len(days), func(i int) bool { return days[i].Date >= date })
 }
