@@ -20,15 +20,15 @@ type FinishOptions struct {
 }
 
 // Finish writes the run's notes to the buffer, with any that earlier runs left,
-// commits and pushes. The result is valid beside no error but a *buffer.PushError.
-// After any the notes are still in the ledger, and Finish can be called again.
+// commits and pushes. Of all errors, only a *buffer.PushError comes with a valid
+// result. After any, the notes are still in the ledger, and Finish can be called again.
 func (p *Project) Finish(ctx context.Context, id string, opts FinishOptions) (result *Result, err error) {
 	run, err := p.ledger.Run(id)
 	if err != nil {
 		return nil, err
 	}
 	p.lang = cmp.Or(p.lang, run.Lang)
-	defer func() { err = p.withNextStep(err, id, opts) }()
+	defer func() { err = withNextStep(p, err, id, opts) }()
 	buf, err := p.lockBuffer(ctx, run.Base)
 	if err != nil {
 		return nil, err
@@ -41,7 +41,6 @@ func (p *Project) Finish(ctx context.Context, id string, opts FinishOptions) (re
 	if err != nil {
 		return nil, err
 	}
-	p.attach(buf)
 	pub := newPublisher(p, buf, run, opts.SkipHooks...)
 	pub.named = !opts.Discard
 	switch {
@@ -101,31 +100,30 @@ func (p *Project) publishKept(buf *buffer.Buffer, runs []*ledger.Run, sharing Sh
 	if len(runs) == 0 || sharing != (Sharing{}) || slices.ContainsFunc(runs, func(r *ledger.Run) bool { return r.Local }) {
 		return nil, nil
 	}
-	p.attach(buf)
 	last := runs[len(runs)-1]
 	result, err := newPublisher(p, buf, last).publish()
-	return result, p.withNextStep(err, last.ID, FinishOptions{})
+	return result, withNextStep(p, err, last.ID, FinishOptions{})
 }
 
 // publishAlone stores a run that no role has read for, and publishes its notes, if
 // it has any. So hooks see them, and a failed push is retried like any other.
-func (p *Project) publishAlone(buf *buffer.Buffer, run *ledger.Run) (*Result, error) {
-	if len(run.Answers) == 0 || buf.Git.Err() != nil {
-		return nil, buf.Git.Err()
+func (p *publisher) publishAlone() (*Result, error) {
+	if len(p.run.Answers) == 0 || p.git.Err() != nil {
+		return nil, p.git.Err()
 	}
-	run.Finished = true
-	err := p.ledger.Begin(run, ledger.Material{})
+	p.run.Finished = true
+	err := p.ledger.Begin(p.run, ledger.Material{})
 	if err != nil {
 		return nil, err
 	}
-	pub := newPublisher(p, buf, run)
-	pub.leaveOthers()
-	result, err := pub.publish()
-	return result, p.withNextStep(err, run.ID, FinishOptions{})
+	p.notes = unsharedNotes(p.run, p.runs())
+	p.leaveOthers()
+	result, err := p.publish()
+	return result, withNextStep(p.Project, err, p.run.ID, FinishOptions{})
 }
 
 // withNextStep adds to the failure of a run what the user can do about it.
-func (p *Project) withNextStep(err error, id string, opts FinishOptions) error {
+func withNextStep(p *Project, err error, id string, opts FinishOptions) error {
 	hook, refused := errors.AsType[*buffer.HookError](err)
 	_, unpushed := errors.AsType[*buffer.PushError](err)
 	if err == nil || unpushed && !refused {

@@ -22,7 +22,7 @@ type Forgetting struct {
 
 // Forget takes waiting and private notes back. One that was never pushed leaves
 // no trace, and one that was is deleted by a new commit. A merged note that they
-// superseded stands again. The forgetting is valid beside no error but a *buffer.PushError.
+// superseded stands again. Its errors are as Finish's.
 func (p *Project) Forget(ctx context.Context, ids []string) (*Forgetting, error) {
 	buf, err := p.lockBuffer(ctx, "")
 	if err != nil {
@@ -30,7 +30,7 @@ func (p *Project) Forget(ctx context.Context, ids []string) (*Forgetting, error)
 	}
 	defer buf.Unlock()
 	p.fetch(ctx, buf)
-	f, err := p.findToForget(buf, ids)
+	f, err := findToForget(p, buf, ids)
 	if err != nil {
 		return nil, err
 	}
@@ -48,27 +48,27 @@ func (p *Project) Forget(ctx context.Context, ids []string) (*Forgetting, error)
 	if len(waiting) == 0 {
 		return f, buf.Git.Err()
 	}
-	p.attach(buf)
 	run := ledger.NewRun(p.env.Now(), p.repo.Root, buf.BaseName(), p.lang)
-	newPublisher(p, buf, run).takeBack(waiting)
+	pub := newPublisher(p, buf, run)
+	pub.takeBack(waiting)
 	for _, n := range buffer.Added(buf.Unmerged(buf.Tips.Head())...) {
 		if slices.Contains(waiting, n.ID) { // it had been pushed
 			run.Accept(ledger.Entry{Note: note.Note{ID: note.ID(run.ID, n.ID), Path: n.Path, Role: p.settings.Team.Owner(n.Path), Supersedes: n.ID}})
 		}
 	}
-	f.Result, err = p.publishAlone(buf, run)
+	f.Result, err = pub.publishAlone()
 	return f, err
 }
 
 // findToForget looks the notes up. It fails unless each ID is a note's, so that a
 // mistyped command does nothing.
-func (p *Project) findToForget(buf *buffer.Buffer, ids []string) (*Forgetting, error) {
+func findToForget(p *Project, buf *buffer.Buffer, ids []string) (*Forgetting, error) {
 	lib, err := p.library(buf, nil)
 	if err != nil {
 		return nil, err
 	}
 	private, err := p.ledger.Private()
-	unshared := p.keptNotes(buf)
+	unshared := keeper{p, buf}.keptNotes()
 	err = cmp.Or(err, buf.Git.Err())
 	if err != nil {
 		return nil, err
@@ -101,7 +101,7 @@ func (p *Project) findToForget(buf *buffer.Buffer, ids []string) (*Forgetting, e
 // takeBack gives up the notes with these IDs, as far as they are not pushed. Once
 // they are withheld no harvest pushes them, even if this process is killed.
 func (p *publisher) takeBack(ids []string) {
-	p.withhold(p.git, ledger.Forgotten, ids)
+	p.withhold(ledger.Forgotten, ids)
 	p.settle()
 	if p.git.Err() == nil && p.buf.Tips.Pending != "" {
 		p.warn("The local branch %s could not be moved, and may still hold the notes. No harvest will push them: don't push it by hand.", buffer.Branch)

@@ -158,14 +158,13 @@ func warnOfIgnoredFiles(ctx context.Context, p *Project, lib *library.Library) {
 }
 
 func (p *Project) openBuffer(ctx context.Context, base string) (*buffer.Buffer, error) {
-	cache, err := buffer.CacheDir(p.env.Getenv("XDG_CACHE_HOME"), p.env.home())
-	if err != nil {
-		return nil, err
-	}
-	g := p.repo.Batch(ctx)
-	return buffer.Open(g, buffer.Options{
-		Cache: cache, StateDir: p.ledger.Dir, Base: cmp.Or(base, p.settings.Base), Areas: p.settings.Team.Areas(),
-		Withheld: func() []string { return slices.Collect(maps.Keys(p.withheld(g))) },
+	return buffer.Open(p.repo.Batch(ctx), buffer.Options{
+		CacheHome: p.env.Getenv("XDG_CACHE_HOME"), Home: p.env.home(),
+		StateDir: p.ledger.Dir, Base: cmp.Or(base, p.settings.Base), Areas: p.settings.Team.Areas(),
+		Withheld: func() ([]string, error) {
+			withheld, err := p.ledger.Withheld()
+			return slices.Collect(maps.Keys(withheld)), err
+		},
 	})
 }
 

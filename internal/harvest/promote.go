@@ -36,13 +36,13 @@ func (p *Project) Promote(ctx context.Context, ids []string, describe func([]lib
 	}
 	defer buf.Unlock()
 	p.fetch(ctx, buf)
-	p.keepVanished(buf)
+	keeper{p, buf}.keepVanished()
 	lib, err := p.library(buf, nil)
 	if err != nil {
 		return nil, err
 	}
 	warnOfIgnoredFiles(ctx, p, lib)
-	edits, room := p.editsToPromote(buf, lib, ids)
+	edits, room := editsToPromote(p, buf, lib, ids)
 	pr := &Promotion{Base: buf.Base, Notes: []library.Note{}, Commands: []string{}, Shell: p.env.shell()}
 	if len(edits) == 0 || buf.Git.Err() != nil {
 		return pr, buf.Git.Err()
@@ -75,7 +75,7 @@ func (p *Project) Promote(ctx context.Context, ids []string, describe func([]lib
 // editsToPromote returns the waiting edits of the notes' areas, and how much of
 // the rules' budget they leave for the pointer. Teammates' rules may add up to
 // more than the budget, and the last of them then stay waiting.
-func (p *Project) editsToPromote(buf *buffer.Buffer, lib *library.Library, ids []string) (edits []buffer.Edit, room int) {
+func editsToPromote(p *Project, buf *buffer.Buffer, lib *library.Library, ids []string) (edits []buffer.Edit, room int) {
 	edits = buf.Waiting()
 	base := maps.Clone(lib.Texts)
 	for _, e := range edits {

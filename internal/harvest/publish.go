@@ -16,20 +16,19 @@ import (
 // Whatever fails on the way ends the batch, after which neither git nor the ledger
 // is written to.
 type publisher struct {
-	*Project
-	buf   *buffer.Buffer
-	git   *git.Batch // buf's
+	keeper
+	git   *git.Batch // the buffer's
 	hooks *buffer.Hooks
 	run   *ledger.Run // the one to report on
 	named bool        // the user asked for that run by its ID
 	notes []*unsharedNote
 }
 
-// newPublisher needs a buffer that is locked, fetched and attached.
+// newPublisher needs a buffer that is locked and fetched.
 func newPublisher(p *Project, buf *buffer.Buffer, run *ledger.Run, skipHooks ...string) *publisher {
-	others := slices.DeleteFunc(p.runs(), func(r *ledger.Run) bool { return r.Held || r.ID == run.ID })
+	p.attach(buf)
 	return &publisher{
-		Project: p, buf: buf, git: buf.Git, run: run, notes: unsharedNotes(append(others, run)...),
+		keeper: keeper{p, buf}, git: buf.Git, run: run, notes: unsharedNotes(run, p.runs()),
 		hooks: &buffer.Hooks{Buffer: buf, Skip: slices.Concat(p.settings.SkipHooks, skipHooks), Limit: p.tuning.HookTimeout},
 	}
 }
@@ -139,7 +138,7 @@ func (p *publisher) settle() {
 // rebase returns the commit that the notes go on, and withdraws those that must
 // not be pushed. It saves no run: the decision can be made again.
 func (p *publisher) rebase() git.ID {
-	p.keepVanished(p.buf)
+	p.keepVanished()
 	omit := p.withdraw()
 	tip := p.buf.Rebase(slices.ContainsFunc(p.notes, (*unsharedNote).due), omit)
 	place(p.git, tip, p.notes)
@@ -151,7 +150,7 @@ func (p *publisher) rebase() git.ID {
 // withdraw gives up the notes that are withheld, superseded or private, and returns
 // the IDs of all that no unpushed commit may hold.
 func (p *publisher) withdraw() (omit []string) {
-	withheld := p.withheld(p.git)
+	withheld := p.withheld()
 	private, err := p.ledger.Private()
 	p.git.Check(err)
 	omit = slices.Collect(maps.Keys(withheld))
@@ -196,7 +195,7 @@ func (p *publisher) keepRemoved(tip git.ID) {
 		n.withdraw()
 	}
 	p.buf.Keep(commit) // first, as the ledger lets go of a note once it is withheld
-	p.keep(p.buf, tip, ledger.Removed, commit)
+	p.keep(tip, ledger.Removed, commit)
 }
 
 // record tells the ledger how far the notes that are due have come.

@@ -30,7 +30,7 @@ type Restoration struct {
 }
 
 // Restore lists, shares or deletes the notes that were removed from the buffer.
-// The restoration is valid beside no error but a *buffer.PushError.
+// Its errors are as Finish's.
 func (p *Project) Restore(ctx context.Context, opts RestoreOptions) (*Restoration, error) {
 	buf, err := p.lockBuffer(ctx, "")
 	if err != nil {
@@ -38,10 +38,9 @@ func (p *Project) Restore(ctx context.Context, opts RestoreOptions) (*Restoratio
 	}
 	defer buf.Unlock()
 	p.fetch(ctx, buf)
-	p.attach(buf)
-	run := ledger.NewRun(p.env.Now(), p.repo.Root, buf.BaseName(), p.lang)
-	newPublisher(p, buf, run).settle()
-	kept := p.missingNotes(buf, buf.Tips.Head(), buf.Dropped()...)
+	pub := newPublisher(p, buf, ledger.NewRun(p.env.Now(), p.repo.Root, buf.BaseName(), p.lang))
+	pub.settle()
+	kept := pub.missingNotes(buf.Tips.Head(), buf.Dropped()...)
 	r := &Restoration{Kept: []note.Note{}, Command: p.command("restore")}
 	for _, id := range opts.IDs {
 		if !slices.Contains(ledger.IDs(kept), id) {
@@ -50,51 +49,55 @@ func (p *Project) Restore(ctx context.Context, opts RestoreOptions) (*Restoratio
 	}
 	if opts.Forget {
 		r.Forgotten = len(kept)
-		p.withhold(buf.Git, ledger.Forgotten, ledger.IDs(kept))
+		pub.withhold(ledger.Forgotten, ledger.IDs(kept))
 		buf.ForgetDropped()
 		return r, buf.Git.Err()
 	}
 	for _, e := range kept {
 		if opts.All || slices.Contains(opts.IDs, e.ID) {
 			e.Date = cmp.Or(e.Date, p.env.today()) // a section that a person wrote has none
-			run.Accept(e)
+			pub.run.Accept(e)
 		} else {
 			r.Kept = append(r.Kept, e.Note)
 		}
 	}
-	p.withhold(buf.Git, "", ledger.IDs(run.Accepted()))
-	r.Result, err = p.publishAlone(buf, run)
+	pub.withhold("", ledger.IDs(pub.run.Accepted()))
+	r.Result, err = pub.publishAlone()
 	return r, err
 }
 
-// withheld returns the notes that must not be pushed, or ends the batch.
-func (p *Project) withheld(g *git.Batch) map[string]ledger.Cause {
+// A keeper looks after the notes that must not be pushed. They are withheld by their
+// IDs in the ledger, and unless they are forgotten, their text is kept in a ref.
+type keeper struct {
+	*Project
+	buf *buffer.Buffer
+}
+
+func (p keeper) withheld() map[string]ledger.Cause {
 	withheld, err := p.ledger.Withheld()
-	g.Check(err)
+	p.buf.Git.Check(err)
 	return withheld
 }
 
-// withhold is the ledger's Withhold as a step of the batch.
-func (p *Project) withhold(g *git.Batch, cause ledger.Cause, ids []string) {
-	if len(ids) > 0 && g.Err() == nil {
-		g.Check(p.ledger.Withhold(g.Context(), cause, ids...))
+// withhold is the ledger's Withhold as a step of the buffer's batch.
+func (p keeper) withhold(cause ledger.Cause, ids []string) {
+	if len(ids) > 0 && p.buf.Git.Err() == nil {
+		p.buf.Git.Check(p.ledger.Withhold(p.buf.Git.Context(), cause, ids...))
 	}
 }
 
 // keepVanished keeps and withholds what the remote has given up.
-func (p *Project) keepVanished(buf *buffer.Buffer) {
-	p.keep(buf, buf.Tips.Shared(), ledger.Purged, buf.Vanished()...)
-}
+func (p keeper) keepVanished() { p.keep(p.buf.Tips.Shared(), ledger.Purged, p.buf.Vanished()...) }
 
 // keep withholds the commits' notes that tip lacks, saves the commits, and says why.
-func (p *Project) keep(buf *buffer.Buffer, tip git.ID, cause ledger.Cause, commits ...git.ID) {
-	notes := p.missingNotes(buf, tip, commits...)
+func (p keeper) keep(tip git.ID, cause ledger.Cause, commits ...git.ID) {
+	notes := p.missingNotes(tip, commits...)
 	if len(notes) == 0 {
 		return
 	}
-	p.withhold(buf.Git, cause, ledger.IDs(notes))
-	buf.Keep(commits...)
-	if buf.Git.Err() != nil {
+	p.withhold(cause, ledger.IDs(notes))
+	p.buf.Keep(commits...)
+	if p.buf.Git.Err() != nil {
 		return
 	}
 	// A note may have been removed for what it says, so only its file is named.
@@ -111,18 +114,18 @@ func (p *Project) keep(buf *buffer.Buffer, tip git.ID, cause ledger.Cause, commi
 }
 
 // keptNotes returns the notes that wait for restore.
-func (p *Project) keptNotes(buf *buffer.Buffer) []ledger.Entry {
-	return p.missingNotes(buf, buf.Tips.Shared(), append(buf.Vanished(), buf.Dropped()...)...)
+func (p keeper) keptNotes() []ledger.Entry {
+	return p.missingNotes(p.buf.Tips.Shared(), append(p.buf.Vanished(), p.buf.Dropped()...)...)
 }
 
 // missingNotes returns the notes that commits added, that the base was never
 // offered, that neither it nor tip has or has replaced, and that are not forgotten.
-func (p *Project) missingNotes(buf *buffer.Buffer, tip git.ID, commits ...git.ID) (missing []ledger.Entry) {
-	edits := buf.Unmerged(commits...)
+func (p keeper) missingNotes(tip git.ID, commits ...git.ID) (missing []ledger.Entry) {
+	edits := p.buf.Unmerged(commits...)
 	if len(edits) == 0 {
 		return nil
 	}
-	waiting := buf.Unmerged(tip)
+	waiting := p.buf.Unmerged(tip)
 	known := map[string]bool{}
 	for _, e := range slices.Concat(edits, waiting) {
 		for _, n := range note.Notes(e.Path, e.Before) {
@@ -133,7 +136,7 @@ func (p *Project) missingNotes(buf *buffer.Buffer, tip git.ID, commits ...git.ID
 		known[n.ID] = true
 		known[n.Supersedes] = true
 	}
-	withheld := p.withheld(buf.Git)
+	withheld := p.withheld()
 	for _, e := range edits {
 		for _, n := range buffer.Added(e) {
 			if !known[n.ID] && withheld[n.ID] != ledger.Forgotten && p.settings.Team.Holds(n.Path) {

@@ -69,7 +69,7 @@ func (p *publisher) result(state State) *Result {
 	for _, e := range p.run.Accepted() {
 		notes = append(notes, &unsharedNote{Entry: e, run: p.run})
 	}
-	withheld := p.withheld(p.git)
+	withheld := p.withheld()
 	listed := map[string]bool{}
 	for _, n := range notes {
 		o := p.outcome(n, withheld[n.ID])

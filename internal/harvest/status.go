@@ -81,7 +81,7 @@ func (p *Project) Status(ctx context.Context) (*Status, error) {
 		return nil, err
 	}
 	warnOfIgnoredFiles(ctx, p, lib)
-	kept := p.keptNotes(buf)
+	kept := keeper{p, buf}.keptNotes()
 	if len(kept) > 0 && buf.Git.Err() == nil { // no session gets them
 		p.warn("Notes that were removed from the buffer, and are kept in this clone: %d. To read them: %s", len(kept), p.command("restore"))
 	}

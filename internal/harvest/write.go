@@ -21,9 +21,10 @@ type unsharedNote struct {
 	private    bool // the user keeps the same lesson private
 }
 
-func unsharedNotes(runs ...*ledger.Run) []*unsharedNote {
-	var notes []*unsharedNote
-	for _, run := range runs {
+// unsharedNotes returns the notes that go with current's, and then its own.
+func unsharedNotes(current *ledger.Run, runs []*ledger.Run) (notes []*unsharedNote) {
+	others := slices.DeleteFunc(runs, func(r *ledger.Run) bool { return r.Held || r.ID == current.ID })
+	for _, run := range append(others, current) {
 		for _, e := range run.Unshared() {
 			notes = append(notes, &unsharedNote{Entry: e, run: run})
 		}

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -18,7 +17,7 @@ import (
 )
 
 type sharing struct {
-	DryRun bool `help:"Show the diff, and commit nothing."`
+	DryRun bool `xor:"fate" help:"Show the diff, and commit nothing."`
 	NoPush bool `help:"Commit, and push nothing."`
 }
 
@@ -164,7 +163,7 @@ type finishCmd struct {
 	ID string `arg:"" name:"run" help:"The run that prepare printed."`
 	sharing
 	SkipHook []string `placeholder:"NAME" help:"Do without one of the repository's hooks, such as pre-push. Repeatable."`
-	Discard  bool     `help:"Give up the run's notes that are not shared yet."`
+	Discard  bool     `xor:"fate" help:"Give up the run's notes that are not shared yet."`
 	output
 }
 
@@ -174,9 +173,6 @@ func (c *finishCmd) Validate() error {
 		if err != nil {
 			return err
 		}
-	}
-	if c.Discard && c.DryRun {
-		return errors.New("give --discard or --dry-run, not both")
 	}
 	return nil
 }

@@ -48,12 +48,13 @@ const (
 
 // Options say where a buffer is.
 type Options struct {
-	Cache    string   // the user's cache folder
-	StateDir string   // a folder for what must outlive the cache
-	Base     string   // the base branch, as main or upstream/main; found out if empty
-	Areas    []string // the folders and files that hold notes
+	CacheHome string   // XDG_CACHE_HOME
+	Home      string   // the user's home folder
+	StateDir  string   // a folder for what must outlive the cache
+	Base      string   // the base branch, as main or upstream/main; found out if empty
+	Areas     []string // the folders and files that hold notes
 	// Withheld returns the IDs of the notes that must not be pushed.
-	Withheld func() []string
+	Withheld func() ([]string, error)
 }
 
 // A Buffer is the buffer of one repository, for the length of one command.
@@ -99,7 +100,7 @@ func (t Tips) Shared() git.ID { return cmp.Or(t.Remote, t.Base) }
 // Open returns the buffer of g's repository. It changes nothing, and leaves Tips
 // to Refresh or Lock.
 func Open(g *git.Batch, opts Options) (*Buffer, error) {
-	dir, err := worktreeDir(opts.Cache, g.MainRoot())
+	dir, err := worktreeDir(opts.CacheHome, opts.Home, g.MainRoot())
 	if err != nil {
 		return nil, err
 	}

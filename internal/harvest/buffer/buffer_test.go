@@ -1,10 +1,9 @@
-package buffer_test
+package buffer
 
 import (
 	"path/filepath"
+	"strings"
 	"testing"
-
-	"cc-canary/internal/harvest/buffer"
 )
 
 // Other tools compute the same IDs, so these must never change.
@@ -15,14 +14,14 @@ func TestRepoID(t *testing.T) {
 		"/home/dev/知見アプリ":       "_-991cd43d",
 		"/home/dev/café (v2).x": "caf_v2_.x-27474c19",
 	} {
-		got := buffer.RepoID(root)
+		got := repoID(root)
 		if got != want {
-			t.Errorf("RepoID(%q) = %q, want %q", root, got, want)
+			t.Errorf("repoID(%q) = %q, want %q", root, got, want)
 		}
 	}
 }
 
-func TestCacheDir(t *testing.T) {
+func TestWorktreeDir(t *testing.T) {
 	home, xdg := t.TempDir(), t.TempDir()
 	for _, c := range []struct{ xdg, home, want string }{
 		{xdg, home, xdg},
@@ -30,9 +29,10 @@ func TestCacheDir(t *testing.T) {
 		{"relative", home, filepath.Join(home, ".cache")},
 		{"", "", ""},
 	} {
-		got, err := buffer.CacheDir(c.xdg, c.home)
+		dir, err := worktreeDir(c.xdg, c.home, home)
+		got, _, _ := strings.Cut(dir, filepath.FromSlash("/vibecorp/buffer-worktree/"))
 		if got != c.want || (err != nil) != (c.want == "") {
-			t.Errorf("CacheDir(%q, %q) = %q, %v; want %q", c.xdg, c.home, got, err, c.want)
+			t.Errorf("worktreeDir(%q, %q) = %q, %v; want it in %q", c.xdg, c.home, dir, err, c.want)
 		}
 	}
 }

@@ -18,7 +18,9 @@ func (b *Buffer) Waiting() []Edit {
 		return pushed
 	}
 	shared := Added(pushed...)
-	withheld := slices.DeleteFunc(b.opts.Withheld(), func(id string) bool { return slices.ContainsFunc(shared, WithID(id)) })
+	withheld, err := b.opts.Withheld()
+	b.Git.Check(err)
+	withheld = slices.DeleteFunc(withheld, func(id string) bool { return slices.ContainsFunc(shared, WithID(id)) })
 	edits := b.apply(append(pushed, b.net(spans...)...), b.Tips.Base)
 	return slices.DeleteFunc(Without(edits, WithID(withheld...)), Edit.Idle)
 }

@@ -18,27 +18,23 @@ const (
 	siblingState    = ".harvest-state" // other tools' bookmarks
 )
 
-// RepoID names the buffer of the repository whose main worktree is at root.
-func RepoID(root string) string {
+// repoID names the buffer of the repository whose main worktree is at root.
+func repoID(root string) string {
 	name := regexp.MustCompile(`[^A-Za-z0-9.-]+`).ReplaceAllString(filepath.Base(root), "_")
 	sum := sha256.Sum256([]byte(root))
 	return fmt.Sprintf("%s-%x", name, sum[:4])
 }
 
-func worktreeDir(cache, mainRoot string) (string, error) {
-	root, err := filepath.EvalSymlinks(mainRoot)
-	return filepath.Join(cache, "vibecorp", worktreesFolder, RepoID(filepath.ToSlash(root))), err
-}
-
-// CacheDir returns the cache folder, given XDG_CACHE_HOME and the home folder.
-func CacheDir(xdg, home string) (string, error) {
-	switch {
-	case filepath.IsAbs(xdg):
-		return xdg, nil
-	case filepath.IsAbs(home):
-		return filepath.Join(home, ".cache"), nil
+// worktreeDir returns where every tool expects the buffer of the repository at mainRoot.
+func worktreeDir(cache, home, mainRoot string) (string, error) {
+	if !filepath.IsAbs(cache) {
+		cache = filepath.Join(home, ".cache")
 	}
-	return "", errors.New("there is no home folder: set HOME, or XDG_CACHE_HOME to an absolute path")
+	if !filepath.IsAbs(cache) {
+		return "", errors.New("there is no home folder: set HOME, or XDG_CACHE_HOME to an absolute path")
+	}
+	root, err := filepath.EvalSymlinks(mainRoot)
+	return filepath.Join(cache, "vibecorp", worktreesFolder, repoID(filepath.ToSlash(root))), err
 }
 
 // A Worktree is the buffer, checked out in the cache for other tools and for the user.

@@ -18,12 +18,17 @@ func refspec(remote, branch string) string {
 // Tracking returns the ref that follows a remote's branch.
 func Tracking(remote, branch string) string { return "refs/remotes/" + remote + "/" + branch }
 
+// fetchArgs starts a fetch that does nothing on the side.
+func fetchArgs(mode string) []string {
+	return []string{"fetch", mode, "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc"}
+}
+
 // Fetch updates the remote-tracking refs of the given branches and no others.
 // A name that ends in * may match nothing, and drops the refs of branches that
 // the remote has deleted. With deepen, a shallow clone gains that many commits.
 // If changed is false, no ref has moved.
 func (r *Repo) Fetch(ctx context.Context, remote string, deepen int, branches ...string) (changed bool, err error) {
-	args := []string{"fetch", "--prune", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc"}
+	args := fetchArgs("--prune")
 	if deepen > 0 {
 		args = append(args, "--deepen="+strconv.Itoa(deepen))
 	}
@@ -45,7 +50,7 @@ func (r *Repo) Fetch(ctx context.Context, remote string, deepen int, branches ..
 // branch still holds them, and perhaps some of their ancestors. It needs git 2.32
 // at both ends, and returns none without.
 func (r *Repo) Stored(ctx context.Context, remote string, commits []ID) []ID {
-	args := []string{"fetch", "--negotiate-only", "--no-recurse-submodules"}
+	args := fetchArgs("--negotiate-only")
 	for _, commit := range commits {
 		args = append(args, "--negotiation-tip="+string(commit))
 	}

@@ -12,6 +12,7 @@ import (
 // commands are a batch of their own.
 type Scratch struct {
 	*Batch
+	maker  *Repo
 	branch string // the full name of its ref
 }
 
@@ -40,7 +41,7 @@ func (g *Batch) NewScratch(home, branch string, commit ID) (*Scratch, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Scratch{g.Linked(root, filepath.Join(home, filepath.Base(root))).Batch(g.ctx), branch}
+	s := &Scratch{g.Linked(root, filepath.Join(home, filepath.Base(root))).Batch(g.ctx), g.Repo, branch}
 	s.Check(g.SetRefs(map[string]ID{branch: commit}))
 	s.Check(g.NewWorktree(s.Root, s.GitDir, branch))
 	return s, nil
@@ -72,7 +73,7 @@ func (s *Scratch) CommitStaged(message string, by Signature) {
 // Remove deletes the checkout and its branch, even after a failure. What stays,
 // the next Scratch clears.
 func (s *Scratch) Remove() {
-	_ = s.Linked(s.CommonDir, "").Batch(context.WithoutCancel(s.ctx)).SetRefs(map[string]ID{s.branch: ""})
+	_ = s.maker.Batch(context.WithoutCancel(s.ctx)).SetRefs(map[string]ID{s.branch: ""})
 	_ = os.RemoveAll(s.Root)
 	_ = os.RemoveAll(s.GitDir)
 }
