@@ -20,8 +20,8 @@ type FinishOptions struct {
 }
 
 // Finish writes the run's notes to the buffer, with any that earlier runs left,
-// commits and pushes. Of all errors, only a *buffer.PushError comes with a valid
-// result. After any, the notes are still in the ledger, and Finish can be called again.
+// commits and pushes. The result is valid beside a *buffer.PushError. After any
+// error the notes are still in the ledger, and Finish can be called again.
 func (p *Project) Finish(ctx context.Context, id string, opts FinishOptions) (result *Result, err error) {
 	run, err := p.ledger.Run(id)
 	if err != nil {
@@ -46,13 +46,22 @@ func (p *Project) Finish(ctx context.Context, id string, opts FinishOptions) (re
 	switch {
 	case opts.Discard:
 		pub.takeBack(ledger.IDs(run.Unshared()))
-		return pub.result(Discarded), buf.Git.Err()
+		return unlessFailed(pub.result(Discarded), buf.Git.Err())
 	case opts.DryRun:
-		return pub.preview(), buf.Git.Err()
+		return unlessFailed(pub.preview(), buf.Git.Err())
 	case len(opts.SkipHooks) > 0:
 		pub.leaveOthers() // the user has vouched for this run's notes alone
 	}
 	return pub.publish()
+}
+
+// unlessFailed drops a command's result if the command failed, other than in pushing.
+func unlessFailed[T any](result *T, err error) (*T, error) {
+	_, unpushed := errors.AsType[*buffer.PushError](err)
+	if err != nil && !unpushed {
+		return nil, err
+	}
+	return result, err
 }
 
 // conclude records who has read the run's material. From here on the notes are

@@ -22,7 +22,7 @@ type Forgetting struct {
 
 // Forget takes waiting and private notes back. One that was never pushed leaves
 // no trace, and one that was is deleted by a new commit. A merged note that they
-// superseded stands again. Its errors are as Finish's.
+// superseded stands again. The forgetting is valid beside a *buffer.PushError.
 func (p *Project) Forget(ctx context.Context, ids []string) (*Forgetting, error) {
 	buf, err := p.lockBuffer(ctx, "")
 	if err != nil {
@@ -46,7 +46,7 @@ func (p *Project) Forget(ctx context.Context, ids []string) (*Forgetting, error)
 		}
 	}
 	if len(waiting) == 0 {
-		return f, buf.Git.Err()
+		return unlessFailed(f, buf.Git.Err())
 	}
 	run := ledger.NewRun(p.env.Now(), p.repo.Root, buf.BaseName(), p.lang)
 	pub := newPublisher(p, buf, run)
@@ -57,7 +57,7 @@ func (p *Project) Forget(ctx context.Context, ids []string) (*Forgetting, error)
 		}
 	}
 	f.Result, err = pub.publishAlone()
-	return f, err
+	return unlessFailed(f, err)
 }
 
 // findToForget looks the notes up. It fails unless each ID is a note's, so that a

@@ -45,7 +45,7 @@ func (p *Project) Promote(ctx context.Context, ids []string, describe func([]lib
 	edits, room := editsToPromote(p, buf, lib, ids)
 	pr := &Promotion{Base: buf.Base, Notes: []library.Note{}, Commands: []string{}, Shell: p.env.shell()}
 	if len(edits) == 0 || buf.Git.Err() != nil {
-		return pr, buf.Git.Err()
+		return unlessFailed(pr, buf.Git.Err())
 	}
 	promoted := map[string]bool{}
 	for _, e := range edits {
@@ -69,7 +69,7 @@ func (p *Project) Promote(ctx context.Context, ids []string, describe func([]lib
 			pr.Shell.Join("gh", "pr", "create", "--base", buf.Base, "--head", pr.Branch, "--title", title, "--body-file", filepath.ToSlash(pr.Description)),
 		}
 	}
-	return pr, atomicfile.Write(pr.Description, []byte(describe(pr.Notes)), 0o600)
+	return unlessFailed(pr, atomicfile.Write(pr.Description, []byte(describe(pr.Notes)), 0o600))
 }
 
 // editsToPromote returns the waiting edits of the notes' areas, and how much of

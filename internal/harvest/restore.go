@@ -30,7 +30,7 @@ type Restoration struct {
 }
 
 // Restore lists, shares or deletes the notes that were removed from the buffer.
-// Its errors are as Finish's.
+// The restoration is valid beside a *buffer.PushError.
 func (p *Project) Restore(ctx context.Context, opts RestoreOptions) (*Restoration, error) {
 	buf, err := p.lockBuffer(ctx, "")
 	if err != nil {
@@ -51,7 +51,7 @@ func (p *Project) Restore(ctx context.Context, opts RestoreOptions) (*Restoratio
 		r.Forgotten = len(kept)
 		pub.withhold(ledger.Forgotten, ledger.IDs(kept))
 		buf.ForgetDropped()
-		return r, buf.Git.Err()
+		return unlessFailed(r, buf.Git.Err())
 	}
 	for _, e := range kept {
 		if opts.All || slices.Contains(opts.IDs, e.ID) {
@@ -63,7 +63,7 @@ func (p *Project) Restore(ctx context.Context, opts RestoreOptions) (*Restoratio
 	}
 	pub.withhold("", ledger.IDs(pub.run.Accepted()))
 	r.Result, err = pub.publishAlone()
-	return r, err
+	return unlessFailed(r, err)
 }
 
 // A keeper looks after the notes that must not be pushed. They are withheld by their
