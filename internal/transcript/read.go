@@ -93,9 +93,10 @@ var readers = sync.Pool{New: func() any {
 
 func read(log io.Reader, links bool, visit func(*Event)) (Faults, error) {
 	r := readers.Get().(*reader)
-	defer readers.Put(r)
 	r.links = links
-	return r.read(log, visit)
+	faults, err := r.read(log, visit)
+	readers.Put(r) // Not after a panic, when it may still be decoding.
+	return faults, err
 }
 
 func (r *reader) read(log io.Reader, visit func(*Event)) (Faults, error) {

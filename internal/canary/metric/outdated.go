@@ -66,6 +66,9 @@ var redefinitions = []redefinition{
 	{number: 2, counters: failures, trace: record.RuleRefusals, share: noticeable, of: record.ToolErrors},
 	// A change that a machine refused is no change.
 	{number: 2, counters: changes, trace: record.RefusedChanges, share: noticeable, of: record.Edits},
+
+	// A command that a wrapper is given in quotes counts. That is too rare to cost a day its figures.
+	{number: 3},
 }
 
 // countersFrom returns first and all counters after it.

@@ -134,20 +134,20 @@ func (t *Tally) countResult(r *transcript.Result) {
 
 // countSetup counts how the session was set up when a reply came.
 func (t *Tally) countSetup(s *setup, l *replyLine) {
-	id, credential := l.Message.ID, s.route.Credential
+	id, credential := l.Message.ID, s.Route.Credential
 	cloud := l.model.cloud || credential == "cloud" || strings.HasPrefix(id, "msg_bdrk_") || strings.HasPrefix(id, "msg_vrtx_")
-	t.countIf(ShellFirstReplies, s.mode == transcript.ShellFirst)
-	t.countIf(GatewayReplies, s.route.Gateway)
+	t.countIf(ShellFirstReplies, s.Mode == transcript.ShellFirst)
+	t.countIf(GatewayReplies, s.Route.Gateway)
 	t.countIf(CloudReplies, cloud)
 	t.countIf(MeteredReplies, cloud || credential != "" && credential != "login")
-	t.countIf(ForkReplies, s.fork && l.Agent)
+	t.countIf(ForkReplies, s.Fork && l.Agent)
 	t.countIf(PerTurnEffortReplies, l.Message.PerTurnEffort)
 }
 
 // countStart counts a session's first reply, and what was loaded before it.
 func (t *Tally) countStart(s *setup) {
 	t.count(StartingReplies, 1)
-	for part, size := range s.loaded {
+	for part, size := range s.Loaded {
 		t.count(StartSystemChars+Counter(part), size)
 	}
 }

@@ -140,7 +140,7 @@ const (
 // the packages transcript, shell, phrase or price (its names and tiers), adds one,
 // and says in package metric which stored days the change can have touched. A new
 // counter needs neither.
-const Redefinitions = 2
+const Redefinitions = 3
 
 // Revision names the counters and their meanings. It grows with each change of
 // either, upon which the logs that still exist are read again.

@@ -9,25 +9,23 @@ import (
 
 // A setup is what the client has said of a session so far.
 type setup struct {
-	route        transcript.Route
-	mode         transcript.Mode
-	fork         bool
+	transcript.Setup // but for the text of the instructions
+
 	instructions uint64
-	loaded       [transcript.NumParts]int64
 }
 
 func (s *setup) update(e *transcript.Event) {
 	news := &e.Setup
 	if news.Route != (transcript.Route{}) {
-		s.route = transcript.Route{Credential: strings.Clone(news.Route.Credential), Gateway: news.Route.Gateway}
+		s.Route = transcript.Route{Credential: strings.Clone(news.Route.Credential), Gateway: news.Route.Gateway}
 	}
-	s.fork = s.fork || news.Fork
-	s.mode = cmp.Or(news.Mode, s.mode)
+	s.Fork = s.Fork || news.Fork
+	s.Mode = cmp.Or(news.Mode, s.Mode)
 	if e.Agent {
 		return
 	}
 	for part, size := range news.Loaded {
-		s.loaded[part] += size
+		s.Loaded[part] += size
 	}
 	// Only those that a session starts with can be compared between sessions.
 	if s.instructions == 0 && news.Loaded[transcript.InstructionFiles] > 0 {

@@ -62,6 +62,7 @@ func (d *Decoder) space(i int) int {
 	return i
 }
 
+// object decodes an object into the struct f. Most of a line's time goes here.
 func (d *Decoder) object(i int, f *field) int {
 	if d.at(i+1) == '}' {
 		return i + 2
@@ -112,6 +113,7 @@ func (d *Decoder) member(i int, f, previous *field) *field {
 	return member
 }
 
+// array decodes an array into the slice f.
 func (d *Decoder) array(i int, f *field) int {
 	if d.at(i+1) == ']' {
 		return i + 2
@@ -141,6 +143,7 @@ func (d *Decoder) item(i int, f, into *field) int {
 	return i
 }
 
+// value decodes a value into f, or passes over it. A null leaves f as it is.
 func (d *Decoder) value(i int, f *field) int {
 	c := d.at(i)
 	switch {
