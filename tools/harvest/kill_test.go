@@ -223,6 +223,10 @@ func (k kill) try(t *testing.T) (killed bool) {
 			if err == nil {
 				return string(out)
 			}
+			code := cmd.ProcessState.ExitCode()
+			if k.fails && code != exitPush && (code != exitFailed || len(out) > 0) {
+				t.Errorf("a failure at call %d gave exit %d and\n%s", k.after, code, out)
+			}
 		}
 		return w.output(w.command(dir, stdin, helper, args...))
 	}

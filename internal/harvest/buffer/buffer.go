@@ -217,12 +217,13 @@ func (b *Buffer) under(folder string) []git.ID {
 
 // setUnder gives each of the commits a ref in a folder, and deletes the others there.
 func (b *Buffer) setUnder(folder string, commits ...git.ID) error {
+	name := func(commit git.ID) string { return fmt.Sprintf("%s%.12s", folder, commit) }
 	refs := map[string]git.ID{}
 	for _, commit := range b.under(folder) {
-		refs[folder+string(commit[:12])] = ""
+		refs[name(commit)] = ""
 	}
 	for _, commit := range commits {
-		refs[folder+string(commit[:12])] = commit
+		refs[name(commit)] = commit
 	}
 	return b.setRefs(refs)
 }
