@@ -154,7 +154,7 @@ func deletedFiles(g *git.Batch, base git.ID, cited map[string]bool) []string {
 func removedNames(g *git.Batch, base git.ID, names map[string]bool, since time.Time, zone *time.Location) (removed map[string]string, whole bool) {
 	ctx, cancel := context.WithTimeout(g.Context(), SearchTime)
 	defer cancel()
-	search := g.Repo.Batch(ctx)
+	search := g.Batch(ctx)
 	for _, commit := range []git.ID{"", base} {
 		for present := range search.Words(commit, slices.Collect(maps.Keys(names))) {
 			delete(names, present)
