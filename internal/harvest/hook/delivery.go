@@ -27,7 +27,7 @@ func (d *delivery) reply(ctx context.Context) (r claudesettings.Reply, err error
 		return r, err
 	}
 	defer d.catalog.close()
-	d.told["served"] = true
+	d.told["served"] = true // so the agent is new no longer
 	if d.catalog.Off {
 		return r, nil
 	}

@@ -207,6 +207,20 @@ func TestParallelHooksHoldOneCall(t *testing.T) {
 	}
 }
 
+func TestAnIndexNeedsNoRecords(t *testing.T) {
+	c := newClone(t, push)
+	c.write(".git/session-harvest", "") // so nothing can be written there
+	c.want("SessionStart", `"source": "startup"`, "push")
+	c.want("PreToolUse", bash("git push"), "")
+}
+
+func TestACheckIsDueAfterAChangeUnderAnyOfItsPaths(t *testing.T) {
+	c := newClone(t, note.Note{ID: "both", BeforeDone: []string{"make"}, Paths: []string{"a/**", "b/**"}})
+	c.want("Stop", c.turn("Edit a/1.go"), "block both")
+	c.want("Stop", c.turn("Edit a/1.go", "Edit b/1.go"), "block both")
+	c.want("Stop", c.turn("Edit a/1.go", "Edit b/1.go"), "")
+}
+
 func TestHoldingOff(t *testing.T) {
 	c := newClone(t, push)
 	c.notes.NoHold = true
