@@ -25,8 +25,8 @@ import (
 
 // Analyze reports on the active days of a window, oldest first.
 //
-// It is a pipeline, with a file for each stage: the days are scanned into tracks, the tracks are
-// searched for changes, each change is explained, and what did not change is bounded.
+// It is a pipeline: the days are scanned into tracks, the tracks are searched for changes, each change
+// is explained, and what did not change is bounded. The table and the verdict are read from those.
 func Analyze(window []metric.Day, opts Options) Result {
 	h := historyOf(window, opts)
 	r := Result{

@@ -188,7 +188,7 @@ func TestIncidentFigures(t *testing.T) {
 		metric.ThinkingLength: {2000, 600, 1300, 0.3},
 	} {
 		row := rowOf(&r, id)
-		diff := cmp.Diff(want, []float64{*row.Before, *row.After, *row.Overall, row.Change.Factor}, near)
+		diff := cmp.Diff(want, []float64{*row.Before, *row.After, *row.Overall, *row.After / *row.Before}, near)
 		if diff != "" || row.Band != Red {
 			t.Errorf("%s is %s; before, after, overall and change (-want +got):\n%s", id, row.Band, diff)
 		}

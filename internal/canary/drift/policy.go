@@ -100,38 +100,8 @@ func Chance(score, level float64) float64 {
 	return min(1, SuspectLevel*stats.Tail(score)/stats.Tail(level))
 }
 
-// Role says what a change in a metric can lead to.
-type Role string
-
-// The roles.
-const (
-	Decides Role = "decides" // it can raise the verdict
-	Informs Role = "informs" // it can be a finding, but says nothing of quality alone
-	Shown   Role = "shown"   // it is never tested
-)
-
-// RoleOf returns what a change in the metric can lead to.
-func RoleOf(m *metric.Metric) Role {
-	switch {
-	case !m.Scored():
-		return Shown
-	case m.Weak || m.Signal == metric.Volume:
-		return Informs
-	default:
-		return Decides
-	}
-}
-
 // IsCore reports whether a metric is one of the three that the public incident moved and
 // that Holding rests on: how often Claude thinks, how long, and how much it reads.
 func IsCore(id metric.ID) bool {
 	return id == metric.ThinkingShare || id == metric.ThinkingLength || id == metric.ReadShare
-}
-
-// Sign returns 1 if a metric rises as it moves in a direction, and else -1.
-func Sign(m *metric.Metric, d Direction) float64 {
-	if d == Worse {
-		return float64(m.Worse)
-	}
-	return -float64(m.Worse)
 }

@@ -19,8 +19,7 @@ type Row struct {
 
 	// Overall, Before and After are ratios of sums, in the metric's unit. Overall is of the window.
 	Overall, Before, After *float64
-	Model                  string    // if Before and After are of one model alone
-	Change                 *Estimate // After over Before; nil if they can't be compared
+	Model                  string // if Before and After are of one model alone
 
 	// Since is the date of the metric's finding or of where it looks worse, if that is not the split's.
 	// From is the first day of Before, and Until the last of After.
@@ -98,7 +97,7 @@ func rowAt(s step, found Direction, split Split) Row {
 	shown := s.figures()
 	row := Row{
 		Metric: s.Metric, Basis: s.basis, Role: RoleOf(&s.Metric), Overall: s.over(s.days[s.start:]),
-		Before: shown.before, After: shown.after, Model: shown.model, Change: shown.change,
+		Before: shown.before, After: shown.after, Model: shown.model,
 		From: s.date(s.before.From), Until: s.date(s.after.To - 1),
 	}
 	if s.onset() != split.after.From {
@@ -107,10 +106,9 @@ func rowAt(s step, found Direction, split Split) Row {
 	if s.Testable() && row.Role != Shown {
 		row.Detectable = s.detectable()
 	}
-	worse := row.Change != nil && s.matters(row.Change.Factor, Worse)
-	row.Status = statusOf(&row, s, found, worse)
+	row.Status = statusOf(&row, s, found)
 	row.Band = cmp.Or(bands[row.Status], Green)
-	if row.Band == Green && row.Role == Informs && worse {
+	if row.Band == Green && row.Role == Informs && s.shows(Worse) {
 		row.Band = Yellow
 	}
 	return row
@@ -123,8 +121,7 @@ var bands = map[Status]Band{
 	StatusWorse: Red,
 }
 
-// statusOf returns how a row stands. worse says that its figures are, by a size that matters.
-func statusOf(row *Row, s step, found Direction, worse bool) Status {
+func statusOf(row *Row, s step, found Direction) Status {
 	support, _ := s.control()
 	switch {
 	case row.Overall == nil && found == "":
@@ -149,13 +146,13 @@ func statusOf(row *Row, s step, found Direction, worse bool) Status {
 		return StatusUnscored
 	case *row.Before == *row.After:
 		return StatusSteady
-	case row.Change == nil || s.SE > 0.5:
+	case !s.Testable() || s.SE > 0.5:
 		return StatusUntested
-	case worse && support == diluted:
+	case s.shows(Worse) && support == diluted:
 		return StatusDiluted
-	case worse:
+	case s.shows(Worse):
 		return StatusWorseByChance
-	case s.matters(row.Change.Factor, Better):
+	case s.shows(Better):
 		return StatusBetterByChance
 	default:
 		return StatusSteady

@@ -77,6 +77,36 @@ func (t *track) stratum(c *metric.Cell) string {
 	return ""
 }
 
+// Role says what a change in a metric can lead to.
+type Role string
+
+// The roles.
+const (
+	Decides Role = "decides" // it can raise the verdict
+	Informs Role = "informs" // it can be a finding, but says nothing of quality alone
+	Shown   Role = "shown"   // it is never tested
+)
+
+// RoleOf returns what a change in the metric can lead to.
+func RoleOf(m *metric.Metric) Role {
+	switch {
+	case !m.Scored():
+		return Shown
+	case m.Weak || m.Signal == metric.Volume:
+		return Informs
+	default:
+		return Decides
+	}
+}
+
+// Sign returns 1 if a metric rises as it moves in a direction, and else -1.
+func Sign(m *metric.Metric, d Direction) float64 {
+	if d == Worse {
+		return float64(m.Worse)
+	}
+	return -float64(m.Worse)
+}
+
 // core reports whether Holding rests on the track.
 func (t *track) core() bool { return IsCore(t.ID) && !t.spare }
 

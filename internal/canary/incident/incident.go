@@ -9,7 +9,6 @@ package incident
 import (
 	"cmp"
 	_ "embed"
-	"slices"
 	"sync"
 
 	"github.com/goccy/go-json"
@@ -79,30 +78,3 @@ type Scope struct {
 
 // routes are the ways by which a reply can come, other than straight from the vendor.
 var routes = map[string]record.Counter{"gateway": record.GatewayReplies, "cloud": record.CloudReplies}
-
-// concerns reports whether work is of the scope's kind, whatever its date and client.
-func (s *Scope) concerns(day *metric.Day, c *metric.Cell) bool {
-	return (s.Models == nil || slices.Contains(s.Models, c.Model)) &&
-		(s.Effort == "" || c.Effort == s.Effort) &&
-		(s.Route == "" || c.Counts[routes[s.Route]] > 0) &&
-		(s.Tool == "" || day.Tools[record.ToolNamed(s.Tool)] > 0)
-}
-
-// reached reports whether a cell has replies within one of the incident's scopes.
-func (in *Incident) reached(s *Scope, day *metric.Day, c *metric.Cell) bool {
-	return s != nil && c.Counts[record.Replies] > 0 &&
-		in.From <= day.Date && (s.Until == 0 || day.Date <= s.Until) &&
-		(s.Oldest == "" || metric.CompareClients(c.Client, s.Oldest) >= 0) &&
-		(s.Newest == "" || metric.CompareClients(c.Client, s.Newest) <= 0) &&
-		s.concerns(day, c)
-}
-
-// reachedOn reports whether any of a day's cells has.
-func (in *Incident) reachedOn(s *Scope, day *metric.Day) bool {
-	for i := range day.Cells {
-		if in.reached(s, day, &day.Cells[i]) {
-			return true
-		}
-	}
-	return false
-}

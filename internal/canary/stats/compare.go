@@ -1,10 +1,6 @@
 package stats
 
-import (
-	"cmp"
-	"math"
-	"slices"
-)
+import "math"
 
 // A Test is a model of how a rate varies when nothing has changed. Spreads are standard
 // deviations in logs, so 0.2 is about 20%.
@@ -119,56 +115,130 @@ func (t Test) deviation(scale Scale, p Point, usual float64) (value, weight floa
 	return value, 1 / (t.Clump*chance/p.Den + t.Day*t.Day)
 }
 
-// Around returns the days that are compared at a date, out of so many days in all: up to
-// Span before it, and up to Span from it on. So a date's evidence is final Span days later.
-func (t Test) Around(date, days int) (before, after Span) {
-	return Span{max(0, date-t.Span), date}, Span{date, min(days, date+t.Span)}
+// A stratum is one stratum's part in a comparison.
+type stratum struct {
+	name     string
+	num, den float64 // over both sides
+	sides    [2]moments
 }
 
-// Between compares two spans of a series.
-func (t Test) Between(s *Series, before, after Span) Change {
-	return t.Compare(s, s.In(before), s.In(after))
+// moments are the weighted sums of one side's days.
+type moments struct{ days, weight, sum, sumSquares float64 }
+
+func (m *moments) add(value, weight float64) {
+	if weight > 0 {
+		m.days++
+		m.weight += weight
+		m.sum += weight * value
+		m.sumSquares += weight * value * value
+	}
 }
 
-// Peaks returns the dates whose score reaches a level and is the largest within Span days,
-// the strongest first. Dates nearer than that share days, and so see the same change.
-func (t Test) Peaks(scores []float64, level float64) []int {
-	var peaks []int
-	for date, score := range scores {
-		near := t.near(date, len(scores))
-		if score >= level && near.From+slices.Index(scores[near.From:near.To], slices.Max(scores[near.From:near.To])) == date {
-			peaks = append(peaks, date)
+// level returns the logarithm of the days' rate over the one that they deviate from. One unit
+// of weight at that rate keeps days without events finite.
+func (m *moments) level(scale Scale) float64 {
+	switch {
+	case m.weight == 0:
+		return 0
+	case scale == Logs:
+		return m.sum / m.weight
+	default:
+		return math.Log1p(m.sum / (m.weight + 1))
+	}
+}
+
+// squares returns the weighted sum of squares about the mean.
+func (m *moments) squares() float64 {
+	if m.weight == 0 {
+		return 0
+	}
+	return max(0, m.sumSquares-m.sum*m.sum/m.weight)
+}
+
+type strata []stratum
+
+// stratify sums some sets of points by stratum.
+func stratify(sets ...[]Point) strata {
+	all := make(strata, 0, 4)
+	for _, points := range sets {
+		for _, p := range points {
+			st := all.of(p.Stratum)
+			if st == nil {
+				all = append(all, stratum{name: p.Stratum})
+				st = &all[len(all)-1]
+			}
+			st.num += p.Num
+			st.den += p.Den
 		}
 	}
-	slices.SortStableFunc(peaks, func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
-	return peaks
+	return all
 }
 
-// Likely returns the dates around a peak whose score is within drop of it: a likelihood
-// interval for the date of the change.
-func (t Test) Likely(scores []float64, peak int, drop float64) Span {
-	likely := Span{peak, peak + 1}
-	near := t.near(peak, len(scores))
-	for date := near.From; date < near.To; date++ {
-		if scores[date] > 0 && scores[date] >= scores[peak]-drop {
-			likely = Span{min(likely.From, date), max(likely.To, date+1)}
+// of returns the stratum with a name, or nil. There are too few for a map to pay.
+func (all strata) of(name string) *stratum {
+	for i := range all {
+		if all[i].name == name {
+			return &all[i]
 		}
 	}
-	return likely
+	return nil
 }
 
-func (t Test) near(date, days int) Span { return Span{max(0, date-t.Span+1), min(days, date+t.Span)} }
+func (st *stratum) shared() bool    { return st.sides[0].weight > 0 && st.sides[1].weight > 0 }
+func (st *stratum) weight() float64 { return st.sides[0].weight + st.sides[1].weight }
 
-// RestsOnOneDay reports whether leaving out a single day takes half of a change away.
-func (t Test) RestsOnOneDay(s *Series, before, after Span) bool {
-	whole := t.Between(s, before, after)
-	both := &Series{Points: s.In(Span{before.From, after.To})}
-	t.Least--
-	for day := before.From; day < after.To; day++ {
-		others := both.Where(func(p Point) bool { return p.Day != day })
-		if t.Compare(s, others.In(before), others.In(after)).Log/whole.Log < 0.5 {
-			return true
+// residuals returns the days' weighted squares about the mean of their stratum and side, and
+// their degrees of freedom.
+func (all strata) residuals() (squares, freedom float64) {
+	for _, st := range all {
+		for _, m := range st.sides {
+			squares += m.squares()
+			freedom += max(m.days-1, 0)
 		}
 	}
-	return false
+	return squares, freedom
+}
+
+// within returns the changes of the strata that are on both sides: their sum, each
+// weighted by its information, and the sum of that information.
+func (all strata) within(scale Scale) (sum, information float64) {
+	for _, st := range all {
+		if st.shared() {
+			u := st.sides[0].weight * st.sides[1].weight / st.weight()
+			sum += u * (st.sides[1].level(scale) - st.sides[0].level(scale))
+			information += u
+		}
+	}
+	return sum, information
+}
+
+// between returns the same for what the strata say against each other, as far as their
+// usual levels are known. It is Yates's recovery of inter-block information: a regression
+// of each stratum's distance from its usual level on the share of it that came after.
+func (all strata) between(s *Series, scatter float64) (sum, information float64) {
+	var w, x, y, xx, xy float64
+	known := 0
+	for _, st := range all {
+		usual, ok := s.Usual[st.name]
+		if !ok || st.weight() == 0 {
+			continue
+		}
+		pooled := st.num / st.den
+		if s.Scale != Logs {
+			pooled = math.Log(pooled)
+		}
+		after := st.sides[1].weight / st.weight()
+		distance := pooled + (1-after)*st.sides[0].level(s.Scale) + after*st.sides[1].level(s.Scale) - usual
+		weight := 1 / (1/st.weight() + s.Spread*s.Spread/scatter)
+		known++
+		w += weight
+		x += weight * after
+		y += weight * distance
+		xx += weight * after * after
+		xy += weight * after * distance
+	}
+	if known < 2 {
+		return 0, 0
+	}
+	return xy - x*y/w, max(0, xx-x*x/w)
 }

@@ -136,34 +136,27 @@ const (
 // Visibilities divides the days with thinking into a first and a last run of one visibility
 // each, and what lies between them.
 func Visibilities(days []metric.Day) []Period {
-	var daily []Period
-	for d := range days {
-		one := days[d : d+1]
-		blocks := Count(one, record.ThinkingBlocks)
+	var runs []Period
+	for d, day := range days {
+		blocks, hidden := Count(days[d:d+1], record.ThinkingBlocks), Count(days[d:d+1], record.HiddenBlocks)
 		if blocks > 0 {
-			daily = append(daily, merge(Period{From: days[d].Date, Until: days[d].Date, Days: 1, Blocks: blocks, Hidden: Count(one, record.HiddenBlocks)}))
+			runs = extend(runs, merge(Period{From: day.Date, Until: day.Date, Days: 1, Blocks: blocks, Hidden: hidden}))
 		}
 	}
-	runs := joined(daily)
 	last := len(runs) - 1
 	if last > 2 {
-		return joined([]Period{runs[0], merge(runs[1:last]...), runs[last]})
+		return extend(extend([]Period{runs[0]}, merge(runs[1:last]...)), runs[last])
 	}
 	return runs
 }
 
-// joined merges the neighbours that have the same visibility.
-func joined(periods []Period) []Period {
-	var runs []Period
-	for _, p := range periods {
-		last := len(runs) - 1
-		if last >= 0 && runs[last].Visibility == p.Visibility {
-			runs[last] = merge(runs[last], p)
-		} else {
-			runs = append(runs, p)
-		}
+// extend adds a period to some runs: to the last, if that has the same visibility.
+func extend(runs []Period, p Period) []Period {
+	last := len(runs) - 1
+	if last >= 0 && runs[last].Visibility == p.Visibility {
+		return append(runs[:last], merge(runs[last], p))
 	}
-	return runs
+	return append(runs, p)
 }
 
 // merge joins periods, and gives the whole its visibility.
