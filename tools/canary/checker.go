@@ -84,18 +84,18 @@ func (c *checkCmd) check(e *env, s *scope) (state check.State, items []check.Ite
 
 // inputs returns a digest of what a verdict depends on, given that the history is up to date.
 func (c *checkCmd) inputs(s *scope) string {
-	inputs := fmt.Sprint(version, c.Window, s.zoneName)
+	inputs := []any{version, c.Window, s.zoneName}
 	// A day without work moves the window, and so perhaps the verdict, but brings no news.
 	if c.needsVerdict() || s.scan.Until != s.today {
-		inputs += s.scan.Until.String()
+		inputs = append(inputs, s.scan.Until)
 	}
 	for _, root := range s.scan.Roots {
 		info, err := os.Stat(history.Path(s.scan.History.Dir, root))
 		if err == nil {
-			inputs += fmt.Sprint(info.Size(), info.ModTime().UnixNano())
+			inputs = append(inputs, info.Size(), info.ModTime().UnixNano())
 		}
 	}
-	return check.Digest(inputs)
+	return check.Digest(fmt.Sprint(inputs))
 }
 
 // look saves the history, brings the kept state up to date, and returns the state at the window's end

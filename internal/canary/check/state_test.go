@@ -54,3 +54,11 @@ func TestNewerStateIsRefused(t *testing.T) {
 		t.Errorf("got %v, want %v", err, ErrNewer)
 	}
 }
+
+// Stored states are found by digests: of their scope in a file's name, and of their work.
+func TestADigestStaysTheSame(t *testing.T) {
+	got, want := Digest(""), "ef46db3751d8e999"
+	if got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}

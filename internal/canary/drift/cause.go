@@ -88,14 +88,10 @@ func (c change) blame(f *Finding) (Cause, Class, *timeline.Event) {
 	}
 	f.Breakdown = Breakdown{Mix: byMix, Model: byModel, Effort: byEffort}
 
-	_, moved := timeline.Swap(c.in(c.before), c.in(c.after), timeline.ProjectOf)
 	served := c.event(func(e timeline.Event) bool { return e.Kind == timeline.ServedModelChange })
 	switch {
-	case byMix >= 0.5 && moved != "" && c.taken(projects) >= 0.5:
-		f.Project = moved
-		return CauseMix, c.mixClass(projects), nil
 	case byMix >= 0.5:
-		return CauseMix, c.mixClass(tasks), nil
+		return CauseMix, c.blameMix(f, projects, tasks), nil
 	case byModel >= 0.5 && served != nil:
 		return CauseServedModel, ModelSide, served
 	case byModel >= 0.5 && model.ByUser && metric.Family(model.From) != metric.Family(model.To):
@@ -124,11 +120,17 @@ func (c change) blame(f *Finding) (Cause, Class, *timeline.Event) {
 	}
 }
 
-// mixClass returns the class of a change that is gone from like work. That work may be too little to
-// say that it lacks the change.
-func (c change) mixClass(held stats.Change) Class {
+// blameMix gives a finding the project that the work moved to, if that explains it rather than the
+// kinds of task, and returns its class.
+func (c change) blameMix(f *Finding, projects, tasks stats.Change) Class {
+	held := tasks
+	_, moved := timeline.Swap(c.in(c.before), c.in(c.after), timeline.ProjectOf)
+	if moved != "" && c.taken(projects) >= 0.5 {
+		f.Project = moved
+		held = projects
+	}
 	if held.Odds(c.Log) > holdOdds {
-		return Ambiguous
+		return Ambiguous // like work is too little to say that it lacks the change
 	}
 	return UserSide
 }

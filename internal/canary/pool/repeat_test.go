@@ -50,3 +50,14 @@ func TestOriginals(t *testing.T) {
 		}
 	}
 }
+
+func TestOfTwoReportsOnTheSameDaysTheFullerStands(t *testing.T) {
+	doc := team{people: 1, days: 30}.documents()[0]
+	morning := read(t, encode(t, doc))
+	doc.Totals.Replies++
+	evening := read(t, encode(t, doc))
+	diff := cmp.Diff([][]int{{1, 1}, {0, 0}}, [][]int{Originals([]*Person{morning, evening}), Originals([]*Person{evening, morning})})
+	if diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}

@@ -106,19 +106,17 @@ func (r *Result) bound(all study) bool {
 // metrics, and a noisy one picks among triggers that divide nearly the same days by chance. So
 // each takes the trigger of the first, if that shows it too.
 func (all study) findings(d drift.Direction) []finding {
-	var core, others []finding
+	var found []finding
 	for _, samples := range all {
 		f, ok := all.clearest(samples, d)
-		if ok && drift.IsCore(f.ID) {
-			core = append(core, f)
-		} else if ok {
-			others = append(others, f)
+		if ok {
+			found = append(found, f)
 		}
 	}
-	stronger := func(a, b finding) int { return cmp.Compare(b.score(d), a.score(d)) }
-	slices.SortStableFunc(core, stronger)
-	slices.SortStableFunc(others, stronger)
-	found := append(core, others...)
+	rank := map[bool]int{true: 0, false: 1}
+	slices.SortStableFunc(found, func(a, b finding) int {
+		return cmp.Or(rank[drift.IsCore(a.ID)]-rank[drift.IsCore(b.ID)], cmp.Compare(b.score(d), a.score(d)))
+	})
 	for i, f := range found {
 		same := all.at(f.ID, found[0].index)
 		if all.shows(same, d) && max(f.trigger.Date-same.trigger.Date, same.trigger.Date-f.trigger.Date) <= 7 {
