@@ -8,19 +8,10 @@ import (
 	"cc-canary/internal/plaintext"
 )
 
-// OneLine returns text with single spaces for its line breaks, and without the
+// OneLine returns text with single spaces for its line breaks, and for the
 // characters that steer a terminal or turn the direction of the text round.
 func OneLine(text string) string {
-	text = strings.Map(func(r rune) rune {
-		switch {
-		case unicode.IsSpace(r):
-			return ' '
-		case plaintext.IsUnsafe(r), r == '\uFEFF':
-			return -1
-		}
-		return r
-	}, text)
-	return strings.Join(strings.Fields(text), " ")
+	return strings.Join(strings.Fields(plaintext.Printable(strings.ToValidUTF8(text, "\uFFFD"))), " ")
 }
 
 // escapeMarkdown escapes only what could be markup where it stands, as the

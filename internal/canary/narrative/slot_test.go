@@ -21,7 +21,8 @@ func TestRender(t *testing.T) {
 		{"> a &amp;", `\> a \&amp;`, "<p>&gt; a &amp;amp;</p>"},
 		{"1. a ~b~ www.c", `1\. a \~b\~ www\.c`, "<p>1. a ~b~ www.c</p>"},
 		{"<1@a.b> <0.1%", "&lt;1@a.b> <0.1%", "<p>&lt;1@a.b&gt; &lt;0.1%</p>"},
-		{"a\x1b[2J\u202eb", `a\[2Jb`, "<p>a[2Jb</p>"},
+		{"a\x1b[2J\u202eb", `a \[2J b`, "<p>a [2J b</p>"},
+		{"a\xff", "a\uFFFD", "<p>a\uFFFD</p>"},
 	} {
 		diff := cmp.Diff([]string{tt.md, tt.html}, []string{narrative.Markdown.Slot("", tt.text), narrative.HTML.Slot("", tt.text)})
 		if diff != "" {

@@ -41,9 +41,10 @@ func NextStep(step document.Fact) document.Fact {
 // why gives a change's cause, and all else that could have a part in it.
 func why(c *Change, s *Story) catalog.Message {
 	sentences := []catalog.Message{c.cause, c.incident}
-	for _, p := range c.parts {
-		if p.share < 0.5 { // a larger part is the cause itself
-			sentences = append(sentences, catalog.New("cause.part", "cause", p.name, "share", catalog.WholePercent(p.share)))
+	parts := map[string]float64{"mix": c.Breakdown.Mix, "model": c.Breakdown.Model, "effort": c.Breakdown.Effort, "client": c.Breakdown.Client}
+	for _, name := range slices.Sorted(maps.Keys(parts)) {
+		if parts[name] >= notablePart && parts[name] < 0.5 { // a larger part is the cause itself
+			sentences = append(sentences, catalog.New("cause.part", "cause", catalog.New("part."+name), "share", catalog.WholePercent(parts[name])))
 		}
 	}
 	if c.unexplained {

@@ -26,15 +26,8 @@ type Change struct {
 	cause       catalog.Message // nothing, if a known incident is the answer
 	incident    catalog.Message // names the known incident that fits, if one does
 	unexplained bool            // it has neither a cause nor an incident
-	parts       []part          // the notable ones
 	mixRuledOut bool            // the user's mix of work has no notable part in it
 	edited      metric.Date     // when CLAUDE.md changed, if that fits
-}
-
-// A part is the share of a change that goes with one circumstance.
-type part struct {
-	name  catalog.Message
-	share float64
 }
 
 func newChange(f drift.Finding, s *Story) *Change {
@@ -70,12 +63,7 @@ func newChange(f drift.Finding, s *Story) *Change {
 		}
 	}
 
-	b := f.Breakdown
-	c.parts = filter([]part{
-		{catalog.New("part.mix"), b.Mix}, {catalog.New("part.model"), b.Model},
-		{catalog.New("part.effort"), b.Effort}, {catalog.New("part.client"), b.Client},
-	}, func(p part) bool { return p.share >= notablePart })
-	c.mixRuledOut = f.Adjusted != nil && b.Mix < notablePart
+	c.mixRuledOut = f.Adjusted != nil && f.Breakdown.Mix < notablePart
 	for _, edit := range s.Input.Instructions {
 		// New instructions may wait for a weekend to show.
 		if edit.Date >= f.Date-3 && edit.Date <= f.Date+1 {

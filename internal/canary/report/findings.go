@@ -1,7 +1,6 @@
 package report
 
 import (
-	"math"
 	"slices"
 	"strconv"
 
@@ -121,23 +120,7 @@ func causeSection(s *Story) document.Section {
 	if c.Earliest != c.Latest {
 		grounds = catalog.Sentences(grounds, catalog.New("cause.dates", "date", s.window.Date(c.Date), "dates", document.Dates(c.Earliest, c.Latest, s.window.Date)))
 	}
-	section := document.NewSection("root-cause", grounds)
-
-	table := document.NewTable(catalog.New("cause.parts", "metric", c.measure.Name), catalog.New("column.cause"), catalog.New("column.part"))
-	rest := 1.0
-	for _, p := range c.parts {
-		share := math.Round(100*p.share) / 100
-		table.AddRow(document.Upper(p.name), catalog.WholePercent(share))[1].Bar = share
-		rest -= share
-	}
-	if rest >= notablePart || len(table.Rows) > 1 && rest >= 0.01 {
-		table.AddRow(document.Upper(catalog.New("part.remainder")), catalog.WholePercent(rest))[1].Bar = rest
-	}
-	// One cause for the whole change needs no table, and where none is known there is none to draw.
-	if len(table.Rows) > 1 && c.Cause != drift.CauseUnseen {
-		section.AddTable(table)
-	}
-	return section
+	return document.NewSection("root-cause", grounds)
 }
 
 // helpSection has all the steps, of which the first screen gives the first.

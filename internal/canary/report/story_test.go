@@ -138,7 +138,7 @@ func (r reader) checkRegression() {
 	expect(s.Split.Date == lead.Date || s.Split.Rule == drift.Given, "the tables are split on another date than the regression's")
 	why := keys(d.Answers[1].Text)
 	unknown := slices.Contains(why, "cause.unknown")
-	expect(!unknown || !says("cause.parts"), "no cause is known, and causes are drawn")
+	expect(!unknown || lead.Cause == drift.CauseUnseen, "no cause is told, and it is %s", lead.Cause)
 	expect(!says("draft.mix") || lead.Breakdown.Mix < 0.1, "the draft rules out a mix that is %v of the change", lead.Breakdown.Mix)
 	for _, e := range s.Seen {
 		_, moves := e.Moves(lead.Metric)

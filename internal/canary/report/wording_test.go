@@ -29,7 +29,7 @@ func TestWording(t *testing.T) {
 		name:   "a regression with an update of the client",
 		change: func(*report.Input) {},
 		has:    []string{"alarm.confirmed.ongoing", "cause.event", "story.pending", "claude install 2.1.63", "draft.mix", "step.report"},
-		lacks:  []string{"cause.unknown", "cause.parts", "/feedback"},
+		lacks:  []string{"cause.unknown", "cause.part", "/feedback"},
 	}, {
 		name: "a dip is told as over",
 		change: func(in *report.Input) {
@@ -45,10 +45,10 @@ func TestWording(t *testing.T) {
 		has:   []string{"alarm.confirmed.left", "help.left"},
 		lacks: []string{"help.recovered"},
 	}, {
-		name:   "without a cause there is no table of causes, and a notable mix is not ruled out",
+		name:   "without a cause, a notable mix is told and not ruled out",
 		change: unseen,
 		has:    []string{"cause.unknown", "cause.part", "cause.no_effort", "draft.mix_part", "/effort high"},
-		lacks:  []string{"cause.parts", "draft.mix", "class.model-side.reason"},
+		lacks:  []string{"draft.mix", "class.model-side.reason"},
 	}, {
 		name: "an incident that fits is the answer to why",
 		change: func(in *report.Input) {
@@ -80,7 +80,7 @@ func TestWording(t *testing.T) {
 				f.Breakdown = drift.Breakdown{Mix: 0.8, Remainder: 0.2}
 			})
 		},
-		has:   []string{"alarm.user_side.ongoing", "cause.moved", "cause.parts", "project.key", "step.check_project"},
+		has:   []string{"alarm.user_side.ongoing", "cause.moved", "project.key", "step.check_project"},
 		lacks: []string{"draft.heading", "step.report"},
 	}, {
 		name: "a change of CLAUDE.md is ruled out first",

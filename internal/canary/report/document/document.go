@@ -162,11 +162,9 @@ type Cell struct {
 	Text catalog.Message
 	Band Band
 
-	// Bar, unless 0, is drawn beside the text, in proportion to the largest of
-	// its column. It may be in any unit.
-	Bar float64
-
-	// Interval, if set, is drawn beside the text where a format can draw.
+	// Where a format can't draw a chart, Bar is drawn beside the text, in proportion to the
+	// largest of its column. Where it can draw, Interval is.
+	Bar      float64
 	Interval *Interval
 }
 
@@ -190,17 +188,4 @@ func (t *Table) AddRow(texts ...catalog.Message) []Cell {
 	}
 	t.Rows = append(t.Rows, row)
 	return row
-}
-
-// LargestBar returns a column's largest bar. A single bar compares nothing, so it is 0 unless there are two.
-func (t *Table) LargestBar(column int) float64 {
-	var largest, second float64
-	for _, row := range t.Rows {
-		second = max(second, min(largest, row[column].Bar))
-		largest = max(largest, row[column].Bar)
-	}
-	if second == 0 {
-		return 0
-	}
-	return largest
 }

@@ -9,7 +9,6 @@ import (
 
 	"cc-canary/internal/canary/catalog"
 	"cc-canary/internal/canary/metric"
-	"cc-canary/internal/canary/narrative"
 	"cc-canary/internal/plaintext"
 )
 
@@ -82,7 +81,7 @@ func Chance(p float64) catalog.Message {
 
 // Logged returns a name that came from the logs, cut to what a table can hold.
 func Logged(name string) catalog.Message {
-	return catalog.FirstOf(catalog.Plain(plaintext.Clip(narrative.OneLine(name), 64)), catalog.New("figure.unknown"))
+	return catalog.FirstOf(catalog.Plain(plaintext.Clip(name, 64)), catalog.New("figure.unknown"))
 }
 
 // Few lists the first few of some items, and counts the rest.

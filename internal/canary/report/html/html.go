@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"html/template"
 	"io"
+	"slices"
 	"strings"
 
 	"cc-canary/internal/canary/catalog"
@@ -73,45 +74,8 @@ type figure struct {
 	height float64
 }
 
-// A table is one of the document's, with its pictures.
-type table struct {
-	document.Table
-	Cells    [][]cell
-	Pictured bool // a column has bars or intervals
-	Wide     bool // a phone has no room for its columns, and shows each row as a block
-}
-
-type cell struct {
-	document.Cell
-	document.Column
-	Picture template.HTML
-}
-
-func newTable(from document.Table) table {
-	t := table{Table: from, Cells: make([][]cell, len(from.Rows))}
-	// A phone has room for five columns of figures. Text or a bar takes two, and an interval all.
-	const phone = 5
-	width := 0
-	for c, column := range from.Columns {
-		largest := from.LargestBar(c)
-		barred := largest > 0 && !from.Charted
-		for r, row := range from.Rows {
-			shown := cell{Cell: row[c], Column: column}
-			switch {
-			case shown.Interval != nil:
-				shown.Picture = chart.Interval(*shown.Interval, shown.Band)
-				width += phone
-			case barred:
-				shown.Picture = chart.Bar(shown.Bar / largest)
-			}
-			t.Pictured = t.Pictured || shown.Picture != ""
-			t.Cells[r] = append(t.Cells[r], shown)
-		}
-		width++
-		if barred || !column.Numeric {
-			width++
-		}
-	}
-	t.Wide = width > phone
-	return t
+// wide reports whether a phone has no room for a table's columns, so that each row must be a block.
+func wide(t document.Table) bool {
+	const phone = 4
+	return len(t.Columns) > phone || slices.ContainsFunc(t.Rows[0], func(c document.Cell) bool { return c.Interval != nil })
 }

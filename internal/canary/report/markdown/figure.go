@@ -14,7 +14,7 @@ func (p *sheet) table(t document.Table) {
 	const widest = 60 // sentences are not lined up, or every row would wrap
 	lines := make([]string, len(t.Rows)+2)
 	for c, column := range t.Columns {
-		largest := t.LargestBar(c)
+		largest := largestBar(t, c)
 		texts := []string{p.say(column.Name)}
 		size := max(3, document.Width(texts[0]))
 		for _, row := range t.Rows {
@@ -41,6 +41,19 @@ func (p *sheet) table(t document.Table) {
 		}
 	}
 	p.add(p.say(t.Caption), strings.Join(lines, "|\n")+"|")
+}
+
+// largestBar returns a column's largest bar. A single bar compares nothing, so it is 0 unless there are two.
+func largestBar(t document.Table, column int) float64 {
+	bars := []float64{0, 0}
+	for _, row := range t.Rows {
+		bars = append(bars, row[column].Bar)
+	}
+	slices.Sort(bars)
+	if bars[len(bars)-2] == 0 {
+		return 0
+	}
+	return bars[len(bars)-1]
 }
 
 // bar draws a share of a track. Full and shaded blocks keep one width in any

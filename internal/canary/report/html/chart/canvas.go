@@ -60,13 +60,6 @@ func mark(kind string, band document.Band, thin bool) string {
 // cellHeight is that of a picture in a table's cell, or of a lane.
 const cellHeight = 14
 
-// Bar draws a table's bar, which takes a share of its cell.
-func Bar(share float64) template.HTML {
-	c := &canvas{}
-	c.rect("bar amount", 0, 2, share, cellHeight-2)
-	return c.svg(cellHeight, hidden)
-}
-
 // Interval draws a factor with its range, on a scale where halving and doubling
 // are equally far from no change. An end that is off the scale gets an arrow.
 func Interval(i document.Interval, band document.Band) template.HTML {
