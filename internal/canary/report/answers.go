@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -20,7 +21,8 @@ func answers(s *Story) []document.Fact {
 		titles := catalog.Each(s.Lead, func(c *Change) catalog.Message { return catalog.New("answer.one_change", "change", c.Title) })
 		list.AddItem(catalog.New("answer.changed"), catalog.Sentences(titles...))
 		list.AddItem(catalog.New("answer.why"), why(s.Lead[0], s))
-		list.AddItem(catalog.New("answer.how_sure"), certainty(s))
+		sure := catalog.New("sure." + cmp.Or(catalog.Slug(s.Reason), "confirmed"))
+		list.AddItem(catalog.New("answer.how_sure"), catalog.Sentences(sure, catalog.New("story.pending", "days", catalog.Some(s.Lead[0].Pending))))
 	case s.Verdict == drift.Holding:
 		list.AddItem(catalog.New("answer.holds"), catalog.Sentences(ruledOut(s), doubts(s)))
 	case s.Judged && s.Reason != drift.OtherDate: // what held on a date beside a regression would be false comfort
@@ -60,19 +62,6 @@ func why(c *Change, s *Story) catalog.Message {
 		sentences = append(sentences, catalog.New("answer.own_change"))
 	}
 	return catalog.Sentences(sentences...)
-}
-
-// certainty says how far an alarm can be trusted.
-func certainty(s *Story) catalog.Message {
-	pending := catalog.New("story.pending", "days", catalog.Some(s.Lead[0].Pending))
-	switch {
-	case s.Verdict == drift.Confirmed:
-		return catalog.Sentences(catalog.New("answer.confirmed"), pending)
-	case s.Reason == drift.OtherCause:
-		return catalog.Sentences(catalog.New("story.other_cause"), pending)
-	default:
-		return catalog.Sentences(catalog.New("story.one_signal"), pending)
-	}
 }
 
 // ruledOut says how large a fall the logs rule out in each metric that held, and

@@ -87,6 +87,18 @@ func (c *Change) title() catalog.Message {
 	return catalog.New("finding.values."+way(c.Finding), "metric", name, "before", m.Format(c.Before), "after", after)
 }
 
+// course says what became of the change: it goes on, it recovered, or its model is no longer used.
+func (c *Change) course() string {
+	switch {
+	case c.Ongoing():
+		return "ongoing"
+	case c.ModelLeft:
+		return "left"
+	default:
+		return "over"
+	}
+}
+
 func way(f drift.Finding) string {
 	if f.After < f.Before {
 		return "fell"

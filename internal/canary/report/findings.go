@@ -129,13 +129,8 @@ func helpSection(s *Story) document.Section {
 	switch {
 	case s.Input.Demo:
 		lead = catalog.New("help.demo")
-	case len(s.Lead) == 0:
-	case s.Lead[0].ModelLeft:
-		lead = catalog.New("help.left")
-	case s.Lead[0].Ongoing():
-		lead = catalog.New("help.test")
-	default:
-		lead = catalog.New("help.recovered")
+	case len(s.Lead) > 0:
+		lead = catalog.New("help." + s.Lead[0].course())
 	}
 	section := document.NewSection("what-would-help", lead)
 	section.Items = s.Steps

@@ -90,3 +90,14 @@ func TestJSONRulesNothingOutOnTooFewDays(t *testing.T) {
 		t.Errorf("p %v, sensitivity %v and bounds %v, want none", got.P, got.Sensitivity, got.Bounds)
 	}
 }
+
+// The analysis encodes itself, so a private field of it must be marked as left out.
+func TestJSONNamesNoProject(t *testing.T) {
+	in := example()
+	eachFinding(in, func(f *drift.Finding) { f.Cause, f.Project = drift.CauseProject, "/home/ana/moonshot" })
+	var saved bytes.Buffer
+	err := jsonreport.Render(&saved, report.NewStory(in))
+	if err != nil || bytes.Contains(saved.Bytes(), []byte("/home/ana")) {
+		t.Errorf("error %v, or a project's folder in:\n%s", err, &saved)
+	}
+}

@@ -167,7 +167,7 @@ func checkPeriod(t *testing.T, c document.Chart, f *drift.Finding) {
 }
 
 // absurd matches what no report should ever say, such as a command that is not on a user's PATH.
-var absurd = regexp.MustCompile(`9,223,372|[^-]canary (explain|report|spend|quota|setup|doctor)|NaN|Inf\b|%!|<nil>|1970|\{[a-z_]+[}|:]`)
+var absurd = regexp.MustCompile(`9,223,372|[^-]canary (explain|report|spend|quota|setup|doctor)|NaN|Inf\b|%!|<nil>|1970|\b(sure|split|step|event|help|alarm)\.[a-z]|\{[a-z_]+[}|:]`)
 
 // checkWeekly makes the reports that someone would have made every week, on a long window and a short one.
 func checkWeekly(t *testing.T, dir string) {

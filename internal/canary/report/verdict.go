@@ -69,13 +69,7 @@ func alarm(s *Story) catalog.Message {
 	case c.Class == drift.UserSide:
 		strength = "user_side"
 	}
-	key := strength + ".over"
-	switch {
-	case c.Ongoing():
-		key = strength + ".ongoing"
-	case c.ModelLeft && strength != "user_side":
-		key = strength + ".left"
-	}
+	key := strength + "." + c.course()
 	effects := catalog.Each(s.Lead, func(c *Change) catalog.Message { return catalog.New("signal." + catalog.Slug(c.Signal)) })
 	return catalog.New("alarm."+key, "date", s.window.Date(c.Date), "effects", effects, "end", s.window.Date(c.End))
 }

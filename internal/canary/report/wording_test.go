@@ -35,7 +35,7 @@ func TestWording(t *testing.T) {
 		change: func(in *report.Input) {
 			eachFinding(in, func(f *drift.Finding) { f.End = lastDay - 3 })
 		},
-		has:   []string{"alarm.confirmed.over", "help.recovered", "finding.until", "/cc-canary explain 15d --until 2026-03-22 --metric thinking_length"},
+		has:   []string{"alarm.confirmed.over", "help.over", "finding.until", "/cc-canary explain 15d --until 2026-03-22 --metric thinking_length"},
 		lacks: []string{"alarm.confirmed.ongoing", "step.pin_client"},
 	}, {
 		name: "a change that left with its model did not recover",
@@ -43,7 +43,7 @@ func TestWording(t *testing.T) {
 			eachFinding(in, func(f *drift.Finding) { f.End, f.ModelLeft = lastDay-3, true })
 		},
 		has:   []string{"alarm.confirmed.left", "help.left"},
-		lacks: []string{"help.recovered"},
+		lacks: []string{"help.over"},
 	}, {
 		name:   "without a cause, a notable mix is told and not ruled out",
 		change: unseen,

@@ -49,13 +49,14 @@ func Render(w io.Writer, d *document.Document, lang *catalog.Language) error {
 		"slot": func(s document.Slot) template.HTML {
 			return template.HTML(narrative.HTML.Slot(s.Name, lang.Say(s.Text)))
 		},
-		"spare": func(name string) template.HTML { return template.HTML(narrative.HTML.Slot(name, "")) },
-		"large": func(c document.Chart) figure { return figure{c, 180} },
-		"small": func(c document.Chart) figure { return figure{c, 76} },
-		"plot":  func(f figure) template.HTML { return chart.Plot(f.Chart, f.height, lang) },
-		"lane":  chart.Lane,
-		"table": newTable,
-		"split": strings.Split,
+		"spare":    func(name string) template.HTML { return template.HTML(narrative.HTML.Slot(name, "")) },
+		"large":    func(c document.Chart) figure { return figure{c, 180} },
+		"small":    func(c document.Chart) figure { return figure{c, 76} },
+		"plot":     func(f figure) template.HTML { return chart.Plot(f.Chart, f.height, lang) },
+		"lane":     chart.Lane,
+		"interval": chart.Interval,
+		"wide":     wide,
+		"split":    strings.Split,
 	}).Parse(pageTemplate)
 	if err != nil {
 		return fmt.Errorf("parse the page's template: %w", err)
@@ -77,5 +78,5 @@ type figure struct {
 // wide reports whether a phone has no room for a table's columns, so that each row must be a block.
 func wide(t document.Table) bool {
 	const phone = 4
-	return len(t.Columns) > phone || slices.ContainsFunc(t.Rows[0], func(c document.Cell) bool { return c.Interval != nil })
+	return len(t.Columns) > phone || slices.ContainsFunc(slices.Concat(t.Rows...), func(c document.Cell) bool { return c.Interval != nil })
 }

@@ -21,12 +21,8 @@ import (
 // Schema is the version of [Document].
 const Schema = 1
 
-// A Document is one person's report.
-//
-// A bound has a metric; an outcome, which is held, uncertain, looks-worse, other-models
-// or sparse; the factor past which a change is ruled_out, and since when; and undiluted,
-// if the metric fell only as other calls rose. A past alarm has a metric, its signal, a
-// date, an end and a fate: recovered, model-left or withdrawn.
+// A Document is one person's report. Where a field is of another package's type, that
+// type's JSON tags and comments describe it.
 type Document struct {
 	Schema       int                   `json:"schema"`
 	Demo         bool                  `json:"demo"` // the logs were generated
