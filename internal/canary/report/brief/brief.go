@@ -137,18 +137,18 @@ func (b *Brief) facts(all []document.Fact) []catalog.Message {
 // list returns some messages under a heading, or nothing if there are none. Each is one
 // line of at most limit characters, whatever the logs put in it. A path keeps its spaces.
 func (b *Brief) list(heading string, messages []catalog.Message, limit int) string {
-	var text string
+	var text strings.Builder
 	for _, m := range slices.DeleteFunc(slices.Clone(messages), catalog.Message.IsZero) {
 		line := plaintext.Printable(b.Language.Say(m))
 		if len([]rune(line)) > limit {
 			line = plaintext.Clip(line, limit)
 		}
-		text += line + "\n"
+		text.WriteString(line + "\n")
 	}
-	if heading == "" || text == "" {
-		return text
+	if heading == "" || text.Len() == 0 {
+		return text.String()
 	}
-	return "\n" + heading + "\n" + text
+	return "\n" + heading + "\n" + text.String()
 }
 
 // tasks ask for what a model knows and the helper can't: the conversation, the
@@ -165,15 +165,15 @@ var tasks = map[string]string{
 }
 
 func slots(names []string) string {
-	text := "\nSLOTS for canary fill. The report is whole without them: your text is added as a labelled note. Send summary, and at most three others to which you can add something. Never restate the report or judge the verdict.\n" +
+	const rules = "\nSLOTS for canary fill. The report is whole without them: your text is added as a labelled note. Send summary, and at most three others to which you can add something. Never restate the report or judge the verdict.\n" +
 		"A note holds no percentage, sum of money, factor or decimal, in words either (half, twice as): the computed sentence has them. Dates, versions and small counts pass. A project's name is refused, as is whatever looks like a path or address (a/b, x.js).\n"
-	var rest []string
+	var asked, rest []string
 	for _, name := range names {
 		if tasks[name] == "" {
 			rest = append(rest, name)
 			continue
 		}
-		text += fmt.Sprintf("@@ %s (%s)\n", name, tasks[name])
+		asked = append(asked, fmt.Sprintf("@@ %s (%s)\n", name, tasks[name]))
 	}
-	return text + "Only if the user asked about that subject, in 20 words: " + strings.Join(rest, ", ") + "\n"
+	return rules + strings.Join(asked, "") + "Only if the user asked about that subject, in 20 words: " + strings.Join(rest, ", ") + "\n"
 }

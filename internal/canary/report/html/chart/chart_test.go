@@ -13,12 +13,12 @@ func TestScalesHaveRoundTicks(t *testing.T) {
 	for _, tt := range []struct {
 		low, high float64
 		want      string
-	}{{0, 6.6, "0 5 10 "}, {0, 0.3, "0 0.1 0.2 0.3 "}, {-1.2, 0.8, "-2 -1 0 1 "}, {0, 3000, "0 1,000 2,000 3,000 "}} {
-		var got string
+	}{{0, 6.6, "0 5 10"}, {0, 0.3, "0 0.1 0.2 0.3"}, {-1.2, 0.8, "-2 -1 0 1"}, {0, 3000, "0 1,000 2,000 3,000"}} {
+		var got []string
 		for _, label := range regexp.MustCompile(`class="scale"[^>]*>([^<]*)`).FindAllStringSubmatch(draw(tenDays(tt.low, tt.high)), -1) {
-			got += label[1] + " "
+			got = append(got, label[1])
 		}
-		if got != tt.want {
+		if strings.Join(got, " ") != tt.want {
 			t.Errorf("the scale from %v to %v has %q, want %q", tt.low, tt.high, got, tt.want)
 		}
 	}

@@ -105,7 +105,7 @@ func (p *plot) drawTicks() {
 	for i := range most {
 		place := p.Axis.First + i*step
 		x := p.middle(place)
-		if x > 0.92 { // its name would run off the edge
+		if x > 0.95 { // its name would run off the edge
 			return
 		}
 		class := []string{"major", "minor"}[i%2]
