@@ -25,6 +25,7 @@ func TestWhereNamesAreUnknownStrangeWordsAreRefused(t *testing.T) {
 
 		"Most of it was initech work.": ifListed,
 		"Mostly billing.":              ifListed,
+		"Mostly the nightly tracker.":  ifListed,
 		"moonshot was slow.":           ifListed,
 		"Sobre todo en facturas.":      ifListed,
 		"ムーンショットで起きました。":               ifListed,
