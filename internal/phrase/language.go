@@ -31,13 +31,7 @@ type languageSet uint16
 // A wordCounts counts the words of a text by script and by the languages they mark.
 type wordCounts struct {
 	scripts [hangul + 1]int32
-	scores  [uncovered + 1]int32
-}
-
-func (c *wordCounts) mark(languages languageSet) {
-	for ; languages != 0; languages &= languages - 1 {
-		c.scores[bits.TrailingZeros16(uint16(languages))]++
-	}
+	marks   [1 << (uncovered + 1)]int32 // by languageSet
 }
 
 func (c *wordCounts) length() int {
@@ -48,7 +42,12 @@ func (c *wordCounts) length() int {
 // language returns the language of the text.
 func (c *wordCounts) language() language {
 	n := &c.scripts
-	scores := c.scores
+	var scores [uncovered + 1]int32
+	for set, words := range &c.marks {
+		for ; set != 0 && words != 0; set &= set - 1 {
+			scores[bits.TrailingZeros(uint(set))] += words
+		}
+	}
 	scores[uncovered] += n[foreign]
 	best := slices.Index(scores[:], slices.Max(scores[:]))
 	// Technical words are English in every language, so other scripts are weighed

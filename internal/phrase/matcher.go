@@ -1,7 +1,6 @@
 package phrase
 
 import (
-	"cmp"
 	"embed"
 	"math"
 	"strings"
@@ -30,30 +29,32 @@ type list struct{ hit, veto tags }
 
 // A matcher holds some lists as one acyclic automaton over tokens.
 type matcher struct {
-	// A hash table, as a map makes the whole search a quarter slower.
-	lexicon [1 << 12]*entry
+	// The lexicon is a hash table, as a map makes the whole search a quarter slower.
+	slots   [1 << slotBits]uint16 // an index of entries, or 0 where empty
+	entries []entry
 
 	languages languageSet // those that it has a list in
 }
 
-// An entry is what is known of a token: the patterns that start with it, and
-// the languages that it marks.
-type entry struct {
-	state
+const slotBits = 12
 
+// An entry is what is known of a token: the patterns that start with it, and
+// the languages that it marks. The first one is empty, and stands for any other token.
+type entry struct {
 	token    token
 	markerOf languageSet
-	next     *entry // in the same slot
+	state
 }
 
 // A state is how far some patterns have matched.
 type state struct {
-	list      // of the patterns that end here
-	word  int // or their place in the vocabulary, from 1
+	list        // of the patterns that end here
+	word  uint8 // or their place in the vocabulary, from 1
 	edges []edge
 
 	// Most words begin a pattern that the next word rules out. So that one test
-	// shows this, the bit t%64 is set for each token t that can follow.
+	// shows this, the bit t%64 is set for each token t that can follow. Any token
+	// can follow a gap or a pattern's end.
 	filter uint64
 }
 
@@ -64,7 +65,7 @@ type edge struct {
 
 // newMatcher returns a matcher for the lists of the given names, in every language.
 func newMatcher(lists map[string]list) *matcher {
-	m := &matcher{}
+	m := &matcher{entries: make([]entry, 1, 1<<slotBits/2)} // States point into it, so it must not move.
 	for lang, file := range languageNames {
 		content, _ := listFiles.ReadFile("lists/" + file + ".txt") // every test reads them all
 		name := ""
@@ -95,24 +96,35 @@ func newMatcher(lists map[string]list) *matcher {
 	return m
 }
 
-// find returns where a token's entry is, or would go.
-func (m *matcher) find(t token) **entry {
-	slot := &m.lexicon[t*scatter>>(64-12)]
-	for *slot != nil && (*slot).token != t {
-		slot = &(*slot).next
+// find returns a token's slot, or the empty one where it would go.
+func (m *matcher) find(t token) *uint16 {
+	for i := t * scatter >> (64 - slotBits); ; i++ {
+		slot := &m.slots[i%(1<<slotBits)]
+		// One test for both, as a processor can't foresee which words are known.
+		found := m.entries[*slot].token
+		if min(found^t, found) == 0 {
+			return slot
+		}
 	}
-	return slot
 }
 
+// entry returns a token's own entry. It panics if the lists have too many words.
 func (m *matcher) entry(t token) *entry {
 	slot := m.find(t)
-	*slot = cmp.Or(*slot, &entry{token: t})
-	return *slot
+	if *slot == 0 {
+		*slot = uint16(len(m.entries))
+		m.entries = m.entries[:*slot+1]
+		m.entries[*slot].token = t
+	}
+	return &m.entries[*slot]
 }
 
 // add adds a pattern, and returns the states in which it can end.
 func (m *matcher) add(pattern string) []*state {
 	ends, _ := m.sequence(pattern, []*state{nil})
+	for _, end := range ends {
+		end.filter = math.MaxUint64
+	}
 	return ends
 }
 
@@ -185,10 +197,10 @@ func (s *search) read(text string, visit func(tags)) {
 
 func (s *search) match(sentence []token) tags {
 	s.found = list{}
-	for i, t := range sentence {
-		e := *s.find(t)
-		if e != nil {
-			s.counts.mark(e.markerOf)
+	for i, next := range sentence[1:] {
+		e := &s.entries[*s.find(sentence[i])]
+		s.counts.marks[e.markerOf]++
+		if e.filter&(1<<(next%64)) != 0 {
 			s.walk(&e.state, sentence[i+1:])
 		}
 	}
@@ -200,7 +212,7 @@ func (s *search) walk(at *state, rest []token) {
 	s.found.hit |= at.hit
 	s.found.veto |= at.veto
 	if at.word > 0 {
-		s.words = append(s.words, uint8(at.word-1))
+		s.words = append(s.words, at.word-1)
 	}
 	if len(rest) == 0 || at.filter&(1<<(rest[0]%64)) == 0 {
 		return

@@ -53,7 +53,7 @@ var promptMatcher = sync.OnceValue(func() *matcher {
 	})
 	for i, forms := range vocabulary {
 		for _, end := range m.add("(" + forms + ")") {
-			end.word = i + 1
+			end.word = uint8(i + 1)
 		}
 	}
 	return m
