@@ -79,7 +79,8 @@ func countersFrom(first record.Counter) (counters []record.Counter) {
 	return counters
 }
 
-// traces holds the sums of the cells that were counted under today's meanings.
+// traces holds the sums of the cells that were counted under today's meanings, or
+// under ones that differ too little to outdate any counter.
 type traces struct {
 	user     Counts
 	projects map[string]*Counts
@@ -87,7 +88,8 @@ type traces struct {
 
 func (t *traces) add(key *cellKey, counts *Counts) {
 	applied, _ := record.Definitions(key.revision)
-	if applied == record.Redefinitions {
+	outdates := func(change redefinition) bool { return change.number > applied && change.counters != nil }
+	if !slices.ContainsFunc(redefinitions, outdates) {
 		t.user.Add(counts)
 		entry(&t.projects, key.Project).Add(counts)
 	}

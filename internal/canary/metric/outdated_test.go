@@ -77,6 +77,25 @@ func TestStoredDaysLoseOnlyWhatAChangeCanHaveTouched(t *testing.T) {
 	}
 }
 
+// A release that outdates nothing must not bring back figures that an earlier one withheld.
+func TestStoredDaysStillShowATrace(t *testing.T) {
+	c := NewCalendar(Selection{Zone: time.UTC})
+	stored := func(log string, revision int) {
+		count(t, log, func(r *record.Record) {
+			old := *r
+			old.Origin = new(*r.Origin)
+			old.Origin.Revision = revision
+			c.Add(&old)
+		})
+	}
+	stored(logOf("first", work), 1)
+	stored(logOf("wrapped", func(l *logfile.Log) { calls(l, logfile.Bash("rtk read a")) }), 2000+int(record.NumCounters))
+	got := over(ReadEdit, c.Days())
+	if got != (Ratio{1, 0}) {
+		t.Errorf("got %v, want the wrapped read alone", got)
+	}
+}
+
 func TestNewCounterIsUnknownInEarlierDays(t *testing.T) {
 	beforeFinalChars := record.Revision - int(record.NumCounters-record.FinalChars)
 	lost := lostIn(t, beforeFinalChars, logOf("old", work), "")
