@@ -34,7 +34,7 @@ type Delegation struct {
 }
 
 // delegate returns how to start a role on its brief, and the model that will then play it.
-func (p preparer) delegate(b *brief.Brief, file, sessionModel string) (d Delegation, model string) {
+func (p *preparer) delegate(b *brief.Brief, file string) (d Delegation, model string) {
 	d = Delegation{
 		Role: b.Role.Name, Agent: "general-purpose", Model: p.settings.Model,
 		Prompt: fmt.Sprintf("Read the file %s with the Read tool and do what it says.", filepath.ToSlash(file)),
@@ -59,7 +59,7 @@ func (p preparer) delegate(b *brief.Brief, file, sessionModel string) (d Delegat
 		model = cmp.Or(forAll, model)
 	}
 	if model == "" || model == "inherit" {
-		model = sessionModel
+		model = p.talk.Model
 	}
 	return d, model
 }
@@ -81,7 +81,7 @@ func estimate(model string, briefSize int, now time.Time) float64 {
 
 // projectAgent reports whether the project defines an agent for a role, and the
 // model that it names. The client looks where it runs, not in --worktree.
-func (p preparer) projectAgent(role string) (model string, defined bool) {
+func (p *preparer) projectAgent(role string) (model string, defined bool) {
 	for _, dir := range p.env.projectFolders() {
 		data, _ := os.ReadFile(filepath.Join(dir, ".claude", "agents", role+".md")) // most projects have none
 		frontMatter, _, _ := strings.Cut(string(data), "\n---")

@@ -76,7 +76,7 @@ func conclude(p *Project, id string, opts FinishOptions) (*ledger.Run, error) {
 		return run, p.ledger.Save(run)
 	}
 	if len(run.Roles) > 0 { // the runs of remember and restore have no material
-		err := (preparer{p}).recordReading(run)
+		err := p.recordReading(run)
 		if err != nil {
 			return nil, err
 		}

@@ -1,19 +1,19 @@
 package harvest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
 	"os"
 	"path/filepath"
-	"slices"
 	"sync"
 	"time"
 
 	"cc-canary/internal/harvest/brief"
 	"cc-canary/internal/harvest/buffer"
-	"cc-canary/internal/harvest/hook"
 	"cc-canary/internal/harvest/ledger"
+	"cc-canary/internal/harvest/library"
 	"cc-canary/internal/harvest/material"
 )
 
@@ -63,17 +63,8 @@ type Preparation struct {
 // Prepare readies the buffer, gathers what is new and writes the briefs. The
 // preparation is valid beside a *buffer.PushError.
 func (p *Project) Prepare(ctx context.Context, opts PrepareOptions) (*Preparation, error) {
-	return preparer{p}.prepare(ctx, opts)
-}
-
-// A preparer gathers a run's material, and briefs the roles on it.
-type preparer struct{ *Project }
-
-func (p preparer) prepare(ctx context.Context, opts PrepareOptions) (*Preparation, error) {
-	prep := &Preparation{Briefs: map[string]string{}, Delegations: []Delegation{}}
-	if p.settings.Off {
-		prep.Skipped = true
-		prep.Off = true
+	prep := &Preparation{Skipped: true, Off: p.settings.Off, Past: opts.Since > 0, Briefs: map[string]string{}, Delegations: []Delegation{}}
+	if prep.Off {
 		return prep, nil
 	}
 	buf, err := p.lockBuffer(ctx, opts.Base)
@@ -82,108 +73,93 @@ func (p preparer) prepare(ctx context.Context, opts PrepareOptions) (*Preparatio
 	}
 	defer buf.Unlock()
 	prep.Buffer = buf.Worktree.Dir
-	runs := p.runs()
-	found, sel, err := p.gather(ctx, buf, runs, opts)
+	h := &preparer{Project: p, opts: opts, buf: buf, runs: p.runs(), prep: prep}
+	items, err := h.gather(ctx)
+	if err == nil {
+		h.progress, err = p.progress()
+	}
 	if err != nil {
 		return nil, err
 	}
-	prep.Past = opts.Since > 0
-	prep.Sessions = sel.earlier
-	prep.Unread = sel.unread
-	if len(sel.Chosen) == 0 {
-		p.stopWaiting(sel.Material, p.env.Now())
-		prep.Skipped = true
-		prep.Kept, err = p.publishKept(buf, runs, opts.Sharing)
+	h.choose(h.unread(items))
+	if len(h.given.Chosen) == 0 {
+		p.stopWaiting(h.given, p.env.Now())
+		prep.Kept, err = p.publishKept(buf, h.runs, opts.Sharing)
 		return prep, err
 	}
-	var warning sync.WaitGroup
-	warning.Go(func() { warnOfIgnoredFiles(ctx, p.Project, found.library) })
-	defer warning.Wait()
-	p.attach(buf)
-	if buf.Git.Err() != nil {
-		return nil, buf.Git.Err()
-	}
-	run := p.newRun(buf.BaseName(), sel, opts)
-	run.Unread = prep.Unread
-	err = found.library.LoadProject(ctx, p.repo, run.Files)
+	err = h.begin(ctx)
 	if err != nil {
 		return nil, err
 	}
-	err = p.writeBriefs(prep, run, sel, found)
-	if err != nil {
-		return nil, err
-	}
-	err = p.ledger.Begin(run, sel.Material)
-	if err != nil {
-		return nil, err
-	}
-	for _, old := range sel.abandoned {
-		old.Inherited = true
-		err = errors.Join(err, p.ledger.Save(old))
-	}
-	if len(sel.dropped) > 0 {
-		p.warn("Dropped, and not carried over: %s.", p.describeDropped(sel.dropped))
-	}
-	prep.MeteredBy = p.env.meter(found.credential)
-	prep.Metered = prep.MeteredBy != ""
-	p.describe(prep, run, opts.Sharing)
-	return prep, errors.Join(err, p.ledger.Prune(ctx, runs, run.Created))
+	return prep, p.ledger.Prune(ctx, h.runs, p.env.Now())
 }
 
-// gather returns what is recorded, and the material for a run.
-func (p preparer) gather(ctx context.Context, buf *buffer.Buffer, runs []*ledger.Run, opts PrepareOptions) (found findings, sel selection, err error) {
-	span := opts.Since
-	if span > 0 {
-		p.fetch(ctx, buf)
-		found.library, err = p.library(buf, runs)
-	} else {
-		found, err = p.survey(ctx, buf, runs, opts.Transcript)
-		if p.HasHooks() {
-			span = hook.LookBack
-		}
-	}
-	if err == nil && span > 0 {
-		var earlier []material.Item
-		earlier, err = p.earlierTalk(ctx, p.env.Now().Add(-span))
-		found.items = append(found.items, earlier...)
+// A preparer gathers a run's material, and briefs the roles on it.
+type preparer struct {
+	*Project
+	opts PrepareOptions
+	buf  *buffer.Buffer
+	runs []*ledger.Run // the earlier ones
+
+	talk     material.Conversation // of this session
+	recorded *library.Library
+	progress ledger.Progress
+	given    ledger.Material
+	prep     *Preparation
+}
+
+// begin writes the briefs, stores the run and tells the caller how to carry it through.
+func (p *preparer) begin(ctx context.Context) error {
+	var warning sync.WaitGroup
+	warning.Go(func() { warnOfIgnoredFiles(ctx, p.Project, p.recorded) })
+	defer warning.Wait()
+	prep := p.prep
+	run := ledger.NewRun(p.env.Now(), p.repo.Root, p.buf.BaseName(), p.lang)
+	run.Held = p.opts.Sharing != Sharing{}
+	run.Past = prep.Past
+	run.Tokens = prep.EstTokens
+	run.Cut = prep.Carried
+	run.Dropped = prep.Dropped
+	run.Unread = prep.Unread
+	run.Turns = material.Turns(p.given.Chosen)
+	run.Files = material.Files(p.given.Chosen)
+	p.attach(p.buf)
+	err := cmp.Or(p.buf.Git.Err(), p.recorded.LoadProject(ctx, p.repo, run.Files))
+	if err == nil {
+		err = p.writeBriefs(run)
 	}
 	if err == nil {
-		sel, err = p.selectMaterial(runs, found.items, opts)
+		err = p.ledger.Begin(run, p.given)
 	}
-	sel.LooksBack = span >= hook.LookBack
-	return found, sel, err
-}
-
-func (p preparer) newRun(base string, sel selection, opts PrepareOptions) *ledger.Run {
-	run := ledger.NewRun(p.env.Now(), p.repo.Root, base, p.lang)
-	run.Held = opts.Sharing != Sharing{}
-	run.Past = opts.Since > 0
-	run.Turns = material.Turns(sel.Chosen)
-	run.Tokens = material.Tokens(sel.Chosen, p.tuning.TokenRatio)
-	run.Cut = material.Tokens(sel.Cut, p.tuning.TokenRatio)
-	run.Dropped = material.Tokens(sel.dropped, p.tuning.TokenRatio)
-	for _, item := range sel.Chosen {
-		if item.Path != "" && !slices.Contains(run.Files, item.Path) {
-			run.Files = append(run.Files, item.Path)
-		}
-	}
-	return run
-}
-
-// writeBriefs writes every role's brief, and delegates those that hold anything.
-func (p preparer) writeBriefs(prep *Preparation, run *ledger.Run, sel selection, found findings) error {
-	err := os.MkdirAll(p.ledger.File(run.ID, ""), 0o700)
 	if err != nil {
 		return err
 	}
-	closest := brief.FindClosest(found.library, sel.Chosen)
+	for _, old := range p.abandoned() {
+		old.Inherited = true
+		err = errors.Join(err, p.ledger.Save(old))
+	}
+	prep.Skipped = false
+	prep.Run = run.ID
+	prep.Truncated = run.Truncated()
+	prep.Teams = isOn(p.env.Getenv("CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS"))
+	prep.MeteredBy = p.env.meter(p.talk.Credential)
+	prep.Metered = prep.MeteredBy != ""
+	prep.EstUSD = math.Ceil(prep.EstUSD*100) / 100
+	prep.Wait = p.command("wait", run.ID)
+	prep.Finish = p.command(FinishOptions{Sharing: p.opts.Sharing}.args(run.ID)...)
+	return err
+}
+
+// writeBriefs writes every role's brief, and delegates those that hold anything.
+func (p *preparer) writeBriefs(run *ledger.Run) error {
+	err := os.MkdirAll(p.ledger.File(run.ID, ""), 0o700)
+	closest := brief.FindClosest(p.recorded, p.given.Chosen)
 	for _, r := range p.settings.Team {
-		share, minimal := brief.Share(r, sel.progress.SeenBy(r.Name).Take(sel.Chosen))
 		b := brief.Brief{
-			Role: r, Team: p.settings.Team, Items: share, Minimal: minimal,
-			Files: run.Files, Turns: run.Turns, Library: found.library, Closest: closest,
+			Role: r, Team: p.settings.Team, Turns: run.Turns, Library: p.recorded, Closest: closest,
 			Language: p.settings.Language, Submit: p.command("submit", run.ID, r.Name), Nonce: run.ID[len(run.ID)-6:],
 		}
+		b.Items, b.Minimal = material.Share(p.progress.SeenBy(r.Name).Take(p.given.Chosen), r.Cues)
 		if p.env.shell() == PowerShell {
 			// Not beside the brief: the client asks before it writes in a git folder.
 			b.Draft = filepath.ToSlash(filepath.Join(os.TempDir(), "session-harvest-"+run.ID+"-"+r.Name+".txt"))
@@ -191,30 +167,14 @@ func (p preparer) writeBriefs(prep *Preparation, run *ledger.Run, sel selection,
 		}
 		file := p.ledger.File(run.ID, r.Name+".md")
 		text := b.String()
-		err := os.WriteFile(file, []byte(text), 0o600)
-		if err != nil {
-			return err
-		}
-		prep.Briefs[r.Name] = file
+		err = cmp.Or(err, os.WriteFile(file, []byte(text), 0o600))
+		p.prep.Briefs[r.Name] = file
 		if len(b.Items) > 0 {
-			delegation, model := p.delegate(&b, file, found.model)
-			prep.Delegations = append(prep.Delegations, delegation)
-			prep.EstUSD += estimate(model, len(text), p.env.Now())
+			delegation, model := p.delegate(&b, file)
+			p.prep.Delegations = append(p.prep.Delegations, delegation)
+			p.prep.EstUSD += estimate(model, len(text), p.env.Now())
 			run.Roles = append(run.Roles, r.Name)
 		}
 	}
-	return nil
-}
-
-// describe tells the caller how to carry the run through.
-func (p preparer) describe(prep *Preparation, run *ledger.Run, sharing Sharing) {
-	prep.Run = run.ID
-	prep.EstTokens = run.Tokens
-	prep.Truncated = run.Truncated()
-	prep.Carried = run.Cut
-	prep.Dropped = run.Dropped
-	prep.Teams = isOn(p.env.Getenv("CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS"))
-	prep.EstUSD = math.Ceil(prep.EstUSD*100) / 100
-	prep.Wait = p.command("wait", run.ID)
-	prep.Finish = p.command(FinishOptions{Sharing: sharing}.args(run.ID)...)
+	return err
 }

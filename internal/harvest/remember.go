@@ -3,7 +3,6 @@ package harvest
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 
 	"cc-canary/internal/harvest/ledger"
@@ -44,28 +43,25 @@ func (p *Project) Remember(ctx context.Context, input io.Reader, opts RememberOp
 // review stores the proposals that pass: with the private notes, or else as the
 // answer to run, which is then the ledger's to publish.
 func review(ctx context.Context, p *Project, run *ledger.Run, proposals []proposal.Proposal, opts RememberOptions) (*proposal.Receipt, error) {
-	r, ok := p.settings.Team.Find(opts.Role)
-	if !ok {
-		return nil, fmt.Errorf("%q is no role", opts.Role)
-	}
 	unlock, err := p.ledger.Lock(ctx)
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
-	gate := &proposal.Gate{Role: r, Now: p.env.Now(), Run: run.ID, Direct: true, Private: opts.Private, Repo: p.repo}
-	err = loadGate(ctx, p, gate, run)
+	gate, err := p.gate(ctx, run, opts.Role, true)
 	if err == nil && opts.Private {
 		err = addPrivate(p, gate.Library)
 	}
 	if err != nil {
 		return nil, err
 	}
+	gate.Direct = true
+	gate.Private = opts.Private
 	var answer ledger.Answer
-	receipt := gate.Review(ctx, proposals, &answer)
+	receipt, err := gate.Review(proposals, &answer)
 	switch {
-	case len(answer.Accepted) == 0:
-		return receipt, nil
+	case err != nil || len(answer.Accepted) == 0:
+		return receipt, err
 	case opts.Private:
 		return receipt, p.ledger.AddPrivate(ctx, answer.Accepted)
 	}
@@ -73,7 +69,7 @@ func review(ctx context.Context, p *Project, run *ledger.Run, proposals []propos
 	if err != nil {
 		return nil, err
 	}
-	run.Answers[r.Name] = answer
+	run.Answers[gate.Role.Name] = answer
 	run.Finished = true
 	run.Local = opts.NoPush
 	err = p.ledger.Begin(run, ledger.Material{})

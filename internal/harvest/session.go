@@ -2,7 +2,7 @@ package harvest
 
 import (
 	"cmp"
-	"context"
+	"errors"
 	"maps"
 	"os"
 	"path/filepath"
@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"cc-canary/internal/harvest/git"
 	"cc-canary/internal/harvest/material"
 	"cc-canary/internal/transcript/logdir"
 )
@@ -17,37 +18,22 @@ import (
 // sessionVariable names the session in whose shell the helper runs.
 const sessionVariable = "CLAUDE_CODE_SESSION_ID"
 
-// conversation reads the log at file, or else that of the session we run in.
-// Without one it is empty, and the user is told.
-func (p preparer) conversation(file string) material.Conversation {
-	const without = "No transcript was found (%s), so the harvest goes on with the changes alone. --transcript FILE names one."
-	session := p.env.Getenv(sessionVariable)
-	logs := []string{p.env.abs(file)}
-	_, err := os.Stat(logs[0])
-	switch {
-	case file != "" && err != nil:
-		p.warn(without, err)
-		return material.Conversation{}
-	case file != "":
-	case session == "":
-		p.warn(without, "this is not a Claude Code session")
-		return material.Conversation{}
-	default:
-		logs = p.logsOf(session)
+// readConversation reads the log that the user named, or else that of the session we
+// run in. Without one the conversation is empty, and the user is told.
+func (p *preparer) readConversation() {
+	logs, err := p.logs()
+	if err != nil {
+		p.warn("No transcript was found (%s), so the harvest goes on with the changes alone. --transcript FILE names one.", err)
+		return
 	}
-	if len(logs) == 0 {
-		p.warn(without, "session "+session+" has no log")
-		return material.Conversation{}
+	p.talk, err = material.ReadConversation(logs...)
+	p.warnOfFaults(logs[0], &p.talk, err)
+	if len(p.talk.Faults.Unknown) > 0 {
+		p.warn("The transcript has entries of unknown types, which were left out: %s", strings.Join(slices.Sorted(maps.Keys(p.talk.Faults.Unknown)), ", "))
 	}
-	c, err := material.ReadConversation(logs...)
-	p.warnOfFaults(logs[0], &c, err)
-	if len(c.Faults.Unknown) > 0 {
-		p.warn("The transcript has entries of unknown types, which were left out: %s", strings.Join(slices.Sorted(maps.Keys(c.Faults.Unknown)), ", "))
-	}
-	return c
 }
 
-func (p preparer) warnOfFaults(log string, c *material.Conversation, err error) {
+func (p *preparer) warnOfFaults(log string, c *material.Conversation, err error) {
 	if err != nil {
 		p.warn("The transcript %s could not be read to its end: %v", log, err)
 	}
@@ -57,10 +43,18 @@ func (p preparer) warnOfFaults(log string, c *material.Conversation, err error) 
 	}
 }
 
-// logsOf returns the logs of a session, the largest first. One that entered a worktree
+// logs returns the logs of the session, the largest first. One that entered a worktree
 // can have two. The name of a log's folder can't be worked out, as the client derives it
 // from where the session was.
-func (p preparer) logsOf(session string) (logs []string) {
+func (p *preparer) logs() (logs []string, err error) {
+	session := p.env.Getenv(sessionVariable)
+	switch {
+	case p.opts.Transcript != "":
+		_, err = os.Stat(p.env.abs(p.opts.Transcript))
+		return []string{p.env.abs(p.opts.Transcript)}, err
+	case session == "":
+		return nil, errors.New("this is not a Claude Code session")
+	}
 	sizes := map[string]int64{}
 	for _, root := range logdir.Roots(p.env.Getenv, p.env.home()) {
 		folders, _ := os.ReadDir(root) // most roots do not exist
@@ -73,16 +67,17 @@ func (p preparer) logsOf(session string) (logs []string) {
 			}
 		}
 	}
+	if logs == nil {
+		return nil, errors.New("session " + session + " has no log")
+	}
 	slices.SortStableFunc(logs, func(a, b string) int { return cmp.Compare(sizes[b], sizes[a]) })
-	return logs
+	return logs, nil
 }
 
 // earlierTalk returns what was said about this repository since the given time in
 // other sessions than ours, the oldest session first.
-func (p preparer) earlierTalk(ctx context.Context, since time.Time) ([]material.Item, error) {
-	g := p.repo.Batch(ctx)
-	worktrees := g.Worktrees("")
-	checkouts := append(material.Checkouts{p.repo.Root, p.mainRoot}, worktrees...)
+func (p *preparer) earlierTalk(g *git.Batch, since time.Time) (items []material.Item) {
+	checkouts := append(material.Checkouts{p.repo.Root, p.mainRoot}, g.Worktrees("")...)
 	current := p.env.Getenv(sessionVariable) + ".jsonl"
 	var sessions []material.Conversation
 	var finder logdir.Finder
@@ -106,9 +101,8 @@ func (p preparer) earlierTalk(ctx context.Context, since time.Time) ([]material.
 		p.warn("Some logs may be missing: %v", problem)
 	}
 	slices.SortStableFunc(sessions, func(a, b material.Conversation) int { return a.Start.Compare(b.Start) })
-	var items []material.Item
 	for _, c := range sessions {
 		items = append(items, c.Items...)
 	}
-	return items, g.Err()
+	return items
 }

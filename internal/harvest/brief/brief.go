@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"cc-canary/internal/harvest/library"
 	"cc-canary/internal/harvest/material"
@@ -25,9 +26,8 @@ var minimalForm string
 type Brief struct {
 	Role     role.Role
 	Team     role.Team
-	Items    []material.Item // its Share
+	Items    []material.Item // its share
 	Minimal  bool            // nothing in the run mentions its remit
-	Files    []string        // all that changed
 	Turns    []material.Turn
 	Library  *library.Library
 	Closest  Closest
@@ -66,6 +66,47 @@ func (b *Brief) String() string {
 		"{RECORDED}", b.recorded(), "{SUBMIT}", b.howToSubmit(),
 		"{TAG}", "material-"+b.Nonce, "{MATERIAL}", b.material(),
 	).Replace(text)
+}
+
+// sections lay the material out, the new before the old. An item is in the first that has it.
+var sections = []struct {
+	title string
+	has   func(material.Item) bool
+}{
+	{"What the user said in several sessions, in whole or in part", func(it material.Item) bool { return it.Sessions > 1 && it.Source != material.Finding }},
+	{"Commands that failed in the same way in several sessions", func(it material.Item) bool { return it.Sessions > 1 }},
+	{"The conversation, in order, without tool output", func(it material.Item) bool { return it.Age == 0 && it.Kind == material.Talk && !it.Earlier }},
+	{"Earlier sessions, which no harvest has read", material.Item.InItsLog},
+	{"Commits and changed files, newest first", func(it material.Item) bool { return it.Age == 0 }},
+	{"Old: conversation carried over from an earlier run", func(it material.Item) bool { return it.Kind == material.Talk }},
+	{"Old: changes carried over from an earlier run", func(material.Item) bool { return true }},
+}
+
+func (b *Brief) material() string {
+	var out strings.Builder
+	rest := slices.SortedStableFunc(slices.Values(b.Items), func(x, y material.Item) int { return y.Sessions - x.Sessions })
+	for _, section := range sections {
+		var items []material.Item
+		items, rest = material.Partition(rest, section.has)
+		if len(items) > 0 {
+			out.WriteString("### " + section.title + "\n\n")
+		}
+		var previous material.Turn
+		for _, item := range items {
+			at := slices.IndexFunc(b.Turns, func(t material.Turn) bool { return t.Has(item) })
+			if at >= 0 && !previous.Has(item) {
+				out.WriteString("-- turn " + b.Turns[at].Ref)
+				if item.Session != previous.Session {
+					out.WriteString(", in a session of " + item.Time.UTC().Format(time.DateOnly))
+				}
+				out.WriteString(" --\n")
+				previous = b.Turns[at]
+			}
+			// A line of the text must not pass for the heading of the user's words.
+			out.WriteString(item.Heading() + strings.ReplaceAll("\n"+item.Text, "\n[user", "\n\\[user") + "\n\n")
+		}
+	}
+	return strings.TrimRight(out.String(), "\n")
 }
 
 func (b *Brief) owners() string {

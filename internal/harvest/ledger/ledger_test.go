@@ -42,7 +42,7 @@ func TestRecordCarriesWhatAnyRoleHasNotRead(t *testing.T) {
 			t.Errorf("after %v:\n%s", step.answered, diff)
 		}
 	}
-	if !m.SeenBy(team...).Covers(item("dropped")) {
+	if len(m.SeenBy(team...).Take([]material.Item{item("dropped")})) > 0 {
 		t.Error("what was dropped would be offered again")
 	}
 }
@@ -55,7 +55,7 @@ func TestCarryOverExpires(t *testing.T) {
 	m.Record(ledger.Material{Chosen: m.Carried}, team[:1], team)
 	m.Record(first, team[:1], team) // finishing the first run again wins no time
 	expired := m.Record(ledger.Material{Chosen: m.Carried}, team[:1], team)
-	if texts(expired) != "owed" || len(m.Carried) > 0 || !m.SeenBy(team...).Covers(item("owed")) {
+	if texts(expired) != "owed" || len(m.Carried) > 0 || len(m.SeenBy(team...).Take(expired)) > 0 {
 		t.Errorf("%q expired, and %q is carried", texts(expired), texts(m.Carried))
 	}
 }
@@ -68,7 +68,7 @@ func TestHugeReadingIsRemembered(t *testing.T) {
 	var m ledger.Progress
 	m.Record(ledger.Material{Chosen: []material.Item{item("read")}, Dropped: huge.Keys}, []string{"cto"}, []string{"cto"})
 	seen := m.SeenBy("cto")
-	if !seen.Covers(huge) || !seen.Covers(item("read")) {
+	if len(seen.Take([]material.Item{huge, item("read")})) > 0 {
 		t.Error("it is forgotten, and would be offered for ever")
 	}
 }

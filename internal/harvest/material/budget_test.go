@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/google/go-cmp/cmp"
+
 	"cc-canary/internal/harvest/material"
 )
 
@@ -111,7 +113,43 @@ func TestChooseOfEarlierSessionsNamesTheLineThatRecurs(t *testing.T) {
 	}
 	chosen, _ := material.Choose(all, 0.8)
 	got := chosen[0].Heading()
-	if got != `[user, in 2 sessions, by the line "Open a draft pull request first."]` {
+	if got != `[user, with the line "Open a draft pull request first.", in 2 sessions]` {
 		t.Error(got)
+	}
+}
+
+func talk(source material.Source, label, text string) material.Item {
+	return material.Item{Kind: material.Talk, Source: source, Label: label, Text: text}
+}
+
+func TestShareOfANarrowRole(t *testing.T) {
+	cues := []string{"price", "quota"}
+	long := strings.Repeat("Nothing of note. ", 200)
+	items := []material.Item{
+		talk(material.Prose, "prose", long),
+		talk(material.Answered, "before", "Which region?"),
+		talk(material.User, "cued", "The one with the lowest price."),
+		talk(material.Answered, "after", "Ohio it is."),
+		talk(material.User, "plain", "Commit that."),
+		{Kind: material.Diff, Label: "cued diff", Path: "a.go", Text: "+quota = 5"},
+		{Kind: material.Diff, Label: "large diff", Path: "b.go", Text: long},
+		{Kind: material.Diff, Label: "old diff", Path: "c.go", Text: "+x", Age: 1},
+	}
+	var got []string
+	share, minimal := material.Share(items, cues)
+	for _, item := range share {
+		got = append(got, item.Label)
+	}
+	diff := cmp.Diff([]string{"prose", "before", "cued", "after", "plain", "cued diff", "large diff"}, got)
+	if diff != "" || minimal || material.Tokens(share, 1) > 1000 {
+		t.Error(diff, minimal)
+	}
+	share, minimal = material.Share(items[:2], cues)
+	if len(share) == 0 || material.Tokens(share, 1) > 500 || !minimal {
+		t.Errorf("nothing is about cost, but the share is %v", share)
+	}
+	share, _ = material.Share(items[len(items)-1:], cues)
+	if len(share) > 0 {
+		t.Errorf("old material outside its remit would start the role: %v", share)
 	}
 }

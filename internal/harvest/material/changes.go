@@ -1,13 +1,10 @@
 package material
 
 import (
-	"context"
-	"errors"
 	"slices"
 	"strings"
+	"sync"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"cc-canary/internal/harvest/git"
 )
@@ -19,93 +16,58 @@ type Scope struct {
 	User            git.Identity
 	Since           time.Time // when the session began; zero if unknown
 	Now             time.Time
-	// Harvested reports whether a commit is itself the product of a harvest.
-	Harvested func(git.Commit) bool
+	Harvested       string // how the message of a harvest's own commit starts
 }
 
-// ErrShallow comes with the changes when a shallow clone lacks the commit at
-// which the branch left the base, so that some of them may be missing.
-var ErrShallow = errors.New("the clone is too shallow to show where the branch began")
-
 // Changes returns the session's changes, newest first: uncommitted work, the
-// commits that the base lacks, and the user's commits since the session began.
-func Changes(ctx context.Context, repo *git.Repo, scope Scope) ([]Item, error) {
-	head, err := repo.Head(ctx)
-	if err != nil {
-		return nil, err
-	}
-	var branch []git.Commit
+// commits that the base lacks, and the user's commits since the session began. Some
+// may be missing if a shallow clone is cut off before the branch left the base.
+func Changes(g *git.Batch, scope Scope) (items []Item, cutOff bool) {
+	head := g.Head()
+	var commits []git.Commit
 	var mine []git.ID
 	var tracked, untracked []git.Patch
-	var g errgroup.Group
-	g.Go(func() (err error) {
-		branch, err = repo.LogPatches(ctx, git.Span{Tips: []git.ID{head}, Not: append([]git.ID{scope.Base}, scope.Upstream...)})
-		return err
-	})
-	g.Go(func() (err error) {
-		mine, err = sessionCommits(ctx, repo, scope, head)
-		return err
-	})
-	g.Go(func() (err error) {
-		if head != "" {
-			tracked, err = repo.Uncommitted(ctx, head)
-		}
-		return err
-	})
-	g.Go(func() (err error) {
-		untracked, err = newFiles(ctx, repo)
-		return err
-	})
-	err = g.Wait()
-	if err != nil {
-		return nil, err
+	var queries sync.WaitGroup
+	queries.Go(func() { untracked = newFiles(g) })
+	if head != "" {
+		queries.Go(func() { tracked = g.Uncommitted(head) })
+		queries.Go(func() { mine = sessionCommits(g, scope, head) })
+		commits = g.LogPatches(git.Span{Tips: []git.ID{head}, Not: append([]git.ID{scope.Base}, scope.Upstream...)})
 	}
+	queries.Wait()
 	mine = slices.DeleteFunc(mine, func(id git.ID) bool {
-		return slices.ContainsFunc(branch, func(c git.Commit) bool { return c.ID == id })
+		return slices.ContainsFunc(commits, func(c git.Commit) bool { return c.ID == id })
 	})
-	session, err := repo.LogPatches(ctx, git.Span{Tips: mine, Alone: true})
-	if err != nil {
-		return nil, err
-	}
-	cutOff := func(c git.Commit) bool { return c.Root && repo.Shallow }
-	commits := slices.DeleteFunc(slices.Concat(branch, session), scope.Harvested)
+	commits = append(commits, g.LogPatches(git.Span{Tips: mine, Alone: true})...)
+	commits = slices.DeleteFunc(commits, func(c git.Commit) bool { return strings.HasPrefix(c.Message, scope.Harvested) })
 	slices.SortStableFunc(commits, func(a, b git.Commit) int { return b.Time.Compare(a.Time) })
+	commits = slices.Insert(commits, 0, git.Commit{Time: scope.Now, Patches: slices.Concat(tracked, untracked)})
+	var paths []string
 	for i, c := range commits {
-		if cutOff(c) {
+		if c.Root && g.Shallow {
+			cutOff = true
 			commits[i].Patches = nil // it would seem to add every file
 		}
+		for _, p := range commits[i].Patches {
+			paths = append(paths, p.Path)
+		}
 	}
-	commits = append([]git.Commit{{Time: scope.Now, Patches: slices.Concat(tracked, untracked)}}, commits...)
-	generated, err := generatedFiles(ctx, repo, commits)
-	if err != nil {
-		return nil, err
-	}
-	var items []Item
+	generated := g.Generated(paths)
 	for _, c := range commits {
-		items = append(items, commitItems(c, generated)...)
+		items = append(items, commitItems(c, g.Root, generated)...)
 	}
-	if slices.ContainsFunc(commits, cutOff) {
-		return items, ErrShallow
-	}
-	return items, nil
+	return items, cutOff
 }
 
 // sessionCommits returns the user's commits since the session began. They may
 // be on the base by now, or on a branch since deleted.
-func sessionCommits(ctx context.Context, repo *git.Repo, scope Scope, head git.ID) ([]git.ID, error) {
-	if scope.Since.IsZero() || head == "" {
-		return nil, nil
+func sessionCommits(g *git.Batch, scope Scope, head git.ID) []git.ID {
+	if scope.Since.IsZero() {
+		return nil
 	}
-	made, err := repo.MadeHere(ctx, scope.Since)
-	if err != nil {
-		return nil, err
-	}
-	recent, err := repo.Log(ctx, git.Span{Tips: append(made, head, scope.Base, scope.LocalBase), Since: scope.Since})
-	if err != nil {
-		return nil, err
-	}
+	made := g.MadeHere(scope.Since)
 	var ids []git.ID
-	for _, c := range recent {
+	for _, c := range g.Log(git.Span{Tips: append(made, head, scope.Base, scope.LocalBase), Since: scope.Since}) {
 		// A hosting service squashes under the user's name but another address.
 		mine := strings.EqualFold(c.Author.Email, scope.User.Email) || c.Author.Name == scope.User.Name ||
 			scope.User == git.Identity{} && slices.Contains(made, c.ID)
@@ -113,5 +75,5 @@ func sessionCommits(ctx context.Context, repo *git.Repo, scope Scope, head git.I
 			ids = append(ids, c.ID)
 		}
 	}
-	return ids, nil
+	return ids
 }

@@ -1,9 +1,9 @@
 package material
 
 import (
-	"context"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -16,7 +16,7 @@ import (
 const pieceSize = 2000
 
 // commitItems returns the items of one commit; without an ID, of uncommitted work.
-func commitItems(c git.Commit, generated map[string]bool) []Item {
+func commitItems(c git.Commit, root string, generated map[string]bool) []Item {
 	model := Item{Kind: Diff, Time: c.Time, Label: "uncommitted"}
 	if c.ID != "" {
 		model.Label = "commit " + c.ID.Short()
@@ -25,10 +25,10 @@ func commitItems(c git.Commit, generated map[string]bool) []Item {
 	var named []string
 	list := model
 	for _, p := range c.Patches {
-		if ignored(p.Path) {
+		if matches(p.Path, ignored...) {
 			continue
 		}
-		reason := whyUnread(p, generated[p.Path])
+		reason := whyUnread(p, root, generated[p.Path])
 		if reason != "" {
 			named = append(named, secret.Mask(p.Path)+" ("+reason+")")
 			list.Keys = list.Keys.with(p.Path, p.OldPath)
@@ -36,13 +36,13 @@ func commitItems(c git.Commit, generated map[string]bool) []Item {
 			items = append(items, pieces(model, p)...)
 		}
 	}
+	const most = 20
+	if len(named) > most {
+		named = append(named[:most], fmt.Sprintf("and %d more", len(named)-most))
+	}
 	if len(named) > 0 {
-		const most = 20
-		if len(named) > most {
-			named = append(named[:most], fmt.Sprintf("and %d more", len(named)-most))
-		}
 		list.Text = "Also changed, not shown:\n" + strings.Join(named, "\n")
-		items = append([]Item{list}, items...)
+		items = slices.Insert(items, 0, list)
 	}
 	if c.ID == "" || len(items) == 0 && len(c.Patches) > 0 {
 		return items
@@ -56,56 +56,47 @@ func commitItems(c git.Commit, generated map[string]bool) []Item {
 	if !message.Passive {
 		message.Keys = message.Keys.with(string(c.ID))
 	}
-	return append([]Item{message}, items...)
+	return slices.Insert(items, 0, message)
 }
 
 // pieces splits one file's diff into items.
 func pieces(model Item, p git.Patch) []Item {
 	model.Path = secret.Mask(p.Path)
-	var items []Item
-	var text strings.Builder
-	var keys Keys
-	flush := func() {
-		if len(keys) > 0 {
-			model.Text = strings.TrimSuffix(text.String(), "\n")
-			model.Keys = keys
-			items = append(items, model)
-			if !strings.HasPrefix(model.Text, "@@") {
-				items[len(items)-1].Label += ", continued"
-			}
-		}
-		text.Reset()
-		keys = nil
-	}
+	items := []Item{model}
 	repeats := map[string]int{}
 	// Masking comes first, as a private key spans lines that may be parted.
 	for line := range strings.Lines(secret.Mask(strings.ToValidUTF8(p.Hunks, "\ufffd"))) {
 		line = strings.TrimRight(line, "\r\n")
-		if text.Len()+len(line) > pieceSize || strings.HasPrefix(line, "@@") && text.Len() > pieceSize/2 {
-			flush()
+		size := len(items[len(items)-1].Text)
+		if size+len(line) >= pieceSize || strings.HasPrefix(line, "@@") && size >= pieceSize/2 {
+			items = append(items, model)
 		}
+		piece := &items[len(items)-1]
+		switch {
+		case piece.Text != "":
+			piece.Text += "\n"
+		case !strings.HasPrefix(line, "@@"):
+			piece.Label += ", continued"
+		}
+		piece.Text += wrap(line)
 		if strings.HasPrefix(line, "+") || strings.HasPrefix(line, "-") {
 			repeats[line]++
-			keys = keys.with(p.Path, line, strconv.Itoa(repeats[line]))
+			piece.Keys = piece.Keys.with(p.Path, line, strconv.Itoa(repeats[line]))
 		}
-		text.WriteString(wrap(line) + "\n")
 	}
-	flush()
-	return items
+	return slices.DeleteFunc(items, func(piece Item) bool { return piece.Keys == nil })
 }
 
 // newFiles returns the untracked files as patches that add them.
-func newFiles(ctx context.Context, repo *git.Repo) ([]git.Patch, error) {
-	paths, err := repo.Untracked(ctx)
-	var patches []git.Patch
-	for _, path := range paths {
+func newFiles(g *git.Batch) (patches []git.Patch) {
+	for _, path := range g.Untracked() {
 		if strings.HasSuffix(path, "/") {
 			continue // another repository
 		}
 		p := git.Patch{Path: path}
 		var text string
-		if byName(path) == "" && !ignored(path) {
-			text = readStart(filepath.Join(repo.Root, path), maxUntracked+1)
+		if byName(path) == "" {
+			text = readStart(filepath.Join(g.Root, path), maxUntracked+1)
 		}
 		p.Binary = len(text) > maxUntracked || strings.ContainsRune(text, 0)
 		if text != "" && !p.Binary {
@@ -113,5 +104,5 @@ func newFiles(ctx context.Context, repo *git.Repo) ([]git.Patch, error) {
 		}
 		patches = append(patches, p)
 	}
-	return patches, err
+	return patches
 }

@@ -1,7 +1,6 @@
 package material
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -39,15 +38,15 @@ func (r *reader) command(line string, result transcript.Result) {
 	if retried >= 0 {
 		f = r.failures[retried]
 		r.failures = slices.Delete(r.failures, retried, retried+1)
-		r.items[f.item].Rank = rankUnfixed
+		r.Items[f.item].Rank = rankUnfixed
 	}
 	last := len(r.failures) - 1
 	switch {
 	case result.Outcome == transcript.Failed:
-		r.fail(failure{item: len(r.items), words: commands[0], times: f.times + 1, text: commandLine(line)}, result.Text)
+		r.fail(failure{item: len(r.Items), words: commands[0], times: f.times + 1, text: commandLine(line)}, result.Text)
 	case slices.Contains(lookups, f.words[0]):
 	case retried >= 0:
-		item := &r.items[f.item]
+		item := &r.Items[f.item]
 		item.Text = fmt.Sprintf("failed %dx: %s\nthen worked", f.times, f.text)
 		if !strings.HasPrefix(f.text+"\n", commandLine(line)+"\n") {
 			item.Text += ": " + commandLine(line)
@@ -59,8 +58,8 @@ func (r *reader) command(line string, result transcript.Result) {
 		f := &r.failures[last]
 		f.followed = true
 		f.text += "\nnext ran: " + commandLine(line)
-		r.items[f.item].Text = "failed: " + f.text
-		r.items[f.item].Rank = rankContext
+		r.Items[f.item].Text = "failed: " + f.text
+		r.Items[f.item].Rank = rankContext
 	}
 }
 
@@ -94,36 +93,4 @@ func isRetry(a, b []string) bool {
 func commandLine(command string) string {
 	command, _, _ = strings.Cut(command, "<<")
 	return plaintext.Clip(secret.Mask(command), 200)
-}
-
-// JoinFailures shows once each error that was met in several sessions, where it was
-// last put right, and leaves out the other failures that nothing put right.
-func JoinFailures(items []Item) []Item {
-	items = slices.Clone(items)
-	same := map[uint64][]*Item{}
-	for i := range items {
-		if items[i].failure != 0 {
-			same[items[i].failure] = append(same[items[i].failure], &items[i])
-		}
-	}
-	for _, group := range same {
-		shown := slices.MinFunc(group, func(a, b *Item) int { return cmp.Or(a.Rank-b.Rank, b.Time.Compare(a.Time)) })
-		sessions := map[string]bool{}
-		var keys Keys
-		for _, item := range group {
-			sessions[item.Session] = true
-			keys = append(keys, item.Keys...)
-		}
-		if len(sessions) == 1 {
-			continue
-		}
-		for _, item := range group {
-			item.Rank = rankUnfixed
-		}
-		shown.Keys = keys
-		shown.Sessions = len(sessions)
-		shown.Source = Finding
-		shown.Rank = rankCorrection
-	}
-	return slices.DeleteFunc(items, func(item Item) bool { return item.Rank == rankUnfixed })
 }

@@ -4,9 +4,11 @@
 package material
 
 import (
+	"cmp"
 	"encoding/binary"
 	"hash/fnv"
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -58,9 +60,41 @@ type Item struct {
 	Passive bool `json:"passive,omitempty"`
 	Keys    Keys `json:"keys"`
 
-	failure   uint64   // what all occurrences of a command's error share
-	alsoIn    []string // the other sessions in which the same was typed
-	recurring string   // the line that Sessions counts, if the text has others
+	failure  uint64   // what all occurrences of a command's error share
+	joined   []string // the sessions, if it stands for items of several
+	replaced bool     // another stands for it
+	cued     bool     // it bears on the remit of the role whose share is being chosen
+}
+
+// Typed reports whether a person typed or chose the item's words.
+func (it Item) Typed() bool { return it.Source == User && it.Label != labelScript }
+
+// InItsLog reports whether a later run can find the item again, without its being carried over.
+func (it Item) InItsLog() bool { return it.Earlier && it.Age == 0 }
+
+// better orders items by rank, and then from the newest.
+func better(a, b *Item) int { return cmp.Or(a.Rank-b.Rank, b.Time.Compare(a.Time)) }
+
+// Files returns the files that the items are changes to.
+func Files(items []Item) (files []string) {
+	for _, item := range items {
+		if item.Path != "" && !slices.Contains(files, item.Path) {
+			files = append(files, item.Path)
+		}
+	}
+	return files
+}
+
+// Partition returns the items that pass a test, and the others.
+func Partition(items []Item, test func(Item) bool) (passed, others []Item) {
+	for _, item := range items {
+		if test(item) {
+			passed = append(passed, item)
+		} else {
+			others = append(others, item)
+		}
+	}
+	return passed, others
 }
 
 // Keys are 8-byte hashes, end to end, of what an item says. A diff has one for
@@ -91,51 +125,29 @@ func (k Keys) with(parts ...string) Keys {
 // A Set holds the keys of items.
 type Set map[uint64]bool
 
-// Add puts keys in the set.
-func (s Set) Add(keys Keys) {
-	for key := range keys.All() {
-		s[key] = true
-	}
-}
-
-// Covers reports whether the set holds all that item says.
-func (s Set) Covers(item Item) bool {
-	for key := range item.Keys.All() {
-		if !s[key] {
-			return false
-		}
-	}
-	return true
-}
-
 // Take returns the items that say something the set lacks, and adds them to it.
 func (s Set) Take(items []Item) []Item {
-	var fresh []Item
-	for _, item := range items {
-		if !s.Covers(item) {
-			s.Add(item.Keys)
-			fresh = append(fresh, item)
+	fresh, _ := Partition(items, func(item Item) bool {
+		known := len(s)
+		for key := range item.Keys.All() {
+			s[key] = true
 		}
-	}
+		return len(s) > known
+	})
 	return fresh
 }
 
 // Heading returns the line that introduces the item in a brief.
 func (it Item) Heading() string {
-	if strings.HasPrefix(it.Path, "user") { // roles are told that "[user" is a person
-		it.Path = "./" + it.Path
-	}
-	if it.Path != "" {
+	switch {
+	case strings.HasPrefix(it.Path, "user"): // roles are told that "[user" is a person
+		return "[./" + it.Path + ", " + it.Label + "]"
+	case it.Path != "":
 		return "[" + it.Path + ", " + it.Label + "]"
+	case it.Sessions > 1:
+		return "[" + it.Label + ", in " + strconv.Itoa(it.Sessions) + " sessions]"
 	}
-	heading := "[" + it.Label
-	if it.Sessions > 1 {
-		heading += ", in " + strconv.Itoa(it.Sessions) + " sessions"
-	}
-	if it.recurring != "" {
-		heading += `, by the line "` + it.recurring + `"`
-	}
-	return heading + "]"
+	return "[" + it.Label + "]"
 }
 
 // Chars returns the length of the item in a brief.

@@ -1,35 +1,42 @@
 package material
 
 import (
-	"context"
 	"io"
-	"maps"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
 
 	"cc-canary/internal/harvest/git"
 	"cc-canary/internal/secret"
 )
 
-// The names of files whose diff would teach nothing.
+// Globs for the files whose diff would teach nothing.
 var (
-	lockFiles = []string{
-		"*.lock", "*.lockb", "*-lock.json", "*-lock.yaml", "*.lock.json", "*.lockfile", "go.sum", "go.work.sum",
-		"npm-shrinkwrap.json", ".terraform.lock.hcl", "Package.resolved",
+	lockFiles = []string{"**/*{.lock,.lockb,-lock.json,-lock.yaml,.lock.json,.lockfile}", "**/{go.sum,go.work.sum,npm-shrinkwrap.json,.terraform.lock.hcl,Package.resolved}"}
+	built     = []string{
+		"**/*{.min.js,.min.css,.map,.snap,.pb.go,_pb2.py,.generated.*,_generated.*,.gen.*,.g.dart,.svg}",
+		"**/{node_modules,vendor,dist,__pycache__,.venv}/**/*",
 	}
-	builtFiles   = []string{"*.min.js", "*.min.css", "*.map", "*.snap", "*.pb.go", "*_pb2.py", "*.generated.*", "*_generated.*", "*.gen.*", "*.g.dart", "*.svg"}
-	builtFolders = []string{"node_modules", "vendor", "dist", "__pycache__", ".venv"}
+	// These are no change of the session's: canary's reports, and what the client and this bundle keep in a project.
+	ignored = []string{
+		"**/cc-canary-*[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]*.{md,html,json}",
+		"{.claude,.agents}/skills/{cc-canary,session-harvest}*{,/**}", ".claude/settings.local.json", "skills-lock.json",
+	}
 )
+
+func matches(file string, globs ...string) bool {
+	return slices.ContainsFunc(globs, func(glob string) bool { return doublestar.MatchUnvalidated(glob, file) })
+}
 
 // byName says why a file is only named, if its name tells.
 func byName(file string) string {
 	switch {
 	case secret.IsFile(file):
 		return "may hold secrets"
-	case matches(file, builtFiles...), slices.ContainsFunc(builtFolders, func(dir string) bool { return strings.Contains("/"+file, "/"+dir+"/") }):
+	case matches(file, built...):
 		return "generated"
 	case matches(file, lockFiles...):
 		return "lock file"
@@ -37,47 +44,8 @@ func byName(file string) string {
 	return ""
 }
 
-// ignored reports whether a change to file is no change of the session's: it
-// is a report of canary's, or what the client and this bundle keep in a project.
-func ignored(file string) bool {
-	report := matches(file, "cc-canary-*[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]*") && matches(file, "*.md", "*.html", "*.json")
-	for _, skill := range []string{"cc-canary", "cc-canary-html", "session-harvest"} {
-		if strings.HasPrefix(file, ".claude/skills/"+skill) || strings.HasPrefix(file, ".agents/skills/"+skill) {
-			return true
-		}
-	}
-	return report || file == ".claude/settings.local.json" || file == "skills-lock.json"
-}
-
-func matches(file string, patterns ...string) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool {
-		ok, _ := path.Match(pattern, path.Base(file)) // the patterns are constants
-		return ok
-	})
-}
-
-// generatedFiles returns those of the commits' files that git's attributes or their
-// own first lines call generated.
-func generatedFiles(ctx context.Context, repo *git.Repo, commits []git.Commit) (map[string]bool, error) {
-	paths := map[string]bool{}
-	for _, c := range commits {
-		for _, p := range c.Patches {
-			if p.Hunks != "" && byName(p.Path) == "" {
-				paths[p.Path] = true
-			}
-		}
-	}
-	generated, err := repo.Generated(ctx, slices.Sorted(maps.Keys(paths)))
-	for file := range paths {
-		if declaresGenerated(readStart(filepath.Join(repo.Root, file), headSize)) {
-			generated[file] = true
-		}
-	}
-	return generated, err
-}
-
-// whyUnread says why a patch is only named; "" if it is shown.
-func whyUnread(p git.Patch, generated bool) string {
+// whyUnread says why a patch is only named; "" if it is shown. generated is what git's attributes say.
+func whyUnread(p git.Patch, root string, generated bool) string {
 	reason := byName(p.Path)
 	switch {
 	case reason != "":
@@ -86,16 +54,17 @@ func whyUnread(p git.Patch, generated bool) string {
 		return "may hold secrets"
 	case p.Binary:
 		return "binary or very large"
-	case len(p.Hunks) > maxData && matches(p.Path, "*.csv", "*.tsv", "*.jsonl", "*.ndjson", "*.log", "*.ipynb"):
+	case len(p.Hunks) > maxData && matches(p.Path, "**/*.{csv,tsv,jsonl,ndjson,log,ipynb}"):
 		return "data"
 	case p.Deleted:
 		return "deleted"
-	case generated, strings.HasPrefix(p.Hunks, "@@ -0,0 ") && declaresGenerated(prefix(p.Hunks, headSize)):
-		return "generated"
 	case p.Hunks == "" && p.OldPath != "":
 		return "renamed from " + p.OldPath
 	case p.Hunks == "":
 		return "no text, or only a new mode"
+	case generated, declaresGenerated(readStart(filepath.Join(root, p.Path), headSize)),
+		strings.HasPrefix(p.Hunks, "@@ -0,0 ") && declaresGenerated(prefix(p.Hunks, headSize)): // it may be gone by now
+		return "generated"
 	}
 	return ""
 }

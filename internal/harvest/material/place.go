@@ -55,21 +55,15 @@ func CheckoutOf(dir string) string {
 	}
 }
 
-// A trail is the folders that a session worked in.
+// A trail follows the folders that a session works in.
 type trail struct {
 	worktrees transcript.Worktrees
 	cwd       string
 	outside   bool // cwd is in no repository
-	visits    []visit
 }
 
-type visit struct {
-	turn int
-	dir  string
-}
-
-// follow notes where the shell is, and which files are changed. To read a file is not to work on its repository.
-func (t *trail) follow(e *transcript.Event, turn int) {
+// follow adds to a turn where the shell is, and which files are changed. To read a file is not to work on its repository.
+func (t *trail) follow(e *transcript.Event, turn *branch) {
 	if e.Kind == transcript.Worktree {
 		t.worktrees.Add(e.Cwd, e.Text, t.cwd)
 		return
@@ -78,55 +72,54 @@ func (t *trail) follow(e *transcript.Event, turn int) {
 		t.cwd = strings.Clone(e.Cwd)
 		t.outside = CheckoutOf(t.cwd) == ""
 	}
-	t.add(turn, t.cwd)
+	turn.workIn(t.cwd)
 	for _, b := range e.Message.Blocks {
 		if b.Call.Changes() && b.Call.Path != "" {
-			t.addFile(turn, b.Call.Path)
+			turn.workIn(t.folderOf(b.Call.Path))
 		}
 		// To parse every command of a month's logs would be slow, and seldom tell more than cwd.
 		if t.outside && b.Call.Command != "" {
 			for _, action := range shell.Analyze(b.Call.Tool, b.Call.Command).Actions {
 				if action.Kind == shell.Edit || action.Kind == shell.Write {
-					t.addFile(turn, action.Path)
+					turn.workIn(t.folderOf(action.Path))
 				}
 			}
 		}
 	}
 }
 
-func (t *trail) addFile(turn int, file string) {
+func (t *trail) folderOf(file string) string {
 	if !filepath.IsAbs(file) {
 		file = t.cwd + "/" + file
 	}
-	t.add(turn, path.Dir(transcript.CleanPath(file)))
+	return path.Dir(transcript.CleanPath(file))
 }
 
-func (t *trail) add(turn int, dir string) {
-	if dir != "" && (len(t.visits) == 0 || t.visits[len(t.visits)-1] != visit{turn, dir}) {
-		t.visits = append(t.visits, visit{turn, strings.Clone(dir)})
+func (b *branch) workIn(dir string) {
+	if dir != "" && !slices.Contains(b.dirs, dir) {
+		b.dirs = append(b.dirs, strings.Clone(dir))
 	}
 }
 
-// turnsIn tells, by turn, which were about the repository. A turn that worked in none
+// places tells where each turn's work was done. A turn that worked in no repository
 // goes with the one before it, and the first ones go with the first that did.
-func (t *trail) turnsIn(repository Checkouts, turns int) []bool {
-	places := make([]place, turns)
+func (t *trail) places(turns []branch, repository Checkouts) []place {
+	places := make([]place, len(turns))
 	known := map[string]place{}
-	for _, v := range t.visits {
-		p, ok := known[v.dir]
-		if !ok {
-			p = repository.placeOf(t.worktrees.Checkout(v.dir))
-			known[v.dir] = p
+	for i, turn := range turns {
+		for _, dir := range turn.dirs {
+			_, ok := known[dir]
+			if !ok {
+				known[dir] = repository.placeOf(t.worktrees.Checkout(dir))
+			}
+			places[i] = max(places[i], known[dir])
 		}
-		places[v.turn] = max(places[v.turn], p)
 	}
-	in := make([]bool, turns)
 	first := slices.IndexFunc(places, func(p place) bool { return p != nowhere })
-	for turn := range places {
-		if places[turn] == nowhere && first >= 0 {
-			places[turn] = places[max(turn-1, first)]
+	for i := range places {
+		if places[i] == nowhere && first >= 0 {
+			places[i] = places[max(i-1, first)]
 		}
-		in[turn] = places[turn] == here
 	}
-	return in
+	return places
 }

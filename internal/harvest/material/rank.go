@@ -40,16 +40,10 @@ func mentions(text string, cues []string) bool {
 	return slices.ContainsFunc(cues, func(cue string) bool { return strings.Contains(text, cue) })
 }
 
-func rankOfPrompt(text string) int {
-	if mentions(text, correctionCues) {
-		return rankCorrection
+// rankBy returns rank if text mentions one of the cues, and else otherwise.
+func rankBy(text string, cues []string, rank, otherwise int) int {
+	if mentions(text, cues) {
+		return rank
 	}
-	return rankPrompt
-}
-
-func rankOfReply(text string) int {
-	if mentions(text, reasonCues) {
-		return rankReason
-	}
-	return rankOther
+	return otherwise
 }

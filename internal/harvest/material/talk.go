@@ -25,23 +25,22 @@ type Conversation struct {
 // what reviewing agents found, and the commands that failed. Other tool output and
 // thinking are left out. After an error it returns what was read.
 func ReadConversation(logs ...string) (Conversation, error) {
-	r, err := read(logs)
-	r.Items = r.finish(func(Item) bool { return true })
-	return r.Conversation, err
+	r, err := read(logs...)
+	return r.finish(), err
 }
 
 // ReadEarlier is ReadConversation for a log that may be of any repository. It returns
 // what was said about this one since some time, less the model's idle prose.
 func ReadEarlier(log string, repository Checkouts, since time.Time) (Conversation, error) {
-	r, err := read([]string{log})
-	in := r.trail.turnsIn(repository, len(r.tree.turns)+1)
-	r.Items = r.finish(func(item Item) bool {
-		return in[item.Turn] && !item.Time.Before(since) && (item.Source != Prose || item.Rank != rankOther)
+	r, err := read(log)
+	places := r.trail.places(r.turns, repository)
+	r.Items = slices.DeleteFunc(r.Items, func(item Item) bool {
+		return places[item.Turn] != here || item.Time.Before(since) || item.Source == Prose && item.Rank == rankOther
 	})
 	for i := range r.Items {
 		r.Items[i].Earlier = true
 	}
-	return r.Conversation, err
+	return r.finish(), err
 }
 
 // The labels that are more than a heading.
@@ -52,23 +51,22 @@ const (
 )
 
 type reader struct {
-	Conversation
-	items      []Item // not yet masked
-	tree       tree
+	Conversation // its items are not masked until finish
+	tree
 	trail      trail
 	event      *transcript.Event          // the one being visited
 	calls      map[string]transcript.Call // those awaiting their result, by ID
 	agents     map[string]string          // what each subagent is for, by its ID
 	failures   []failure
-	last       int   // the model's latest text, if the user has not replied to it; else -1
-	stopped    bool  // the user has just interrupted
-	harvesting bool  // the turn is a harvest, whose own chatter teaches nothing
-	offer      int   // the turn before this one, if the model ended it by offering to remember something
-	private    []int // the turns that led to a private note, and so must lead to no shared one
+	last       int  // the model's latest text, if the user has not replied to it; else -1
+	stopped    bool // the user has just interrupted
+	harvesting bool // the turn is a harvest, whose own chatter teaches nothing
+	offer      int  // the turn before this one, if the model ended it by offering to remember something; else this one
 }
 
-func read(logs []string) (*reader, error) {
-	r := &reader{calls: map[string]transcript.Call{}, agents: map[string]string{}, tree: newTree(), last: -1}
+func read(logs ...string) (*reader, error) {
+	r := &reader{calls: map[string]transcript.Call{}, agents: map[string]string{}, last: -1}
+	r.tree = tree{lines: map[string]line{}, turns: []branch{{}}}
 	for _, log := range logs {
 		lines, err := archive.Open(log)
 		if err != nil {
@@ -88,11 +86,11 @@ func (r *reader) visit(e *transcript.Event) {
 	if !e.Time.IsZero() && (r.Start.IsZero() || e.Time.Before(r.Start)) {
 		r.Start = e.Time
 	}
-	if e.Agent || !r.tree.add(e) {
+	if e.Agent || !r.link(e) {
 		return
 	}
 	r.event = e
-	r.trail.follow(e, r.tree.current)
+	r.trail.follow(e, &r.turns[r.current])
 	switch e.Kind {
 	case transcript.Prompt, transcript.Queued, transcript.Scripted, transcript.Command, transcript.Plan:
 		r.beginTurn(e)
@@ -115,9 +113,9 @@ func (r *reader) visit(e *transcript.Event) {
 
 func (r *reader) beginTurn(e *transcript.Event) {
 	r.harvesting = false
-	r.offer = 0
-	if r.last >= 0 && strings.Contains(r.items[r.last].Text, "remember") {
-		r.offer = r.items[r.last].Turn
+	r.offer = r.current
+	if r.last >= 0 && strings.Contains(r.Items[r.last].Text, "remember") {
+		r.offer = r.Items[r.last].Turn
 	}
 	name, args, _ := strings.Cut(e.Text, " ")
 	switch {
@@ -131,7 +129,7 @@ func (r *reader) beginTurn(e *transcript.Event) {
 	case r.stopped || e.Kind == transcript.Queued:
 		r.user("user, interrupting", e.Text, rankCorrection)
 	default:
-		r.user("user", e.Text, rankOfPrompt(e.Text))
+		r.user("user", e.Text, rankBy(e.Text, correctionCues, rankCorrection, rankPrompt))
 	}
 }
 
@@ -139,8 +137,8 @@ func (r *reader) beginTurn(e *transcript.Event) {
 // little without that.
 func (r *reader) user(label, text string, rank int) {
 	if r.last >= 0 {
-		r.items[r.last].Source = Answered
-		r.items[r.last].Rank = min(r.items[r.last].Rank, rank+1)
+		r.Items[r.last].Source = Answered
+		r.Items[r.last].Rank = min(r.Items[r.last].Rank, rank+1)
 	}
 	r.add(Item{Label: label, Source: User, Rank: rank, Text: text})
 	r.stopped = false
@@ -148,11 +146,10 @@ func (r *reader) user(label, text string, rank int) {
 }
 
 func (r *reader) reply(e *transcript.Event) {
-	if e.Message.Model != r.Model {
-		r.Model = strings.Clone(e.Message.Model)
-	}
+	r.Model = strings.Clone(e.Message.Model)
 	if slices.ContainsFunc(e.Message.Blocks, remembersPrivately) {
-		r.private = append(r.private, r.offer, max(r.tree.current, 1))
+		r.turns[r.offer].private = true
+		r.turns[r.current].private = true
 	}
 	if r.harvesting {
 		return
@@ -160,11 +157,11 @@ func (r *reader) reply(e *transcript.Event) {
 	r.stopped = false
 	for _, b := range e.Message.Blocks {
 		switch {
-		case b.Kind == transcript.TextBlock && r.add(Item{Label: "model", Rank: rankOfReply(b.Text), Text: b.Text}):
-			r.last = len(r.items) - 1
+		case b.Kind == transcript.TextBlock && r.add(Item{Label: "model", Rank: rankBy(b.Text, reasonCues, rankReason, rankOther), Text: b.Text}):
+			r.last = len(r.Items) - 1
 		case b.Kind == transcript.CallBlock:
-			if r.last >= 0 && r.items[r.last].Rank == rankOther && len(r.items[r.last].Text) < narration {
-				r.items[r.last].Rank = rankNarration
+			if r.last >= 0 && r.Items[r.last].Rank == rankOther && len(r.Items[r.last].Text) < narration {
+				r.Items[r.last].Rank = rankNarration
 			}
 			r.calls[strings.Clone(b.Call.ID)] = transcript.Call{
 				Tool: strings.Clone(b.Call.Tool), Path: strings.Clone(b.Call.Path), Command: strings.Clone(prefix(b.Call.Command, 2000)),
@@ -175,9 +172,6 @@ func (r *reader) reply(e *transcript.Event) {
 }
 
 func remembersPrivately(b transcript.Block) bool {
-	if b.Kind != transcript.CallBlock {
-		return false
-	}
 	_, args, _ := strings.Cut(b.Call.Command, "harvest")
 	return strings.Contains(args, " remember ") && strings.Contains(args, " --private")
 }
@@ -192,13 +186,13 @@ func (r *reader) result(result transcript.Result) {
 	for _, answer := range result.Answers() {
 		// An option's label is a word or two. The question is last, as the end is what is kept.
 		if r.add(Item{Label: "model, asking", Rank: rankOther, Text: answer.Offer + answer.Question}) {
-			r.last = len(r.items) - 1
+			r.last = len(r.Items) - 1
 		}
-		before := len(r.items)
+		before := len(r.Items)
 		r.user(labelAnswer, strings.TrimSpace(answer.Text+"\n"+answer.Notes), rankCorrection)
-		if len(r.items) > before {
+		if len(r.Items) > before {
 			// Several questions are answered in one moment, and may all get a "Yes".
-			r.items[before].Keys = Keys(nil).with(answer.Question, answer.Text)
+			r.Items[before].Keys = Keys(nil).with(answer.Question, answer.Text)
 		}
 	}
 	switch {
@@ -243,28 +237,31 @@ func (r *reader) add(item Item) bool {
 	item.Kind = Talk
 	item.Time = r.event.Time
 	item.Session = strings.Clone(r.event.Session)
-	item.Turn = max(r.tree.current, 1)
+	item.Turn = r.current
 	item.Passive = true
-	r.items = append(r.items, item)
+	r.Items = append(r.Items, item)
 	return true
 }
 
-// finish returns the wanted items less narration, masked and with their keys. Of a rewound
+// finish returns the conversation less narration, masked and with its keys. Of a rewound
 // branch only the user's words are left, marked: they may say why the next attempt was different.
-func (r *reader) finish(wanted func(Item) bool) []Item {
-	rewound := append(r.tree.rewound(), false) // a log without a prompt has a first turn too
+func (r *reader) finish() Conversation {
+	r.markRewound()
 	var kept []Item
-	for _, item := range r.items {
+	for _, item := range r.Items {
+		turn := r.turns[item.Turn]
+		local := turn.slash && turn.latest == 0 // the client answered it itself, as it does /model
 		switch {
-		case !wanted(item), item.Source == User && r.tree.isLocal(item.Turn), slices.Contains(r.private, item.Turn):
+		case turn.private, local && item.Source == User:
 			continue
-		case rewound[item.Turn] && item.Source == User:
+		case turn.rewound && item.Source == User:
 			item.Label = labelRewound
 			item.Source = Prose
 			item.Rank = rankContext
-		case rewound[item.Turn], item.Rank == rankNarration:
+		case turn.rewound, item.Rank == rankNarration:
 			continue
 		}
+		item.Turn = max(item.Turn, 1) // a log without a prompt has a first turn too
 		item.Text = excerpt(item.Text)
 		// The time is in the key: the same correction on another day is news.
 		item.Keys = slices.Concat(Keys(nil).with(string(Talk), strconv.FormatInt(item.Time.UnixMilli(), 10), item.Text), item.Keys)
@@ -276,7 +273,8 @@ func (r *reader) finish(wanted func(Item) bool) []Item {
 		}
 		kept = append(kept, item)
 	}
-	return kept
+	r.Items = kept
+	return r.Conversation
 }
 
 // excerpt returns text masked. Of a long text, which is mostly something pasted,

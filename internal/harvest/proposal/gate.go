@@ -2,7 +2,6 @@ package proposal
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"io/fs"
 	"slices"
@@ -39,31 +38,21 @@ const (
 
 // A Gate checks one role's proposals.
 type Gate struct {
-	Role    role.Role
-	Library *library.Library // it gains what is accepted
-	Now     time.Time
-	Run     string
-	Past    bool // the material is from earlier sessions, and may be older than a note
-	Direct  bool // the user asked for these notes, so they need no evidence
-	Private bool // they stay in this clone
-
-	Pending   []ledger.Entry  // accepted in any run, and not yet shared
-	Committed map[string]bool // the IDs of this run's notes that are past changing
-
-	// Evidence may be in the worktree, in the base or among the run's files.
-	Repo  *git.Repo
-	Base  git.ID
-	Files []string
-	Turns []material.Turn
-	Words map[string]string // what the user said, by the turn's Ref
+	Role     role.Role
+	Run      *ledger.Run
+	Material []material.Item  // what the run's roles read
+	Library  *library.Library // it gains what is accepted
+	Pending  []ledger.Entry   // accepted in any run, and not yet shared
+	Git      *git.Batch
+	Base     git.ID
+	Now      time.Time
+	Direct   bool // the user asked for these notes, so they need no evidence
+	Private  bool // they stay in this clone
 }
 
 // A refusalError turns a proposal down. The role is told all of it; the user,
 // who can't act on the remedy, only the reason.
-type refusalError struct {
-	reason, remedy string
-	repeats        string // the ID of the note that the proposal says again, if any
-}
+type refusalError struct{ reason, remedy string }
 
 func (r refusalError) Error() string { return r.reason + ": " + r.remedy }
 
@@ -98,28 +87,34 @@ func isInvisible(r rune) bool {
 
 // draft returns the note that p would become, if it is well formed and aimed at
 // the role's own area.
-func (g *Gate) draft(ctx context.Context, p Proposal) (e ledger.Entry, err error) {
+func (g *Gate) draft(p Proposal) (e ledger.Entry, err error) {
 	if len(p.Evidence) == 0 && !g.Direct {
 		p.Fault = cmp.Or(p.Fault, `add a line "evidence:" right after the "@@" line, naming files, commits or conversation`)
 	}
 	if p.Fault != "" {
 		return e, refuse("it is malformed").so("%s", p.Fault)
 	}
-	e.Note = note.Note{Role: g.Role.Name, Date: g.Now.Format(time.DateOnly), Text: p.Text}
-	e.Path, e.Index, err = g.place(ctx, p)
+	file, index, err := g.place(p)
 	if err != nil {
 		return e, err
 	}
-	e.ID = note.ID(e.Path, p.Text)
+	e = g.entry(note.ID(file, p.Text), file, p.Text)
+	e.Index = index
 	if p.Supersedes != "" {
 		// A correction that goes back to an earlier wording is still a new note.
 		e.ID = note.ID(e.ID, p.Supersedes)
 	}
-	err = cmp.Or(checkText(p), g.setTriggers(p, &e.Note), g.cite(ctx, p, &e.Note))
+	_, err = g.cite(p, &e.Note)
+	err = cmp.Or(checkText(p), g.setTriggers(p, &e.Note), err)
 	if p.Decision == Rule {
 		e.Scope = e.Paths
 	}
 	return e, err
+}
+
+// entry returns a new note of the role's.
+func (g *Gate) entry(id, file, text string) ledger.Entry {
+	return ledger.Entry{Note: note.Note{ID: id, Path: file, Role: g.Role.Name, Date: g.Now.Format(time.DateOnly), Text: text}}
 }
 
 func checkText(p Proposal) error {
@@ -170,22 +165,26 @@ func (g *Gate) setTriggers(p Proposal, n *note.Note) error {
 	return nil
 }
 
-// named returns those of the notes that ref names, by ID or by title.
-func named(notes []library.Note, ref string) []library.Note {
-	ref = strings.Trim(ref, "`\"[]# ")
-	return slices.DeleteFunc(slices.Clone(notes), func(n library.Note) bool {
+// named returns the one of the notes that a field's value names, by ID or by title.
+func named(notes []library.Note, field, value string) (library.Note, error) {
+	ref := strings.Trim(value, "`\"[]# ")
+	found := slices.DeleteFunc(slices.Clone(notes), func(n library.Note) bool {
 		return n.ID != ref && !strings.EqualFold(n.Title(), ref) && !strings.EqualFold(n.Path+"#"+n.Title(), ref)
 	})
+	if len(found) != 1 {
+		return library.Note{}, refuse("\"%s: %s\" matches %d notes", field, value, len(found)).so("give the id of one, as the brief lists it")
+	}
+	return found[0], nil
 }
 
-// supersede has e replace the note that ref names, if the role may do that.
+// supersede has e replace the note that ref names, if any, and if the role may do that.
 func (g *Gate) supersede(ref string, e *ledger.Entry) error {
-	found := named(g.Library.Notes, ref)
-	if len(found) != 1 {
-		return refuse("\"supersedes: %s\" matches %d notes", ref, len(found)).so("give the id of one, as the brief lists it")
-	}
-	old := found[0]
+	old, err := named(g.Library.Notes, "supersedes", ref)
 	switch {
+	case ref == "":
+		return nil
+	case err != nil:
+		return err
 	case !g.Role.Owns(old.Path):
 		return refuse("the note to supersede is in %s, outside the %s's area", old.Path, g.Role.Title()).so("leave it to its owner")
 	case old.Private && !g.Private:
@@ -200,9 +199,9 @@ func (g *Gate) supersede(ref string, e *ledger.Entry) error {
 	return nil
 }
 
-// checkNew refuses an exact repeat of a note, an instruction for agents or a
-// document. again names the note that n is to reinforce, if any.
-func (g *Gate) checkNew(n note.Note, again string) error {
+// original returns the note, instruction for agents or document that n repeats
+// exactly, if there is one. again is the ID of the note that n is to reinforce.
+func (g *Gate) original(n note.Note, again string) (library.Note, bool) {
 	// A repeat is of use where it is harder to overlook than the original.
 	others := slices.Clone(g.Library.Notes)
 	if !n.Triggered() {
@@ -215,21 +214,17 @@ func (g *Gate) checkNew(n note.Note, again string) error {
 		switch {
 		case old.ID != n.ID && !recall.Same(n.Text, old.Text), old.Private && !g.Private:
 		case old.ID == n.Supersedes && (old.Text != n.Text || !slices.Equal(triggers(old.Note), triggers(n))):
-		case role.IsRule(n.Path) && !role.IsRule(old.Path) && g.backs(old, again):
+		// A rule may restate the note that was not enough, or the decision that a role has just recorded.
+		case role.IsRule(n.Path) && !role.IsRule(old.Path) && (old.ID == again || indexOf(g.Pending, old.ID) >= 0):
 		default:
-			refusal := refuse("it is a duplicate of what %s already records (%s, %q)", old.Path, old.ID, plaintext.Clip(secret.Mask(old.Title()), 60))
-			refusal.repeats = old.ID
-			return refusal.so("leave it out. If the mistake was made in spite of that note, submit \"@@ none\" with \"again: %s\". "+
-				"To give a note triggers, submit it with them and \"supersedes: %[1]s\".", old.ID)
+			return old, true
 		}
 	}
-	return nil
+	return library.Note{}, false
 }
 
-// backs reports whether a rule may restate old: it is the decision behind the
-// rule, which a role has just recorded, or the note that was not enough.
-func (g *Gate) backs(old library.Note, again string) bool {
-	return len(named([]library.Note{old}, again)) > 0 || slices.ContainsFunc(g.Pending, func(e ledger.Entry) bool { return e.ID == old.ID })
+func indexOf(entries []ledger.Entry, id string) int {
+	return slices.IndexFunc(entries, func(e ledger.Entry) bool { return e.ID == id })
 }
 
 func triggers(n note.Note) []string {

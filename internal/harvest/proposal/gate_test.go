@@ -38,12 +38,11 @@ func newGate(t *testing.T, said ...string) *proposal.Gate {
 	lib := &library.Library{Entries: map[string]git.Entry{}, Texts: map[string]string{}, Repeats: map[string][]note.Note{}}
 	lib.Add(note.Note{ID: "aaaaaaaaaa", Path: ".claude/knowledge/cto/queue.md", Text: queue}, nil)
 	lib.Instructions = []library.Note{{Note: note.Note{ID: "bbbbbbbbbb", Path: "CLAUDE.md", Text: "# Style\n" + standing + "\n- Pin Node."}}}
-	g := &proposal.Gate{Role: role.Default()[0], Library: lib, Now: time.Now(), Run: "run", Repo: repo, Base: "HEAD", Words: map[string]string{}}
+	g := &proposal.Gate{Role: role.Default()[0], Library: lib, Now: time.Now(), Run: &ledger.Run{ID: "run"}, Git: repo.Batch(t.Context()), Base: "HEAD"}
 	for i, text := range said {
-		ref := string(rune('1' + i))
-		g.Turns = append(g.Turns, material.Turn{Ref: ref})
-		g.Words[ref] = text
+		g.Material = append(g.Material, material.Item{Source: material.User, Turn: i + 1, Text: text})
 	}
+	g.Run.Turns = material.Turns(g.Material)
 	return g
 }
 
@@ -53,7 +52,11 @@ func review(t *testing.T, g *proposal.Gate, answer *ledger.Answer, text string) 
 	if err != nil {
 		t.Fatal(err)
 	}
-	return g.Review(t.Context(), proposals, answer)
+	receipt, err := g.Review(proposals, answer)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return receipt
 }
 
 func TestRefusals(t *testing.T) {
@@ -95,7 +98,7 @@ func TestAnyKindTakesTriggers(t *testing.T) {
 		g := newGate(t)
 		g.Direct = true
 		var answer ledger.Answer
-		review(t, g, &answer, "@@ "+target+"\ncommands: `git push`, gh pr create\npaths: ./db/**, "+g.Repo.Root+"/web/*.{ts, tsx}\n"+
+		review(t, g, &answer, "@@ "+target+"\ncommands: `git push`, gh pr create\npaths: ./db/**, "+g.Git.Root+"/web/*.{ts, tsx}\n"+
 			"before-done: make lint A=\"b,c\"\nkeywords: release\n## Lint first")
 		if len(answer.Accepted) != 1 {
 			t.Fatalf("%s: %v", target, answer.Refused)

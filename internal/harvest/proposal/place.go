@@ -1,7 +1,6 @@
 package proposal
 
 import (
-	"context"
 	"fmt"
 	"io/fs"
 	"os"
@@ -19,49 +18,46 @@ import (
 )
 
 // place returns the file that p goes to, and the index that must list it, if any.
-func (g *Gate) place(ctx context.Context, p Proposal) (file, index string, err error) {
+func (g *Gate) place(p Proposal) (file, index string, err error) {
 	name := strings.Trim(p.Target, "`\"")
-	if !fs.ValidPath(name) || strings.ContainsAny(name, `\:~`) {
-		return "", "", refuse("%s is outside the %s's area", name, g.Role.Title()).so("give a plain file name, with no \"..\" and no absolute path")
-	}
 	if path.Ext(name) == "" {
 		name += ".md"
 	}
-	switch p.Decision {
-	case Doc:
-		at := slices.IndexFunc(g.Role.Docs, func(doc string) bool { return doc == name || doc == "docs/"+name })
-		if at < 0 {
-			return "", "", refuse("%s is outside the %s's area", name, g.Role.Title()).
-				so("it owns %s, spelled exactly so", strings.Join(g.Role.Docs, " and "))
-		}
-		file = g.Role.Docs[at]
-	case Rule:
-		if !g.Role.Rules {
-			return "", "", refuse("only the CTO writes rules").so("as the %s, make it knowledge or a doc", g.Role.Title())
-		}
+	doc := slices.IndexFunc(g.Role.Docs, func(doc string) bool { return doc == name || doc == "docs/"+name })
+	outside := refuse("%s is outside the %s's area", p.Target, g.Role.Title())
+	switch {
+	case !fs.ValidPath(name) || strings.ContainsAny(name, `\:~`):
+		err = outside.so(`give a plain file name, with no ".." and no absolute path`)
+	case p.Decision == Doc && doc < 0:
+		err = outside.so("it owns %s, spelled exactly so", strings.Join(g.Role.Docs, " and "))
+	case p.Decision == Doc:
+		file = g.Role.Docs[doc]
+	case p.Decision == Rule && !g.Role.Rules:
+		err = refuse("only the CTO writes rules").so("as the %s, make it knowledge or a doc", g.Role.Title())
+	case p.Decision == Rule:
 		file, err = g.within(role.RulesDir, name)
-	default:
+	case g.isDecision(name):
+		file = fmt.Sprintf("%s/decisions/%d-Q%d.md", g.Role.Dir(), g.Now.Year(), (g.Now.Month()+2)/3)
 		index = g.Role.Dir() + "/" + note.IndexName
-		_, logged := g.Library.Texts[index]
-		if logged {
-			rel := strings.TrimPrefix(name, g.Role.Dir()+"/")
-			_, exists := g.Library.Entries[g.Role.Dir()+"/"+rel]
-			if strings.HasPrefix(rel, "decisions") || !exists && !strings.Contains(rel, "/") {
-				file = fmt.Sprintf("%s/decisions/%d-Q%d.md", g.Role.Dir(), g.Now.Year(), (g.Now.Month()+2)/3)
-				break
-			}
-		}
-		index = ""
+	default:
 		file, err = g.within(g.Role.Dir(), name)
 	}
-	if err != nil {
-		return "", "", err
+	if err == nil {
+		file, err = g.avoidPrivate(file)
 	}
-	file, err = g.avoidPrivate(ctx, file)
 	if err != nil {
 		return "", "", err
 	}
 	return file, index, g.checkFile(file)
+}
+
+// isDecision reports whether knowledge of this name is filed by quarter: the role keeps
+// an index of decisions, and has no such article.
+func (g *Gate) isDecision(name string) bool {
+	name = strings.TrimPrefix(name, g.Role.Dir()+"/")
+	_, indexed := g.Library.Texts[g.Role.Dir()+"/"+note.IndexName]
+	_, exists := g.Library.Entries[g.Role.Dir()+"/"+name]
+	return indexed && (strings.HasPrefix(name, "decisions") || !exists && !strings.Contains(name, "/"))
 }
 
 // avoidPrivate returns file, or another name for it if someone may have a private
@@ -69,28 +65,23 @@ func (g *Gate) place(ctx context.Context, p Proposal) (file, index string, err e
 //
 // Personal rules are common, and teammates' can't be seen from here, so a new
 // rule is renamed wherever git would ignore it. Another file is only if it exists.
-func (g *Gate) avoidPrivate(ctx context.Context, file string) (string, error) {
+func (g *Gate) avoidPrivate(file string) (string, error) {
+	const suffix = ".shared"
+	lookup := g.Git.Batch(g.Git.Context()) // of its own, as git fails for a path behind a symlink
 	_, shared := g.Library.Entries[file]
 	newRule := role.IsRule(file) && !shared
-	if !newRule && !g.inCheckout(file) || !g.ignored(ctx, file) {
+	if !newRule && !g.inCheckout(file) || !lookup.Ignored(file) {
 		return file, nil
 	}
-	renamed := strings.TrimSuffix(strings.TrimSuffix(file, ".md"), sharedSuffix) + sharedSuffix + ".md"
-	if slices.Contains(g.Role.Docs, file) || g.inCheckout(renamed) && g.ignored(ctx, renamed) {
+	renamed := strings.TrimSuffix(strings.TrimSuffix(file, ".md"), suffix) + suffix + ".md"
+	if slices.Contains(g.Role.Docs, file) || g.inCheckout(renamed) && lookup.Ignored(renamed) {
 		return "", refuse("%s is a private, git-ignored file here, which the merge would overwrite", file).so("choose another file")
 	}
 	return renamed, nil
 }
 
-const sharedSuffix = ".shared"
-
-func (g *Gate) ignored(ctx context.Context, file string) bool {
-	ignored, _ := g.Repo.Ignored(ctx, file) // git gives no answer for a path behind a symlink
-	return len(ignored) > 0
-}
-
 func (g *Gate) inCheckout(file string) bool {
-	_, err := os.Lstat(filepath.Join(g.Repo.Root, file))
+	_, err := os.Lstat(filepath.Join(g.Git.Root, file))
 	return err == nil
 }
 
@@ -112,22 +103,20 @@ func (g *Gate) within(dir, name string) (string, error) {
 			return "", refuse("%s already covers that topic", other).so("append to it, by that exact name")
 		}
 	}
-	if !known {
-		return "", refuse("%s is outside the %s's area, or in a folder that does not exist", name, g.Role.Title()).
-			so("give a plain file name, which goes in %s/", dir)
-	}
-	if !norm.NFC.IsNormalString(path.Base(file)) {
-		return "", refuse("%s has an accent or a mark as a separate character, which macOS would join to its letter", name).
-			so("write each as one character, or use plain letters")
-	}
-	stem, ok := strings.CutSuffix(path.Base(file), ".md")
+	stem, isMarkdown := strings.CutSuffix(path.Base(file), ".md")
+	first, _, _ := strings.Cut(strings.ToLower(stem), ".")
 	odd := func(r rune) bool {
 		return !unicode.In(r, unicode.L, unicode.N, unicode.M) && !strings.ContainsRune("-_. ", r)
 	}
-	// Agents load the last two unasked.
-	first, _, _ := strings.Cut(strings.ToLower(stem), ".")
-	reserved := !note.Portable(file) || slices.Contains([]string{"", "claude", "agents"}, first)
-	if !ok || reserved || len(stem) > 120 || strings.ContainsFunc(stem, odd) {
+	switch {
+	case !known:
+		return "", refuse("%s is outside the %s's area, or in a folder that does not exist", name, g.Role.Title()).
+			so("give a plain file name, which goes in %s/", dir)
+	case !norm.NFC.IsNormalString(stem):
+		return "", refuse("%s has an accent or a mark as a separate character, which macOS would join to its letter", name).
+			so("write each as one character, or use plain letters")
+	case !isMarkdown, !note.Portable(file), first == "", len(stem) > 120, strings.ContainsFunc(stem, odd),
+		first == "claude", first == "agents": // agents load these unasked
 		return "", refuse("%s can't be the name of an article", name).so("name it for its topic, as in build-cache.md")
 	}
 	return file, nil

@@ -19,6 +19,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 
 	"cc-canary/internal/harvest/note"
@@ -66,46 +67,31 @@ func Parse(r io.Reader) ([]Proposal, error) {
 	if err != nil {
 		return nil, err
 	}
-	lines := unwrap(strings.Split(text, "\n"))
-	var proposals []Proposal
+	// A code fence may enclose the whole submission.
+	text = regexp.MustCompile("(?s)\\A(\\s*)```[^\n]*(.*\n)```[^\n]*\\s*\\z").ReplaceAllString(text, "$1$2")
+	// After the marker of a heading or a list item, Markdown takes only a plain space.
+	text = regexp.MustCompile(`(?m)^( *[#*-]+)[\x{a0}\x{3000}]+`).ReplaceAllString(text, "$1 ")
+	lines := strings.Split(text, "\n")
+	var starts []int
 	var fence plaintext.Fence
-	start := -1
-	end := func(at int) {
-		if start >= 0 {
-			proposals = append(proposals, parseOne(start+1, lines[start:at]))
-		}
-	}
 	for i, line := range lines {
+		line = strings.TrimSpace(line)
 		// In a code block, "@@" is likelier to be part of a diff.
-		header := !fence.Code(line) && strings.HasPrefix(strings.TrimSpace(line), "@@")
-		if header || start < 0 && strings.TrimSpace(line) != "" {
-			end(i)
-			start = i
+		if !fence.Code(line) && strings.HasPrefix(line, "@@") || starts == nil && line != "" {
+			starts = append(starts, i)
 		}
 	}
-	end(len(lines))
-	if len(proposals) == 0 {
+	if starts == nil {
 		return nil, errors.New(`the submission is empty: if nothing is worth keeping, send "@@ none" and the reason`)
+	}
+	var proposals []Proposal
+	for i, end := range append(starts[1:], len(lines)) {
+		proposals = append(proposals, parseOne(starts[i]+1, lines[starts[i]:end]))
 	}
 	if fence.Open() {
 		proposals[len(proposals)-1].Fault = "a code block is never closed, so it takes in all that follows: close it"
 	}
 	return proposals, nil
-}
-
-// unwrap blanks a code fence that encloses the whole submission.
-func unwrap(lines []string) []string {
-	var filled []int
-	for i, line := range lines {
-		if strings.TrimSpace(line) != "" {
-			filled = append(filled, i)
-		}
-	}
-	if len(filled) > 1 && strings.HasPrefix(lines[filled[0]], "```") && strings.HasPrefix(lines[filled[len(filled)-1]], "```") {
-		lines[filled[0]] = ""
-		lines[filled[len(filled)-1]] = ""
-	}
-	return lines
 }
 
 func parseOne(number int, lines []string) Proposal {
@@ -115,16 +101,13 @@ func parseOne(number int, lines []string) Proposal {
 		p.Fault = `this text is in no proposal: each starts with a line such as "@@ knowledge FILE.md"`
 		return p
 	}
-	words := strings.Fields(header)
-	if len(words) > 0 {
-		p.Decision = Decision(strings.ToLower(words[0]))
-		p.Target = strings.Join(words[1:], " ")
-	}
+	decision, target, _ := strings.Cut(strings.Join(strings.Fields(header), " "), " ")
+	p.Decision = Decision(strings.ToLower(decision))
+	p.Target = target
 	var body []string
 	var open, marker string // a field with no value on its line, and how the items under it start
 	for _, line := range lines[1:] {
 		line = strings.TrimRight(strings.TrimPrefix(line, indent), " \t\u00a0")
-		line = plainSpace(line)
 		lead, item, listed := strings.Cut(line, "- ")
 		switch {
 		case len(body) > 0:
@@ -215,15 +198,4 @@ func commandList(line string) []string {
 		}
 	}
 	return commands
-}
-
-// plainSpace replaces a no-break or full-width space after the marker of a
-// heading or a list item, where Markdown takes only a plain one.
-func plainSpace(line string) string {
-	rest := strings.TrimLeft(line, "#-*")
-	text := strings.TrimLeft(rest, "\u00a0\u3000")
-	if rest != line && text != rest {
-		return line[:len(line)-len(rest)] + " " + text
-	}
-	return line
 }

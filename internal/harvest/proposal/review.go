@@ -2,7 +2,6 @@ package proposal
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -10,6 +9,7 @@ import (
 	"time"
 
 	"cc-canary/internal/harvest/ledger"
+	"cc-canary/internal/harvest/material"
 	"cc-canary/internal/harvest/note"
 	"cc-canary/internal/harvest/recall"
 	"cc-canary/internal/plaintext"
@@ -43,47 +43,46 @@ type review struct {
 }
 
 // Review puts in answer the proposals that pass, whatever becomes of the others.
-// Submitting the same again changes nothing.
-func (g *Gate) Review(ctx context.Context, proposals []Proposal, answer *ledger.Answer) *Receipt {
+// Submitting the same again changes nothing. After an error, answer is not to be kept.
+func (g *Gate) Review(proposals []Proposal, answer *ledger.Answer) (*Receipt, error) {
 	r := review{Gate: g, answer: answer, receipt: Receipt{Near: map[string][]Neighbour{}}}
 	for _, remark := range answer.Refused {
 		r.open = append(r.open, remark.Summary)
 	}
 	for _, p := range proposals {
-		subject, err := r.consider(ctx, p)
+		err := screen(p)
 		if err != nil {
-			r.recordRefusal(subject, err)
+			r.settle(p.where(), err)
 		} else {
-			r.clearRefusal(subject)
+			r.consider(p)
 		}
 	}
 	answer.Done = answer.Done || len(r.receipt.Refused) == 0
-	return &r.receipt
+	return &r.receipt, g.Git.Err()
 }
 
-// consider acts on one proposal, and returns what it is about.
-func (r *review) consider(ctx context.Context, p Proposal) (subject string, err error) {
-	subject = fmt.Sprintf("the proposal at line %d", p.Line)
-	err = screen(p)
-	if err != nil {
-		return subject, err
-	}
+func (p Proposal) where() string { return fmt.Sprintf("the proposal at line %d", p.Line) }
+
+// consider acts on one proposal.
+func (r *review) consider(p Proposal) {
 	if p.Again != "" && p.Fault == "" {
-		err := r.acceptRepeat(ctx, p)
+		err := r.acceptRepeat(&p)
+		r.settle("a repeat", err)
 		if err != nil {
-			return "a repeat", err
+			return
 		}
-		r.clearRefusal("a repeat")
 	}
 	switch {
 	case p.Decision != None || p.Fault != "":
-		return cmp.Or(p.Title(), subject), r.accept(ctx, p)
+		r.settle(cmp.Or(p.Title(), p.where()), r.accept(p))
 	case p.Supersedes != "":
-		return cmp.Or(p.Target, subject), r.retract(p)
+		r.settle(cmp.Or(p.Target, p.where()), r.retract(p))
 	case p.Again == "":
 		r.decline(cmp.Or(p.Target, "Nothing to keep"), p.Text)
+		fallthrough
+	default:
+		r.settle(p.Target, nil)
 	}
-	return p.Target, nil
 }
 
 func (r *review) decline(subject, reason string) {
@@ -91,21 +90,16 @@ func (r *review) decline(subject, reason string) {
 	r.answer.Declined = withRemark(r.answer.Declined, ledger.Remark{Summary: plaintext.Clip(subject, 120), Reason: plaintext.Clip(reason, 400)})
 }
 
-func (r *review) recordRefusal(subject string, err error) {
-	remark := ledger.Remark{Summary: subject, Reason: err.Error()}
-	r.receipt.Refused = append(r.receipt.Refused, remark)
-	refusal, ok := errors.AsType[refusalError](err)
-	if ok {
-		remark.Reason = refusal.reason
-	}
-	r.answer.Refused = withRemark(r.answer.Refused, remark)
-}
-
-// clearRefusal forgets the earlier refusal, if any, of the lesson that the role has
-// now corrected or dropped, so that the result lists each lesson once.
-func (r *review) clearRefusal(subject string) {
+// settle records the refusal of a lesson. Or it forgets an earlier one, as the role has
+// now corrected or dropped that lesson, so that the result lists each once.
+func (r *review) settle(subject string, err error) {
+	refusal, refused := errors.AsType[refusalError](err)
 	at := recall.SameSubject(subject, r.open)
-	if at >= 0 {
+	switch {
+	case refused:
+		r.receipt.Refused = append(r.receipt.Refused, ledger.Remark{Summary: subject, Reason: err.Error()})
+		r.answer.Refused = withRemark(r.answer.Refused, ledger.Remark{Summary: subject, Reason: refusal.reason})
+	case at >= 0:
 		r.answer.Refused = slices.DeleteFunc(r.answer.Refused, func(old ledger.Remark) bool { return old.Summary == r.open[at] })
 		r.open = slices.Delete(r.open, at, at+1)
 	}
@@ -116,37 +110,44 @@ func withRemark(remarks []ledger.Remark, r ledger.Remark) []ledger.Remark {
 	return append(slices.DeleteFunc(remarks, func(old ledger.Remark) bool { return old.Summary == r.Summary }), r)
 }
 
-func (r *review) accept(ctx context.Context, p Proposal) error {
-	e, err := r.draft(ctx, p)
+func (r *review) accept(p Proposal) error {
+	e, err := r.draft(p)
 	if err != nil {
 		return err
 	}
-	same := func(other ledger.Entry) bool { return other.ID == e.ID }
 	// A role may send a text again, with other triggers or to supersede a neighbour.
 	earlier := slices.IndexFunc(r.answer.Accepted, func(old ledger.Entry) bool {
-		return old.Path == e.Path && old.Text == e.Text && old.Supersedes == "" && !r.Committed[old.ID]
+		return old.Path == e.Path && old.Text == e.Text && old.Supersedes == "" && r.Run.States[old.ID].Commit == ""
 	})
-	pending := slices.IndexFunc(r.Pending, same)
+	pending := indexOf(r.Pending, e.ID)
 	switch {
 	case earlier >= 0:
 		r.Library.Remove(r.answer.Accepted[earlier].ID)
-		err = r.admit(p, &e)
-	case slices.ContainsFunc(r.answer.Accepted, same):
+	case indexOf(r.answer.Accepted, e.ID) >= 0:
 		r.receipt.Accepted = append(r.receipt.Accepted, e.Note)
 		return nil
 	case len(r.answer.Accepted) >= MaxNotes:
 		return refuse("a role may record %d notes in a run", MaxNotes).so("keep those that matter most")
-	case pending >= 0:
-		e = r.Pending[pending] // a harvest that was begun again proposes what its first attempt did
-	default:
-		err = r.admit(p, &e)
+	case pending >= 0: // a harvest that was begun again proposes what its first attempt did
+		r.keep(r.Pending[pending])
+		return nil
 	}
-	refusal, _ := errors.AsType[refusalError](err)
-	if refusal.repeats != "" && slices.ContainsFunc(r.receipt.Accepted, func(n note.Note) bool { return n.Again == refusal.repeats }) {
+	err = r.supersede(p.Supersedes, &e)
+	if err != nil {
+		return err
+	}
+	old, repeated := r.original(e.Note, p.Again)
+	switch {
+	case repeated && slices.ContainsFunc(r.receipt.Accepted, func(n note.Note) bool { return n.Again == old.ID }):
 		return nil // it only restates the note that it reports as needed again
-	}
-	if e.Supersedes != "" && refusal.repeats == note.ID(e.Path, e.Text) && refusal.repeats != e.Supersedes {
+	case repeated && e.Supersedes != "" && old.ID == note.ID(e.Path, e.Text) && old.ID != e.Supersedes:
 		return r.retract(p) // it is recorded already, and is sent again only to supersede a neighbour
+	case repeated:
+		return refuse("it is a duplicate of what %s already records (%s, %q)", old.Path, old.ID, plaintext.Clip(secret.Mask(old.Title()), 60)).
+			so("leave it out. If the mistake was made in spite of that note, submit \"@@ none\" with \"again: %s\". "+
+				"To give a note triggers, submit it with them and \"supersedes: %[1]s\".", old.ID)
+	case p.Decision == Rule && !r.Private:
+		err = r.checkScope(e)
 	}
 	if err != nil {
 		return err
@@ -154,14 +155,12 @@ func (r *review) accept(ctx context.Context, p Proposal) error {
 	if earlier >= 0 {
 		r.answer.Accepted = slices.Delete(r.answer.Accepted, earlier, earlier+1)
 	}
+	r.receipt.Near[e.ID] = r.neighbours(e.Note)
 	r.keep(e)
-	r.receipt.Accepted = append(r.receipt.Accepted, e.Note)
-	if len(e.Scope) > 0 && !r.Private && len(note.Scope(r.Library.Texts[e.Path])) == 0 {
-		r.receipt.Unscoped = append(r.receipt.Unscoped, e.Path)
-	}
 	return nil
 }
 
+// keep puts an entry in the answer, the library and the receipt.
 func (r *review) keep(e ledger.Entry) {
 	r.answer.Accepted = append(r.answer.Accepted, e)
 	if r.Private {
@@ -169,45 +168,36 @@ func (r *review) keep(e ledger.Entry) {
 	} else {
 		r.Library.Add(e.Note, e.Scope)
 	}
+	if e.Text != "" {
+		r.receipt.Accepted = append(r.receipt.Accepted, e.Note)
+	}
+	if len(e.Scope) > 0 && !r.Private && len(note.Scope(r.Library.Texts[e.Path])) == 0 {
+		r.receipt.Unscoped = append(r.receipt.Unscoped, e.Path)
+	}
 }
 
-// admit holds a draft against what is recorded, and finds its neighbours.
-func (r *review) admit(p Proposal, e *ledger.Entry) error {
-	if p.Supersedes != "" {
-		err := r.supersede(p.Supersedes, e)
-		if err != nil {
-			return err
+// neighbours returns the closest recorded texts, each whole, or of a long section the lines that are closest to n.
+func (g *Gate) neighbours(n note.Note) (near []Neighbour) {
+	const most, mostLines = 3, 8
+	for _, old := range recall.Similar(slices.Concat(g.Library.Notes, g.Library.Instructions, g.Library.Docs), n.Text) {
+		if old.ID == n.Supersedes || len(near) == most {
+			continue
 		}
-	}
-	err := r.checkNew(e.Note, p.Again)
-	if err == nil && p.Decision == Rule && !r.Private {
-		err = r.checkScope(*e)
-	}
-	const neighbours = 3
-	for _, old := range recall.Similar(slices.Concat(r.Library.Notes, r.Library.Instructions, r.Library.Docs), e.Text) {
-		if old.ID != e.Supersedes && len(r.receipt.Near[e.ID]) < neighbours {
-			r.receipt.Near[e.ID] = append(r.receipt.Near[e.ID], Neighbour{old.ID, old.Path, excerpt(old.Text, e.Text)})
+		lines := strings.Split(secret.Mask(old.Text), "\n")
+		from := max(min(recall.Closest(lines, n.Text)-2, len(lines)-mostLines), 0)
+		lines = lines[from:min(from+mostLines, len(lines))]
+		for i, line := range lines {
+			lines[i] = "  > " + plaintext.Clip(line, 600)
 		}
+		near = append(near, Neighbour{old.ID, old.Path, strings.Join(lines, "\n")})
 	}
-	return err
-}
-
-// excerpt quotes old: whole, or of a long section the lines that are closest to text.
-func excerpt(old, text string) string {
-	const most = 8
-	lines := strings.Split(secret.Mask(old), "\n")
-	from := max(min(recall.Closest(lines, text)-2, len(lines)-most), 0)
-	lines = lines[from:min(from+most, len(lines))]
-	for i, line := range lines {
-		lines[i] = "  > " + plaintext.Clip(line, 600)
-	}
-	return strings.Join(lines, "\n")
+	return near
 }
 
 // retract takes away the note that p supersedes, with nothing in its place.
 func (r *review) retract(p Proposal) error {
-	e := ledger.Entry{Note: note.Note{ID: note.ID(r.Run, p.Supersedes), Role: r.Role.Name, Date: r.Now.Format(time.DateOnly)}}
-	if slices.ContainsFunc(r.answer.Accepted, func(old ledger.Entry) bool { return old.ID == e.ID }) {
+	e := r.entry(note.ID(r.Run.ID, p.Supersedes), "", "")
+	if indexOf(r.answer.Accepted, e.ID) >= 0 {
 		return nil
 	}
 	err := r.supersede(p.Supersedes, &e)
@@ -216,8 +206,8 @@ func (r *review) retract(p Proposal) error {
 	}
 	e.Path = e.Replaces
 	r.receipt.Removed = append(r.receipt.Removed, e.Supersedes)
-	own := slices.IndexFunc(r.answer.Accepted, func(old ledger.Entry) bool { return old.ID == e.Supersedes && !r.Committed[old.ID] })
-	if own < 0 {
+	own := indexOf(r.answer.Accepted, e.Supersedes)
+	if own < 0 || r.Run.States[e.Supersedes].Commit != "" {
 		r.keep(e)
 		return nil
 	}
@@ -229,48 +219,33 @@ func (r *review) retract(p Proposal) error {
 
 // acceptRepeat records that the note which p names with "again:" was needed again.
 // The record travels as notes do, so the whole team's repeats add up. Its ID is
-// the same for every role of a run, so that it counts once.
-func (r *review) acceptRepeat(ctx context.Context, p Proposal) error {
-	found := named(slices.Concat(r.Library.Notes, r.Library.Instructions), p.Again)
-	if len(found) != 1 {
-		return refuse("\"again: %s\" matches %d notes", p.Again, len(found)).so("give the id of one, as the brief lists it")
-	}
-	old := found[0]
-	if old.Private && !r.Private {
-		return refuse("the note %s is private, and a repeat would be shared", old.ID).so("report it with remember --private")
-	}
-	n := note.Note{
-		ID: note.ID(old.ID, r.Run), Path: r.Role.Dir() + "/repeats.md", Role: r.Role.Name, Date: r.Now.Format(time.DateOnly),
-		Again: old.ID, Text: "- Needed again: " + old.ID + " in " + old.Path + ".",
-	}
-	if p.Decision == None && p.Text != "" {
-		n.Text += " " + plaintext.Clip(p.Text, 300)
-	}
-	err := cmp.Or(r.checkFile(n.Path), r.cite(ctx, p, &n))
+// the same for every role of a run, so that it counts once. It sets p.Again to the note's ID.
+func (r *review) acceptRepeat(p *Proposal) error {
+	old, err := named(slices.Concat(r.Library.Notes, r.Library.Instructions), "again", p.Again)
 	if err != nil {
 		return err
 	}
-	if r.Past && r.lastDay(n.Turns) < old.Date {
+	p.Again = old.ID
+	e := r.entry(note.ID(old.ID, r.Run.ID), r.Role.Dir()+"/repeats.md", "- Needed again: "+old.ID+" in "+old.Path+".")
+	e.Again = old.ID
+	if p.Decision == None && p.Text != "" {
+		e.Text += " " + plaintext.Clip(p.Text, 300)
+	}
+	turns, err := r.cite(*p, &e.Note)
+	err = cmp.Or(r.checkFile(e.Path), err)
+	afterNote := func(t material.Turn) bool { return t.Time.In(r.Now.Location()).Format(time.DateOnly) >= old.Date }
+	switch {
+	case old.Private && !r.Private:
+		return refuse("the note %s is private, and a repeat would be shared", old.ID).so("report it with remember --private")
+	case err != nil:
+		return err
+	case r.Run.Past && !slices.ContainsFunc(turns, afterNote):
 		return refuse("the mistake is older than the note %s, of %s", old.ID, old.Date).
 			so("a note can't fail before it is written, so cite a later turn or leave this out")
+	case slices.ContainsFunc(r.Library.Repeats[old.ID], func(other note.Note) bool { return other.ID == e.ID }):
+		r.receipt.Accepted = append(r.receipt.Accepted, e.Note)
+	default:
+		r.keep(e)
 	}
-	if !slices.ContainsFunc(r.Library.Repeats[old.ID], func(other note.Note) bool { return other.ID == n.ID }) {
-		r.keep(ledger.Entry{Note: n})
-	}
-	r.receipt.Accepted = append(r.receipt.Accepted, n)
 	return nil
-}
-
-// lastDay returns the day of the latest of a note's turns. A note that names no
-// turn of its own may be about any.
-func (g *Gate) lastDay(cited []string) string {
-	var ofCited, ofAll string
-	for _, t := range g.Turns {
-		day := t.Time.In(g.Now.Location()).Format(time.DateOnly)
-		ofAll = max(ofAll, day)
-		if slices.Contains(cited, turnAt(t)) {
-			ofCited = max(ofCited, day)
-		}
-	}
-	return cmp.Or(ofCited, ofAll)
 }

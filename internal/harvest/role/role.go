@@ -55,7 +55,7 @@ func Default() Team {
 		{
 			Name: "cfo", Remit: "cost, quotas and billing",
 			Docs: []string{"docs/cost-analysis.md"},
-			Cues: []string{"cost", "price", "pricing", "billing", "quota", "budget", "rate limit", "usd", "料金", "課金", "コスト"},
+			Cues: []string{"cost", "price", "pricing", "billing", "quota", "budget", "rate limit", " usd", "_usd", "料金", "課金", "コスト"},
 		},
 		{
 			Name: "clo", Remit: "licences, people's personal data, and terms of use",

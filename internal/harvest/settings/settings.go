@@ -56,14 +56,11 @@ func (s Settings) With(data []byte) (Settings, error) {
 		Harvest  struct {
 			Docs       map[string][]string `yaml:"docs"`
 			Model      string              `yaml:"model"`
-			Unreviewed bool                `yaml:"unreviewed"`
-			Hold       bool                `yaml:"hold"`
-			SkipHooks  []string            `yaml:"skip_hooks"`
+			Unreviewed *bool               `yaml:"unreviewed"`
+			Hold       *bool               `yaml:"hold"`
+			SkipHooks  *[]string           `yaml:"skip_hooks"`
 		} `yaml:"harvest"`
 	}
-	file.Harvest.Unreviewed = s.Unreviewed
-	file.Harvest.Hold = !s.NoHold
-	file.Harvest.SkipHooks = s.SkipHooks
 	// The strict reading refuses a repeated key, and the other allows for vibecorp's own keys.
 	err = cmp.Or(yaml.UnmarshalStrict([]byte(text), new(any)), yaml.Unmarshal([]byte(text), &file))
 	if err != nil {
@@ -72,9 +69,10 @@ func (s Settings) With(data []byte) (Settings, error) {
 	s.Base = cmp.Or(strings.TrimSpace(file.Base), s.Base)
 	s.Language = cmp.Or(strings.TrimSpace(file.Language), s.Language)
 	s.Model = cmp.Or(strings.ToLower(strings.TrimSpace(file.Harvest.Model)), s.Model)
-	s.Unreviewed = file.Harvest.Unreviewed
-	s.NoHold = !file.Harvest.Hold
-	s.SkipHooks = file.Harvest.SkipHooks
+	// A key that is missing, or has no value, is nil.
+	s.Unreviewed = *cmp.Or(file.Harvest.Unreviewed, &s.Unreviewed)
+	s.NoHold = !*cmp.Or(file.Harvest.Hold, new(!s.NoHold))
+	s.SkipHooks = *cmp.Or(file.Harvest.SkipHooks, &s.SkipHooks)
 	s.Team = slices.Clone(s.Team)
 	preset := strings.TrimSpace(file.Preset)
 	if preset != "" {
@@ -112,14 +110,8 @@ func (s Settings) With(data []byte) (Settings, error) {
 // Japanese reports whether the first of the languages or locales that is set
 // is Japanese.
 func Japanese(choices ...string) bool {
-	for _, choice := range choices {
-		if choice != "" {
-			choice = strings.ToLower(choice)
-			code, _, _ := strings.Cut(strings.NewReplacer("-", "_", ".", "_").Replace(choice), "_")
-			return code == "ja" || code == "japanese" || code == "日本語"
-		}
-	}
-	return false
+	code, _, _ := strings.Cut(strings.NewReplacer("-", "_", ".", "_").Replace(strings.ToLower(cmp.Or(choices...))), "_")
+	return code == "ja" || code == "japanese" || code == "日本語"
 }
 
 // Tuning is what the environment may change.
@@ -130,28 +122,22 @@ type Tuning struct {
 }
 
 // Tune reads the environment, and names a value that makes no sense.
-func Tune(getenv func(string) string) (Tuning, error) {
-	number := func(name string, unset, least, most float64) (float64, error) {
+func Tune(getenv func(string) string) (tuning Tuning, err error) {
+	number := func(name string, unset, least, most float64) float64 {
 		text := strings.TrimSpace(getenv(name))
 		if text == "" {
-			return unset, nil
+			return unset
 		}
-		n, err := strconv.ParseFloat(text, 64)
-		if err == nil && n >= least && n <= most {
-			return n, nil
+		n, failure := strconv.ParseFloat(text, 64)
+		valid := failure == nil && n >= least && n <= most
+		if !valid {
+			err = fmt.Errorf("%s is %q: set it to a number from %v to %v, or unset it for %v", name, text, least, most, unset)
 		}
-		return 0, fmt.Errorf("%s is %q: set it to a number from %v to %v, or unset it for %v", name, text, least, most, unset)
+		return n
 	}
-	ratio, err := number("VIBECORP_TOKEN_RATIO", 0.8, 0.001, 100)
-	if err != nil {
-		return Tuning{}, err
-	}
-	lock, err := number("VIBECORP_LOCK_TIMEOUT", 60, 0, 86400)
-	if err != nil {
-		return Tuning{}, err
-	}
+	tuning.TokenRatio = number("VIBECORP_TOKEN_RATIO", 0.8, 0.001, 100)
+	tuning.LockTimeout = time.Duration(number("VIBECORP_LOCK_TIMEOUT", 60, 0, 86400) * float64(time.Second))
 	// A minute leaves time for the push in the two that the client's shell allows.
-	hook, err := number("VIBECORP_HOOK_TIMEOUT", 60, 0.1, 86400)
-	seconds := func(n float64) time.Duration { return time.Duration(n * float64(time.Second)) }
-	return Tuning{TokenRatio: ratio, LockTimeout: seconds(lock), HookTimeout: seconds(hook)}, err
+	tuning.HookTimeout = time.Duration(number("VIBECORP_HOOK_TIMEOUT", 60, 0.1, 86400) * float64(time.Second))
+	return tuning, err
 }

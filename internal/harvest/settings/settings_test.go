@@ -77,3 +77,14 @@ func TestTuneNamesABadValue(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEmptySectionChangesNothing(t *testing.T) {
+	want, _ := settings.Default().With([]byte("harvest: {unreviewed: true, skip_hooks: [pre-push]}"))
+	for _, text := range []string{"harvest:\n  # model: opus\n", "harvest:\n  hold:\n  unreviewed:\n  skip_hooks:\n", "# Nothing yet\n", "---\n"} {
+		got, err := want.With([]byte(text))
+		diff := cmp.Diff(want, got)
+		if err != nil || diff != "" {
+			t.Errorf("%q: %v\n%s", text, err, diff)
+		}
+	}
+}
