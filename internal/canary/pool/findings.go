@@ -45,11 +45,8 @@ func (g *group) recovery() metric.Date {
 // period returns the days of the shared regression, for the chart of the group's health.
 func (g *group) period(health []drift.Health) document.Span {
 	t := g.findings[0].causes[0]
-	period := document.Span{First: int(t.Date), Last: int(health[len(health)-1].Date), Band: report.NewVerdict(g.Verdict).Band}
-	end := g.recovery()
-	if end != 0 {
-		period.Last = int(end) - 1
-	}
+	period := document.DayAxis(health[0].Date, health[len(health)-1].Date).Period(t.Date, g.recovery())
+	period.Band = report.NewVerdict(g.Verdict).Band
 	period.Label = catalog.New("pool.health.half", "date", document.ShortDate(t.Date))
 	if t.Kind == sameDate {
 		period.Label = catalog.New("pool.health.shared", "date", document.ShortDate(t.Date))
