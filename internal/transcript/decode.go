@@ -26,7 +26,8 @@ type decoder struct {
 	timerFired bool // the next message is a timer's
 
 	wire wireLine
-	fast *skim.Decoder // into wire; nil in the test that holds it to the full decoder
+	fast *skim.Decoder // into wire
+	slow bool          // set by the test that holds the fast path to the full decoder
 }
 
 // line decodes one line of a log.
@@ -46,7 +47,7 @@ func (d *decoder) line(line string) {
 
 // parse fills d.wire, by the fast path if that takes the object.
 func (d *decoder) parse(object string) error {
-	if d.fast != nil && d.fast.Decode(object) {
+	if !d.slow && d.fast.Decode(object) {
 		return nil
 	}
 	d.wire = wireLine{}

@@ -17,7 +17,11 @@ import (
 // A pair is a reader with the fast path and one without.
 type pair struct{ fast, plain *reader }
 
-func newPair() pair { return pair{readers.New().(*reader), new(reader)} }
+func newPair() pair {
+	p := pair{readers.New().(*reader), readers.New().(*reader)}
+	p.plain.slow = true
+	return p
+}
 
 func dump(r *reader, log []byte) string {
 	var out strings.Builder

@@ -70,8 +70,8 @@ const (
 
 // A batch is some whole lines of a log, and the events that point into them.
 type batch struct {
-	text   []byte
-	events []Event
+	text, unescaped []byte
+	events          []Event
 }
 
 // A reader cuts a log into batches.
@@ -141,7 +141,7 @@ func (r *reader) next(b *batch) []Event {
 		r.err = ErrUTF16
 		return nil
 	}
-	r.events, r.rest = b.events[:0], ""
+	r.events, r.fast.Buffer, r.rest = b.events[:0], b.unescaped[:0], ""
 	for line := range strings.Lines(text) {
 		if strings.HasSuffix(line, "\n") || errors.Is(r.err, io.EOF) {
 			r.line(line)
@@ -149,7 +149,7 @@ func (r *reader) next(b *batch) []Event {
 			r.rest = line
 		}
 	}
-	b.events = r.events
+	b.events, b.unescaped = r.events, r.fast.Buffer
 	return b.events
 }
 

@@ -100,10 +100,10 @@ func (f *field) starts(text *byte) bool {
 }
 
 // set stores a string, a boolean or a number, and reports whether it has the field's type.
-func (f *field) set(value string) bool {
+func (f *field) set(value string, buffer *[]byte) bool {
 	switch f.kind {
 	case reflect.String:
-		text, ok := unquote(value)
+		text, ok := unquote(value, buffer)
 		f.value.SetString(text)
 		return ok
 	case reflect.Bool:

@@ -45,7 +45,7 @@ func (x *index) fill(line string) bool {
 }
 
 // window returns a bitmap's bits for the 57 bytes or more from i on, where i is at
-// most the line's length. Most strings end within them, wherever the blocks do, and
+// most one past the line's end. Most strings end within them, wherever the blocks do, and
 // so cost no branch that the processor would mispredict.
 func window(bitmap []uint64, i int) uint64 {
 	word := (*[8]byte)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(bitmap)), uint(i)/8))
@@ -69,13 +69,9 @@ func (x *index) skipString(i int) int {
 	return declined
 }
 
-// plain reports whether the bytes in [from, to) are all their own ASCII characters.
-func (x *index) plain(from, to int) bool {
-	const step = 56
-	for ; to-from > step; from += step {
-		if window(x.special, from)<<(64-step) != 0 {
-			return false
-		}
-	}
-	return window(x.special, from)&(1<<(uint(to-from)%64)-1) == 0
+// shortString takes the position of an opening quote, and returns the length of the
+// string's text, if that is short and plain: all ASCII, with no escape.
+func (x *index) shortString(i int) (length int, plain bool) {
+	quotes := window(x.quotes, i+1)
+	return bits.TrailingZeros64(quotes), quotes != 0 && window(x.special, i+1)&(quotes^(quotes-1)) == 0
 }

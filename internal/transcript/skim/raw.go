@@ -1,8 +1,10 @@
 package skim
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
+	"unsafe"
 
 	"github.com/goccy/go-json"
 )
@@ -21,15 +23,15 @@ func (r *Raw) UnmarshalJSON(data []byte) error {
 
 // Text returns the text of a string, which may share r's memory, and "" for any other value.
 func (r Raw) Text() string {
-	text, _ := unquote(string(r))
+	text, _ := unquote(string(r), new([]byte))
 	return text
 }
 
 // unescapes maps the letter after a backslash to the byte that they stand for.
 var unescapes = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
 
-// unquote returns the text of a value that is a string.
-func unquote(value string) (text string, ok bool) {
+// unquote returns the text of a value that is a string. One with escapes is appended to a buffer.
+func unquote(value string, buffer *[]byte) (text string, ok bool) {
 	if !strings.HasPrefix(value, `"`) {
 		return "", false
 	}
@@ -37,22 +39,21 @@ func unquote(value string) (text string, ok bool) {
 	if !utf8.ValidString(rest) {
 		return unquoteInFull(value)
 	}
-	var out strings.Builder
+	if !strings.Contains(rest, `\`) {
+		return rest, true
+	}
+	out := slices.Grow(*buffer, len(rest))
 	for i := strings.IndexByte(rest, '\\'); i >= 0; i = strings.IndexByte(rest, '\\') {
 		c := unescapes[rest[i+1]]
 		if c == 0 { // The client writes \u only for control characters.
 			return unquoteInFull(value)
 		}
-		out.Grow(len(rest))
-		out.WriteString(rest[:i])
-		out.WriteByte(c)
+		out = append(append(out, rest[:i]...), c)
 		rest = rest[i+2:]
 	}
-	if out.Len() == 0 {
-		return rest, true
-	}
-	out.WriteString(rest)
-	return out.String(), true
+	out = append(out, rest...)
+	*buffer, out = out, out[len(*buffer):]
+	return unsafe.String(unsafe.SliceData(out), len(out)), true
 }
 
 func unquoteInFull(value string) (text string, ok bool) {

@@ -31,6 +31,9 @@ const declined = -1
 type Decoder struct {
 	index
 
+	// Buffer takes the strings that had escapes. It only grows: the caller empties it when done with those.
+	Buffer []byte
+
 	root *field
 	data string
 }
@@ -39,8 +42,8 @@ type Decoder struct {
 func NewDecoder(v any) *Decoder { return &Decoder{root: fieldFor("", reflect.ValueOf(v).Elem())} }
 
 // Decode sets the struct to what data holds, and reports whether it took data. If not,
-// the struct holds nothing of use. Its strings may be parts of data, and its slices last
-// until the next call.
+// the struct holds nothing of use. Its strings are parts of data or of Buffer, and its
+// slices last until the next call.
 func (d *Decoder) Decode(data string) bool {
 	d.data = strings.TrimSuffix(data, "\r")
 	d.root.value.SetZero()
@@ -62,7 +65,10 @@ func (d *Decoder) space(i int) int {
 	return i
 }
 
-// object decodes an object into the struct f. Most of a line's time goes here.
+// object decodes an object into the struct f.
+//
+// Most of a line's time goes here, so the usual case, a key that was foreseen and
+// a short string with no space around it, is dealt with without a call.
 func (d *Decoder) object(i int, f *field) int {
 	if d.at(i+1) == '}' {
 		return i + 2
@@ -82,7 +88,14 @@ func (d *Decoder) object(i int, f *field) int {
 				return declined
 			}
 		}
-		i = d.value(d.space(i+member.length), member)
+		i += member.length
+		n, plain := d.shortString(i)
+		if plain && d.at(i) == '"' && !member.raw && member.kind == reflect.String {
+			member.value.SetString(d.data[i+1:][:n])
+			i += n + len(`""`)
+		} else {
+			i = d.value(d.space(i), member)
+		}
 		if d.at(i) == '}' {
 			return i + 1
 		}
@@ -167,9 +180,7 @@ func (d *Decoder) value(i int, f *field) int {
 	case end == declined, f.kind == reflect.Invalid, c == 'n':
 	case f.raw:
 		f.value.SetString(d.data[i:end])
-	case f.kind == reflect.String && c == '"' && d.plain(i, end):
-		f.value.SetString(d.data[i+1 : end-1])
-	case !f.set(d.data[i:end]):
+	case !f.set(d.data[i:end], &d.Buffer):
 		return declined
 	}
 	return end

@@ -65,6 +65,7 @@ var examples = []struct {
 	{`{"text":"\ud83d"}`, true},
 	{`{"text":"` + "\xff" + `"}`, true},
 	{`{"count":-1}`, true},
+	{`{"` + strings.Repeat("k", 40) + `a":1,"` + strings.Repeat("k", 40) + `":2,"":3,"kind":"k"}`, true},
 
 	// Valid, but odd.
 	{`{"text":{"a":1}}`, false},
