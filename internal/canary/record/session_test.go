@@ -165,11 +165,46 @@ func TestRelaysIDsCountInEachSession(t *testing.T) {
 }
 
 func TestContextIsTheLastPass(t *testing.T) {
-	r := recordsOf(t, "s", answers(1, `"usage":{"input_tokens":241000,"iterations":[{"type":"message","input_tokens":120000},`+
-		`{"type":"advisor_message","model":"claude-fable-5","input_tokens":9},{"type":"message","input_tokens":121000}]}`))[0]
-	request := r.Request()
-	if r.Tally.Get(RepeatedTokens) != 120_000 || request.Input != 241_000 || request.Context > 200_000 {
-		t.Errorf("counted as %v, billed as %+v", r.Tally, request)
+	for _, between := range []string{`{"type":"advisor_message","model":"claude-fable-5","input_tokens":9},`, ""} {
+		r := recordsOf(t, "s", answers(1, `"usage":{"input_tokens":241000,"iterations":[{"type":"message","input_tokens":120000},`+
+			between+`{"type":"message","input_tokens":121000}]}`))[0]
+		request := r.Request()
+		if r.Tally.Get(RepeatedTokens) != 120_000 || request.Input != 241_000 || request.Context > 200_000 {
+			t.Errorf("counted as %v, billed as %+v", r.Tally, request)
+		}
+	}
+}
+
+func TestRegionalCompactionHasItsPrice(t *testing.T) {
+	records := recordsOf(t, "s",
+		attaches(`"type":"model_call","source":"compact","sent":{"model":"eu.anthropic.claude-opus-4-6-v1"}`),
+		attaches(`"type":"model_call","source":"compact","came":{"usage":{"output_tokens":40}}`))
+	if !records[0].Origin.Regional {
+		t.Errorf("billed as %+v", records[0].Request())
+	}
+}
+
+func TestSessionKeepsNothingOfTheLogBefore(t *testing.T) {
+	const line = `{"uuid":"%d","sessionId":"s","timestamp":"2026-03-10T12:00:00Z",%s}` + "\n"
+	var replies, blind int64
+	s := NewSession(func(r *Record) {
+		replies += r.Tally.Get(Replies)
+		blind += r.Tally.Get(BlindEdits)
+	})
+	for _, tool := range []string{"Read", "Edit"} {
+		var log strings.Builder
+		for i := range openRecords + 3 {
+			fmt.Fprintf(&log, line, i, calls(i, tool, editsA))
+		}
+		s.Start("")
+		_, err := transcript.Read(strings.NewReader(log.String()), s.Add)
+		if err != nil {
+			t.Fatal(err)
+		}
+		s.Close()
+	}
+	if replies != 2*(openRecords+3) || blind != openRecords+3 {
+		t.Errorf("%d replies, and %d blind edits", replies, blind)
 	}
 }
 
