@@ -153,10 +153,10 @@ func (p *preparer) begin(ctx context.Context) error {
 // writeBriefs writes every role's brief, and delegates those that hold anything.
 func (p *preparer) writeBriefs(run *ledger.Run) error {
 	err := os.MkdirAll(p.ledger.File(run.ID, ""), 0o700)
-	closest := brief.FindClosest(p.recorded, p.given.Chosen)
+	brief.SortByCloseness(p.recorded, p.given.Chosen)
 	for _, r := range p.settings.Team {
 		b := brief.Brief{
-			Role: r, Team: p.settings.Team, Turns: run.Turns, Library: p.recorded, Closest: closest,
+			Role: r, Team: p.settings.Team, Turns: run.Turns, Library: p.recorded,
 			Language: p.settings.Language, Submit: p.command("submit", run.ID, r.Name), Nonce: run.ID[len(run.ID)-6:],
 		}
 		b.Items, b.Minimal = material.Share(p.progress.SeenBy(r.Name).Take(p.given.Chosen), r.Cues)

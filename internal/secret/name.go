@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,17 +18,31 @@ type name struct {
 // stages may follow the part of a name that tells, as in API_KEY_PROD. So may a number.
 var stages = []string{"prod", "production", "live", "staging", "stage", "dev", "test", "old", "new", "value", "b64", "base64"}
 
-// name returns the whole name of which the rule has matched text up to i. It
-// reports false if the name goes on to mean something else, as token_count does.
-func (r *rule) name(text string, i int) (name, bool) {
-	start := skipBack(text, i, isBase64URL)
-	if start == i {
-		return name{r, "", i, i}, true
+// named returns the secrets beside the names that a rule has matched. It adds each name to found, by its end.
+func (r *rule) named(matches []value, found map[int]*rule) (spans []span) {
+	read := 0
+	for _, m := range matches {
+		text := m.source
+		n := name{r, "", skipBack(text, m.end(), isBase64URL), m.end()}
+		rest := ""
+		if n.start < n.end {
+			rest = strings.TrimRight(text[n.end:skip(text, n.end, isBase64URL)], "_") // Markdown's emphasis
+		}
+		stage, suffixed := strings.CutPrefix(strings.ToLower(rest), "_")
+		complete := rest == "" || suffixed && (all(stage, isDigit) || slices.Contains(stages, stage)) // unlike token_count
+		if !complete || n.end < read {
+			continue
+		}
+		n.end += len(rest)
+		n.word = text[n.start:n.end]
+		found[n.end] = cmp.Or(found[n.end], r)
+		v, ok := n.find(text)
+		if ok {
+			spans = append(spans, v.span(r.kind))
+			read = v.end()
+		}
 	}
-	rest := strings.TrimRight(text[i:skip(text, i, isBase64URL)], "_") // Markdown's emphasis
-	stage, suffixed := strings.CutPrefix(strings.ToLower(rest), "_")
-	end := i + len(rest)
-	return name{r, text[start:end], start, end}, rest == "" || suffixed && (all(stage, isDigit) || slices.Contains(stages, stage))
+	return spans
 }
 
 // find returns the secret beside the name, in whichever way settings, code and prose join the two.

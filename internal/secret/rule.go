@@ -2,7 +2,6 @@ package secret
 
 import (
 	_ "embed" // for the tables
-	"iter"
 	"regexp"
 	"strings"
 	"sync"
@@ -12,12 +11,11 @@ import (
 // expression is tried only on a line that has one of its keywords: most are then
 // never compiled, and a large diff is passed over quickly.
 type rule struct {
-	kind     string
-	keywords []string
-	pattern  func() *regexp.Regexp
-	block    bool // a match may span lines
-	token    bool // it goes by shape, which a picture of a token has too
-	accept   test
+	kind    string
+	pattern func() *regexp.Regexp
+	block   bool // a match may span lines
+	token   bool // it goes by shape, which a picture of a token has too
+	accept  test
 	// A rule for names has this second test, for a value that may not be the name's.
 	acceptNear test
 }
@@ -43,29 +41,32 @@ var (
 	nameTable string
 )
 
-// rules are in order from the most specific.
-var rules = sync.OnceValue(func() (all []*rule) {
-	for cells := range rows(shapeTable) {
-		all = append(all, newRule(cells[0], "token", cells[1], "{start}(?<value>{keyword}"+cells[2]+")"))
-	}
-	for cells := range rows(placeTable + nameTable) {
-		all = append(all, newRule(cells[0], cells[1], cells[2], cells[3]))
-	}
-	return all
-})
-
-// rows yields the cells of each line of a table, but for its comments.
-func rows(table string) iter.Seq[[]string] {
-	return func(yield func([]string) bool) {
-		for line := range strings.Lines(table) {
-			if line[0] != '#' && !yield(strings.Split(strings.TrimRight(line, "\r\n"), "\t")) {
-				return
-			}
-		}
-	}
+// A ruleSet has the rules in order from the most specific, and their keywords by the first byte.
+type ruleSet struct {
+	rules    []*rule
+	keywords [256][]keyword
 }
 
-func newRule(kind, testNames, keywords, pattern string) *rule {
+type keyword struct {
+	text string
+	rule *rule
+}
+
+var builtIn = sync.OnceValue(func() *ruleSet {
+	set := new(ruleSet)
+	for line := range strings.Lines(shapeTable + placeTable + nameTable) {
+		cells := strings.Split(strings.TrimRight(line, "\r\n"), "\t")
+		switch len(cells) {
+		case 3: // a shape
+			set.add(cells[0], "token", cells[1], "{start}(?<value>{keyword}"+cells[2]+")")
+		case 4:
+			set.add(cells[0], cells[1], cells[2], cells[3])
+		}
+	}
+	return set
+})
+
+func (set *ruleSet) add(kind, testNames, keywords, pattern string) {
 	compile := func() *regexp.Regexp {
 		return regexp.MustCompile(strings.NewReplacer(
 			"{keyword}", "(?:"+strings.ReplaceAll(regexp.QuoteMeta(keywords), `\|`, "|")+")",
@@ -77,39 +78,23 @@ func newRule(kind, testNames, keywords, pattern string) *rule {
 		).Replace(pattern))
 	}
 	first, second, _ := strings.Cut(testNames, "/")
-	return &rule{
-		kind: kind, keywords: strings.Split(strings.ToLower(keywords), "|"), pattern: sync.OnceValue(compile),
-		block: strings.HasPrefix(pattern, "(?s)"), token: first == "token", accept: tests[first], acceptNear: tests[second],
+	r := &rule{kind, sync.OnceValue(compile), strings.HasPrefix(pattern, "(?s)"), first == "token", tests[first], tests[second]}
+	set.rules = append(set.rules, r)
+	for text := range strings.SplitSeq(strings.ToLower(keywords), "|") {
+		set.keywords[text[0]] = append(set.keywords[text[0]], keyword{text, r})
 	}
 }
-
-type keyword struct {
-	text string
-	rule *rule
-}
-
-// keywords are by their first byte.
-var keywords = sync.OnceValue(func() *[256][]keyword {
-	var index [256][]keyword
-	for _, r := range rules() {
-		for _, text := range r.keywords {
-			index[text[0]] = append(index[text[0]], keyword{text, r})
-		}
-	}
-	return &index
-})
 
 // candidates returns the parts of text on which each rule is worth trying.
-func candidates(text string) map[*rule][]span {
+func (set *ruleSet) candidates(text string) map[*rule][]span {
 	found := map[*rule][]span{}
-	index := keywords()
 	end := 0
 	for line := range strings.Lines(text) {
 		start := end
 		end += len(line)
 		line = strings.ToLower(line)
 		for i := range len(line) - 1 {
-			for _, k := range index[line[i]] {
+			for _, k := range set.keywords[line[i]] {
 				if line[i+1] != k.text[1] || !strings.HasPrefix(line[i:], k.text) {
 					continue
 				}

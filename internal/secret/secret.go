@@ -12,7 +12,6 @@
 package secret
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 )
@@ -62,29 +61,22 @@ type span struct {
 func scan(text string) []span {
 	// A command goes on after a backslash. The blanks keep everything in its place.
 	text = strings.ReplaceAll(strings.ReplaceAll(text, "\\\n", "  "), "\\\r\n", "   ")
-	parts := candidates(text)
+	parts := builtIn().candidates(text)
 	var spans []span
-	headings := map[int]*rule{} // every name, by its end
-	for _, r := range rules() {
-		for _, v := range r.matches(text, parts[r]) {
-			if r.acceptNear == nil {
-				if r.accept(v) {
-					spans = append(spans, span{v.start, v.end(), r.kind, r.token && v.isStandIn()})
-				}
-				continue
-			}
-			n, ok := r.name(text, v.end())
-			if !ok {
-				continue
-			}
-			headings[n.end] = cmp.Or(headings[n.end], r)
-			v, ok = n.find(text)
-			if ok {
-				spans = append(spans, v.span(r.kind))
+	names := map[int]*rule{} // by their end
+	for _, r := range builtIn().rules {
+		values := r.matches(text, parts[r])
+		if r.acceptNear != nil {
+			spans = append(spans, r.named(values, names)...)
+			continue
+		}
+		for _, v := range values {
+			if r.accept(v) {
+				spans = append(spans, span{v.start, v.end(), r.kind, r.token && v.isStandIn()})
 			}
 		}
 	}
-	return slices.Concat(spans, kubernetesSecrets(text), tableCells(text, headings), lonePasswords(text))
+	return slices.Concat(spans, kubernetesSecrets(text), tableCells(text, names), lonePasswords(text))
 }
 
 // merge returns disjoint spans in order. Of two with one start, the first names the kind.

@@ -32,7 +32,12 @@ func keyBlock(label, body string) string {
 func isUpperOrDigit(c byte) bool { return isUpper(c) || isDigit(c) }
 
 func TestEveryRuleIsWellFormed(t *testing.T) {
-	for _, r := range rules() {
+	tables := "\n" + shapeTable + placeTable + nameTable
+	rows := strings.Count(tables, "\n") - strings.Count(tables, "\n#") - 1
+	if rows != len(builtIn().rules) {
+		t.Errorf("%d rows give %d rules", rows, len(builtIn().rules))
+	}
+	for _, r := range builtIn().rules {
 		isName := r.acceptNear != nil
 		if r.accept == nil || r.pattern().SubexpIndex("value") < 0 && !isName || strings.Count(r.pattern().String(), "<value>") > 1 {
 			t.Errorf("%s lacks a test, or one value", r.pattern())
@@ -41,7 +46,11 @@ func TestEveryRuleIsWellFormed(t *testing.T) {
 }
 
 func TestEveryShapeIsFound(t *testing.T) {
-	for cells := range rows(shapeTable) {
+	for line := range strings.Lines(shapeTable) {
+		if line[0] == '#' {
+			continue
+		}
+		cells := strings.Split(strings.TrimSpace(line), "\t")
 		class, least, _ := strings.Cut(strings.TrimSuffix(cells[2], ",}"), "{")
 		length, _ := strconv.Atoi(least)
 		inClass := regexp.MustCompile(class)

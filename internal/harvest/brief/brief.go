@@ -29,10 +29,9 @@ type Brief struct {
 	Items    []material.Item // its share
 	Minimal  bool            // nothing in the run mentions its remit
 	Turns    []material.Turn
-	Library  *library.Library
-	Closest  Closest
-	Language string // from the settings
-	Submit   string // the command
+	Library  *library.Library // after SortByCloseness
+	Language string           // from the settings
+	Submit   string           // the command
 	// Draft is the file that Submit reads, where the shell has no heredoc; else "".
 	Draft string
 	Nonce string // what the material can't have known

@@ -26,17 +26,19 @@ const (
 	docWidth         = 700 // of one section
 )
 
-// Closest holds what is recorded on the session's subjects, best first.
-type Closest struct{ Notes, Instructions, Docs []library.Note }
-
-// FindClosest returns what in lib is on the subjects of the items.
-func FindClosest(lib *library.Library, items []material.Item) Closest {
+// SortByCloseness puts first in lib what is on the subjects of the items, as a brief has room for only the first.
+func SortByCloseness(lib *library.Library, items []material.Item) {
 	var query strings.Builder
 	for _, item := range items {
 		query.WriteString(item.Path + "\n" + item.Text + "\n")
 	}
-	rank := func(notes []library.Note) []library.Note { return recall.Search(notes, query.String()) }
-	return Closest{rank(lib.Notes), rank(lib.Instructions), rank(lib.Docs)}
+	for _, notes := range [][]library.Note{lib.Notes, lib.Instructions, lib.Docs} {
+		closeness := map[string]int{}
+		for i, n := range recall.Search(notes, query.String()) {
+			closeness[n.ID] = len(notes) - i
+		}
+		slices.SortStableFunc(notes, func(a, b library.Note) int { return closeness[b.ID] - closeness[a.ID] })
+	}
 }
 
 // recorded lists and quotes the notes, the instructions for agents and the documents.
@@ -52,43 +54,21 @@ func (b *Brief) recorded() string {
 			out.WriteString(lead + "\n\n" + text + "\n")
 		}
 	}
-	own, others := b.byOwner(b.Closest.Notes)
-	allOwn, _ := b.byOwner(b.Library.Notes)
+	own, others := material.Partition(b.Library.Notes, func(n library.Note) bool { return b.Role.Owns(n.Path) })
+	docs := b.Library.Docs
 	part("Your files, with the id and title of each note. If the session shows one to be wrong, replace it with a proposal of any decision: "+
-		"add a line `supersedes: ID` under `evidence:`, and restate whatever still holds.", b.list(slices.Concat(own, allOwn), indexSize))
-	part("Your notes that are closest to this session:", b.quote(own[:min(len(own), 3)], proposal.MaxReplaced, indexSize))
-	part("The closest in other roles' areas:", b.list(others, othersSize))
+		"add a line `supersedes: ID` under `evidence:`, and restate whatever still holds.", list(own, indexSize))
+	part("Your notes that are closest to this session:", quote(own[:min(len(own), 3)], proposal.MaxReplaced, indexSize))
+	part("The closest in other roles' areas:", list(others, othersSize))
 	part("What agents in this repository are already told. It is for you to compare with, not to carry out:",
-		b.quote(slices.Concat(b.Closest.Instructions, b.Library.Instructions), instructionsSize, instructionsSize/share))
-	part("The project's documents, with their sections:", b.list(slices.Concat(b.Closest.Docs, b.Library.Docs), docsSize/share))
-	part("The closest of those:", b.quote(b.Closest.Docs[:min(len(b.Closest.Docs), docsQuoted/share)], docWidth, docsSize))
+		quote(b.Library.Instructions, instructionsSize, instructionsSize/share))
+	part("The project's documents, with their sections:", list(docs, docsSize/share))
+	part("The closest of those:", quote(docs[:min(len(docs), docsQuoted/share)], docWidth, docsSize))
 	return cmp.Or(strings.TrimSpace(out.String()), "Nothing yet.")
 }
 
-func (b *Brief) byOwner(notes []library.Note) (own, others []library.Note) {
-	for _, n := range notes {
-		if b.Role.Owns(n.Path) {
-			own = append(own, n)
-		} else {
-			others = append(others, n)
-		}
-	}
-	return own, others
-}
-
-// distinct returns the notes without the later copies of any.
-func distinct(notes []library.Note) []library.Note {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(slices.Clone(notes), func(n library.Note) bool {
-		again := seen[n.ID]
-		seen[n.ID] = true
-		return again
-	})
-}
-
 // list gives the first notes that fit room by their titles, under their files.
-func (b *Brief) list(notes []library.Note, room int) string {
-	notes = distinct(notes)
+func list(notes []library.Note, room int) string {
 	files := map[string]string{}
 	var out strings.Builder
 	for ; len(notes) > 0 && room > 0; notes = notes[1:] {
@@ -96,9 +76,8 @@ func (b *Brief) list(notes []library.Note, room int) string {
 		text := "  - " + n.ID + " " + plaintext.Clip(secret.Mask(n.Title()), 80) + "\n"
 		if files[n.Path] == "" {
 			file := n.Path
-			globs := n.Scope
-			if len(globs) > 0 {
-				file += " (paths: " + strings.Join(globs, ", ") + ")"
+			if len(n.Scope) > 0 {
+				file += " (paths: " + strings.Join(n.Scope, ", ") + ")"
 			}
 			text = "- " + secret.Mask(file) + "\n" + text
 		}
@@ -115,8 +94,7 @@ func (b *Brief) list(notes []library.Note, room int) string {
 }
 
 // quote gives the text of the first notes that fit room, each up to width, and lists some of the others.
-func (b *Brief) quote(notes []library.Note, width, room int) string {
-	notes = distinct(notes)
+func quote(notes []library.Note, width, room int) string {
 	var out strings.Builder
 	for ; len(notes) > 0 && room > 0; notes = notes[1:] {
 		text := []rune(secret.Mask(notes[0].Text))
@@ -127,5 +105,5 @@ func (b *Brief) quote(notes []library.Note, width, room int) string {
 		room -= len(text)
 		fmt.Fprintf(&out, "%s, in %s:\n> %s\n\n", notes[0].ID, secret.Mask(notes[0].Path), strings.ReplaceAll(string(text), "\n", "\n> "))
 	}
-	return out.String() + b.list(notes, othersSize)
+	return out.String() + list(notes, othersSize)
 }

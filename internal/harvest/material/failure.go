@@ -17,13 +17,13 @@ type failure struct {
 	item     int // its position among the items
 	words    []string
 	times    int
-	text     string // the command and its error
-	followed bool   // it names no error, or what ran next is in its text
+	followed bool // it names no error, or what ran next is in its item
 }
 
 // command follows a shell command's outcome. A failure becomes an item at once. It is
 // shown if its error recurs, or with a command that worked after it.
 func (r *reader) command(line string, result transcript.Result) {
+	const open = 8 // an older failure is not what the next command retries
 	if result.Outcome != transcript.Failed && (result.Outcome != transcript.Succeeded || len(r.failures) == 0) {
 		return
 	}
@@ -31,8 +31,8 @@ func (r *reader) command(line string, result transcript.Result) {
 	if len(commands) == 0 {
 		return
 	}
-	f := failure{words: commands[0]}
-	retried := slices.IndexFunc(r.failures, func(old failure) bool {
+	f := &failure{words: commands[0]}
+	retried := slices.IndexFunc(r.failures, func(old *failure) bool {
 		return slices.ContainsFunc(commands, func(words []string) bool { return isRetry(old.words, words) })
 	})
 	if retried >= 0 {
@@ -40,38 +40,32 @@ func (r *reader) command(line string, result transcript.Result) {
 		r.failures = slices.Delete(r.failures, retried, retried+1)
 		r.Items[f.item].Rank = rankUnfixed
 	}
-	last := len(r.failures) - 1
 	switch {
 	case result.Outcome == transcript.Failed:
-		r.fail(failure{item: len(r.Items), words: commands[0], times: f.times + 1, text: commandLine(line)}, result.Text)
+		cause := errorline.Line(result.Text)
+		f = &failure{len(r.Items), commands[0], f.times + 1, cause == "" || slices.Contains(lookups, commands[0][0])}
+		r.failures = append(r.failures[max(0, len(r.failures)-open):], f)
+		text := fmt.Sprintf("failed %dx: %s", f.times, commandLine(line))
+		if cause != "" {
+			text += "\nerror: " + plaintext.Clip(secret.Mask(cause), 300)
+		}
+		r.add(Item{Label: "command", Rank: rankUnfixed, Text: text, failure: errorline.Key(result.Text)})
 	case slices.Contains(lookups, f.words[0]):
 	case retried >= 0:
 		item := &r.Items[f.item]
-		item.Text = fmt.Sprintf("failed %dx: %s\nthen worked", f.times, f.text)
-		if !strings.HasPrefix(f.text+"\n", commandLine(line)+"\n") {
+		item.Text += "\nthen worked"
+		if !strings.Contains(item.Text, "x: "+commandLine(line)+"\n") {
 			item.Text += ": " + commandLine(line)
 		}
 		item.Source = Finding
 		item.Rank = rankReason
-	case !r.failures[last].followed:
+	case !r.failures[len(r.failures)-1].followed:
 		// It may be the remedy, or other work. A reader can tell, if there is room.
-		f := &r.failures[last]
+		f = r.failures[len(r.failures)-1]
 		f.followed = true
-		f.text += "\nnext ran: " + commandLine(line)
-		r.Items[f.item].Text = "failed: " + f.text
+		r.Items[f.item].Text += "\nnext ran: " + commandLine(line)
 		r.Items[f.item].Rank = rankContext
 	}
-}
-
-func (r *reader) fail(f failure, output string) {
-	const open = 8 // an older failure is not what the next command retries
-	cause := errorline.Line(output)
-	if cause != "" {
-		f.text += "\nerror: " + plaintext.Clip(secret.Mask(cause), 300)
-	}
-	f.followed = cause == "" || slices.Contains(lookups, f.words[0])
-	r.add(Item{Label: "command", Rank: rankUnfixed, Text: "failed: " + f.text, failure: errorline.Key(output)})
-	r.failures = append(r.failures[max(0, len(r.failures)-open):], f)
 }
 
 var (

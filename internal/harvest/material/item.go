@@ -86,7 +86,7 @@ func Files(items []Item) (files []string) {
 }
 
 // Partition returns the items that pass a test, and the others.
-func Partition(items []Item, test func(Item) bool) (passed, others []Item) {
+func Partition[T any](items []T, test func(T) bool) (passed, others []T) {
 	for _, item := range items {
 		if test(item) {
 			passed = append(passed, item)

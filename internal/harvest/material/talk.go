@@ -57,7 +57,7 @@ type reader struct {
 	event      *transcript.Event          // the one being visited
 	calls      map[string]transcript.Call // those awaiting their result, by ID
 	agents     map[string]string          // what each subagent is for, by its ID
-	failures   []failure
+	failures   []*failure
 	last       int  // the model's latest text, if the user has not replied to it; else -1
 	stopped    bool // the user has just interrupted
 	harvesting bool // the turn is a harvest, whose own chatter teaches nothing

@@ -99,7 +99,7 @@ func TestReadConversation(t *testing.T) {
 			l.bash("make test", "Error: no rule", true).bash("ls", "", false).bash("go test ./...", "", false).bash("go vet", "", false)
 		}, []string{
 			"1 finding [command] failed 1x: pytest -x\nerror: Error: no module\nthen worked: uv run pytest -x",
-			"1  [command] failed: make test\nerror: Error: no rule\nnext ran: go test ./...",
+			"1  [command] failed 1x: make test\nerror: Error: no rule\nnext ran: go test ./...",
 		}},
 		{"a report that is handed back, and one that comes mid-turn", func(l *testLog) {
 			l.call("Agent", `{"description":"Review the queue"}`, "Async agent launched", false, `{"agentId":"a1","isAsync":true}`)

@@ -179,10 +179,11 @@ func named(notes []library.Note, field, value string) (library.Note, error) {
 
 // supersede has e replace the note that ref names, if any, and if the role may do that.
 func (g *Gate) supersede(ref string, e *ledger.Entry) error {
+	if ref == "" {
+		return nil
+	}
 	old, err := named(g.Library.Notes, "supersedes", ref)
 	switch {
-	case ref == "":
-		return nil
 	case err != nil:
 		return err
 	case !g.Role.Owns(old.Path):
