@@ -78,7 +78,10 @@ func (set *ruleSet) add(kind, testNames, keywords, pattern string) {
 		).Replace(pattern))
 	}
 	first, second, _ := strings.Cut(testNames, "/")
-	r := &rule{kind, sync.OnceValue(compile), strings.HasPrefix(pattern, "(?s)"), first == "token", tests[first], tests[second]}
+	r := &rule{
+		kind: kind, pattern: sync.OnceValue(compile), block: strings.HasPrefix(pattern, "(?s)"),
+		token: first == "token", accept: tests[first], acceptNear: tests[second],
+	}
 	set.rules = append(set.rules, r)
 	for text := range strings.SplitSeq(strings.ToLower(keywords), "|") {
 		set.keywords[text[0]] = append(set.keywords[text[0]], keyword{text, r})

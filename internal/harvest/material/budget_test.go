@@ -153,3 +153,14 @@ func TestShareOfANarrowRole(t *testing.T) {
 		t.Errorf("old material outside its remit would start the role: %v", share)
 	}
 }
+
+func TestTheFailureOfMostSessionsIsChosenFirst(t *testing.T) {
+	failure := material.Item{Kind: material.Talk, Label: "rare", Source: material.Finding, Earlier: true, Sessions: 2}
+	all := items(failure, 300, 300)
+	all[0].Label = "common" // it is the oldest
+	all[0].Sessions = 7
+	chosen, cut := material.Choose(all, 0.8)
+	if count(chosen, "common") != 1 || len(cut) == 0 {
+		t.Errorf("%d are chosen without it, and %d cut", len(chosen), len(cut))
+	}
+}

@@ -1,6 +1,7 @@
 package material
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -54,7 +55,7 @@ func JoinFailures(items []Item) []Item {
 
 // joinRepeats shows once a message that was typed word for word in several sessions.
 // For each thing that the user said in several, in any words, it sets Sessions on one
-// message: the shortest, as it says the least else.
+// message: the shortest, as it says the least else, and of those the last.
 func joinRepeats(items []Item) []Item {
 	const shortest = 15 // bytes; "yes" means something else each time
 	const most = 20     // things that are put first
@@ -76,7 +77,7 @@ func joinRepeats(items []Item) []Item {
 	}
 	marked := 0
 	for _, r := range recall.Recurring(remarks) {
-		at := slices.MinFunc(r.Remarks, func(a, b int) int { return len(owners[a].Text) - len(owners[b].Text) })
+		at := slices.MinFunc(r.Remarks, func(a, b int) int { return cmp.Or(len(owners[a].Text)-len(owners[b].Text), b-a) })
 		item := owners[at]
 		if item.Sessions > 0 || marked == most {
 			continue
