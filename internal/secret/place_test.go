@@ -56,7 +56,7 @@ var keyPlaces = []string{
 	`token: Optional[str] = "§"`, `jwt.sign(claims, "§")`, `<string name="api_key">§</string>`, "<key>API_KEY</key>\n\t<string>§</string>",
 	"kubectl create secret generic db --from-literal=dsn=§", `curl -b "sid=§" host`, "vault login §",
 	"APIキー: §", "アクセストークン：§", "Clave: §", "La clave es §", "| Service | API key |\n|---|---|\n| mail | § |",
-	"JSESSIONID=§", "git config github.token §", "APIキー → §", "Use the API key § for staging.", "with the token `§`", "The secret for signing webhooks is §",
+	"JSESSIONID=§", "SECRET_KEY_BASE_PROD=§", "api_key_base64: §", "git config github.token §", "APIキー → §", "Use the API key § for staging.", "with the token `§`", "The secret for signing webhooks is §",
 }
 
 // A random value can pass for a name, so a few in a thousand may be missed.

@@ -56,7 +56,7 @@ var builtIn = sync.OnceValue(func() *ruleSet {
 	set := new(ruleSet)
 	for line := range strings.Lines(shapeTable + placeTable + nameTable) {
 		cells := strings.Split(strings.TrimRight(line, "\r\n"), "\t")
-		switch len(cells) {
+		switch len(cells) { // a comment has one
 		case 3: // a shape
 			set.add(cells[0], "token", cells[1], "{start}(?<value>{keyword}"+cells[2]+")")
 		case 4:
