@@ -2,8 +2,10 @@ package secret
 
 import (
 	"encoding/base64"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 )
 
@@ -226,42 +228,29 @@ func isCode(s string) bool {
 	return strings.ContainsAny(s, "._") && isName(s)
 }
 
+var runOfName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[0-9]+|[A-Z]?[a-z]+|[A-Z]+`) })
+
 // isName reports whether s is made of words, as identifiers and paths are.
 // Generated text changes between digits, capitals and small letters every
 // byte or two, or else has runs longer than any word.
 func isName(s string) bool {
-	const longestRun = 14
-	if len(s) > longestWord {
+	const longestRun, longestNumber = 14, 4
+	if len(s) > longestWord || !all(s, func(c byte) bool { return isDotted(c) || c == '/' }) {
 		return false
 	}
 	var letters, runs, numbers, loners int // a loner is a run of one letter
-	for i := 0; i < len(s); {
-		start := i
-		c := s[i]
+	for _, run := range runOfName().FindAllString(s, -1) {
 		switch {
-		case isDigit(c):
-			i = skip(s, i, isDigit)
-			if i-start > 4 {
-				return false
-			}
-			numbers++
-		case isLetter(c):
-			i = skip(s, i+1, isLower)
-			if i == start+1 && isUpper(c) {
-				i = skip(s, i, isUpper)
-			}
-			if i-start > longestRun {
-				return false
-			}
-			letters += i - start
-			runs++
-			if i == start+1 {
-				loners++
-			}
-		case strings.IndexByte("-_./", c) >= 0:
-			i++
-		default:
+		case len(run) > longestRun, isDigit(run[0]) && len(run) > longestNumber:
 			return false
+		case isDigit(run[0]):
+			numbers++
+		case len(run) == 1:
+			loners++
+			fallthrough
+		default:
+			letters += len(run)
+			runs++
 		}
 	}
 	if all(s, isAlnum) && (runs == 1 && numbers > 0 || numbers > 1 && !has(s, isUpper) || !isPronounceable(s)) {
