@@ -260,8 +260,8 @@ func spentOn(h quota.Hit, name Namer) catalog.Message {
 	part := func(what catalog.Message, cost spend.Money) catalog.Message {
 		return catalog.New("quota.on", "name", what, "share", catalog.WholePercent(cost.Share(h.Total)))
 	}
-	model := spend.DearestFirst(h.ByModel)[0]
-	kind := spend.DearestFirst(h.ByKind)[0]
+	model := h.ByModel.DearestFirst()[0]
+	kind := h.ByKind.DearestFirst()[0]
 	parts := []catalog.Message{part(document.Logged(model), h.ByModel[model]), part(catalog.New("quota.kind."+catalog.Slug(kind)), h.ByKind[kind])}
 	if len(h.ByProject) > 0 {
 		parts = append(parts, part(name(h.ByProject[0].Folder), h.ByProject[0].Cost))

@@ -19,10 +19,10 @@ type Breakdown struct {
 	Fast     Money `json:"fast_usd"` // which a subscription pays from usage credits, not from its limits
 	Replies  int64 `json:"replies"`  // the subagents' too
 
-	ByKind    Costs[Kind]      `json:"by_kind"`
-	Tokens    map[Kind]int64   `json:"tokens"` // "other" counts web searches
-	ByModel   map[string]Money `json:"by_model"`
-	ByProject []Project        `json:"by_project"` // dearest first
+	ByKind    Costs[Kind]    `json:"by_kind"`
+	Tokens    map[Kind]int64 `json:"tokens"` // "other" counts web searches
+	ByModel   Costs[string]  `json:"by_model"`
+	ByProject []Project      `json:"by_project"` // dearest first
 
 	// Unpriced counts the replies of models without a price. Their cost is in no figure.
 	Unpriced map[string]int64 `json:"unpriced_models"`
@@ -31,14 +31,8 @@ type Breakdown struct {
 // A Kind is a kind of token, with both lifetimes of a cache write as one.
 type Kind string
 
-// The kinds.
-const (
-	Input      Kind = "input"
-	Output     Kind = "output"
-	CacheRead  Kind = "cache_read"
-	CacheWrite Kind = "cache_write"
-	Other      Kind = "other" // web searches
-)
+// kinds has the kind of each count of a [usage].
+var kinds = [numKinds]Kind{"cache_read", "cache_write", "cache_write", "input", "output", "other"}
 
 // A Project is what the work in one repository cost.
 type Project struct {
@@ -49,9 +43,7 @@ type Project struct {
 
 // Between returns what was spent from one instant to another, both included.
 func (t *Timeline) Between(from, until time.Time, prices price.Table) Breakdown {
-	r := newReplay(Options{Since: from, Zone: time.UTC, Prices: prices})
-	r.last = until.Unix()
-	return r.run(t, func(uint64, []*step) {}).breakdown()
+	return t.bills(span{from.Unix(), until.Unix()}, Options{Zone: time.UTC, Prices: prices}).breakdown()
 }
 
 // A bill is the sum of the steps of one origin on one day. What needs no order is
@@ -69,19 +61,22 @@ type bill struct {
 type billKey struct {
 	*origin
 	date, utc metric.Date // prices change by the day in UTC
-	within    bool        // the period that was asked for, which may start in the middle of a day
 }
 
-func newBill(k billKey, prices price.Table) *bill {
+// openBill finds or adds the bill of a step.
+func openBill(index map[billKey]*bill, s *step, o Options) *bill {
+	k := billKey{s.origin, o.Date(s.seconds), metric.DateOf(time.Unix(s.seconds, 0).UTC())}
 	on := func(model string, fast bool) rates {
-		return ratesOf(prices, price.Request{Model: model, Day: k.utc.Time(), Context: k.tier, Fast: fast, Regional: k.regional})
+		return origin{model: model, tier: k.tier, fast: fast, regional: k.regional}.ratesOn(k.utc, o.Prices)
 	}
-	return &bill{billKey: k, rates: on(k.model, k.fast), standard: on(k.model, false), sonnet: on(sonnetFor(k.model), k.fast)}
+	if index[k] == nil {
+		index[k] = &bill{billKey: k, rates: on(k.model, k.fast), standard: on(k.model, false), sonnet: on(sonnetFor(k.model), k.fast)}
+	}
+	return index[k]
 }
 
 // add bills a step, and gives it its cost.
 func (b *bill) add(s *step) {
-	s.bill = b
 	s.cost = b.rates.cost(s.billed())
 	b.cost += s.cost
 	for i, n := range &s.counts {
@@ -96,23 +91,43 @@ func (b *bill) isUnpriced() bool {
 	return b.rates == rates{} && (b.has(record.Replies) || b.billed() != usage{})
 }
 
+// bills are in no order. All that is made of them is sums of whole numbers.
 type bills []*bill
 
-func (b bills) where(holds func(*bill) bool) bills {
-	return slices.DeleteFunc(slices.Clone(b), func(one *bill) bool { return !holds(one) })
+// where returns the items that pass a test.
+func where[S ~[]E, E any](items S, holds func(E) bool) S {
+	return slices.DeleteFunc(slices.Clone(items), func(item E) bool { return !holds(item) })
+}
+
+// groupBy returns the items that have each key, in their order.
+func groupBy[S ~[]E, E any, K comparable](items S, key func(E) K) map[K]S {
+	groups := map[K]S{}
+	for _, item := range items {
+		k := key(item)
+		groups[k] = append(groups[k], item)
+	}
+	return groups
+}
+
+// costBy divides the cost of some bills by a key. What cost nothing is left out.
+func costBy[K cmp.Ordered](b bills, key func(*bill) K) Costs[K] {
+	costs := Costs[K]{}
+	for _, one := range b {
+		if one.cost != 0 {
+			costs[key(one)] += one.cost
+		}
+	}
+	return costs
 }
 
 // between returns the bills of some days, both included, that have a cost.
 func (b bills) between(from, until metric.Date) bills {
-	return b.where(func(one *bill) bool { return one.date >= from && one.date <= until && one.cost > 0 })
+	return where(b, func(one *bill) bool { return one.date >= from && one.date <= until && one.cost > 0 })
 }
 
 // byDay groups the bills, oldest day first.
 func (b bills) byDay() []bills {
-	days := map[metric.Date]bills{}
-	for _, one := range b {
-		days[one.date] = append(days[one.date], one)
-	}
+	days := groupBy(b, func(one *bill) metric.Date { return one.date })
 	return slices.SortedFunc(maps.Values(days), func(x, y bills) int { return cmp.Compare(x[0].date, y[0].date) })
 }
 
@@ -126,38 +141,31 @@ func (b bills) count(c record.Counter) int64 {
 
 func (b bills) breakdown() Breakdown {
 	sum := Breakdown{
-		Replies: b.count(record.Replies), ByKind: Costs[Kind]{}, Tokens: map[Kind]int64{},
-		ByModel: map[string]Money{}, ByProject: []Project{}, Unpriced: map[string]int64{},
+		Replies: b.count(record.Replies), ByKind: Costs[Kind]{}, Tokens: map[Kind]int64{}, ByProject: []Project{}, Unpriced: map[string]int64{},
+		ByModel: costBy(b, func(one *bill) string { return one.model }),
 	}
-	for i, kind := range [numKinds]Kind{CacheRead, CacheWrite, CacheWrite, Input, Output, Other} {
-		var tokens int64
-		var cost Money
-		for _, one := range b {
-			tokens += one.counts[i]
-			cost += one.rates[i] * Money(one.counts[i])
-		}
-		sum.Tokens[kind] += tokens
-		sum.ByKind[kind] += cost
-	}
-	projects := map[string]Money{}
+	var costs [numKinds]Money
 	for _, one := range b {
-		if one.isUnpriced() {
-			sum.Unpriced[one.model] += one.get(record.Replies)
-		}
-		if one.cost == 0 {
-			continue
-		}
 		sum.Total += one.cost
-		sum.ByModel[one.model] += one.cost
-		projects[one.project] += one.cost
+		for i, n := range one.billed() {
+			costs[i] += one.rates[i] * Money(n)
+		}
 		if one.agent {
 			sum.Subagent += one.cost
 		}
 		if one.fast {
 			sum.Fast += one.cost
 		}
+		if one.isUnpriced() {
+			sum.Unpriced[one.model] += one.get(record.Replies)
+		}
 	}
-	for _, folder := range DearestFirst(projects) {
+	for i, kind := range kinds {
+		sum.ByKind[kind] += costs[i]
+		sum.Tokens[kind] += b.count(kept[i])
+	}
+	projects := costBy(b, func(one *bill) string { return one.project })
+	for _, folder := range projects.DearestFirst() {
 		sum.ByProject = append(sum.ByProject, Project{Folder: folder, Cost: projects[folder]})
 	}
 	return sum

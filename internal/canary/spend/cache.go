@@ -44,6 +44,8 @@ type interval struct {
 
 // add takes the thread's next step.
 func (t *thread) add(s *step) {
+	s.usage = s.billed()
+	s.usage[cacheRead] = max(0, s.usage[cacheRead]-s.get(record.RepeatedTokens))
 	if s.has(record.Replies) {
 		s.since = t.since
 		t.since.failure = 0

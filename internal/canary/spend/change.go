@@ -1,11 +1,11 @@
 package spend
 
 import (
+	"cmp"
 	"math"
 
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/record"
-	"cc-canary/internal/price"
 )
 
 // A Change says why one period cost more or less than the one before it.
@@ -37,35 +37,28 @@ const (
 	Rebuilds Reason = "rebuilds" // a greater share of the context written again
 )
 
-// change compares the days from and until with as many days before them.
+// change compares a window, which has some bills, with as many days before it.
 //
 // Where the logs start well into those, the missing days would pass for less
 // work. It then compares the two halves of the logged days in the window.
-func (b bills) change(from, until, oldest metric.Date, prices price.Table) *Change {
-	if oldest > until {
+func (t *Timeline) change(b bills, oldest metric.Date, o Options) *Change {
+	length := o.Until - o.From + 1
+	daysOff := min(length/3, 3) // The first days of the logs may simply have been those.
+	days := b.between(o.From, o.Until).byDay()
+	switch {
+	case oldest <= o.From-length+daysOff:
+		b = append(t.bills(span{o.dayStart(o.From - length), o.dayStart(o.From) - 1}, o), b...)
+	case len(days) > 0:
+		o.Until = days[len(days)-1][0].date
+		length = (o.Until - max(o.From, oldest) + 1) / 2
+		o.From = o.Until - length + 1
+	}
+	both := b.between(o.From-length, o.Until)
+	if len(both) == 0 {
 		return nil
 	}
-	length := until - from + 1
-	// The first days of the logs may simply have been days off.
-	daysOff := min(length/3, 3)
-	if oldest > from-length+daysOff {
-		days := b.between(from, until).byDay()
-		if len(days) == 0 {
-			return nil
-		}
-		until = days[len(days)-1][0].date
-		length = (until - max(from, oldest) + 1) / 2
-		from = until - length + 1
-	}
-	if length < 1 {
-		return nil
-	}
-	fixed := b.between(from-length, until).fixedPrices(until, prices)
-	c := compare(b.measure(from-length, from-1, fixed), b.measure(from, until, fixed))
-	if c.Before.Cost == 0 && c.After.Cost == 0 {
-		return nil
-	}
-	return c
+	model := both.mainModel()
+	return compare(b.measure(o.From-length, o.From-1, model, o), b.measure(o.From, o.Until, model, o))
 }
 
 // compare splits the change in cost between two periods.
@@ -106,20 +99,8 @@ func divisia(a, b Money, x, y float64) Money {
 	return round(logMean * math.Log(y/x))
 }
 
-// fixedPrices are one model's on one day. As in a Laspeyres index, they let sums of
-// different kinds of token be compared.
-type fixedPrices struct {
-	table price.Table
-	model string
-	day   metric.Date
-}
-
-// fixedPrices takes the model that cost most, on a day.
-func (b bills) fixedPrices(day metric.Date, prices price.Table) fixedPrices {
-	costs := b.breakdown().ByModel
-	costs[""] = 0
-	return fixedPrices{prices, DearestFirst(costs)[0], day}
-}
+// mainModel returns the model that cost most, or "" if none cost anything.
+func (b bills) mainModel() string { return cmp.Or(b.breakdown().ByModel.DearestFirst()...) }
 
 // A measurement takes the cost of a period apart.
 type measurement struct {
@@ -136,7 +117,9 @@ type amount struct {
 	actual   Money // and with the rebuilds
 }
 
-func (b bills) measure(from, until metric.Date, fixed fixedPrices) measurement {
+// measure measures some days. Its fixed prices are those of one model on the window's last
+// day: as in a Laspeyres index, they let sums of different kinds of token be compared.
+func (b bills) measure(from, until metric.Date, model string, o Options) measurement {
 	m := measurement{Period: Period{From: from, Until: until}}
 	var contextTokens int64
 	for _, one := range b.between(from, until) {
@@ -145,8 +128,8 @@ func (b bills) measure(from, until metric.Date, fixed fixedPrices) measurement {
 		m.Output += one.billed()[output]
 		contextTokens += one.billed().context()
 
-		own := ratesOf(fixed.table, price.Request{Model: one.model, Day: fixed.day.Time(), Context: one.tier})
-		common := ratesOf(fixed.table, price.Request{Model: fixed.model, Day: fixed.day.Time(), Context: one.tier})
+		own := origin{model: one.model, tier: one.tier}.ratesOn(o.Until, o.Prices)
+		common := origin{model: model, tier: one.tier}.ratesOn(o.Until, o.Prices)
 		for kind, n := range one.steady.moved(write1h, write5m) {
 			a := &m.amounts[0]
 			if kind >= output {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"time"
 
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/record"
@@ -61,7 +60,6 @@ const (
 
 // A sessionStart is a session's first reply.
 type sessionStart struct {
-	session  uint64
 	seconds  int64
 	scripted bool
 	tokens   int64
@@ -69,36 +67,32 @@ type sessionStart struct {
 }
 
 func startOf(r *record.Record) sessionStart {
-	t := r.Tally
 	u := r.Request()
-	tokens := u.Input + u.CacheRead + u.CacheWrite5m + u.CacheWrite1h - t.Get(record.RepeatedTokens)
-	part := func(chars record.Counter) int64 { return t.Get(chars) / charsPerToken }
-	return sessionStart{r.Origin.Session, r.Seconds, r.Origin.Task == record.ScriptedTask, tokens, Contents{
+	tokens := u.Input + u.CacheRead + u.CacheWrite5m + u.CacheWrite1h - r.Tally.Get(record.RepeatedTokens)
+	part := func(chars record.Counter) int64 { return r.Tally.Get(chars) / charsPerToken }
+	return sessionStart{r.Seconds, r.Origin.Task == record.ScriptedTask, tokens, Contents{
 		System: part(record.StartSystemChars), Tools: part(record.StartToolChars), MCP: part(record.StartMCPChars),
 		Instructions: part(record.StartInstructionChars), Skills: part(record.StartSkillChars), Hooks: part(record.StartHookChars),
 	}}
 }
 
-type sessionStarts []sessionStart
+type sessionStarts []*sessionStart
 
-// startsOf returns the starts in the period of a replay, oldest first.
-func (t *Timeline) startsOf(r *replay) sessionStarts {
+// starts returns those in a period, oldest first.
+func (t *Timeline) starts(o Options) sessionStarts {
 	var starts sessionStarts
-	for _, s := range t.sessions {
-		if s.start != nil {
-			starts = append(starts, *s.start)
+	period := o.span()
+	for _, s := range t.sessionsIn(period, o.Session) {
+		if s.start != nil && s.start.tokens > 0 && period.holds(s.start.seconds) {
+			starts = append(starts, s.start)
 		}
 	}
-	starts = slices.DeleteFunc(starts, func(s sessionStart) bool {
-		return s.tokens <= 0 || s.seconds < r.first || s.seconds > r.last || r.Session != 0 && s.session != r.Session
-	})
+	slices.SortStableFunc(starts, func(a, b *sessionStart) int { return cmp.Compare(a.seconds, b.seconds) })
 	// A script's sessions have a setup of their own, and may far outnumber the user's.
-	if slices.ContainsFunc(starts, func(s sessionStart) bool { return !s.scripted }) {
-		starts = slices.DeleteFunc(starts, func(s sessionStart) bool { return s.scripted })
+	own := where(starts, func(s *sessionStart) bool { return !s.scripted })
+	if len(own) > 0 {
+		return own
 	}
-	slices.SortFunc(starts, func(a, b sessionStart) int {
-		return cmp.Or(cmp.Compare(a.seconds, b.seconds), cmp.Compare(a.session, b.session))
-	})
 	return starts
 }
 
@@ -112,20 +106,16 @@ func (starts sessionStarts) median() int64 {
 }
 
 // summary returns all of a Start but its cost.
-func (starts sessionStarts) summary(zone *time.Location) Start {
+func (starts sessionStarts) summary(o Options) Start {
 	edge := min(edgeSessions, (len(starts)+1)/2)
 	last := starts[len(starts)-edge:]
 	result := Start{Earliest: starts[:edge].median(), Latest: last.median(), Weeks: []StartWeek{}}
 	// The parts are those of one session, so that they fit together: the one at the median.
 	if edge > 0 {
-		bySize := slices.SortedStableFunc(slices.Values(last), func(a, b sessionStart) int { return cmp.Compare(a.tokens, b.tokens) })
+		bySize := slices.SortedStableFunc(slices.Values(last), func(a, b *sessionStart) int { return cmp.Compare(a.tokens, b.tokens) })
 		result.Contents = bySize[edge/2].contents
 	}
-	weeks := map[metric.Date]sessionStarts{}
-	for _, s := range starts {
-		monday := dateOf(s.seconds, zone).Monday()
-		weeks[monday] = append(weeks[monday], s)
-	}
+	weeks := groupBy(starts, func(s *sessionStart) metric.Date { return o.Date(s.seconds).Monday() })
 	for _, monday := range slices.Sorted(maps.Keys(weeks)) {
 		result.Weeks = append(result.Weeks, StartWeek{monday, weeks[monday].median()})
 	}
@@ -133,7 +123,7 @@ func (starts sessionStarts) summary(zone *time.Location) Start {
 }
 
 // toolCosts holds each tool by its number, and each MCP server by its hash.
-type toolCosts map[uint64]*Tool
+type toolCosts map[uint64]Tool
 
 // addSession goes backwards, as what a token costs depends on the replies after it.
 func (c toolCosts) addSession(steps []*step) {
@@ -172,21 +162,12 @@ func (c toolCosts) addResults(s *step, later float64) {
 			server = called.server
 		}
 		key := cmp.Or(server, uint64(tool))
-		sum := c[key]
-		if sum == nil {
-			sum = &Tool{Server: server, Name: tool.String()}
-			c[key] = sum
-		}
-		sum.Tokens += tokens * e.N / calls
-		sum.Cost += cost * Money(e.N) / Money(calls)
+		c[key] = Tool{server, tool.String(), c[key].Tokens + tokens*e.N/calls, c[key].Cost + cost*Money(e.N)/Money(calls)}
 	}
 }
 
 func (c toolCosts) dearestFirst() []Tool {
-	tools := []Tool{}
-	for _, tool := range c {
-		tools = append(tools, *tool)
-	}
+	tools := slices.AppendSeq([]Tool{}, maps.Values(c))
 	slices.SortFunc(tools, func(a, b Tool) int {
 		return cmp.Or(cmp.Compare(b.Cost, a.Cost), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Server, b.Server))
 	})

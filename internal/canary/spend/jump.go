@@ -33,13 +33,13 @@ const (
 // Jump returns the jump that the period ends in, or nil.
 func (t *Timeline) Jump(o Options) *Jump {
 	// Without their rebuilds, the days of an old history would look cheap.
-	billed := newReplay(o).run(t, func(uint64, []*step) {}).where(func(b *bill) bool { return b.ordered })
-	fixed := billed.fixedPrices(o.Until, o.Prices)
+	billed := where(t.bills(o.span(), o), func(b *bill) bool { return b.ordered })
+	model := billed.mainModel()
 
 	var dates []metric.Date
 	var markups []float64 // each day's cost, over that of its tokens at fixed prices
 	for _, day := range billed.byDay() {
-		m := day.measure(o.From, o.Until, fixed)
+		m := day.measure(o.From, o.Until, model, o)
 		if m.Replies >= jumpReplies {
 			dates = append(dates, day[0].date)
 			markups = append(markups, m.Cost.Share(m.amounts[0].fixed+m.amounts[1].fixed))
@@ -60,10 +60,10 @@ func (t *Timeline) Jump(o Options) *Jump {
 		if len(dates)-i > jumpDaysRecent {
 			return nil
 		}
-		parts := compare(billed.measure(o.From, dates[i]-1, fixed), billed.measure(dates[i], o.Until, fixed)).Parts
+		parts := compare(billed.measure(o.From, dates[i]-1, model, o), billed.measure(dates[i], o.Until, model, o)).Parts
 		delete(parts, Work)
 		delete(parts, Context)
-		return &Jump{Date: dates[i], Factor: stats.Median(markups[i:]) / usual, Reason: DearestFirst(parts)[0]}
+		return &Jump{Date: dates[i], Factor: stats.Median(markups[i:]) / usual, Reason: parts.DearestFirst()[0]}
 	}
 	return nil
 }

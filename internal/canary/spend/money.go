@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/price"
 )
 
@@ -54,9 +55,9 @@ func (c Costs[K]) Sum() Money {
 	return sum
 }
 
-// DearestFirst returns the keys of some costs, in falling order of cost.
-func DearestFirst[K cmp.Ordered](costs map[K]Money) []K {
-	return slices.SortedFunc(maps.Keys(costs), func(a, b K) int { return cmp.Or(cmp.Compare(costs[b], costs[a]), cmp.Compare(a, b)) })
+// DearestFirst returns the keys, in falling order of cost.
+func (c Costs[K]) DearestFirst() []K {
+	return slices.SortedFunc(maps.Keys(c), func(a, b K) int { return cmp.Or(cmp.Compare(c[b], c[a]), cmp.Compare(a, b)) })
 }
 
 // The kinds of thing that a request is billed for. Those of its context come first,
@@ -110,15 +111,16 @@ func (u usage) writeKind() int {
 // rates are the prices of one of each kind. They are zero for a model without a price.
 type rates [numKinds]Money
 
-// ratesOf returns the rates for a request, whatever its counts.
-func ratesOf(prices price.Table, r price.Request) rates {
-	r.CacheRead, r.CacheWrite1h, r.CacheWrite5m, r.Input, r.Output, r.WebSearches = 1, 1, 1, 1, 1, 1
-	c, _ := prices.Cost(r)
-	var result rates
+// ratesOn returns what the origin's requests cost on a day.
+func (o origin) ratesOn(day metric.Date, prices price.Table) (r rates) {
+	c, _ := prices.Cost(price.Request{
+		Model: o.model, Day: day.Time(), Context: o.tier, Fast: o.fast, Regional: o.regional,
+		CacheRead: 1, CacheWrite1h: 1, CacheWrite5m: 1, Input: 1, Output: 1, WebSearches: 1,
+	})
 	for kind, usd := range [numKinds]float64{c.CacheRead, c.CacheWrite1h, c.CacheWrite5m, c.Input, c.Output, c.WebSearches} {
-		result[kind] = round(usd * float64(Dollar))
+		r[kind] = round(usd * float64(Dollar))
 	}
-	return result
+	return r
 }
 
 func (r *rates) cost(u usage) Money {

@@ -1,7 +1,7 @@
 package spend
 
 import (
-	"cmp"
+	"maps"
 	"slices"
 	"time"
 
@@ -17,7 +17,7 @@ type step struct {
 	server, failure uint64 // as in a [record.Origin]
 	calls           []record.Entry
 
-	bill  *bill
+	bill  *bill // nil outside the period
 	cost  Money
 	usage usage // as one request: around an advisor, a reply is billed for its context again
 
@@ -59,80 +59,43 @@ func (s *step) contextCost(from, to int64) Money {
 // gap returns the time since the thread's previous reply, which there must be.
 func (s *step) gap() time.Duration { return time.Duration(s.seconds-s.previous.seconds) * time.Second }
 
-// A replay goes through sessions, and bills their requests.
-type replay struct {
-	Options
-	first, last int64 // the seconds of the period, since 1970
-	earliest    int64 // the first second that is billed
-	usualStart  int64 // stands in for the starting context of a session that was resumed
-
-	bills bills // in the order that they were opened
-	index map[billKey]*bill
-}
-
-func newReplay(o Options) *replay {
-	first := max(o.dayStart(o.From), o.Since.Unix())
-	return &replay{Options: o, first: first, last: o.dayStart(o.Until+1) - 1, earliest: first, index: map[billKey]*bill{}}
-}
-
-// run bills the sessions, in an order that does not depend on that of the records. It
-// passes visit the steps of each that are in the period, which are valid until the
-// next call, and returns the period's bills.
-func (r *replay) run(t *Timeline, visit func(session uint64, steps []*step)) bills {
-	var steps []*step
-	for _, session := range t.between(r.earliest, r.last, r.Session) {
+// replay goes through the sessions of a period, and returns its bills. It passes visit
+// each session's steps in the period, which are valid until the next call. Their earlier
+// steps are replayed too, as those leave a cache behind.
+//
+// usualStart stands in for the starting context of a session that was resumed.
+func (t *Timeline) replay(period span, o Options, usualStart int64, visit func(session uint64, steps []*step)) bills {
+	const quarter = 15 * 60
+	index := map[billKey]*bill{}
+	var steps, within []*step
+	for _, session := range t.sessionsIn(period, o.Session) {
 		steps = t.decode(session.data, steps)
+		within = within[:0]
 		threads := map[uint64]*thread{}
-		var before *step
-		first, end := 0, 0
+		before := &step{}
 		for _, s := range steps {
-			s.usage = s.billed()
-			s.usage[cacheRead] = max(0, s.usage[cacheRead]-s.get(record.RepeatedTokens))
 			if threads[s.thread] == nil {
-				threads[s.thread] = &thread{start: r.usualStart}
+				threads[s.thread] = &thread{start: usualStart}
 			}
 			threads[s.thread].add(s)
-			r.billOf(s, before).add(s)
+			if !period.holds(s.seconds) {
+				continue
+			}
+			// Most steps have the bill of the one before: no zone starts a day within a quarter of an hour.
+			s.bill = before.bill
+			if s.origin != before.origin || s.seconds/quarter != before.seconds/quarter {
+				s.bill = openBill(index, s, o)
+			}
+			s.bill.add(s)
+			within = append(within, s)
 			before = s
-			if s.seconds < r.first {
-				first++
-			}
-			if s.seconds <= r.last {
-				end++
-			}
 		}
-		visit(session.hash, steps[min(first, end):end])
+		visit(session.hash, within)
 	}
-	return r.bills.where(func(b *bill) bool { return b.within })
+	return slices.Collect(maps.Values(index))
 }
 
-// between returns the sessions that reach into some seconds, in the order of their
-// hashes. If only is not 0, it returns at most that one.
-func (t *Timeline) between(first, last int64, only uint64) []*session {
-	var sessions []*session
-	for hash, s := range t.sessions {
-		if s.last >= first && s.first <= last && (only == 0 || only == hash) {
-			sessions = append(sessions, s)
-		}
-	}
-	slices.SortFunc(sessions, func(a, b *session) int { return cmp.Compare(a.hash, b.hash) })
-	return sessions
-}
-
-// billOf finds or opens a step's bill, which mostly is that of the step before. No
-// zone starts a day within a quarter of an hour.
-func (r *replay) billOf(s, before *step) *bill {
-	const quarter = 15 * 60
-	within := s.seconds >= r.first && s.seconds <= r.last
-	if before != nil && before.origin == s.origin && before.seconds/quarter == s.seconds/quarter && before.bill.within == within {
-		return before.bill
-	}
-	key := billKey{s.origin, dateOf(s.seconds, r.Zone), dateOf(s.seconds, time.UTC), within}
-	b := r.index[key]
-	if b == nil {
-		b = newBill(key, r.Prices)
-		r.index[key] = b
-		r.bills = append(r.bills, b)
-	}
-	return b
+// bills returns those of a period.
+func (t *Timeline) bills(period span, o Options) bills {
+	return t.replay(period, o, 0, func(uint64, []*step) {})
 }

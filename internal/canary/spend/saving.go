@@ -1,12 +1,11 @@
 package spend
 
 import (
-	"cmp"
-	"slices"
 	"strings"
 
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/record"
+	"cc-canary/internal/price"
 )
 
 // A Saving is what one habit or setting would have saved, had the same replies
@@ -87,68 +86,63 @@ const (
 	largestStart = 100_000
 )
 
-// savings sums what each habit would have saved.
+// savings sums what each habit would have saved, in all and from a recent day on.
 type savings struct {
+	all, recent Costs[Habit]
+	times       map[Habit]int
 	recentFrom  metric.Date
-	latestStart int64
-	recentCost  Money
-
-	compactSooner, startAfresh, trimStart, keepModel, keepSettings, keepTools, cheaperSubagents, standardSpeed saving
-
-	longCache, shortCache [2]saving // in the main thread, and in subagents
 }
 
-// A saving is the sums of one habit.
-type saving struct {
-	all, recent Money
-	times       int
-}
-
-func (v *savings) add(to *saving, s *step, saved Money) {
-	to.all += saved
-	if s.bill.date >= v.recentFrom {
-		to.recent += saved
+func (v *savings) add(h Habit, s *step, saved Money) {
+	if saved != 0 {
+		v.all[h] += saved
+	}
+	if saved != 0 && s.bill.date >= v.recentFrom {
+		v.recent[h] += saved
 	}
 }
 
-func (v *savings) addSession(steps []*step) {
+// addSession takes the context that sessions now start with, as what they no longer
+// have can't be trimmed again.
+func (v *savings) addSession(steps []*step, latestStart int64, prices price.Table) {
 	// Today's client compacts by itself, so only what a smaller window adds to that is saved.
 	small, usual := compactor{window: smallWindow}, compactor{window: defaultWindow}
-	var left *step // the last reply before the user first changed the model
+	var left *rates // those of the model that the user first changed from
 	for _, s := range steps {
 		if s.cost == 0 {
 			continue
 		}
-		if s.bill.date >= v.recentFrom {
-			v.recentCost += s.cost
-		}
-		v.add(&v.standardSpeed, s, s.cost-s.bill.standard.cost(s.billed()))
+		v.add(StandardSpeed, s, s.cost-s.bill.standard.cost(s.billed()))
 		// The setting moves no fork and no advisor, but also a subagent that ran on
 		// Haiku, which then costs more.
 		if s.agent && s.has(record.Replies) && !s.has(record.ForkReplies) {
-			v.add(&v.cheaperSubagents, s, s.cost-s.bill.sonnet.cost(s.billed()))
+			v.add(CheaperSubagents, s, s.cost-s.bill.sonnet.cost(s.billed()))
 		}
 		if !s.isRequest() || s.thread == unknownThread {
 			continue
 		}
-		v.addLifetime(s)
 		if s.agent {
+			v.addLifetime(s, LongSubagentCache, ShortSubagentCache)
 			continue
 		}
-		v.add(&v.compactSooner, s, small.saved(s)-usual.saved(s))
-		// What sessions no longer start with can't be trimmed again.
-		v.add(&v.trimStart, s, s.contextCost(PlainStart, min(s.start, v.latestStart)))
-		v.addRebuild(s)
-		if left == nil && isUsersSwitch(s) {
-			left = s.previous
+		v.addLifetime(s, LongCache, ShortCache)
+		v.add(CompactSooner, s, small.saved(s)-usual.saved(s))
+		v.add(TrimStart, s, s.contextCost(PlainStart, min(s.start, latestStart)))
+		habit, saved := sparing(s)
+		if saved > 0 {
+			v.add(habit, s, saved)
+			v.times[habit]++
+		}
+		if left == nil && habit == KeepModel {
+			left = new(origin{model: s.previous.model, tier: s.previous.tier, regional: s.previous.regional}.ratesOn(s.bill.utc, prices))
 		}
 		// To keep to one model is also to do without what a cheaper one saved.
 		if left != nil {
 			steady := s.usage.readAgain(s.rebuilt)
-			v.add(&v.keepModel, s, min(0, s.bill.standard.cost(steady)-left.bill.standard.cost(steady)))
+			v.add(KeepModel, s, min(0, s.bill.standard.cost(steady)-left.cost(steady)))
 		}
 	}
-	v.compactSooner.times += max(0, small.times-usual.times)
+	v.times[CompactSooner] += max(0, small.times-usual.times)
 }
 
 // sonnetFor returns the Sonnet of a model's generation, so that a fall in list
@@ -168,95 +162,65 @@ func sonnetFor(model string) string {
 
 // addLifetime adds what the other lifetime of the cache would have saved. The long
 // one makes each write dearer, and outlasts breaks of up to an hour.
-func (v *savings) addLifetime(s *step) {
-	where := min(s.thread, 1)
+func (v *savings) addLifetime(s *step, long, short Habit) {
 	u := s.usage
 	if u.writeKind() == write5m {
 		if s.cause == Idle && s.gap() <= longLifetime {
 			u = u.readAgain(s.rebuilt)
 		}
-		v.add(&v.longCache[where], s, s.savedBy(u.moved(write5m, write1h)))
+		v.add(long, s, s.savedBy(u.moved(write5m, write1h)))
 		return
 	}
 	if s.previous == nil || s.gap() > shortLifetime {
 		u = u.moved(cacheRead, write5m)
 	}
-	v.add(&v.shortCache[where], s, s.savedBy(u.moved(write1h, write5m)))
+	v.add(short, s, s.savedBy(u.moved(write1h, write5m)))
 }
 
-// addRebuild adds the habit that would have spared a rebuild, if the user has one.
-func (v *savings) addRebuild(s *step) {
-	count := func(to *saving, saved Money) {
-		if saved > 0 {
-			v.add(to, s, saved)
-			to.times++
-		}
-	}
+// sparing returns the habit that would have spared a rebuild, if there is one, and what it would have saved.
+func sparing(s *step) (Habit, Money) {
+	// A skill or command may name a model of its own, and the service may fall back to another.
+	imposed := func(s *step) bool { return s.skill != 0 || s.has(record.SubstitutedReplies) }
 	switch {
 	case s.cause == Idle:
 		// Only the one reply is counted, though all that follow would be cheaper too.
-		count(&v.startAfresh, s.contextCost(max(s.restarting(), s.usage[cacheRead]), min(s.old(), idleWindow)))
-	case isUsersSwitch(s):
-		count(&v.keepModel, s.rebuildCost())
+		return StartAfresh, s.contextCost(max(s.restarting(), s.usage[cacheRead]), min(s.old(), idleWindow))
+	case s.cause == ModelSwitch && (s.since.choseModel || s.since.prompted && !imposed(s) && !imposed(s.previous)):
+		return KeepModel, s.rebuildCost()
 	case s.cause == SettingsChanged:
-		count(&v.keepSettings, s.rebuildCost())
+		return KeepSettings, s.rebuildCost()
 	case s.cause == ToolsChanged:
-		count(&v.keepTools, s.rebuildCost())
+		return KeepTools, s.rebuildCost()
 	}
-}
-
-// isUsersSwitch reports whether the user changed the model before a reply. A skill
-// or command may name a model of its own, and the service may fall back to another.
-func isUsersSwitch(s *step) bool {
-	imposed := func(s *step) bool { return s.skill != 0 || s.has(record.SubstitutedReplies) }
-	return s.cause == ModelSwitch && (s.since.choseModel || s.since.prompted && !imposed(s) && !imposed(s.previous))
-}
-
-// noted returns what notes on the failures that still recur would have saved. A note
-// can't spare the first time that one comes.
-func (v *savings) noted(failures []Failure) (sum saving) {
-	for _, f := range failures {
-		if f.Sessions >= RecurringSessions && f.Replies > 0 && f.Last >= v.recentFrom {
-			sum.all += f.Cost - f.Cost/Money(f.Sessions)
-			sum.times += int(f.Count)
-		}
-	}
-	sum.recent = sum.all
-	return sum
+	return "", 0
 }
 
 // greatest returns the few savings that are worth a change of habit.
-func (v *savings) greatest(s *Summary) []Saving {
-	worth := []Saving{}
-	offer := func(sum saving, h Habit) {
-		share := sum.all.Share(s.Total)
-		// What the user has since stopped doing is no advice.
-		goesOn := sum.recent.Share(v.recentCost) >= leastShare/2
-		if sum.all < leastSaving || share < leastShare || !goesOn {
-			return
+func (v *savings) greatest(s *Summary, billed bills) []Saving {
+	for _, f := range s.Failures.All {
+		if f.Sessions >= RecurringSessions && f.Replies > 0 && f.Last >= v.recentFrom {
+			v.all[NoteFailures] += f.Cost - f.Cost/Money(f.Sessions) // A note can't spare the first time.
+			v.times[NoteFailures] += int(f.Count)
 		}
-		one := Saving{Habit: h, Saved: sum.all, Share: shown(share), Command: h.Command(), Times: sum.times}
-		if h == CompactSooner {
-			one.Window = smallWindow
-		}
-		worth = append(worth, one)
 	}
-	offer(v.compactSooner, CompactSooner)
-	offer(v.startAfresh, StartAfresh)
-	offer(v.trimStart, TrimStart)
-	offer(v.noted(s.Failures.All), NoteFailures)
-	offer(v.keepModel, KeepModel)
-	offer(v.keepSettings, KeepSettings)
-	offer(v.keepTools, KeepTools)
-	offer(v.cheaperSubagents, CheaperSubagents)
-	offer(v.standardSpeed, StandardSpeed)
-	for where, habits := range [...]struct{ long, short Habit }{{LongCache, ShortCache}, {LongSubagentCache, ShortSubagentCache}} {
-		if v.longCache[where].recent >= v.shortCache[where].recent || len(s.Days) < leastDaysForShortCache {
-			offer(v.longCache[where], habits.long)
+	v.recent[NoteFailures] = v.all[NoteFailures]
+	// Only one lifetime of a cache can be advised.
+	for long, short := range map[Habit]Habit{LongCache: ShortCache, LongSubagentCache: ShortSubagentCache} {
+		if v.recent[long] >= v.recent[short] || len(s.Days) < leastDaysForShortCache {
+			delete(v.all, short)
 		} else {
-			offer(v.shortCache[where], habits.short)
+			delete(v.all, long)
 		}
 	}
-	slices.SortStableFunc(worth, func(a, b Saving) int { return cmp.Compare(b.Saved, a.Saved) })
-	return worth[:min(len(worth), MaxSavings)]
+	recentCost := billed.between(v.recentFrom, s.Until).breakdown().Total
+	worth := []Saving{}
+	for _, h := range v.all.DearestFirst() {
+		share := v.all[h].Share(s.Total)
+		goesOn := v.recent[h].Share(recentCost) >= leastShare/2 // What the user has since stopped doing is no advice.
+		if v.all[h] >= leastSaving && share >= leastShare && goesOn && len(worth) < MaxSavings {
+			window := map[Habit]int64{CompactSooner: smallWindow}[h]
+			worth = append(worth, Saving{h, v.all[h], shown(share), h.Command(), v.times[h], window})
+		}
+	}
+	return worth
 }

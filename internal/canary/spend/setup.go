@@ -85,10 +85,7 @@ const sessionSpread = 0.6
 
 // setups returns the setups, each set against the most used one.
 func (l turnList) setups() []Setup {
-	byChoice := map[choice]turnList{}
-	for _, t := range l {
-		byChoice[t.choice] = append(byChoice[t.choice], t)
-	}
+	byChoice := groupBy(l, func(t *turn) choice { return t.choice })
 	maps.DeleteFunc(byChoice, func(_ choice, own turnList) bool { return len(own) < leastListed })
 	choices := slices.SortedFunc(maps.Keys(byChoice), func(a, b choice) int {
 		return cmp.Or(len(byChoice[b])-len(byChoice[a]), cmp.Compare(a.model, b.model), cmp.Compare(a.effort, b.effort))
@@ -97,14 +94,11 @@ func (l turnList) setups() []Setup {
 
 	setups := []Setup{}
 	for i, c := range choices {
-		sum := byChoice[c].sum()
-		n := sum[turns]
-		setup := Setup{
-			Model: c.model, Effort: c.effort, Turns: int(n),
-			Cost: sum[spent] / float64(Dollar) / n, Seconds: sum[seconds] / n, Corrected: sum[corrected] / n,
-		}
+		own := byChoice[c]
+		n := own.sum(turns)
+		setup := Setup{c.model, c.effort, len(own), own.sum(spent) / float64(Dollar) / n, own.sum(seconds) / n, own.sum(corrected) / n, nil}
 		if i > 0 {
-			setup.Against = alike(byChoice[choices[0]], byChoice[c]).comparison(len(choices) - 1)
+			setup.Against = alike(byChoice[choices[0]], own).comparison(len(choices) - 1)
 		}
 		setups = append(setups, setup)
 	}
@@ -112,87 +106,67 @@ func (l turnList) setups() []Setup {
 }
 
 // comparison returns that of two setups, which is one of so many, or nil.
-func (p *pair) comparison(comparisons int) *Comparison {
+func (p likeWork) comparison(comparisons int) *Comparison {
 	tests := 3 * comparisons
-	c := &Comparison{Turns: len(p.sides[1]), Cost: p.ratio(spent, turns, tests), Time: p.ratio(seconds, turns, tests)}
+	c := &Comparison{Turns: len(p.pair[1]), Cost: p.ratio(spent, turns, tests), Time: p.ratio(seconds, turns, tests)}
 	if c.Cost == nil {
 		return nil
 	}
-	base := p.all[0][corrected]
+	base := p.pair[0].sum(corrected)
 	ratio := p.ratio(corrected, turns, tests)
-	if ratio != nil && base > 0 && base+p.all[1][corrected] >= leastCorrected {
-		share := base / p.all[0][turns]
+	if ratio != nil && base > 0 && base+p.pair[1].sum(corrected) >= leastCorrected {
+		share := base / p.pair[0].sum(turns)
 		difference := func(factor float64) float64 { return shown(min(1, share*factor) - share) }
 		c.Corrected = &Interval{difference(ratio.Value), difference(ratio.Low), difference(ratio.High), ratio.Clear}
 	}
 	return c
 }
 
+// split compares the turns before a day with the others. They lose their sizes of context.
 func (l turnList) split(date metric.Date) *Split {
-	var before, after turnList
 	for _, t := range l {
-		anySize := *t
-		anySize.stratum.context = 0
-		if t.date < date {
-			before = append(before, &anySize)
-		} else {
-			after = append(after, &anySize)
-		}
+		t.stratum.context = 0
 	}
+	sides := groupBy(l, func(t *turn) bool { return t.date < date })
+	before, after := sides[true], sides[false]
 	p := alike(before, after)
 	return &Split{date, before.side(), after.side(), p.ratio(spent, turns, 1), p.ratio(spent, replies, 1)}
 }
 
 func (l turnList) side() Side {
-	byModel := map[string]Money{"": 0}
+	byModel := Costs[string]{"": 0}
 	for _, t := range l {
 		byModel[t.choice.model] += Money(t.outcomes[spent])
 	}
-	sum := l.sum()
-	usd := sum[spent] / float64(Dollar)
-	return Side{len(l), DearestFirst(byModel)[0], usd / max(1, sum[turns]), usd / max(1, sum[replies])}
+	usd := l.sum(spent) / float64(Dollar)
+	return Side{len(l), byModel.DearestFirst()[0], usd / max(1, l.sum(turns)), usd / max(1, l.sum(replies))}
 }
 
-// A pair is the two sides of a comparison, in the strata that are on both.
-type pair struct {
-	sides [2][]member
-	all   totals
-}
-
-// A member is a turn, with the totals of its stratum.
-type member struct {
-	*turn
-	peers *totals
-}
-
-// totals are the sums of each side.
-type totals [2]outcomes
+// A pair is the two sides of a comparison.
+type pair [2]turnList
 
 // level returns the mean of the two sides' rates of one outcome for each of another.
-func (t *totals) level(num, den outcome) float64 {
-	return (t[0][num]/t[0][den] + t[1][num]/t[1][den]) / 2
+func (p pair) level(num, den outcome) float64 {
+	return (p[0].sum(num)/p[0].sum(den) + p[1].sum(num)/p[1].sum(den)) / 2
 }
 
-func alike(a, b turnList) *pair {
-	var p pair
-	strata := map[stratum]*totals{}
-	for side, list := range [...]turnList{a, b} {
-		for _, t := range list {
-			if strata[t.stratum] == nil {
-				strata[t.stratum] = new(totals)
-			}
-			m := member{t, strata[t.stratum]}
-			m.peers[side].add(&t.outcomes)
-			p.sides[side] = append(p.sides[side], m)
+// likeWork is the turns of two lists in the strata that are in both.
+type likeWork struct {
+	pair
+	strata map[stratum]pair
+}
+
+func alike(a, b turnList) likeWork {
+	stratumOf := func(t *turn) stratum { return t.stratum }
+	others := groupBy(b, stratumOf)
+	strata := map[stratum]pair{}
+	for key, own := range groupBy(a, stratumOf) {
+		if others[key] != nil {
+			strata[key] = pair{own, others[key]}
 		}
 	}
-	for side := range p.sides {
-		p.sides[side] = slices.DeleteFunc(p.sides[side], func(m member) bool { return m.peers[1-side][turns] == 0 })
-		for _, m := range p.sides[side] {
-			p.all[side].add(&m.outcomes)
-		}
-	}
-	return &p
+	shared := func(t *turn) bool { return strata[t.stratum][0] != nil }
+	return likeWork{pair{where(a, shared), where(b, shared)}, strata}
 }
 
 // ratio compares such a rate by the verdict's own test, or returns nil. tests is how
@@ -201,16 +175,21 @@ func alike(a, b turnList) *pair {
 // The turns of one session are alike whatever their strata, so the session is the
 // unit. Each stratum is first scaled to the level of all (it is standardized), so
 // that the mix of work can't make a difference.
-func (p *pair) ratio(num, den outcome, tests int) *Interval {
-	if min(len(p.sides[0]), len(p.sides[1])) < leastTurns {
+func (p likeWork) ratio(num, den outcome, tests int) *Interval {
+	if min(len(p.pair[0]), len(p.pair[1])) < leastTurns {
 		return nil
 	}
+	all := p.level(num, den)
+	levels := map[stratum]float64{}
+	for key, own := range p.strata {
+		levels[key] = own.level(num, den)
+	}
 	var sides [2]stats.Series
-	for side, list := range p.sides {
+	for side, list := range p.pair {
 		for _, t := range list {
-			level := t.peers.level(num, den)
+			level := levels[t.stratum]
 			if level > 0 {
-				sides[side].Add(t.session, "", t.outcomes[num]*p.all.level(num, den)/level, t.outcomes[den])
+				sides[side].Add(t.session, "", t.outcomes[num]*all/level, t.outcomes[den])
 			}
 		}
 	}

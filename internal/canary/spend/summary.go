@@ -28,6 +28,16 @@ type Options struct {
 	Split       metric.Date // if not 0, compare the work from this day on with that before
 }
 
+// Date returns the day of a time, which is in seconds since 1970.
+func (o *Options) Date(seconds int64) metric.Date {
+	return metric.DateOf(time.Unix(seconds, 0).In(o.Zone))
+}
+
+// span returns the period's seconds.
+func (o *Options) span() span {
+	return span{max(o.dayStart(o.From), o.Since.Unix()), o.dayStart(o.Until+1) - 1}
+}
+
 // dayStart returns the first second of a day.
 func (o *Options) dayStart(d metric.Date) int64 {
 	year, month, day := d.Time().Date()
@@ -110,87 +120,62 @@ type Session struct {
 	PeakContext int64       `json:"peak_context_tokens"`
 }
 
-// dearestSessions is how many sessions a summary lists.
-const dearestSessions = 5
-
 // Summarize returns the spending of a period.
 func (t *Timeline) Summarize(o Options) *Summary {
-	oldest, newest := t.days(o)
+	oldest, newest := metric.Date(math.MaxInt32), metric.Date(0)
+	for _, session := range t.sessionsIn(span{0, o.span().last}, o.Session) {
+		oldest = min(oldest, o.Date(session.first))
+		newest = max(newest, min(o.Date(session.last), o.Until))
+	}
 	if o.From == 0 {
 		// "All" is as long as the logs, so that it gives the same figures tomorrow.
 		o.From = min(oldest, o.Until)
 		o.Until = max(newest, o.From)
 	}
+	starts := t.starts(o)
 	s := &Summary{
-		From: o.From, Until: o.Until, Since: o.Since, BySkill: []Skill{}, Dearest: []Session{}, Days: []Day{},
+		From: o.From, Until: o.Until, Since: o.Since, Start: starts.summary(o), BySkill: []Skill{}, Dearest: []Session{}, Days: []Day{},
 		ByContext: []ContextBand{{From: 0}, {From: 50_000}, {From: 100_000}, {From: 200_000}, {From: 400_000}},
 		Rebuilds: Costs[Cause]{
 			Compaction: 0, Idle: 0, ModelSwitch: 0, SettingsChanged: 0, ToolsChanged: 0, SystemChanged: 0, MessagesChanged: 0, Unexplained: 0,
 		},
 	}
-	r := newReplay(o)
-	starts := t.startsOf(r)
-	s.Start = starts.summary(o.Zone)
-	r.usualStart = starts.median()
-	// The period before, which is as long, is needed to say what changed.
-	r.earliest = o.dayStart(o.From - (o.Until - o.From + 1))
-
 	var turns turnList
 	tools := toolCosts{}
 	failures := failureGroups{}
-	saved := &savings{recentFrom: newest - RecentDays + 1, latestStart: s.Start.Latest}
-	own := r.run(t, func(session uint64, steps []*step) {
+	saved := savings{all: Costs[Habit]{}, recent: Costs[Habit]{}, times: map[Habit]int{}, recentFrom: newest - RecentDays + 1}
+	billed := t.replay(o.span(), o, starts.median(), func(session uint64, steps []*step) {
 		s.addSession(session, steps)
 		turns.addSession(steps)
 		tools.addSession(steps)
 		failures.addSession(steps)
-		saved.addSession(steps)
+		saved.addSession(steps, s.Start.Latest, o.Prices)
 	})
-
-	s.addBills(own)
-	s.WorstDays = own.worstDays()
+	s.addBills(billed)
 	s.ByTool = tools.dearestFirst()
 	s.Failures = failures.summary()
-	s.Savings = saved.greatest(s)
+	s.Savings = saved.greatest(s, billed)
 	s.Setups = turns.setups()
 	if o.Split != 0 {
 		s.Split = turns.split(o.Split)
 	}
 	if o.Session == 0 && o.Since.IsZero() {
-		s.Change = r.bills.change(o.From, o.Until, oldest, o.Prices)
+		s.Change = t.change(billed, oldest, o)
 	}
 	return s
 }
 
-// days returns the first and the last day with a record, up to o.Until. Without
-// any, the first is after the last.
-func (t *Timeline) days(o Options) (oldest, newest metric.Date) {
-	oldest = math.MaxInt32
-	for _, session := range t.between(0, o.dayStart(o.Until+1)-1, o.Session) {
-		oldest = min(oldest, dateOf(session.first, o.Zone))
-		newest = max(newest, min(dateOf(session.last, o.Zone), o.Until))
-	}
-	return oldest, newest
-}
-
-func dateOf(seconds int64, zone *time.Location) metric.Date {
-	return metric.DateOf(time.Unix(seconds, 0).In(zone))
-}
-
 // addBills adds what sums of steps can tell.
-func (s *Summary) addBills(own bills) {
-	s.Breakdown = own.breakdown()
-	s.Placeholders = own.count(record.PlaceholderReplies)
-	skills := map[uint64]Money{}
-	for _, b := range own {
-		skills[b.skill] += b.cost
+func (s *Summary) addBills(billed bills) {
+	s.Breakdown = billed.breakdown()
+	s.Placeholders = billed.count(record.PlaceholderReplies)
+	s.WorstDays = billed.worstDays()
+	skills := costBy(billed, func(b *bill) uint64 { return b.skill })
+	delete(skills, 0)
+	for _, hash := range skills.DearestFirst() {
+		s.BySkill = append(s.BySkill, Skill{Hash: hash, Cost: skills[hash]})
 	}
-	for _, hash := range DearestFirst(skills) {
-		if hash != 0 && skills[hash] > 0 {
-			s.BySkill = append(s.BySkill, Skill{Hash: hash, Cost: skills[hash]})
-		}
-	}
-	for _, day := range own.between(s.From, s.Until).byDay() {
+	for _, day := range billed.between(s.From, s.Until).byDay() {
 		sum := day.breakdown()
 		s.Days = append(s.Days, Day{day[0].date, sum.Total, sum.Replies, sum.ByKind})
 	}
@@ -198,6 +183,7 @@ func (s *Summary) addBills(own bills) {
 
 // addSession counts a session, its contexts and its rebuilds.
 func (s *Summary) addSession(hash uint64, steps []*step) {
+	const listed = 5
 	session := Session{Hash: hash}
 	for _, step := range steps {
 		if session.Cost == 0 {
@@ -231,6 +217,6 @@ func (s *Summary) addSession(hash uint64, steps []*step) {
 	if session.Cost > 0 {
 		s.Dearest = append(s.Dearest, session)
 		slices.SortStableFunc(s.Dearest, func(a, b Session) int { return cmp.Compare(b.Cost, a.Cost) })
-		s.Dearest = s.Dearest[:min(len(s.Dearest), dearestSessions)]
+		s.Dearest = s.Dearest[:min(len(s.Dearest), listed)]
 	}
 }

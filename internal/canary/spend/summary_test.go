@@ -218,7 +218,7 @@ func TestABusyDayIsNoBadDay(t *testing.T) {
 		d.talk(uint64(day+1), day).reply(0, 4000).add(map[record.Counter]int64{record.ToolCalls: calls, record.ToolErrors: calls / 20, record.Turns: 10})
 	}
 	d.talk(1, 2).add(map[record.Counter]int64{record.Interrupts: 6})
-	want := []BadDay{{Date: firstDay + 2, Trouble: Interrupts, Count: 6}}
+	want := []BadDay{{Date: firstDay + 2, Trouble: "interrupts", Count: 6}}
 	diff := cmp.Diff(want, d.summarize(0, 6).WorstDays)
 	if diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
@@ -277,7 +277,7 @@ func TestPartsAddUp(t *testing.T) {
 				t.Errorf("seed %d: by %s it comes to %d, not %d", seed, by, sum, s.Total)
 			}
 		}
-		if s.Rebuilds.Sum() > s.ByKind[CacheWrite] || slices.ContainsFunc(s.Savings, func(x Saving) bool { return x.Saved > s.Total }) {
+		if s.Rebuilds.Sum() > s.ByKind["cache_write"] || slices.ContainsFunc(s.Savings, func(x Saving) bool { return x.Saved > s.Total }) {
 			t.Errorf("seed %d: a part is more than its whole: %+v", seed, s)
 		}
 		c := s.Change

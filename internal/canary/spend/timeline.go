@@ -24,11 +24,16 @@ type Timeline struct {
 
 // A session holds its records in the order that they came in.
 type session struct {
-	hash        uint64
-	first, last int64         // in seconds since 1970
-	start       *sessionStart // the earliest, as each of its logs may have one
-	data        []byte
+	span
+	hash  uint64
+	start *sessionStart // the earliest, as each of its logs may have one
+	data  []byte
 }
+
+// A span is the seconds since 1970 from first to last, both included.
+type span struct{ first, last int64 }
+
+func (s span) holds(seconds int64) bool { return s.first <= seconds && seconds <= s.last }
 
 // An origin is the part of a [record.Origin] that many sessions share.
 type origin struct {
@@ -108,7 +113,7 @@ func (t *Timeline) locate(r *record.Record) {
 	}
 	o := r.Origin
 	if t.session == nil || t.session.hash != o.Session {
-		t.session = cmp.Or(t.sessions[o.Session], &session{hash: o.Session, first: r.Seconds})
+		t.session = cmp.Or(t.sessions[o.Session], &session{hash: o.Session, span: span{first: r.Seconds}})
 		t.sessions[o.Session] = t.session
 	}
 	t.session.first = min(t.session.first, r.Seconds)
@@ -125,6 +130,19 @@ func (t *Timeline) locate(r *record.Record) {
 		t.origins = append(t.origins, shared)
 	}
 	t.index = index
+}
+
+// sessionsIn returns the sessions that reach into a period, in the order of their hashes,
+// so that no sum depends on the order of the records. If only is not 0, it returns at most that one.
+func (t *Timeline) sessionsIn(period span, only uint64) []*session {
+	var sessions []*session
+	for hash, s := range t.sessions {
+		if s.last >= period.first && s.first <= period.last && (only == 0 || only == hash) {
+			sessions = append(sessions, s)
+		}
+	}
+	slices.SortFunc(sessions, func(a, b *session) int { return cmp.Compare(a.hash, b.hash) })
+	return sessions
 }
 
 // decode returns a session's steps in the order of time. It reuses those that it returned before.

@@ -97,29 +97,19 @@ func (f failureGroups) summary() Failures {
 // is a place to look, not a finding.
 type BadDay struct {
 	Date    metric.Date `json:"date"`
-	Trouble Trouble     `json:"metric"`
+	Trouble metric.ID   `json:"metric"` // as `canary explain --metric` takes it
 	Count   int64       `json:"count"`
 	Usual   float64     `json:"usual"` // for as much work, at the rate of the other days
 }
 
-// A Trouble is something that goes wrong, named as `canary explain --metric` takes it.
-type Trouble string
-
-// The troubles.
-const (
-	Corrections Trouble = "corrections"
-	Interrupts  Trouble = "interrupts"
-	ToolErrors  Trouble = "tool_errors"
-)
-
 // troubles says how each is counted, and in how many chances.
 var troubles = [...]struct {
-	id              Trouble
+	id              metric.ID
 	events, chances record.Counter
 }{
-	{Corrections, record.Corrections, record.Turns},
-	{Interrupts, record.Interrupts, record.Turns},
-	{ToolErrors, record.ToolErrors, record.ToolCalls},
+	{"corrections", record.Corrections, record.Turns},
+	{metric.InterruptRate, record.Interrupts, record.Turns},
+	{metric.ToolErrorShare, record.ToolErrors, record.ToolCalls},
 }
 
 // worstDays returns the few days on which the main thread was furthest above the
@@ -129,7 +119,7 @@ func (b bills) worstDays() []BadDay {
 		mostDays    = 3
 		leastExcess = 2 // standard deviations: less is an ordinary day
 	)
-	main := b.where(func(one *bill) bool { return one.ordered && !one.agent })
+	main := where(b, func(one *bill) bool { return one.ordered && !one.agent })
 	days := main.byDay()
 	var bad []BadDay
 	for _, t := range troubles {

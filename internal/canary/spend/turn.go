@@ -35,29 +35,21 @@ const (
 	numOutcomes
 )
 
-type outcomes [numOutcomes]float64
-
-func (o *outcomes) add(more *outcomes) {
-	for i, n := range more {
-		o[i] += n
-	}
-}
-
 // A turn is a prompt and all that followed until the next, in subagents too.
 type turn struct {
-	outcomes
-	session int
-	date    metric.Date
-	choice  choice
-	stratum stratum
+	outcomes [numOutcomes]float64
+	session  int
+	date     metric.Date
+	choice   choice
+	stratum  stratum
 }
 
 // A turnList holds the turns of one session after another.
 type turnList []*turn
 
-func (l turnList) sum() (sum outcomes) {
+func (l turnList) sum(o outcome) (sum float64) {
 	for _, t := range l {
-		sum.add(&t.outcomes)
+		sum += t.outcomes[o]
 	}
 	return sum
 }
@@ -91,7 +83,7 @@ func turnOf(steps []*step) *turn {
 	}
 	s := steps[first]
 	t := &turn{
-		outcomes: outcomes{turns: 1}, date: s.bill.date,
+		outcomes: [numOutcomes]float64{turns: 1}, date: s.bill.date,
 		choice: choice{s.model, s.effort}, stratum: stratum{s.project, s.task, min(s.usage.context()/100_000, 2)},
 	}
 	reached := steps[0].seconds

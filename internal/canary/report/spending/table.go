@@ -89,9 +89,9 @@ func (v View) partTables() []document.Table {
 }
 
 // rowsOf returns a row for each of some costs, the largest first.
-func rowsOf[K ~string](costs map[K]spend.Money, name func(K) catalog.Message) []costRow {
+func rowsOf[K ~string](costs spend.Costs[K], name func(K) catalog.Message) []costRow {
 	var rows []costRow
-	for _, key := range spend.DearestFirst(costs) {
+	for _, key := range costs.DearestFirst() {
 		rows = append(rows, costRow{name(key), costs[key]})
 	}
 	return largestFirst(rows)

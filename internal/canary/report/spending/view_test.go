@@ -23,7 +23,7 @@ func crowded(habits ...spend.Habit) *spend.Summary {
 	s := &spend.Summary{
 		From: today - 6, Until: today, Sessions: 12, Placeholders: 500,
 		Breakdown: spend.Breakdown{
-			Total: total, Subagent: total / 4, Fast: total / 4, Replies: 900, ByKind: spend.Costs[spend.Kind]{spend.CacheRead: total},
+			Total: total, Subagent: total / 4, Fast: total / 4, Replies: 900, ByKind: spend.Costs[spend.Kind]{"cache_read": total},
 			ByProject: []spend.Project{{Folder: "/work/secret", Name: "secret", Cost: total}}, Unpriced: map[string]int64{"glm-4.7": 9},
 		},
 		BySkill:  []spend.Skill{{Hash: 1, Name: "secret-skill", Cost: total}},
