@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
@@ -13,7 +12,6 @@ import (
 	"cc-canary/internal/canary/explain"
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/record"
-	"cc-canary/internal/canary/scan"
 )
 
 type explainCmd struct {
@@ -58,61 +56,51 @@ func (c *explainCmd) Validate() error {
 
 // Run prints the turns behind a figure, or the failures.
 func (c *explainCmd) Run(e *env) error {
-	r, err := c.prepare(e)
-	if err != nil {
-		return err
-	}
+	var r reading
 	asked := cmp.Or(metric.ID(c.Metric), explain.Corrections)
-	collector := explain.NewCollector(asked, r.options)
+	collector := explain.NewCollector(asked, &r.options)
 	unkept := false // Some day of the window is from a release that kept no failures.
-	visit := func(path string, rec *record.Record) {
-		unkept = unkept || !rec.Origin.KeepsTroubles() && metric.DateOf(rec.Quarter().Time().In(r.options.Zone)) >= r.options.From
+	err := c.read(e, &r, func(path string, rec *record.Record) {
+		unkept = unkept || !rec.Origin.KeepsTroubles() && r.options.Date(rec.Seconds) >= r.options.From
 		collector.Add(path, rec)
-	}
-	err = c.read(e, r, visit)
+	})
 	if err != nil {
 		return err
 	}
+	lang := c.Lang.resolve(e)
 	result := explain.Result{Topics: []metric.ID{asked}, Since: r.options.Since, Turns: []*explain.Turn{}}
 	result.From, result.Until = r.days(&r.scanned, c.Until)
 	if asked == explain.Failures {
-		err = result.QuoteFailures(r.timeline.Summarize(r.options).Failures.All, &r.index, c.Limit, scan.ReadLog)
-		if unkept {
-			e.warn("%s", c.Lang.resolve(e).Say(catalog.New("explain.failures.unkept")))
-		}
+		result.AddGroups(r.timeline.Summarize(r.options).Failures.All, r.index, c.Limit)
 	} else {
-		err = c.choose(e, r, &result, collector)
-		if err != nil {
-			return err
-		}
-		err = explain.Quote(result.Turns, scan.ReadLog)
+		err = c.addTurns(e, &r, &result, collector)
 	}
 	if err != nil {
-		e.warn("%v", err)
+		return err
+	}
+	if asked == explain.Failures && unkept {
+		e.warn("%s", lang.Say(catalog.New("explain.failures.unkept")))
+	}
+	for _, unread := range r.index.Unread {
+		e.warn("%v", unread)
 	}
 	if c.JSON {
 		return writeJSON(e.stdout, &result)
 	}
-	_, err = io.WriteString(e.stdout, explanation(&result, r.hint(), c.Lang.resolve(e)))
+	_, err = fmt.Fprintln(e.stdout, explanation(&result, r.hint(&r.scanned), lang))
 	return err
 }
 
-// choose picks the turns to show. Unless a metric was asked for, those of the first
+// addTurns picks the turns to show. Unless a metric was asked for, those of the first
 // few that got worse come first, which takes a second scan: only the first finds them.
-func (c *explainCmd) choose(e *env, r *reading, result *explain.Result, asked *explain.Collector) error {
+func (c *explainCmd) addTurns(e *env, r *reading, result *explain.Result, asked *explain.Collector) (err error) {
 	const most = 3
-	focus := map[metric.ID]explain.Focus{}
-	var worse []metric.ID
+	worse := slices.DeleteFunc(analyze(&r.scanned, 0).Findings, func(f drift.Finding) bool { return f.Direction != drift.Worse })
 	var collectors []*explain.Collector
-	for _, f := range analyze(&r.scanned, 0).Findings {
-		_, known := focus[f.Metric]
-		if known || f.Direction != drift.Worse {
-			continue
-		}
-		focus[f.Metric] = explain.Focus{From: f.Date, End: f.End}
-		if c.Metric == "" && len(worse) < most {
-			worse = append(worse, f.Metric)
-			collectors = append(collectors, explain.NewCollector(f.Metric, r.options))
+	for _, f := range worse {
+		if c.Metric == "" && len(collectors) < most && !slices.Contains(result.Topics, f.Metric) {
+			result.Topics = slices.Insert(result.Topics, len(collectors), f.Metric)
+			collectors = append(collectors, explain.NewCollector(f.Metric, &r.options))
 		}
 	}
 	if len(collectors) > 0 {
@@ -121,16 +109,8 @@ func (c *explainCmd) choose(e *env, r *reading, result *explain.Result, asked *e
 				collector.Add(path, rec)
 			}
 		}
-		_, err := c.Sources.runScan(e, r.scan)
-		if err != nil {
-			return err
-		}
+		_, err = c.Sources.runScan(e, r.scan)
 	}
-	result.Topics = append(worse, result.Topics...)
-	var rankings []explain.Ranking
-	for i, collector := range append(collectors, asked) {
-		rankings = append(rankings, collector.Rank(r.options.Session, focus[result.Topics[i]]))
-	}
-	result.Choose(rankings, c.Limit)
-	return nil
+	result.AddTurns(append(collectors, asked), worse, r.index, c.Limit)
+	return err
 }

@@ -14,68 +14,57 @@ import (
 
 // explanation lays the turns or the failures out for a terminal. hint is zero unless the window has no work in it.
 func explanation(r *explain.Result, hint catalog.Message, lang *catalog.Language) string {
-	const indent = "   "
 	var out strings.Builder
-	line := func(lead string, m catalog.Message) { out.WriteString(lead + lang.Say(m) + "\n") }
-	var topics []catalog.Message
-	for _, id := range r.Topics {
-		topics = append(topics, catalog.New("explain.topic", "metric", topicName(id)))
-	}
-	window := spending.Window(r.From, r.Until, r.Since)
-	switch {
-	case len(r.Groups) > 0:
-		line("", catalog.New("explain.failures.title", "shown", len(r.Groups), "all", r.Found, "window", window))
-		line("", catalog.New("explain.private"))
-	case len(r.Turns) > 0:
-		line("", catalog.New("explain.title", "topics", topics, "shown", len(r.Turns), "all", r.Found, "window", window))
-		line("", catalog.New("explain.private"))
-	case r.Gone == 0:
-		if hint.IsZero() && slices.Contains(r.Topics, explain.Corrections) {
-			hint = catalog.New("explain.unheard")
+	add := func(paragraph ...catalog.Message) {
+		lead := "\n"
+		for _, line := range slices.DeleteFunc(paragraph, catalog.Message.IsZero) {
+			out.WriteString(lead + lang.Say(line) + "\n")
+			lead = "   "
 		}
-		line("", catalog.Sentences(catalog.New("explain.none", "topics", catalog.Or(topics...), "window", window), hint))
+	}
+	topics := catalog.Each(r.Topics, func(id metric.ID) catalog.Message { return catalog.New("explain.topic", "metric", topicName(id)) })
+	window := spending.Window(r.From, r.Until, r.Since)
+	add(catalog.New("explain.failures.title", "shown", catalog.Some(len(r.Groups)), "all", r.Found, "window", window))
+	add(catalog.New("explain.title", "topics", topics, "shown", catalog.Some(len(r.Turns)), "all", r.Found, "window", window))
+	switch {
+	case r.Found > 0:
+		add(catalog.New("explain.private"))
+	case r.Gone == 0:
+		if slices.Contains(r.Topics, explain.Corrections) {
+			hint = catalog.FirstOf(hint, catalog.New("explain.unheard"))
+		}
+		add(catalog.Sentences(catalog.New("explain.none", "topics", catalog.Or(topics...), "window", window), hint))
 	}
 	for i, g := range r.Groups {
 		cost := catalog.New("explain.failure.cost", "replies", g.Replies, "usd", catalog.Dollars(g.Cost.USD()))
 		if g.Hook {
 			cost = catalog.New("explain.failure.hook")
 		}
-		line("\n", catalog.New("explain.failure", "number", i+1, "sessions", g.Sessions, "count", g.Count, "date", document.NumericDate(g.Last), "cost", cost))
-		if g.Call != "" {
-			line(indent, catalog.Plain(g.Call))
-		}
-		line(indent, catalog.New("explain.error", "text", g.Excerpt))
+		add(catalog.New("explain.failure", "number", i+1, "sessions", g.Sessions, "count", g.Count, "date", document.NumericDate(g.Last), "cost", cost),
+			catalog.Plain(g.Call), catalog.New("explain.error", "text", catalog.Plain(g.Excerpt)))
 	}
 	if slices.ContainsFunc(r.Groups, func(g explain.Group) bool { return g.Sessions > 1 && !g.Hook }) {
-		line("\n", catalog.New("explain.failures.note"))
+		add(catalog.New("explain.failures.note"))
 	}
 	for i, t := range r.Turns {
+		reply := catalog.New("explain.reply", "text", catalog.Plain(t.Reply))
+		if t.Metric == metric.ToolErrorShare {
+			reply = catalog.New("explain.error", "text", catalog.Plain(t.Reply))
+		}
 		when := catalog.New("explain.time", "date", catalog.NumericDate(t.Time), "time", t.Time.Format("15:04"))
-		line("\n", catalog.New("explain.heading", "number", i+1, "time", when, "project", lastPart(t.Project), "topic", figureOf(t)))
-		if t.Prompt != "" {
-			line(indent, catalog.New("explain.prompt", "text", t.Prompt))
-		}
-		if t.Reply != "" && t.Metric == metric.ToolErrorShare {
-			line(indent, catalog.New("explain.error", "text", t.Reply))
-		} else if t.Reply != "" {
-			line(indent, catalog.New("explain.reply", "text", t.Reply))
-		}
-		if t.Resume != "" {
-			line(indent, catalog.Plain(t.Resume))
-		} else {
-			line(indent, catalog.New("explain.session", "id", t.Session))
-		}
+		add(catalog.New("explain.heading", "number", i+1, "time", when, "project", lastPart(t.Project), "topic", figureOf(t)),
+			catalog.New("explain.prompt", "text", catalog.Plain(t.Prompt)), reply,
+			catalog.FirstOf(catalog.Plain(t.Resume), catalog.New("explain.session", "id", t.Session)))
 	}
 	if slices.ContainsFunc(r.Turns, func(t *explain.Turn) bool { return t.Metric == explain.Corrections }) {
-		line("\n", catalog.New("explain.noisy"))
+		add(catalog.New("explain.noisy"))
 	}
-	switch {
-	case r.Gone > 0 && r.Groups != nil:
-		line("\n", catalog.New("explain.failures.gone", "errors", r.Gone))
-	case r.Gone > 0:
-		line("\n", catalog.New("explain.gone", "turns", r.Gone))
+	if r.Groups != nil {
+		add(catalog.New("explain.failures.gone", "errors", catalog.Some(r.Gone)))
+	} else {
+		add(catalog.New("explain.gone", "turns", catalog.Some(r.Gone)))
 	}
-	return strings.TrimLeft(out.String(), "\n")
+	return strings.TrimSpace(out.String())
 }
 
 func topicName(id metric.ID) catalog.Message {
@@ -93,7 +82,7 @@ func figureOf(t *explain.Turn) catalog.Message {
 	name := topicName(t.Metric)
 	m, isMetric := metric.Lookup(t.Metric)
 	value, known := m.Value(metric.Ratio{Num: t.Count, Den: t.Of})
-	usual, _ := m.Value(t.Usual)
+	usual, _ := m.Value(*t.Usual)
 	switch {
 	case !isMetric:
 		return name

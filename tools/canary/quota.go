@@ -70,7 +70,7 @@ func (c *quotaCmd) Run(e *env) error {
 		func(folder string) catalog.Message { return document.Logged(name(folder)) })
 	section.Title = catalog.New("quota.title", "window", document.Dates(from, until, document.NumericDate))
 	if len(scanned.Days) == 0 && len(summary.Hits) == 0 {
-		section.Slot.Text = (&reading{scope: s, scanned: scanned}).hint()
+		section.Slot.Text = s.hint(&scanned)
 	}
 	return markdown.Terminal(e.stdout, []document.Section{section}, lang)
 }

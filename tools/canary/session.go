@@ -56,11 +56,12 @@ type reading struct {
 	scanned  scan.Result
 	options  spend.Options
 	timeline spend.Timeline
-	index    explain.Index
+	index    *explain.Index
 }
 
-// prepare works out what the flags ask to read.
-func (f *sessionFlags) prepare(e *env) (*reading, error) {
+// read fills a reading in from the logs that the flags ask for, passes each record to
+// visit too, and says on stderr what could not be read.
+func (f *sessionFlags) read(e *env, r *reading, visit func(path string, r *record.Record)) (err error) {
 	p := period{days: 60}
 	switch {
 	case f.Window != nil:
@@ -69,38 +70,30 @@ func (f *sessionFlags) prepare(e *env) (*reading, error) {
 		p.days = 0
 	}
 	if p.yesterday && f.Until != 0 {
-		return nil, errors.New("yesterday can't end on another day: with --until, use the window 1d")
+		return errors.New("yesterday can't end on another day: with --until, use the window 1d")
 	}
-	s, err := f.resolve(e, p.days)
+	r.scope, err = f.resolve(e, p.days)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	s.scan.RevealModels = true // These commands name projects too.
 	var since time.Time
 	switch {
 	case p.yesterday:
-		s.scan.From--
-		s.scan.Until--
+		r.scan.From--
+		r.scan.Until--
 	case p.hours > 0:
-		end := e.now.In(s.scan.Zone).Truncate(time.Second)
-		if s.scan.Until != s.today {
-			year, month, day := s.scan.Until.Time().Date()
-			end = time.Date(year, month, day+1, 0, 0, 0, 0, s.scan.Zone)
+		end := e.now.In(r.scan.Zone).Truncate(time.Second)
+		if r.scan.Until != r.today {
+			year, month, day := r.scan.Until.Time().Date()
+			end = time.Date(year, month, day+1, 0, 0, 0, 0, r.scan.Zone)
 		}
 		since = end.Add(-p.hours)
-		s.scan.From = metric.DateOf(since)
+		r.scan.From = metric.DateOf(since)
 	}
-	r := &reading{scope: s, options: spendOptions(&s.scan)}
+	r.options = spendOptions(&r.scan)
 	r.options.Since = since
-	return r, nil
-}
-
-func spendOptions(o *scan.Options) spend.Options {
-	return spend.Options{From: o.From, Until: o.Until, Zone: o.Zone, Prices: o.Prices}
-}
-
-// read scans the logs, passes each record to visit too, and says on stderr what could not be read.
-func (f *sessionFlags) read(e *env, r *reading, visit func(path string, r *record.Record)) (err error) {
+	r.index = explain.NewIndex(scan.ReadLog)
+	r.scan.RevealModels = true // These commands name projects too.
 	r.scan.Visit = func(path string, rec *record.Record) {
 		r.timeline.Add(rec)
 		r.index.Add(path, rec)
@@ -117,15 +110,19 @@ func (f *sessionFlags) read(e *env, r *reading, visit func(path string, r *recor
 	return err
 }
 
+func spendOptions(o *scan.Options) spend.Options {
+	return spend.Options{From: o.From, Until: o.Until, Zone: o.Zone, Prices: o.Prices}
+}
+
 // hint says how to get from an empty window to one with logs in it.
-func (r *reading) hint() catalog.Message {
-	newest := r.scanned.Newest
+func (s *scope) hint(scanned *scan.Result) catalog.Message {
+	newest := scanned.Newest
 	switch {
-	case newest == 0 && r.filtered:
+	case newest == 0 && s.filtered:
 		return catalog.New("empty.filtered")
 	case newest == 0:
 		return catalog.New("empty.logs")
-	case len(r.scanned.Days) > 0:
+	case len(scanned.Days) > 0:
 		return catalog.Message{}
 	default:
 		return catalog.New("empty.window", "date", catalog.FullDate(newest.Time()), "until", newest.String())
@@ -133,34 +130,31 @@ func (r *reading) hint() catalog.Message {
 }
 
 // A splitDay is the first day after a change: a date, or a word that leads to one.
-type splitDay struct {
-	date date
-	word string
-}
+type splitDay string
 
 // UnmarshalText implements encoding.TextUnmarshaler.
 func (d *splitDay) UnmarshalText(text []byte) error {
-	word := strings.ToLower(strings.TrimSpace(string(text)))
-	switch word {
-	case "yesterday", "claude-md", "claude.md":
-		d.word = word
+	*d = splitDay(strings.ToLower(strings.TrimSpace(string(text))))
+	if *d == "yesterday" || *d == "claude-md" || *d == "claude.md" {
 		return nil
 	}
-	return d.date.UnmarshalText(text)
+	return new(date).UnmarshalText(text)
 }
 
 // resolve returns the day, or 0 if none was given.
 func (d splitDay) resolve(s *scope, loaded *instructions.Log) (metric.Date, error) {
-	switch d.word {
+	switch d {
 	case "":
-		return metric.Date(d.date), nil
+		return 0, nil
 	case "yesterday":
 		return s.today - 1, nil
+	case "claude-md", "claude.md":
+		changes := loaded.Changes(s.scan.From, s.scan.Until, s.scan.Zone)
+		if len(changes) == 0 {
+			return 0, errors.New("the logs of this window show no change of CLAUDE.md.\n" +
+				"Try the window all, or give --split its date, which `git log -1 --format=%as CLAUDE.md` prints")
+		}
+		return changes[len(changes)-1].Date, nil
 	}
-	changes := loaded.Changes(s.scan.From, s.scan.Until, s.scan.Zone)
-	if len(changes) == 0 {
-		return 0, errors.New("the logs of this window show no change of CLAUDE.md.\n" +
-			"Try the window all, or give --split its date, which `git log -1 --format=%as CLAUDE.md` prints")
-	}
-	return changes[len(changes)-1].Date, nil
+	return metric.ParseDate(string(d))
 }

@@ -9,7 +9,6 @@ import (
 	"cc-canary/internal/canary/record"
 	"cc-canary/internal/canary/report/markdown"
 	"cc-canary/internal/canary/report/spending"
-	"cc-canary/internal/canary/scan"
 	"cc-canary/internal/canary/spend"
 	"cc-canary/internal/shell"
 )
@@ -35,12 +34,9 @@ Examples:
 
 // Run prints where the tokens and dollars went.
 func (c *spendCmd) Run(e *env) error {
-	r, err := c.prepare(e)
-	if err != nil {
-		return err
-	}
+	var r reading
 	var loaded instructions.Log
-	err = c.read(e, r, func(_ string, rec *record.Record) { loaded.Add(rec) })
+	err := c.read(e, &r, func(_ string, rec *record.Record) { loaded.Add(rec) })
 	if err != nil {
 		return err
 	}
@@ -49,7 +45,7 @@ func (c *spendCmd) Run(e *env) error {
 		return err
 	}
 	summary := r.timeline.Summarize(r.options)
-	nameSpending(summary, &r.index)
+	nameSpending(summary, r.index)
 	if c.JSON {
 		return writeJSON(e.stdout, summary)
 	}
@@ -59,12 +55,12 @@ func (c *spendCmd) Run(e *env) error {
 	view := spending.View{Summary: summary, Selection: c.selection()}
 	if c.Session != "" {
 		view.Selection += " --session=" + shell.Quote(c.Session)
-		id := cmp.Or(r.index.Name(r.options.Session, scan.ReadLog), explain.Safe(c.Session))
+		id := cmp.Or(r.index.Name(r.options.Session), explain.Safe(c.Session))
 		title = catalog.New("spend.title.session", "session", id, "window", window)
 	}
 	sections := view.Terminal(title)
 	if summary.Replies == 0 && summary.Total == 0 {
-		sections[0].Slot.Text = catalog.Sentences(catalog.New("spend.nothing"), r.hint())
+		sections[0].Slot.Text = catalog.Sentences(catalog.New("spend.nothing"), r.hint(&r.scanned))
 	}
 	return markdown.Terminal(e.stdout, sections, c.Lang.resolve(e))
 }
@@ -87,16 +83,16 @@ func nameSpending(s *spend.Summary, index *explain.Index) {
 		s.ByProject[i].Name = name(s.ByProject[i].Folder)
 	}
 	for i := range s.BySkill {
-		s.BySkill[i].Name = index.Name(s.BySkill[i].Hash, scan.ReadLog)
+		s.BySkill[i].Name = index.Name(s.BySkill[i].Hash)
 	}
 	for i, tool := range s.ByTool {
 		if tool.Server != 0 {
-			s.ByTool[i].Name = index.Name(tool.Server, scan.ReadLog)
+			s.ByTool[i].Name = index.Name(tool.Server)
 		}
 	}
 	for i := range s.Dearest {
 		session := &s.Dearest[i]
-		session.ID = index.Name(session.Hash, scan.ReadLog)
+		session.ID = index.Name(session.Hash)
 		session.Project = name(session.Folder)
 	}
 }

@@ -1,14 +1,17 @@
 // Package explain finds the turns behind a figure, and quotes them.
 //
 // Records hold no text, so it works in two steps: a [Collector] ranks turns by
-// their counts, and [Quote] reads the few logs that hold the best of them again.
+// their counts, and an [Index] reads the few logs that hold the best of them again.
 // What it returns is private. It is for the user's own terminal, and must reach
 // neither a report nor the history.
 package explain
 
 import (
+	"slices"
+	"strings"
 	"time"
 
+	"cc-canary/internal/canary/drift"
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/record"
 	"cc-canary/internal/canary/spend"
@@ -41,6 +44,18 @@ func definition(id metric.ID) metric.Metric {
 	return metric.Metric{ID: Corrections, Num: signs, Worse: metric.Higher}
 }
 
+// A Result is the JSON of `canary explain`.
+type Result struct {
+	Topics []metric.ID `json:"metrics"`
+	From   metric.Date `json:"from"`
+	Until  metric.Date `json:"until"`
+	Since  time.Time   `json:"since,omitzero"`  // the start of a window in hours
+	Turns  []*Turn     `json:"turns"`           // most telling first
+	Groups []Group     `json:"groups,omitzero"` // for [Failures], in place of turns; most sessions first
+	Found  int         `json:"found"`           // the turns or groups that could be shown, whatever the limit
+	Gone   int         `json:"logs_gone"`       // those that can't
+}
+
 // A Turn is a prompt and all that the main thread did until the next one.
 type Turn struct {
 	Session string    `json:"session"`
@@ -58,77 +73,63 @@ type Turn struct {
 	Of    int64 `json:"of"`
 
 	// Usual is the same over all turns, or over those of the same model where models differ by nature.
-	Usual metric.Ratio `json:"-"`
+	Usual *metric.Ratio `json:"-"`
 
 	thread
-	model         string
+	model         string // empty unless it makes a difference to Usual
 	date          metric.Date
 	prompt, reply record.ID // 0 if there is none
 	promptCount   int64     // the prompt's own part of Count
-	replyWeight   float64   // see Collector.weight
+	replyWeight   float64   // how well the reply shows the metric going wrong
 	place         int       // in its ranking
 }
 
-// A Collector sums one metric over each turn of a window.
-type Collector struct {
-	metric metric.Metric
-	window spend.Options
-	turns  []*Turn
-	open   map[thread]*Turn
+// A Group is the calls or hooks that failed with one error.
+type Group struct {
+	Excerpt string `json:"excerpt"` // the line that names the error, as of the latest time
+	Call    string `json:"call"`    // the call or hook that failed then
+
+	spend.Failure
 }
 
-// A thread is one session's part of one log.
-type thread struct {
-	path    string // empty if the log is gone
-	session uint64
+// AddTurns takes the most telling turn of each collector, round after round, up to a
+// limit, and quotes them. A turn that several have counts once. worse is the findings
+// whose days come first.
+func (r *Result) AddTurns(collectors []*Collector, worse []drift.Finding, x *Index, limit int) {
+	var turns []*Turn
+	for _, c := range collectors {
+		turns = append(turns, c.rank(worse)...)
+	}
+	slices.SortStableFunc(turns, func(a, b *Turn) int { return a.place - b.place })
+	taken := map[record.ID]bool{}
+	for _, t := range turns {
+		if (t.prompt == 0 || !taken[t.prompt]) && r.admit(t.path, limit) {
+			t.quote(x.passage(t.path, t.prompt), x.passage(t.path, t.reply))
+			r.Turns = append(r.Turns, t)
+		}
+		taken[t.prompt] = true
+	}
 }
 
-// NewCollector returns a collector for one of the [Topics], over the time that some options cover.
-func NewCollector(id metric.ID, window spend.Options) *Collector {
-	return &Collector{metric: definition(id), window: window, open: map[thread]*Turn{}}
-}
-
-// Add takes the next record of the log at path, which is empty if the log is gone.
-// Subagents are left out, as they are from a report's behaviour.
-func (c *Collector) Add(path string, r *record.Record) {
-	when := time.Unix(r.Seconds, 0).In(c.window.Zone)
-	date := metric.DateOf(when)
-	if r.Origin.Agent || date < c.window.From || date > c.window.Until || when.Before(c.window.Since) {
-		return
-	}
-	key := thread{path, r.Origin.Session}
-	t := c.open[key]
-	starts := r.Tally.Get(record.Turns) > 0
-	if t == nil || starts {
-		t = &Turn{Metric: c.metric.ID, Project: r.Origin.Project, Time: when, thread: key, date: date}
-		c.open[key] = t
-		c.turns = append(c.turns, t)
-	}
-	if t.model == "" {
-		t.model = r.Origin.Model
-	}
-	ratio := c.metric.OfRecord(r)
-	t.Count += ratio.Num
-	t.Of += ratio.Den
-	if starts {
-		t.prompt = r.ID.Message()
-		t.promptCount = ratio.Num
-		return
-	}
-	weight := c.weight(ratio)
-	if weight > t.replyWeight {
-		t.reply = r.ID.Message()
-		t.replyWeight = weight
-		if t.promptCount == 0 {
-			t.Time = when
+// AddGroups quotes the first of some failures, up to a limit.
+func (r *Result) AddGroups(failures []spend.Failure, x *Index, limit int) {
+	r.Groups = []Group{}
+	for _, f := range failures {
+		s := x.sources[f.Key]
+		if r.admit(s.path, limit) {
+			p := x.passage(s.path, s.id.Message())
+			line, _ := fromError(p.text)
+			r.Groups = append(r.Groups, Group{excerpt(line, nil), excerpt(strings.Join(p.calls, ""), nil), f})
 		}
 	}
 }
 
-// weight says how well a record shows the metric going wrong; 0 if not at all.
-func (c *Collector) weight(r metric.Ratio) float64 {
-	if c.metric.Worse == metric.Lower {
-		return float64(r.Den) / float64(1+r.Num)
+// admit counts a turn or a group by its log, and reports whether it is to be shown.
+func (r *Result) admit(path string, limit int) bool {
+	if path == "" {
+		r.Gone++
+		return false
 	}
-	return float64(r.Num)
+	r.Found++
+	return r.Found <= limit
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"cc-canary/internal/canary/drift"
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/record"
 	"cc-canary/internal/canary/spend"
@@ -21,10 +22,10 @@ import (
 
 var morning = time.Date(2026, time.March, 2, 9, 0, 0, 0, time.UTC)
 
-// A log is the events of one session, a minute apart.
-type log []transcript.Event
+// A diary is the events of one session, a minute apart.
+type diary []transcript.Event
 
-func (l *log) add(e transcript.Event) *log {
+func (l *diary) add(e transcript.Event) *diary {
 	e.UUID = fmt.Sprint("line-", len(*l))
 	e.Session = "s-1"
 	e.Cwd = "/work/shop"
@@ -33,103 +34,104 @@ func (l *log) add(e transcript.Event) *log {
 	return l
 }
 
-func (l *log) prompt(text string) *log {
+func (l *diary) prompt(text string) *diary {
 	return l.add(transcript.Event{Kind: transcript.Prompt, Text: text})
 }
 
-func (l *log) reply(blocks ...transcript.Block) *log {
+func (l *diary) reply(blocks ...transcript.Block) *diary {
 	m := transcript.Message{ID: fmt.Sprint("message-", len(*l)), Model: "claude-opus-4-6", Final: true, Blocks: blocks}
 	return l.add(transcript.Event{Kind: transcript.Reply, Message: m})
 }
 
-func (l *log) says(text string) *log {
+func (l *diary) says(text string) *diary {
 	return l.reply(transcript.Block{Kind: transcript.TextBlock, Text: text})
 }
 
-func (l *log) calls(n int, tool, path string) *log {
+func (l *diary) calls(n int, tool, path string) *diary {
 	for range n {
 		l.reply(transcript.Block{Kind: transcript.CallBlock, Call: transcript.Call{Tool: tool, Path: path}})
 	}
 	return l
 }
 
-func (l *log) fails(n int, text string) *log {
+func (l *diary) fails(n int, text string) *diary {
 	for range n {
 		l.calls(1, "Bash", "").add(transcript.Event{Kind: transcript.Results, Results: []transcript.Result{{Outcome: transcript.Failed, Text: text}}})
 	}
 	return l
 }
 
-func (l *log) read(_ string, visit func(*transcript.Event)) error {
+func (l *diary) read(_ string, visit func(*transcript.Event)) error {
 	for i := range *l {
 		visit(&(*l)[i])
 	}
 	return nil
 }
 
-// rank returns the ranking of the log as if it were at path.
-func (l *log) rank(id metric.ID, path string, f Focus) Ranking {
-	c := NewCollector(id, spend.Options{Until: metric.DateOf(morning) + 9, Zone: time.UTC})
-	session := record.NewSession(func(r *record.Record) { c.Add(path, r) })
-	for i := range *l {
-		session.Add(&(*l)[i])
+// explain returns the turns of a diary as if it were the log at path, with one collector for each id.
+func (l *diary) explain(x *Index, path string, worse []drift.Finding, limit int, ids ...metric.ID) (r Result) {
+	var collectors []*Collector
+	for _, id := range ids {
+		c := NewCollector(id, &spend.Options{Until: metric.DateOf(morning) + 9, Zone: time.UTC})
+		session := record.NewSession(func(r *record.Record) { c.Add(path, r) })
+		for i := range *l {
+			session.Add(&(*l)[i])
+		}
+		session.Close()
+		collectors = append(collectors, c)
 	}
-	session.Close()
-	return c.Rank(0, f)
+	r.AddTurns(collectors, worse, x, limit)
+	return r
 }
 
 func TestMostTellingFirst(t *testing.T) {
 	filler := strings.Repeat("The build has several steps and this is one of them. ", 8)
 	tests := []struct {
-		id   metric.ID
-		log  *log
-		want []string // the excerpts
+		id    metric.ID
+		diary *diary
+		want  []string // the excerpts
 	}{
 		{
 			metric.ToolErrorShare,
-			new(log).prompt("a").fails(1, "one in one").prompt("b").fails(3, "three in many").calls(60, "Read", "a.go").
+			new(diary).prompt("a").fails(1, "one in one").prompt("b").fails(3, "three in many").calls(60, "Read", "a.go").
 				prompt("c").fails(3, "three in three").prompt("d").calls(5, "Read", "a.go"),
 			[]string{"three in three", "one in one", "three in many"},
 		},
 		{
 			metric.ToolErrorShare,
-			new(log).prompt("a").fails(1, "Exit code 1\n"+filler+"\nfatal: no such branch\nTry main"),
+			new(diary).prompt("a").fails(1, "Exit code 1\n"+filler+"\nfatal: no such branch\nTry main"),
 			[]string{"fatal: no such branch Try main"},
 		},
 		{
 			metric.ReadEdit,
-			new(log).prompt("a").calls(20, "Read", "/work/shop/a.go").calls(1, "Edit", "/work/shop/a.go").
+			new(diary).prompt("a").calls(20, "Read", "/work/shop/a.go").calls(1, "Edit", "/work/shop/a.go").
 				prompt("b").calls(1, "Edit", "/work/shop/b.go").prompt("c").calls(3, "Edit", "/work/shop/c.go"),
 			[]string{"Edit: c.go", "Edit: b.go"},
 		},
 		{
 			Corrections,
-			new(log).prompt("Add a test for the cart").says("You're right, I missed that case.").
+			new(diary).prompt("Add a test for the cart").says("You're right, I missed that case.").
 				prompt("No, that's wrong. I asked for the cart").says("You're right, my mistake.").prompt("Thanks, please commit it").says("Done."),
 			[]string{"No, that's wrong. I asked for the cart", "You're right, I missed that case."},
 		},
 		{
 			metric.AdmittedErrorRate,
-			new(log).prompt("Why does it fail?").says(filler + "I was wrong about the lock."),
+			new(diary).prompt("Why does it fail?").says(filler + "I was wrong about the lock."),
 			[]string{"…I was wrong about the lock."},
 		},
 		{
 			metric.InterruptRate,
-			new(log).prompt("Tidy up").calls(1, "Write", "/work/shop/all.go").add(transcript.Event{Kind: transcript.Interrupt}),
+			new(diary).prompt("Tidy up").calls(1, "Write", "/work/shop/all.go").add(transcript.Event{Kind: transcript.Interrupt}),
 			[]string{"Write: all.go"},
 		},
 		{
 			metric.TurnsPerPrompt,
-			new(log).prompt("short").calls(1, "Read", "a").prompt("long").calls(9, "Read", "a"),
+			new(diary).prompt("short").calls(1, "Read", "a").prompt("long").calls(9, "Read", "a"),
 			[]string{"long", "short"},
 		},
 	}
 	for _, tt := range tests {
-		turns := tt.log.rank(tt.id, "s-1.jsonl", Focus{})
-		err := Quote(turns, tt.log.read)
-		if err != nil {
-			t.Fatal(err)
-		}
+		turns := tt.diary.explain(NewIndex(tt.diary.read), "s-1.jsonl", nil, 10, tt.id).Turns
 		var got []string
 		for _, turn := range turns {
 			got = append(got, turn.Excerpt)
@@ -145,28 +147,27 @@ func TestMostTellingFirst(t *testing.T) {
 }
 
 func TestAFindingsDaysComeFirst(t *testing.T) {
-	l := new(log).prompt("before").fails(5, "x").prompt("during").fails(1, "x").calls(3, "Read", "a")
+	l := new(diary).prompt("before").fails(5, "x").prompt("during").fails(1, "x").calls(3, "Read", "a")
 	for i := 11; i < len(*l); i++ {
 		(*l)[i].Time = (*l)[i].Time.AddDate(0, 0, 3)
 	}
-	turns := l.rank(metric.ToolErrorShare, "s-1.jsonl", Focus{From: metric.DateOf(morning) + 2})
+	worse := []drift.Finding{{Metric: metric.ToolErrorShare, Date: metric.DateOf(morning) + 2}}
+	turns := l.explain(NewIndex(l.read), "s-1.jsonl", worse, 10, metric.ToolErrorShare).Turns
 	if len(turns) != 2 || turns[0].Count != 1 {
 		t.Errorf("got %+v", turns)
 	}
 }
 
 func TestLogsThatAreGone(t *testing.T) {
-	l := new(log).prompt("a").fails(1, "x").prompt("b").fails(1, "y")
-	var r Result
-	r.Choose([]Ranking{l.rank(metric.ToolErrorShare, "", Focus{})}, 10)
+	l := new(diary).prompt("a").fails(1, "x").prompt("b").fails(1, "y")
+	r := l.explain(NewIndex(l.read), "", nil, 10, metric.ToolErrorShare)
 	if len(r.Turns) != 0 || r.Gone != 2 {
 		t.Errorf("got %+v, want two turns that are gone", r)
 	}
 
-	twice := l.rank(metric.ToolErrorShare, "s-1.jsonl", Focus{})
-	r = Result{}
-	r.Choose([]Ranking{twice, twice}, 1)
-	err := Quote(r.Turns, func(string, func(*transcript.Event)) error { return os.ErrNotExist })
+	x := NewIndex(func(string, func(*transcript.Event)) error { return os.ErrNotExist })
+	r = l.explain(x, "s-1.jsonl", nil, 1, metric.ToolErrorShare, metric.ToolErrorShare)
+	err := errors.Join(x.Unread...)
 	if len(r.Turns) != 1 || r.Found != 2 || !errors.Is(err, os.ErrNotExist) {
 		t.Errorf("got %+v and %v, want one turn of two, and its error", r, err)
 	}

@@ -10,17 +10,29 @@ import (
 	"cc-canary/internal/transcript"
 )
 
-// An Index leads from the hashes in records back to the names in logs. The zero
-// Index is empty.
+// An Index leads from the hashes in records back to the words in logs. It reads a log
+// when it first needs it.
 type Index struct {
-	sessions map[uint64]source
-	sources  map[uint64]source // of skills, MCP servers and failures
-	names    map[uint64]string // those that have been read
+	// Unread names each log that could not be read. What comes from it keeps its figures.
+	Unread []error
+
+	read    Reader
+	sources map[uint64]source // of sessions, skills, MCP servers and failures
+	logs    map[string]*log
+	names   map[uint64]string // all in those logs, which spares most of the others
 }
 
-// A source is a record in a log that holds a name.
+// A Reader calls visit for each event of the log at path.
+type Reader func(path string, visit func(*transcript.Event)) error
+
+// NewIndex returns an empty index.
+func NewIndex(read Reader) *Index {
+	return &Index{read: read, sources: map[uint64]source{}, logs: map[string]*log{}, names: map[uint64]string{}}
+}
+
+// A source is a record that holds a hash.
 type source struct {
-	path    string // empty if the log is gone
+	thread
 	main    bool
 	seconds int64
 	id      record.ID
@@ -39,16 +51,8 @@ func (s source) isBetter(old source) bool {
 
 // Add takes a record of the log at path, which is empty if the log is gone.
 func (x *Index) Add(path string, r *record.Record) {
-	if x.sessions == nil {
-		x.sessions = map[uint64]source{}
-		x.sources = map[uint64]source{}
-		x.names = map[uint64]string{}
-	}
-	found := source{path, !r.Origin.Agent, r.Seconds, r.ID}
-	if found.isBetter(x.sessions[r.Origin.Session]) {
-		x.sessions[r.Origin.Session] = found
-	}
-	for _, hash := range [...]uint64{r.Origin.Skill, r.Origin.Server, r.Origin.Failure} {
+	found := source{thread{path, r.Origin.Session}, !r.Origin.Agent, r.Seconds, r.ID}
+	for _, hash := range [...]uint64{r.Origin.Session, r.Origin.Skill, r.Origin.Server, r.Origin.Failure} {
 		if hash != 0 && found.isBetter(x.sources[hash]) {
 			x.sources[hash] = found
 		}
@@ -59,12 +63,11 @@ func (x *Index) Add(path string, r *record.Record) {
 // that starts so.
 func (x *Index) FindSession(id string) (uint64, error) {
 	id = strings.TrimSpace(id)
-	_, known := x.sessions[record.Hash(id)]
-	if known {
+	if x.sources[record.Hash(id)].session == record.Hash(id) {
 		return record.Hash(id), nil
 	}
 	var matches []uint64
-	for hash, s := range x.sessions {
+	for hash, s := range x.sources {
 		name := fileID(s.path)
 		if id != "" && strings.HasPrefix(name, strings.ToLower(id)) && record.Hash(name) == hash {
 			matches = append(matches, hash)
@@ -88,21 +91,25 @@ func fileID(path string) string {
 
 // Name returns the id of the session, or the name of the skill, slash command or
 // MCP server, that has a hash. It returns "" if its logs are gone.
-func (x *Index) Name(hash uint64, read Reader) string {
-	path := cmp.Or(x.sessions[hash].path, x.sources[hash].path)
+func (x *Index) Name(hash uint64) string {
+	path := x.sources[hash].path
 	if record.Hash(fileID(path)) == hash {
 		return Safe(fileID(path))
 	}
 	if x.names[hash] == "" && path != "" {
-		// All of a log's names are kept, which spares most of the other logs. One
-		// that went between the scan and now is as good as gone.
-		_ = read(path, func(e *transcript.Event) {
-			for _, name := range [...]string{e.Session, record.SkillOf(e), record.ServerOf(e)} {
-				if x.names[record.Hash(name)] == "" {
-					x.names[record.Hash(name)] = strings.Clone(name)
-				}
-			}
-		})
+		x.passage(path, 0)
 	}
 	return Safe(x.names[hash])
+}
+
+// passage returns what the log at path says where a record comes from. It is empty if the log has no such line.
+func (x *Index) passage(path string, id record.ID) *passage {
+	if x.logs[path] == nil {
+		x.logs[path] = &log{x.names, map[record.ID]*passage{}, map[uint64]position{}, map[string]string{}}
+		err := x.read(path, x.logs[path].add)
+		if err != nil {
+			x.Unread = append(x.Unread, fmt.Errorf("can't quote %s: %w", Safe(path), err))
+		}
+	}
+	return cmp.Or(x.logs[path].passages[id], &passage{})
 }

@@ -2,9 +2,6 @@ package explain
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -13,14 +10,8 @@ import (
 	"cc-canary/internal/transcript"
 )
 
-// A Reader calls visit for each event of the log at path.
-type Reader func(path string, visit func(*transcript.Event)) error
-
-// A passage is what a log says where one record comes from. Its text is unmasked.
+// A passage is what a log says in one message or line. Its text is unmasked.
 type passage struct {
-	path string    // empty if the log is gone
-	id   record.ID // of the message or line; 0 if there is none
-
 	text   string   // a prompt, a reply's prose, or an error
 	failed bool     // it is an error
 	calls  []string // a reply's, or the call or hook that failed
@@ -34,98 +25,76 @@ type position struct {
 	task, step        string // what the main thread was last told, and last did
 }
 
-// readPassages fills some passages in, reading each of their logs once. The error
-// names the logs that can't be read.
-func readPassages(passages []*passage, read Reader) error {
-	byPath := map[string][]*passage{}
-	for _, p := range passages {
-		byPath[p.path] = append(byPath[p.path], p)
-	}
-	var errs []error
-	for _, path := range slices.Sorted(maps.Keys(byPath)) {
-		s := search{wanted: byPath[path], positions: map[uint64]position{}, calls: map[string]string{}}
-		err := read(path, s.visit)
-		if err != nil {
-			errs = append(errs, fmt.Errorf("can't quote %s: %w", Safe(path), err))
-		}
-	}
-	return errors.Join(errs...)
-}
-
-// A search looks for passages in one log.
-type search struct {
-	wanted    []*passage
+// A log holds the words of one log, without the output of the calls that worked.
+type log struct {
+	names     map[uint64]string // of sessions, skills and MCP servers, by their hashes
+	passages  map[record.ID]*passage
 	positions map[uint64]position // by the session's hash
-	calls     map[string]string   // those that have no result yet, by id
+	calls     map[string]string   // in a few words, by their ids
 }
 
-func (s *search) visit(e *transcript.Event) {
+// add takes the next event. A message has several lines, and a log may repeat one.
+func (l *log) add(e *transcript.Event) {
+	for _, name := range [...]string{e.Session, record.SkillOf(e), record.ServerOf(e)} {
+		l.names[record.Hash(name)] = strings.Clone(name)
+	}
 	session := record.Hash(e.Session)
-	at := s.positions[session]
+	at := l.positions[session]
 	if at.folder == "" {
-		at.sessionID = strings.Clone(e.Session)
+		at.sessionID = l.names[session]
 		at.folder = strings.Clone(e.Cwd)
 	}
 	message, line := record.IDsOf(e)
-	for _, p := range s.wanted {
-		if p.id != 0 && (p.id == message || p.id == line) {
-			p.position = at
-			p.add(e, s.calls)
-		}
-	}
-	for i := range e.Results {
-		delete(s.calls, e.Results[i].CallID)
-	}
-	step := at.step
-	for i := range e.Message.Blocks {
-		b := &e.Message.Blocks[i]
-		switch b.Kind {
-		case transcript.CallBlock:
-			step = describe(&b.Call)
-			s.calls[strings.Clone(b.Call.ID)] = step
-		case transcript.TextBlock:
-			step = strings.Clone(b.Text)
-		case transcript.ThinkingBlock:
-		}
-	}
-	if e.Agent {
-		return
-	}
-	at.step = step
-	if e.Kind == transcript.Scripted || e.Kind == transcript.Prompt {
-		at.task = strings.Clone(e.Text)
-	}
-	s.positions[session] = at
-}
+	p := cmp.Or(l.passages[message], &passage{})
+	p.position = at
+	l.passages[message] = p
+	l.passages[line] = p
 
-// add keeps what one of the passage's lines says. A log may repeat a line.
-func (p *passage) add(e *transcript.Event, calls map[string]string) {
 	switch e.Kind {
 	case transcript.Reply:
 		p.step = "" // It has its own, if only a thought.
 		for i := range e.Message.Blocks {
-			b := &e.Message.Blocks[i]
-			if b.Kind == transcript.TextBlock && !strings.Contains(p.text, b.Text) {
-				p.text += b.Text + "\n"
-			}
-			if b.Kind == transcript.CallBlock && !slices.Contains(p.calls, describe(&b.Call)) {
-				p.calls = append(p.calls, describe(&b.Call))
-			}
+			at.step = cmp.Or(l.addBlock(p, &e.Message.Blocks[i]), at.step)
 		}
 	case transcript.Results:
 		// As in a record, the first that names its error stands for the line.
 		for i := range e.Results {
 			r := &e.Results[i]
 			if (r.Outcome == transcript.Failed || r.Refuser == transcript.ByHook) && errorline.Line(p.text) == "" {
-				p.fail(calls[r.CallID], r.Text)
+				p.fail(l.calls[r.CallID], r.Text)
 			}
 		}
 	case transcript.HookFailure:
 		p.fail(strings.TrimSuffix(e.Hook.Event+": "+e.Hook.Command, ": "), e.Text)
+	case transcript.Scripted, transcript.Prompt:
+		p.text = strings.Clone(e.Text)
+		at.task = p.text
 	case transcript.Interrupt: // Its words are the client's.
 	default:
 		p.text = strings.Clone(e.Text)
 	}
+	if !e.Agent {
+		l.positions[session] = at
+	}
+}
+
+// addBlock adds a reply's prose or call to its passage, and returns that.
+func (l *log) addBlock(p *passage, b *transcript.Block) (step string) {
+	switch b.Kind {
+	case transcript.TextBlock:
+		step = strings.Clone(b.Text)
+		if !strings.Contains(p.text, step) {
+			p.text += step + "\n"
+		}
+	case transcript.CallBlock:
+		step = describe(&b.Call)
+		l.calls[strings.Clone(b.Call.ID)] = step
+		if !slices.Contains(p.calls, step) {
+			p.calls = append(p.calls, step)
+		}
+	case transcript.ThinkingBlock:
+	}
+	return step
 }
 
 func (p *passage) fail(call, text string) {

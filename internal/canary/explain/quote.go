@@ -8,64 +8,39 @@ import (
 
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/record"
-	"cc-canary/internal/canary/spend"
 	"cc-canary/internal/errorline"
 	"cc-canary/internal/phrase"
 	"cc-canary/internal/plaintext"
 	"cc-canary/internal/secret"
 )
 
-// A Group is the calls or hooks that failed with one error.
-type Group struct {
-	Excerpt string `json:"excerpt"` // the line that names the error, as of the latest time
-	Call    string `json:"call"`    // the call or hook that failed then
-
-	spend.Failure
-}
-
-// QuoteFailures fills in the groups, up to a limit. The error names the logs that can't be read.
-func (r *Result) QuoteFailures(failures []spend.Failure, x *Index, limit int, read Reader) error {
-	r.Groups = []Group{}
-	var passages []*passage
-	for _, f := range failures {
-		s := x.sources[f.Key]
-		if r.admit(s.path, limit) {
-			r.Groups = append(r.Groups, Group{Failure: f})
-			passages = append(passages, &passage{path: s.path, id: s.id.Message()})
-		}
+// The tests for the sentence that a metric counts, in a prompt and in a reply.
+var (
+	promptTests = map[metric.ID]func(sentence string) bool{
+		Corrections:        func(s string) bool { return phrase.Prompt(s).Frustrated || phrase.Prompt(s).Corrects },
+		metric.Frustration: func(s string) bool { return phrase.Prompt(s).Frustrated },
 	}
-	err := readPassages(passages, read)
-	for i, p := range passages {
-		line, _ := fromError(p.text)
-		r.Groups[i].Excerpt = excerpt(line, nil)
-		r.Groups[i].Call = excerpt(strings.Join(p.calls, ""), nil)
+	replyTests = map[metric.ID]func(sentence string) bool{
+		Corrections:              func(s string) bool { return phrase.Reply(s).Concessions > 0 },
+		metric.ReasoningLoops:    func(s string) bool { return phrase.Reply(s).Loops > 0 },
+		metric.AdmittedErrorRate: func(s string) bool { return phrase.Reply(s).AdmittedErrors > 0 },
+		metric.ShortcutWords:     func(s string) bool { return phrase.Reply(s).Shortcuts > 0 },
+		metric.PrematureStops:    func(s string) bool { return phrase.Reply(s).Stop > 0 },
 	}
-	return err
-}
+)
 
-// Quote fills in the text of some turns. One whose log can't be read keeps its
-// figures, and the error names those logs.
-func Quote(turns []*Turn, read Reader) error {
-	var passages []*passage
-	for _, t := range turns {
-		passages = append(passages, &passage{path: t.path, id: t.prompt}, &passage{path: t.path, id: t.reply})
-	}
-	err := readPassages(passages, read)
-	for i, t := range turns {
-		t.quote(passages[2*i], passages[2*i+1])
-	}
-	return err
-}
-
+// quote fills in the turn's words.
 func (t *Turn) quote(prompt, reply *passage) {
 	m := definition(t.Metric)
-	t.Prompt = excerpt(cmp.Or(prompt.text, reply.task), promptTest(&m))
-	test := replyTest(&m)
+	t.Prompt = excerpt(cmp.Or(prompt.text, reply.task), promptTests[m.ID])
+	test := replyTests[m.ID]
+	// A metric that is counted by the call shows better in a reply's calls than in its words.
+	byCall := slices.ContainsFunc(m.Den, func(c record.Counter) bool { return c == record.Edits || c == record.Reads || c == record.ToolCalls })
 	switch {
 	case reply.failed && reply.text != "":
 		line, rest := fromError(reply.text)
 		t.Reply = excerpt(line+rest, nil)
-	case len(reply.calls) > 0 && test == nil && (reply.text == "" || isAboutCalls(&m)):
+	case len(reply.calls) > 0 && test == nil && (reply.text == "" || byCall):
 		t.Reply = excerpt(strings.Join(reply.calls, " · "), nil)
 	default:
 		t.Reply = excerpt(cmp.Or(reply.text, reply.step), test)
@@ -77,7 +52,6 @@ func (t *Turn) quote(prompt, reply *passage) {
 
 	at := cmp.Or(reply.position, prompt.position)
 	t.Session = Safe(at.sessionID)
-	t.Project = Safe(t.Project)
 	if canResume(t.path) {
 		t.Resume = resumeCommand(at.sessionID, at.folder)
 	}
@@ -121,42 +95,4 @@ func fromError(text string) (line, rest string) {
 	line = cmp.Or(errorline.Line(text), text)
 	_, rest, _ = strings.Cut(text, line)
 	return line, rest
-}
-
-// promptTest returns a test for the sentences of a prompt that a metric counts, or nil.
-func promptTest(m *metric.Metric) func(string) bool {
-	if !slices.Contains(m.Num, record.FrustratedPrompts) {
-		return nil
-	}
-	return func(sentence string) bool {
-		hits := phrase.Prompt(sentence)
-		return hits.Frustrated || hits.Corrects && m.ID == Corrections
-	}
-}
-
-// replyTest returns a test for the sentences of a reply that a metric counts, or nil.
-func replyTest(m *metric.Metric) func(string) bool {
-	var count func(phrase.ReplyHits) int
-	switch {
-	case slices.Contains(m.Num, record.Loops):
-		count = func(h phrase.ReplyHits) int { return h.Loops }
-	case slices.Contains(m.Num, record.AdmittedErrors):
-		count = func(h phrase.ReplyHits) int { return h.AdmittedErrors }
-	case slices.Contains(m.Num, record.Concessions):
-		count = func(h phrase.ReplyHits) int { return h.Concessions }
-	case slices.Contains(m.Num, record.Shortcuts):
-		count = func(h phrase.ReplyHits) int { return h.Shortcuts }
-	case slices.Contains(m.Den, record.TurnEnds):
-		count = func(h phrase.ReplyHits) int { return int(h.Stop) }
-	default:
-		return nil
-	}
-	return func(sentence string) bool { return count(phrase.Reply(sentence)) > 0 }
-}
-
-// isAboutCalls reports whether a reply's calls show a metric better than its words do.
-func isAboutCalls(m *metric.Metric) bool {
-	return slices.ContainsFunc(m.Den, func(c record.Counter) bool {
-		return c == record.Edits || c == record.Reads || c == record.ToolCalls
-	})
 }

@@ -5,56 +5,98 @@ import (
 	"slices"
 	"time"
 
+	"cc-canary/internal/canary/drift"
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/record"
+	"cc-canary/internal/canary/spend"
 )
 
-// A Focus is a finding's days, whose turns come first. End is the first day past them, or 0.
-type Focus struct{ From, End metric.Date }
+// A Collector sums one metric over each turn of a window.
+type Collector struct {
+	metric metric.Metric
+	window *spend.Options
+	turns  []*Turn
+	open   map[thread]*Turn
+}
 
-// A Ranking is the turns that push a figure the wrong way, most telling first.
-type Ranking []*Turn
+// A thread is one session's part of one log.
+type thread struct {
+	path    string // empty if the log is gone
+	session uint64
+}
 
-// Rank returns the ranking of the collected turns, which are not yet quoted.
-// If session is not 0, it has only those of the session with that hash.
+// NewCollector returns a collector for one of the [Topics]. The window's days must be
+// set before the first record comes, and its session before the turns are ranked.
+func NewCollector(id metric.ID, window *spend.Options) *Collector {
+	return &Collector{metric: definition(id), window: window, open: map[thread]*Turn{}}
+}
+
+// Add takes the next record of the log at path, which is empty if the log is gone.
+// Subagents are left out, as they are from a report's behaviour.
+func (c *Collector) Add(path string, r *record.Record) {
+	when := time.Unix(r.Seconds, 0).In(c.window.Zone)
+	date := metric.DateOf(when)
+	if r.Origin.Agent || date < c.window.From || date > c.window.Until || when.Before(c.window.Since) {
+		return
+	}
+	key := thread{path, r.Origin.Session}
+	t := c.open[key]
+	starts := r.Tally.Get(record.Turns) > 0
+	if t == nil || starts {
+		t = &Turn{Metric: c.metric.ID, Project: Safe(r.Origin.Project), Time: when, thread: key, date: date}
+		c.open[key] = t
+		c.turns = append(c.turns, t)
+	}
+	if c.metric.PerModel || c.metric.Signal == metric.Thinking {
+		t.model = cmp.Or(t.model, r.Origin.Model)
+	}
+	ratio := c.metric.OfRecord(r)
+	t.Count += ratio.Num
+	t.Of += ratio.Den
+	weight := float64(ratio.Num)
+	if c.metric.Worse == metric.Lower {
+		weight = float64(ratio.Den) / float64(1+ratio.Num)
+	}
+	switch {
+	case starts:
+		t.prompt = r.ID.Message()
+		t.promptCount = ratio.Num
+	case weight > t.replyWeight:
+		t.reply = r.ID.Message()
+		t.replyWeight = weight
+		if t.promptCount == 0 {
+			t.Time = when
+		}
+	}
+}
+
+// rank returns the turns that push the figure the wrong way, most telling first. Those in
+// the days of the metric's first finding among some come before all others.
 //
 // A turn tells as much as its count is off from what the usual rate gives for its
 // size. So 5 errors in 10 calls come before 1 in 1, and before 6 in 300.
-func (c *Collector) Rank(session uint64, f Focus) Ranking {
-	var turns Ranking
-	usual := map[string]metric.Ratio{}
+func (c *Collector) rank(findings []drift.Finding) []*Turn {
+	usual := map[string]*metric.Ratio{}
 	for _, t := range c.turns {
-		sum := usual[c.peers(t)]
-		sum.Add(metric.Ratio{Num: t.Count, Den: t.Of})
-		usual[c.peers(t)] = sum
+		t.Usual = cmp.Or(usual[t.model], new(metric.Ratio))
+		t.Usual.Add(metric.Ratio{Num: t.Count, Den: t.Of})
+		usual[t.model] = t.Usual
 	}
-	for _, t := range c.turns {
-		t.Usual = usual[c.peers(t)]
-		if (session == 0 || t.session == session) && c.tells(t) {
-			turns = append(turns, t)
-		}
-	}
-	outOfFocus := func(t *Turn) int {
-		if t.date >= f.From && (f.End == 0 || t.date < f.End) {
+	turns := slices.DeleteFunc(c.turns, func(t *Turn) bool { return !c.tells(t) || c.window.Session != 0 && t.session != c.window.Session })
+	i := slices.IndexFunc(findings, func(f drift.Finding) bool { return f.Metric == c.metric.ID })
+	outside := func(t *Turn) int {
+		if i < 0 || t.date >= findings[i].Date && (findings[i].End == 0 || t.date < findings[i].End) {
 			return 0
 		}
 		return 1
 	}
 	slices.SortStableFunc(turns, func(a, b *Turn) int {
-		return cmp.Or(outOfFocus(a)-outOfFocus(b), cmp.Compare(c.excess(b), c.excess(a)), b.Time.Compare(a.Time), cmp.Compare(a.session, b.session))
+		return cmp.Or(outside(a)-outside(b), cmp.Compare(c.excess(b), c.excess(a)), b.Time.Compare(a.Time), cmp.Compare(a.session, b.session))
 	})
-	for i, t := range turns {
-		t.place = i
+	for place, t := range turns {
+		t.place = place
 	}
 	return turns
-}
-
-// peers names the turns that t is to be compared with.
-func (c *Collector) peers(t *Turn) string {
-	if c.metric.PerModel || c.metric.Signal == metric.Thinking {
-		return t.model
-	}
-	return ""
 }
 
 func (c *Collector) tells(t *Turn) bool {
@@ -68,52 +110,13 @@ func (c *Collector) tells(t *Turn) bool {
 
 // excess returns how far a turn's count is from the usual one, in the direction of harm.
 func (c *Collector) excess(t *Turn) float64 {
-	if c.metric.ID == Corrections {
+	expected := float64(t.Usual.Num) / float64(max(1, t.Usual.Den)) * float64(t.Of)
+	switch {
+	case c.metric.ID == Corrections:
 		// The user's word counts double, and a model that concedes at length concedes once.
 		return float64(2*t.promptCount + min(t.Count-t.promptCount, 1))
-	}
-	expected := 0.0
-	if t.Usual.Den > 0 {
-		expected = float64(t.Usual.Num) / float64(t.Usual.Den) * float64(t.Of)
-	}
-	if c.metric.Worse == metric.Lower {
+	case c.metric.Worse == metric.Lower:
 		return expected - float64(t.Count)
 	}
 	return float64(t.Count) - expected
-}
-
-// A Result is the JSON of `canary explain`.
-type Result struct {
-	Topics []metric.ID `json:"metrics"`
-	From   metric.Date `json:"from"`
-	Until  metric.Date `json:"until"`
-	Since  time.Time   `json:"since,omitzero"`  // the start of a window in hours
-	Turns  []*Turn     `json:"turns"`           // most telling first
-	Groups []Group     `json:"groups,omitzero"` // for [Failures], in place of turns; most sessions first
-	Found  int         `json:"found"`           // the turns or groups that could be shown, whatever the limit
-	Gone   int         `json:"logs_gone"`       // those that can't
-}
-
-// Choose takes the next turn of each ranking, round after round, up to a limit.
-// A turn that is in several rankings counts once.
-func (r *Result) Choose(rankings []Ranking, limit int) {
-	turns := slices.Concat(rankings...)
-	slices.SortStableFunc(turns, func(a, b *Turn) int { return a.place - b.place })
-	taken := map[record.ID]bool{}
-	for _, t := range turns {
-		if (t.prompt == 0 || !taken[t.prompt]) && r.admit(t.path, limit) {
-			r.Turns = append(r.Turns, t)
-		}
-		taken[t.prompt] = true
-	}
-}
-
-// admit counts a turn or a group by its log, and reports whether it is to be shown.
-func (r *Result) admit(path string, limit int) bool {
-	if path == "" {
-		r.Gone++
-		return false
-	}
-	r.Found++
-	return r.Found <= limit
 }
