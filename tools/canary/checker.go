@@ -134,7 +134,7 @@ func (c *checkCmd) look(e *env, s *scope, kept *check.State) (state check.State,
 
 	look := check.Look{Result: new(analyze(&scanned, 0)), Jump: timeline.Jump(spendOptions(&opts))}
 	if len(scanned.Readings) > 0 {
-		look.Limits = usage.Summarize(scanned.Readings, quotaOptions(&opts, nil)).Changes()
+		look.Limits = usage.Summarize(scanned.Readings, spendOptions(&opts), nil).Changes()
 	}
 	current := kept
 	if scanned.Newest > opts.Until {

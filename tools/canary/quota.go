@@ -9,7 +9,6 @@ import (
 	"cc-canary/internal/canary/report"
 	"cc-canary/internal/canary/report/document"
 	"cc-canary/internal/canary/report/markdown"
-	"cc-canary/internal/canary/scan"
 	"cc-canary/internal/canary/spend"
 )
 
@@ -54,7 +53,7 @@ func (c *quotaCmd) Run(e *env) error {
 	if s.filtered {
 		e.warn("%s", lang.Say(catalog.New("quota.all_projects")))
 	}
-	summary := usage.Summarize(scanned.Readings, quotaOptions(&s.scan, &costs))
+	summary := usage.Summarize(scanned.Readings, spendOptions(&s.scan), &costs)
 	name := func(folder string) string { return explain.Safe(lastPart(folder)) }
 	if c.JSON {
 		summary.NameProjects(name)
@@ -73,8 +72,4 @@ func (c *quotaCmd) Run(e *env) error {
 		section.Slot.Text = s.hint(&scanned)
 	}
 	return markdown.Terminal(e.stdout, []document.Section{section}, lang)
-}
-
-func quotaOptions(o *scan.Options, costs *spend.Timeline) quota.Options {
-	return quota.Options{From: o.From, Until: o.Until, Zone: o.Zone, Prices: o.Prices, Costs: costs}
 }

@@ -104,7 +104,7 @@ func (c *reportCmd) Run(e *env) error {
 	var spending sync.WaitGroup
 	spending.Go(func() {
 		in.Spend = timeline.Summarize(spendOptions(&opts))
-		in.Quota = usage.Summarize(scanned.Readings, quotaOptions(&opts, account))
+		in.Quota = usage.Summarize(scanned.Readings, spendOptions(&opts), account)
 	})
 	in.Analysis = analyze(&scanned, split)
 	spending.Wait()

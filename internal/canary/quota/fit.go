@@ -3,7 +3,6 @@ package quota
 import (
 	"math"
 	"slices"
-	"sort"
 
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/stats"
@@ -16,35 +15,27 @@ import (
 // The weights of classes and kinds are the plan's, and unknown. Each day has its own
 // rate, so the weights are learnt only from differences within a day, and a change of
 // limit can't pass for one of weights. Use elsewhere is the background, if it is steady,
-// and else bursts, which only add: a step far above the fit is given no weight. It is
-// solved by Gauss-Newton with iteratively reweighted least squares.
+// and else bursts: a step far from the fit is given no weight. It is solved by
+// Gauss-Newton with iteratively reweighted least squares.
 
 // These were set on this package's simulation.
 const (
 	leastNoise       = 0.25 // in points: a reading is never timed more exactly than to a reply
-	outlier          = 3.0  // standard deviations above the fit, at which a step keeps a quarter of its weight
+	outlier          = 3.0  // standard deviations from the fit, at which a step keeps a quarter of its weight
 	weightSpread     = 1.0  // the prior: a weight may well be none, or twice its API price
 	backgroundSpread = 0.25 // the prior, as a share of all use: without one, even work would say nothing
-	idleSpread       = 0.3  // use elsewhere in a pause, as a share of the working pace
 	vagueDay         = 0.4  // a day with a larger standard error is left out
 	mostElsewhere    = 0.7  // and so is one with a larger share of use elsewhere
 	mostNoise        = 1.0  // in points: with more, the meter isn't following these logs at all
 	rounds           = 6
 )
 
+// A use is tokens by class and kind, in dollars at API prices.
+type use [][len(kinds)]float64
+
 // weights has one weight for each kind of token, and then one for each class.
 // 1 is as the API prices it.
 type weights []float64
-
-func newWeights(classes []class) weights {
-	w := slices.Repeat(weights{1}, len(kinds)+len(classes))
-	for c, class := range classes {
-		if class.offPlan {
-			w[len(kinds)+c] = 0
-		}
-	}
-	return w
-}
 
 // of returns a use's weighted sum.
 func (w weights) of(u use) (sum float64) {
@@ -74,129 +65,107 @@ type level struct {
 	log       float64   // of the weighted dollars that fit in the limit
 	variance  float64   // of log
 	gradient  []float64 // how log would move with each weight
-	stepHours float64   // the mean length of its steps
 	elsewhere float64   // the share of the day's rise that was put down to use elsewhere
 }
 
 // A fit is the model, fitted to one meter.
 type fit struct {
-	weights   weights
-	precision matrix  // of the weights
-	noise     float64 // the standard deviation of a step's rise
-	levels    []level
+	weights weights
+	solved  matrix  // the weights' equations, swept: minus their covariance
+	noise   float64 // the standard deviation of a step's rise
+	levels  []level // oldest first
 }
 
 // fit fits the model to one meter. Whether a reading takes in the reply that it came with
 // is the service's secret, so the readings are tried both ways.
-func (u *Usage) fit(all []run, prices []float64, o Options) fit {
-	if len(all) == 0 {
-		return fit{}
-	}
-	last := all[len(all)-1]
-	total := useOf(u.between(all[0][0].Seconds, last[len(last)-1].Seconds), prices)
-	guess := newWeights(u.classes)
-	with := fitSteps(u.steps(all, prices, o), guess, total)
-	without := fitSteps(u.steps(u.beforeReplies(all), prices, o), guess, total)
+func (e *estimator) fit(all []run) fit {
+	with, without := e.fitDays(e.steps(all, 0)), e.fitDays(e.steps(all, 1))
 	if without.noise < with.noise {
 		return without
 	}
 	return with
 }
 
-// The unknowns of a day.
-const (
-	rate = iota
-	background
-	dayUnknowns
-)
-
-// A dayFit is the steps of one day, and its unknowns.
-type dayFit struct {
-	steps    []step
-	unknowns [dayUnknowns]float64
-	pace     float64 // the usual points an hour, of all use
-	solved   matrix  // the day's equations, with its own unknowns swept out
+func (e *estimator) fitDays(days []*dayFit) fit {
+	if len(days) == 0 {
+		return fit{}
+	}
+	w := slices.Clone(e.guess)
+	f := fit{weights: w}
+	for _, d := range days {
+		d.start(w)
+	}
+	total := e.useOf(e.requestsOn(days[0].date, days[len(days)-1].date))
+	scale := w.of(total)
+	for range rounds {
+		f.noise = noiseOf(days, w)
+		f.solved = newMatrix(len(w) + 1)
+		for i := range w {
+			f.solved.prior(i, e.guess[i]-w[i], weightSpread)
+		}
+		// The days' rates would make up for any scale of the weights, so it is held at the guess's.
+		f.solved.observe(append(w.gradient(total, 1/scale), 1-w.of(total)/scale), 1e4)
+		for _, d := range days {
+			d.solve(w, max(leastNoise, f.noise))
+			f.solved.add(d.solved)
+		}
+		f.solved.sweep(len(w))
+		for i := range w {
+			w[i] += f.solved[i][len(w)]
+		}
+	}
+	for _, d := range days {
+		l := d.level(w)
+		// A rate that is not above 0 has no logarithm.
+		if d.rate > 0 && l.variance > 0 && l.variance < vagueDay*vagueDay && math.Abs(l.elsewhere) < mostElsewhere && f.noise < mostNoise {
+			f.levels = append(f.levels, l)
+		}
+	}
+	return f
 }
 
-func newDayFit(steps []step, w weights) *dayFit {
+// A dayFit is the steps of one day, and its two unknowns.
+type dayFit struct {
+	date             metric.Date
+	steps            []step
+	rate, background float64 // in points for a weighted dollar, and for an hour
+	pace             float64 // the usual points an hour, of all use
+	solved           matrix  // the equations of rate, background and the weights, with the first two swept out
+}
+
+// start takes the first rate from the median step, which no burst moves.
+func (d *dayFit) start(w weights) {
 	var rates, paces []float64
-	for _, s := range steps {
+	for _, s := range d.steps {
 		rates = append(rates, s.rise/w.of(s.use))
 		paces = append(paces, s.rise/s.hours)
 	}
-	return &dayFit{steps: steps, unknowns: [dayUnknowns]float64{rate: stats.Median(rates)}, pace: stats.Median(paces)}
+	d.rate = stats.Median(rates)
+	d.pace = stats.Median(paces)
 }
 
 // residual returns how far a step rose above the fit. Errors grow with a step's size,
 // so spread is this one's as a multiple of the smallest's.
 func (d *dayFit) residual(s step, w weights) (residual, spread float64) {
-	expected := d.unknowns[rate]*w.of(s.use) + d.unknowns[background]*s.hours
+	expected := d.rate*w.of(s.use) + d.background*s.hours
 	return s.rise - expected, math.Sqrt(max(1, expected/stepPoints))
 }
 
 // solve sets up the day's equations for a correction of its unknowns and of the weights,
 // and corrects its unknowns.
 func (d *dayFit) solve(w weights, noise float64) {
-	m := newMatrix(dayUnknowns + len(w) + 1)
+	outcome := 2 + len(w)
+	d.solved = newMatrix(outcome + 1)
 	for _, s := range d.steps {
 		residual, spread := d.residual(s, w)
-		// In a pause, use elsewhere may as well stop as grow.
-		deviation := math.Hypot(noise*spread, idleSpread*d.pace*s.idle)
-		z := residual / deviation / outlier
-		trust := 1 / (1 + z*z/4) // Cauchy
-		if z > 0 {
-			trust = 1 / square(1+z*z) // Geman-McClure, which falls to nothing
-		}
-		row := slices.Concat([]float64{w.of(s.use), s.hours}, w.gradient(s.use, d.unknowns[rate]), []float64{residual})
-		m.observe(row, trust/(deviation*deviation))
+		trust := 1 / square(1+square(residual/(outlier*noise*spread))) // Geman and McClure's, which falls to nothing
+		row := slices.Concat([]float64{w.of(s.use), s.hours}, w.gradient(s.use, d.rate), []float64{residual})
+		d.solved.observe(row, trust/square(noise*spread))
 	}
-	m.prior(background, -d.unknowns[background], backgroundSpread*d.pace)
-	m.sweep(0, dayUnknowns)
-	for j := range d.unknowns {
-		d.unknowns[j] += m[j][len(m)-1]
-	}
-	d.solved = m
-}
-
-// fitSteps fits the model to steps, which are in order of time. total is all the use in their days.
-func fitSteps(steps []step, guess weights, total use) fit {
-	f := fit{weights: slices.Clone(guess)}
-	w := f.weights
-	var days []*dayFit
-	for len(steps) > 0 {
-		n := sort.Search(len(steps), func(i int) bool { return steps[i].date > steps[0].date })
-		days = append(days, newDayFit(steps[:n], w))
-		steps = steps[n:]
-	}
-	for round := range rounds {
-		f.noise = noiseOf(days, w)
-		all := newMatrix(len(w) + 1)
-		for i := range w {
-			all.prior(i, guess[i]-w[i], weightSpread)
-		}
-		// The days' rates would make up for any scale of the weights, so it is held at the guess's.
-		scale := guess.of(total)
-		all.observe(append(w.gradient(total, 1/scale), 1-w.of(total)/scale), 1e4)
-		for _, d := range days {
-			d.solve(w, max(leastNoise, f.noise))
-			all.add(d.solved, dayUnknowns, 0)
-		}
-		f.precision = all
-		if round == rounds-1 {
-			break
-		}
-		all.sweep(0, len(w))
-		for i := range w {
-			w[i] += all[i][len(w)]
-		}
-	}
-	for _, d := range days {
-		l, ok := d.level(w)
-		if ok && f.noise < mostNoise {
-			f.levels = append(f.levels, l)
-		}
-	}
-	return f
+	d.solved.prior(1, -d.background, backgroundSpread*d.pace)
+	d.solved.sweep(2)
+	d.rate += d.solved[0][outcome]
+	d.background += d.solved[1][outcome]
 }
 
 // noiseOf returns the standard deviation of a step's rise. It is taken from the steps below
@@ -215,23 +184,15 @@ func noiseOf(days []*dayFit, w weights) float64 {
 	return medianToDeviation * stats.Median(below)
 }
 
-func (d *dayFit) level(w weights) (l level, ok bool) {
-	r := d.unknowns[rate]
-	var rise, explained, hours float64
+func (d *dayFit) level(w weights) level {
+	var rise, explained float64
 	for _, s := range d.steps {
 		rise += s.rise
-		explained += r * w.of(s.use)
-		hours += s.hours
+		explained += d.rate * w.of(s.use)
 	}
-	l = level{
-		date:      d.steps[0].date,
-		log:       math.Log(100 / r),
-		variance:  -d.solved[rate][rate] / (r * r),
-		stepHours: hours / float64(len(d.steps)),
-		elsewhere: 1 - explained/rise,
+	l := level{date: d.date, log: math.Log(100 / d.rate), variance: -d.solved[0][0] / square(d.rate), elsewhere: 1 - explained/rise}
+	for _, slope := range d.solved[0][2:][:len(w)] {
+		l.gradient = append(l.gradient, slope/d.rate)
 	}
-	for _, slope := range d.solved[rate][dayUnknowns:][:len(w)] {
-		l.gradient = append(l.gradient, slope/r)
-	}
-	return l, r > 0 && l.variance > 0 && l.variance < vagueDay*vagueDay && math.Abs(l.elsewhere) < mostElsewhere
+	return l
 }

@@ -79,7 +79,7 @@ func (t try) start(limit string) time.Time {
 }
 
 // hits returns the hits that began in the window.
-func (u *Usage) hits(o Options) []Hit {
+func (u *Usage) hits(o spend.Options, costs *spend.Timeline) []Hit {
 	slices.SortFunc(u.tries, func(a, b try) int {
 		return cmp.Or(cmp.Compare(a.seconds, b.seconds), cmp.Compare(a.Limit, b.Limit), a.Resets.Compare(b.Resets), cmp.Compare(a.Wording, b.Wording))
 	})
@@ -94,30 +94,26 @@ func (u *Usage) hits(o Options) []Hit {
 	}
 	hits := []Hit{}
 	for _, tries := range groups {
-		date := o.date(tries[0].seconds)
-		if o.Costs != nil && o.From <= date && date <= o.Until {
-			hits = append(hits, u.hit(tries, o))
+		first, last := tries[0], tries[len(tries)-1]
+		if costs == nil || o.Date(first.seconds) < o.From || o.Date(first.seconds) > o.Until {
+			continue
 		}
+		first.Limit = cmp.Or(first.Limit, last.Limit)
+		hit := Hit{Time: time.Unix(first.seconds, 0).In(o.Zone), Limit: first.limit(), Tries: len(tries)}
+		hit.Breakdown = costs.Between(first.start(hit.Limit), hit.Time, o.Prices)
+
+		// Requests that were under way still end in the minute after a refusal.
+		later := u.requests[u.upTo(last.seconds+60):u.upTo(last.seconds+31*day)]
+		switch {
+		case !first.Resets.IsZero():
+			hit.Resets = new(first.Resets.In(o.Zone))
+			hit.LockedMinutes = new(minutes(first.Resets.Unix() - first.seconds))
+		case len(later) > 0:
+			hit.LockedMinutes = new(minutes(later[0].seconds - first.seconds))
+		}
+		hits = append(hits, hit)
 	}
 	return hits
-}
-
-func (u *Usage) hit(tries []try, o Options) Hit {
-	first, last := tries[0], tries[len(tries)-1]
-	first.Limit = cmp.Or(first.Limit, last.Limit)
-	hit := Hit{Time: time.Unix(first.seconds, 0).In(o.Zone), Limit: first.limit(), Tries: len(tries)}
-	hit.Breakdown = o.Costs.Between(first.start(hit.Limit), hit.Time, o.Prices)
-
-	// Requests that were under way still end in the minute after a refusal.
-	later := u.between(last.seconds+60, last.seconds+31*day)
-	switch {
-	case !first.Resets.IsZero():
-		hit.Resets = new(first.Resets.In(o.Zone))
-		hit.LockedMinutes = new(minutes(first.Resets.Unix() - first.seconds))
-	case len(later) > 0:
-		hit.LockedMinutes = new(minutes(later[0].seconds - first.seconds))
-	}
-	return hit
 }
 
 func minutes(seconds int64) int64 { return max(0, seconds+30) / 60 }

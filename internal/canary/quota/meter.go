@@ -2,10 +2,8 @@ package quota
 
 import (
 	"math"
-	"slices"
 
 	"cc-canary/internal/canary/history"
-	"cc-canary/internal/canary/metric"
 )
 
 // A run is successive readings of a meter that rose without a reset.
@@ -39,73 +37,45 @@ func runs(readings []history.Reading, limit string) []run {
 	return all
 }
 
-// beforeReplies returns the runs with each reading dated just before its reply.
-func (u *Usage) beforeReplies(all []run) []run {
-	var moved []run
-	for _, readings := range all {
-		readings = slices.Clone(readings)
-		for i, r := range readings {
-			before := u.between(r.Seconds-hour, r.Seconds)
-			if len(before) > 0 {
-				readings[i].Seconds = before[len(before)-1].seconds - 1
-			}
-		}
-		moved = append(moved, readings)
-	}
-	return moved
-}
-
 // A step is the rise of a meter between two readings, and what this computer did meanwhile.
 type step struct {
-	date        metric.Date
-	rise        float64 // in points
+	rise, hours float64 // the rise is in points
 	use         use
-	hours, idle float64 // idle is the hours of its pauses
-}
-
-// A use is tokens by class and kind, in dollars at the first guess of their weights.
-type use [][len(kinds)]float64
-
-// useOf adds up requests. prices has the price of an input token in each class.
-func useOf(requests []request, prices []float64) use {
-	sum := make(use, len(prices))
-	for _, r := range requests {
-		for k, n := range r.tokens {
-			sum[r.class][k] += float64(n) * kinds[k].price * prices[r.class]
-		}
-	}
-	return sum
 }
 
 // stepPoints is a step's rise: enough to show through whole percentages, and too little
 // to hold many bursts of use elsewhere.
 const stepPoints = 3
 
-// steps cuts runs into steps of about stepPoints. They are cut by the use and not by the
-// rise: with the outcome fixed, a regression would take all noise for use elsewhere.
-func (u *Usage) steps(all []run, prices []float64, o Options) []step {
-	guess := newWeights(u.classes)
-	worth := func(requests []request) float64 { return guess.of(useOf(requests, prices)) }
-	var steps []step
+// steps cuts runs into steps of about stepPoints, day by day. They are cut by the use and
+// not by the rise: with the outcome fixed, a regression would take all noise for use elsewhere.
+//
+// lag is 1 if a reading is taken to lack the reply that it came with, and else 0.
+func (e *estimator) steps(all []run, lag int) (days []*dayFit) {
+	between := func(from, to history.Reading) []request {
+		return e.requests[max(0, e.upTo(from.Seconds)-lag):max(0, e.upTo(to.Seconds)-lag)]
+	}
+	worth := func(requests []request) float64 { return e.guess.of(e.useOf(requests)) }
 	for _, readings := range all {
 		from, last := readings[0], readings[len(readings)-1]
-		point := worth(u.between(from.Seconds, last.Seconds)) / (last.Percent - from.Percent)
+		point := worth(between(from, last)) / (last.Percent - from.Percent)
 		from.Percent = unrounded(from.Percent, 1)
 		for _, to := range readings[1:] {
-			requests := u.between(from.Seconds, to.Seconds)
+			requests := between(from, to)
 			used := worth(requests)
 			if used == 0 || used < stepPoints*point && to != last {
 				continue
 			}
 			to.Percent = unrounded(to.Percent, worth(requests[len(requests)-1:])/point)
-			steps = append(steps, step{
-				date: o.date(to.Seconds), rise: to.Percent - from.Percent, use: useOf(requests, prices),
-				hours: float64(to.Seconds-from.Seconds) / hour, idle: idleHours(from.Seconds, to.Seconds, requests),
-			})
+			if len(days) == 0 || days[len(days)-1].date < e.Date(to.Seconds) {
+				days = append(days, &dayFit{date: e.Date(to.Seconds)})
+			}
+			today := days[len(days)-1]
+			today.steps = append(today.steps, step{to.Percent - from.Percent, float64(to.Seconds-from.Seconds) / hour, e.useOf(requests)})
 			from = to
 		}
 	}
-	return steps
+	return days
 }
 
 // unrounded returns where a meter is expected to stand. A whole percentage is recorded when
@@ -115,15 +85,4 @@ func unrounded(percent, move float64) float64 {
 		return percent
 	}
 	return percent + min(move, 1)/2
-}
-
-// idleHours returns how much of a span was spent in pauses between its requests.
-func idleHours(from, to int64, requests []request) float64 {
-	const pause = 10 * 60
-	var idle int64
-	for _, r := range requests {
-		idle += max(0, r.seconds-from-pause)
-		from = r.seconds
-	}
-	return float64(idle+max(0, to-from-pause)) / hour
 }

@@ -10,13 +10,12 @@ package quota
 import (
 	"cmp"
 	"slices"
-	"time"
+	"sort"
 
 	"cc-canary/internal/canary/history"
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/record"
 	"cc-canary/internal/canary/spend"
-	"cc-canary/internal/price"
 )
 
 // The limits that have a meter, by the client's names.
@@ -54,15 +53,8 @@ type class struct {
 	offPlan bool  // fast mode and API keys are paid for apart
 }
 
-// kinds are the kinds of token, with their usual API price as a multiple of input's.
-// That is only the first guess at their weights.
-var kinds = [...]struct {
-	counter record.Counter
-	price   float64
-}{
-	{record.InputTokens, 1}, {record.OutputTokens, 5}, {record.CacheReadTokens, 0.1},
-	{record.CacheWrite5mTokens, 1.25}, {record.CacheWrite1hTokens, 2},
-}
+// kinds are the kinds of token.
+var kinds = [...]record.Counter{record.InputTokens, record.OutputTokens, record.CacheReadTokens, record.CacheWrite5mTokens, record.CacheWrite1hTokens}
 
 type request struct {
 	seconds int64
@@ -82,7 +74,7 @@ func (u *Usage) Add(r *record.Record) {
 	}
 	req := request{seconds: r.Seconds}
 	for k, kind := range kinds {
-		req.tokens[k] = float32(r.Tally.Get(kind.counter))
+		req.tokens[k] = float32(r.Tally.Get(kind))
 	}
 	if req.tokens == (request{}).tokens {
 		return
@@ -99,27 +91,9 @@ func (u *Usage) Add(r *record.Record) {
 	u.requests = append(u.requests, req)
 }
 
-// between returns the requests after one time, up to and including another.
-func (u *Usage) between(from, until int64) []request {
-	after := func(seconds int64) int {
-		i, _ := slices.BinarySearchFunc(u.requests, seconds+1, func(r request, t int64) int { return cmp.Compare(r.seconds, t) })
-		return i
-	}
-	return u.requests[after(from):after(max(from, until))]
-}
-
-// Options say which days to tell of, and at which prices.
-type Options struct {
-	From, Until metric.Date // both included; From is 0 for all
-	Zone        *time.Location
-	Prices      price.Table
-
-	// Costs has the same records as the Usage. Without it, hits are left out.
-	Costs *spend.Timeline
-}
-
-func (o Options) date(seconds int64) metric.Date {
-	return metric.DateOf(time.Unix(seconds, 0).In(o.Zone))
+// upTo returns how many of the requests, once sorted, are no later than a time.
+func (u *Usage) upTo(seconds int64) int {
+	return sort.Search(len(u.requests), func(i int) bool { return u.requests[i].seconds > seconds })
 }
 
 // A Summary is what is known of the limits in a window.
@@ -133,8 +107,8 @@ type Summary struct {
 }
 
 // Summarize returns the window's hits, and what the readings, which are oldest first,
-// say of each limit's size.
-func (u *Usage) Summarize(readings []history.Reading, o Options) *Summary {
+// say of each limit's size. costs has the same records as u; without it, hits are left out.
+func (u *Usage) Summarize(readings []history.Reading, o spend.Options, costs *spend.Timeline) *Summary {
 	// Ties are broken, so that sums don't depend on the order in which logs were read.
 	if len(readings) > 0 || len(u.tries) > 0 {
 		slices.SortFunc(u.requests, func(a, b request) int {
@@ -144,9 +118,9 @@ func (u *Usage) Summarize(readings []history.Reading, o Options) *Summary {
 			return slices.Compare(a.tokens[:], b.tokens[:])
 		})
 	}
-	s := &Summary{Hits: u.hits(o), Limits: u.limits(readings, o)}
-	if u.oldUntil > 0 && o.date(u.oldUntil) >= o.From {
-		s.HitsUnknownUntil = o.date(u.oldUntil)
+	s := &Summary{Hits: u.hits(o, costs), Limits: newEstimator(u, o).limits(readings)}
+	if u.oldUntil > 0 && o.Date(u.oldUntil) >= o.From {
+		s.HitsUnknownUntil = o.Date(u.oldUntil)
 	}
 	return s
 }

@@ -77,7 +77,7 @@ func TestHits(t *testing.T) {
 				}
 				usage.tries = append(usage.tries, try{hit, noon.Unix() + 60*int64(n.at)})
 			}
-			summary := usage.Summarize(nil, Options{From: monday, Until: monday + 9, Zone: time.UTC, Costs: &costs})
+			summary := usage.Summarize(nil, spend.Options{From: monday, Until: monday + 9, Zone: time.UTC}, &costs)
 			var got []want
 			for _, h := range summary.Hits {
 				got = append(got, want{h.Limit, int(*h.LockedMinutes), h.Tries, h.Total.USD()})
@@ -107,7 +107,7 @@ func evenWork(limit string, from metric.Date, sizes ...float64) Limit {
 			readings = append(readings, history.Reading{Seconds: r.Seconds, Limit: limit, Percent: math.Round(100 * float64(n+1) / size), Resets: resets})
 		}
 	}
-	limits := usage.Summarize(readings, Options{From: from, Until: monday + 99, Zone: time.UTC}).Limits
+	limits := usage.Summarize(readings, spend.Options{From: from, Until: monday + 99, Zone: time.UTC}, nil).Limits
 	return limits[count(limit == SevenDay)]
 }
 
@@ -198,7 +198,7 @@ func TestNonsenseReadings(t *testing.T) {
 				r := dollarReply(1440*int(d) + n*rng.IntN(9))
 				r.Origin.Model = []string{"claude-opus-4-6", "unpriced", ""}[rng.IntN(1+int(seed%3))]
 				r.Origin.Fast = rng.IntN(1+int(seed%5)) == 0
-				r.Tally.Add(record.CounterID(kinds[rng.IntN(len(kinds))].counter), rng.Int64N(1<<rng.IntN(30)))
+				r.Tally.Add(record.CounterID(kinds[rng.IntN(len(kinds))]), rng.Int64N(1<<rng.IntN(30)))
 				usage.Add(r)
 				percent = max(0, percent+8*rng.NormFloat64()+2)
 				for _, limit := range []string{FiveHour, SevenDay} {
@@ -206,7 +206,7 @@ func TestNonsenseReadings(t *testing.T) {
 				}
 			}
 		}
-		summary := usage.Summarize(history.MergeReadings(readings), Options{Until: monday + 99, Zone: time.UTC})
+		summary := usage.Summarize(history.MergeReadings(readings), spend.Options{Until: monday + 99, Zone: time.UTC}, nil)
 		_, err := json.Marshal(summary)
 		if err != nil {
 			t.Errorf("seed %d: %v", seed, err)
@@ -254,7 +254,7 @@ func TestDaysStoredWithoutHitsAreNotCalledFreeOfThem(t *testing.T) {
 		r.Origin.Revision = tt.revision
 		var usage Usage
 		usage.Add(r)
-		got := usage.Summarize(nil, Options{From: tt.from, Until: today + 1, Zone: time.UTC})
+		got := usage.Summarize(nil, spend.Options{From: tt.from, Until: today + 1, Zone: time.UTC}, nil)
 		if got.HitsUnknownUntil != tt.want {
 			t.Errorf("%+v: unknown until %v", tt, got.HitsUnknownUntil)
 		}

@@ -12,6 +12,7 @@ import (
 	"cc-canary/internal/canary/history"
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/record"
+	"cc-canary/internal/canary/spend"
 	"cc-canary/internal/price"
 )
 
@@ -240,7 +241,7 @@ func (w *world) look(day int) []Limit {
 		}
 	}
 	readings := slices.DeleteFunc(slices.Clone(w.readings), func(r history.Reading) bool { return r.Seconds >= end })
-	return usage.Summarize(readings, Options{Until: dateOf(day), Zone: time.UTC}).Limits
+	return usage.Summarize(readings, spend.Options{Until: dateOf(day), Zone: time.UTC}, nil).Limits
 }
 
 func dateOf(day int) metric.Date { return monday + metric.Date(day) }

@@ -1,12 +1,12 @@
 package quota
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
 	"cc-canary/internal/canary/history"
 	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/spend"
 	"cc-canary/internal/canary/stats"
 	"cc-canary/internal/price"
 )
@@ -72,86 +72,100 @@ type Day struct {
 	Error float64     `json:"error"` // its standard error, as a share
 }
 
+// An estimator measures the limits in one window.
+type estimator struct {
+	*Usage
+	spend.Options
+
+	rates  use     // of one token, on the window's last day: a change of list prices is none of the limit
+	priced []bool  // for each class: it is on the plan, and its API price is known
+	guess  weights // the first
+}
+
+func newEstimator(u *Usage, o spend.Options) *estimator {
+	e := &estimator{Usage: u, Options: o, guess: slices.Repeat(weights{1}, len(kinds)+len(u.classes))}
+	for i, c := range u.classes {
+		cost, known := o.Prices.Cost(price.Request{Model: c.model, Day: o.Until.Time(), Context: c.tier, Input: 1, Output: 1, CacheRead: 1, CacheWrite5m: 1, CacheWrite1h: 1})
+		if !known { // Any guess will do, as its weight is fitted.
+			cost = price.Cost{Input: 5e-6, Output: 25e-6, CacheRead: 0.5e-6, CacheWrite5m: 6.25e-6, CacheWrite1h: 10e-6}
+		}
+		e.rates = append(e.rates, [...]float64{cost.Input, cost.Output, cost.CacheRead, cost.CacheWrite5m, cost.CacheWrite1h})
+		e.priced = append(e.priced, known && !c.offPlan)
+		if c.offPlan {
+			e.guess[len(kinds)+i] = 0
+		}
+	}
+	return e
+}
+
+// requestsOn returns the requests of some days, and of half a day more at each end, whatever the zone.
+func (e *estimator) requestsOn(first, last metric.Date) []request {
+	return e.requests[e.upTo(first.Time().Unix()-day/2):e.upTo((last+1).Time().Unix()+day/2)]
+}
+
+// useOf adds up requests.
+func (e *estimator) useOf(requests []request) use {
+	sum := make(use, len(e.rates))
+	for _, r := range requests {
+		for k, n := range r.tokens {
+			sum[r.class][k] += float64(n) * e.rates[r.class][k]
+		}
+	}
+	return sum
+}
+
 // limits returns what is known of the two metered limits.
-func (u *Usage) limits(readings []history.Reading, o Options) []Limit {
+func (e *estimator) limits(readings []history.Reading) []Limit {
 	// The days before the window are what its first days are compared with.
 	const lookBack = 45
 	readings = slices.DeleteFunc(slices.Clone(readings), func(r history.Reading) bool {
-		date := o.date(r.Seconds)
-		return date > o.Until || date < o.From-lookBack
+		return e.Date(r.Seconds) > e.Until || e.Date(r.Seconds) < e.From-lookBack
 	})
-	prices := make([]float64, len(u.classes))
-	for i, c := range u.classes {
-		// Any guess will do for a model without a price, as its weight is fitted.
-		cost, _ := o.Prices.Cost(price.Request{Model: c.model, Day: o.Until.Time(), Input: 1})
-		prices[i] = cmp.Or(cost.USD(), 5e-6)
-	}
-	fiveHourRuns := runs(readings, FiveHour)
-	weeklyRuns := runs(readings, SevenDay)
-	fiveHour := u.fit(fiveHourRuns, prices, o)
-	weekly := fiveHour.weekly(weeklyRuns, fiveHourRuns, o)
+	fiveHourRuns, weeklyRuns := runs(readings, FiveHour), runs(readings, SevenDay)
+	fiveHour := e.fit(fiveHourRuns)
+	weekly := fiveHour.weekly(weeklyRuns, fiveHourRuns, e.Options)
 	if len(fiveHourRuns) == 0 {
-		weekly = u.fit(weeklyRuns, prices, o)
+		weekly = e.fit(weeklyRuns)
 	}
-	limits := []Limit{u.limit(FiveHour, fiveHour, prices, o), u.limit(SevenDay, weekly, prices, o)}
-	for i := range limits {
-		if !slices.ContainsFunc(readings, func(r history.Reading) bool { return r.Limit == limits[i].Name && o.date(r.Seconds) >= o.From }) {
+	limits := []Limit{e.limit(FiveHour, fiveHour), e.limit(SevenDay, weekly)}
+	for i, l := range limits {
+		if !slices.ContainsFunc(readings, func(r history.Reading) bool { return r.Limit == l.Name && e.Date(r.Seconds) >= e.From }) {
 			limits[i].Reason = NoReadings
 		}
 	}
 	return limits
 }
 
-// limit tests each of the window's dates for a change.
-func (u *Usage) limit(name string, f fit, prices []float64, o Options) Limit {
+// limit tests each of the window's days for a change.
+func (e *estimator) limit(name string, f fit) Limit {
 	limit := Limit{Name: name, State: Unknown, Reason: FewDays, Changes: []Change{}, Days: []Day{}}
-	days := len(f.levels)
-	first := slices.IndexFunc(f.levels, func(l level) bool { return l.date >= o.From })
-	if first < 0 {
+	window := f.levels[f.before(e.From):]
+	if len(window) == 0 {
 		return limit
 	}
-	scan := f.scan()
-	lastChange := 0
-	for _, p := range scan.peaks() {
-		lastChange = p.date
-		change := Change{
-			Estimate: scan[p.date].Estimate(), Limit: name, Date: f.levels[p.date].date,
-			Earliest: f.levels[p.likely.From-1].date + 1, // it may have come on a day off
-			Latest:   f.levels[p.likely.To-1].date,
+	for _, c := range f.changes(name) {
+		f.levels = f.levels[f.before(c.Date):] // The days before a change say nothing of the limit as it is.
+		if c.Date < e.From {
+			limit.Earlier = &c
+			continue
 		}
-		if p.date < first {
-			limit.Earlier = &change
-		} else {
-			limit.Changes = append(limit.Changes, change)
-		}
-	}
-	u.measure(&limit, f, first, max(lastChange, days-test.Span), prices, o)
-
-	n := len(limit.Changes)
-	if n > 0 {
-		latest := &limit.Changes[n-1]
-		limit.Reason = ""
-		limit.Date = &latest.Date
-		limit.Change = &latest.Estimate
+		limit.Changes = append(limit.Changes, c)
 		limit.State = Larger
-		if latest.Factor < 1 {
+		if c.Factor < 1 {
 			limit.State = Smaller
 		}
+		limit.Reason = ""
+		limit.Date = &c.Date
+		limit.Change = &c.Estimate
+	}
+	e.measure(&limit, f, window)
+	days := len(f.levels)
+	if len(limit.Changes) > 0 || days < 2*leastDays {
 		return limit
 	}
-	// The days before a change that precedes the window are no part of the question.
-	if lastChange > 0 {
-		f.levels = f.levels[lastChange:]
-		scan = f.scan()
-		days -= lastChange
-		first -= lastChange
-	}
-	if days < 2*leastDays {
-		return limit
-	}
-	first = min(max(first, leastDays), days-leastDays)
-	limit.Change = new(scan[min((first+days)/2, days-leastDays)].Estimate())
-	limit.Reason = scan.doubt(first)
+	first := min(max(f.before(e.From), leastDays), days-leastDays)
+	limit.Change = new(f.at(min((first+days)/2, days-leastDays)).Estimate())
+	limit.Reason = f.doubt(first)
 	if limit.Reason == "" {
 		limit.State = Same
 		limit.Checked = []metric.Date{f.levels[first].date, f.levels[days-1].date}
@@ -159,47 +173,27 @@ func (u *Usage) limit(name string, f fit, prices []float64, o Options) Limit {
 	return limit
 }
 
-// measure gives a limit its size, from the levels since recent, and its days since first.
-func (u *Usage) measure(limit *Limit, f fit, first, recent int, prices []float64, o Options) {
+// measure gives a limit its size, from a fit's last days, and that of each day of the window.
+func (e *estimator) measure(limit *Limit, f fit, window []level) {
 	// Readings that come with large replies overstate the size by up to about this much.
 	// It is alike on both sides of a date, so a change's error leaves it out.
 	const bias = 0.06
 
-	levels := f.levels[recent:]
-	mean := average(levels)
+	recent := f.levels[max(0, len(f.levels)-test.Span):]
+	mean := average(recent)
 	limit.Elsewhere = max(mean.elsewhere, 0)
-	exchange := u.exchange(f.weights, levels[0].date, levels[len(levels)-1].date, prices, o)
-	if exchange == 0 {
+	requests := e.requestsOn(recent[0].date, recent[len(recent)-1].date)
+	mix := e.useOf(slices.DeleteFunc(slices.Clone(requests), func(r request) bool { return !e.priced[r.class] }))
+	if f.weights.of(mix) <= 0 {
 		return
 	}
-	size := stats.Change{Log: math.Log(exchange) + mean.log, SE: math.Sqrt(mean.variance + bias*bias)}.Estimate()
-	limit.USD = &size.Factor
-	limit.Low = &size.Low
-	limit.High = &size.High
-	for _, l := range f.levels[first:] {
+	exchange := e.guess.of(mix) / f.weights.of(mix) // the API dollars in a weighted one
+	size := exchange * math.Exp(mean.log)
+	margin := stats.Change{SE: math.Sqrt(mean.variance + bias*bias)}.Estimate()
+	limit.USD = &size
+	limit.Low = new(size * margin.Low)
+	limit.High = new(size * margin.High)
+	for _, l := range window {
 		limit.Days = append(limit.Days, Day{l.date, exchange * math.Exp(l.log), math.Sqrt(l.variance)})
 	}
-}
-
-// exchange returns the API dollars in a weighted dollar, at the mix of some days, or 0 if
-// none of their work on the plan has a price.
-func (u *Usage) exchange(w weights, first, last metric.Date, prices []float64, o Options) float64 {
-	var dollars float64
-	var priced []request
-	for _, r := range u.between(first.Time().Unix()-day/2, (last+1).Time().Unix()+day/2) { // whatever the zone
-		c := u.classes[r.class]
-		cost, known := o.Prices.Cost(price.Request{
-			Model: c.model, Day: last.Time(), Context: c.tier, Input: int64(r.tokens[0]), Output: int64(r.tokens[1]),
-			CacheRead: int64(r.tokens[2]), CacheWrite5m: int64(r.tokens[3]), CacheWrite1h: int64(r.tokens[4]),
-		})
-		if known && !c.offPlan {
-			dollars += cost.USD()
-			priced = append(priced, r)
-		}
-	}
-	weighted := w.of(useOf(priced, prices))
-	if weighted <= 0 {
-		return 0
-	}
-	return dollars / weighted
 }

@@ -6,16 +6,17 @@ import (
 
 	"cc-canary/internal/canary/history"
 	"cc-canary/internal/canary/metric"
+	"cc-canary/internal/canary/spend"
 )
 
 // weekly turns the five-hour limit's fit into the weekly one's, by the ratio of the two
 // meters' rises on each day. Both count the same tokens from anywhere, so neither habits
 // nor use elsewhere move that. The weekly meter is too slow for steps of its own to tell
 // use elsewhere from this computer's.
-func (f fit) weekly(weekly, fiveHour []run, o Options) fit {
+func (f fit) weekly(weekly, fiveHour []run, o spend.Options) fit {
 	ratios := map[metric.Date]ratio{}
 	for _, five := range fiveHour {
-		date := o.date(five[len(five)-1].Seconds)
+		date := o.Date(five[len(five)-1].Seconds)
 		sum := ratios[date]
 		for _, week := range weekly {
 			sum.add(week, five)
