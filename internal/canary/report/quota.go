@@ -1,10 +1,10 @@
 package report
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"slices"
-	"time"
 
 	"cc-canary/internal/canary/catalog"
 	"cc-canary/internal/canary/metric"
@@ -25,27 +25,12 @@ func quotaSection(story *Story) document.Section {
 
 // quotaAnswer returns a line for the first screen, if a limit was hit or has changed.
 func quotaAnswer(story *Story) document.Fact {
-	q := story.Input.Quota
-	if q == nil {
-		return document.Fact{}
-	}
+	q := cmp.Or(story.Input.Quota, &quota.Summary{})
 	text := limitChanges(q, story.window)
 	if len(q.Hits) > 0 {
-		text = catalog.Sentences(text, hitsKnown(q, story.window))
+		text = catalog.Sentences(text, hitCount(q, story.window))
 	}
 	return document.Fact{Label: catalog.New("section.quota"), Text: text, Command: story.window.Command("quota")}
-}
-
-// hitsKnown counts the hits, and says for which days they can't be counted.
-func hitsKnown(q *quota.Summary, window document.Window) catalog.Message {
-	if q.HitsUnknownUntil == 0 {
-		return hitCount(q.Hits)
-	}
-	unknown := catalog.New("quota.hits.unknown", "date", window.Date(q.HitsUnknownUntil))
-	if len(q.Hits) == 0 {
-		return catalog.Sentences(catalog.New("quota.hits.none_known"), unknown)
-	}
-	return catalog.Sentences(hitCount(q.Hits), unknown)
 }
 
 func wasRead(l quota.Limit) bool { return l.Reason != quota.NoReadings }
@@ -56,7 +41,7 @@ type Namer func(folder string) catalog.Message
 // Quota returns the section on the plan's limits, with a row for each of the last so many hits.
 func Quota(q *quota.Summary, window document.Window, rows int, name Namer) document.Section {
 	s := document.Section{ID: "quota", Title: catalog.New("section.quota")}
-	s.Slot.Text = catalog.Sentences(limitChanges(q, window), hitsKnown(q, window))
+	s.Slot.Text = catalog.Sentences(limitChanges(q, window), hitCount(q, window))
 	for _, l := range q.Limits {
 		if wasRead(l) {
 			s.AddItem(document.Upper(limitName(l.Name)), catalog.Sentences(limitState(l), limitSize(l)))
@@ -130,12 +115,9 @@ func limitState(l quota.Limit) catalog.Message {
 	case l.State == quota.Same:
 		return catalog.New("quota.same", "from", document.ShortDate(l.Checked[0]), "until", document.ShortDate(l.Checked[1]))
 	}
-	var changes []catalog.Message
-	for _, c := range l.Changes {
-		estimate := document.Estimate(Interval(c.Estimate))
-		changes = append(changes, catalog.New("quota.change", "estimate", estimate, "dates", document.Dates(c.Earliest, c.Latest, document.ShortDate)))
-	}
-	return catalog.Sentences(changes...)
+	return catalog.Sentences(catalog.Each(l.Changes, func(c quota.Change) catalog.Message {
+		return catalog.New("quota.change", "estimate", document.Estimate(c.Estimate), "dates", document.Dates(c.Earliest, c.Latest, document.ShortDate))
+	})...)
 }
 
 func limitSize(l quota.Limit) catalog.Message {
@@ -178,22 +160,31 @@ func sizeChart(l quota.Limit, window document.Window) document.Chart {
 	return chart
 }
 
-func hitCount(hits []quota.Hit) catalog.Message {
-	var locked, until time.Duration // two limits can lock the user out at once
-	for _, h := range hits {
-		if h.Resets != nil {
-			from, to := h.Time.Sub(hits[0].Time), h.Resets.Sub(hits[0].Time)
-			locked += max(0, to-max(from, until))
-			until = max(until, to)
-		}
-	}
+// hitCount counts the hits and the time that they took, and says for which days they can't be counted.
+func hitCount(q *quota.Summary, window document.Window) catalog.Message {
+	count := catalog.New("quota.hits.locked", "n", len(q.Hits), "time", lockedOut(q.Hits))
 	switch {
-	case len(hits) == 0:
-		return catalog.New("quota.hits.none")
-	case slices.ContainsFunc(hits, func(h quota.Hit) bool { return h.Resets == nil }):
-		return catalog.New("quota.hits", "n", len(hits))
+	case len(q.Hits) > 0:
+		count = catalog.FirstOf(count, catalog.New("quota.hits", "n", len(q.Hits)))
+	case q.HitsUnknownUntil != 0:
+		count = catalog.New("quota.hits.none_known")
+	default:
+		count = catalog.New("quota.hits.none")
 	}
-	return catalog.New("quota.hits.locked", "n", len(hits), "time", wait(locked.Round(time.Minute).Minutes()))
+	return catalog.Sentences(count, catalog.New("quota.hits.unknown", "date", window.Date(q.HitsUnknownUntil)))
+}
+
+// lockedOut returns how long some hits took, or nothing if a reset is unknown. Two limits can be hit at once.
+func lockedOut(hits []quota.Hit) catalog.Message {
+	var seconds, until int64
+	for _, h := range hits {
+		if h.Resets == nil {
+			return catalog.Message{}
+		}
+		seconds += max(0, h.Resets.Unix()-max(h.Time.Unix(), until))
+		until = max(until, h.Resets.Unix())
+	}
+	return wait(math.Round(float64(seconds) / 60))
 }
 
 func wait(minutes float64) catalog.Message {
@@ -262,9 +253,9 @@ func spentOn(h quota.Hit, name Namer) catalog.Message {
 	}
 	model := h.ByModel.DearestFirst()[0]
 	kind := h.ByKind.DearestFirst()[0]
-	parts := []catalog.Message{part(document.Logged(model), h.ByModel[model]), part(catalog.New("quota.kind."+catalog.Slug(kind)), h.ByKind[kind])}
-	if len(h.ByProject) > 0 {
-		parts = append(parts, part(name(h.ByProject[0].Folder), h.ByProject[0].Cost))
+	parts := []catalog.Message{
+		part(document.Logged(model), h.ByModel[model]), part(catalog.New("quota.kind."+catalog.Slug(kind)), h.ByKind[kind]),
+		part(name(h.ByProject[0].Folder), h.ByProject[0].Cost),
 	}
 	if h.Subagent >= h.Total/4 {
 		parts = append(parts, part(catalog.New("quota.on.subagents"), h.Subagent))

@@ -26,35 +26,36 @@ func (v View) share(m spend.Money) catalog.Message {
 	return catalog.WholePercent(share)
 }
 
-func (v View) date(d metric.Date) catalog.Message {
-	return document.Window{From: v.From, Until: v.Until}.Date(d)
+func (v View) date(d metric.Date) catalog.Message { return v.window().Date(d) }
+
+// notable returns a cost's share of the total, or nothing if it is not worth telling.
+func (v View) notable(m spend.Money) catalog.Message {
+	if m.Share(v.Total) < worthTelling {
+		return catalog.Message{}
+	}
+	return v.share(m)
 }
 
-// leading names the first few rows with their costs.
-func leading(rows []costRow, most int) []catalog.Message {
-	var parts []catalog.Message
-	for _, r := range rows[:min(len(rows), most)] {
-		parts = append(parts, catalog.New("spend.part", "name", r.name, "figure", dollars(r.cost)))
+// leading names the first few rows that are at least a share of some whole.
+func leading(rows []costRow, most int, share float64, whole spend.Money, figure func(spend.Money) catalog.Message) (parts []catalog.Message) {
+	for _, r := range rows {
+		if len(parts) < most && r.cost.Share(whole) >= share {
+			parts = append(parts, catalog.New("spend.part", "name", r.name, "figure", figure(r.cost)))
+		}
 	}
 	return parts
 }
 
+// total is for a period that cost something.
 func (v View) total() catalog.Message {
-	if v.Total == 0 {
-		return catalog.Message{}
-	}
 	most := v.kinds()[0]
-	var subagents catalog.Message
-	if v.Subagent.Share(v.Total) >= worthTelling {
-		subagents = catalog.New("spend.subagents", "share", v.share(v.Subagent))
-	}
 	quota := catalog.New("spend.quota")
 	if v.Fast > 0 {
 		quota = catalog.New("spend.quota.fast", "usd", dollars(v.Fast))
 	}
 	return catalog.Sentences(
 		catalog.New("spend.total", "usd", dollars(v.Total), "sessions", max(v.Sessions, 1), "share", v.share(most.cost), "kind", most.name),
-		subagents, quota)
+		catalog.New("spend.subagents", "share", v.notable(v.Subagent)), quota)
 }
 
 // change says how the period differs from the one before, and mainly why.
@@ -63,29 +64,25 @@ func (v View) change() catalog.Message {
 	if c == nil {
 		return catalog.Message{}
 	}
-	line := catalog.New("spend.change",
-		"usd_before", dollars(c.Before.Cost), "before", document.Dates(c.Before.From, c.Before.Until, v.date),
-		"usd_after", dollars(c.After.Cost), "after", document.Dates(c.After.From, c.After.Until, v.date))
-	difference := c.Parts.Sum()
-	if size(difference).Share(c.Before.Cost) < worthTelling {
-		return line
+	var main []catalog.Message // the largest reasons that pull the way that the total went
+	if size(c.Parts.Sum()).Share(c.Before.Cost) >= worthTelling {
+		main = leading(v.reasons(), 2, 0.2, c.Parts.Sum(), signedDollars)
 	}
-	// The main reasons are the two largest that pull the way that the total went.
-	var main []catalog.Message
-	for _, r := range v.reasons() {
-		share := r.cost.Share(difference)
-		if len(main) == 0 && share > 0 || len(main) == 1 && share >= 0.2 {
-			main = append(main, catalog.New("spend.part", "name", lower(r.name), "figure", signedDollars(r.cost)))
-		}
-	}
-	if len(main) == 0 {
-		return line
-	}
-	return catalog.Sentences(line, catalog.New("spend.change.why", "parts", main))
+	return catalog.Sentences(
+		catalog.New("spend.change", "usd_before", dollars(c.Before.Cost), "before", document.Dates(c.Before.From, c.Before.Until, v.date),
+			"usd_after", dollars(c.After.Cost), "after", document.Dates(c.After.From, c.After.Until, v.date)),
+		catalog.New("spend.change.why", "parts", main))
 }
 
-func lower(phrase catalog.Message) catalog.Message {
-	return catalog.New("spend.lower", "phrase", phrase)
+// direction returns the part of a key that says on which side of no change an interval is.
+func direction(i *spend.Interval, none float64) string {
+	switch {
+	case i == nil || !i.Clear:
+		return "unclear"
+	case i.Value < none:
+		return "less"
+	}
+	return "more"
 }
 
 // split answers "did it help?".
@@ -95,13 +92,7 @@ func (v View) split() catalog.Message {
 		return catalog.New("spend.split.few", "date", v.date(s.Date), "before", s.Before.Turns, "after", s.After.Turns)
 	}
 	// A turn is the user's unit of work. Replies vary less, but cheaper ones may only be more of them.
-	answer := catalog.New("spend.split.unclear", "date", v.date(s.Date))
-	switch {
-	case s.PerTurn.Clear && s.PerTurn.Value < 1:
-		answer = catalog.New("spend.split.cheaper", "date", v.date(s.Date))
-	case s.PerTurn.Clear:
-		answer = catalog.New("spend.split.dearer", "date", v.date(s.Date))
-	}
+	answer := catalog.New("spend.split."+direction(s.PerTurn, 1), "date", v.date(s.Date))
 	var model catalog.Message
 	if s.Before.Model != s.After.Model {
 		model = catalog.New("spend.split.model", "before", document.Logged(s.Before.Model), "after", document.Logged(s.After.Model))
@@ -120,55 +111,25 @@ func (v View) start() catalog.Message {
 	if 10*max(difference, -difference) >= s.Earliest {
 		trend = catalog.New("spend.start.moved", "earliest", tokens(s.Earliest), "latest", tokens(s.Latest))
 	}
-	cost := catalog.New("spend.start.cost", "usd", dollars(s.Cost), "share", v.share(s.Cost))
-	var parts []catalog.Message
-	add := func(name catalog.Message, n int64) {
-		if 50*n >= s.Latest {
-			parts = append(parts, catalog.New("spend.part", "name", name, "figure", tokens((n+50)/100*100)))
+	part := func(id string, n int64) catalog.Message {
+		if 50*n < s.Latest {
+			return catalog.Message{}
 		}
+		return catalog.New("spend.part", "name", catalog.New("spend.start."+id), "figure", tokens((n+50)/100*100))
 	}
-	add(catalog.New("spend.start.client"), s.Contents.System+s.Contents.Tools)
-	add(catalog.New("spend.start.mcp"), s.Contents.MCP)
-	add(catalog.New("spend.start.instructions"), s.Contents.Instructions)
-	add(catalog.New("spend.start.skills"), s.Contents.Skills)
-	add(catalog.New("spend.start.hooks"), s.Contents.Hooks)
-	if len(parts) == 0 {
-		return catalog.Sentences(trend, cost)
-	}
-	return catalog.Sentences(trend, catalog.New("spend.start.contents", "parts", parts), cost)
-}
-
-// filling names the tools whose results cost most.
-func (v View) filling() catalog.Message {
-	rows := slices.DeleteFunc(v.tools(), func(r costRow) bool { return r.cost.Share(v.Total) < worthTelling })
-	if len(rows) == 0 {
-		return catalog.Message{}
-	}
-	return catalog.New("spend.filling", "parts", leading(rows, 3))
-}
-
-func (v View) caches() catalog.Message {
-	cost := v.Rebuilds.Sum()
-	if cost.Share(v.Total) < worthTelling {
-		return catalog.Message{}
-	}
-	rows := slices.DeleteFunc(v.causes(), func(r costRow) bool { return 10*r.cost < cost })
-	for i := range rows {
-		rows[i].name = lower(rows[i].name)
-	}
-	return catalog.New("spend.rebuilt", "usd", dollars(cost), "share", v.share(cost), "parts", leading(rows, 2))
+	c := s.Contents
+	parts := catalog.And(part("client", c.System+c.Tools), part("mcp", c.MCP), part("instructions", c.Instructions), part("skills", c.Skills), part("hooks", c.Hooks))
+	return catalog.Sentences(trend,
+		catalog.New("spend.start.contents", "parts", parts), catalog.New("spend.start.cost", "usd", dollars(s.Cost), "share", v.share(s.Cost)))
 }
 
 // leftOut says what the total is too low by.
 func (v View) leftOut() catalog.Message {
-	var unpriced catalog.Message
 	var replies int64
 	for _, n := range v.Unpriced {
 		replies += n
 	}
-	if len(v.Unpriced) > 0 {
-		unpriced = catalog.New("spend.unpriced", "replies", replies, "models", document.FewLogged(slices.Sorted(maps.Keys(v.Unpriced))))
-	}
+	unpriced := catalog.New("spend.unpriced", "replies", replies, "models", document.FewLogged(slices.Sorted(maps.Keys(v.Unpriced))))
 	return catalog.Sentences(unpriced, v.Understated())
 }
 

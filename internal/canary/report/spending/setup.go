@@ -1,6 +1,7 @@
 package spending
 
 import (
+	"math"
 	"slices"
 
 	"cc-canary/internal/canary/catalog"
@@ -13,71 +14,43 @@ func (v View) setupAnswer() catalog.Message {
 	if len(v.Setups) == 0 {
 		return catalog.Message{}
 	}
-	base := v.setupName(&v.Setups[0])
+	base := v.setupName(v.Setups[0])
 	var differences []catalog.Message
-	compared := false
-	for i := range v.Setups {
-		c := v.Setups[i].Against
+	otherwise := catalog.New("spend.setup.few", "base", base)
+	for _, s := range v.Setups {
+		c := s.Against
 		if c == nil {
 			continue
 		}
-		compared = true
-		ways := clearDifferences(c)
-		if len(ways) > 0 {
-			differences = append(differences, catalog.New("spend.setup.differs", "setup", v.setupName(&v.Setups[i]), "ways", ways))
+		way := func(outcome string, i *spend.Interval, none float64) catalog.Message {
+			if i == nil || !i.Clear {
+				return catalog.Message{}
+			}
+			key := outcome + "." + direction(i, none)
+			return catalog.New("spend.way."+key, "change", catalog.WholePercent(math.Abs(i.Value-none)))
 		}
+		ways := catalog.And(way("cost", c.Cost, 1), way("time", c.Time, 1), way("corrected", c.Corrected, 0))
+		differences = append(differences, catalog.New("spend.setup.differs", "setup", v.setupName(s), "ways", ways))
+		otherwise = catalog.New("spend.setup.unclear", "base", base)
 	}
-	switch {
-	case len(differences) > 0:
-		return catalog.New("spend.setup.clear", "base", base, "differences", catalog.Semicolons(differences...))
-	case compared:
-		return catalog.New("spend.setup.unclear", "base", base)
-	default:
-		return catalog.New("spend.setup.few", "base", base)
-	}
+	return catalog.FirstOf(catalog.New("spend.setup.clear", "base", base, "differences", catalog.Semicolons(differences...)), otherwise)
 }
 
-// clearDifferences words those of a setup's differences that chance does not explain.
-func clearDifferences(c *spend.Comparison) []catalog.Message {
-	var ways []catalog.Message
-	add := func(i *spend.Interval, same float64, less, more catalog.Message) {
-		switch {
-		case i == nil || !i.Clear:
-		case i.Value < same:
-			ways = append(ways, less)
-		default:
-			ways = append(ways, more)
+// setupTables returns the figures behind the answer.
+func (v View) setupTables() []document.Table {
+	means := newTable("means", "setup", "turns", "cost", "time", "corrected")
+	compared := newTable("compared", "setup", "turns", "cost", "time", "corrected")
+	for _, s := range v.Setups {
+		minutes := catalog.New("spend.minutes", "n", catalog.Decimal(s.Seconds/60, 1))
+		means.AddRow(v.setupName(s), catalog.Count(s.Turns), catalog.Dollars(s.Cost), minutes, catalog.WholePercent(s.Corrected))
+		if s.Against != nil {
+			compared.AddRow(v.setupName(s), catalog.Count(s.Against.Turns), ratio(s.Against.Cost), ratio(s.Against.Time), points(s.Against.Corrected))
 		}
 	}
-	change := catalog.WholePercent(max(c.Cost.Value-1, 1-c.Cost.Value))
-	add(c.Cost, 1, catalog.New("spend.setup.cheaper", "change", change), catalog.New("spend.setup.dearer", "change", change))
-	add(c.Time, 1, catalog.New("spend.setup.faster"), catalog.New("spend.setup.slower"))
-	add(c.Corrected, 0, catalog.New("spend.setup.better"), catalog.New("spend.setup.worse"))
-	return ways
+	return []document.Table{means, compared}
 }
 
-// addSetups adds the tables behind the answer.
-func (v View) addSetups(s *document.Section) {
-	table := func(caption catalog.Message) document.Table {
-		return document.NewTable(caption, catalog.New("spend.column.setup"), catalog.New("spend.column.turns"),
-			catalog.New("spend.column.cost"), catalog.New("spend.column.time"), catalog.New("spend.column.corrected"))
-	}
-	means := table(catalog.New("spend.setup.caption"))
-	compared := table(catalog.New("spend.setup.against"))
-	for i := range v.Setups {
-		setup := &v.Setups[i]
-		minutes := catalog.New("spend.minutes", "n", catalog.Decimal(setup.Seconds/60, 1))
-		means.AddRow(v.setupName(setup), catalog.Count(setup.Turns), catalog.Dollars(setup.Cost), minutes, catalog.WholePercent(setup.Corrected))
-		c := setup.Against
-		if c != nil {
-			compared.AddRow(v.setupName(setup), catalog.Count(c.Turns), ratio(c.Cost), ratio(c.Time), points(c.Corrected))
-		}
-	}
-	s.AddTable(means)
-	s.AddTable(compared)
-}
-
-func (v View) setupName(s *spend.Setup) catalog.Message {
+func (v View) setupName(s spend.Setup) catalog.Message {
 	model := document.Logged(s.Model)
 	switch {
 	case s.Effort != "":

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"cc-canary/internal/canary/catalog"
+	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/report/document"
 	"cc-canary/internal/canary/spend"
 	"cc-canary/internal/plaintext"
@@ -18,20 +19,28 @@ type costRow struct {
 
 func size(m spend.Money) spend.Money { return max(m, -m) }
 
-// largestFirst sorts the rows that come to a cent, and drops the others.
-func largestFirst(rows []costRow) []costRow {
-	slices.SortStableFunc(rows, func(a, b costRow) int { return cmp.Compare(size(b.cost), size(a.cost)) })
-	n := 1 // There is always a largest.
-	for n < len(rows) && size(rows[n].cost) >= spend.Dollar/200 {
-		n++
+// rowsOf returns a row for each of some costs that comes to a cent, the largest first. There is always a largest.
+func rowsOf[K cmp.Ordered](costs spend.Costs[K], name func(K) catalog.Message) (rows []costRow) {
+	keys := costs.DearestFirst()
+	slices.SortStableFunc(keys, func(a, b K) int { return cmp.Compare(size(costs[b]), size(costs[a])) })
+	for i, key := range keys {
+		if i == 0 || size(costs[key]) >= spend.Dollar/200 {
+			rows = append(rows, costRow{name(key), costs[key]})
+		}
 	}
-	return rows[:min(n, len(rows))]
+	return rows
+}
+
+// newTable starts a table whose caption and columns are the catalogue's.
+func newTable(caption string, columns ...string) document.Table {
+	names := catalog.Each(columns, func(id string) catalog.Message { return catalog.New("spend.column." + id) })
+	return document.NewTable(catalog.New("spend.caption."+caption), names[0], names[1:]...)
 }
 
 // costTable tabulates the parts that cost anything, and sums those past the first few.
-func (v View) costTable(caption, heading catalog.Message, rows []costRow) document.Table {
+func (v View) costTable(by string, rows []costRow) document.Table {
 	const mostRows = 8
-	t := document.NewTable(caption, heading, catalog.New("spend.column.cost"), catalog.New("spend.column.share"))
+	t := newTable(by, by, "cost", "share")
 	if len(rows) > mostRows {
 		others := costRow{name: catalog.New("spend.others", "n", len(rows)-mostRows+1)}
 		for _, r := range rows[mostRows-1:] {
@@ -57,44 +66,28 @@ func named(name string) catalog.Message {
 
 // partTables divides the total in each way. It shows private names.
 func (v View) partTables() []document.Table {
-	var projects, skills, days []costRow
+	var projects, skills []costRow
 	for _, p := range v.ByProject {
 		projects = append(projects, costRow{document.Logged(p.Name), p.Cost})
 	}
 	for _, skill := range v.BySkill {
 		skills = append(skills, costRow{named(skill.Name), skill.Cost})
 	}
+	days := spend.Costs[metric.Date]{}
 	for _, d := range v.Days {
-		days = append(days, costRow{document.NumericDate(d.Date), d.Cost})
+		if len(v.Days) > 1 {
+			days[d.Date] = d.Cost
+		}
 	}
-	if len(days) > 1 {
-		days = largestFirst(days)
-	} else {
-		days = nil
-	}
-	sessions := document.NewTable(catalog.New("spend.caption.sessions"), catalog.New("spend.column.session"),
-		catalog.New("spend.column.date"), catalog.New("spend.column.project"), catalog.New("spend.column.peak"), catalog.New("spend.column.cost"))
+	sessions := newTable("session", "session", "date", "project", "peak", "cost")
 	sessions.Columns[2].Numeric = false
 	for _, s := range v.Dearest {
 		sessions.AddRow(named(s.ID), document.NumericDate(s.Date), document.Logged(s.Project), tokens(s.PeakContext), dollars(s.Cost))
 	}
-	return slices.DeleteFunc([]document.Table{
-		v.costTable(catalog.New("spend.caption.kinds"), catalog.New("spend.column.kind"), v.kinds()),
-		v.costTable(catalog.New("spend.caption.models"), catalog.New("spend.column.model"), rowsOf(v.ByModel, document.Logged)),
-		v.costTable(catalog.New("spend.caption.projects"), catalog.New("spend.column.project"), projects),
-		v.costTable(catalog.New("spend.caption.skills"), catalog.New("spend.column.skill"), skills),
-		v.costTable(catalog.New("spend.caption.days"), catalog.New("spend.column.date"), days),
-		sessions,
-	}, func(t document.Table) bool { return len(t.Rows) == 0 })
-}
-
-// rowsOf returns a row for each of some costs, the largest first.
-func rowsOf[K ~string](costs spend.Costs[K], name func(K) catalog.Message) []costRow {
-	var rows []costRow
-	for _, key := range costs.DearestFirst() {
-		rows = append(rows, costRow{name(key), costs[key]})
+	return []document.Table{
+		v.costTable("kind", v.kinds()), v.costTable("model", rowsOf(v.ByModel, document.Logged)), v.costTable("project", projects),
+		v.costTable("skill", skills), v.costTable("date", rowsOf(days, document.NumericDate)), sessions,
 	}
-	return largestFirst(rows)
 }
 
 func (v View) kinds() []costRow {

@@ -90,7 +90,7 @@ func TestAReportNamesNothing(t *testing.T) {
 			t.Errorf("got %s", out)
 		}
 	}
-	private := text(t, spending.View{Summary: s}.Terminal(catalog.Plain("Spending"))...)
+	private := text(t, spending.View{Summary: crowded()}.Terminal(catalog.Plain("Spending"))...)
 	for _, name := range []string{"secret-skill", "secret-server", "secret-id"} {
 		if !strings.Contains(private, name) {
 			t.Errorf("canary spend does not name %s:\n%s", name, private)
