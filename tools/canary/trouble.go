@@ -42,21 +42,15 @@ func (e *env) warnOfTroubles(lang *catalog.Language, in *scan.Input) {
 
 // modelAliases says which private model each alias stands for.
 func modelAliases(scanned *scan.Result) []catalog.Message {
-	var lines []catalog.Message
-	for _, alias := range slices.Sorted(maps.Keys(scanned.Models)) {
-		lines = append(lines, catalog.New("doctor.item", "name", alias, "value", scanned.Models[alias]))
-	}
-	return lines
+	return catalog.Each(slices.Sorted(maps.Keys(scanned.Models)), func(alias string) catalog.Message {
+		return catalog.New("doctor.item", "name", alias, "value", scanned.Models[alias])
+	})
 }
 
 func describeWarnings(in *scan.Input) []catalog.Message { return describeAll(in.Warnings) }
 
 func describeAll[E error](errs []E) []catalog.Message {
-	var lines []catalog.Message
-	for _, err := range errs {
-		lines = append(lines, describe(err))
-	}
-	return lines
+	return catalog.Each(errs, func(err E) catalog.Message { return describe(err) })
 }
 
 // describe words a scan's problem or warning. What only the system words stays English.
@@ -101,19 +95,13 @@ func describeFaults(f *transcript.Faults) catalog.Message {
 	line := catalog.Plain(strconv.FormatInt(f.FirstBad, 10)) // As an editor takes it, without separators.
 	switch {
 	case f.Damaged+f.Oversized > 1:
+		return catalog.New("scan.skipped_lines", "line", line, "kinds", catalog.And(
+			catalog.New("scan.damaged_lines", "lines", catalog.Some(f.Damaged)),
+			catalog.New("scan.oversized_lines", "lines", catalog.Some(f.Oversized), "megabytes", megabytes, "depth", depth, "blocks", blocks)))
 	case f.Damaged == 1:
 		return catalog.New("scan.damaged_line", "line", line)
-	default:
-		return catalog.New("scan.oversized_line", "line", line, "megabytes", megabytes, "depth", depth, "blocks", blocks)
 	}
-	var kinds []catalog.Message
-	if f.Damaged > 0 {
-		kinds = append(kinds, catalog.New("scan.damaged_lines", "lines", f.Damaged))
-	}
-	if f.Oversized > 0 {
-		kinds = append(kinds, catalog.New("scan.oversized_lines", "lines", f.Oversized, "megabytes", megabytes, "depth", depth, "blocks", blocks))
-	}
-	return catalog.New("scan.skipped_lines", "line", line, "kinds", kinds)
+	return catalog.New("scan.oversized_line", "line", line, "megabytes", megabytes, "depth", depth, "blocks", blocks)
 }
 
 // explainNoLogs adds what went wrong in a scan that found nothing to its error.
