@@ -19,7 +19,7 @@ type Index struct {
 	read    Reader
 	sources map[uint64]source // of sessions, skills, MCP servers and failures
 	logs    map[string]*log
-	names   map[uint64]string // all in those logs, which spares most of the others
+	names   map[uint64]string // all in the logs that were read for one, which spares most of the others
 }
 
 // A Reader calls visit for each event of the log at path.
@@ -97,7 +97,14 @@ func (x *Index) Name(hash uint64) string {
 		return Safe(fileID(path))
 	}
 	if x.names[hash] == "" && path != "" {
-		x.passage(path, 0)
+		// A log that went between the scan and now is as good as gone.
+		_ = x.read(path, func(e *transcript.Event) {
+			for _, name := range [...]string{e.Session, record.SkillOf(e), record.ServerOf(e)} {
+				if name != "" && x.names[record.Hash(name)] == "" {
+					x.names[record.Hash(name)] = strings.Clone(name)
+				}
+			}
+		})
 	}
 	return Safe(x.names[hash])
 }
@@ -105,7 +112,7 @@ func (x *Index) Name(hash uint64) string {
 // passage returns what the log at path says where a record comes from. It is empty if the log has no such line.
 func (x *Index) passage(path string, id record.ID) *passage {
 	if x.logs[path] == nil {
-		x.logs[path] = &log{x.names, map[record.ID]*passage{}, map[uint64]position{}, map[string]string{}}
+		x.logs[path] = &log{map[record.ID]*passage{}, map[uint64]position{}, map[string]string{}}
 		err := x.read(path, x.logs[path].add)
 		if err != nil {
 			x.Unread = append(x.Unread, fmt.Errorf("can't quote %s: %w", Safe(path), err))

@@ -27,7 +27,6 @@ type position struct {
 
 // A log holds the words of one log, without the output of the calls that worked.
 type log struct {
-	names     map[uint64]string // of sessions, skills and MCP servers, by their hashes
 	passages  map[record.ID]*passage
 	positions map[uint64]position // by the session's hash
 	calls     map[string]string   // in a few words, by their ids
@@ -35,13 +34,10 @@ type log struct {
 
 // add takes the next event. A message has several lines, and a log may repeat one.
 func (l *log) add(e *transcript.Event) {
-	for _, name := range [...]string{e.Session, record.SkillOf(e), record.ServerOf(e)} {
-		l.names[record.Hash(name)] = strings.Clone(name)
-	}
 	session := record.Hash(e.Session)
 	at := l.positions[session]
 	if at.folder == "" {
-		at.sessionID = l.names[session]
+		at.sessionID = strings.Clone(e.Session)
 		at.folder = strings.Clone(e.Cwd)
 	}
 	message, line := record.IDsOf(e)
