@@ -21,9 +21,10 @@ const (
 	leastDays = 4    // on each side of a change: fewer may all have had use elsewhere
 
 	// What the fit puts down to the mix, or to use elsewhere, is never quite right. These
-	// shares of a difference in them join a change's standard error.
+	// shares of a difference in them join a change's standard error. The second grows by
+	// one for each hour between readings, as more bursts then hide in a step.
 	mixDoubt       = 0.02
-	elsewhereDoubt = 0.25
+	elsewhereDoubt = 0.1
 
 	// A limit is the same every day, so days that differ beyond their errors have use elsewhere
 	// that the fit has missed. That comes in spells, so this share of its variance stays
@@ -60,7 +61,8 @@ func (f fit) compare(date, span int) comparison {
 			mix -= shift(i) * f.solved[i][j] * shift(j)
 		}
 	}
-	elsewhere := square(elsewhereDoubt*(later.elsewhere-earlier.elsewhere)) + spells*max(earlier.between, later.between)
+	share := min(elsewhereDoubt+(earlier.stepHours+later.stepHours)/2, 1)
+	elsewhere := square(share*(later.elsewhere-earlier.elsewhere)) + spells*max(earlier.between, later.between)
 	switch max(c.SE*c.SE, mix, elsewhere) {
 	case mix:
 		c.doubt = NewMix
@@ -90,6 +92,7 @@ func average(levels []level) mean {
 	for _, l := range levels {
 		share := weight(l) / total
 		m.log += share * l.log
+		m.stepHours += share * l.stepHours
 		m.elsewhere += share * l.elsewhere
 		for j, slope := range l.gradient {
 			m.gradient[j] += share * slope

@@ -15,15 +15,16 @@ import (
 // The weights of classes and kinds are the plan's, and unknown. Each day has its own
 // rate, so the weights are learnt only from differences within a day, and a change of
 // limit can't pass for one of weights. Use elsewhere is the background, if it is steady,
-// and else bursts: a step far from the fit is given no weight. It is solved by
-// Gauss-Newton with iteratively reweighted least squares.
+// and else bursts, which only add: a step far above the fit is given no weight. It is
+// solved by Gauss-Newton with iteratively reweighted least squares.
 
 // These were set on this package's simulation.
 const (
 	leastNoise       = 0.25 // in points: a reading is never timed more exactly than to a reply
-	outlier          = 3.0  // standard deviations from the fit, at which a step keeps a quarter of its weight
+	outlier          = 3.0  // standard deviations above the fit, at which a step keeps a quarter of its weight
 	weightSpread     = 1.0  // the prior: a weight may well be none, or twice its API price
 	backgroundSpread = 0.25 // the prior, as a share of all use: without one, even work would say nothing
+	idleSpread       = 0.3  // use elsewhere in a pause, as a share of the working pace
 	vagueDay         = 0.4  // a day with a larger standard error is left out
 	mostElsewhere    = 0.7  // and so is one with a larger share of use elsewhere
 	mostNoise        = 1.0  // in points: with more, the meter isn't following these logs at all
@@ -65,6 +66,7 @@ type level struct {
 	log       float64   // of the weighted dollars that fit in the limit
 	variance  float64   // of log
 	gradient  []float64 // how log would move with each weight
+	stepHours float64   // the mean length of its steps
 	elsewhere float64   // the share of the day's rise that was put down to use elsewhere
 }
 
@@ -158,9 +160,15 @@ func (d *dayFit) solve(w weights, noise float64) {
 	d.solved = newMatrix(outcome + 1)
 	for _, s := range d.steps {
 		residual, spread := d.residual(s, w)
-		trust := 1 / square(1+square(residual/(outlier*noise*spread))) // Geman and McClure's, which falls to nothing
+		// In a pause, use elsewhere may as well stop as grow.
+		deviation := math.Hypot(noise*spread, idleSpread*d.pace*s.idle)
+		z := residual / deviation / outlier
+		trust := 1 / (1 + z*z/4) // Cauchy
+		if z > 0 {
+			trust = 1 / square(1+z*z) // Geman-McClure, which falls to nothing
+		}
 		row := slices.Concat([]float64{w.of(s.use), s.hours}, w.gradient(s.use, d.rate), []float64{residual})
-		d.solved.observe(row, trust/square(noise*spread))
+		d.solved.observe(row, trust/square(deviation))
 	}
 	d.solved.prior(1, -d.background, backgroundSpread*d.pace)
 	d.solved.sweep(2)
@@ -185,12 +193,16 @@ func noiseOf(days []*dayFit, w weights) float64 {
 }
 
 func (d *dayFit) level(w weights) level {
-	var rise, explained float64
+	var rise, explained, hours float64
 	for _, s := range d.steps {
 		rise += s.rise
+		hours += s.hours
 		explained += d.rate * w.of(s.use)
 	}
-	l := level{date: d.date, log: math.Log(100 / d.rate), variance: -d.solved[0][0] / square(d.rate), elsewhere: 1 - explained/rise}
+	l := level{
+		date: d.date, log: math.Log(100 / d.rate), variance: -d.solved[0][0] / square(d.rate),
+		stepHours: hours / float64(len(d.steps)), elsewhere: 1 - explained/rise,
+	}
 	for _, slope := range d.solved[0][2:][:len(w)] {
 		l.gradient = append(l.gradient, slope/d.rate)
 	}

@@ -39,7 +39,8 @@ func runs(readings []history.Reading, limit string) []run {
 
 // A step is the rise of a meter between two readings, and what this computer did meanwhile.
 type step struct {
-	rise, hours float64 // the rise is in points
+	rise        float64 // in points
+	hours, idle float64 // idle is the hours of its pauses
 	use         use
 }
 
@@ -71,7 +72,8 @@ func (e *estimator) steps(all []run, lag int) (days []*dayFit) {
 				days = append(days, &dayFit{date: e.Date(to.Seconds)})
 			}
 			today := days[len(days)-1]
-			today.steps = append(today.steps, step{to.Percent - from.Percent, float64(to.Seconds-from.Seconds) / hour, e.useOf(requests)})
+			hours := float64(to.Seconds-from.Seconds) / hour
+			today.steps = append(today.steps, step{to.Percent - from.Percent, hours, idleHours(from.Seconds, to.Seconds, requests), e.useOf(requests)})
 			from = to
 		}
 	}
@@ -85,4 +87,15 @@ func unrounded(percent, move float64) float64 {
 		return percent
 	}
 	return percent + min(move, 1)/2
+}
+
+// idleHours returns how much of a span was spent in pauses between its requests.
+func idleHours(from, to int64, requests []request) float64 {
+	const pause = 10 * 60
+	var idle int64
+	for _, r := range requests {
+		idle += max(0, r.seconds-from-pause)
+		from = max(from, r.seconds)
+	}
+	return float64(idle+max(0, to-from-pause)) / hour
 }
