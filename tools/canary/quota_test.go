@@ -81,13 +81,20 @@ func TestACutIsFoundFromTheStatusLine(t *testing.T) {
 
 	scope := []string{"--until", "2026-03-20", "--tz", "UTC"}
 	run := func(args ...string) string { return u.run(append(args, scope...)...) }
-	wantCut := func(what string, got quota.Summary) {
+	type answer struct {
+		Limits []quota.Limit
+		Hits   []struct {
+			LockedMinutes int64 `json:"locked_minutes"`
+			Replies       int64
+		}
+	}
+	wantCut := func(what string, got answer) {
 		t.Helper()
 		l := got.Limits[0]
 		if l.State != quota.Smaller || l.Date.String() != "2026-03-16" || *l.Low > 37.5 || *l.High < 37.5 || l.Change.Low > 0.75 || l.Change.High < 0.75 {
 			t.Errorf("%s: got %+v", what, l)
 		}
-		if len(got.Hits) != 1 || *got.Hits[0].LockedMinutes != 30 || got.Hits[0].Replies != 40 {
+		if len(got.Hits) != 1 || got.Hits[0].LockedMinutes != 30 || got.Hits[0].Replies != 40 {
 			t.Errorf("%s: got %+v", what, got.Hits)
 		}
 	}
@@ -98,7 +105,7 @@ func TestACutIsFoundFromTheStatusLine(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	var filtered struct{ Quota quota.Summary }
+	var filtered struct{ Quota answer }
 	decode(run("report", "--format", "json", "--project", "other"), &filtered)
 	wantCut("a report on one project", filtered.Quota)
 	for _, format := range []string{"md", "html", "json"} {
@@ -112,7 +119,7 @@ func TestACutIsFoundFromTheStatusLine(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	var summary quota.Summary
+	var summary answer
 	decode(run("quota", "--json"), &summary)
 	wantCut("once the log is gone", summary)
 	text := run("quota")

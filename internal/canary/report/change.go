@@ -145,6 +145,3 @@ func happened(e timeline.Event) catalog.Message {
 	}
 	return catalog.New("event."+kind, "from", document.Logged(e.From), "to", document.Logged(e.To))
 }
-
-// Interval returns an estimate as a document holds it.
-func Interval(e drift.Estimate) document.Interval { return e }

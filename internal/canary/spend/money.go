@@ -34,13 +34,6 @@ func (m Money) MarshalJSON() ([]byte, error) {
 	return strconv.AppendFloat(nil, m.USD(), 'f', -1, 64), nil
 }
 
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *Money) UnmarshalJSON(data []byte) error {
-	usd, err := strconv.ParseFloat(string(data), 64)
-	*m = round(usd * float64(Dollar))
-	return err
-}
-
 func round(units float64) Money { return Money(math.Round(units)) }
 
 // Costs divides a sum by some key.
