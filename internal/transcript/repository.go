@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf16"
 	"unicode/utf8"
 )
 
@@ -185,18 +184,37 @@ func nameInStore(parts []string) string {
 // that, too lossily to be decoded but well enough to be recognised. If neither
 // cwd nor a folder above it fits, the result is cwd.
 func StartDir(cwd, logPath string) string {
-	folders := "/" + strings.ToLower(filepath.ToSlash(logPath))
-	start := cwd
-	name := []byte("/") // what the client would call the folder cwd[:i]
-	for i, r := range cwd + "/" {
-		if (r == '/' || r == '\\') && i > 0 && strings.Contains(folders, string(name)+"/") {
-			start = cwd[:i]
-		}
-		if r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r)) {
-			name = append(name, byte(unicode.ToLower(r)))
-		} else {
-			name = append(name, "--"[:utf16.RuneLen(r)]...) // It replaces each half of a surrogate pair.
-		}
+	longest := 0
+	for name := range strings.SplitSeq(filepath.ToSlash(logPath), "/") {
+		longest = max(longest, encodedLength(cwd, name))
 	}
-	return start
+	return cmp.Or(cwd[:longest], cwd)
+}
+
+// encodedLength returns the length of the folder, dir or one above it, that the
+// client would call name, or 0 if there is none.
+func encodedLength(dir, name string) int {
+	for i, r := range dir {
+		if name == "" {
+			if r == '/' || r == '\\' {
+				return i
+			}
+			return 0
+		}
+		encoded := "-"
+		switch {
+		case r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r)):
+			encoded = dir[i : i+1]
+		case r > 0xFFFF:
+			encoded = "--" // The client replaces each half of a surrogate pair.
+		}
+		if len(name) < len(encoded) || !strings.EqualFold(name[:len(encoded)], encoded) {
+			return 0
+		}
+		name = name[len(encoded):]
+	}
+	if name != "" {
+		return 0
+	}
+	return len(dir)
 }

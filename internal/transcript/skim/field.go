@@ -110,8 +110,8 @@ func (f *field) set(value string, buffer *[]byte) bool {
 		f.value.SetBool(value == "true")
 		return value == "true" || value == "false"
 	case reflect.Int64:
-		n, err := strconv.ParseInt(value, 10, 64)
-		f.value.SetInt(n)
+		n, err := strconv.Atoi(value) // It is quicker than ParseInt, and both processors have 64 bits.
+		f.value.SetInt(int64(n))
 		return err == nil
 	default:
 		return false

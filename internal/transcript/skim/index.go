@@ -75,3 +75,14 @@ func (x *index) shortString(i int) (length int, plain bool) {
 	quotes := window(x.quotes, i+1)
 	return bits.TrailingZeros64(quotes), quotes != 0 && window(x.special, i+1)&(quotes^(quotes-1)) == 0
 }
+
+// plain is the same test for the bytes in [from, to), however many.
+func (x *index) plain(from, to int) bool {
+	const step = 56
+	for ; to-from > step; from += step {
+		if window(x.special, from)<<(64-step) != 0 {
+			return false
+		}
+	}
+	return window(x.special, from)&(1<<(uint(to-from)%64)-1) == 0
+}

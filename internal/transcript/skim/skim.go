@@ -180,6 +180,8 @@ func (d *Decoder) value(i int, f *field) int {
 	case end == declined, f.kind == reflect.Invalid, c == 'n':
 	case f.raw:
 		f.value.SetString(d.data[i:end])
+	case f.kind == reflect.String && c == '"' && d.plain(i, end):
+		f.value.SetString(d.data[i+1 : end-1])
 	case !f.set(d.data[i:end], &d.Buffer):
 		return declined
 	}
