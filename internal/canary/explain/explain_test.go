@@ -173,6 +173,23 @@ func TestLogsThatAreGone(t *testing.T) {
 	}
 }
 
+func TestIndex(t *testing.T) {
+	l := new(diary).prompt("a").calls(1, "mcp__payroll__query", "")
+	x := NewIndex(l.read)
+	session := record.NewSession(func(r *record.Record) { x.Add("renamed.jsonl", r) })
+	for i := range *l {
+		session.Add(&(*l)[i])
+	}
+	session.Close()
+	for _, name := range []string{"s-1", "payroll"} {
+		got := x.Name(record.Hash(name))
+		_, err := x.FindSession(name)
+		if got != name || (err == nil) != (name == "s-1") {
+			t.Errorf("%s is named %q, and as a session it gives the error %v", name, got, err)
+		}
+	}
+}
+
 func TestExcerptsAreSafe(t *testing.T) {
 	token := "ghp" + "_" + strings.Repeat("a1B2c3", 6)
 	padding := strings.Repeat("x", excerptLength-12) + " "

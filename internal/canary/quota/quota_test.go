@@ -3,6 +3,7 @@ package quota
 import (
 	"math"
 	"math/rand/v2"
+	"strings"
 	"testing"
 	"time"
 
@@ -13,6 +14,7 @@ import (
 	"cc-canary/internal/canary/metric"
 	"cc-canary/internal/canary/record"
 	"cc-canary/internal/canary/spend"
+	"cc-canary/internal/price"
 )
 
 var noon = monday.Time().Add(12 * time.Hour)
@@ -159,6 +161,24 @@ func TestChanges(t *testing.T) {
 				t.Errorf("the size is %.0f to %.0f, want %.0f", *l.Low, *l.High, size)
 			}
 		})
+	}
+}
+
+// The plan counts a model's tokens whatever price the user gives it.
+func TestACutIsFoundThoughTheModelIsPricedAtNothing(t *testing.T) {
+	prices, _, err := price.Parse(strings.NewReader("model\tinput\toutput\tcache_read\nclaude-opus-5-5\t0\t0\t0\n"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	onlyOpus := func(h *habit) { h.models = [...]float64{1, 0, 0, 0} }
+	w := person{"alone", 0.5, 1, nowhere, afterReply, onlyOpus}.live(1, 42, 21, [2]float64{cut, 1})
+	var usage Usage
+	for _, r := range w.records {
+		usage.Add(r)
+	}
+	l := usage.Summarize(w.readings, spend.Options{Until: monday + 41, Zone: time.UTC, Prices: prices}, nil).Limits[0]
+	if l.State != Smaller {
+		t.Errorf("got %s (%s)", l.State, l.Reason)
 	}
 }
 

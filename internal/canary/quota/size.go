@@ -85,8 +85,10 @@ type estimator struct {
 func newEstimator(u *Usage, o spend.Options) *estimator {
 	e := &estimator{Usage: u, Options: o, guess: slices.Repeat(weights{1}, len(kinds)+len(u.classes))}
 	for i, c := range u.classes {
-		cost, known := o.Prices.Cost(price.Request{Model: c.model, Day: o.Until.Time(), Context: c.tier, Input: 1, Output: 1, CacheRead: 1, CacheWrite5m: 1, CacheWrite1h: 1})
-		if !known { // Any guess will do, as its weight is fitted.
+		cost, _ := o.Prices.Cost(price.Request{Model: c.model, Day: o.Until.Time(), Context: c.tier, Input: 1, Output: 1, CacheRead: 1, CacheWrite5m: 1, CacheWrite1h: 1})
+		known := min(cost.Input, cost.Output, cost.CacheRead) > 0 // No weight could make up for a price of 0.
+		if !known {
+			// Any guess will do, as its weight is fitted.
 			cost = price.Cost{Input: 5e-6, Output: 25e-6, CacheRead: 0.5e-6, CacheWrite5m: 6.25e-6, CacheWrite1h: 10e-6}
 		}
 		e.rates = append(e.rates, [...]float64{cost.Input, cost.Output, cost.CacheRead, cost.CacheWrite5m, cost.CacheWrite1h})
