@@ -21,9 +21,10 @@ const (
 var errRefused = errors.New("refused")
 
 type fillCmd struct {
-	Report string `arg:"" type:"path" help:"A Markdown or HTML file that canary report wrote."`
-	From   string `placeholder:"FILE" type:"path" help:"Read the narrative from this file instead of stdin."`
-	NoOpen bool   `help:"Don't open an HTML report in the browser."`
+	Report string   `arg:"" type:"path" help:"A Markdown or HTML file that canary report wrote."`
+	From   string   `placeholder:"FILE" type:"path" help:"Read the narrative from this file instead of stdin."`
+	Logs   []string `placeholder:"DIR" type:"path" sep:"none" help:"The report's --logs, to find its projects' names again if the temporary folder was cleared."`
+	NoOpen bool     `help:"Don't open an HTML report in the browser."`
 
 	langFlag `embed:""`
 }
@@ -59,7 +60,10 @@ func (c *fillCmd) Run(e *env) error {
 		return fmt.Errorf("can't use the narrative from %s: %w", cmp.Or(c.From, "stdin"), cause(err))
 	}
 
-	rules := noteRules(e, doc)
+	rules, err := noteRules(e, doc, c.Logs)
+	if err != nil {
+		return err
+	}
 	result := doc.Fill(notes, rules)
 	filled := len(result.Filled)
 	if filled > 0 {
@@ -70,7 +74,7 @@ func (c *fillCmd) Run(e *env) error {
 	}
 	fmt.Fprintf(e.stdout, "Filled %s in %s\nVerdict: %s\n", catalog.New("fill.slots", "n", filled), c.Report, doc.Verdict)
 	if rules.Strange && filled > 0 {
-		fmt.Fprintln(e.stdout, "This report's project names are not known here, so read the notes before sharing it.")
+		fmt.Fprintln(e.stdout, "This report's list of names is gone, and only those in your own logs and history are known here, so read the notes before sharing it.")
 	}
 	if result.Dropped {
 		fmt.Fprintf(e.stdout, "Left out, with no need to send it again: %s, which keeps its computed sentence and takes only a question.\n", narrative.VerdictLine)

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"cc-canary/internal/canary/catalog"
 	"cc-canary/internal/canary/history"
@@ -26,20 +27,25 @@ func namesStore(e *env) *history.Store {
 
 func namesFile(doc *narrative.Document) string { return fmt.Sprintf("names-%016x", doc.Key()) }
 
-// notePrivateNames records a report's projects and private models.
+// privateNames returns the projects and private models of a scan.
+func privateNames(scanned *scan.Result) []string {
+	return slices.Concat(scanned.Projects, slices.Collect(maps.Values(scanned.Models)))
+}
+
+// notePrivateNames records the private names of a report.
 func notePrivateNames(e *env, rendered string, scanned *scan.Result) {
 	doc, err := narrative.Open(rendered)
 	if err != nil {
 		return // It takes no notes.
 	}
 	// Other logs can give the same report, which then has the names of both.
-	list := "\n" + strings.Join(slices.Concat(scanned.Projects, slices.Collect(maps.Values(scanned.Models))), "\n")
-	_ = namesStore(e).Append(namesFile(doc), []byte(list)) // If this fails, fill is the stricter.
+	list := "\n" + strings.Join(privateNames(scanned), "\n")
+	_ = namesStore(e).Append(namesFile(doc), []byte(list)) // If this fails, fill reads the logs again.
 }
 
-// noteRules returns the rules for a report. Those of all reports and histories count as
-// its names, and the user's own: the model may have seen any of them.
-func noteRules(e *env, doc *narrative.Document) narrative.Rules {
+// noteRules returns the rules for a report, whose logs may be named. The names of all
+// reports and histories count, and the user's own: the model may have seen any of them.
+func noteRules(e *env, doc *narrative.Document, logs []string) (narrative.Rules, error) {
 	// Containers' accounts name nobody, and their names are everyday words.
 	names := slices.DeleteFunc([]string{filepath.Base(e.home)}, func(user string) bool { return user == "node" || user == "runner" })
 	store := namesStore(e)
@@ -50,9 +56,21 @@ func noteRules(e *env, doc *narrative.Document) narrative.Rules {
 			names = append(names, strings.Split(string(list), "\n")...)
 		}
 	}
-	rules := narrative.Rules{Private: append(names, e.historyStore().Names()...)}
-	rules.Strange = len(store.Copies(namesFile(doc))) == 0 && !doc.Says(catalog.New("report.title_demo"))
-	return rules
+	names = append(names, e.historyStore().Names()...)
+	if len(store.Copies(namesFile(doc))) > 0 || doc.Says(catalog.New("report.title_demo")) {
+		return narrative.Rules{Private: names}, nil
+	}
+
+	// The report's list is gone, so its names are looked up again. Unless its logs were
+	// named, the user's own are only a guess, and it is no error that there are none.
+	sources := logFlags{Logs: logs, NoHistory: true}
+	opts := sources.options(e)
+	opts.Zone = time.UTC
+	scanned, err := sources.runScan(e, opts)
+	if err != nil && len(logs) > 0 {
+		return narrative.Rules{}, err
+	}
+	return narrative.Rules{Private: append(names, privateNames(&scanned)...), Strange: len(logs) == 0}, nil
 }
 
 // lastPart is filepath.Base for the paths of any system, as logs travel.

@@ -45,7 +45,10 @@ func TestPrivateNamesAreThoseOfEveryReportAndHistory(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		got := noteRules(e, doc)
+		got, err := noteRules(e, doc, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
 		if got.Strange != strange {
 			t.Errorf("%q: Strange = %v", saved, got.Strange)
 		}

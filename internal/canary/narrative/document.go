@@ -27,10 +27,6 @@ type Stamp struct {
 	Format   Format `json:"-"`
 	Verdict  string `json:"-"`    // in English, as JSON has it
 	Language string `json:"lang"` // of the report, as a tag
-
-	// Listed says that a list of the report's private names was made with it. Earlier
-	// releases don't say.
-	Listed bool `json:"listed,omitempty"`
 }
 
 // String returns the comment.

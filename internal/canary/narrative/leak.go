@@ -99,31 +99,22 @@ var nameShapes = []string{
 	`(?i)\b(project|repo|repository|folder|proyecto|repositorio|carpeta) \w+`,
 }
 
-// strangeWords returns a search for the words that are neither canary's own nor everyday
-// ones. Where the user's names are not known, any of them could be one. A report that was
-// not listed may never have had its names, and must still take the notes that it did, so
-// there a word must also stand where a name would.
-func strangeWords(wasListed bool) func(note string) string {
-	// In Japanese, a name is in katakana or takes two kanji.
-	word := regexp.MustCompile(`\p{Han}{2}|[\p{Katakana}ー]{2,}|[^\PL\p{Han}\p{Katakana}\p{Hiragana}]{3,}`)
-	known := word.FindAllString(fold(catalog.Source("*")+everyday+" "+public), -1)
-	stems := listed(catalog.New("note.words.everyday"))
-	endings := listed(catalog.New("note.words.endings"))
-	isKnown := func(w string) bool {
-		return slices.Contains(known, w) || slices.ContainsFunc(stems, func(stem string) bool {
-			ending, ok := strings.CutPrefix(w, strings.TrimRight(stem, "aeoy"))
-			return ok && slices.Contains(endings, ending)
-		})
-	}
-	return func(note string) string {
-		suspects := []string{note}
-		if !wasListed {
-			suspects = nil
-			for _, shape := range nameShapes {
-				suspects = append(suspects, regexp.MustCompile(shape).FindAllString(plain(note), -1)...)
+// common lists names that a note is likely to have, and that are no secret of the user's.
+const common = `python java rust typescript javascript linux windows monday tuesday wednesday thursday friday saturday sunday opus sonnet haiku fable mythos`
+
+// strangeNameIn returns a word that stands where a name would, and that canary itself
+// never says. That is all there is to go by where the user's names are not known: to
+// refuse every unknown word would refuse most honest notes.
+func strangeNameIn(note string) string {
+	known := words(catalog.Source("*") + everyday + " " + public + " " + common)
+	long := regexp.MustCompile(`[a-z]{4,}`)
+	for _, shape := range nameShapes {
+		suspects := regexp.MustCompile(shape).FindAllString(plain(note), -1)
+		for _, word := range long.FindAllString(fold(strings.Join(suspects, " ")), -1) {
+			if !slices.Contains(known, word) {
+				return word
 			}
 		}
-		strange := slices.DeleteFunc(word.FindAllString(fold(strings.Join(suspects, " ")), -1), isKnown)
-		return strings.Join(slices.Compact(strange), ", ")
 	}
+	return ""
 }

@@ -6,48 +6,32 @@ import (
 	"cc-canary/internal/canary/narrative"
 )
 
-func TestWhereNamesAreUnknownStrangeWordsAreRefused(t *testing.T) {
+func TestWhereNamesAreUnknownTheirShapesAreRefused(t *testing.T) {
 	doc, err := narrative.Open(saved(narrative.Markdown, holding))
 	if err != nil {
 		t.Fatal(err)
 	}
-	const (
-		never = iota
-		ifListed
-		always
-	)
-	for note, refused := range map[string]int{
-		"Expect shallower plans in project A on Tuesday, with Opus 4.6 and Claude Code.": never,
-		"This fits what you noticed: edits made before the callers were read.":           never,
-		"It stopped earlier, tried harder and carelessly skipped the checks.":            never,
-		"Prueba otra vez en marzo: encaja con lo que notaste.":                           never,
-		"更新の直後から、ファイルを読む頻度が低下しました。":                                                      never,
+	for note, refused := range map[string]bool{
+		"Expect shallower plans in project A on Tuesday, with Opus 4.6 and Claude Code.": false,
+		"Expect patches that miss callers or duplicate an existing helper.":              false,
+		"Long debugging sessions left open over lunch are the likely habit.":             false,
+		"Verás parches que olvidan dependencias o repiten funciones existentes.":         false,
+		"リファクタリングが中心なので、Claude Codeのバージョンを固定するとよいでしょう。":                                  false,
 
-		"Most of it was initech work.": ifListed,
-		"Mostly billing.":              ifListed,
-		"Mostly the nightly tracker.":  ifListed,
-		"moonshot was slow.":           ifListed,
-		"Sobre todo en facturas.":      ifListed,
-		"ムーンショットで起きました。":               ifListed,
-		"経理台帳で起きました。":                  ifListed,
-		"Mostly ракета.":               ifListed,
-
-		"Mostly initech-billing.":   always,
-		"Mostly InitechBilling.":    always,
-		"Mostly at Initech.":        always,
-		"Initech's work is slow.":   always,
-		"The initech repo is slow.": always,
-		"It is the Project Initech": always,
-		"En el proyecto initech.":   always,
-		"En el Proyecto initech.":   always,
-		"In project initech.":       always,
-		"initechで起きました。":            always,
+		"Mostly initech-billing.":   true,
+		"Mostly InitechBilling.":    true,
+		"Mostly at Initech.":        true,
+		"Initech's work is slow.":   true,
+		"The initech repo is slow.": true,
+		"It is the Project Initech": true,
+		"En el proyecto initech.":   true,
+		"En el Proyecto initech.":   true,
+		"In project initech.":       true,
+		"initechで起きました。":            true,
 	} {
-		for _, doc.Listed = range []bool{true, false} {
-			got := doc.Fill([]narrative.Note{{Slot: "summary", Text: note}}, narrative.Rules{Strange: true})
-			if (len(got.Refused) > 0) != (refused == always || refused == ifListed && doc.Listed) {
-				t.Errorf("%q, listed %v: %v", note, doc.Listed, got.Refused)
-			}
+		got := doc.Fill([]narrative.Note{{Slot: "summary", Text: note}}, narrative.Rules{Strange: true})
+		if (len(got.Refused) > 0) != refused {
+			t.Errorf("%q: refusals %v, want a refusal: %v", note, got.Refused, refused)
 		}
 	}
 }

@@ -140,7 +140,7 @@ func (d *Document) Stamp(format narrative.Format, lang *catalog.Language) string
 	if len(d.Slots()) == 0 {
 		return ""
 	}
-	return narrative.Stamp{Format: format, Verdict: d.Verdict.Name, Language: lang.Tag(), Listed: true}.String()
+	return narrative.Stamp{Format: format, Verdict: d.Verdict.Name, Language: lang.Tag()}.String()
 }
 
 // A Table is rows of cells, the first of which names the row.
