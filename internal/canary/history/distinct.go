@@ -35,7 +35,7 @@ func deduplicate(logs []*Log, preferred int) *Distinct {
 	better := func(a, b occurrence) int {
 		la, lb := logs[a.log], logs[b.log]
 		return cmp.Or(
-			cmp.Compare(lb.weight(b.record), la.weight(a.record)),
+			compareWeights(lb.weight(b.record), la.weight(a.record)),
 			bit(lb.Archive)-bit(la.Archive), // It holds the copies that won while their files existed.
 			cmp.Compare(la.end, lb.end),     // The original ends before the session that resumed it.
 			cmp.Compare(la.len(), lb.len()),
@@ -90,12 +90,25 @@ func (d *Distinct) repeated() map[record.ID][]occurrence {
 	return found
 }
 
-// weigh prefers the main thread's copy; then the one counted under the newer
-// definitions; then the most complete.
+// A weight tells the better of two copies. It is stored, and has these parts, by their lowest bits.
+const (
+	mainThreadBit = 61
+	revisionBit   = 40
+	outputBit     = 12 // below it are the calls and blocks
+)
+
 func weigh(r *record.Record) uint64 {
 	t := r.Tally
-	completeness := t.Get(record.OutputTokens)<<12 + t.Get(record.ToolCalls) + t.Get(record.ThinkingBlocks) + min(t.Get(record.ReplyChars), 1)
-	return uint64(bit(!r.Origin.Agent))<<61 + uint64(r.Origin.Revision)<<40 + min(uint64(completeness), 1<<40-1)
+	completeness := t.Get(record.OutputTokens)<<outputBit + t.Get(record.ToolCalls) + t.Get(record.ThinkingBlocks) + min(t.Get(record.ReplyChars), 1)
+	return uint64(bit(!r.Origin.Agent))<<mainThreadBit + uint64(r.Origin.Revision)<<revisionBit + min(uint64(completeness), 1<<revisionBit-1)
+}
+
+// compareWeights prefers the main thread's copy; then the one with more output; then the
+// newer definitions; then the more complete. Output comes before definitions, or an upgrade
+// would swap a deleted log's reply for a copy that is cut short or has no usage.
+func compareWeights(a, b uint64) int {
+	output := func(weight uint64) uint64 { return weight % (1 << revisionBit) >> outputBit }
+	return cmp.Or(cmp.Compare(a>>mainThreadBit, b>>mainThreadBit), cmp.Compare(output(a), output(b)), cmp.Compare(a, b))
 }
 
 func (d *Distinct) counts(log, record int) bool { return !d.dropped[d.first[log]+record] }

@@ -289,3 +289,26 @@ func FuzzDecode(f *testing.F) {
 		}
 	})
 }
+
+func TestAnUpgradeKeepsTheFullerCopyOfADeletedReply(t *testing.T) {
+	copyOf := func(key uint64, revision int, output int64) *Log {
+		tally := record.Tally{{ID: record.CounterID(record.Replies), N: 1}, {ID: record.CounterID(record.OutputTokens), N: output}}
+		var b Builder
+		b.Add(&record.Record{ID: 1 << 40, Seconds: 1e9, Origin: &record.Origin{Revision: revision}, Tally: tally})
+		l := b.Log()
+		l.Key, l.Revision = key, revision
+		return l
+	}
+	const old = record.Revision - 1
+	for output, wantRevision := range map[int64]int{0: old, 8: old, 500: record.Revision} {
+		logs := updated([]*Log{copyOf(1, old, 500)}, []*Log{copyOf(2, record.Revision, output)})
+		var got []int64
+		err := Deduplicate(logs).Walk(nil, func(_ *Log, r *record.Record) {
+			got = append(got, r.Tally.Get(record.OutputTokens), int64(r.Origin.Revision))
+		})
+		want := []int64{500, int64(wantRevision)}
+		if err != nil || !slices.Equal(got, want) {
+			t.Errorf("beside a new copy with %d tokens: output and revision are %v (%v), want %v", output, got, err, want)
+		}
+	}
+}
