@@ -133,6 +133,9 @@ func (p *Person) check() error {
 	case len(e.Scales) != len(e.Metrics), slices.ContainsFunc(e.Scales, func(s float64) bool { return s <= 0 || s >= huge }):
 		return errors.New("its evidence lacks a possible scale for each metric")
 	}
+	if slices.ContainsFunc(p.Findings, func(f drift.Finding) bool { return !plausible(f.Date) }) {
+		return errors.New("a finding lacks a possible date")
+	}
 	for _, d := range e.Days {
 		if len(d.Scores) != len(e.Metrics) || slices.ContainsFunc(d.Scores, func(s float64) bool { return math.Abs(s) >= huge }) ||
 			len(d.Weights) != len(e.Metrics) || slices.ContainsFunc(d.Weights, func(w float64) bool { return w < 0 || w > 1 }) {
@@ -142,12 +145,13 @@ func (p *Person) check() error {
 	return cmp.Or(checkDates(p.Days, func(d jsonreport.Day) metric.Date { return d.Date }), checkDates(e.Days, func(d drift.EvidenceDay) metric.Date { return d.Date }))
 }
 
-// checkDates returns an error for days that are out of order, or too far apart for a chart, which has a
-// place for each day between the first and the last.
+// plausible keeps dates close enough for a chart, which has a place for each day between the first and the last.
+func plausible(d metric.Date) bool { return d.Time().Year() >= 2020 && d.Time().Year() <= 2099 }
+
+// checkDates returns an error for days that are implausible or out of order.
 func checkDates[Day any](days []Day, date func(Day) metric.Date) error {
 	for i, day := range days {
-		year := date(day).Time().Year()
-		if year < 2020 || year > 2099 {
+		if !plausible(date(day)) {
 			return fmt.Errorf("it has the date %s, and a pool takes the years 2020 to 2099", date(day))
 		} else if i > 0 && date(day) <= date(days[i-1]) {
 			return fmt.Errorf("its days are out of order on %s", date(day))

@@ -81,6 +81,7 @@ func TestReadNamesTheCause(t *testing.T) {
 		{"no such verdict", `{"schema": 1, "verdict": "FINE\u001b"}`, `"FINE\x1b" is not a verdict`},
 		{"a missing score", changed(func(d *jsonreport.Document) { d.Evidence.Days[1].Scores = nil }), "lacks a possible score"},
 		{"days out of order", changed(func(d *jsonreport.Document) { d.Days[2].Date = firstDay }), "out of order on 2026-03-02"},
+		{"a finding without a date", changed(func(d *jsonreport.Document) { d.Findings = []drift.Finding{{Decisive: true}} }), "lacks a possible date"},
 		{"a far date", changed(func(d *jsonreport.Document) { d.Evidence.Days[2].Date = 99_999 }), "the years 2020 to 2099"},
 	} {
 		_, err := Read([]byte(tt.file))

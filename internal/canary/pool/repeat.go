@@ -10,8 +10,14 @@ import (
 	"cc-canary/internal/canary/metric"
 )
 
-// leastShared is how many workdays two reports on the same logs have in common.
-const leastShared = 3
+const (
+	// leastShared is how many workdays two reports on the same logs have in common.
+	leastShared = 3
+
+	// maxWorkers bounds the reports remembered for one workday. A day that more
+	// share identifies nobody, and comparing them all would take quadratic time.
+	maxWorkers = 8
+)
 
 // A workday is a day's work, in enough detail that two people rarely share one.
 type workday struct {
@@ -33,18 +39,24 @@ func Originals(people []*Person) []int {
 	var originals []int
 	workers := map[workday][]int{}
 	for i, p := range people {
-		shared := make([][]metric.Date, i)
+		shared := map[int][]metric.Date{}
 		for _, d := range p.Days {
 			day := workday{d.Date, d.Replies, int64(math.Round(100 * *cmp.Or(d.CostUSD, new(0.0))))}
 			for _, other := range workers[day] {
 				shared[other] = append(shared[other], d.Date)
 			}
-			workers[day] = append(workers[day], i)
+			if len(workers[day]) < maxWorkers {
+				workers[day] = append(workers[day], i)
+			}
 		}
 		// Two reports without a day in common are one person's if a third overlaps both.
 		same := []int{i}
 		for j, other := range people[:i] {
-			if reflect.DeepEqual(p, other) || len(shared[j]) >= leastShared && inStep(&p.Evidence, &other.Evidence, shared[j]) {
+			if slices.Contains(same, originals[j]) {
+				continue
+			}
+			copied := p.Totals.Replies == other.Totals.Replies && reflect.DeepEqual(p, other)
+			if copied || len(shared[j]) >= leastShared && inStep(&p.Evidence, &other.Evidence, shared[j]) {
 				same = append(same, originals[j])
 			}
 		}

@@ -1,6 +1,7 @@
 package pool
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -57,6 +58,19 @@ func TestOfTwoReportsOnTheSameDaysTheFullerStands(t *testing.T) {
 	doc.Totals.Replies++
 	evening := read(t, encode(t, doc))
 	diff := cmp.Diff([][]int{{1, 1}, {0, 0}}, [][]int{Originals([]*Person{morning, evening}), Originals([]*Person{evening, morning})})
+	if diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func TestManyOnOneScheduleAreToldApartAndTheirCopiesAreNot(t *testing.T) {
+	people := team{people: 3 * maxWorkers, days: 30}.read(t)
+	var want []int
+	for i, p := range people {
+		p.Days = people[0].Days
+		want = append(want, i)
+	}
+	diff := cmp.Diff(slices.Concat(want, want), Originals(slices.Concat(people, people)))
 	if diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}

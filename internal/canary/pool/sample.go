@@ -2,6 +2,7 @@ package pool
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 
@@ -23,18 +24,38 @@ const (
 	sameModel                     = timeline.ModelChange
 )
 
-// triggersOf returns each date, client version and model that anyone has.
-func triggersOf(people []drift.Evidence) []trigger {
-	var all []trigger
+// A division is a trigger, with each person's first day after it, or -1.
+type division struct {
+	trigger trigger
+	onsets  []int
+}
+
+// divisionsOf returns one for each date, client version and model that anyone has.
+func divisionsOf(people []drift.Evidence) (all []division) {
+	triggers := map[trigger]bool{}
 	for _, e := range people {
 		for _, d := range e.Days {
-			all = append(all, trigger{Kind: sameDate, Date: d.Date}, trigger{Kind: sameClient, To: d.Client}, trigger{Kind: sameModel, To: d.Model})
+			triggers[trigger{Kind: sameDate, Date: d.Date}] = true
+			triggers[trigger{Kind: sameClient, To: d.Client}] = true
+			triggers[trigger{Kind: sameModel, To: d.Model}] = true
 		}
 	}
-	slices.SortFunc(all, func(a, b trigger) int {
+	inOrder := func(a, b trigger) int {
 		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Date, b.Date), metric.CompareClients(a.To, b.To))
-	})
-	return slices.Compact(all)
+	}
+	for _, t := range slices.SortedFunc(maps.Keys(triggers), inOrder) {
+		onsets := make([]int, len(people))
+		for i, e := range people {
+			onsets[i] = slices.IndexFunc(e.Days, func(d drift.EvidenceDay) bool {
+				if t.Kind == sameModel {
+					return d.Model == t.To && t.To != ""
+				}
+				return d.Date >= t.Date && metric.CompareClients(d.Client, t.To) >= 0
+			})
+		}
+		all = append(all, division{t, onsets})
+	}
+	return all
 }
 
 // A sample is everyone's change in one metric at one trigger, and their mean. That is untestable with
@@ -47,29 +68,40 @@ type sample struct {
 	parts   []part // of those with days on both sides
 }
 
+// A member is one person's days in one metric.
+type member struct {
+	person  int // an index into the argument of Analyze
+	days    []drift.EvidenceDay
+	series  *stats.Series
+	changes []stats.Change // from each day on, as many triggers divide the days alike
+}
+
 // A part is one person's change, from their day onset on.
 type part struct {
+	*member
 	stats.Change
-	person int // an index into the argument of Analyze
-	days   []drift.EvidenceDay
-	series *stats.Series
-	onset  int
+	onset int
 }
 
 // samplesOf returns a metric's sample at each trigger.
-func samplesOf(m *metric.Metric, people []drift.Evidence, triggers []trigger) []sample {
+func samplesOf(m *metric.Metric, people []drift.Evidence, divisions []division) []sample {
 	// Where models differ by nature the model is held fixed: today's scores are centred on
 	// each model already, but those of the first release were not.
 	perModel := m.PerModel || m.ID == metric.ThinkingLength
-	everyone := make([]part, len(people))
+	members := make([]member, len(people))
 	for i, e := range people {
-		everyone[i] = part{person: i, days: e.Days, series: seriesOf(m, &e, perModel)}
+		own := member{person: i, days: e.Days, series: seriesOf(m, &e, perModel)}
+		for onset := range e.Days {
+			own.changes = append(own.changes, own.compare(own.series, onset))
+		}
+		members[i] = own
 	}
 	var samples []sample
-	for i, t := range triggers {
+	for i, d := range divisions {
+		t := d.trigger
 		s := sample{Metric: m, trigger: t, index: i}
-		for _, own := range everyone {
-			own.divide(t)
+		for person, onset := range d.onsets {
+			own := members[person].at(t, onset)
 			if own.Testable() && (t.Kind != sameModel || !perModel) {
 				s.parts = append(s.parts, own)
 			}
@@ -105,29 +137,26 @@ func seriesOf(m *metric.Metric, e *drift.Evidence, perModel bool) *stats.Series 
 	return series
 }
 
-// divide makes the part the person's change at a trigger.
-func (own *part) divide(t trigger) {
-	own.onset = slices.IndexFunc(own.days, func(d drift.EvidenceDay) bool {
-		if t.Kind == sameModel {
-			return d.Model == t.To && t.To != ""
-		}
-		return d.Date >= t.Date && metric.CompareClients(d.Client, t.To) >= 0
-	})
-	series := own.series
-	if t.Kind == sameModel {
-		// The model is set against any but its successors: that a later version is better
-		// does not make this one a regression.
-		series = series.Where(func(p stats.Point) bool {
-			model := own.days[p.Day].Model
-			return model == t.To || p.Day < own.onset && !metric.Succeeds(model, t.To)
-		})
+// at returns the person's change at a trigger.
+func (m *member) at(t trigger, onset int) part {
+	if onset < 0 {
+		return part{}
 	}
-	own.Change = own.compare(series)
+	if t.Kind != sameModel {
+		return part{m, m.changes[onset], onset}
+	}
+	// The model is set against any but its successors: that a later version is better
+	// does not make this one a regression.
+	series := m.series.Where(func(p stats.Point) bool {
+		model := m.days[p.Day].Model
+		return model == t.To || p.Day < onset && !metric.Succeeds(model, t.To)
+	})
+	return part{m, m.compare(series, onset), onset}
 }
 
-// compare returns the change in a series of the person's days at their onset.
-func (own *part) compare(series *stats.Series) stats.Change {
-	before, after := drift.Test().Around(own.onset, len(own.days))
+// compare returns the change in a series of the person's days, from the day onset on.
+func (m *member) compare(series *stats.Series, onset int) stats.Change {
+	before, after := drift.Test().Around(onset, len(m.days))
 	return drift.Test().Between(series, before, after)
 }
 
@@ -198,7 +227,7 @@ func (s sample) explanations() []trigger {
 		for _, p := range own.series.Points {
 			held.Add(p.Day, own.days[p.Day].Model, p.Num, p.Den)
 		}
-		own.Change = own.compare(held)
+		own.Change = own.compare(held, own.onset)
 		if own.Testable() {
 			fixed = append(fixed, own)
 		}

@@ -49,11 +49,11 @@ type study [][]sample
 // same client version. Each is compared with their own past as in their own report, and
 // counts once, however much they work. The evidence must be valid.
 func Analyze(people []drift.Evidence) Result {
-	triggers := triggersOf(people)
+	divisions := divisionsOf(people)
 	var all study
 	for _, m := range metric.All() {
-		if drift.RoleOf(&m) == drift.Decides && len(triggers) > 0 {
-			all = append(all, samplesOf(&m, people, triggers))
+		if drift.RoleOf(&m) == drift.Decides && len(divisions) > 0 {
+			all = append(all, samplesOf(&m, people, divisions))
 		}
 	}
 	worse := all.findings(drift.Worse)
