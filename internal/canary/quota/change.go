@@ -32,6 +32,9 @@ const (
 	spells = 0.25
 )
 
+// weight returns the inverse of a day's whole variance.
+func (l level) weight() float64 { return 1 / (l.variance + test.Day*test.Day) }
+
 // A comparison is the change of size at one of a fit's days.
 type comparison struct {
 	stats.Change
@@ -41,28 +44,20 @@ type comparison struct {
 
 // compare compares up to span days before one with as many from it on.
 //
-// To the verdict's error it adds two of its own. One is what the weights leave open: if
-// all work moved to another model that day, it is as large as that model's weight is
-// unknown. The other is for use elsewhere.
+// To the verdict's error it adds two of its own: one for what the weights leave open,
+// and one for use elsewhere.
 func (f fit) compare(date, span int) comparison {
 	before, after := stats.Test{Span: span}.Around(date, len(f.levels))
+	sides, mix := f.adjusted(before, after)
 	series := stats.Series{Scale: stats.Logs}
-	for i, l := range f.levels[before.From:after.To] {
+	for i, l := range slices.Concat(sides[:]...) {
 		series.Add(before.From+i, "", l.log/l.variance, 1/l.variance)
 	}
-	c := comparison{test.Between(&series, before, after), Noisy}
-
-	earlier, later := average(f.levels[before.From:date]), average(f.levels[date:after.To])
-	shift := func(i int) float64 { return later.gradient[i] - earlier.gradient[i] }
-	var mix float64
-	for i := range f.weights {
-		mix += square(mixDoubt * shift(i))
-		for j := range f.weights {
-			mix -= shift(i) * f.solved[i][j] * shift(j)
-		}
-	}
+	earlier, later := average(sides[0]), average(sides[1])
 	share := min(elsewhereDoubt+(earlier.stepHours+later.stepHours)/2, 1)
-	elsewhere := square(share*(later.elsewhere-earlier.elsewhere)) + spells*max(earlier.between, later.between)
+	elsewhere := square(share*(later.elsewhere-earlier.elsewhere)) + spells*max(heterogeneity(sides[0]), heterogeneity(sides[1]))
+
+	c := comparison{Change: test.Between(&series, before, after), doubt: Noisy}
 	switch max(c.SE*c.SE, mix, elsewhere) {
 	case mix:
 		c.doubt = NewMix
@@ -73,37 +68,76 @@ func (f fit) compare(date, span int) comparison {
 	return c
 }
 
-// A mean is the mean of some days' levels, each weighted by the inverse of its variance.
-type mean struct {
-	level
-
-	// between is the variance between the days that their own errors don't account for
-	// (DerSimonian and Laird's estimate, from meta-analysis).
-	between float64
+// average returns the weighted mean of some levels, with its variance.
+func average(levels []level) level {
+	var weight float64
+	for _, l := range levels {
+		weight += l.weight()
+	}
+	mean := level{variance: 1 / weight, gradient: make([]float64, len(levels[0].gradient))}
+	for _, l := range levels {
+		share := l.weight() / weight
+		mean.log += share * l.log
+		mean.stepHours += share * l.stepHours
+		mean.elsewhere += share * l.elsewhere
+		for j, slope := range l.gradient {
+			mean.gradient[j] += share * slope
+		}
+	}
+	return mean
 }
 
-func average(levels []level) mean {
-	weight := func(l level) float64 { return 1 / (l.variance + test.Day*test.Day) }
-	var total, squares, concentration float64
-	for _, l := range levels {
-		total += weight(l)
+// adjusted returns the levels of two spans, corrected by what these same days say of the
+// weights (an analysis of covariance), and the variance that the weights still add to a
+// change. If all work moved to another model between the spans, the days say nothing, and
+// that variance is as large as the model's weight is unknown.
+//
+// A light user's days have too few steps to give the weights by themselves. Without this
+// correction, far fewer of their cuts are found.
+func (f fit) adjusted(before, after stats.Span) (sides [2][]level, variance float64) {
+	const change, firstWeight = 1, 2 // the columns; the first is a constant
+	outcome := firstWeight + len(f.weights)
+	m := newMatrix(outcome + 1)
+	m.add(f.precision, 0, firstWeight)
+	for i := range outcome {
+		m[i][outcome] = 0 // the fitted weights are the prior's mean
+		m[outcome][i] = 0
 	}
-	m := mean{level: level{variance: 1 / total, gradient: make([]float64, len(levels[0].gradient))}}
-	for _, l := range levels {
-		share := weight(l) / total
-		m.log += share * l.log
-		m.stepHours += share * l.stepHours
-		m.elsewhere += share * l.elsewhere
-		for j, slope := range l.gradient {
-			m.gradient[j] += share * slope
+	levels := slices.Clone(f.levels[before.From:after.To])
+	sides = [2][]level{levels[:before.Len()], levels[before.Len():]}
+	for side, days := range sides {
+		for _, l := range days {
+			m.observe(slices.Concat([]float64{1, float64(side)}, l.gradient, []float64{l.log}), l.weight())
 		}
-		squares += share * l.log * l.log
-		concentration += share * share
 	}
-	if len(levels) > 1 {
-		m.between = max(0, squares-m.log*m.log-float64(len(levels)-1)/total) / (1 - concentration)
+	m.sweep(0, firstWeight)
+	withKnownWeights := m[change][change]
+	m.sweep(firstWeight, outcome)
+	variance = max(0, withKnownWeights-m[change][change])
+	earlier, later := average(sides[0]), average(sides[1])
+	for j := range f.weights {
+		variance += square(mixDoubt * (later.gradient[j] - earlier.gradient[j]))
+		for i, l := range levels {
+			levels[i].log -= l.gradient[j] * m[firstWeight+j][outcome]
+		}
 	}
-	return m
+	return sides, variance
+}
+
+// heterogeneity returns the variance between some days that their own errors don't account
+// for (DerSimonian and Laird's estimate, from meta-analysis).
+func heterogeneity(levels []level) float64 {
+	mean := average(levels)
+	var squares, weights float64
+	for _, l := range levels {
+		squares += l.weight() * square(l.log-mean.log)
+		weights += l.weight() * (1 - l.weight()*mean.variance)
+	}
+	excess := squares - float64(len(levels)-1)
+	if len(levels) < 2 || excess < 0 {
+		return 0
+	}
+	return excess / weights
 }
 
 // at returns the comparison at one of the days.

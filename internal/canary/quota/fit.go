@@ -31,7 +31,7 @@ const (
 	rounds           = 6
 )
 
-// A use is tokens by class and kind, in dollars at API prices.
+// A use is tokens by class and kind, in dollars at the first guess of their weights.
 type use [][len(kinds)]float64
 
 // weights has one weight for each kind of token, and then one for each class.
@@ -72,48 +72,54 @@ type level struct {
 
 // A fit is the model, fitted to one meter.
 type fit struct {
-	weights weights
-	solved  matrix  // the weights' equations, swept: minus their covariance
-	noise   float64 // the standard deviation of a step's rise
-	levels  []level // oldest first
+	weights   weights
+	precision matrix  // of the weights
+	noise     float64 // the standard deviation of a step's rise
+	levels    []level // oldest first
 }
 
 // fit fits the model to one meter. Whether a reading takes in the reply that it came with
 // is the service's secret, so the readings are tried both ways.
 func (e *estimator) fit(all []run) fit {
-	with, without := e.fitDays(e.steps(all, 0)), e.fitDays(e.steps(all, 1))
+	if len(all) == 0 {
+		return fit{}
+	}
+	last := all[len(all)-1]
+	total := e.useOf(e.between(all[0][0].Seconds, last[len(last)-1].Seconds))
+	with := e.fitDays(e.steps(all), total)
+	without := e.fitDays(e.steps(e.beforeReplies(all)), total)
 	if without.noise < with.noise {
 		return without
 	}
 	return with
 }
 
-func (e *estimator) fitDays(days []*dayFit) fit {
-	if len(days) == 0 {
-		return fit{}
-	}
+// fitDays fits the model to some days. total is all the use in them.
+func (e *estimator) fitDays(days []*dayFit, total use) fit {
 	w := slices.Clone(e.guess)
 	f := fit{weights: w}
 	for _, d := range days {
 		d.start(w)
 	}
-	total := e.useOf(e.requestsOn(days[0].date, days[len(days)-1].date))
 	scale := w.of(total)
-	for range rounds {
+	for round := range rounds {
 		f.noise = noiseOf(days, w)
-		f.solved = newMatrix(len(w) + 1)
+		f.precision = newMatrix(len(w) + 1)
 		for i := range w {
-			f.solved.prior(i, e.guess[i]-w[i], weightSpread)
+			f.precision.prior(i, e.guess[i]-w[i], weightSpread)
 		}
 		// The days' rates would make up for any scale of the weights, so it is held at the guess's.
-		f.solved.observe(append(w.gradient(total, 1/scale), 1-w.of(total)/scale), 1e4)
+		f.precision.observe(append(w.gradient(total, 1/scale), 1-w.of(total)/scale), 1e4)
 		for _, d := range days {
 			d.solve(w, max(leastNoise, f.noise))
-			f.solved.add(d.solved)
+			f.precision.add(d.solved, 2, 0)
 		}
-		f.solved.sweep(len(w))
+		if round == rounds-1 {
+			break // The days' rates and the precision are those of the weights as they stand.
+		}
+		f.precision.sweep(0, len(w))
 		for i := range w {
-			w[i] += f.solved[i][len(w)]
+			w[i] += f.precision[i][len(w)]
 		}
 	}
 	for _, d := range days {
@@ -171,7 +177,7 @@ func (d *dayFit) solve(w weights, noise float64) {
 		d.solved.observe(row, trust/square(deviation))
 	}
 	d.solved.prior(1, -d.background, backgroundSpread*d.pace)
-	d.solved.sweep(2)
+	d.solved.sweep(0, 2)
 	d.rate += d.solved[0][outcome]
 	d.background += d.solved[1][outcome]
 }

@@ -103,7 +103,7 @@ func (u *Usage) hits(o spend.Options, costs *spend.Timeline) []Hit {
 		hit.Breakdown = costs.Between(first.start(hit.Limit), hit.Time, o.Prices)
 
 		// Requests that were under way still end in the minute after a refusal.
-		later := u.requests[u.upTo(last.seconds+60):u.upTo(last.seconds+31*day)]
+		later := u.between(last.seconds+60, last.seconds+31*day)
 		switch {
 		case !first.Resets.IsZero():
 			hit.Resets = new(first.Resets.In(o.Zone))

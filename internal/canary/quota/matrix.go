@@ -14,12 +14,11 @@ func newMatrix(size int) matrix {
 	return m
 }
 
-// add adds the last rows and columns of a larger matrix.
-func (m matrix) add(other matrix) {
-	from := len(other) - len(m)
+// add adds the part of other from row and column from on, at row and column to.
+func (m matrix) add(other matrix, from, to int) {
 	for i, row := range other[from:] {
 		for j, v := range row[from:] {
-			m[i][j] += v
+			m[to+i][to+j] += v
 		}
 	}
 }
@@ -44,11 +43,11 @@ func (m matrix) prior(i int, mean, deviation float64) {
 	m.observe(row, 1/(deviation*deviation))
 }
 
-// sweep regresses all other columns on the first n (Goodnight's sweep operator). Their
-// rows then hold the coefficients, their own block minus the covariance of those, and
-// the rest the equations for what is left.
-func (m matrix) sweep(n int) {
-	for k := range n {
+// sweep regresses all other columns on those from first up to end (Goodnight's sweep
+// operator). Their rows then hold the coefficients, their own block minus the
+// covariance of those, and the rest the equations for what is left.
+func (m matrix) sweep(first, end int) {
+	for k := first; k < end; k++ {
 		pivot := m[k][k]
 		if pivot <= 0 {
 			continue // nothing was observed of it

@@ -2,6 +2,7 @@ package quota
 
 import (
 	"math"
+	"slices"
 
 	"cc-canary/internal/canary/history"
 )
@@ -37,6 +38,22 @@ func runs(readings []history.Reading, limit string) []run {
 	return all
 }
 
+// beforeReplies returns the runs with each reading dated just before its reply.
+func (u *Usage) beforeReplies(all []run) []run {
+	var moved []run
+	for _, readings := range all {
+		readings = slices.Clone(readings)
+		for i, r := range readings {
+			before := u.between(r.Seconds-hour, r.Seconds)
+			if len(before) > 0 {
+				readings[i].Seconds = before[len(before)-1].seconds - 1
+			}
+		}
+		moved = append(moved, readings)
+	}
+	return moved
+}
+
 // A step is the rise of a meter between two readings, and what this computer did meanwhile.
 type step struct {
 	rise        float64 // in points
@@ -50,19 +67,14 @@ const stepPoints = 3
 
 // steps cuts runs into steps of about stepPoints, day by day. They are cut by the use and
 // not by the rise: with the outcome fixed, a regression would take all noise for use elsewhere.
-//
-// lag is 1 if a reading is taken to lack the reply that it came with, and else 0.
-func (e *estimator) steps(all []run, lag int) (days []*dayFit) {
-	between := func(from, to history.Reading) []request {
-		return e.requests[max(0, e.upTo(from.Seconds)-lag):max(0, e.upTo(to.Seconds)-lag)]
-	}
+func (e *estimator) steps(all []run) (days []*dayFit) {
 	worth := func(requests []request) float64 { return e.guess.of(e.useOf(requests)) }
 	for _, readings := range all {
 		from, last := readings[0], readings[len(readings)-1]
-		point := worth(between(from, last)) / (last.Percent - from.Percent)
+		point := worth(e.between(from.Seconds, last.Seconds)) / (last.Percent - from.Percent)
 		from.Percent = unrounded(from.Percent, 1)
 		for _, to := range readings[1:] {
-			requests := between(from, to)
+			requests := e.between(from.Seconds, to.Seconds)
 			used := worth(requests)
 			if used == 0 || used < stepPoints*point && to != last {
 				continue
@@ -95,7 +107,7 @@ func idleHours(from, to int64, requests []request) float64 {
 	var idle int64
 	for _, r := range requests {
 		idle += max(0, r.seconds-from-pause)
-		from = max(from, r.seconds)
+		from = r.seconds
 	}
 	return float64(idle+max(0, to-from-pause)) / hour
 }

@@ -53,8 +53,15 @@ type class struct {
 	offPlan bool  // fast mode and API keys are paid for apart
 }
 
-// kinds are the kinds of token.
-var kinds = [...]record.Counter{record.InputTokens, record.OutputTokens, record.CacheReadTokens, record.CacheWrite5mTokens, record.CacheWrite1hTokens}
+// kinds are the kinds of token, with their usual API price as a multiple of input's.
+// That is only the first guess at their weights.
+var kinds = [...]struct {
+	counter record.Counter
+	price   float64
+}{
+	{record.InputTokens, 1}, {record.OutputTokens, 5}, {record.CacheReadTokens, 0.1},
+	{record.CacheWrite5mTokens, 1.25}, {record.CacheWrite1hTokens, 2},
+}
 
 type request struct {
 	seconds int64
@@ -74,7 +81,7 @@ func (u *Usage) Add(r *record.Record) {
 	}
 	req := request{seconds: r.Seconds}
 	for k, kind := range kinds {
-		req.tokens[k] = float32(r.Tally.Get(kind))
+		req.tokens[k] = float32(r.Tally.Get(kind.counter))
 	}
 	if req.tokens == (request{}).tokens {
 		return
@@ -91,9 +98,12 @@ func (u *Usage) Add(r *record.Record) {
 	u.requests = append(u.requests, req)
 }
 
-// upTo returns how many of the requests, once sorted, are no later than a time.
-func (u *Usage) upTo(seconds int64) int {
-	return sort.Search(len(u.requests), func(i int) bool { return u.requests[i].seconds > seconds })
+// between returns the requests, once sorted, after one time, up to and including another.
+func (u *Usage) between(from, until int64) []request {
+	upTo := func(seconds int64) int {
+		return sort.Search(len(u.requests), func(i int) bool { return u.requests[i].seconds > seconds })
+	}
+	return u.requests[upTo(from):upTo(max(from, until))]
 }
 
 // A Summary is what is known of the limits in a window.

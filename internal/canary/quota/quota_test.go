@@ -218,7 +218,7 @@ func TestNonsenseReadings(t *testing.T) {
 				r := dollarReply(1440*int(d) + n*rng.IntN(9))
 				r.Origin.Model = []string{"claude-opus-4-6", "unpriced", ""}[rng.IntN(1+int(seed%3))]
 				r.Origin.Fast = rng.IntN(1+int(seed%5)) == 0
-				r.Tally.Add(record.CounterID(kinds[rng.IntN(len(kinds))]), rng.Int64N(1<<rng.IntN(30)))
+				r.Tally.Add(record.CounterID(kinds[rng.IntN(len(kinds))].counter), rng.Int64N(1<<rng.IntN(30)))
 				usage.Add(r)
 				percent = max(0, percent+8*rng.NormFloat64()+2)
 				for _, limit := range []string{FiveHour, SevenDay} {
@@ -278,5 +278,18 @@ func TestDaysStoredWithoutHitsAreNotCalledFreeOfThem(t *testing.T) {
 		if got.HitsUnknownUntil != tt.want {
 			t.Errorf("%+v: unknown until %v", tt, got.HitsUnknownUntil)
 		}
+	}
+}
+
+// A light user's days say little of the weights, so their levels move with the day's mix.
+func TestACutShowsThroughAnUnknownWeight(t *testing.T) {
+	f := fit{weights: weights{1}, precision: matrix{{1, 0}, {0, 0}}}
+	for i := range 10 {
+		slope := 0.3 * float64(i%3)
+		f.levels = append(f.levels, level{log: slope + float64(i/5)*math.Log(cut), variance: 0.001, gradient: []float64{slope}})
+	}
+	got := f.changes(FiveHour)
+	if len(got) != 1 || math.Abs(got[0].Factor-cut) > 0.01 {
+		t.Errorf("got %+v, want one cut of a quarter", got)
 	}
 }

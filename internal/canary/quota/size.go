@@ -1,6 +1,7 @@
 package quota
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -77,22 +78,16 @@ type estimator struct {
 	*Usage
 	spend.Options
 
-	rates  use     // of one token, on the window's last day: a change of list prices is none of the limit
-	priced []bool  // for each class: it is on the plan, and its API price is known
-	guess  weights // the first
+	prices []float64 // of an input token in each class, on the window's last day: a change of list prices is none of the limit
+	guess  weights   // the first
 }
 
 func newEstimator(u *Usage, o spend.Options) *estimator {
 	e := &estimator{Usage: u, Options: o, guess: slices.Repeat(weights{1}, len(kinds)+len(u.classes))}
 	for i, c := range u.classes {
-		cost, _ := o.Prices.Cost(price.Request{Model: c.model, Day: o.Until.Time(), Context: c.tier, Input: 1, Output: 1, CacheRead: 1, CacheWrite5m: 1, CacheWrite1h: 1})
-		known := min(cost.Input, cost.Output, cost.CacheRead) > 0 // No weight could make up for a price of 0.
-		if !known {
-			// Any guess will do, as its weight is fitted.
-			cost = price.Cost{Input: 5e-6, Output: 25e-6, CacheRead: 0.5e-6, CacheWrite5m: 6.25e-6, CacheWrite1h: 10e-6}
-		}
-		e.rates = append(e.rates, [...]float64{cost.Input, cost.Output, cost.CacheRead, cost.CacheWrite5m, cost.CacheWrite1h})
-		e.priced = append(e.priced, known && !c.offPlan)
+		// Any guess will do for a model without a price, as its weight is fitted.
+		cost, _ := o.Prices.Cost(price.Request{Model: c.model, Day: o.Until.Time(), Input: 1})
+		e.prices = append(e.prices, cmp.Or(cost.USD(), 5e-6))
 		if c.offPlan {
 			e.guess[len(kinds)+i] = 0
 		}
@@ -100,17 +95,12 @@ func newEstimator(u *Usage, o spend.Options) *estimator {
 	return e
 }
 
-// requestsOn returns the requests of some days, and of half a day more at each end, whatever the zone.
-func (e *estimator) requestsOn(first, last metric.Date) []request {
-	return e.requests[e.upTo(first.Time().Unix()-day/2):e.upTo((last+1).Time().Unix()+day/2)]
-}
-
 // useOf adds up requests.
 func (e *estimator) useOf(requests []request) use {
-	sum := make(use, len(e.rates))
+	sum := make(use, len(e.prices))
 	for _, r := range requests {
 		for k, n := range r.tokens {
-			sum[r.class][k] += float64(n) * e.rates[r.class][k]
+			sum[r.class][k] += float64(n) * kinds[k].price * e.prices[r.class]
 		}
 	}
 	return sum
@@ -184,18 +174,38 @@ func (e *estimator) measure(limit *Limit, f fit, window []level) {
 	recent := f.levels[max(0, len(f.levels)-test.Span):]
 	mean := average(recent)
 	limit.Elsewhere = max(mean.elsewhere, 0)
-	requests := e.requestsOn(recent[0].date, recent[len(recent)-1].date)
-	mix := e.useOf(slices.DeleteFunc(slices.Clone(requests), func(r request) bool { return !e.priced[r.class] }))
-	if f.weights.of(mix) <= 0 {
+	exchange := e.exchange(f.weights, recent[0].date, recent[len(recent)-1].date)
+	if exchange == 0 {
 		return
 	}
-	exchange := e.guess.of(mix) / f.weights.of(mix) // the API dollars in a weighted one
-	size := exchange * math.Exp(mean.log)
-	margin := stats.Change{SE: math.Sqrt(mean.variance + bias*bias)}.Estimate()
-	limit.USD = &size
-	limit.Low = new(size * margin.Low)
-	limit.High = new(size * margin.High)
+	size := stats.Change{Log: math.Log(exchange) + mean.log, SE: math.Sqrt(mean.variance + bias*bias)}.Estimate()
+	limit.USD = &size.Factor
+	limit.Low = &size.Low
+	limit.High = &size.High
 	for _, l := range window {
 		limit.Days = append(limit.Days, Day{l.date, exchange * math.Exp(l.log), math.Sqrt(l.variance)})
 	}
+}
+
+// exchange returns the API dollars in a weighted dollar, at the mix of some days, or 0 if
+// none of their work on the plan has a price.
+func (e *estimator) exchange(w weights, first, last metric.Date) float64 {
+	var dollars float64
+	var priced []request
+	for _, r := range e.between(first.Time().Unix()-day/2, (last+1).Time().Unix()+day/2) { // whatever the zone
+		c := e.classes[r.class]
+		cost, known := e.Prices.Cost(price.Request{
+			Model: c.model, Day: last.Time(), Context: c.tier, Input: int64(r.tokens[0]), Output: int64(r.tokens[1]),
+			CacheRead: int64(r.tokens[2]), CacheWrite5m: int64(r.tokens[3]), CacheWrite1h: int64(r.tokens[4]),
+		})
+		if known && !c.offPlan {
+			dollars += cost.USD()
+			priced = append(priced, r)
+		}
+	}
+	weighted := w.of(e.useOf(priced))
+	if weighted <= 0 {
+		return 0
+	}
+	return dollars / weighted
 }
