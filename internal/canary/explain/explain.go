@@ -81,7 +81,7 @@ type Turn struct {
 	prompt, reply record.ID // 0 if there is none
 	promptCount   int64     // the prompt's own part of Count
 	replyWeight   float64   // how well the reply shows the metric going wrong
-	place         int       // in its ranking
+	rank          int       // from 0, among the turns of its metric
 }
 
 // A Group is the calls or hooks that failed with one error.
@@ -100,27 +100,38 @@ func (r *Result) AddTurns(collectors []*Collector, worse []drift.Finding, x *Ind
 	for _, c := range collectors {
 		turns = append(turns, c.rank(worse)...)
 	}
-	slices.SortStableFunc(turns, func(a, b *Turn) int { return a.place - b.place })
+	slices.SortStableFunc(turns, func(a, b *Turn) int { return a.rank - b.rank })
+	var places []place
 	taken := map[record.ID]bool{}
 	for _, t := range turns {
 		if (t.prompt == 0 || !taken[t.prompt]) && r.admit(t.path, limit) {
-			t.quote(x.passage(t.path, t.prompt), x.passage(t.path, t.reply))
+			places = append(places, place{t.path, t.prompt}, place{t.path, t.reply})
 			r.Turns = append(r.Turns, t)
 		}
 		taken[t.prompt] = true
+	}
+	passages := x.passages(places)
+	for _, t := range r.Turns {
+		t.quote(passages[place{t.path, t.prompt}], passages[place{t.path, t.reply}])
 	}
 }
 
 // AddGroups quotes the first of some failures, up to a limit.
 func (r *Result) AddGroups(failures []spend.Failure, x *Index, limit int) {
 	r.Groups = []Group{}
+	var places []place
 	for _, f := range failures {
 		s := x.sources[f.Key]
 		if r.admit(s.path, limit) {
-			p := x.passage(s.path, s.id.Message())
-			line, _ := fromError(p.text)
-			r.Groups = append(r.Groups, Group{excerpt(line, nil), excerpt(strings.Join(p.calls, ""), nil), f})
+			places = append(places, place{s.path, s.id.Message()})
+			r.Groups = append(r.Groups, Group{Failure: f})
 		}
+	}
+	passages := x.passages(places)
+	for i, at := range places {
+		line, _ := fromError(passages[at].text)
+		r.Groups[i].Excerpt = excerpt(line, nil)
+		r.Groups[i].Call = excerpt(strings.Join(passages[at].calls, ""), nil)
 	}
 }
 

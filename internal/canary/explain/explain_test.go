@@ -254,3 +254,14 @@ func TestAShellReachesTheFolder(t *testing.T) {
 		}
 	}
 }
+
+func TestRepliesThatShareAnIDAreQuotedApart(t *testing.T) {
+	l := new(diary).prompt("a").says("The cart is done.").prompt("b").says("I was wrong about the lock.")
+	(*l)[3].Message.ID = (*l)[1].Message.ID
+	_, line := record.IDsOf(&(*l)[3])
+	at := place{"s-1.jsonl", line}
+	got := NewIndex(l.read).passages([]place{at})
+	if len(got) != 1 || got[at].text != "I was wrong about the lock.\n" {
+		t.Errorf("got %d passages, and %+v", len(got), got[at])
+	}
+}

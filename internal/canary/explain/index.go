@@ -1,7 +1,6 @@
 package explain
 
 import (
-	"cmp"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -10,15 +9,13 @@ import (
 	"cc-canary/internal/transcript"
 )
 
-// An Index leads from the hashes in records back to the words in logs. It reads a log
-// when it first needs it.
+// An Index leads from the hashes in records back to the words in logs.
 type Index struct {
 	// Unread names each log that could not be read. What comes from it keeps its figures.
 	Unread []error
 
 	read    Reader
 	sources map[uint64]source // of sessions, skills, MCP servers and failures
-	logs    map[string]*log
 	names   map[uint64]string // all in the logs that were read for one, which spares most of the others
 }
 
@@ -27,7 +24,7 @@ type Reader func(path string, visit func(*transcript.Event)) error
 
 // NewIndex returns an empty index.
 func NewIndex(read Reader) *Index {
-	return &Index{read: read, sources: map[uint64]source{}, logs: map[string]*log{}, names: map[uint64]string{}}
+	return &Index{read: read, sources: map[uint64]source{}, names: map[uint64]string{}}
 }
 
 // A source is a record that holds a hash.
@@ -107,16 +104,4 @@ func (x *Index) Name(hash uint64) string {
 		})
 	}
 	return Safe(x.names[hash])
-}
-
-// passage returns what the log at path says where a record comes from. It is empty if the log has no such line.
-func (x *Index) passage(path string, id record.ID) *passage {
-	if x.logs[path] == nil {
-		x.logs[path] = &log{map[record.ID]*passage{}, map[uint64]position{}, map[string]string{}}
-		err := x.read(path, x.logs[path].add)
-		if err != nil {
-			x.Unread = append(x.Unread, fmt.Errorf("can't quote %s: %w", Safe(path), err))
-		}
-	}
-	return cmp.Or(x.logs[path].passages[id], &passage{})
 }

@@ -2,6 +2,7 @@ package explain
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -25,11 +26,38 @@ type position struct {
 	task, step        string // what the main thread was last told, and last did
 }
 
-// A log holds the words of one log, without the output of the calls that worked.
+// A place is where a record comes from: a message or line of a log.
+type place struct {
+	path string
+	id   record.ID
+}
+
+// passages returns what the logs say at some places. One that is not found is empty.
+// Each log is read once and only these words are kept, as a log may have gigabytes.
+func (x *Index) passages(places []place) map[place]*passage {
+	wanted := map[place]*passage{}
+	var paths []string
+	for _, at := range places {
+		wanted[at] = &passage{}
+		paths = append(paths, at.path)
+	}
+	slices.Sort(paths)
+	for _, path := range slices.Compact(paths) {
+		l := log{path, wanted, map[uint64]position{}, map[string]string{}}
+		err := x.read(path, l.add)
+		if err != nil {
+			x.Unread = append(x.Unread, fmt.Errorf("can't quote %s: %w", Safe(path), err))
+		}
+	}
+	return wanted
+}
+
+// A log is one that is being read for some passages.
 type log struct {
-	passages  map[record.ID]*passage
+	path      string
+	wanted    map[place]*passage
 	positions map[uint64]position // by the session's hash
-	calls     map[string]string   // in a few words, by their ids
+	calls     map[string]string   // those that have no result yet, in a few words, by their ids
 }
 
 // add takes the next event. A message has several lines, and a log may repeat one.
@@ -41,10 +69,9 @@ func (l *log) add(e *transcript.Event) {
 		at.folder = strings.Clone(e.Cwd)
 	}
 	message, line := record.IDsOf(e)
-	p := cmp.Or(l.passages[message], &passage{})
+	// The line comes first, as a gateway may give many replies one id.
+	p := cmp.Or(l.wanted[place{l.path, line}], l.wanted[place{l.path, message}], &passage{})
 	p.position = at
-	l.passages[message] = p
-	l.passages[line] = p
 
 	switch e.Kind {
 	case transcript.Reply:
@@ -59,6 +86,7 @@ func (l *log) add(e *transcript.Event) {
 			if (r.Outcome == transcript.Failed || r.Refuser == transcript.ByHook) && errorline.Line(p.text) == "" {
 				p.fail(l.calls[r.CallID], r.Text)
 			}
+			delete(l.calls, r.CallID)
 		}
 	case transcript.HookFailure:
 		p.fail(strings.TrimSuffix(e.Hook.Event+": "+e.Hook.Command, ": "), e.Text)

@@ -93,8 +93,8 @@ func (c *Collector) rank(findings []drift.Finding) []*Turn {
 	slices.SortStableFunc(turns, func(a, b *Turn) int {
 		return cmp.Or(outside(a)-outside(b), cmp.Compare(c.excess(b), c.excess(a)), b.Time.Compare(a.Time), cmp.Compare(a.session, b.session))
 	})
-	for place, t := range turns {
-		t.place = place
+	for i, t := range turns {
+		t.rank = i
 	}
 	return turns
 }
