@@ -80,7 +80,7 @@ func (d *delivery) openCatalog(ctx context.Context) error {
 		d.catalog = readCatalog(file)
 		// A note follows its file through renames, but to build it after each commit
 		// would cost too much. So only an agent that is new has it catch up with HEAD.
-		if len(d.told) > 0 {
+		if len(d.told.keys) > 0 {
 			delete(d.catalog.Stamps, reflog)
 		}
 		if d.catalog.current() {

@@ -2,8 +2,6 @@ package hook
 
 import (
 	"cmp"
-	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,16 +16,8 @@ import (
 )
 
 // reply returns the reply to the event, which is safe to give beside an error.
-func (d *delivery) reply(ctx context.Context) (r claudesettings.Reply, err error) {
-	if d.Name == "SessionStart" && d.Source != "resume" { // its context is new
-		clear(d.told)
-	}
-	err = d.openCatalog(ctx)
-	if err != nil {
-		return r, err
-	}
-	defer d.catalog.close()
-	d.told["served"] = true // so the agent is new no longer
+func (d *delivery) reply() (r claudesettings.Reply, err error) {
+	d.told.add("served") // so the agent is new no longer
 	if d.catalog.Off {
 		return r, nil
 	}
@@ -50,7 +40,7 @@ func (d *delivery) reply(ctx context.Context) (r claudesettings.Reply, err error
 	case "Stop":
 		r.Refusal, err = d.stop()
 	}
-	return r, errors.Join(err, d.catalog.err)
+	return r, err
 }
 
 const offer = "When the user states a lasting preference, or corrects you in a way that will matter in later sessions, " +
@@ -158,10 +148,9 @@ func (d *delivery) aboutFiles(names []string) string {
 			from = d.repo.root
 		}
 		for _, file := range d.repo.paths(from, name) {
-			if !d.told["file "+file] {
+			if d.told.add("file " + file) {
 				files = append(files, file)
 			}
-			d.told["file "+file] = true
 		}
 	}
 	d.markTold(matching(d.catalog, ruleTable, files, recall.Covers)) // the client has now loaded these itself
@@ -187,19 +176,21 @@ func (d *delivery) stop() (string, error) {
 	return d.tell(lead, hits, func(l lesson) string {
 		// A check is due after each change, but its note is told once: later, its title will do.
 		entry := l.listed()
-		if !d.told["check "+l.ID] {
+		if d.told.add("check " + l.ID) {
 			entry = l.quoted()
 		}
-		d.told["check "+l.ID] = true
 		return entry + "Run: " + plaintext.Clip(secret.Mask(strings.Join(l.Checks, ", then ")), 500) + "\n"
 	}), err
 }
 
 // tell words those of the hits that the agent has not been told, each once.
 func (d *delivery) tell(lead string, hits []hit, word func(lesson) string) (text string) {
+	if slices.ContainsFunc(hits, func(h hit) bool { return !d.told.keys[h.key] }) {
+		d.told.takeTurn()
+	}
 	listed := map[int]bool{}
 	hits = slices.DeleteFunc(slices.Clone(hits), func(h hit) bool {
-		if d.told[h.key] || listed[h.offset] {
+		if d.told.keys[h.key] || listed[h.offset] {
 			return true
 		}
 		listed[h.offset] = true
@@ -207,13 +198,13 @@ func (d *delivery) tell(lead string, hits []hit, word func(lesson) string) (text
 	})
 	text, d.shown = d.catalog.digest(lead, hits, word)
 	for _, id := range d.shown {
-		d.told[id] = true
+		d.told.add(id)
 	}
 	return text
 }
 
 func (d *delivery) markTold(hits []hit) {
 	for _, h := range hits {
-		d.told[h.key] = true
+		d.told.add(h.key)
 	}
 }

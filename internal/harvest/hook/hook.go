@@ -12,6 +12,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"time"
 
 	"github.com/goccy/go-json"
@@ -114,14 +115,14 @@ type delivery struct {
 	repo    checkout
 	records Records
 	catalog *catalog
-	told    map[string]bool // what the agent has been told; empty only if no hook has served it
-	shown   []string        // the IDs of the notes in the reply, but for an index
+	told    *told    // empty only if no hook has served the agent
+	shown   []string // the IDs of the notes in the reply, but for an index
 }
 
 func (h Hook) newDelivery(e event) *delivery {
 	e.Cwd = cmp.Or(e.Cwd, h.Dir)
 	repo := sessionCheckout(h.Project, e.Cwd)
-	return &delivery{Hook: h, event: e, repo: repo, records: repo.records(), told: map[string]bool{}}
+	return &delivery{Hook: h, event: e, repo: repo, records: repo.records(), told: repo.records().told(e.Session, e.Agent)}
 }
 
 func (d *delivery) answer(ctx context.Context, out io.Writer) (err error) {
@@ -132,8 +133,21 @@ func (d *delivery) answer(ctx context.Context, out io.Writer) (err error) {
 			err = fmt.Errorf("panic: %v", r)
 		}
 	}()
-	var r claudesettings.Reply
-	unsaved := d.records.updateTold(ctx, d.Session, d.Agent, d.told, func() { r, err = d.reply(ctx) })
+	if d.Name == "SessionStart" && d.Source != "resume" { // its context is new
+		_ = os.Remove(d.told.file) // most sessions have none
+	}
+	d.told.read()
+	err = d.openCatalog(ctx)
+	if err != nil {
+		return err
+	}
+	defer d.catalog.close()
+	r, err := d.reply()
+	if d.catalog.err != nil {
+		// Nothing that came of a damaged catalog is told. The next hook builds another.
+		return errors.Join(d.catalog.err, d.told.lock.Unlock(), os.Remove(d.catalogFile()))
+	}
+	unsaved := d.told.save()
 	if unsaved != nil && len(d.shown) > 0 {
 		return unsaved // or the call would be held for ever
 	}

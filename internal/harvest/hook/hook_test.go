@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/goccy/go-json"
+	"github.com/gofrs/flock"
 	"github.com/google/go-cmp/cmp"
 
 	"cc-canary/internal/harvest/hook"
@@ -205,6 +206,49 @@ func TestParallelHooksHoldOneCall(t *testing.T) {
 	if held != 1 {
 		t.Errorf("%d calls were held", held)
 	}
+}
+
+func TestASlowHookHoldsUpNoOther(t *testing.T) {
+	c := newClone(t, push)
+	slow := c.Hook
+	slow.Load = func(context.Context, string, func(string)) (hook.Notes, error) {
+		c.want("PreToolUse", bash("git push"), "deny push")
+		return c.notes, nil
+	}
+	var out bytes.Buffer
+	slow.Answer(t.Context(), strings.NewReader(`{"hook_event_name": "PreToolUse", "session_id": "s", `+bash("git push")+"}"), &out)
+	if out.Len() > 0 {
+		t.Errorf("the call was held twice: %s", &out)
+	}
+}
+
+func TestAStuckLockIsDoneWithout(t *testing.T) {
+	c := newClone(t, push, migration)
+	c.want("PreToolUse", tool("Edit", "db/migrations/1.sql"), "deny sql")
+	locks, _ := filepath.Glob(c.path(".git/session-harvest/cache/*.lock"))
+	stuck := flock.New(locks[0])
+	locked, err := stuck.TryLock()
+	if !locked {
+		t.Fatal(err)
+	}
+	defer stuck.Unlock() //nolint:errcheck // the test is over
+	c.want("PreToolUse", bash("git push"), "deny push")
+	c.want("PreToolUse", bash("git push"), "")
+}
+
+func TestADamagedNoteHoldsNothingAndIsMended(t *testing.T) {
+	c := newClone(t, push)
+	c.send("SessionStart", `"source": "startup"`)
+	catalogs, _ := filepath.Glob(c.path(".git/session-harvest/cache/notes-*"))
+	data, err := os.ReadFile(catalogs[0])
+	if err != nil || os.WriteFile(catalogs[0], bytes.Replace(data, []byte(`{"ID"`), []byte("?????"), 1), 0o600) != nil {
+		t.Fatal(err)
+	}
+	c.want("PreToolUse", bash("git push"), "")
+	if c.records().Failure(c.Now) == "" {
+		t.Error("no failure is recorded")
+	}
+	c.want("PreToolUse", bash("git push"), "deny push")
 }
 
 func TestAnIndexNeedsNoRecords(t *testing.T) {

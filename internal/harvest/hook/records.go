@@ -1,20 +1,14 @@
 package hook
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
-	"github.com/gofrs/flock"
-
-	"cc-canary/internal/harvest/note"
 	"cc-canary/internal/plaintext"
 	"cc-canary/internal/secret"
 )
@@ -94,40 +88,8 @@ func (r Records) pruneCache(now time.Time) {
 	entries, _ := os.ReadDir(r.cacheFile(""))
 	for _, entry := range entries {
 		info, err := entry.Info()
-		if err == nil && now.Sub(info.ModTime()) > retention && entry.Name() != toldLock {
+		if err == nil && now.Sub(info.ModTime()) > retention {
 			_ = os.Remove(r.cacheFile(entry.Name())) // the next start tries again
 		}
 	}
-}
-
-const toldLock = "told.lock"
-
-// toldFile lists what one agent of a session has been told.
-func (r Records) toldFile(session, agent string) string {
-	return r.cacheFile("told-" + note.ID(session, agent))
-}
-
-// Serves reports whether the hooks run in a session.
-func (r Records) Serves(session string) bool { return exists(r.toldFile(session, "")) }
-
-// updateTold reads into told what an agent has been told, calls tell, and saves the
-// result. It holds a lock meanwhile, as the client runs the hooks of parallel calls
-// at once, and only one of them is to tell a note or to build the catalog.
-func (r Records) updateTold(ctx context.Context, session, agent string, told map[string]bool, tell func()) error {
-	lock := flock.New(r.cacheFile(toldLock))
-	if os.MkdirAll(r.cacheFile(""), 0o700) == nil {
-		_, _ = lock.TryLockContext(ctx, time.Millisecond) // without it, a note may be told twice
-	}
-	defer lock.Unlock() //nolint:errcheck // exiting releases it too
-	file := r.toldFile(session, agent)
-	before, _ := os.ReadFile(file) // a new agent has none
-	for line := range strings.Lines(string(before)) {
-		told[strings.TrimSuffix(line, "\n")] = true
-	}
-	tell()
-	after := strings.Join(slices.Sorted(maps.Keys(told)), "\n") + "\n"
-	if after == string(before) {
-		return nil
-	}
-	return write(file, os.O_TRUNC, after)
 }

@@ -165,7 +165,7 @@ func (b block) note(path string) Note {
 	mark, text, _ := strings.Cut(b.content(), "\n")
 	f := markFields(mark)
 	return Note{
-		ID: strings.TrimPrefix(b.key, openMark), Path: path, Role: f["role"], Date: f["date"],
+		ID: strings.TrimPrefix(b.key, openMark), Path: path, Role: f["role"], Date: leadingDate(f["date"]),
 		Evidence: list(f["evidence"]), Turns: list(f["turns"]), Quote: f["quote"], Supersedes: f["supersedes"], Again: f["again"],
 		Commands: Triggers(f["commands"]), Paths: Triggers(f["paths"]), BeforeDone: Triggers(f["before-done"]), Keywords: list(f["keywords"]),
 		Text: strings.TrimSpace(strings.TrimSuffix(strings.TrimSpace(text), closeMark)),
@@ -183,7 +183,7 @@ func markFields(mark string) map[string]string {
 		case named:
 			fields[strings.ToLower(name)] = strings.ReplaceAll(strings.TrimSpace(value), `\|`, "|")
 		case leadingDate(name) != "":
-			fields["date"] = leadingDate(name)
+			fields["date"] = name
 		default:
 			fields["role"] = name
 		}
