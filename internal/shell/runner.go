@@ -14,7 +14,8 @@ type runner struct {
 	checked   bool // a test, build or linter has run
 	saved     saved
 	variables map[string][]string
-	steps     []Step // nil unless the line is being traced
+	steps     []Step   // nil unless the line is being traced
+	searched  []string // the paths that the traced line has searched so far
 }
 
 // A command is a simple command with its redirections.

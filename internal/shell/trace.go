@@ -57,11 +57,11 @@ func (r *runner) observe(name string, args []string) {
 	case name == "rm", name == "remove-item":
 		step.Removed = appendGlobs(step.Removed, files...)
 	case name == "git" && (args[0] == "rm" || args[0] == "mv"):
-		step.Changed = appendGlobs(step.Changed, files[1:]...)
+		r.change(files[1:]...)
 	case name == "mv", name == "touch", name == "move-item":
-		step.Changed = appendGlobs(step.Changed, files...)
+		r.change(files...)
 	case name == "cp", name == "copy-item":
-		step.Changed = appendGlobs(step.Changed, files[len(files)-1])
+		r.change(files[len(files)-1])
 	}
 }
 
@@ -69,26 +69,38 @@ func (r *runner) observe(name string, args []string) {
 func (r *runner) endStep() {
 	step := &r.steps[len(r.steps)-1]
 	step.Read = r.Matched
-	var searched []string
 	for _, a := range r.Actions {
 		switch {
 		case a.Kind == Read:
 			step.Read = appendGlobs(step.Read, a.Path)
 		case a.Kind == Search:
-			searched = appendGlobs(searched, a.Path)
-		case isGlobOrFile(a.Path):
-			step.Changed = append(step.Changed, a.Path)
-		default: // as in "grep -l x db/*.sql | xargs sed -i"
-			step.Changed = slices.Concat(step.Changed, []string{""}, searched)
+			r.searched = appendGlobs(r.searched, a.Path)
+		default:
+			r.change(a.Path)
 		}
 	}
 	r.Effects = Effects{}
 	r.steps = append(r.steps, Step{})
 }
 
-func isGlobOrFile(path string) bool { return known(strings.ReplaceAll(path, "*", "x")) != "" }
+// change adds files that the current step changes. One without a name is likely
+// among those searched, as in "grep -l x db/* | xargs sed -i" and "sed -i $(ls db/*)".
+func (r *runner) change(paths ...string) {
+	step := &r.steps[len(r.steps)-1]
+	step.Changed = appendGlobs(step.Changed, paths...)
+	unnamed := func(path string) bool { return known(strings.ReplaceAll(path, "*", "x")) == "" && !isScratch(path) }
+	if slices.ContainsFunc(paths, unnamed) {
+		step.Changed = slices.Concat(step.Changed, []string{""}, r.searched)
+	}
+}
 
-// appendGlobs appends those of the paths that are a glob or a file.
+// appendGlobs appends those of the paths whose start is known: that of db/$name
+// is enough to tell its folder.
 func appendGlobs(list []string, paths ...string) []string {
-	return append(list, slices.DeleteFunc(paths, func(path string) bool { return !isGlobOrFile(path) })...)
+	for _, path := range paths {
+		if path != "" && !strings.HasPrefix(path, mark) {
+			list = append(list, unmark(path))
+		}
+	}
+	return list
 }
