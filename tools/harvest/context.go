@@ -28,7 +28,7 @@ func (c *contextCmd) run(ctx context.Context, a *app, env harvest.Env, worktree 
 	}
 	h := newHook(env, dir)
 	if c.Hook {
-		h.Answer(ctx, a.stdin, a.out.Out)
+		h.Answer(ctx, a.stdin, a.stdout.Writer) // not even a lost reply fails a hook
 		return nil
 	}
 	text, err := h.Context(ctx, c.For)

@@ -78,7 +78,21 @@ type cli struct {
 type app struct {
 	*harvest.Project
 	stdin    io.Reader
+	stdout   stickyWriter
 	out, err render.Printer // standard output and error
+}
+
+// A stickyWriter keeps its first failure, so that output which was lost, as on a
+// full disk, fails the command without a check after each line.
+type stickyWriter struct {
+	io.Writer
+	err error
+}
+
+func (w *stickyWriter) Write(data []byte) (int, error) {
+	n, err := w.Writer.Write(data)
+	w.err = cmp.Or(w.err, err)
+	return n, err
 }
 
 // show prints what a command returned, which may stand beside a failed push: as
@@ -115,7 +129,8 @@ func run() int {
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 
-	a := &app{stdin: os.Stdin, out: render.Printer{Out: os.Stdout}, err: render.Printer{Out: os.Stderr}}
+	a := &app{stdin: os.Stdin, stdout: stickyWriter{Writer: os.Stdout}, err: render.Printer{Out: os.Stderr}}
+	a.out.Out = &a.stdout
 	env := harvest.Env{Environ: os.Environ(), Now: time.Now, Helper: c.Helper, Shell: harvest.Shell(c.Shell), Warn: a.warn}
 	if env.Helper == "" {
 		env.Helper = self(os.Args[0], env.Shell)
@@ -167,6 +182,7 @@ func (a *app) warn(message string) { fmt.Fprintln(a.err.Out, render.Prefix+secre
 
 // report prints err with its remedy, and returns the exit code.
 func (a *app) report(err error) int {
+	err = cmp.Or(err, a.stdout.err)
 	code, reported := errors.AsType[exitError](err)
 	if reported || err == nil {
 		return int(code)
