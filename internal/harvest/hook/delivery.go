@@ -134,12 +134,13 @@ func (d *delivery) afterCall() string {
 	for _, step := range d.steps() {
 		files = slices.Concat(files, step.Read, step.Changed)
 	}
-	return d.aboutFiles(slices.Concat(files, response.Diff.ChangedFiles, response.Diff.CreatedFiles))
+	lead, hits := d.aboutFiles(slices.Concat(files, response.Diff.ChangedFiles, response.Diff.CreatedFiles))
+	return d.tell(lead, hits, lesson.quoted)
 }
 
-// aboutFiles gives the notes about files, the most closely tied first. A file
+// aboutFiles finds the notes about files, the most closely tied first. A file
 // brings its notes once, though not all of them may fit.
-func (d *delivery) aboutFiles(names []string) string {
+func (d *delivery) aboutFiles(names []string) (lead string, hits []hit) {
 	var files []string
 	for _, name := range names {
 		from := d.Cwd
@@ -154,13 +155,13 @@ func (d *delivery) aboutFiles(names []string) string {
 		}
 	}
 	d.markTold(matching(d.catalog, ruleTable, files, recall.Covers)) // the client has now loaded these itself
-	hits := slices.Concat(
+	lead = "Lessons that this repository's team kept about " + plaintext.Clip(strings.Join(files, ", "), maxPath) + ":\n"
+	return lead, slices.Concat(
 		matching(d.catalog, pathTable, files, recall.Covers),
 		matching(d.catalog, citedTable, files, func(cited, file string) bool { return cited == file }),
 		matching(d.catalog, citedTable, files, recall.Covers),
 		matching(d.catalog, mentionTable, files, recall.Names),
 	)
-	return d.tell("Lessons that this repository's team kept about "+plaintext.Clip(strings.Join(files, ", "), maxPath)+":\n", hits, lesson.quoted)
 }
 
 // stop keeps a turn going while a note's check has not run since the last change.
@@ -183,20 +184,15 @@ func (d *delivery) stop() (string, error) {
 	}), err
 }
 
-// tell words those of the hits that the agent has not been told, each once.
+// tell words those of the hits that the agent has not been told.
 func (d *delivery) tell(lead string, hits []hit, word func(lesson) string) (text string) {
-	if slices.ContainsFunc(hits, func(h hit) bool { return !d.told.keys[h.key] }) {
-		d.told.takeTurn()
+	untold := func() []hit {
+		return slices.DeleteFunc(slices.Clone(hits), func(h hit) bool { return d.told.keys[h.key] })
 	}
-	listed := map[int]bool{}
-	hits = slices.DeleteFunc(slices.Clone(hits), func(h hit) bool {
-		if d.told.keys[h.key] || listed[h.offset] {
-			return true
-		}
-		listed[h.offset] = true
-		return false
-	})
-	text, d.shown = d.catalog.digest(lead, hits, word)
+	if len(untold()) > 0 {
+		d.told.takeTurn() // after which there may be fewer
+	}
+	text, d.shown = d.catalog.digest(lead, untold(), word)
 	for _, id := range d.shown {
 		d.told.add(id)
 	}

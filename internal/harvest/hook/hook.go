@@ -56,21 +56,21 @@ type Hook struct {
 
 // Context returns what a new session would be told: the notes about a file, or
 // the index if file is "". The file may be given from the repository's root.
-func (h Hook) Context(ctx context.Context, file string) (string, error) {
+func (h Hook) Context(ctx context.Context, file string) (text string, err error) {
 	d := h.newDelivery(event{})
 	if d.repo.root == "" {
 		return "", nil
 	}
-	err := d.openCatalog(ctx)
+	err = d.openCatalog(ctx)
 	if err != nil {
 		return "", err
 	}
 	defer d.catalog.close()
-	var text string
 	if file == "" {
 		text = d.index("")
 	} else {
-		text = d.aboutFiles([]string{file})
+		lead, hits := d.aboutFiles([]string{file})
+		text, _ = d.catalog.digest(lead, hits, lesson.quoted)
 	}
 	return text, d.catalog.err
 }

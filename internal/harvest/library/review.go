@@ -19,7 +19,7 @@ import (
 // the base's version stands until the merge.
 func (lib *Library) Review(accepted map[string]bool, commits []git.Commit) []Note {
 	own := diffLines(commits)
-	decided := map[string]bool{} // the IDs whose version in the base is not needed
+	decided := map[string]bool{} // the IDs that have a trusted version, or were superseded by one
 	var notes []Note
 	for _, n := range lib.Notes {
 		if n.Waiting && !accepted[n.Fingerprint()] && !lib.writtenIn(own, n) {
@@ -36,7 +36,14 @@ func (lib *Library) Review(accepted map[string]bool, commits []git.Commit) []Not
 			first, _, _ := strings.Cut(n.Text, "\n")
 			if !decided[n.ID] && n.Again == "" && !own[diffLine{path, "-" + first}] {
 				notes = append(notes, n)
+				decided[n.ID] = true
 			}
+		}
+	}
+	// A session is told each ID once, so an unreviewed wording would silence the base's.
+	for i, n := range notes {
+		if n.Unreviewed && decided[n.ID] {
+			notes[i].ID += "-unreviewed"
 		}
 	}
 	slices.SortStableFunc(notes, func(a, b Note) int {
