@@ -70,10 +70,10 @@ func (r *runner) endStep() {
 	step := &r.steps[len(r.steps)-1]
 	step.Read = r.Matched
 	for _, a := range r.Actions {
-		switch {
-		case a.Kind == Read:
+		switch a.Kind {
+		case Read:
 			step.Read = appendGlobs(step.Read, a.Path)
-		case a.Kind == Search:
+		case Search:
 			r.searched = appendGlobs(r.searched, a.Path)
 		default:
 			r.change(a.Path)
