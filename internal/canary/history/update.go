@@ -39,6 +39,7 @@ func (h *History) Update(current []*Log, listing uint64) {
 			deleted += bit(next == nil)
 		}
 	}
+	// Each file was just read, so that reading is the later one, even if it is shorter.
 	_, err := h.archive(leaving, deleted, func(_, _ *Log) bool { return true })
 	for i := 0; err == nil && i < len(h.unmerged); i++ {
 		_, err = h.Merge(h.unmerged[i])

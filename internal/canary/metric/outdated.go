@@ -67,7 +67,8 @@ var redefinitions = []redefinition{
 	// A change that a machine refused is no change.
 	{number: 2, counters: changes, trace: record.RefusedChanges, share: noticeable, of: record.Edits},
 
-	// A command that a wrapper is given in quotes counts. That is too rare to cost a day its figures.
+	// A command that a wrapper is given in quotes counts, a reply of several passes has the context of
+	// its last, and a compaction can be regional. Each is too rare to cost a day its figures.
 	{number: 3},
 }
 

@@ -113,7 +113,7 @@ func (all study) findings(d drift.Direction) []finding {
 			found = append(found, f)
 		}
 	}
-	rank := map[bool]int{true: 0, false: 1}
+	rank := map[bool]int{true: 0, false: 1} // core metrics first
 	slices.SortStableFunc(found, func(a, b finding) int {
 		return cmp.Or(rank[drift.IsCore(a.ID)]-rank[drift.IsCore(b.ID)], cmp.Compare(b.score(d), a.score(d)))
 	})

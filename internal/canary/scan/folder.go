@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"io/fs"
@@ -162,10 +163,11 @@ func (c *collection) contents() *history.Contents {
 	return &all
 }
 
-// close saves the histories that changed, and collects their warnings.
+// close saves the histories that changed, and collects their warnings. It returns the first
+// error alone, as folders that share a store have the same trouble with it.
 func (c *collection) close() (err error) {
 	for _, h := range c.stored {
-		err = errors.Join(err, h.Close())
+		err = cmp.Or(err, h.Close())
 		for _, w := range h.Warnings {
 			c.input.warn(w)
 		}
@@ -173,7 +175,7 @@ func (c *collection) close() (err error) {
 	return err
 }
 
-// warn adds a warning once, as folders that share a store have the same trouble with it.
+// warn adds a warning once.
 func (in *Input) warn(w history.Warning) {
 	if !slices.ContainsFunc(in.Warnings, func(told error) bool { return told.Error() == w.Error() }) {
 		in.Warnings = append(in.Warnings, w)
