@@ -10,7 +10,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/goccy/go-json"
 	"pgregory.net/rapid"
 )
 
@@ -35,18 +34,6 @@ func (p pair) difference(log []byte) string {
 		return fmt.Sprintf("the fast path gives\n%s\nand the plain decoder\n%s", fast, plain)
 	}
 	return ""
-}
-
-// validLines reads a log for the sake of any panic, and returns those of its lines
-// that are JSON. The fast path may overlook a flaw in what it passes over.
-func validLines(log []byte) (valid []byte) {
-	_, _ = Read(bytes.NewReader(log), func(*Event) {})
-	for line := range bytes.Lines(log) {
-		if json.Valid(line) {
-			valid = append(valid, line...)
-		}
-	}
-	return valid
 }
 
 // This is the damage that a crash or a second writer does.
@@ -96,7 +83,7 @@ func TestFastPathAgreesOnAlteredLines(t *testing.T) {
 	}
 	for seed := range seeds {
 		log := logs.Example(seed)
-		diff := p.difference(validLines(log))
+		diff := p.difference(log)
 		if diff != "" {
 			t.Fatalf("seed %d, %q: %s", seed, log, diff)
 		}
@@ -109,7 +96,7 @@ func FuzzRead(f *testing.F) {
 	}
 	p := newPair()
 	f.Fuzz(func(t *testing.T, log []byte) {
-		diff := p.difference(validLines(log))
+		diff := p.difference(log)
 		if diff != "" {
 			t.Error(diff)
 		}

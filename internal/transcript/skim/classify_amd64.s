@@ -14,6 +14,13 @@
 	SHLQ      $32, DX         \
 	ORQ       DX, register
 
+// letters has n, r and t, each in the place of its low four bits. A byte is one
+// of them if it equals what it looks up. Every other entry equals no byte that
+// could look it up.
+DATA letters<>+0(SB)/8, $0x0000007400720001
+DATA letters<>+8(SB)/8, $0x006E000000000000
+GLOBL letters<>(SB), RODATA|NOPTR, $16
+
 // func markBlocks(text *byte, n int, quotes, special *uint64, m *marking)
 TEXT ·markBlocks(SB), NOSPLIT, $0-40
 	MOVQ text+0(FP), SI
@@ -21,10 +28,12 @@ TEXT ·markBlocks(SB), NOSPLIT, $0-40
 	MOVQ special+24(FP), R9
 	MOVQ m+32(FP), AX
 	MOVQ marking_carry(AX), R11
+	MOVQ marking_unusual(AX), R12
 	MOVQ $0xAAAAAAAAAAAAAAAA, R13 // the odd bits
 	SPREAD(0x22, X8, Y8)          // quote
 	SPREAD(0x5C, X9, Y9)          // backslash
 	SPREAD(0x20, X13, Y13)        // space
+	VBROADCASTI128 letters<>(SB), Y10
 	VMOVDQA Y13, Y7               // the least byte so far, or a space
 	XORQ    DI, DI
 
@@ -59,9 +68,21 @@ block:
 	VPCMPEQB Y8, Y0, Y4
 	VPCMPEQB Y8, Y1, Y5
 	PACK(Y4, Y5, AX)              // quotes
-	NOTQ     CX
-	ANDQ     CX, AX
+	ORQ      AX, BX
+	MOVQ     CX, DX
+	NOTQ     DX
+	ANDQ     DX, AX
 	MOVQ     AX, (R8)(DI*8)
+
+	VPSHUFB  Y0, Y10, Y2
+	VPSHUFB  Y1, Y10, Y3
+	VPCMPEQB Y0, Y2, Y2
+	VPCMPEQB Y1, Y3, Y3
+	PACK(Y2, Y3, AX)              // letters
+	ORQ      BX, AX
+	NOTQ     AX
+	ANDQ     CX, AX
+	ORQ      AX, R12
 
 	ADDQ $64, SI
 	INCQ DI
@@ -73,6 +94,7 @@ block:
 	NOTL      DX
 	MOVQ      m+32(FP), AX
 	MOVQ      R11, marking_carry(AX)
+	MOVQ      R12, marking_unusual(AX)
 	ORQ       DX, marking_control(AX)
 	VZEROUPPER
 	RET

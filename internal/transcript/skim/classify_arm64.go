@@ -9,6 +9,7 @@ func Supported() bool { return true }
 // classes has a bit for each byte of a block, the lowest for the first.
 type classes struct {
 	quotes, backslashes uint64
+	letters             uint64 // n, r and t
 	high                uint64 // outside ASCII
 }
 
@@ -34,6 +35,7 @@ func markBlocks(text *byte, n int, quotes, special *uint64, m *marking) {
 			escaped, m.carry = escapes(c.backslashes, m.carry)
 			x.quotes[done+i] = c.quotes &^ escaped
 			x.special[done+i] = c.backslashes | c.high
+			m.unusual |= escaped &^ (c.quotes | c.backslashes | c.letters)
 		}
 	}
 }

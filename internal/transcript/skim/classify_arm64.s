@@ -13,6 +13,17 @@
 	compare vector, V2.B16, V6.B16 \
 	compare vector, V3.B16, V7.B16
 
+// ALSO adds to those marks the bytes that equal a vector's.
+#define ALSO(vector) \
+	VCMEQ vector, V0.B16, V8.B16  \
+	VCMEQ vector, V1.B16, V9.B16  \
+	VCMEQ vector, V2.B16, V10.B16 \
+	VCMEQ vector, V3.B16, V11.B16 \
+	VORR  V8.B16, V4.B16, V4.B16  \
+	VORR  V9.B16, V5.B16, V5.B16  \
+	VORR  V10.B16, V6.B16, V6.B16 \
+	VORR  V11.B16, V7.B16, V7.B16
+
 // STORE packs the marks into a field of the classes at R1: each byte keeps the
 // bit of its place, and three rounds of adding neighbours gather eight in one.
 #define STORE(field) \
@@ -33,6 +44,9 @@ TEXT ·classify(SB), NOSPLIT, $0-25
 	MOVD n+16(FP), R2
 	SPREAD(0x22, V16.B16) // quote
 	SPREAD(0x5C, V17.B16) // backslash
+	SPREAD(0x6E, V18.B16) // n
+	SPREAD(0x72, V19.B16) // r
+	SPREAD(0x74, V20.B16) // t
 	SPREAD(0x80, V21.B16) // the top bit
 	SPREAD(0x20, V22.B16) // the least byte so far, or a space
 	SPREAD(0x8040201008040201, V24.D2)
@@ -43,6 +57,10 @@ block:
 	STORE(classes_quotes)
 	FIND(VCMEQ, V17.B16)
 	STORE(classes_backslashes)
+	FIND(VCMEQ, V18.B16)
+	ALSO(V19.B16)
+	ALSO(V20.B16)
+	STORE(classes_letters)
 	FIND(VCMTST, V21.B16)
 	STORE(classes_high)
 	VUMIN  V1.B16, V0.B16, V0.B16

@@ -22,12 +22,14 @@ type index struct {
 // A marking is what markBlocks carries from one block to the next.
 type marking struct {
 	carry   uint64 //nolint:unused // By the assembly: 1 if the next block starts in the middle of an escape.
+	unusual uint64 // not 0 once there is an escape other than \\ \" \n \r \t, which most are
 	control uint64 // not 0 once there is a control character
 }
 
 const spaces = "                                                                "
 
-// fill indexes a line. It fails on any control character, also where that would be white space.
+// fill indexes a line, and checks what can be wrong inside a string. It fails on
+// any control character, also where that would be white space.
 func (x *index) fill(line string) bool {
 	whole := len(line) / blockSize
 	x.quotes = slices.Grow(x.quotes[:0], whole+2)[:whole+2]
@@ -41,7 +43,7 @@ func (x *index) fill(line string) bool {
 	copy(tail[:], line[whole*blockSize:])
 	markBlocks(&tail[0], 1, &x.quotes[whole], &x.special[whole], &m)
 	x.quotes[whole+1] = 0
-	return m.control == 0
+	return m.control == 0 && (m.unusual == 0 || escapesAreValid(line))
 }
 
 // window returns a bitmap's bits for the 57 bytes or more from i on, where i is at

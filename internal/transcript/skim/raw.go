@@ -30,6 +30,20 @@ func (r Raw) Text() string {
 // unescapes maps the letter after a backslash to the byte that they stand for.
 var unescapes = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
 
+func escapesAreValid(text string) bool {
+	for {
+		_, rest, found := strings.Cut(text, `\`)
+		if !found {
+			return true
+		}
+		isCode := len(rest) > 4 && rest[0] == 'u' && strings.Trim(rest[1:5], "0123456789abcdefABCDEF") == ""
+		if !isCode && (rest == "" || unescapes[rest[0]] == 0) {
+			return false
+		}
+		text = rest[1:]
+	}
+}
+
 // unquote returns the text of a value that is a string. One with escapes is appended to a buffer.
 func unquote(value string, buffer *[]byte) (text string, ok bool) {
 	if !strings.HasPrefix(value, `"`) {

@@ -1,16 +1,14 @@
 // Package skim is the fast path for decoding a log line. Most bytes of a log are
 // in values that nobody needs, and skim passes over them 64 at a time.
 //
-// It takes ordinary JSON, and declines what is odd: the caller then turns to the full
-// decoder. Of valid JSON that it takes, it makes exactly what that would. It declines
-// a line that was cut off or joined to another, but may take one with a lesser flaw,
-// such as a bad escape in a string that it passes over. It knows nothing of the log format.
+// It takes ordinary JSON only, and declines all that is odd or invalid: the caller
+// then turns to the full decoder. For what it does take, it gives exactly what that
+// would. It knows nothing of the log format.
 package skim
 
 import (
 	"reflect"
 	"strings"
-	"unicode"
 	"unsafe"
 )
 
@@ -108,14 +106,11 @@ func (d *Decoder) object(i int, f *field) int {
 // member looks up the key at i among a struct's, and notes that it followed the previous one.
 // It returns nil if the key is odd.
 func (d *Decoder) member(i int, f, previous *field) *field {
-	if d.at(i) != '"' {
+	end := d.skipKey(i)
+	if end == declined {
 		return nil
 	}
-	end := d.skipString(i)
-	if d.at(end) != ':' {
-		return nil
-	}
-	key := d.data[i : end+1]
+	key := d.data[i:end]
 	member := f.members[key]
 	if member == nil {
 		member = f.learn(key)
@@ -174,7 +169,7 @@ func (d *Decoder) value(i int, f *field) int {
 	if c == '"' {
 		end = d.skipString(i)
 	} else {
-		end = d.skip(i)
+		end = d.skip(i, 0)
 	}
 	switch {
 	case end == declined, f.kind == reflect.Invalid, c == 'n':
@@ -186,55 +181,4 @@ func (d *Decoder) value(i int, f *field) int {
 		return declined
 	}
 	return end
-}
-
-// skip passes over a value that is no string.
-func (d *Decoder) skip(i int) int {
-	switch d.at(i) {
-	case '{', '[':
-		return d.skipNested(i)
-	case 't':
-		return d.skipWord(i, "true")
-	case 'f':
-		return d.skipWord(i, "false")
-	case 'n':
-		return d.skipWord(i, "null")
-	}
-	end := declined
-	for c := d.at(i); '0' <= c && c <= '9' || c == '-' || c == '+' || c == '.' || c|0x20 == 'e'; c = d.at(i) {
-		i++
-		end = i
-	}
-	return end
-}
-
-func (d *Decoder) skipWord(i int, word string) int {
-	if !strings.HasPrefix(d.data[i:], word) {
-		return declined
-	}
-	return i + len(word)
-}
-
-// skipNested goes by quotes and brackets, and checks little of what is between them.
-func (d *Decoder) skipNested(i int) int {
-	for depth := 0; depth < maxDepth; i++ {
-		switch d.at(i) {
-		case 0:
-			return declined
-		case '"':
-			i = d.skipString(i) - 1
-			// Where a line was cut off in a string and appended to, a key follows the closing quote.
-			if unicode.IsLetter(rune(d.at(i + 1))) {
-				return declined
-			}
-		case '{', '[':
-			depth++
-		case '}', ']':
-			depth--
-			if depth == 0 {
-				return i + 1
-			}
-		}
-	}
-	return declined
 }

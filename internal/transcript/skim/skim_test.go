@@ -29,16 +29,15 @@ type sample struct {
 	} `json:"items"`
 }
 
-// agree fails the test if the decoder takes valid JSON and differs from the full one.
+// agree fails the test if the decoder takes data and differs from the full one.
 func agree(t *testing.T, data string) (taken bool) {
 	t.Helper()
 	if !Supported() {
 		t.Skip("this processor lacks the vector instructions")
 	}
 	var got, want sample
-	taken = NewDecoder(&got).Decode(data)
-	if !taken || !json.Valid([]byte(data)) {
-		return taken
+	if !NewDecoder(&got).Decode(data) {
+		return false
 	}
 	err := json.Unmarshal([]byte(data), &want)
 	if err != nil {
@@ -88,6 +87,20 @@ var examples = []struct {
 	{`{"text":"\u12g4"}`, false},
 	{`{"other":"` + "\x00" + `"}`, false},
 	{`{"other":tru}`, false},
+	{`{"other":"\x"}`, false},
+	{`{"other":"\u12g4"}`, false},
+	{`{"other":"\\\u12"}`, false},
+	{`{"other":01}`, false},
+	{`{"other":1.}`, false},
+	{`{"other":-}`, false},
+	{`{"other":1e+}`, false},
+	{`{"other":[1,]}`, false},
+	{`{"other":[1}}`, false},
+	{`{"other":{"a"}}`, false},
+	{`{"other":{"a":1,}}`, false},
+	{`{"other":{"a":"b""c"}}`, false},
+	{`{"count":+1}`, false},
+	{`{"count":01}`, false},
 	{`{"other":1,}`, false},
 	{`{}{}`, false},
 }
