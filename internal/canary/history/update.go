@@ -52,7 +52,7 @@ func (h *History) Update(current []*Log, listing uint64) {
 // mayHaveLostRecords reports whether a file was cut short or written anew, rather
 // than appended to.
 func mayHaveLostRecords(old, next *Log) bool {
-	if next.Revision != old.Revision {
+	if record.Generation(next.Revision) != record.Generation(old.Revision) {
 		// What new definitions leave out of the same lines is meant to go.
 		return next.Size < old.Size
 	}

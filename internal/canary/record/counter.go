@@ -156,6 +156,15 @@ func Definitions(revision int) (redefinitions int, counters Counter) {
 	return revision / perRedefinition, Counter(revision % perRedefinition)
 }
 
+// Generation returns a revision without the third redefinition, which changed only
+// a few rare counts. Within a generation the same lines give records with the same ids.
+func Generation(revision int) int {
+	if revision/perRedefinition == 3 {
+		return revision - perRedefinition
+	}
+	return revision
+}
+
 // KeepsTroubles reports whether the release that made a record also kept limit hits,
 // and what failed. Those came with the second redefinition.
 func (o *Origin) KeepsTroubles() bool { return o.Revision >= 2*perRedefinition }
