@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 	"testing/iotest"
 
@@ -107,9 +108,33 @@ func TestLongLines(t *testing.T) {
 		t.Errorf("past the limit:\n%s", diff)
 	}
 	used := after.TotalAlloc - before.TotalAlloc
-	if used > MaxLine*3/2 {
+	if used > MaxLine/10 {
 		t.Errorf("skipping a line took %d bytes", used)
 	}
+
+	// A compressed log can't be measured first.
+	got, faults = texts(t, io.MultiReader(strings.NewReader(lineOf(MaxLine+batchSize*3)+promptLine("a"))))
+	if !slices.Equal(got, []string{"a"}) || faults.Oversized != 1 || faults.Lines != 2 {
+		t.Errorf("in a stream: %d prompts, %+v", len(got), faults)
+	}
+}
+
+func TestReadersShareTheMemoryForLongLines(t *testing.T) {
+	var readers sync.WaitGroup
+	for _, letter := range []string{"a", "b", "c"} {
+		readers.Go(func() {
+			want := slices.Repeat([]string{"short", strings.Repeat(letter, 2*longLine)}, 4)
+			var lines []string
+			for _, text := range want {
+				lines = append(lines, promptLine(text))
+			}
+			got, faults := texts(t, strings.NewReader(strings.Join(lines, "\n")))
+			if !slices.Equal(want, got) || faults.FirstBad != 0 {
+				t.Errorf("%s: %d prompts of %d, %+v", letter, len(got), len(want), faults)
+			}
+		})
+	}
+	readers.Wait()
 }
 
 func TestLongListsTakeLittleMemory(t *testing.T) {

@@ -35,4 +35,12 @@ func (d descriptor) Read(buffer []byte) (int, error) {
 	return max(0, n), err
 }
 
+func (d descriptor) ReadAt(buffer []byte, offset int64) (int, error) {
+	n, err := syscall.Pread(int(d), buffer, offset)
+	if err == nil && n < len(buffer) {
+		err = io.EOF
+	}
+	return max(0, n), err
+}
+
 func (d descriptor) Close() error { return syscall.Close(int(d)) }

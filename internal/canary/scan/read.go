@@ -131,6 +131,15 @@ func (w *worker) Read(buffer []byte) (int, error) {
 	return n, err
 }
 
+// ReadAt lets a long line be measured before it is read, unless the file is compressed.
+func (w *worker) ReadAt(buffer []byte, offset int64) (int, error) {
+	plain, ok := w.lines.R.(io.ReaderAt)
+	if !ok {
+		return 0, errors.ErrUnsupported
+	}
+	return plain.ReadAt(buffer, offset)
+}
+
 // ReadLog calls visit for each event of one log, plain or compressed, in order.
 func ReadLog(path string, visit func(*transcript.Event)) error {
 	lines, err := archive.Open(path)

@@ -36,13 +36,15 @@ func escapesAreValid(text string) bool {
 		if !found {
 			return true
 		}
-		isCode := len(rest) > 4 && rest[0] == 'u' && strings.Trim(rest[1:5], "0123456789abcdefABCDEF") == ""
+		isCode := len(rest) > 4 && rest[0] == 'u' && isHex(rest[1]) && isHex(rest[2]) && isHex(rest[3]) && isHex(rest[4])
 		if !isCode && (rest == "" || unescapes[rest[0]] == 0) {
 			return false
 		}
 		text = rest[1:]
 	}
 }
+
+func isHex(c byte) bool { return '0' <= c && c <= '9' || 'a' <= c && c <= 'f' || 'A' <= c && c <= 'F' }
 
 // unquote returns the text of a value that is a string. One with escapes is appended to a buffer.
 func unquote(value string, buffer *[]byte) (text string, ok bool) {

@@ -27,13 +27,18 @@ const declined = -1
 //
 // Its methods take the position where something starts, and return the position after it.
 type Decoder struct {
+	Memory
+
+	root *field
+	data string
+}
+
+// Memory is what a decoder needs in proportion to its input. A caller may exchange it between calls.
+type Memory struct {
 	index
 
 	// Buffer takes the strings that had escapes. It only grows: the caller empties it when done with those.
 	Buffer []byte
-
-	root *field
-	data string
 }
 
 // NewDecoder returns a decoder into the struct that v points to, for one goroutine.
