@@ -47,7 +47,6 @@ func (p *publisher) publish() (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer p.warnOfGaps()
 	state := Pushed
 	switch {
 	case p.buf.Remote == "":
@@ -55,18 +54,25 @@ func (p *publisher) publish() (*Result, error) {
 	case !p.buf.Ahead():
 		state = UpToDate
 	case p.run.Local:
-		return p.result(Committed), nil
+		state = Committed
 	default:
 		err = p.hooks.BeforePush()
 		if err == nil {
 			err = p.buf.Push(p.commit)
 		}
-		if err != nil {
-			return p.result(PushFailed), &buffer.PushError{Err: err}
-		}
 	}
-	p.record(func(s *ledger.PushState) { s.Shared = true })
-	return p.result(state), p.git.Err()
+	if err == nil && state != Committed {
+		p.record(func(s *ledger.PushState) { s.Shared = true })
+	}
+	// After a failure in a second attempt at the push, the notes would seem to be gone.
+	if p.git.Err() != nil {
+		return nil, p.git.Err()
+	}
+	p.warnOfGaps()
+	if err != nil {
+		return p.result(PushFailed), &buffer.PushError{Err: err}
+	}
+	return p.result(state), nil
 }
 
 // leaveOthers leaves out the notes of other runs that are not committed yet, and
