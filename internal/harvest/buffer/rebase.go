@@ -35,11 +35,11 @@ func (b *Buffer) unpushed() (spans []git.Span) {
 	return spans
 }
 
-// Unpushed returns the local commits that are still to be pushed, but for any
-// in the history of those given.
-func (b *Buffer) Unpushed(but ...git.ID) (commits []git.Commit) {
-	for _, span := range b.unpushed() {
-		span.Not = slices.Concat(span.Not, but)
+// Unpushed returns the local commits that are still to be pushed.
+func (b *Buffer) Unpushed() []git.Commit { return b.log(b.unpushed()) }
+
+func (b *Buffer) log(spans []git.Span) (commits []git.Commit) {
+	for _, span := range spans {
 		commits = append(commits, b.Git.Log(span)...)
 	}
 	return commits
@@ -94,10 +94,8 @@ func (b *Buffer) replay(spans []git.Span, tip git.ID, omit []string) git.ID {
 		return tip
 	}
 	var messages []string
-	for _, span := range spans {
-		for _, c := range b.Git.Log(span) {
-			messages = append(messages, c.Message)
-		}
+	for _, c := range b.log(spans) {
+		messages = append(messages, c.Message)
 	}
 	return b.Commit(tip, edits, strings.Join(slices.Compact(messages), "\n\n"))
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"strings"
 	"time"
 
@@ -113,20 +112,14 @@ func (b *Buffer) pushOnce() error {
 	if !b.Git.IsAncestor(b.Tips.Remote, head) { // git would let the push go backwards
 		b.Git.Check(fmt.Errorf("%s does not descend from the remote's %s", head.Short(), b.Tips.Remote.Short()))
 	}
-	earlier, _ := os.ReadFile(b.sentFile()) // there is none before the first push
-	b.Git.Check(os.WriteFile(b.sentFile(), []byte(head), 0o600))
 	ctx, cancel := context.WithTimeout(b.Git.Context(), pushTimeout)
 	defer cancel()
 	err := b.Git.Push(ctx, b.Remote, Branch, b.Tips.Remote, head)
-	switch {
-	case err == nil:
+	if err == nil {
 		b.Tips.Remote = head
 		_ = b.setRefs(map[string]git.ID{publishedRef: head}) // the push stands, and the next fetch makes up for this
-		return nil
-	case git.Unreached(err):
-		b.Git.Check(os.WriteFile(b.sentFile(), earlier, 0o600))
 	}
-	return cmp.Or(b.Git.Err(), err)
+	return err
 }
 
 // raced fetches, and reports whether a push failed because of another.

@@ -2,8 +2,6 @@ package buffer
 
 import (
 	"context"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"cc-canary/internal/harvest/git"
@@ -49,30 +47,25 @@ func (b *Buffer) markSeen() error {
 	return b.setUnder(seenRefs, seen...)
 }
 
-// markStored notes the commits that seem unpushed, and that the remote stores on
-// no branch. Someone pushed them in a way that leaves no trace here (to an address,
-// from a clone of one branch, or before a pruning fetch), and they were purged since.
-// A remote keeps such commits until it collects its garbage.
+// markStored notes the commits that seem unpushed, and that went with a deleted or
+// rewritten branch. Someone pushed them by hand, and git's record of that is gone, as
+// deleting a branch deletes its reflog. The remote stores them until it collects its garbage.
 //
-// It may also keep those of a push that it rejected, so harvest's own last one proves nothing.
+// That alone proves no purge: a remote also stores what it rejected, and what it had
+// on another branch. So it is asked only once the buffer is known to have lost commits.
 func (b *Buffer) markStored(ctx context.Context) error {
-	sent, _ := os.ReadFile(b.sentFile()) // as a rule there is none
-	var unsent []git.ID
-	for _, c := range b.Unpushed(git.ID(sent)) {
-		unsent = append(unsent, c.ID)
-	}
-	if len(unsent) == 0 {
+	if len(b.Vanished()) == 0 {
 		return nil
 	}
-	purged := slices.DeleteFunc(b.Git.Stored(ctx, b.Remote, unsent), func(commit git.ID) bool {
-		return !slices.Contains(unsent, commit) || b.Git.Published("*", commit) == commit
+	var unpushed []git.ID
+	for _, c := range b.Unpushed() {
+		unpushed = append(unpushed, c.ID)
+	}
+	purged := slices.DeleteFunc(b.Git.Stored(ctx, b.Remote, unpushed), func(commit git.ID) bool {
+		return !slices.Contains(unpushed, commit) || b.Git.Published("*", commit) == commit
 	})
 	return b.setUnder(seenRefs, append(b.under(seenRefs), purged...)...)
 }
-
-// sentFile names the last commit that harvest may have sent to the remote. Unlike
-// a ref, it does not keep a commit that the user has since given up.
-func (b *Buffer) sentFile() string { return filepath.Join(b.opts.StateDir, "sent") }
 
 // Vanished returns the commits that were seen on the remote, are gone from it,
 // and are not kept yet. As a rule they were merged by squashing, and no note is missing.

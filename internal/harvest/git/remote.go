@@ -50,6 +50,9 @@ func (r *Repo) Fetch(ctx context.Context, remote string, deepen int, branches ..
 // branch still holds them, and perhaps some of their ancestors. It needs git 2.32
 // at both ends, and returns none without.
 func (r *Repo) Stored(ctx context.Context, remote string, commits []ID) []ID {
+	if len(commits) == 0 {
+		return nil
+	}
 	args := fetchArgs("--negotiate-only")
 	for _, commit := range commits {
 		args = append(args, "--negotiation-tip="+string(commit))
@@ -77,10 +80,6 @@ func (r *Repo) Push(ctx context.Context, remote, branch string, old, next ID) er
 	})
 	return err
 }
-
-// Unreached reports whether a push failed before the remote could answer it, as
-// when offline or for want of a password. One that is rejected exits with 1.
-func Unreached(err error) bool { return exited(err, 128) }
 
 // PushURL returns the address that a push to remote goes to.
 func (g *Batch) PushURL(remote string) string {
