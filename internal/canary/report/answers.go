@@ -45,7 +45,8 @@ func why(c *Change, s *Story) catalog.Message {
 	sentences := []catalog.Message{c.cause, c.incident}
 	parts := map[string]float64{"mix": c.Breakdown.Mix, "model": c.Breakdown.Model, "effort": c.Breakdown.Effort, "client": c.Breakdown.Client}
 	for _, name := range slices.Sorted(maps.Keys(parts)) {
-		if parts[name] >= notablePart && parts[name] < 0.5 { // a larger part is the cause itself
+		// The cause itself has its share told too, unless that is about all of the change.
+		if min(parts[name], 1-parts[name]) >= notablePart {
 			sentences = append(sentences, catalog.New("cause.part", "cause", catalog.New("part."+name), "share", catalog.WholePercent(parts[name])))
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"maps"
 	"os"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -100,4 +101,28 @@ func TestJSONNamesNoProject(t *testing.T) {
 	if err != nil || bytes.Contains(saved.Bytes(), []byte("/home/ana")) {
 		t.Errorf("error %v, or a project's folder in:\n%s", err, &saved)
 	}
+}
+
+// A new field of the analysis would be published under its own name, were it left untagged.
+func TestJSONPublishesOnlyTaggedFields(t *testing.T) {
+	var check func(reflect.Type)
+	check = func(of reflect.Type) {
+		switch of.Kind() {
+		case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map:
+			check(of.Elem())
+		case reflect.Struct:
+			for field := range of.Fields() {
+				tag := field.Tag.Get("json")
+				switch {
+				case tag == "-", !field.IsExported() && !field.Anonymous:
+				case tag == "" && !field.Anonymous:
+					t.Errorf(`%s.%s needs a JSON name, or "-" if it is private`, of, field.Name)
+				default:
+					check(field.Type)
+				}
+			}
+		default:
+		}
+	}
+	check(reflect.TypeFor[jsonreport.Document]())
 }

@@ -1,10 +1,11 @@
 package report
 
 import (
+	"math"
+
 	"cc-canary/internal/canary/catalog"
 	"cc-canary/internal/canary/check"
 	"cc-canary/internal/canary/drift"
-	"math"
 )
 
 // News returns the two lines of a check: what happened, and what to do about the

@@ -31,6 +31,12 @@ func TestWording(t *testing.T) {
 		has:    []string{"alarm.confirmed.ongoing", "cause.event", "story.pending", "claude install 2.1.63", "draft.mix", "step.report"},
 		lacks:  []string{"cause.unknown", "cause.part", "/feedback"},
 	}, {
+		name: "a cause of only a part is told with its share",
+		change: func(in *report.Input) {
+			eachFinding(in, func(f *drift.Finding) { f.Breakdown = drift.Breakdown{Client: 0.6, Remainder: 0.4} })
+		},
+		has: []string{"cause.event", "cause.part"},
+	}, {
 		name: "a dip is told as over",
 		change: func(in *report.Input) {
 			eachFinding(in, func(f *drift.Finding) { f.End = lastDay - 3 })
