@@ -15,7 +15,7 @@ func TestWhereNamesAreUnknownTheirShapesAreRefused(t *testing.T) {
 		"Expect shallower plans in project A on Tuesday, with Opus 4.6 and Claude Code.": false,
 		"Expect patches that miss callers or duplicate an existing helper.":              false,
 		"Long debugging sessions left open over lunch are the likely habit.":             false,
-		"Verás parches que olvidan dependencias o repiten funciones existentes.":         false,
+		"Verás parches que olvidan llamadas o repiten funciones existentes.":             false,
 		"リファクタリングが中心なので、Claude Codeのバージョンを固定するとよいでしょう。":                                  false,
 
 		"Mostly initech-billing.":   true,
