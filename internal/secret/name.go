@@ -15,25 +15,29 @@ type name struct {
 	start, end int
 }
 
-// stages may follow the part of a name that tells, as in API_KEY_PROD. So may a number.
-var stages = []string{"prod", "production", "live", "staging", "stage", "dev", "test", "old", "new", "value", "b64", "base64"}
+// qualifiers may follow the part of a name that tells, as in API_KEY_PROD. So may a number.
+var qualifiers = []string{
+	"prod", "production", "live", "staging", "stage", "dev", "test", "old", "new", "value", "b64", "base64",
+	"db", "api", "admin", "root", // Spanish and Portuguese put these last, as in clave_api
+}
 
 // named returns the secrets beside the names that a rule has matched. It adds each name to found, by its end.
 func (r *rule) named(matches []value, found map[int]*rule) (spans []span) {
 	read := 0
 	for _, m := range matches {
 		text := m.source
-		n := name{r, "", skipBack(text, m.end(), isBase64URL), m.end()}
+		end := m.end()
 		rest := ""
-		if n.start < n.end {
-			rest = strings.TrimRight(text[n.end:skip(text, n.end, isBase64URL)], "_") // Markdown's emphasis
+		if isBase64URL(text[end-1]) { // in another script, the next word may follow at once
+			wordEnd := skip(text[:min(len(text), end+longestWord)], end, isBase64URL)
+			rest = strings.TrimRight(text[end:wordEnd], "_") // Markdown's emphasis
 		}
-		stage, suffixed := strings.CutPrefix(strings.ToLower(rest), "_")
-		complete := rest == "" || suffixed && (all(stage, isDigit) || slices.Contains(stages, stage)) // unlike token_count
-		if !complete || n.end < read {
+		last, suffixed := strings.CutPrefix(strings.ToLower(rest), "_")
+		complete := rest == "" || suffixed && (all(last, isDigit) || slices.Contains(qualifiers, last)) // unlike token_count
+		if !complete || end < read {
 			continue
 		}
-		n.end += len(rest)
+		n := name{rule: r, start: skipBack(text, end, isBase64URL), end: end + len(rest)}
 		n.word = text[n.start:n.end]
 		found[n.end] = cmp.Or(found[n.end], r)
 		v, ok := n.find(text)

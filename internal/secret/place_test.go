@@ -36,6 +36,8 @@ var passwordPlaces = []string{
 	"login: ann / §", "Log in as ann with §.", "creds: admin:§", "パスワード「§」を使う", "パスワード＝§", "Password -> §", "Password (staging): §",
 	"The password for the staging database is §.", "The DB password was changed to §", "Use § as the password.", "`§` is the admin password.",
 	"Pwd: §", "sqlplus scott/'§'@db", "Password:\n```\n§\n```", "## Password\n§", "_Password_: §", "| Env | Password (staging) |\n|---|---|\n| stg | § |", "user;password\nann;§",
+	"user,password,home\nbob,x,C:\\bob\\\nann,§,y", "echo it, as in echo § | sudo -S ls", "senha_db=§", "use § as the senha_db.",
+	"kind: Secret\nstringData:\n  a: b\n\n# The database: shop\n  dsn: §",
 }
 
 var keyPlaces = []string{
@@ -56,7 +58,7 @@ var keyPlaces = []string{
 	`token: Optional[str] = "§"`, `jwt.sign(claims, "§")`, `<string name="api_key">§</string>`, "<key>API_KEY</key>\n\t<string>§</string>",
 	"kubectl create secret generic db --from-literal=dsn=§", `curl -b "sid=§" host`, "vault login §",
 	"APIキー: §", "アクセストークン：§", "Clave: §", "La clave es §", "| Service | API key |\n|---|---|\n| mail | § |",
-	"JSESSIONID=§", "SECRET_KEY_BASE_PROD=§", "api_key_base64: §", "git config github.token §", "APIキー → §", "Use the API key § for staging.", "with the token `§`", "The secret for signing webhooks is §",
+	"COOKIE: sid=§", `clave_api = "§"`, "JSESSIONID=§", "SECRET_KEY_BASE_PROD=§", "api_key_base64: §", "git config github.token §", "APIキー → §", "Use the API key § for staging.", "with the token `§`", "The secret for signing webhooks is §",
 }
 
 // A random value can pass for a name, so a few in a thousand may be missed.

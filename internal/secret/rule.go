@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"unicode"
+	"unicode/utf8"
 )
 
 // A rule is one way in which a secret is written. As in gitleaks, its regular
@@ -56,7 +58,7 @@ var builtIn = sync.OnceValue(func() *ruleSet {
 	set := new(ruleSet)
 	for line := range strings.Lines(shapeTable + placeTable + nameTable) {
 		cells := strings.Split(strings.TrimRight(line, "\r\n"), "\t")
-		switch len(cells) { // a comment has one
+		switch len(cells) { // a comment or a blank line has one
 		case 3: // a shape
 			set.add(cells[0], "token", cells[1], "{start}(?<value>{keyword}"+cells[2]+")")
 		case 4:
@@ -74,6 +76,9 @@ func (set *ruleSet) add(kind, testNames, keywords, pattern string) {
 			"{start}", `(?:\b|_|\\\w)`,
 			"{value}", "(?<value>)",
 			"{...}", "(?:[^;|&`\n]|[;|&][^ &\n])*?",
+			"{_}", `[-_. ]*`,
+			"{BEGIN}", `-----BEGIN [^-]{0,29}PRIVATE KEY[^-]*-----`,
+			"{base64}", `[[:alnum:]+/=]{20,}`,
 			"{arg}", `(?: +-\S*)* +[^\s-]\S*`,
 		).Replace(pattern))
 	}
@@ -88,24 +93,19 @@ func (set *ruleSet) add(kind, testNames, keywords, pattern string) {
 	}
 }
 
-// candidates returns the parts of text on which each rule is worth trying.
+// candidates returns the parts of text on which each rule is worth trying: the lines
+// that have its keywords, and of a long line, such as minified code, only what is near them.
 func (set *ruleSet) candidates(text string) map[*rule][]span {
 	found := map[*rule][]span{}
 	end := 0
 	for line := range strings.Lines(text) {
 		start := end
 		end += len(line)
-		line = strings.ToLower(line)
+		line = lowerInPlace(line)
 		for i := range len(line) - 1 {
 			for _, k := range set.keywords[line[i]] {
-				if line[i+1] != k.text[1] || !strings.HasPrefix(line[i:], k.text) {
-					continue
-				}
-				parts := found[k.rule]
-				if k.rule.block {
-					found[k.rule] = []span{{end: len(text)}}
-				} else if len(parts) == 0 || parts[len(parts)-1].start != start {
-					found[k.rule] = append(parts, span{start: start, end: end})
+				if line[i+1] == k.text[1] && strings.HasPrefix(line[i:], k.text) {
+					found[k.rule] = extend(found[k.rule], k.rule.around(text, start+i, span{start: start, end: end}))
 				}
 			}
 		}
@@ -113,9 +113,34 @@ func (set *ruleSet) candidates(text string) map[*rule][]span {
 	return found
 }
 
+// around returns the part of text that a match can cover, if it has a keyword at i in some line.
+func (r *rule) around(text string, i int, line span) span {
+	const longestName = 32
+	before, after := longestLine, longestValue
+	switch {
+	case r.block:
+		return span{end: len(text)}
+	case r.acceptNear != nil:
+		before, after = longestName, longestName
+	}
+	return span{start: max(line.start, i-before), end: min(line.end, i+after)}
+}
+
+// lowerInPlace returns text in lower case, with every character where it was.
+func lowerInPlace(text string) string {
+	lowered := []byte(text)
+	for i, r := range text {
+		small := unicode.ToLower(r)
+		if small != r && utf8.RuneLen(small) == utf8.RuneLen(r) {
+			utf8.EncodeRune(lowered[i:], small)
+		}
+	}
+	return string(lowered)
+}
+
 // matches returns the values that the rule's pattern marks in some parts of text, or
 // for a pattern that marks none, all that it matches.
-func (r *rule) matches(text string, parts []span) (values []value) {
+func (r *rule) matches(text string, parts ...span) (values []value) {
 	for _, part := range parts {
 		group := max(r.pattern().SubexpIndex("value"), 0)
 		for _, m := range r.pattern().FindAllStringSubmatchIndex(text[part.start:part.end], -1) {
@@ -123,6 +148,9 @@ func (r *rule) matches(text string, parts []span) (values []value) {
 			end := part.start + m[2*group+1]
 			switch {
 			case start < part.start: // the group took no part, so this is an exception
+			case !r.block && m[2*group]-m[0] > longestLine:
+				// Prose names a program, and much later has another's option. It may name the program again.
+				values = append(values, r.matches(text, span{start: start - longestLine, end: part.start + m[1]})...)
 			case start < end:
 				values = append(values, value{source: text, start: start, text: strings.TrimRight(text[start:end], "."), literal: true})
 			default:

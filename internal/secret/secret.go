@@ -60,12 +60,12 @@ type span struct {
 // scan returns all that is taken for a secret, by the most specific rule first.
 func scan(text string) []span {
 	// A command goes on after a backslash. The blanks keep everything in its place.
-	text = strings.ReplaceAll(strings.ReplaceAll(text, "\\\n", "  "), "\\\r\n", "   ")
-	parts := builtIn().candidates(text)
+	joined := strings.ReplaceAll(strings.ReplaceAll(text, "\\\n", "  "), "\\\r\n", "   ")
+	parts := builtIn().candidates(joined)
 	var spans []span
 	names := map[int]*rule{} // by their end
 	for _, r := range builtIn().rules {
-		values := r.matches(text, parts[r])
+		values := r.matches(joined, parts[r]...)
 		if r.acceptNear != nil {
 			spans = append(spans, r.named(values, names)...)
 			continue
@@ -80,16 +80,20 @@ func scan(text string) []span {
 }
 
 // merge returns disjoint spans in order. Of two with one start, the first names the kind.
-func merge(spans []span) []span {
+func merge(spans []span) (merged []span) {
 	slices.SortStableFunc(spans, func(a, b span) int { return a.start - b.start })
-	merged := spans[:0]
 	for _, s := range spans {
-		last := len(merged) - 1
-		if last >= 0 && s.start < merged[last].end {
-			merged[last].end = max(merged[last].end, s.end)
-			continue
-		}
-		merged = append(merged, s)
+		merged = extend(merged, s)
 	}
 	return merged
+}
+
+// extend adds s to disjoint spans that start no later, as part of the last if they overlap.
+func extend(spans []span, s span) []span {
+	last := len(spans) - 1
+	if last < 0 || s.start >= spans[last].end {
+		return append(spans, s)
+	}
+	spans[last].end = max(spans[last].end, s.end)
+	return spans
 }

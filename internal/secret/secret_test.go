@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -32,8 +33,7 @@ func keyBlock(label, body string) string {
 func isUpperOrDigit(c byte) bool { return isUpper(c) || isDigit(c) }
 
 func TestEveryRuleIsWellFormed(t *testing.T) {
-	tables := "\n" + shapeTable + placeTable + nameTable
-	rows := strings.Count(tables, "\n") - strings.Count(tables, "\n#") - 1
+	rows := len(regexp.MustCompile(`(?m)^[^#\r\n]`).FindAllString(shapeTable+placeTable+nameTable, -1))
 	if rows != len(builtIn().rules) {
 		t.Errorf("%d rows give %d rules", rows, len(builtIn().rules))
 	}
@@ -41,6 +41,36 @@ func TestEveryRuleIsWellFormed(t *testing.T) {
 		isName := r.acceptNear != nil
 		if r.accept == nil || r.pattern().SubexpIndex("value") < 0 && !isName || strings.Count(r.pattern().String(), "<value>") > 1 {
 			t.Errorf("%s lacks a test, or one value", r.pattern())
+		}
+	}
+}
+
+func TestEveryRowFindsItsExample(t *testing.T) {
+	rows := regexp.MustCompile(`(?m)^(.*)\n[^#\r\n]`).FindAllStringSubmatch(placeTable+nameTable, -1)
+	rules := builtIn().rules
+	for i, r := range rules[len(rules)-len(rows):] {
+		example, ok := strings.CutPrefix(strings.TrimSpace(rows[i][1]), "#   ")
+		text := strings.ReplaceAll(example, "§", generate(1, 32, isHex))
+		values := r.matches(text, builtIn().candidates(text)[r]...)
+		found := slices.ContainsFunc(values, r.accept)
+		if r.acceptNear != nil {
+			found = r.named(values, map[int]*rule{}) != nil
+		}
+		if !ok || !found {
+			t.Errorf("%s does not find the example %q", r.pattern(), example)
+		}
+	}
+}
+
+// Characters that grow or shrink in lower case must not move the search off its keyword.
+func TestSecretsFarIntoALine(t *testing.T) {
+	password := "hunter" + "2x9"
+	for _, filler := range []string{"and so on ", "İȺȺ", "\u212a", "\xff", "token_"} {
+		for _, place := range []string{" mysql -u app -p", " password="} {
+			before := "mysql " + strings.Repeat(filler, 2000) + place
+			if Mask(before+password) != before+Redacted {
+				t.Errorf("%q after %q is not masked", place, filler)
+			}
 		}
 	}
 }
@@ -142,6 +172,7 @@ func TestHonestText(t *testing.T) {
 		"PASSWORD=${DB_PASSWORD} TOKEN=$GITHUB_TOKEN API_KEY=<your key> SECRET=changeme",
 		"token: ${{ secrets.GITHUB_TOKEN }}",
 		"password = hashedPassword",
+		"password: !vault | or password: !secret db_password",
 		"func logon(user *uint16, password *uint16)",
 		"token = oauth2Token.AccessToken",
 		"secret: payments-tls-v2",
@@ -189,6 +220,12 @@ func TestHonestText(t *testing.T) {
 		"kind: Secret\nmetadata:\n  uid: " + generate(9, 32, isHex) + "\nstringData:\n  host: db.internal\n  user: app",
 		"A key starts with -----BEGIN RSA PRIVATE" + " KEY----- and is kept in internal/transport/certificates.",
 		keyBlock("PRIVATE"+" KEY", "\n...\n"),
+		keyBlock("PRIVATE"+" KEY", strings.Repeat(" was refused, and", 20)+" fixed in "+generate(1, 40, isHex)+". It ends with "),
+		"mongo is slow" + strings.Repeat(", and so on", 40) + ", so run cargo test -p storage",
+		"redis://:@localhost:6379 and mysql://root:@localhost/app have no password",
+		"kubectl create configmap app --from-literal=build=" + generate(1, 20, isHex),
+		"Never echo secrets2 in CI | use docker login --password-stdin",
+		"password_db = open_db(path2), token_api: https://host/oauth2/token",
 		keyBlock("CERTIFICATE", "\n"+generate(5, 64, isBase64)+"\n"),
 	} {
 		got := Find(text)
@@ -241,7 +278,7 @@ func BenchmarkFind(b *testing.B) {
 	peer := regexp.MustCompile(`(?i)(sk-|ghp_|AKIA)\w{16,}|(password|token)\s*[:=]\s*\S{12,}`)
 	run("regexp", code, func(s string) { peer.FindAllStringIndex(s, -1) })
 	run("code", code, func(s string) { Find(s) })
-	for _, miss := range []string{"sk-", "eyJ-", "token=", "token='", "Bearer ", "a://", "= ", "-----BEGIN ", "SG..", "mysql ", "Cookie: a=", "?sig=", "Q~", "httpOnly", "kind: Secret\n", "token=<token", "key ", "_"} {
+	for _, miss := range []string{"sk-", "eyJ-", "token=", "token='", "Bearer ", "a://", "= ", "-----BEGIN ", "SG..", "mysql ", "Cookie: a=", "?sig=", "Q~", "httpOnly", "kind: Secret\n", "token=<token", "key ", "_", "token_"} {
 		run(miss, megabyte(miss), func(s string) { Find(s) })
 	}
 }

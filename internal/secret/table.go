@@ -58,9 +58,10 @@ func kubernetesSecrets(text string) (spans []span) {
 			dataColumn = -1
 		case inSecret && (name == "data" || name == "stringData"):
 			dataColumn = column
+		case !assigned || strings.HasPrefix(name, "#"): // a blank line or a comment ends nothing
 		case column <= dataColumn:
 			dataColumn = -1
-		case dataColumn >= 0 && assigned:
+		case dataColumn >= 0:
 			v := valueAt(text, start+column+len(name)+1)
 			if v.isKey() || v.isUnlikelyWord() {
 				spans = append(spans, v.span("Kubernetes secret"))

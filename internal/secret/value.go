@@ -12,7 +12,7 @@ import (
 // Lengths, in bytes.
 const (
 	longestWord  = 128     // of what is taken for a word, a name or a password
-	longestLine  = 400     // of a table's head, or an address
+	longestLine  = 400     // of a table's head, an address or a command
 	longestValue = 8 << 10 // enough for a key of 4,096 bits in base64, with its wrapping
 )
 
@@ -71,7 +71,8 @@ func (v value) isStandIn() bool {
 // hasKeyMaterial tells a key block from prose that mentions its header.
 func (v value) hasKeyMaterial() bool {
 	const shortestLine = 20
-	runs := strings.FieldsFunc(v.text, func(r rune) bool { return r >= utf8.RuneSelf || !isBase64(byte(r)) })
+	const head = 256 // room for the first line, headers such as Proc-Type, and a line of the key
+	runs := strings.FieldsFunc(v.text[:min(len(v.text), head)], func(r rune) bool { return r >= utf8.RuneSelf || !isBase64(byte(r)) })
 	return slices.ContainsFunc(runs, func(run string) bool { return len(run) >= shortestLine && !isName(run) })
 }
 
@@ -181,7 +182,7 @@ func (v value) isBasicAuth() bool {
 // standIns are whole values that stand for a secret or describe one.
 var standIns = []string{
 	"", "pass", "password", "passwd", "pw", "pwd", "secret", "token", "key", "test", "xxx", "x-oauth-basic",
-	"string", "required", "optional", "hidden", "masked", "undefined", "postgres", "current-password", "new-password",
+	"string", "required", "optional", "hidden", "masked", "undefined", "postgres", "current-password", "new-password", "!vault", "!secret",
 	"1password", "bcrypt10", "bcrypt12", "argon2", "argon2i", "argon2id", "pbkdf2", "sha256", "sha-256", "sha512", "sha-512", "base64", "scram-sha-256",
 }
 
