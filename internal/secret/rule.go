@@ -10,7 +10,7 @@ import (
 )
 
 // A rule is one way in which a secret is written. As in gitleaks, its regular
-// expression is tried only on a line that has one of its keywords: most are then
+// expression is tried only where one of its keywords stands: most are then
 // never compiled, and a large diff is passed over quickly.
 type rule struct {
 	kind    string

@@ -132,6 +132,7 @@ func Share(items []Item, cues []string) (share []Item, minimal bool) {
 	b.take(b.left/2, passageWidth, func(it Item) bool { return it.cued && it.Source == Answered })
 	b.take(b.left/2, findingWidth, func(it Item) bool { return it.cued && it.Kind != Diff && it.Source != Answered })
 	b.take(b.left, whole, func(it Item) bool { return it.cued && it.Kind == Diff })
+	b.take(b.left, whole, func(it Item) bool { return it.cued && it.Source == Finding })
 	b.left = glanceSize / 2
 	b.take(b.left/2, glanceWidth, func(it Item) bool { return isNew(it) && it.Kind == Message })
 	b.take(b.left, glanceWidth, func(it Item) bool { return isNew(it) && it.Kind == Diff })

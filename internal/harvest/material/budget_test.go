@@ -154,6 +154,14 @@ func TestShareOfANarrowRole(t *testing.T) {
 	}
 }
 
+func TestANarrowRoleGetsAReviewOfItsSubjectWhole(t *testing.T) {
+	review := talk(material.Finding, "review", strings.Repeat("One more finding. ", 335)+"The quota is wrong.")
+	share, minimal := material.Share([]material.Item{review}, []string{"quota"})
+	if minimal || len(share) != 1 || share[0].Text != review.Text {
+		t.Errorf("the share has %d of %d characters", material.Tokens(share, 1), len(review.Text))
+	}
+}
+
 func TestTheFailureOfMostSessionsIsChosenFirst(t *testing.T) {
 	failure := material.Item{Kind: material.Talk, Label: "rare", Source: material.Finding, Earlier: true, Sessions: 2}
 	all := items(failure, 300, 300)

@@ -36,13 +36,14 @@ var (
 )
 
 func mentions(text string, cues []string) bool {
-	text = strings.ToLower(prefix(text, 6000))
+	text = strings.ToLower(text)
 	return slices.ContainsFunc(cues, func(cue string) bool { return strings.Contains(text, cue) })
 }
 
 // rankBy returns rank if text mentions one of the cues, and else otherwise.
 func rankBy(text string, cues []string, rank, otherwise int) int {
-	if mentions(text, cues) {
+	const read = 6000 // bytes; more is something pasted
+	if mentions(prefix(text, read), cues) {
 		return rank
 	}
 	return otherwise

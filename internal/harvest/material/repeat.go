@@ -18,7 +18,8 @@ func join[K comparable](items []Item, key func(Item) K) []Item {
 	for i, item := range items {
 		groups[key(item)] = append(groups[key(item)], &items[i])
 	}
-	delete(groups, *new(K))
+	var zero K
+	delete(groups, zero)
 	for _, group := range groups {
 		var sessions []string
 		var keys Keys

@@ -125,24 +125,33 @@ func (r *reader) beginTurn(e *transcript.Event) {
 	case e.Kind == transcript.Plan:
 		r.add(Item{Label: "plan that the user accepted", Source: Finding, Rank: rankReason, Text: e.Text})
 	case e.Kind == transcript.Scripted:
-		r.user(labelScript, e.Text, rankPrompt)
+		r.user(Item{Label: labelScript, Rank: rankPrompt, Text: e.Text})
 	case r.stopped || e.Kind == transcript.Queued:
-		r.user("user, interrupting", e.Text, rankCorrection)
+		r.user(Item{Label: "user, interrupting", Rank: rankCorrection, Text: e.Text})
 	default:
-		r.user("user", e.Text, rankBy(e.Text, correctionCues, rankCorrection, rankPrompt))
+		r.user(Item{Label: "user", Rank: rankBy(e.Text, correctionCues, rankCorrection, rankPrompt), Text: e.Text})
 	}
 }
 
 // user adds a person's words, and marks what they reply to: an answer means
 // little without that.
-func (r *reader) user(label, text string, rank int) {
+func (r *reader) user(item Item) {
 	if r.last >= 0 {
 		r.Items[r.last].Source = Answered
-		r.Items[r.last].Rank = min(r.Items[r.last].Rank, rank+1)
+		r.Items[r.last].Rank = min(r.Items[r.last].Rank, item.Rank+1)
 	}
-	r.add(Item{Label: label, Source: User, Rank: rank, Text: text})
+	item.Source = User
+	r.add(item)
 	r.stopped = false
 	r.last = -1
+}
+
+// model adds words that the user may reply to.
+func (r *reader) model(label, text string, rank int) {
+	if strings.TrimSpace(text) != "" {
+		r.last = len(r.Items)
+		r.add(Item{Label: label, Rank: rank, Text: text})
+	}
 }
 
 func (r *reader) reply(e *transcript.Event) {
@@ -156,10 +165,10 @@ func (r *reader) reply(e *transcript.Event) {
 	}
 	r.stopped = false
 	for _, b := range e.Message.Blocks {
-		switch {
-		case b.Kind == transcript.TextBlock && r.add(Item{Label: "model", Rank: rankBy(b.Text, reasonCues, rankReason, rankOther), Text: b.Text}):
-			r.last = len(r.Items) - 1
-		case b.Kind == transcript.CallBlock:
+		switch b.Kind {
+		case transcript.TextBlock:
+			r.model("model", b.Text, rankBy(b.Text, reasonCues, rankReason, rankOther))
+		case transcript.CallBlock:
 			if r.last >= 0 && r.Items[r.last].Rank == rankOther && len(r.Items[r.last].Text) < narration {
 				r.Items[r.last].Rank = rankNarration
 			}
@@ -167,6 +176,7 @@ func (r *reader) reply(e *transcript.Event) {
 				Tool: strings.Clone(b.Call.Tool), Path: strings.Clone(b.Call.Path), Command: strings.Clone(prefix(b.Call.Command, 2000)),
 				About: strings.TrimSpace(b.Call.Agent + " " + b.Call.About),
 			}
+		default:
 		}
 	}
 }
@@ -185,15 +195,9 @@ func (r *reader) result(result transcript.Result) {
 	}
 	for _, answer := range result.Answers() {
 		// An option's label is a word or two. The question is last, as the end is what is kept.
-		if r.add(Item{Label: "model, asking", Rank: rankOther, Text: answer.Offer + answer.Question}) {
-			r.last = len(r.Items) - 1
-		}
-		before := len(r.Items)
-		r.user(labelAnswer, strings.TrimSpace(answer.Text+"\n"+answer.Notes), rankCorrection)
-		if len(r.Items) > before {
-			// Several questions are answered in one moment, and may all get a "Yes".
-			r.Items[before].Keys = Keys(nil).with(answer.Question, answer.Text)
-		}
+		r.model("model, asking", answer.Offer+answer.Question, rankOther)
+		// Several questions are answered in one moment, and may all get a "Yes".
+		r.user(Item{Label: labelAnswer, Rank: rankCorrection, Text: answer.Text + "\n" + answer.Notes, Keys: Keys(nil).with(answer.Question, answer.Text)})
 	}
 	switch {
 	case call.Command != "":
@@ -216,7 +220,7 @@ func (r *reader) refusal(call transcript.Call, reason string) {
 		r.stopped = true // the reason is in the next prompt
 		return
 	}
-	r.user("user, turning down a tool call", reason, rankCorrection)
+	r.user(Item{Label: "user, turning down a tool call", Rank: rankCorrection, Text: reason})
 }
 
 // report adds what an agent says, if it was reviewing. What the others bring
@@ -229,10 +233,10 @@ func (r *reader) report(about, text string) {
 }
 
 // add completes item from the event being visited, and keeps it unless it is empty.
-func (r *reader) add(item Item) bool {
+func (r *reader) add(item Item) {
 	item.Text = strings.Clone(strings.TrimSpace(item.Text))
 	if item.Text == "" {
-		return false
+		return
 	}
 	item.Kind = Talk
 	item.Time = r.event.Time
@@ -240,7 +244,6 @@ func (r *reader) add(item Item) bool {
 	item.Turn = r.current
 	item.Passive = true
 	r.Items = append(r.Items, item)
-	return true
 }
 
 // finish returns the conversation less narration, masked and with its keys. Of a rewound

@@ -79,7 +79,7 @@ func (r *review) consider(p Proposal) {
 		r.settle(cmp.Or(p.Target, p.where()), r.retract(p))
 	case p.Again == "":
 		r.decline(cmp.Or(p.Target, "Nothing to keep"), p.Text)
-		fallthrough
+		r.settle(p.Target, nil)
 	default:
 		r.settle(p.Target, nil)
 	}

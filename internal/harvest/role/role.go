@@ -100,13 +100,10 @@ func (t Team) Names() []string {
 
 // Owner returns the name of the role that owns path, or "".
 func (t Team) Owner(path string) string {
-	rest, ok := strings.CutPrefix(path, KnowledgeDir+"/")
-	if ok {
-		// Other tools have roles beyond our five.
-		name, _, ok := strings.Cut(rest, "/")
-		if ok {
-			return name
-		}
+	rest, isKnowledge := strings.CutPrefix(path, KnowledgeDir+"/")
+	name, _, inFolder := strings.Cut(rest, "/")
+	if isKnowledge && inFolder {
+		return name // other tools have roles beyond our five
 	}
 	for _, r := range t {
 		if r.Owns(path) {

@@ -71,8 +71,10 @@ func (s Settings) With(data []byte) (Settings, error) {
 	s.Model = cmp.Or(strings.ToLower(strings.TrimSpace(file.Harvest.Model)), s.Model)
 	// A key that is missing, or has no value, is nil.
 	s.Unreviewed = *cmp.Or(file.Harvest.Unreviewed, &s.Unreviewed)
-	s.NoHold = !*cmp.Or(file.Harvest.Hold, new(!s.NoHold))
 	s.SkipHooks = *cmp.Or(file.Harvest.SkipHooks, &s.SkipHooks)
+	if file.Harvest.Hold != nil {
+		s.NoHold = !*file.Harvest.Hold
+	}
 	s.Team = slices.Clone(s.Team)
 	preset := strings.TrimSpace(file.Preset)
 	if preset != "" {
