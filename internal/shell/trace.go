@@ -57,11 +57,11 @@ func (r *runner) observe(name string, args []string) {
 	case name == "rm", name == "remove-item":
 		step.Removed = appendGlobs(step.Removed, files...)
 	case name == "git" && (args[0] == "rm" || args[0] == "mv"):
-		r.change(files[1:]...)
+		step.change(files[1:]...)
 	case name == "mv", name == "touch", name == "move-item":
-		r.change(files...)
+		step.change(files...)
 	case name == "cp", name == "copy-item":
-		r.change(files[len(files)-1])
+		step.change(files[len(files)-1])
 	}
 }
 
@@ -76,22 +76,28 @@ func (r *runner) endStep() {
 		case Search:
 			r.searched = appendGlobs(r.searched, a.Path)
 		default:
-			r.change(a.Path)
+			step.change(a.Path)
+			if unnamed(a.Path) { // as in "grep -l x db/* | xargs sed -i" and "sed -i $(ls db/*)"
+				step.change(r.searched...)
+			}
 		}
 	}
 	r.Effects = Effects{}
 	r.steps = append(r.steps, Step{})
 }
 
-// change adds files that the current step changes. One without a name is likely
-// among those searched, as in "grep -l x db/* | xargs sed -i" and "sed -i $(ls db/*)".
-func (r *runner) change(paths ...string) {
-	step := &r.steps[len(r.steps)-1]
-	step.Changed = appendGlobs(step.Changed, paths...)
-	unnamed := func(path string) bool { return known(strings.ReplaceAll(path, "*", "x")) == "" && !isScratch(path) }
+// change adds files that the step changes, with "" for one that may be any file.
+func (s *Step) change(paths ...string) {
+	s.Changed = appendGlobs(s.Changed, paths...)
 	if slices.ContainsFunc(paths, unnamed) {
-		step.Changed = slices.Concat(step.Changed, []string{""}, r.searched)
+		s.Changed = append(s.Changed, "")
 	}
+}
+
+// unnamed reports whether a path's start is unknown, or it is a glob that can't be matched.
+func unnamed(path string) bool {
+	partGlob := strings.Contains(path, "*") && strings.ContainsAny(path, "{"+mark)
+	return (path == "" || strings.HasPrefix(path, mark) || partGlob) && !isScratch(path)
 }
 
 // appendGlobs appends those of the paths whose start is known: that of db/$name
