@@ -94,10 +94,11 @@ func (s *Step) change(paths ...string) {
 	}
 }
 
-// unnamed reports whether a path's start is unknown, or it is a glob that can't be matched.
+// unnamed reports whether a path's start is unknown, as in $f and find's {}, or it
+// is a glob that can't be matched.
 func unnamed(path string) bool {
 	partGlob := strings.Contains(path, "*") && strings.ContainsAny(path, "{"+mark)
-	return (path == "" || strings.HasPrefix(path, mark) || partGlob) && !isScratch(path)
+	return (path == "" || strings.ContainsAny(path[:1], "{"+mark) || partGlob) && !isScratch(path)
 }
 
 // appendGlobs appends those of the paths whose start is known: that of db/$name

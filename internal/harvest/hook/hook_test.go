@@ -130,6 +130,7 @@ func TestWhichCallsAreHeld(t *testing.T) {
 		bash("sed -i s/a/b/ $(ls db/migrations/*.sql)"):                                "deny sql",
 		bash("grep -rn x db/migrations > $OUT"):                                        "",
 		bash("rm $dir/db/migrations/1.sql"):                                            "",
+		bash("find db/migrations -exec sed -i s/a/b/ {} +"):                            "deny sql",
 		bash("git pushx"):                                                              "",
 		bash("gh pr view"):                                                             "",
 		tool("Write", "db/migrations/1.sql"):                                           "deny sql",
