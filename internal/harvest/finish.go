@@ -34,6 +34,7 @@ func (p *Project) Finish(ctx context.Context, id string, opts FinishOptions) (re
 		return nil, err
 	}
 	defer buf.Unlock()
+	// The ledger's files are written while the remote is waited for.
 	var fetching sync.WaitGroup
 	fetching.Go(func() { p.fetch(ctx, buf) })
 	run, err = conclude(p, id, opts)

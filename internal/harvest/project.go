@@ -117,7 +117,7 @@ func (p *Project) runs() []*ledger.Run {
 
 // library returns what is recorded, with the notes of runs that are on their way.
 func (p *Project) library(buf *buffer.Buffer, runs []*ledger.Run) (*library.Library, error) {
-	err := buf.NeedBase()
+	err := buf.NeedBase() // which does not end the batch, as a fetch may yet bring the base
 	if err != nil {
 		return nil, err
 	}
@@ -157,7 +157,7 @@ func warnOfIgnoredFiles(ctx context.Context, p *Project, lib *library.Library) {
 	}
 }
 
-func (p *Project) openBuffer(ctx context.Context, base string) (*buffer.Buffer, error) {
+func (p *Project) openBuffer(ctx context.Context, base string) *buffer.Buffer {
 	return buffer.Open(p.repo.Batch(ctx), buffer.Options{
 		CacheHome: p.env.Getenv("XDG_CACHE_HOME"), Home: p.env.home(),
 		StateDir: p.ledger.Dir, Base: cmp.Or(base, p.settings.Base), Areas: p.settings.Team.Areas(),
@@ -170,19 +170,13 @@ func (p *Project) openBuffer(ctx context.Context, base string) (*buffer.Buffer, 
 
 // readBuffer returns the buffer for a command that does not write to it.
 func (p *Project) readBuffer(ctx context.Context, base string) (*buffer.Buffer, error) {
-	buf, err := p.openBuffer(ctx, base)
-	if err != nil {
-		return nil, err
-	}
+	buf := p.openBuffer(ctx, base)
 	return buf, buf.Refresh()
 }
 
 // lockBuffer returns the buffer for a command that writes to it. Unlock it.
 func (p *Project) lockBuffer(ctx context.Context, base string) (*buffer.Buffer, error) {
-	buf, err := p.openBuffer(ctx, base)
-	if err != nil {
-		return nil, err
-	}
+	buf := p.openBuffer(ctx, base)
 	return buf, buf.Lock(p.tuning.LockTimeout)
 }
 

@@ -149,7 +149,7 @@ func (p *publisher) rebase() git.ID {
 	tip := p.buf.Rebase(slices.ContainsFunc(p.notes, (*unsharedNote).due), omit)
 	place(p.git, tip, p.notes)
 	p.keepRemoved(tip)
-	p.withdraw()
+	p.withdraw() // again, as a note that is now withheld supersedes nothing
 	return tip
 }
 

@@ -14,12 +14,8 @@ func (p *Project) Wait(ctx context.Context, id string, timeout time.Duration) (p
 			return nil, err
 		}
 		pending = run.Silent()
-		if len(pending) == 0 || time.Now().After(deadline) {
-			return pending, nil
-		}
-		err = ctx.Err()
-		if err != nil {
-			return nil, err
+		if len(pending) == 0 || time.Now().After(deadline) || ctx.Err() != nil {
+			return pending, ctx.Err()
 		}
 	}
 }

@@ -64,17 +64,13 @@ func missingFrom(g *git.Batch, commit git.ID, notes []*unsharedNote) []*unshared
 // since the notes were accepted. A note whose file they began under another
 // spelling goes there, as macOS and Windows could not hold both.
 func place(g *git.Batch, commit git.ID, notes []*unsharedNote) {
-	var tops []string
-	for _, file := range filesOf(notes...) {
-		top, _, _ := strings.Cut(file, "/")
-		tops = append(tops, top)
-	}
-	if len(tops) == 0 {
+	files := filesOf(notes...)
+	if len(files) == 0 {
 		return
 	}
 	spelling := map[string]string{}
 	entries := map[string]git.Entry{}
-	for _, e := range g.Tree(commit, slices.Compact(tops)...) {
+	for _, e := range g.Tree(commit, files...) {
 		spelling[note.FileKey(e.Path)] = e.Path
 		entries[e.Path] = e
 	}

@@ -98,12 +98,10 @@ func (t Tips) Head() git.ID { return cmp.Or(t.Pending, t.Local) }
 func (t Tips) Shared() git.ID { return cmp.Or(t.Remote, t.Base) }
 
 // Open returns the buffer of g's repository. It changes nothing, and leaves Tips
-// to Refresh or Lock.
-func Open(g *git.Batch, opts Options) (*Buffer, error) {
+// to Refresh or Lock, which also return any failure of this.
+func Open(g *git.Batch, opts Options) *Buffer {
 	dir, err := worktreeDir(opts.CacheHome, opts.Home, g.MainRoot())
-	if err != nil {
-		return nil, err
-	}
+	g.Check(err)
 	b := &Buffer{Git: g, Remote: chooseRemote(g.Config), Base: opts.Base, User: g.User(), Worktree: Worktree{Dir: dir}, opts: opts}
 	b.baseRemote = b.Remote
 	b.baseIsSure = b.Base != ""
@@ -114,9 +112,9 @@ func Open(g *git.Batch, opts Options) (*Buffer, error) {
 		b.baseRemote = remote
 	}
 	if b.Base != "" && (!git.ValidBranch(b.Base) || b.Base == Branch) {
-		return nil, fmt.Errorf("%q can't be the base branch", opts.Base)
+		g.Check(fmt.Errorf("%q can't be the base branch", opts.Base))
 	}
-	return b, nil
+	return b
 }
 
 func chooseRemote(config git.Config) string {
@@ -215,17 +213,24 @@ func (b *Buffer) under(folder string) []git.ID {
 	return commits
 }
 
-// setUnder gives each of the commits a ref in a folder, and deletes the others there.
-func (b *Buffer) setUnder(folder string, commits ...git.ID) error {
-	name := func(commit git.ID) string { return fmt.Sprintf("%s%.12s", folder, commit) }
+// addUnder gives each of the commits a ref in a folder.
+func (b *Buffer) addUnder(folder string, commits ...git.ID) error {
 	refs := map[string]git.ID{}
-	for _, commit := range b.under(folder) {
-		refs[name(commit)] = ""
-	}
 	for _, commit := range commits {
-		refs[name(commit)] = commit
+		refs[fmt.Sprintf("%s%.12s", folder, commit)] = commit
 	}
 	return b.setRefs(refs)
+}
+
+// clearUnder deletes the refs in a folder.
+func (b *Buffer) clearUnder(folder string) {
+	refs := map[string]git.ID{}
+	for name := range b.refs {
+		if strings.HasPrefix(name, folder) {
+			refs[name] = ""
+		}
+	}
+	b.Git.Check(b.setRefs(refs))
 }
 
 // setRefs points the refs at their commits, all or none. An empty ID deletes its ref.

@@ -74,7 +74,7 @@ func (b *Buffer) Advance(tip git.ID) {
 	b.Tips.Pending = refs[pendingRef]
 	b.Git.Check(b.setRefs(refs))
 	if b.Remote != "" && b.Worktree.Elsewhere == "" {
-		b.Git.Check(b.setUnder(seenRefs))
+		b.clearUnder(seenRefs)
 	}
 }
 

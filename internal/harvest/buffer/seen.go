@@ -37,14 +37,14 @@ func (b *Buffer) lastSeen(tip git.ID, others ...git.ID) []git.ID {
 // markSeen notes which local commits the remote has had. Git's reflog knows, but
 // a fetch deletes it along with a branch that is gone.
 func (b *Buffer) markSeen() error {
-	seen := b.under(seenRefs)
+	var seen []git.ID
 	for _, tip := range []git.ID{b.Tips.Pending, b.Tips.Local} {
 		noted := tip == b.refs[takenRef].ID || tip == b.refs[publishedRef].ID && b.Worktree.Elsewhere == "" // by Advance
 		if tip != "" && !noted {
 			seen = append(seen, b.lastSeen(tip)...)
 		}
 	}
-	return b.setUnder(seenRefs, seen...)
+	return b.addUnder(seenRefs, seen...)
 }
 
 // markStored notes the commits that seem unpushed, and that went with a deleted or
@@ -64,7 +64,7 @@ func (b *Buffer) markStored(ctx context.Context) error {
 	purged := slices.DeleteFunc(b.Git.Stored(ctx, b.Remote, unpushed), func(commit git.ID) bool {
 		return !slices.Contains(unpushed, commit) || b.Git.Published("*", commit) == commit
 	})
-	return b.setUnder(seenRefs, append(b.under(seenRefs), purged...)...)
+	return b.addUnder(seenRefs, purged...)
 }
 
 // Vanished returns the commits that were seen on the remote, are gone from it,
@@ -77,9 +77,7 @@ func (b *Buffer) Vanished() []git.ID {
 func (b *Buffer) Dropped() []git.ID { return b.under(DroppedRefs) }
 
 // Keep saves commits in refs that are never pushed.
-func (b *Buffer) Keep(commits ...git.ID) {
-	b.Git.Check(b.setUnder(DroppedRefs, append(b.Dropped(), commits...)...))
-}
+func (b *Buffer) Keep(commits ...git.ID) { b.Git.Check(b.addUnder(DroppedRefs, commits...)) }
 
 // ForgetDropped deletes the refs that Keep made.
-func (b *Buffer) ForgetDropped() { b.Git.Check(b.setUnder(DroppedRefs)) }
+func (b *Buffer) ForgetDropped() { b.clearUnder(DroppedRefs) }

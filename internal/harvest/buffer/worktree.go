@@ -119,7 +119,7 @@ func (b *Buffer) repairWorktree() error {
 	err = errors.Join(w.setAside(), b.adoptFormer())
 	if err == nil && b.Tips.Local == "" {
 		start := b.Tips.Shared()
-		b.Git.Check(b.setUnder(seenRefs, append(b.under(seenRefs), start)...))
+		b.Git.Check(b.addUnder(seenRefs, start))
 		b.Git.Check(b.setRefs(map[string]git.ID{branchRef: start}))
 		b.Tips.Local = start
 	}

@@ -20,10 +20,16 @@ type Entry struct {
 // Regular reports whether e is an ordinary file: no symlink and no submodule.
 func (e Entry) Regular() bool { return strings.HasPrefix(e.Mode, "100") }
 
-// Tree lists the files of commit that are at or under paths.
+// Tree lists the files of commit (all of them, without paths) in the top folders of
+// paths. So a symlink on the way to a path is seen, and so is another spelling of it.
 func (g *Batch) Tree(commit ID, paths ...string) []Entry {
+	var tops []string
+	for _, path := range paths {
+		top, _, _ := strings.Cut(path, "/")
+		tops = append(tops, top)
+	}
 	var entries []Entry
-	for _, f := range fields(g.runOn(paths, "ls-tree", "-r", "-z", string(commit))) {
+	for _, f := range fields(g.runOn(slices.Compact(tops), "ls-tree", "-r", "-z", string(commit))) {
 		meta, path, _ := strings.Cut(f, "\t")
 		m := strings.Fields(meta)
 		entries = append(entries, Entry{path, m[0], ID(m[2])})

@@ -68,9 +68,6 @@ func (l Ledger) Own() map[string]bool {
 	return own
 }
 
-// saveOwn lets Own outlast the runs.
-func (l Ledger) saveOwn() error { return write(l.ownFile(), slices.Sorted(maps.Keys(l.Own()))) }
-
 // A Cause is why a note is withheld.
 type Cause string
 

@@ -97,12 +97,9 @@ func (m *Progress) Record(run Material, answered, team []string) (expired []mate
 	m.Carried = nil
 	for age := material.MaxAge + 1; age > 0; age-- {
 		ofAge := slices.DeleteFunc(slices.Clone(unread), func(item material.Item) bool { return item.Age != age })
-		if age > material.MaxAge {
-			expired = seen.Take(ofAge)
-		} else {
-			m.Carried = append(seen.Take(ofAge), m.Carried...)
-		}
+		m.Carried = append(seen.Take(ofAge), m.Carried...)
 	}
+	expired, m.Carried = material.Partition(m.Carried, func(item material.Item) bool { return item.Age > material.MaxAge })
 	m.markRead(team, expired)
 	return expired
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -157,10 +158,10 @@ func (l Ledger) Prune(ctx context.Context, runs []*Run, now time.Time) error {
 		return now.Sub(run.Created) <= retention || !run.Finished && !run.Inherited || len(run.Unshared()) > 0
 	})
 	if len(old) > 0 {
-		err := l.saveOwn()
-		if err != nil {
-			return err
-		}
+		err = write(l.ownFile(), slices.Sorted(maps.Keys(l.Own()))) // so that Own outlasts the runs
+	}
+	if err != nil {
+		return err
 	}
 	for _, run := range old {
 		err = errors.Join(err, os.Remove(l.File(run.ID, "run.json")))

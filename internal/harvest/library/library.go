@@ -35,15 +35,9 @@ type Library struct {
 
 // Load reads the library as of buf's tips.
 func Load(buf *buffer.Buffer, team role.Team) (*Library, error) {
-	// Whole top folders, so that a symlink on the way to an area is seen.
-	var tops []string
-	for _, area := range team.Areas() {
-		top, _, _ := strings.Cut(area, "/")
-		tops = append(tops, top)
-	}
 	var entries []git.Entry
 	var listing sync.WaitGroup
-	listing.Go(func() { entries = buf.Git.Tree(buf.Tips.Base, slices.Compact(tops)...) })
+	listing.Go(func() { entries = buf.Git.Tree(buf.Tips.Base, team.Areas()...) })
 	edits := buf.Waiting()
 	listing.Wait()
 	lib := &Library{Entries: map[string]git.Entry{}, Repeats: map[string][]note.Note{}, merged: map[string]string{}}
