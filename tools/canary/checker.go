@@ -146,6 +146,6 @@ func (c *checkCmd) look(e *env, s *scope, kept *check.State) (state check.State,
 	items = current.Update(look)
 	current.Checked = e.now
 	current.Inputs = c.inputs(s)
-	current.Failure = catalog.FirstOf(describeWarnings(&scanned.Input)...).String()
+	current.Failure = catalog.FirstOf(describeAll(scanned.Input.Warnings)...).String()
 	return *current, items, nil
 }

@@ -48,7 +48,7 @@ func (c *doctorCmd) Run(e *env) error {
 	e.section(lang, catalog.New("doctor.unknown"), countsByName(in.Unknown)...)
 	e.section(lang, catalog.New("doctor.aliases"), modelAliases(&result)...)
 	e.section(lang, catalog.New("doctor.unpriced"), countsByName(metric.Unpriced(result.Days))...)
-	e.section(lang, catalog.New("doctor.trouble"), describeWarnings(in)...)
+	e.section(lang, catalog.New("doctor.trouble"), describeAll(in.Warnings)...)
 	e.section(lang, catalog.New("doctor.others"), describeOthers(opts.History.Others(opts.Roots))...)
 	return nil
 }

@@ -79,9 +79,7 @@ func nameSpending(s *spend.Summary, index *explain.Index) {
 		}
 		return explain.Safe(folder)
 	}
-	for i := range s.ByProject {
-		s.ByProject[i].Name = name(s.ByProject[i].Folder)
-	}
+	s.NameProjects(name)
 	for i := range s.BySkill {
 		s.BySkill[i].Name = index.Name(s.BySkill[i].Hash)
 	}

@@ -30,7 +30,7 @@ func troubles(in *scan.Input) []catalog.Message {
 	if rest > 0 {
 		lines = append(lines, catalog.New("scan.more_faults", "n", rest))
 	}
-	return append(lines, describeWarnings(in)[:min(len(in.Warnings), troublesShown)]...)
+	return append(lines, describeAll(in.Warnings[:min(len(in.Warnings), troublesShown)])...)
 }
 
 // warnOfTroubles prints a scan's troubles on stderr.
@@ -46,8 +46,6 @@ func modelAliases(scanned *scan.Result) []catalog.Message {
 		return catalog.New("doctor.item", "name", alias, "value", scanned.Models[alias])
 	})
 }
-
-func describeWarnings(in *scan.Input) []catalog.Message { return describeAll(in.Warnings) }
 
 func describeAll[E error](errs []E) []catalog.Message {
 	return catalog.Each(errs, func(err E) catalog.Message { return describe(err) })

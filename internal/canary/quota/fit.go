@@ -112,7 +112,7 @@ func (e *estimator) fitDays(days []*dayFit, total use) fit {
 		f.precision.observe(append(w.gradient(total, 1/scale), 1-w.of(total)/scale), 1e4)
 		for _, d := range days {
 			d.solve(w, max(leastNoise, f.noise))
-			f.precision.add(d.solved, 2, 0)
+			f.precision.add(d.solved, weightColumns, 0)
 		}
 		if round == rounds-1 {
 			break // The days' rates and the precision are those of the weights as they stand.
@@ -131,6 +131,13 @@ func (e *estimator) fitDays(days []*dayFit, total use) fit {
 	}
 	return f
 }
+
+// The columns of a day's equations. The weights' come last, before the outcome.
+const (
+	rateColumn = iota
+	backgroundColumn
+	weightColumns
+)
 
 // A dayFit is the steps of one day, and its two unknowns.
 type dayFit struct {
@@ -162,7 +169,7 @@ func (d *dayFit) residual(s step, w weights) (residual, spread float64) {
 // solve sets up the day's equations for a correction of its unknowns and of the weights,
 // and corrects its unknowns.
 func (d *dayFit) solve(w weights, noise float64) {
-	outcome := 2 + len(w)
+	outcome := weightColumns + len(w)
 	d.solved = newMatrix(outcome + 1)
 	for _, s := range d.steps {
 		residual, spread := d.residual(s, w)
@@ -176,10 +183,10 @@ func (d *dayFit) solve(w weights, noise float64) {
 		row := slices.Concat([]float64{w.of(s.use), s.hours}, w.gradient(s.use, d.rate), []float64{residual})
 		d.solved.observe(row, trust/square(deviation))
 	}
-	d.solved.prior(1, -d.background, backgroundSpread*d.pace)
-	d.solved.sweep(0, 2)
-	d.rate += d.solved[0][outcome]
-	d.background += d.solved[1][outcome]
+	d.solved.prior(backgroundColumn, -d.background, backgroundSpread*d.pace)
+	d.solved.sweep(0, weightColumns)
+	d.rate += d.solved[rateColumn][outcome]
+	d.background += d.solved[backgroundColumn][outcome]
 }
 
 // noiseOf returns the standard deviation of a step's rise. It is taken from the steps below
@@ -206,10 +213,10 @@ func (d *dayFit) level(w weights) level {
 		explained += d.rate * w.of(s.use)
 	}
 	l := level{
-		date: d.date, log: math.Log(100 / d.rate), variance: -d.solved[0][0] / square(d.rate),
+		date: d.date, log: math.Log(100 / d.rate), variance: -d.solved[rateColumn][rateColumn] / square(d.rate),
 		stepHours: hours / float64(len(d.steps)), elsewhere: 1 - explained/rise,
 	}
-	for _, slope := range d.solved[0][2:][:len(w)] {
+	for _, slope := range d.solved[rateColumn][weightColumns:][:len(w)] {
 		l.gradient = append(l.gradient, slope/d.rate)
 	}
 	return l

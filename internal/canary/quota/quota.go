@@ -138,9 +138,7 @@ func (u *Usage) Summarize(readings []history.Reading, o spend.Options, costs *sp
 // NameProjects gives each project of each hit the name that its JSON is to have.
 func (s *Summary) NameProjects(name func(folder string) string) {
 	for _, hit := range s.Hits {
-		for i, p := range hit.ByProject {
-			hit.ByProject[i].Name = name(p.Folder)
-		}
+		hit.NameProjects(name)
 	}
 }
 

@@ -41,6 +41,13 @@ type Project struct {
 	Cost   Money  `json:"usd"`
 }
 
+// NameProjects gives each project the name that its reader may be shown.
+func (b *Breakdown) NameProjects(name func(folder string) string) {
+	for i, p := range b.ByProject {
+		b.ByProject[i].Name = name(p.Folder)
+	}
+}
+
 // Between returns what was spent from one instant to another, both included.
 func (t *Timeline) Between(from, until time.Time, prices price.Table) Breakdown {
 	return t.bills(span{from.Unix(), until.Unix()}, Options{Zone: time.UTC, Prices: prices}).breakdown()

@@ -94,10 +94,11 @@ type savings struct {
 }
 
 func (v *savings) add(h Habit, s *step, saved Money) {
-	if saved != 0 {
-		v.all[h] += saved
+	if saved == 0 {
+		return // as for most habits at most steps, which spares the maps
 	}
-	if saved != 0 && s.bill.date >= v.recentFrom {
+	v.all[h] += saved
+	if s.bill.date >= v.recentFrom {
 		v.recent[h] += saved
 	}
 }
@@ -217,10 +218,14 @@ func (v *savings) greatest(s *Summary, billed bills) []Saving {
 	for _, h := range v.all.DearestFirst() {
 		share := v.all[h].Share(s.Total)
 		goesOn := v.recent[h].Share(recentCost) >= leastShare/2 // What the user has since stopped doing is no advice.
-		if v.all[h] >= leastSaving && share >= leastShare && goesOn && len(worth) < MaxSavings {
-			window := map[Habit]int64{CompactSooner: smallWindow}[h]
-			worth = append(worth, Saving{h, v.all[h], shown(share), h.Command(), v.times[h], window})
+		if v.all[h] < leastSaving || share < leastShare || !goesOn {
+			continue
 		}
+		saving := Saving{Habit: h, Saved: v.all[h], Share: shown(share), Command: h.Command(), Times: v.times[h]}
+		if h == CompactSooner {
+			saving.Window = smallWindow
+		}
+		worth = append(worth, saving)
 	}
-	return worth
+	return worth[:min(len(worth), MaxSavings)]
 }

@@ -96,7 +96,10 @@ func (l turnList) setups() []Setup {
 	for i, c := range choices {
 		own := byChoice[c]
 		n := own.sum(turns)
-		setup := Setup{c.model, c.effort, len(own), own.sum(spent) / float64(Dollar) / n, own.sum(seconds) / n, own.sum(corrected) / n, nil}
+		setup := Setup{
+			Model: c.model, Effort: c.effort, Turns: len(own),
+			Cost: own.sum(spent) / float64(Dollar) / n, Seconds: own.sum(seconds) / n, Corrected: own.sum(corrected) / n,
+		}
 		if i > 0 {
 			setup.Against = alike(byChoice[choices[0]], own).comparison(len(choices) - 1)
 		}

@@ -156,9 +156,7 @@ func (v View) explain(days document.Window, topic metric.ID) string {
 
 // Shared readies the summary for a report's JSON: aliases replace its names, and sessions lose their ids.
 func (v View) Shared() *spend.Summary {
-	for i, p := range v.ByProject {
-		v.ByProject[i].Name = v.Alias(p.Folder).String()
-	}
+	v.NameProjects(func(folder string) string { return v.Alias(folder).String() })
 	for i := range v.BySkill {
 		v.BySkill[i].Name = catalog.New("spend.skill.alias", "letter", plaintext.Letters(i)).String()
 	}
