@@ -2,7 +2,6 @@ package skim
 
 import (
 	"reflect"
-	"strconv"
 	"strings"
 	"unsafe"
 )
@@ -20,9 +19,10 @@ type field struct {
 	// one of the last two that followed the key before it, and costs one comparison.
 	next, runnerUp *field
 
-	value reflect.Value
 	kind  reflect.Kind
 	raw   bool
+	text  *string // to a string's or a Raw's value, which is quicker than to set it by reflection
+	value reflect.Value
 
 	// Of a struct.
 	members map[string]*field // by their keys, with quotes and colon
@@ -47,6 +47,7 @@ func fieldFor(key string, v reflect.Value) *field {
 	switch f.kind {
 	case reflect.String:
 		f.raw = v.Type() == reflect.TypeFor[Raw]()
+		f.text = (*string)(v.Addr().UnsafePointer())
 	case reflect.Struct:
 		f.members = map[string]*field{}
 		f.start = fieldFor("", reflect.Value{})
@@ -97,23 +98,4 @@ func (f *field) learn(key string) *field {
 func (f *field) starts(text *byte) bool {
 	t := (*[tokenSize / 8]uint64)(unsafe.Pointer(text)) // Both processors are little-endian, and need no alignment.
 	return (t[0]&f.masks[0]^f.words[0])|(t[1]&f.masks[1]^f.words[1])|(t[2]&f.masks[2]^f.words[2])|(t[3]&f.masks[3]^f.words[3]) == 0
-}
-
-// set stores a string, a boolean or a number, and reports whether it has the field's type.
-func (f *field) set(value string, buffer *[]byte) bool {
-	switch f.kind {
-	case reflect.String:
-		text, ok := unquote(value, buffer)
-		f.value.SetString(text)
-		return ok
-	case reflect.Bool:
-		f.value.SetBool(value == "true")
-		return value == "true" || value == "false"
-	case reflect.Int64:
-		n, err := strconv.Atoi(value) // It is quicker than ParseInt, and both processors have 64 bits.
-		f.value.SetInt(int64(n))
-		return err == nil
-	default:
-		return false
-	}
 }

@@ -31,20 +31,18 @@ func (r Raw) Text() string {
 var unescapes = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
 
 func escapesAreValid(text string) bool {
-	for {
-		_, rest, found := strings.Cut(text, `\`)
-		if !found {
-			return true
-		}
+	for i := strings.IndexByte(text, '\\'); i >= 0; i = strings.IndexByte(text, '\\') {
+		rest := text[i+1:]
 		isCode := len(rest) > 4 && rest[0] == 'u' && isHex(rest[1]) && isHex(rest[2]) && isHex(rest[3]) && isHex(rest[4])
 		if !isCode && (rest == "" || unescapes[rest[0]] == 0) {
 			return false
 		}
 		text = rest[1:]
 	}
+	return true
 }
 
-func isHex(c byte) bool { return '0' <= c && c <= '9' || 'a' <= c && c <= 'f' || 'A' <= c && c <= 'F' }
+func isHex(c byte) bool { return isDigit(c) || 'a' <= c && c <= 'f' || 'A' <= c && c <= 'F' }
 
 // unquote returns the text of a value that is a string. One with escapes is appended to a buffer.
 func unquote(value string, buffer *[]byte) (text string, ok bool) {

@@ -93,11 +93,16 @@ func (d *Decoder) object(i int, f *field) int {
 		}
 		i += member.length
 		n, plain := d.shortString(i)
-		if plain && d.at(i) == '"' && !member.raw && member.kind == reflect.String {
-			member.value.SetString(d.data[i+1:][:n])
-			i += n + len(`""`)
-		} else {
+		switch {
+		case !plain || d.at(i) != '"':
 			i = d.value(d.space(i), member)
+		case member.kind == reflect.Invalid:
+			i += n + len(`""`)
+		case member.kind == reflect.String && !member.raw:
+			*member.text = d.data[i+1:][:n]
+			i += n + len(`""`)
+		default:
+			i = d.value(i, member)
 		}
 		if d.at(i) == '}' {
 			return i + 1
@@ -160,30 +165,59 @@ func (d *Decoder) item(i int, f, into *field) int {
 func (d *Decoder) value(i int, f *field) int {
 	c := d.at(i)
 	switch {
+	case f.kind == reflect.Invalid:
+	case f.kind == reflect.Int64 && c != 'n':
+		return d.count(i, f)
+	case f.kind == reflect.String && c != 'n':
+		return d.text(i, f)
 	case f.kind == reflect.Struct && c == '{':
 		return d.object(i, f)
-	case f.kind != reflect.Slice:
-	case f.value.Len() > 0:
+	case f.kind == reflect.Bool && (c == 't' || c == 'f'):
+		f.value.SetBool(c == 't')
+	case f.kind == reflect.Slice && f.value.Len() > 0:
 		return declined // The key is there twice.
-	case c == '[':
+	case f.kind == reflect.Slice && c == '[':
 		return d.array(i, f)
-	case c == '"' && f.item.alone != nil:
+	case f.kind == reflect.Slice && c == '"' && f.item.alone != nil:
 		return d.item(i, f, f.item.alone)
+	case c != 'n':
+		return declined
 	}
-	var end int
-	if c == '"' {
-		end = d.skipString(i)
-	} else {
-		end = d.skip(i, 0)
-	}
+	return d.skip(i, 0)
+}
+
+// text decodes a string, or any value into a Raw.
+func (d *Decoder) text(i int, f *field) int {
+	end := d.skip(i, 0)
+	ok := true
 	switch {
-	case end == declined, f.kind == reflect.Invalid, c == 'n':
+	case end == declined:
 	case f.raw:
-		f.value.SetString(d.data[i:end])
-	case f.kind == reflect.String && c == '"' && d.plain(i, end):
-		f.value.SetString(d.data[i+1 : end-1])
-	case !f.set(d.data[i:end], &d.Buffer):
+		*f.text = d.data[i:end]
+	case d.at(i) == '"' && d.plain(i, end):
+		*f.text = d.data[i+1 : end-1]
+	default:
+		*f.text, ok = unquote(d.data[i:end], &d.Buffer)
+	}
+	if !ok {
 		return declined
 	}
 	return end
 }
+
+// count decodes digits that are plainly an int64. A fraction after them is left for the caller to decline.
+func (d *Decoder) count(i int, f *field) int {
+	const mostDigits = 18
+	var n int64
+	end := i
+	for ; isDigit(d.at(end)); end++ {
+		n = n*10 + int64(d.at(end)-'0')
+	}
+	if end == i || end-i > mostDigits || end-i > 1 && d.at(i) == '0' {
+		return declined
+	}
+	f.value.SetInt(n)
+	return end
+}
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }

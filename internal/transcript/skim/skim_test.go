@@ -63,7 +63,6 @@ var examples = []struct {
 	{`{"other":"` + "\xff" + `\ud83d"}`, true},
 	{`{"text":"\ud83d"}`, true},
 	{`{"text":"` + "\xff" + `"}`, true},
-	{`{"count":-1}`, true},
 	{`{"` + strings.Repeat("k", 40) + `a":1,"` + strings.Repeat("k", 40) + `":2,"":3,"kind":"k"}`, true},
 
 	// Valid, but odd.
@@ -73,6 +72,7 @@ var examples = []struct {
 	{`{"Text":"a"}`, false},
 	{`{"\u0074ext":"a"}`, false},
 	{`{"` + "\u212a" + `ind":"a"}`, false},
+	{`{"count":-1}`, false},
 	{`{"count":1e3}`, false},
 	{`{"count":9223372036854775808}`, false},
 	{`{"items":[{}],"items":[]}`, false},

@@ -83,7 +83,7 @@ func (d *Decoder) skipNumber(i int) int {
 // skipDigits passes over one digit or more.
 func (d *Decoder) skipDigits(i int) int {
 	end := declined
-	for ; '0' <= d.at(i) && d.at(i) <= '9'; i++ {
+	for ; isDigit(d.at(i)); i++ {
 		end = i + 1
 	}
 	return end
