@@ -28,6 +28,7 @@ func (lib *Library) Review(accepted map[string]bool, commits []git.Commit) []Not
 		} else {
 			decided[n.ID] = true
 			decided[n.Supersedes] = true
+			n.Scope = lib.trustedScope(own, n)
 		}
 		notes = append(notes, n)
 	}
@@ -50,6 +51,27 @@ func (lib *Library) Review(accepted map[string]bool, commits []git.Commit) []Not
 		return cmp.Or(a.rank()-b.rank(), len(lib.Repeats[b.ID])-len(lib.Repeats[a.ID]), strings.Compare(b.Date, a.Date))
 	})
 	return notes
+}
+
+// trustedScope returns the scope of a trusted note. That is in its file's front matter, so
+// a teammate could silence a rule there: the base's stands, unless the user changed it.
+func (lib *Library) trustedScope(own map[diffLine]bool, n Note) []string {
+	merged, inBase := lib.merged[n.Path]
+	text := lib.Texts[n.Path]
+	if !inBase || n.Private || text == merged {
+		return n.Scope
+	}
+	before := strings.Split(note.FrontMatter(merged), "\n")
+	after := strings.Split(note.FrontMatter(text), "\n")
+	theirs := func(sign string, lines, others []string) bool {
+		return slices.ContainsFunc(lines, func(line string) bool {
+			return !slices.Contains(others, line) && !own[diffLine{n.Path, sign + strings.TrimRight(line, "\r")}]
+		})
+	}
+	if theirs("+", after, before) || theirs("-", before, after) {
+		return fileScope(n.Path, merged)
+	}
+	return n.Scope
 }
 
 func (n Note) rank() int {

@@ -36,11 +36,16 @@ func New(file string, scope []string) string {
 	return b.String() + "# " + title + "\n"
 }
 
+// FrontMatter returns the YAML that a file starts with, if any.
+func FrontMatter(text string) string {
+	text = strings.TrimPrefix(text, plaintext.BOM)
+	return text[:frontMatterEnd(text)]
+}
+
 // Scope returns the globs that limit a rule file to certain files; none if it
 // loads in every session.
 func Scope(text string) []string {
-	text = strings.TrimPrefix(text, plaintext.BOM)
-	front := []byte(text[:frontMatterEnd(text)])
+	front := []byte(FrontMatter(text))
 	// The paths are a list or one string, so at most one of these two succeeds. The
 	// library is version 2, as version 3 links its encoder into a program that only reads.
 	var list struct{ Paths []string }
