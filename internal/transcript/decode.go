@@ -59,7 +59,6 @@ func (d *decoder) parse(object string) error {
 func (d *decoder) interpret() bool {
 	w := &d.wire
 	e := d.add()
-	e.Time = timeOf(w.Timestamp)
 	switch w.Type {
 	case "":
 		e.Kind = damaged
@@ -76,13 +75,11 @@ func (d *decoder) interpret() bool {
 	default:
 		d.bookkeeping(e)
 	}
-	if e.Kind == Configured || e.Kind == Worktree {
-		e.Time = time.Time{}
-	} else if e.Kind != nothing && e.Time.IsZero() {
-		e.Kind = damaged
-	}
-
 	sound := e.Kind != damaged
+	if sound && e.Kind != nothing && e.Kind != Configured && e.Kind != Worktree {
+		e.Time = timeOf(w.Timestamp)
+		sound = !e.Time.IsZero()
+	}
 	dropped := e.Kind == nothing || !sound
 	if dropped {
 		d.events = d.events[:len(d.events)-1]
@@ -120,9 +117,6 @@ func (d *decoder) add() *Event {
 
 // timeOf returns the zero time for a stamp that is missing or can't be right.
 func timeOf(stamp string) time.Time {
-	if stamp == "" {
-		return time.Time{}
-	}
 	t, err := time.Parse(time.RFC3339, stamp)
 	if err != nil || !plausibleTime(t.Unix()) {
 		return time.Time{}
@@ -145,7 +139,7 @@ func (d *decoder) progress(e *Event) {
 	e.UUID, e.Parent = data.Message.UUID, ""
 	e.Agent, e.Nested = true, true
 	e.AgentID = cmp.Or(data.AgentID, d.wire.AgentID)
-	e.Time = timeOf(cmp.Or(data.Message.Timestamp, d.wire.Timestamp))
+	d.wire.Timestamp = cmp.Or(data.Message.Timestamp, d.wire.Timestamp)
 	d.reply(e, &data.Message)
 }
 

@@ -31,7 +31,7 @@ func (w *wireLine) syntheticReply(e *Event) {
 	quota := decodeRaw[wireQuota](w.QuotaLimits)
 	if isLimitHit(text, quota, w.APIError.Text()) {
 		e.Kind, e.Text = LimitHit, text
-		e.Limit = limitOf(text, quota, e.Time)
+		e.Limit = limitOf(text, quota, timeOf(w.Timestamp))
 		return
 	}
 	if !w.IsAPIErrorMessage || isUsersFault(w.APIErrorStatus) {
