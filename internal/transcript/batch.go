@@ -33,7 +33,7 @@ type batch struct {
 }
 
 // spare is the batch for a long line. All readers take turns with it, so that memory
-// grows neither with the cores nor with decoding ahead, and between turns the collector may have it.
+// grows neither with the cores nor with decoding ahead, and between logs the collector may have it.
 var spare struct {
 	sync.Mutex
 
@@ -66,6 +66,7 @@ type reader struct {
 	err     error  // why it has no more
 	rest    []byte // the start of the line that the last batch ended in
 	batches [mostAhead + 2]batch
+	spare   *batch // keeps that from the collector while this log, which may have more long lines, is read
 }
 
 func (r *reader) read(log io.Reader, visit func(*Event)) (Faults, error) {
@@ -79,6 +80,7 @@ func (r *reader) read(log io.Reader, visit func(*Event)) (Faults, error) {
 			b.visit(visit)
 		}
 	}
+	r.spare = nil
 	if errors.Is(r.err, io.EOF) {
 		return r.faults, nil
 	}
@@ -130,7 +132,7 @@ func (r *reader) fill(b *batch, limit int) bool {
 			return false
 		}
 		if size == cap(b.text) {
-			b.text = append(make([]byte, 0, min(4*size, limit)+batchSize), b.text...)
+			b.text = append(make([]byte, 0, min(8*size, limit)+batchSize), b.text...)
 		}
 		var n int
 		n, r.err = r.log.Read(b.text[size:min(cap(b.text), size+batchSize)])
@@ -152,6 +154,7 @@ func (r *reader) fillSpare(start []byte) *batch {
 		size += int(lineStart(file, r.offset, r.offset+MaxLine) - r.offset)
 	}
 	b := borrowSpare()
+	r.spare = b
 	if size <= longestLine {
 		b.text = append(slices.Grow(b.text[:0], size+batchSize), start...)
 		if r.fill(b, longestLine) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unsafe"
 
 	"cc-canary/internal/transcript/skim"
 )
@@ -33,12 +34,12 @@ type decoder struct {
 // line decodes one line of a log.
 func (d *decoder) line(line string) {
 	d.faults.Lines++
-	object := strings.TrimSuffix(line, "\n")
+	object := strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
 	switch {
 	case object == "":
 	case len(line) > longestLine:
 		d.faults.noteBad(&d.faults.Oversized)
-	case d.parse(object) != nil:
+	case !strings.HasSuffix(object, "}"), d.parse(object) != nil: // The full decoder would copy all of a cut-off line.
 		d.salvage(object)
 	case !d.interpret():
 		d.faults.noteBad(&d.faults.Damaged)
@@ -51,7 +52,7 @@ func (d *decoder) parse(object string) error {
 		return nil
 	}
 	d.wire = wireLine{}
-	return unmarshal([]byte(object), &d.wire)
+	return unmarshal(unsafe.Slice(unsafe.StringData(object), len(object)), &d.wire) // It does not write to its input.
 }
 
 // interpret adds the event in d.wire, if there is one, and reports whether
