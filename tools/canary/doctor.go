@@ -45,9 +45,9 @@ func (c *doctorCmd) Run(e *env) error {
 	e.section(lang, catalog.New("doctor.read"), describeInput(&result)...)
 	e.section(lang, catalog.New("doctor.clients"), catalog.Commas(catalog.Names(in.Clients...)...))
 	e.section(lang, catalog.New("doctor.skipped"), describeAll(in.Problems)...)
-	e.section(lang, catalog.New("doctor.unknown"), countsByName(in.Unknown)...)
-	e.section(lang, catalog.New("doctor.aliases"), modelAliases(&result)...)
-	e.section(lang, catalog.New("doctor.unpriced"), countsByName(metric.Unpriced(result.Days))...)
+	e.section(lang, catalog.New("doctor.unknown"), byName(in.Unknown)...)
+	e.section(lang, catalog.New("doctor.aliases"), byName(result.Models)...)
+	e.section(lang, catalog.New("doctor.unpriced"), byName(metric.Unpriced(result.Days))...)
 	e.section(lang, catalog.New("doctor.trouble"), describeAll(in.Warnings)...)
 	e.section(lang, catalog.New("doctor.others"), describeOthers(opts.History.Others(opts.Roots))...)
 	return nil
@@ -102,12 +102,11 @@ func describeOthers(others []history.Other) []catalog.Message {
 	return lines
 }
 
-func countsByName(counts map[string]int64) []catalog.Message {
-	var lines []catalog.Message
-	for _, name := range slices.Sorted(maps.Keys(counts)) {
-		lines = append(lines, catalog.New("doctor.item", "name", name, "value", counts[name]))
-	}
-	return lines
+// byName gives a line to each name and its value, such as an alias and the private model behind it.
+func byName[V string | int64](values map[string]V) []catalog.Message {
+	return catalog.Each(slices.Sorted(maps.Keys(values)), func(name string) catalog.Message {
+		return catalog.New("doctor.item", "name", name, "value", values[name])
+	})
 }
 
 // section prints a title and its lines, or that there are none.

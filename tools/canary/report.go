@@ -180,7 +180,7 @@ func (c *reportCmd) deliver(e *env, story *report.Story, stem string) error {
 	}
 	told := brief.Brief{Story: story, Document: doc, Path: path, Language: lang, Selection: c.selection(), Private: troubles(&in.Scan.Input)}
 	if !c.Demo {
-		told.Private = slices.Concat(brief.Projects(story), modelAliases(&in.Scan), told.Private)
+		told.Private = slices.Concat(brief.Projects(story), byName(in.Scan.Models), told.Private)
 	}
 	if !isTerminal(e.stdout) {
 		_, err = io.WriteString(e.stdout, told.ForModel())

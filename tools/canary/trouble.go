@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
-	"slices"
 	"strconv"
 
 	"cc-canary/internal/plaintext"
@@ -38,13 +36,6 @@ func (e *env) warnOfTroubles(lang *catalog.Language, in *scan.Input) {
 	for _, trouble := range troubles(in) {
 		e.warn("%s", plaintext.Printable(lang.Say(trouble)))
 	}
-}
-
-// modelAliases says which private model each alias stands for.
-func modelAliases(scanned *scan.Result) []catalog.Message {
-	return catalog.Each(slices.Sorted(maps.Keys(scanned.Models)), func(alias string) catalog.Message {
-		return catalog.New("doctor.item", "name", alias, "value", scanned.Models[alias])
-	})
 }
 
 func describeAll[E error](errs []E) []catalog.Message {
