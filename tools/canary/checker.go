@@ -38,11 +38,11 @@ func stateName(e *env, flags *logFlags, opts *scan.Options) string {
 	for _, root := range opts.Roots[:max(1, len(flags.Logs))] {
 		folders = append(folders, logdir.Physical(root))
 	}
-	return "check-" + check.Digest(fmt.Sprintf("%q %s", folders, selection(opts))) + ".json"
+	return "check-" + check.Digest(fmt.Sprintf("%q %s", folders, projectsKey(opts))) + ".json"
 }
 
-// selection tells one choice of projects from another.
-func selection(opts *scan.Options) string { return fmt.Sprintf("%q %q", opts.Project, opts.Exclude) }
+// projectsKey tells one choice of projects from another.
+func projectsKey(opts *scan.Options) string { return fmt.Sprintf("%q %q", opts.Project, opts.Exclude) }
 
 // lastCheck returns the state that the last check left under a name.
 func lastCheck(e *env, name string) (check.State, error) {
@@ -137,13 +137,16 @@ func (c *checkCmd) look(e *env, s *scope, kept *check.State) (state check.State,
 		look.Limits = usage.Summarize(scanned.Readings, spendOptions(&opts), nil).Changes()
 	}
 	current := kept
-	if scanned.Newest > opts.Until {
+	past := scanned.Newest > opts.Until
+	if past {
 		current = &check.State{Told: kept.ToldOfPast}
-		defer func() { kept.ToldOfPast = current.Told }()
 	} else if opts.History.Dir != "" {
-		kept.Follow(opts.History.Dir, logdir.Physical(opts.Roots[0]), selection(&opts), slices.Concat(scanned.Earlier, scanned.Days))
+		kept.Follow(opts.History.Dir, logdir.Physical(opts.Roots[0]), projectsKey(&opts), slices.Concat(scanned.Earlier, scanned.Days))
 	}
 	items = current.Update(look)
+	if past {
+		kept.ToldOfPast = current.Told
+	}
 	current.Checked = e.now
 	current.Inputs = c.inputs(s)
 	current.Failure = catalog.FirstOf(describeAll(scanned.Input.Warnings)...).String()

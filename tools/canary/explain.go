@@ -56,12 +56,12 @@ func (c *explainCmd) Validate() error {
 
 // Run prints the turns behind a figure, or the failures.
 func (c *explainCmd) Run(e *env) error {
-	var r reading
+	var r sessionScan
 	asked := cmp.Or(metric.ID(c.Metric), explain.Corrections)
 	collector := explain.NewCollector(asked, &r.options)
-	unkept := false // Some day of the window is from a release that kept no failures.
+	lacksFailures := false // Some day of the window is from a release that kept no failures.
 	err := c.read(e, &r, func(path string, rec *record.Record) {
-		unkept = unkept || !rec.Origin.KeepsTroubles() && r.options.Date(rec.Seconds) >= r.options.From
+		lacksFailures = lacksFailures || !rec.Origin.KeepsTroubles() && r.options.Date(rec.Seconds) >= r.options.From
 		collector.Add(path, rec)
 	})
 	if err != nil {
@@ -78,7 +78,7 @@ func (c *explainCmd) Run(e *env) error {
 	if err != nil {
 		return err
 	}
-	if asked == explain.Failures && unkept {
+	if asked == explain.Failures && lacksFailures {
 		e.warn("%s", lang.Say(catalog.New("explain.failures.unkept")))
 	}
 	for _, unread := range r.index.Unread {
@@ -93,7 +93,7 @@ func (c *explainCmd) Run(e *env) error {
 
 // addTurns picks the turns to show. Unless a metric was asked for, those of the first
 // few that got worse come first, which takes a second scan: only the first finds them.
-func (c *explainCmd) addTurns(e *env, r *reading, result *explain.Result, asked *explain.Collector) (err error) {
+func (c *explainCmd) addTurns(e *env, r *sessionScan, result *explain.Result, asked *explain.Collector) (err error) {
 	const most = 3
 	worse := slices.DeleteFunc(analyze(&r.scanned, 0).Findings, func(f drift.Finding) bool { return f.Direction != drift.Worse })
 	var collectors []*explain.Collector

@@ -50,8 +50,8 @@ func (p *period) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// A reading is what spend and explain make of the logs.
-type reading struct {
+// A sessionScan is what spend and explain make of the logs.
+type sessionScan struct {
 	scope
 	scanned  scan.Result
 	options  spend.Options
@@ -59,9 +59,9 @@ type reading struct {
 	index    *explain.Index
 }
 
-// read fills a reading in from the logs that the flags ask for, passes each record to
+// read fills r in from the logs that the flags ask for, passes each record to
 // visit too, and says on stderr what could not be read.
-func (f *sessionFlags) read(e *env, r *reading, visit func(path string, r *record.Record)) (err error) {
+func (f *sessionFlags) read(e *env, r *sessionScan, visit func(path string, r *record.Record)) (err error) {
 	p := period{days: 60}
 	switch {
 	case f.Window != nil:

@@ -34,7 +34,7 @@ Examples:
 
 // Run prints where the tokens and dollars went.
 func (c *spendCmd) Run(e *env) error {
-	var r reading
+	var r sessionScan
 	var loaded instructions.Log
 	err := c.read(e, &r, func(_ string, rec *record.Record) { loaded.Add(rec) })
 	if err != nil {
