@@ -16,9 +16,14 @@ var dev = git.Signature{Author: git.Identity{Name: "Dev", Email: "dev@example.co
 // newRepo returns a repository with one commit, which has no files.
 func newRepo(t *testing.T) *git.Repo {
 	t.Helper()
-	dir := t.TempDir()
+	return repoAfter(t, t.TempDir(), "init", "commit --allow-empty -m Start")
+}
+
+// repoAfter runs git in dir once for each step, and opens the repository there.
+func repoAfter(t *testing.T, dir string, steps ...string) *git.Repo {
+	t.Helper()
 	env := []string{"HOME=" + t.TempDir(), "PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1"}
-	for _, step := range []string{"init", "commit --allow-empty -m Start"} {
+	for _, step := range steps {
 		cmd := exec.Command("git", strings.Fields("-c user.name=Dev -c user.email=dev@example.com "+step)...)
 		cmd.Dir = dir
 		cmd.Env = env

@@ -2,9 +2,7 @@ package git_test
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -14,7 +12,6 @@ import (
 
 func TestRenamed(t *testing.T) {
 	dir := t.TempDir()
-	env := []string{"HOME=" + t.TempDir(), "PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1"}
 	for _, file := range []string{"once.go", "twice.go", "staged.go", "deleted.go", "old/a.go"} {
 		err := os.MkdirAll(filepath.Join(dir, filepath.Dir(file)), 0o777)
 		if err != nil {
@@ -25,24 +22,12 @@ func TestRenamed(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	for _, step := range []string{
+	repo := repoAfter(t, dir,
 		"init", "add .", "commit -m Add",
 		"mv once.go 一度.go", "mv twice.go between.go", "mv old new", "rm deleted.go", "commit -m Move",
 		"mv between.go new/last.go", "commit -m Again",
 		"mv staged.go moved.go",
-	} {
-		cmd := exec.Command("git", strings.Fields("-c user.name=Dev -c user.email=dev@example.com "+step)...)
-		cmd.Dir = dir
-		cmd.Env = env
-		out, err := cmd.CombinedOutput()
-		if err != nil {
-			t.Fatalf("git %s: %v\n%s", step, err, out)
-		}
-	}
-	repo, err := git.Open(t.Context(), dir, env)
-	if err != nil {
-		t.Fatal(err)
-	}
+	)
 	g := repo.Batch(t.Context())
 	got := g.Renamed(git.Span{Tips: []git.ID{"HEAD"}, Paths: []string{"once.go", "twice.go", "staged.go", "deleted.go", "old", "never.go"}})
 	if g.Err() != nil {
