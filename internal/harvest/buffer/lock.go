@@ -132,7 +132,8 @@ func alive(pid int) bool {
 // clearGitLocks removes the locks that a dead holder's git left on the buffer's
 // index and refs. A git that has outlived its caller gets time to finish.
 func (b *Buffer) clearGitLocks() {
-	files := []string{filepath.Join(b.gitDir(b.Worktree.Dir), "index"), filepath.Join(b.gitDir(b.Worktree.Dir), "HEAD")}
+	gitDir := b.gitDir(b.Worktree.Dir)
+	files := []string{filepath.Join(gitDir, "index"), filepath.Join(gitDir, "HEAD")}
 	for _, ref := range []string{branchRef, hooksRef, git.Tracking(b.Remote, Branch), pendingRef, takenRef, publishedRef} {
 		files = append(files, filepath.Join(b.Git.CommonDir, ref))
 	}
