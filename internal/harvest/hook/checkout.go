@@ -51,11 +51,15 @@ func follow(file, otherwise string) string {
 // worktreeOf returns the worktree of c's repository that holds dir, if one does.
 func (c checkout) worktreeOf(dir string) checkout {
 	for ; filepath.IsAbs(dir); dir = parent(dir) {
-		switch {
-		case dir == c.root:
+		if dir == c.root {
 			return c
-		case exists(filepath.Join(dir, ".git")) && sameFile(checkoutOf(dir).commonDir, c.commonDir):
-			return checkoutOf(dir)
+		}
+		if !exists(filepath.Join(dir, ".git")) {
+			continue
+		}
+		other := checkoutOf(dir)
+		if sameFile(other.commonDir, c.commonDir) {
+			return other
 		}
 	}
 	return checkout{}
@@ -117,7 +121,10 @@ func parent(dir string) string {
 	return filepath.Dir(dir)
 }
 
-func exists(file string) bool { return stamp(file) != "" }
+func exists(file string) bool {
+	_, err := os.Stat(file)
+	return err == nil
+}
 
 func sameFile(a, b string) bool {
 	infoA, _ := os.Stat(a)
