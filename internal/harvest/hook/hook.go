@@ -79,7 +79,11 @@ func (h Hook) Context(ctx context.Context, file string) (text string, err error)
 // that may have moved the notes calls it, to spare the next hook that work.
 func (h Hook) Refresh(ctx context.Context) {
 	d := h.newDelivery(event{})
-	if d.repo.root != "" && exists(d.catalogFile()) && d.openCatalog(ctx) == nil { // otherwise the next hook records why
+	if d.repo.root == "" || !exists(d.catalogFile()) {
+		return
+	}
+	err := d.openCatalog(ctx)
+	if err == nil { // otherwise the next hook records why
 		d.catalog.close()
 	}
 }
