@@ -193,6 +193,8 @@ func patternsOf(n library.Note) (patterns [tableCount][]string) {
 	var keywords []string
 	for _, keyword := range n.Keywords {
 		keywords = append(keywords, strings.Join(recall.Terms(keyword), " "))
+	}
+	if len(keywords) > 0 {
 		patterns[keywordTable] = []string{strings.Join(keywords, "\t")}
 	}
 	if !n.Loaded {
