@@ -58,7 +58,8 @@ func Closest(passages []string, text string) int {
 // SameSubject returns the position of the title that subject most likely
 // restates, or -1. Of the shorter of the two, over half must be in the other.
 func SameSubject(subject string, titles []string) int {
-	at, share := best(titles, func(title string) float64 { return overlap(termSet(subject), termSet(title)) })
+	own := termSet(subject)
+	at, share := best(titles, func(title string) float64 { return overlap(own, termSet(title)) })
 	if share <= 0.5 || slices.Contains(titles, subject) {
 		return slices.Index(titles, subject)
 	}
