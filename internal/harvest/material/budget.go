@@ -176,9 +176,12 @@ func (b *budget) take(share, width int, wanted func(Item) bool) {
 		case !wanted(b.items[i]):
 		case b.items[i].Kind != Talk:
 			changesFit = changesFit && b.show(i, width, floor)
-		case b.show(i, width, floor) && b.context > 0:
-			for _, j := range b.replies(i, -1) {
-				b.show(j, b.context, floor)
+		default:
+			shown := b.show(i, width, floor)
+			if shown && b.context > 0 {
+				for _, j := range b.replies(i, -1) {
+					b.show(j, b.context, floor)
+				}
 			}
 		}
 	}

@@ -107,8 +107,10 @@ const keySize = 8
 // All yields each key.
 func (k Keys) All() iter.Seq[uint64] {
 	return func(yield func(uint64) bool) {
-		for rest := k; len(rest) >= keySize && yield(binary.BigEndian.Uint64(rest)); {
-			rest = rest[keySize:]
+		for rest := k; len(rest) >= keySize; rest = rest[keySize:] {
+			if !yield(binary.BigEndian.Uint64(rest)) {
+				return
+			}
 		}
 	}
 }
