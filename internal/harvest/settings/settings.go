@@ -70,8 +70,12 @@ func (s Settings) With(data []byte) (Settings, error) {
 	s.Language = cmp.Or(strings.TrimSpace(file.Language), s.Language)
 	s.Model = cmp.Or(strings.ToLower(strings.TrimSpace(file.Harvest.Model)), s.Model)
 	// A key that is missing, or has no value, is nil.
-	s.Unreviewed = *cmp.Or(file.Harvest.Unreviewed, &s.Unreviewed)
-	s.SkipHooks = *cmp.Or(file.Harvest.SkipHooks, &s.SkipHooks)
+	if file.Harvest.Unreviewed != nil {
+		s.Unreviewed = *file.Harvest.Unreviewed
+	}
+	if file.Harvest.SkipHooks != nil {
+		s.SkipHooks = *file.Harvest.SkipHooks
+	}
 	if file.Harvest.Hold != nil {
 		s.NoHold = !*file.Harvest.Hold
 	}
