@@ -128,7 +128,8 @@ func (r *runner) described(p *program, args []string) (wrapped []string) {
 	return nil
 }
 
-// particular is described for a program that has code of its own, or is unknown.
+// particular runs a program that has code of its own, or is unknown, and returns the
+// command that it wraps, if any.
 func (r *runner) particular(name string, args []string) (wrapped []string) {
 	switch name {
 	case "echo", "printf":

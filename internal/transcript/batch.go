@@ -66,7 +66,7 @@ type reader struct {
 	err     error  // why it has no more
 	rest    []byte // the start of the line that the last batch ended in
 	batches [mostAhead + 2]batch
-	spare   *batch // keeps that from the collector while this log, which may have more long lines, is read
+	spare   *batch // keeps the spare batch from the collector until the end of this log, which may have more long lines
 }
 
 func (r *reader) read(log io.Reader, visit func(*Event)) (Faults, error) {

@@ -233,7 +233,8 @@ func (h *History) fallbackNotice() string {
 	return "fallback"
 }
 
-// tellOnce reports whether a warning is yet to be told and will be read, and notes that it is.
+// tellOnce reports whether to give a warning: it was not given before, and somebody
+// attends the run. If so, it notes that the warning has now been given.
 func (h *History) tellOnce(what string) bool {
 	if h.store.Unattended || h.did(what) {
 		return false
