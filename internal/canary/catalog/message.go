@@ -17,7 +17,6 @@ package catalog
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -46,11 +45,17 @@ func New(key string, args ...any) Message {
 	for pair := range slices.Chunk(args, 2) {
 		name := fmt.Sprint(pair[0])
 		values[name] = messageOf(pair[1])
-		if values[name].IsZero() && regexp.MustCompile(`\{`+name+`\b`).MatchString(English().entries[key]) {
+		if values[name].IsZero() && hasPlaceholder(English().entries[key], name) {
 			return Message{}
 		}
 	}
 	return Message{words: func(l *Language, _ bool) string { return l.entry(key, values) }}
+}
+
+// hasPlaceholder reports whether an entry's words use a value, in any of the three forms.
+func hasPlaceholder(words, name string) bool {
+	start := "{" + name
+	return strings.Contains(words, start+"}") || strings.Contains(words, start+":") || strings.Contains(words, start+"|")
 }
 
 func messageOf(value any) Message {
