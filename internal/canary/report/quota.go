@@ -59,7 +59,7 @@ func Quota(q *quota.Summary, window document.Window, rows int, name Namer) docum
 	if len(q.Hits) > 0 {
 		s.AddNote(catalog.New("quota.hits.note"))
 	}
-	if slices.ContainsFunc(q.Hits[max(0, len(q.Hits)-rows):], func(h quota.Hit) bool { return h.Resets == nil && (h.Limit != quota.Spend || h.LockedMinutes != nil) }) {
+	if slices.ContainsFunc(q.Hits[max(0, len(q.Hits)-rows):], func(h quota.Hit) bool { return lockedAtMost(h) || spentAtMost(h) }) {
 		s.AddNote(catalog.New("quota.hits.no_reset"))
 	}
 	return s
@@ -211,6 +211,12 @@ func hitChart(hits []quota.Hit, window document.Window, name Namer) document.Cha
 	return chart
 }
 
+// lockedAtMost reports whether a hit's wait is only an upper bound: without a reset, it runs to the next reply.
+func lockedAtMost(h quota.Hit) bool { return h.Resets == nil && h.LockedMinutes != nil }
+
+// spentAtMost reports whether a hit's sum is only an upper bound, as the start of its window is unknown.
+func spentAtMost(h quota.Hit) bool { return h.Resets == nil && h.Limit != quota.Spend }
+
 func hitTable(hits []quota.Hit, rows int, name Namer) document.Table {
 	table := document.Table{Columns: []document.Column{
 		{Name: catalog.New("quota.column.time")}, {Name: catalog.New("quota.column.limit")},
@@ -226,12 +232,12 @@ func hitTable(hits []quota.Hit, rows int, name Namer) document.Table {
 		if h.LockedMinutes != nil {
 			locked = wait(float64(*h.LockedMinutes))
 		}
-		if h.LockedMinutes != nil && h.Resets == nil {
+		if lockedAtMost(h) {
 			locked = catalog.New("quota.at_most", "n", locked)
 		}
 		if len(h.Unpriced) > 0 {
 			spent = catalog.New("quota.unpriced", "usd", spent)
-		} else if h.Resets == nil && h.Limit != quota.Spend {
+		} else if spentAtMost(h) {
 			spent = catalog.New("quota.at_most", "n", spent)
 		}
 		when := catalog.New("quota.time", "date", catalog.ShortDate(h.Time), "time", h.Time.Format("15:04"))
