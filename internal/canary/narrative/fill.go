@@ -99,7 +99,7 @@ func (d *Document) Fill(notes []Note, rules Rules) Result {
 		{figures(), "is a figure, and a note holds no percentage, sum of money, factor or decimal, in words either: the computed sentence beside it has them"},
 	}
 	if rules.Strange {
-		checks = append(checks, check{strangeNameIn, "may be a name, and this report's own names are not known here: use another word, or give its logs' folder with --logs"})
+		checks = append(checks, check{strangeNames(), "may be a name, and this report's own names are not known here: use another word, or give its logs' folder with --logs"})
 	}
 	var result Result
 	for _, n := range notes {

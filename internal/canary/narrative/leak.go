@@ -102,19 +102,21 @@ var nameShapes = []string{
 // common lists names that a note is likely to have, and that are no secret of the user's.
 const common = `python java rust typescript javascript linux windows monday tuesday wednesday thursday friday saturday sunday opus sonnet haiku fable mythos`
 
-// strangeNameIn returns a word that stands where a name would, and that canary itself
-// never says. That is all there is to go by where the user's names are not known: to
+// strangeNames returns a search for a word that stands where a name would, and that canary
+// itself never says. That is all there is to go by where the user's names are not known: to
 // refuse every unknown word would refuse most honest notes.
-func strangeNameIn(note string) string {
+func strangeNames() func(note string) string {
 	known := words(catalog.Source("*") + everyday + " " + public + " " + common)
 	long := regexp.MustCompile(`[a-z]{4,}`)
-	for _, shape := range nameShapes {
-		suspects := regexp.MustCompile(shape).FindAllString(plain(note), -1)
-		for _, word := range long.FindAllString(fold(strings.Join(suspects, " ")), -1) {
-			if !slices.Contains(known, word) {
-				return word
+	return func(note string) string {
+		for _, shape := range nameShapes {
+			suspects := regexp.MustCompile(shape).FindAllString(plain(note), -1)
+			for _, word := range long.FindAllString(fold(strings.Join(suspects, " ")), -1) {
+				if !slices.Contains(known, word) {
+					return word
+				}
 			}
 		}
+		return ""
 	}
-	return ""
 }
