@@ -44,9 +44,12 @@ func evidenceOf(h *history, tracks []*track) Evidence {
 		})
 	}
 	for _, t := range tracks {
+		if !t.decides() || t.spare {
+			continue
+		}
 		levels, weights := Test().Levels(t.series, len(h.days))
 		mean, sd, total := stats.Moments(levels, weights)
-		if !t.decides() || t.spare || total == 0 {
+		if total == 0 {
 			continue
 		}
 		sd = max(sd, 0.01) // a series without noise must not turn rounding into scores
