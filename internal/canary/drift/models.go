@@ -16,9 +16,12 @@ import (
 func movesOf(h *history, tracks []*track) []Move {
 	var moves []Move
 	for _, e := range h.events {
+		if e.Kind != timeline.ModelChange || h.index(e.Date) < h.start {
+			continue
+		}
 		for _, t := range slices.Backward(tracks) {
 			told := slices.ContainsFunc(moves, func(m Move) bool { return m.From == e.From && m.To == e.To })
-			if e.Kind != timeline.ModelChange || h.index(e.Date) < h.start || told || !t.core() {
+			if told || !t.core() {
 				continue
 			}
 			m := t.move(e)
@@ -49,8 +52,11 @@ func (t *track) move(e timeline.Event) *Move {
 // moveInTheWay returns the last change of model among a step's days, if the step can't be compared
 // within models. Otherwise it returns nil.
 func (s step) moveInTheWay() *Move {
+	if !s.PerModel || !s.incomparable() {
+		return nil
+	}
 	for _, e := range slices.Backward(s.events) {
-		if s.PerModel && s.incomparable() && e.Kind == timeline.ModelChange && s.before.From < s.index(e.Date) && s.index(e.Date) < s.after.To {
+		if e.Kind == timeline.ModelChange && s.before.From < s.index(e.Date) && s.index(e.Date) < s.after.To {
 			return s.move(e)
 		}
 	}

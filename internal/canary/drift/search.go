@@ -238,12 +238,15 @@ func (c change) recovery() int {
 	return end
 }
 
-// leftModel returns the day after the last on which the model that has a change was
-// used, if MinSide days have followed. Otherwise it returns the number of days.
+// leftModel returns the day after the last on which the model that has a change was used, if the
+// metric is compared within models and MinSide days have followed. Otherwise it returns the number of days.
 func (c change) leftModel() int {
+	if !c.PerModel {
+		return len(c.days)
+	}
 	model := cmp.Or(c.figures().model, timeline.Replies(c.in(c.after), timeline.ModelOf).Top())
 	left := len(c.days)
-	for c.PerModel && left > c.onset() && timeline.Replies(c.days[left-1:left], timeline.ModelOf)[model] == 0 {
+	for left > c.onset() && timeline.Replies(c.days[left-1:left], timeline.ModelOf)[model] == 0 {
 		left--
 	}
 	if left > len(c.days)-MinSide {
