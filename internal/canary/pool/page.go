@@ -94,7 +94,13 @@ func Build(in Input) *document.Document {
 
 // count returns how many of the people match.
 func (g *group) count(match func(*Person) bool) int {
-	return len(g.People) - len(slices.DeleteFunc(slices.Clone(g.People), match))
+	n := 0
+	for _, p := range g.People {
+		if match(p) {
+			n++
+		}
+	}
+	return n
 }
 
 // beyondChance reports whether so many people have a regression of their own that false
