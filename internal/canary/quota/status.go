@@ -24,7 +24,8 @@ func (s *Status) Readings(lastReply time.Time) []history.Reading {
 			Percent float64 `json:"used_percentage"`
 			Resets  float64 `json:"resets_at"`
 		}{Percent: -1}
-		if json.Unmarshal(s.Meters[limit], &meter) == nil && 0 <= meter.Percent && meter.Percent <= 100 {
+		err := json.Unmarshal(s.Meters[limit], &meter)
+		if err == nil && 0 <= meter.Percent && meter.Percent <= 100 {
 			readings = append(readings, history.Reading{Seconds: lastReply.Unix(), Limit: limit, Percent: meter.Percent, Resets: int64(meter.Resets)})
 		}
 	}
