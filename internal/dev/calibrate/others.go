@@ -76,7 +76,10 @@ func alerts(days []metric.Day, from int, opts drift.Options) int {
 func teams(b *bench) string {
 	const people, length = 5, 30
 	long := slices.DeleteFunc(slices.Clone(b.histories), func(h history) bool { return len(h.days) < length })
-	for range 5 * b.shuffles * min(1, len(long)) {
+	if len(long) == 0 {
+		return b.cells()
+	}
+	for range 5 * b.shuffles {
 		var evidence []drift.Evidence
 		for person := range people {
 			days := redated(shuffled(b.rng, long[b.rng.IntN(len(long))].days)[:length], 0, long[0].days[0].Date)
