@@ -101,7 +101,7 @@ func (set *ruleSet) candidates(text string) map[*rule][]span {
 	for line := range strings.Lines(text) {
 		start := end
 		end += len(line)
-		line = lowerInPlace(line)
+		line = lowerAligned(line)
 		for i := range len(line) - 1 {
 			for _, k := range set.keywords[line[i]] {
 				if line[i+1] == k.text[1] && strings.HasPrefix(line[i:], k.text) {
@@ -126,8 +126,8 @@ func (r *rule) around(text string, i int, line span) span {
 	return span{start: max(line.start, i-before), end: min(line.end, i+after)}
 }
 
-// lowerInPlace returns text in lower case, with every character where it was.
-func lowerInPlace(text string) string {
+// lowerAligned returns text in lower case, with every character where it was.
+func lowerAligned(text string) string {
 	lowered := []byte(text)
 	for i, r := range text {
 		small := unicode.ToLower(r)

@@ -73,7 +73,7 @@ func (c *fillCmd) Run(e *env) error {
 		}
 	}
 	fmt.Fprintf(e.stdout, "Filled %s in %s\nVerdict: %s\n", catalog.New("fill.slots", "n", filled), c.Report, doc.Verdict)
-	if rules.Strange && filled > 0 {
+	if rules.NamesLost && filled > 0 {
 		fmt.Fprintln(e.stdout, "This report's list of names is gone, and only those in your own logs and history are known here, so read the notes before sharing it.")
 	}
 	if result.Dropped {

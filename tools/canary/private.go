@@ -70,7 +70,7 @@ func noteRules(e *env, doc *narrative.Document, logs []string) (narrative.Rules,
 	if err != nil && len(logs) > 0 {
 		return narrative.Rules{}, err
 	}
-	return narrative.Rules{Private: append(names, privateNames(&scanned)...), Strange: len(logs) == 0}, nil
+	return narrative.Rules{Private: append(names, privateNames(&scanned)...), NamesLost: len(logs) == 0}, nil
 }
 
 // lastPart is filepath.Base for the paths of any system, as logs travel.

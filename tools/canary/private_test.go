@@ -37,7 +37,7 @@ func TestPrivateNamesAreThoseOfEveryReportAndHistory(t *testing.T) {
 		t.Fatal(err)
 	}
 
-	for saved, strange := range map[string]bool{
+	for saved, lost := range map[string]bool{
 		report("A."): false, "\uFEFF" + strings.ReplaceAll(report("A."), "\n", "\r\n"): false,
 		report(catalog.New("report.title_demo").String()): false, report("Made elsewhere."): true,
 	} {
@@ -49,8 +49,8 @@ func TestPrivateNamesAreThoseOfEveryReportAndHistory(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got.Strange != strange {
-			t.Errorf("%q: Strange = %v", saved, got.Strange)
+		if got.NamesLost != lost {
+			t.Errorf("%q: NamesLost = %v", saved, got.NamesLost)
 		}
 		for _, want := range []string{"/work/moonshot", "acme-prod", "/work/other", "/work/remembered", "initech-tuned", "ana"} {
 			if !slices.Contains(got.Private, want) {

@@ -70,8 +70,8 @@ func paragraphs(text string) string {
 
 // Rules are what the checks must know besides the report.
 type Rules struct {
-	Private []string // folders and names that tell whose report it is
-	Strange bool     // the report's own list of names is gone, so Private may lack them
+	Private   []string // folders and names that tell whose report it is
+	NamesLost bool     // the report's own list of names is gone, so Private may lack them
 }
 
 // A Refusal says why a note was not used.
@@ -98,8 +98,8 @@ func (d *Document) Fill(notes []Note, rules Rules) Result {
 		{privateNames(rules.Private, d.shown()), `is in the name of one of the user's folders, and the report is for sharing: use another word, or a letter, as in "project A"`},
 		{figures(), "is a figure, and a note holds no percentage, sum of money, factor or decimal, in words either: the computed sentence beside it has them"},
 	}
-	if rules.Strange {
-		checks = append(checks, check{strangeNames(), "may be a name, and this report's own names are not known here: use another word, or give its logs' folder with --logs"})
+	if rules.NamesLost {
+		checks = append(checks, check{unknownNames(), "may be a name, and this report's own names are not known here: use another word, or give its logs' folder with --logs"})
 	}
 	var result Result
 	for _, n := range notes {

@@ -102,10 +102,10 @@ var nameShapes = []string{
 // common lists names that a note is likely to have, and that are no secret of the user's.
 const common = `python java rust typescript javascript linux windows monday tuesday wednesday thursday friday saturday sunday opus sonnet haiku fable mythos`
 
-// strangeNames returns a search for a word that stands where a name would, and that canary
+// unknownNames returns a search for a word that stands where a name would, and that canary
 // itself never says. That is all there is to go by where the user's names are not known: to
 // refuse every unknown word would refuse most honest notes.
-func strangeNames() func(note string) string {
+func unknownNames() func(note string) string {
 	known := words(catalog.Source("*") + everyday + " " + public + " " + common)
 	long := regexp.MustCompile(`[a-z]{4,}`)
 	return func(note string) string {

@@ -29,7 +29,7 @@ func TestWhereNamesAreUnknownTheirShapesAreRefused(t *testing.T) {
 		"In project initech.":       true,
 		"initechで起きました。":            true,
 	} {
-		got := doc.Fill([]narrative.Note{{Slot: "summary", Text: note}}, narrative.Rules{Strange: true})
+		got := doc.Fill([]narrative.Note{{Slot: "summary", Text: note}}, narrative.Rules{NamesLost: true})
 		if (len(got.Refused) > 0) != refused {
 			t.Errorf("%q: refusals %v, want a refusal: %v", note, got.Refused, refused)
 		}
